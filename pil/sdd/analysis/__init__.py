@@ -1,0 +1,1 @@
+"""Ranking, precedence and other questions asked of the index."""

@@ -1,0 +1,1 @@
+"""Proposals, the one door through which a project's files change."""

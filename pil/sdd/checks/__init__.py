@@ -1,0 +1,1 @@
+"""The rule table and the checks behind it."""

@@ -1,0 +1,1 @@
+"""Text, files, config and errors: what every other layer stands on."""

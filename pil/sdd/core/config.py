@@ -1,0 +1,62 @@
+"""`sdd.config.yaml`. Its schema holds the keys, their defaults and their explanations."""
+
+import posixpath
+from typing import Any
+
+from sdd.core.schemas import schema, validate
+from sdd.core.text import fold
+
+CONFIG_FILE = "sdd.config.yaml"
+Config = dict[str, Any]
+_LANGUAGES = {"en": "en", "english": "en", "pt": "pt-BR", "portugues": "pt-BR", "portuguese": "pt-BR"}
+
+
+def default_config() -> Config:
+    return _with_defaults({}, schema("config"), "", [])
+
+
+def parse_config(text: str) -> tuple[Config, list[str]]:
+    """The settings with every default filled in, and warnings about keys that mean nothing."""
+    from sdd.core.yamlio import load_yaml
+
+    written = load_yaml(text, CONFIG_FILE, typed=True)
+    if written is not None and not isinstance(written, dict):
+        validate(written, "config", CONFIG_FILE)
+    warnings: list[str] = []
+    config = _with_defaults(written or {}, schema("config"), "", warnings)
+    _tidy(config)
+    validate(config, "config", CONFIG_FILE)
+    return config, warnings
+
+
+def _with_defaults(written: Config, shape: Config, prefix: str, warnings: list[str]) -> Config:
+    written = {fold(str(key)).strip().replace("-", "_"): value for key, value in written.items()}
+    known = shape["properties"]
+    for key in sorted(written.keys() - known.keys()):
+        from difflib import get_close_matches
+
+        guess = "".join(f" Did you mean {prefix}{near}?" for near in get_close_matches(key, known, 1))
+        warnings.append(f"{CONFIG_FILE}: unknown key {prefix}{key} is ignored.{guess}")
+    config = {}
+    for key, inner in known.items():
+        value = written.get(key)
+        if "properties" in inner and isinstance(value, dict | None):
+            config[key] = _with_defaults(value or {}, inner, f"{prefix}{key}.", warnings)
+        elif value is not None or "default" in inner:
+            config[key] = inner["default"] if value is None else value
+    return config
+
+
+def _tidy(config: Config) -> None:
+    """Accept the spellings that people plainly mean."""
+    language = fold(str(config["language"])).strip().replace("_", "-").split("-")[0]
+    config["language"] = _LANGUAGES.get(language, config["language"])
+    if isinstance(config["rules"], dict):  # YAML reads a bare `off` as false
+        config["rules"] = {
+            str(rule): "off" if level is False else fold(str(level)).strip()
+            for rule, level in config["rules"].items()
+        }
+    if isinstance(config["paths"], dict):
+        for key, folder in config["paths"].items():
+            if isinstance(folder, str) and folder.strip():
+                config["paths"][key] = posixpath.normpath(folder.strip().replace("\\", "/"))

@@ -1,0 +1,60 @@
+"""Reading and writing files with clear errors, and without half-written results."""
+
+import os
+import stat
+from pathlib import Path
+
+from sdd.core.errors import SddError
+from sdd.core.text import decode
+
+MAX_BYTES = 2 * 1024 * 1024
+
+
+def read_text(path: Path, shown: str, limit: int = MAX_BYTES) -> str:
+    """A user's file as normalised text. `shown` is the name that errors call it by."""
+    try:
+        info = path.stat()
+        if not stat.S_ISREG(info.st_mode):
+            raise SddError("unreadable", f"{shown} is not a regular file", "Give the path of a text file.")
+        if info.st_size > limit:
+            raise SddError(
+                "too_large",
+                f"{shown} is {info.st_size // 1024:,} KB, over the limit of {limit // 1024:,} KB",
+                "Split the file, or raise limits.file_kb in sdd.config.yaml.",
+            )
+        return decode(path.read_bytes())
+    except OSError as error:
+        raise SddError(
+            "unreadable", f"{shown} cannot be read: {error.strerror}", "Check its path and permissions."
+        ) from error
+    except ValueError as error:
+        raise SddError("unreadable", f"{shown} cannot be read: {error}", "Save it as UTF-8 text.") from error
+
+
+def write_atomic(path: Path, content: str | bytes, *, durable: bool = True) -> None:
+    """Write aside, then rename, so that a crash leaves the old file or the new one.
+
+    Disposable files pass `durable=False` and skip the wait for the disk.
+    """
+    data = content.encode(errors="replace") if isinstance(content, str) else content
+    path.parent.mkdir(parents=True, exist_ok=True)
+    aside = path.with_name(f".sdd-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(aside, "xb") as file:
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        if path.is_file():
+            os.chmod(aside, stat.S_IMODE(path.stat().st_mode))
+        os.replace(aside, path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        aside.unlink(missing_ok=True)
+
+
+def bundled(folder: str) -> Path:
+    """The shipped `skills`, `rules` or `templates`: beside the source in a checkout, else in the wheel."""
+    package = Path(__file__).parent.parent
+    return package.parent.parent / folder if package.parent.name == "pil" else package / "data" / folder

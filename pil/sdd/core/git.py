@@ -1,0 +1,47 @@
+"""Asking git questions. Git is optional, so "no answer" is a normal result."""
+
+import os
+from pathlib import Path
+
+from sdd.core.errors import SddError
+
+
+def git(root: Path, *args: str) -> str | None:
+    """The output of a git command, or None if git is missing or the command fails."""
+    import subprocess
+
+    command = ["git", "--no-optional-locks", "-c", "core.quotepath=off", "-c", "core.fsmonitor=false", *args]
+    try:
+        done = subprocess.run(
+            command, cwd=root, stdin=subprocess.DEVNULL, capture_output=True, env=os.environ | {"LC_ALL": "C"}
+        )
+    except (OSError, ValueError):
+        return None
+    return done.stdout.decode(errors="replace") if done.returncode == 0 else None
+
+
+def git_line(root: Path, *args: str) -> str:
+    return (git(root, *args) or "").strip()
+
+
+def fork_point(root: Path, base: str) -> str:
+    """The commit at which the current work left `base`."""
+    commit = git_line(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{base}^{{commit}}")
+    if not commit:
+        raise SddError(
+            "unknown_ref",
+            f"git knows no commit called {base!r} here",
+            "Give --base a branch, tag or commit. In a shallow clone, fetch it first.",
+        )
+    return git_line(root, "merge-base", commit, "HEAD") or commit
+
+
+def changed_since(root: Path, commit: str) -> dict[str, tuple[int, int]]:
+    """Lines added and removed in each file that differs from `commit`, untracked files included."""
+    untracked = git(root, "ls-files", "-z", "--others", "--exclude-standard") or ""
+    changed = dict.fromkeys(filter(None, untracked.split("\0")), (0, 0))
+    stat = git(root, "diff", "-z", "--numstat", "--no-renames", "--relative", commit, "--") or ""
+    for row in filter(None, stat.split("\0")):
+        added, removed, path = row.split("\t", 2)
+        changed[path] = (0, 0) if added == "-" else (int(added), int(removed))
+    return dict(sorted(changed.items()))

@@ -1,0 +1,27 @@
+"""The JSON Schemas in `sdd/schemas`, one for each stored or printed format."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from sdd.core.errors import SddError
+
+FOLDER = Path(__file__).parent.parent / "schemas"
+
+
+def schema(name: str) -> dict[str, Any]:
+    loaded: dict[str, Any] = json.loads((FOLDER / f"{name}.schema.json").read_bytes())
+    return loaded
+
+
+def validate(data: object, name: str, shown: str) -> None:
+    """Raise an error that names the file, the key and what belongs there."""
+    import jsonschema
+
+    error = jsonschema.exceptions.best_match(jsonschema.Draft202012Validator(schema(name)).iter_errors(data))
+    if error is None:
+        return
+    key = ".".join(map(str, error.absolute_path)) or "the top level"
+    wanted = error.schema.get("description") if isinstance(error.schema, dict) else None
+    hint = f"{key}: {wanted}" if wanted else f"Correct {key}."
+    raise SddError(f"bad_{name.replace('-', '_')}", f"{shown}: {key}: {error.message[:200]}", hint)

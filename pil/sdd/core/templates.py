@@ -1,0 +1,92 @@
+"""Rendering Jinja templates: the project's override if there is one, else the built-in."""
+
+import tomllib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+import jinja2
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from sdd.core.errors import SddError
+from sdd.core.files import bundled, read_text
+from sdd.core.project import Project
+
+OVERRIDES = ".agents/sdd/templates"
+BUILTIN = "builtin/"  # `{% extends "builtin/packs/prd.md.j2" %}` reaches past an override
+MAX_OUTPUT = 5_000_000
+
+
+class _Loader(jinja2.BaseLoader):
+    def __init__(self, project: Project) -> None:
+        self.project = project
+
+    def get_source(
+        self, environment: jinja2.Environment, template: str
+    ) -> tuple[str, str, Callable[[], bool] | None]:
+        name = "/".join(jinja2.loaders.split_template_path(template.removeprefix(BUILTIN)))
+        override = f"{OVERRIDES}/{name}"
+        if not template.startswith(BUILTIN) and (self.project.root / override).is_file():
+            return self.project.read(override), override, None
+        if (path := bundled("templates") / name).is_file():
+            return read_text(path, name), BUILTIN + name, None
+        raise jinja2.TemplateNotFound(template, f"there is no template called {template}")
+
+
+class _Compiled(jinja2.FileSystemBytecodeCache):
+    """Compiled templates are code, so they stay in the user's private temporary folder, not the project."""
+
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
+@cache
+def _environment(project: Project) -> jinja2.Environment:
+    environment = ImmutableSandboxedEnvironment(
+        loader=_Loader(project),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    with suppress(OSError, RuntimeError):
+        environment.bytecode_cache = _Compiled(pattern="sdd-%s.cache")
+    return environment
+
+
+@cache
+def words_of(area: str, language: str) -> dict[str, Any]:
+    """One language's table from `templates/<area>/words.toml`; English fills any gap."""
+    path = bundled("templates") / area / "words.toml"
+    tables = tomllib.loads(path.read_text("utf-8")) if path.is_file() else {}
+    return {**tables.get("en", {}), **tables.get(language, {})}
+
+
+def render(project: Project, template: str, /, **variables: object) -> str:
+    """Render `<area>/<name>`. The template also gets `language`, and its area's words as `t`."""
+    language = str(variables.setdefault("language", project.config["language"]))
+    variables["t"] = words_of(template.split("/")[0], language)
+    parts, size = [], 0
+    try:
+        for part in _environment(project).get_template(template).generate(variables):
+            parts.append(part)
+            if (size := size + len(part)) > MAX_OUTPUT:
+                raise OverflowError(f"it writes more than {MAX_OUTPUT:,} characters")
+    except (jinja2.TemplateError, ArithmeticError, LookupError, RuntimeError, TypeError, ValueError) as error:
+        raise SddError(
+            "bad_template",
+            f"{_place(error) or template}: {getattr(error, 'message', None) or error}",
+            "Fix the template, or delete the override to use the built-in one.",
+        ) from error
+    return "".join(parts)
+
+
+def _place(error: Exception) -> str:
+    """The override and line at which rendering failed."""
+    import traceback
+
+    frames = traceback.extract_tb(error.__traceback__)
+    places = [f"{frame.filename}:{frame.lineno}" for frame in frames if frame.filename.startswith(OVERRIDES)]
+    return places[-1] if places else ""

@@ -1,0 +1,1 @@
+"""Installing skills and rules into agent clients."""

@@ -1,0 +1,1 @@
+"""Turning sources into short statements, and indexing them."""

@@ -1,0 +1,1 @@
+"""The four-layer memory tree and its archives."""

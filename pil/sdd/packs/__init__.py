@@ -1,0 +1,1 @@
+"""Choosing, fitting and writing a Context Pack."""

@@ -1,0 +1,1 @@
+"""Turning recurring lessons into rules."""

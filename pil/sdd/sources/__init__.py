@@ -1,0 +1,1 @@
+"""Finding a project's files and reading their Markdown."""
