@@ -1,0 +1,166 @@
+"""The entry point: the table of commands, and the one error boundary."""
+
+import importlib
+import io
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NoReturn
+
+import click
+
+from sdd import __version__
+from sdd.cli.shared import Run, emit_json, say
+from sdd.core.errors import BAD_INPUT, SddError
+
+# Each command is `module:function` under sdd.cli, imported only when it runs.
+COMMANDS = {
+    "context build": "context:build",
+    "intelligence learn": "intelligence:learn",
+    "intelligence status": "intelligence:status",
+    "intelligence health": "health:health",
+    "intelligence metrics": "health:metrics",
+    "search": "search:search",
+    "why": "search:why",
+    "conflicts list": "conflicts:list_",
+    "conflicts report": "conflicts:report",
+    "conflicts resolve": "conflicts:resolve",
+    "init": "workflow:init",
+    "new": "workflow:new",
+    "next": "workflow:next_",
+    "artifact new": "artifact:new",
+    "artifact save": "artifact:save",
+    "adr new": "artifact:adr_new",
+    "check": "check:check",
+    "trace": "decisions:trace",
+    "decisions capture": "decisions:capture",
+    "decisions coverage": "decisions:coverage",
+    "approve": "approve:approve",
+    "reject": "approve:reject",
+    "promote": "promote:promote",
+    "memory learn": "intelligence:learn",
+    "memory init": "memory:init",
+    "memory add": "memory:add",
+    "memory status": "memory:status",
+    "memory index": "memory:index",
+    "memory archive": "memory:archive",
+    "memory distill": "memory:distill",
+    "memory restore": "memory:restore",
+    "memory confirm": "memory:confirm",
+    "install": "install:install",
+    "uninstall": "install:uninstall",
+    "doctor": "install:doctor",
+    "template list": "template:list_",
+    "template eject": "template:eject",
+    "template diff": "template:diff",
+    "completion": "completion:completion",
+    "mcp": "mcp:mcp",
+    "hook": "hook:hook",
+}
+GROUPS = {
+    "context": "Build the Context Pack for a stage.",
+    "intelligence": "Learn from the project and report on it.",
+    "conflicts": "List, raise and settle contradictions.",
+    "artifact": "Start and save a stage's document.",
+    "adr": "Record an architecture decision.",
+    "decisions": "Lock decisions, and check that the plan covers them.",
+    "memory": "Keep the memory tree small without losing any of it.",
+    "template": "See and override templates.",
+}
+BUG = 70
+INTERRUPTED = 130
+
+
+class LazyGroup(click.Group):
+    prefix = ""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        below = (name.removeprefix(self.prefix) for name in COMMANDS if name.startswith(self.prefix))
+        return list(dict.fromkeys(name.split()[0] for name in below))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        name = self.prefix + cmd_name
+        if name in GROUPS:
+            group = LazyGroup(name, help=GROUPS[name])
+            group.prefix = f"{name} "
+            return group
+        if name not in COMMANDS:
+            return None
+        module, function = COMMANDS[name].split(":")
+        command: click.Command = getattr(importlib.import_module(f"sdd.cli.{module}"), function)
+        return command
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("-C", "folder", metavar="DIR", default=".", help="Run as if in DIR.")
+@click.version_option(__version__, message="sdd %(version)s")
+@click.pass_context
+def cli(ctx: click.Context, folder: str) -> None:
+    """Hand coding agents what the project has already decided."""
+    ctx.ensure_object(Run).folder = Path(folder)
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    sys.exit(execute(sys.argv[1:]))
+
+
+def execute(args: list[str]) -> int:
+    """Run one command and return its exit code."""
+    run = Run()
+    try:
+        result: Any = cli.main(args, "sdd", standalone_mode=False, obj=run, windows_expand_args=False)
+        code = result if isinstance(result, int) else 0
+        sys.stdout.flush()
+    except click.exceptions.NoArgsIsHelpError as error:
+        say(error.format_message())
+        code = BAD_INPUT
+    except (click.Abort, KeyboardInterrupt):
+        code = INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        code = 0
+    except Exception as error:  # noqa: BLE001
+        code = _report(_explain(error, run), "--json" in args)
+    # Clients read exit 2 from a hook as "block the user's action", which a fault of ours must never do.
+    if code and _command_word(args) == "hook":
+        return 0
+    run.log(code)
+    return code
+
+
+def _command_word(args: list[str]) -> str:
+    words = (word for before, word in zip(["", *args], args, strict=False) if before != "-C")
+    return next((word for word in words if not word.startswith("-")), "")
+
+
+def _explain(error: Exception, run: Run) -> SddError:
+    if isinstance(error, SddError):
+        return error
+    if isinstance(error, click.ClickException):
+        context = getattr(error, "ctx", None)
+        hint = f"Run `{context.command_path if context else 'sdd'} --help`."
+        return SddError("usage", error.format_message(), hint)
+    if isinstance(error, OSError):
+        message = f"{error.filename or 'A file'}: {error.strerror or error}"
+        return SddError("io", message, "Check the permissions and the free disk space, then try again.")
+    import traceback
+
+    from sdd.core.redact import redact
+
+    hint = "This is a bug in sdd; please report it."
+    with suppress(OSError, SddError):
+        run.project.state("error.log").write_text(redact("".join(traceback.format_exception(error))), "utf-8")
+        hint = "This is a bug in sdd; please report it with .sdd/error.log."
+    return SddError("internal", f"{type(error).__name__}: {error}", hint, BUG)
+
+
+def _report(error: SddError, as_json: bool) -> int:
+    if as_json:
+        emit_json({"error": {"code": error.code, "message": error.message, "hint": error.hint}})
+    else:
+        say(f"sdd: {error.message}\n{error.hint}")
+    return error.exit_code

@@ -1,0 +1,120 @@
+"""What every command shares: its options, its project and index, and its way of printing."""
+
+import json
+import sys
+import time
+from collections.abc import Callable, Mapping
+from functools import cached_property, wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from sdd.core.errors import SddError
+from sdd.core.events import log_event
+from sdd.core.project import Project
+from sdd.core.redact import redact, redact_all
+from sdd.core.stages import STAGES, stage_named
+
+if TYPE_CHECKING:
+    from sdd.learnings.index import Index
+    from sdd.sources.model import Feature
+
+
+class Run:
+    """One run of one command."""
+
+    def __init__(self) -> None:
+        self.folder = Path()
+        self.json = False
+        self.event: dict[str, object] = {}  # what the command wants in its line of events.jsonl
+        self._started = time.perf_counter()
+
+    @cached_property
+    def project(self) -> Project:
+        if not self.folder.is_dir():
+            raise SddError("no_folder", f"{self.folder} is not a folder", "Give -C the project's folder.")
+        project = Project(self.folder)
+        for warning in project.warnings:
+            say(f"warning: {warning}")
+        return project
+
+    @cached_property
+    def index(self) -> "Index":
+        return self.open_index()
+
+    def open_index(self, *, rehash: bool = False) -> "Index":
+        """Today's files. `rehash` distrusts sizes and times, as anything that records a hash must."""
+        from sdd.learnings.index import open_index
+
+        self.index = open_index(self.project, rehash=rehash, progress=sys.stderr.isatty())
+        return self.index
+
+    def feature(self, name: str | None) -> "Feature":
+        from sdd.sources.names import find_feature
+
+        feature = find_feature(self.project, self.index.features, name)
+        self.event["feature"] = feature.path
+        return feature
+
+    def emit(self, data: Mapping[str, object], text: str) -> None:
+        """Print the result: `data` under --json, else `text`."""
+        if self.json:
+            emit_json(data)
+        elif text:
+            sys.stdout.write(redact(text if text.endswith("\n") else text + "\n"))
+
+    def log(self, code: int) -> None:
+        if "project" in vars(self) and "command" in self.event:
+            milliseconds = round((time.perf_counter() - self._started) * 1000)
+            log_event(self.project, **self.event, exit=code, ms=milliseconds)
+
+
+def command(function: Callable[..., int | None]) -> click.Command:
+    """Make `function(run, **options)` a command that takes --json. It returns its exit code, or None."""
+
+    @wraps(function)
+    def callback(as_json: bool, **options: Any) -> int | None:
+        context = click.get_current_context()
+        run = context.ensure_object(Run)
+        run.json = as_json
+        run.event["command"] = context.command_path.partition(" ")[2]
+        return function(run, **options)
+
+    made = click.command()(callback)
+    made.params.append(click.Option(["--json", "as_json"], is_flag=True, help="Print the result as JSON."))
+    return made
+
+
+def _complete_name(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
+    from sdd.cli.completion import feature_names
+
+    return feature_names(context, typed)
+
+
+name_option = click.option(
+    "--name",
+    shell_complete=_complete_name,
+    help="The feature's title, slug, number or folder. Default: from the branch or the current folder.",
+)
+
+
+def stage_option(*, required: bool = True) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """--stage, with aliases resolved to the stage's own name."""
+    return click.option(
+        "--stage",
+        required=required,
+        metavar="STAGE",
+        callback=lambda _context, _option, value: None if value is None else stage_named(value).name,
+        shell_complete=lambda _context, _option, typed: [name for name in STAGES if name.startswith(typed)],
+        help=f"One of {', '.join(STAGES)}.",
+    )
+
+
+def emit_json(data: Mapping[str, object]) -> None:
+    print(json.dumps({"version": 1, **redact_all(dict(data))}, ensure_ascii=False, indent=2))
+
+
+def say(message: str) -> None:
+    """A message for the person, kept out of the result."""
+    print(redact(message), file=sys.stderr)
