@@ -1,0 +1,57 @@
+"""Two statements that cannot both hold."""
+
+from typing import Any, Literal, NamedTuple
+
+from sdd.core.text import digest
+from sdd.learnings.model import Learning
+
+Certainty = Literal["confirmed", "possible"]
+HALF = 4  # characters of a conflict's ID that each side gives
+
+
+class Verdict(NamedTuple):
+    """What a rule says of a pair, before precedence and rulings."""
+
+    kind: str  # superseded, declared, rejected, polarity, value, choice, tension or reported
+    sure: bool
+    score: float  # orders the conflicts of one certainty
+    detail: str = ""  # what differs, in the statements' own words
+
+
+class Conflict(NamedTuple):
+    id: str
+    certainty: Certainty
+    sides: tuple[Learning, Learning]  # the winner first
+    winner: Learning | None
+    why: str
+    blocking: bool  # confirmed, and neither precedence nor a human has settled it
+    kind: str
+    settled_by: str  # precedence, declaration or ruling; or empty
+    # What must no longer be stated as true: the confirmed loser and its copies. A declared deviation has
+    # none, since the rule that it departs from still holds everywhere else.
+    losers: tuple[Learning, ...]
+    copies: tuple[Learning, ...]  # either statement, repeated elsewhere
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "certainty": self.certainty,
+            "kind": self.kind,
+            "sides": [{"path": s.path, "line": s.line, "type": s.type, "text": s.text} for s in self.sides],
+            "winner": self.winner.path if self.winner else None,
+            "why": self.why,
+            "settled_by": self.settled_by or None,
+            "blocking": self.blocking,
+            "copies": len(self.copies),
+        }
+
+
+def statement_hash(learning: Learning) -> str:
+    """The same for a statement wherever it stands and however it is wrapped or emphasised."""
+    plain = learning.text.replace("*", "").replace("`", "").removeprefix(learning.ref)
+    return digest(" ".join(plain.strip(" .:").casefold().split()))
+
+
+def conflict_id(one: str, other: str) -> str:
+    """Half from each statement's hash, so that the ID alone leads back to both."""
+    return "C-" + "".join(sorted((one[:HALF], other[:HALF])))
