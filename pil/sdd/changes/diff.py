@@ -1,0 +1,115 @@
+"""Changes as a diff that a person can read and `git apply` accepts."""
+
+import hashlib
+import re
+import zlib
+from base64 import b85encode
+from collections.abc import Iterator, Sequence
+from difflib import unified_diff
+from io import StringIO
+
+from sdd.changes.edits import bytes_of
+from sdd.changes.plan import Change, Splice
+from sdd.core.project import Project
+from sdd.core.redact import redact
+from sdd.core.text import encoding_of
+
+# What could drive a terminal, or hide text from the person who approves.
+_UNSEEN = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)")
+_ESCAPED = re.compile(r'["\\\x00-\x1f\x7f\udc80-\udcff]')
+
+
+def diff_of(project: Project, changes: Sequence[Change]) -> str:
+    moved = {change.origin for change in changes if change.origin != change.path}
+    removals, renames, others = [], [], []
+    for change in changes:
+        if change.before and change.path not in (change.origin, *moved):
+            removals.append(_patch(project, change.path, "", None, ()))
+        if change.after:
+            patch = _patch(project, change.origin, change.path, change.content(project), change.splices)
+            (renames if change.origin not in ("", change.path) else others).append(patch)
+    return "".join(removals + renames + others)  # a name is freed before it is taken again
+
+
+def _patch(project: Project, source: str, target: str, new: bytes | None, splices: Sequence[Splice]) -> str:
+    old = bytes_of(project, source) if source else None
+    head = f"diff --git {_name('a/', source or target)} {_name('b/', target or source)}\n"
+    if not source:
+        head += "new file mode 100644\n"
+    elif not target:
+        head += f"deleted file mode {100755 if project.path(source).stat().st_mode & 0o100 else 100644}\n"
+    elif source != target:
+        head += f"rename from {_name('', source)}\nrename to {_name('', target)}\n"
+    if (old or b"") == (new or b""):
+        return head
+    shown = _hunks(_readable(old), _readable(new))
+    exact = [(data or b"").decode(errors="surrogateescape") for data in (old, new)]
+    if shown == _hunks(*exact):
+        tab = "\t" if " " in source + target else ""  # git's way to end a name that holds a space
+        left = _name("a/", source) + tab if source else "/dev/null"
+        right = _name("b/", target) + tab if target else "/dev/null"
+        return f"{head}--- {left}\n+++ {right}\n{shown}"
+    # Another encoding, or a secret close by: the person reads a comment, and git gets the exact bytes.
+    comment = "".join(f"# {line}" for line in StringIO(f"{_name('', target or source)}\n{shown}"))
+    added = b"\n".join(data for _, _, data in splices).replace(b"\0", b"").decode(errors="replace")
+    if redact(added) != added:
+        return comment
+    kind, data = ("delta", _delta(len(old), len(new), splices)) if old and new else ("literal", new or b"")
+    return f"{comment}{head}index {_blob(old)}..{_blob(new)}\nGIT binary patch\n{kind} {len(data)}\n{_b85(data)}\n"
+
+
+def _name(prefix: str, path: str) -> str:
+    escaped = _ESCAPED.sub(lambda match: f"\\{ord(match[0]) & 0xFF:03o}", path)
+    return prefix + path if escaped == path else f'"{prefix}{escaped}"'
+
+
+def _readable(data: bytes | None) -> str:
+    try:
+        codec = encoding_of(data or b"").removesuffix("-sig")
+    except ValueError:
+        return f"({len(data or b'')} bytes, not text)\n"
+    text = redact((data or b"").decode(codec, errors="replace"))
+    return _UNSEEN.sub(lambda match: "\n" if match[0] == "\r" else ascii(match[0])[1:-1], text)
+
+
+def _hunks(old: str, new: str) -> str:
+    lines = list(unified_diff(StringIO(old).readlines(), StringIO(new).readlines()))[2:]
+    return "".join(
+        line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines
+    )
+
+
+def _blob(data: bytes | None) -> str:
+    if data is None:
+        return "0" * 40
+    return hashlib.sha1(b"blob %d\0%s" % (len(data), data), usedforsecurity=False).hexdigest()
+
+
+def _delta(old_size: int, new_size: int, splices: Sequence[Splice]) -> bytes:
+    """Git's delta format: both sizes, then orders to copy from the old file or to insert."""
+    orders, at = [bytes(_varint(old_size)), bytes(_varint(new_size))], 0
+    for start, end, new in (*splices, (old_size, old_size, b"")):
+        for offset in range(at, start, 0xFFFFFF):
+            size = min(start - offset, 0xFFFFFF)
+            orders.append(b"\xff" + offset.to_bytes(4, "little") + size.to_bytes(3, "little"))
+        orders += [bytes([len(piece)]) + piece for piece in _pieces(new, 127)]
+        at = end
+    return b"".join(orders)
+
+
+def _varint(number: int) -> Iterator[int]:
+    while number > 0x7F:
+        yield number & 0x7F | 0x80
+        number >>= 7
+    yield number
+
+
+def _b85(data: bytes) -> str:
+    """Git's binary lines: a letter for the length, then base 85."""
+    lengths = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+    pieces = _pieces(zlib.compress(data), len(lengths))
+    return "".join(f"{lengths[len(piece) - 1]}{b85encode(piece, pad=True).decode()}\n" for piece in pieces)
+
+
+def _pieces(data: bytes, size: int) -> list[bytes]:
+    return [data[at : at + size] for at in range(0, len(data), size)]

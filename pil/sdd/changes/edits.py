@@ -1,0 +1,91 @@
+"""What a command asks to change, and how new text takes the form of the file that it replaces."""
+
+import codecs
+import hashlib
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+
+from sdd.core.errors import SddError
+from sdd.core.project import Project
+from sdd.core.text import decode, encoding_of, normalise
+
+ABSENT = ""  # the hash of a file that is not there
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
+_BOMS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+
+
+@dataclass(frozen=True)
+class Write:
+    """Bytes are written as they are, and text as UTF-8. To keep a file's form, use `rewrite` or `like`."""
+
+    path: str
+    content: str | bytes
+    # The hash of the file that `content` was made from. If the file has changed since, nothing is written.
+    base: str | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
+class Delete:
+    path: str
+
+
+@dataclass(frozen=True)
+class Move:
+    path: str
+    to: str
+
+
+Edit = Write | Delete | Move
+
+
+def hash_of(data: bytes | None) -> str:
+    return ABSENT if data is None else hashlib.sha256(data).hexdigest()
+
+
+def bytes_of(project: Project, path: str) -> bytes | None:
+    """A file's bytes, or None if there is no such file."""
+    real = project.path(path)
+    if real.is_file():
+        return real.read_bytes()
+    if real.exists():
+        raise SddError(
+            "not_a_file", f"{path} is not a regular file", "Move it out of the way, then try again."
+        )
+    return None
+
+
+def rewrite(project: Project, path: str, change: Callable[[str], str]) -> Write:
+    """Pass a file's normalised text (empty if it is new) through `change`, and keep the way it was saved."""
+    original = bytes_of(project, path)
+    try:
+        text = decode(original or b"")
+    except ValueError as error:
+        raise SddError("unreadable", f"{path} cannot be read: {error}", "Save it as UTF-8 text.") from error
+    return Write(path, like(original, change(text)), hash_of(original))
+
+
+def like(original: bytes | None, text: str) -> bytes:
+    """`text` in the encoding, BOM and line ends of `original`. Lines that did not change keep their bytes."""
+    original = original or b""
+    bom = next((mark for mark in _BOMS if original.startswith(mark)), b"")
+    codec = _BOMS.get(bom) or encoding_of(original)
+    errors = "surrogateescape" if codec in ("utf-8", "cp1252") else "replace"
+    saved = _LINE.findall(original[len(bom) :].decode(codec, errors))
+    ending = max(("\n", "\r\n", "\r"), key=[line[len(line.rstrip("\r\n")) :] for line in saved].count)
+    new = _LINE.findall(text.replace("\r\n", "\n"))
+    # A character that the encoding lacks becomes a reference, which Markdown shows as that character.
+    lines = [line.replace("\n", ending).encode(codec, "xmlcharrefreplace") for line in new]
+    kept = [line.encode(codec, errors) for line in saved]
+    old = [normalise(line.decode(codec, "replace")) for line in kept]
+    if kept != [line.replace("\n", ending).encode(codec, "replace") for line in old]:  # an uneven file
+        for at_old, at_new, count in SequenceMatcher(None, old, new).get_matching_blocks():
+            lines[at_new : at_new + count] = kept[at_old : at_old + count]
+    return bom + b"".join(lines)

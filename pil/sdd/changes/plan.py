@@ -1,0 +1,121 @@
+"""Edits worked out against today's files: for each file, its hash before and after, and how to get there."""
+
+import os
+from collections.abc import Iterable, Iterator
+from difflib import SequenceMatcher
+from io import BytesIO
+from itertools import accumulate
+from typing import NamedTuple
+
+from sdd.changes.edits import Edit, Move, Write, bytes_of, hash_of
+from sdd.core.errors import FAILED, SddError
+from sdd.core.project import Project
+
+Splice = tuple[int, int, bytes]  # these bytes take the place of origin[start:end]
+
+
+class Change(NamedTuple):
+    """One file. It holds only what is new, so a stored proposal repeats none of a file's secrets."""
+
+    path: str
+    before: str
+    after: str
+    origin: str  # the file whose bytes it starts from: itself, the one it moves from, or none
+    splices: tuple[Splice, ...]
+
+    def content(self, project: Project) -> bytes | None:
+        if not self.after:
+            return None
+        base = (bytes_of(project, self.origin) if self.origin else None) or b""
+        pieces, at = [], 0
+        for start, end, new in self.splices:
+            pieces += [base[at:start], new]
+            at = end
+        content = b"".join(pieces) + base[at:]
+        if hash_of(content) != self.after:
+            raise changed_base([self.origin or self.path])
+        return content
+
+
+def plan(project: Project, edits: Iterable[Edit]) -> list[Change]:
+    """The net effect of `edits`, taken in order. A file that ends as it began is left out."""
+    before: dict[str, bytes | None] = {}
+    after: dict[str, tuple[str, bytes | None]] = {}  # path: (origin, content)
+
+    def touch(typed: str) -> str:
+        path = real_path(project, typed)
+        if path not in before:
+            before[path] = bytes_of(project, path)
+            after[path] = ("" if before[path] is None else path, before[path])
+        return path
+
+    for edit in edits:
+        path = touch(edit.path)
+        if isinstance(edit, Write):
+            if edit.base not in (None, hash_of(before[path])):
+                raise changed_base([path])
+            content = edit.content.encode(errors="replace") if isinstance(edit.content, str) else edit.content
+            after[path] = (after[path][0], content)
+            continue
+        if (project.root / edit.path).is_symlink():
+            raise SddError("is_link", f"{edit.path} is a link to {path}", "Move or remove the link yourself.")
+        if isinstance(edit, Move):
+            if after[path][1] is None:
+                raise SddError("no_file", f"There is no file {edit.path} to move", "Check the path.")
+            if after[to := touch(edit.to)][1] is not None:
+                raise SddError(
+                    "exists", f"{edit.to} already exists", "Move it out of the way, then try again."
+                )
+            after[to] = after[path]
+        after[path] = ("", None)
+    return [
+        Change(path, hash_of(before[path]), hash_of(new), origin, tuple(_splices(before.get(origin), new)))
+        for path, (origin, new) in sorted(after.items())
+        if new != before[path]
+    ]
+
+
+def real_path(project: Project, path: str) -> str:
+    """The project path with links followed, so that a link survives and its target is changed once."""
+    real = project.path(path).relative_to(project.root)
+    if ".git" in (part.lower().rstrip(". ") for part in real.parts):
+        raise SddError(
+            "inside_git", f"{path} is inside git's own folder", "Use a path among the project's files."
+        )
+    return real.as_posix()
+
+
+def outgrown(project: Project, changes: Iterable[Change]) -> list[str]:
+    """The files that are no longer what the changes were made against."""
+
+    def same(change: Change) -> bool:
+        try:
+            in_place = real_path(project, change.path) == change.path
+            return in_place and hash_of(bytes_of(project, change.path)) == change.before
+        except SddError:  # it is now a folder, or a link that leads out
+            return False
+
+    return [change.path for change in changes if not same(change)]
+
+
+def changed_base(paths: list[str]) -> SddError:
+    more = f" and {len(paths) - 3} more" if len(paths) > 3 else ""
+    return SddError(
+        "changed_base",
+        f"{', '.join(paths[:3])}{more} changed after this change was worked out, so nothing was applied",
+        "Run the command that made it again, to get one for today's files.",
+        FAILED,
+    )
+
+
+def _splices(old: bytes | None, new: bytes | None) -> Iterator[Splice]:
+    if new is None or new == old:
+        return
+    was, now = BytesIO(old or b"").readlines(), BytesIO(new).readlines()
+    offsets = [0, *accumulate(map(len, was))]
+    for tag, first, last, start, end in SequenceMatcher(None, was, now).get_opcodes():
+        if tag != "equal":
+            gone, come = b"".join(was[first:last]), b"".join(now[start:end])
+            head = len(os.path.commonprefix([gone, come]))
+            tail = len(os.path.commonprefix([gone[head:][::-1], come[head:][::-1]]))
+            yield offsets[first] + head, offsets[last] - tail, come[head : len(come) - tail]

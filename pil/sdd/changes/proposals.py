@@ -1,0 +1,152 @@
+"""The one door for changes: a proposal waits under `.sdd/proposals/` until a human decides on it."""
+
+import json
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from sdd.changes.diff import diff_of
+from sdd.changes.edits import Delete, Edit
+from sdd.changes.journal import carry_out, recover
+from sdd.changes.ledger import Decision, entry_edit
+from sdd.changes.plan import Change, changed_base, outgrown, plan
+from sdd.core.errors import SddError
+from sdd.core.files import write_atomic
+from sdd.core.project import STATE, Project
+from sdd.core.redact import redact, redact_all
+from sdd.core.schemas import validate
+from sdd.core.text import digest, slugify
+
+__all__ = ["Decision", "Proposal", "apply", "commit", "diff", "load", "pending", "propose", "reject"]
+FOLDER = f"{STATE}/proposals"
+
+
+class Proposal(NamedTuple):
+    id: str
+    kind: str
+    summary: str
+    changes: tuple[Change, ...]
+    data: dict[str, Any]  # goes to the ledger with the decision
+
+    @property
+    def files(self) -> list[str]:
+        return [change.path for change in self.changes]
+
+
+def propose(
+    project: Project, kind: str, summary: str, edits: Iterable[Edit], data: Mapping[str, Any] | None = None
+) -> Proposal | None:
+    """Store a proposal and change nothing; None if there is nothing to decide.
+
+    With `data` and no edits, the decision itself is the change. The same request gets the same ID.
+    """
+    edits = list(edits)
+    with project.lock():
+        recover(project)
+        changes = tuple(plan(project, edits))
+        if not changes and (edits or not data):
+            return None
+        body = {
+            "kind": kind,
+            "summary": redact(summary).strip(),
+            "changes": [_stored(change) for change in changes],
+            "data": redact_all(dict(data or {})),
+        }
+        seal = _seal(body)
+        for length in range(4, len(seal)):  # never take over an ID that a human may be about to approve
+            name = f"{slugify(kind)}-{seal[:length]}"
+            text = json.dumps({"version": 1, "id": name, **body}).encode()
+            path = project.path(f"{FOLDER}/{name}.json")
+            if not path.exists() or path.read_bytes() == text:
+                break
+        write_atomic(path, text)
+        return _proposal(json.loads(text))
+
+
+def pending(project: Project) -> list[Proposal]:
+    """What waits for a human, oldest first. A proposal that is damaged, or whose base has changed, does not."""
+    with project.lock():
+        recover(project)
+        found = []
+        for path in sorted(project.path(FOLDER).glob("*.json"), key=lambda p: (p.stat().st_mtime_ns, p.name)):
+            with suppress(SddError):
+                found.append(load(project, path.stem))
+        return [proposal for proposal in found if not outgrown(project, proposal.changes)]
+
+
+def load(project: Project, id: str) -> Proposal:
+    recover(project)
+    name = id.strip().lower()
+    if name not in (names := sorted(path.stem for path in project.path(FOLDER).glob("*.json"))):
+        hint = f"Use one of: {', '.join(names)}." if names else "Run the command that makes it again."
+        raise SddError("unknown_proposal", f"No proposal called {id!r} is waiting", hint)
+    shown = f"{FOLDER}/{name}.json"
+    try:
+        stored = json.loads(project.path(shown).read_bytes())
+        validate(stored, "proposal", shown)
+        body = {key: stored[key] for key in ("kind", "summary", "changes", "data")}
+        if stored["id"] != name or not _seal(body).startswith(name.rpartition("-")[2]):
+            raise ValueError("it does not match its ID")
+        return _proposal(stored)
+    except (ValueError, SddError) as error:
+        hint = "Run the command that made it again."
+        raise SddError("bad_proposal", f"{shown} is damaged: {error}", hint) from error
+
+
+def diff(project: Project, proposal: Proposal) -> str:
+    """The redacted diff. A proposal whose base has changed has none, and is refused."""
+    with project.lock():
+        if paths := outgrown(project, proposal.changes):
+            raise changed_base(paths)
+        return diff_of(project, proposal.changes)
+
+
+def apply(project: Project, proposal: Proposal, decision: Decision) -> None:
+    _settle(project, proposal, "approved", decision, proposal.changes)
+
+
+def reject(project: Project, proposal: Proposal, decision: Decision) -> None:
+    _settle(project, proposal, "rejected", decision, ())
+
+
+def commit(project: Project, edits: Iterable[Edit]) -> list[str]:
+    """Apply edits now, all or none, and return the paths that changed.
+
+    If the edits were made from files, hold `project.lock()` from reading them until this returns.
+    """
+    with project.lock():
+        recover(project)
+        if changes := plan(project, edits):
+            carry_out(project, changes)
+        return [change.path for change in changes]
+
+
+def _settle(
+    project: Project, proposal: Proposal, outcome: str, decision: Decision, changes: Iterable[Change]
+) -> None:
+    with project.lock():
+        load(project, proposal.id)  # another process may have decided it first
+        about = {
+            "proposal": proposal.id,
+            "summary": proposal.summary.partition("\n")[0],
+            "files": proposal.files,
+        }
+        entry = entry_edit(project, proposal.kind, outcome, decision, proposal.data, **about)
+        carry_out(project, [*changes, *plan(project, [entry, Delete(f"{FOLDER}/{proposal.id}.json")])])
+
+
+def _seal(body: Mapping[str, object]) -> str:
+    return digest(json.dumps(body))
+
+
+def _stored(change: Change) -> dict[str, object]:
+    splices = [(start, end, new.decode(errors="surrogateescape")) for start, end, new in change.splices]
+    return change._asdict() | {"splices": splices}
+
+
+def _proposal(stored: dict[str, Any]) -> Proposal:
+    changes = []
+    for row in stored["changes"]:
+        splices = ((start, end, new.encode(errors="surrogateescape")) for start, end, new in row["splices"])
+        changes.append(Change(**row | {"splices": tuple(splices)}))
+    return Proposal(stored["id"], stored["kind"], stored["summary"], tuple(changes), stored["data"])

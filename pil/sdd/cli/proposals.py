@@ -1,0 +1,36 @@
+"""Showing a proposal and asking about it."""
+
+from typing import Any
+
+from sdd.changes.proposals import Proposal, diff
+from sdd.cli.shared import Run
+from sdd.core.errors import NEEDS_HUMAN
+from sdd.core.templates import render, words_of
+from sdd.core.text import one_line
+
+
+def describe(run: Run, proposal: Proposal) -> tuple[dict[str, Any], str]:
+    """A proposal as JSON, and as its summary and diff."""
+    language = run.project.config["language"]
+    shown = {
+        "id": proposal.id,
+        "kind": proposal.kind,
+        "summary": "\n".join(map(one_line, proposal.summary.split("\n"))),
+        "files": proposal.files,
+        "diff": diff(run.project, proposal),
+        "question": words_of("changes", language)["question"].format(id=proposal.id),
+    }
+    return shown, render(run.project, "changes/proposal.md.j2", **shown)
+
+
+def offer(run: Run, proposal: Proposal | None, **extra_json: object) -> int:
+    """Print the proposal with the question for the human, and return the exit code."""
+    if proposal is None:
+        run.emit(
+            {"proposal": None, **extra_json}, words_of("changes", run.project.config["language"])["nothing"]
+        )
+        return 0
+    run.event["proposal"] = proposal.id
+    shown, text = describe(run, proposal)
+    run.emit({"proposal": shown, **extra_json}, text + render(run.project, "changes/question.md.j2", **shown))
+    return NEEDS_HUMAN
