@@ -1,88 +1,159 @@
-"""Which ADRs and other features bear on a piece of work."""
+"""Which ADRs and other features bear on a piece of work. docs/ranking.md explains the signals."""
 
 import math
 from collections import Counter
 from typing import TYPE_CHECKING, NamedTuple
 
+from sdd.analysis.citations import Citations, Votes
+from sdd.analysis.similarity import Counts, cosines, heaviest, seen_through, weigh
 from sdd.core.stages import ORDER
 from sdd.learnings.terms import terms
-from sdd.sources.model import Feature
+from sdd.sources.model import Feature, Source
 
 if TYPE_CHECKING:
     from sdd.learnings.index import Index
 
-Vector = dict[str, float]
-_DESCRIBING = ("idea", "prd", "spec", "context", "techspec")
+Scores = dict[str, float]  # by path
+
+# Text is a z-score. The others are shares of a vote, from 0 to 1, so they weigh much in a project whose
+# features cite the same ADRs again and again, and little in one where each cites its own.
+WEIGHTS = {"text": 1.0, "lately": 8.0, "precedent": 1.0, "linked": 2.5}
+LATER = 0.5  # what a feature counts for if it began after this one
+ASKED = 5  # how many times a word of the name, --about or the task counts
+RELATED_TEXT, RELATED_VOTES = 0.01, 0.5  # under both, nothing ties a source to the work
+MIN_SPREAD = 0.001  # keeps a z-score from making much of texts that hardly differ
+DESCRIBING = ("idea", "prd", "spec", "context", "techspec")
+REASONS = {
+    "cited": "cited by this feature",
+    "own": "written for this feature",
+    "successor": "replaces {}, which this feature cites",
+    "text": "shares terms with this feature",
+    "lately": "cited by other features, such as {}",
+    "precedent": "cited by {}, which shares terms with this feature",
+    "linked": "linked with {}, which shares terms with this feature",
+    "none": "nothing ties it to this feature",
+}
 
 
 class Ranked(NamedTuple):
     path: str
     score: float
-    similarity: float
+    similarity: float  # of the text alone, from 0 to 1
     reason: str
-    cited: bool
+    cited: bool = False
+    related: bool = True  # False when only the lack of anything better gives it a place
 
 
 class Ranking(NamedTuple):
-    query: Vector
+    query: Scores  # by stem
     adrs: list[Ranked]
     features: list[Ranked]
 
 
 def rank(index: "Index", feature: Feature | None, stage: str, text: str = "") -> Ranking:
-    own = [s for s in (feature.sources if feature else []) if ORDER.get(s.stage, 99) < ORDER[stage]]
-    others = [f for f in index.features if f is not feature]
-    adrs = index.adrs.all
-    described = {f.path: [s.path for s in f.of_kind(*_DESCRIBING)] for f in others}
-    described[""] = [s.path for s in own if s.kind in _DESCRIBING]
-    described |= {adr.path: [adr.path] for adr in adrs}
-    profiles = index.profiles([path for paths in described.values() for path in paths])
-    counts = {
-        key: sum((Counter(profiles.get(p, {})) for p in paths), Counter[str]())
-        for key, paths in described.items()
-    }
-    counts[""].update(terms(text))
-    held = Counter(stem for found in counts.values() for stem in found)
-    vectors = {}
-    for key, found in counts.items():
-        vector = {t: (1 + math.log(n)) * math.log((len(counts) + 1) / held[t]) for t, n in found.items()}
-        norm = math.hypot(*vector.values()) or 1
-        vectors[key] = {t: w / norm for t, w in vector.items()}
-    query = vectors[""]
-    close = {key: sum(v[t] * query[t] for t in v.keys() & query.keys()) for key, v in vectors.items()}
-    cited = {path for source in own for path in index.adrs.cited_by(source)}
-    similar: Vector = {adr.path: 0.0 for adr in adrs}
-    lately = dict(similar)
-    for age, other in enumerate(reversed(others)):
-        for path in {path for source in other.sources for path in index.adrs.cited_by(source)}:
-            similar[path] += close[other.path] ** 2
-            lately[path] += 0.8**age
-    signals = (
-        (1.0, _z([close[adr.path] for adr in adrs])),
-        (0.5, _z(list(similar.values()))),
-        (0.4, _z(list(lately.values()))),
-        (0.25, _z([0.9 ** (len(adrs) - at) for at in range(len(adrs))])),
-    )
-    ranked = [
-        Ranked(
-            adr.path,
-            sum(weight * values[at] for weight, values in signals),
-            close[adr.path],
-            "cited by this feature" if adr.path in cited else "ranked by text and history",
-            adr.path in cited,
-        )
-        for at, adr in enumerate(adrs)
-        if adr.state != "superseded"
+    """Rank for one stage of `feature`, or for `text` alone. Drafts from this stage on are not read."""
+    written = [
+        s for s in (feature.sources if feature else ()) if ORDER.get(s.stage, len(ORDER)) < ORDER[stage]
     ]
-    features = [Ranked(f.path, close[f.path], close[f.path], "similar feature", False) for f in others]
+    others = [other for other in index.features if not feature or other.path != feature.path]
+    parts = _descriptions(index, {"": written} | {other.path: other.sources for other in others})
+    query = Counter({stem: ASKED * count for stem, count in Counter(terms(text)).items()})
+    for part in parts[""]:
+        query.update(part)
+
+    features = {f.path: seen_through(query, [*parts[f.path], Counter(terms(f.name))]) for f in others}
+    profiles = index.profiles([adr.path for adr in index.adrs.all])
+    adrs = {adr.path: seen_through(query, [profiles.get(adr.path, {})]) for adr in index.adrs.all}
+    weights = weigh(query, [*features.values(), *adrs.values()])
+    # Among features, rarity is judged on features alone: their template's words are rare in ADRs.
+    alike = cosines(weigh(query, features.values()), features)
+
+    standing = _standing(index.features, feature)
+
+    citations = Citations(index)
+    closeness = citations.inherited(cosines(weights, adrs))
+    lately, precedent = citations.by_features(standing, alike)
+    votes = {"lately": lately, "precedent": precedent, "linked": citations.by_adrs(closeness)}
     return Ranking(
-        query,
-        sorted(ranked, key=lambda r: (not r.cited, -r.score, r.path)),
-        sorted(features, key=lambda r: (-r.score, r.path)),
+        heaviest(weights, weights),
+        _rank_adrs(index, closeness, votes, _named(citations, feature, written, text)),
+        _rank_features(standing, alike),
     )
 
 
-def _z(values: list[float]) -> list[float]:
-    mean = sum(values) / (len(values) or 1)
-    spread = math.sqrt(sum((value - mean) ** 2 for value in values) / (len(values) or 1)) or 1
-    return [(value - mean) / spread for value in values]
+def _descriptions(index: "Index", groups: dict[str, list[Source]]) -> dict[str, list[Counts]]:
+    """The stems of the documents that say what each feature is; failing those, of its goals and tasks."""
+    paths = {key: [s.path for s in sources if s.kind in DESCRIBING] for key, sources in groups.items()}
+    profiles = index.profiles([path for group in paths.values() for path in group])
+    found: dict[str, list[Counts]] = {
+        key: [profiles.get(path, {}) for path in group] for key, group in paths.items()
+    }
+    plans = {
+        s.path: key for key, group in groups.items() if not paths[key] for s in group if s.kind == "tasks"
+    }
+    for learning in index.learnings(list(plans), ["goal", "task"]) if plans else ():
+        found[plans[learning.path]].append(Counter(learning.terms.split()))
+    return found
+
+
+def _standing(features: list[Feature], own: Feature | None) -> list[tuple[Feature, float]]:
+    """The other features with what each counts for: earlier ones from the nearest back, then later ones."""
+    at = next((at for at, other in enumerate(features) if own and other.path == own.path), len(features))
+    # Without a date or a number on both, their order says nothing about which came first.
+    placed = bool(own and (own.date or own.number))
+    earlier = [(other, 1.0) for other in reversed(features[:at])]
+    return earlier + [(f, LATER if placed and (f.date or f.number) else 1.0) for f in features[at + 1 :]]
+
+
+def _named(citations: Citations, feature: Feature | None, written: list[Source], text: str) -> dict[str, str]:
+    """The ADRs that the feature points to itself, with the reason for each."""
+    cited = citations.outright(written, text, f"{feature.path}/" if feature else "")
+    named = {citations.heirs[path]: REASONS["successor"].format(path) for path in cited}
+    named |= {source.path: REASONS["own"] for source in written if source.kind == "adr"}
+    return named | dict.fromkeys(cited, REASONS["cited"])
+
+
+def _rank_adrs(
+    index: "Index", closeness: Scores, votes: dict[str, Votes], named: dict[str, str]
+) -> list[Ranked]:
+    mean = math.fsum(closeness.values()) / (len(closeness) or 1)
+    spread = math.sqrt(math.fsum((value - mean) ** 2 for value in closeness.values()) / (len(closeness) or 1))
+    ranked = []
+    for adr in reversed(index.adrs.all):  # the sort is stable, so the newer one wins a tie
+        if (similarity := closeness.get(adr.path)) is None:
+            continue
+        text = WEIGHTS["text"] * (similarity - mean) / max(spread, MIN_SPREAD)
+        # A rejected ADR is worth reading when the work comes close to it, however often it is mentioned.
+        backing = [
+            (WEIGHTS[signal] * vote.share, REASONS[signal].format(vote.voter))
+            for signal, tally in votes.items()
+            if adr.state != "rejected" and (vote := tally.get(adr.path))
+        ]
+        history = sum(points for points, _ in backing)
+        close, backed = similarity >= RELATED_TEXT, history >= RELATED_VOTES
+        if close and (not backed or text >= max(backing)[0]):
+            reason = REASONS["text"]
+        else:
+            reason = max(backing)[1] if backed else REASONS["none"]
+        cited = adr.path in named
+        ranked.append(
+            Ranked(
+                adr.path,
+                text + history,
+                similarity,
+                named.get(adr.path, reason),
+                cited,
+                cited or close or backed,
+            )
+        )
+    return sorted(ranked, key=lambda row: (not row.cited, not row.related, -row.score))
+
+
+def _rank_features(standing: list[tuple[Feature, float]], alike: Scores) -> list[Ranked]:
+    ranked = []
+    for other, weight in standing:
+        similarity = alike[other.path]
+        close = similarity >= RELATED_TEXT
+        reason = REASONS["text" if close else "none"]
+        ranked.append(Ranked(other.path, weight * similarity, similarity, reason, related=close))
+    return sorted(ranked, key=lambda row: (not row.related, -row.score))
