@@ -1,0 +1,203 @@
+"""The coverage gate: every locked decision reaches a task, whole, and nothing deferred does."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from sdd.checks.decisions import rules
+from sdd.checks.decisions.citations import Citation, citations, key
+from sdd.checks.decisions.context import Context, Decision, excerpt, read_context
+from sdd.checks.decisions.deferred import built
+from sdd.checks.decisions.plans import Sentence, is_retired, sentences
+from sdd.checks.decisions.wording import Verdict, judge, leaves_the_feature, points_elsewhere
+from sdd.checks.findings import Finding, configured
+from sdd.core.errors import SddError
+from sdd.core.text import natural_key, one_line
+from sdd.sources.markdown import Document, parse
+from sdd.sources.model import Feature
+
+if TYPE_CHECKING:
+    from sdd.learnings.index import Index
+
+_MEND = "Save it as UTF-8 text that sdd may read, within limits.file_kb."
+
+
+class Use(NamedTuple):
+    """One citation in a plan."""
+
+    order: int
+    sentence: Sentence
+    cited: Citation
+    following: str
+
+    @property
+    def line(self) -> int:
+        return self.sentence.line + self.sentence.text.count("\n", 0, self.cited.start)
+
+    @property
+    def task(self) -> tuple[str, str]:
+        return self.sentence.path, self.sentence.task
+
+
+@dataclass
+class Coverage:
+    feature: str
+    contexts: list[str]
+    plans: list[str]
+    decisions: list[dict[str, Any]] = field(default_factory=list)
+    discretion: list[dict[str, Any]] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+
+    @property
+    def passed(self) -> bool:
+        return not any(finding.severity == "error" for finding in self.findings)
+
+    def as_json(self) -> dict[str, Any]:
+        return {"passed": self.passed, **vars(self), "findings": [f._asdict() for f in self.findings]}
+
+
+class Papers:
+    """A feature's CONTEXT.md files and live plans, read once."""
+
+    def __init__(self, index: "Index", feature: Feature) -> None:
+        self.index, self.feature = index, feature
+        self.damage = [
+            rules.UNREADABLE.at(path, 1, f"it cannot be read: {index.skipped[path]}", _MEND)
+            for path in index.unreadable
+            if path.startswith(f"{feature.path}/") and path.lower().endswith(".md") and _is_gate_input(path)
+        ]
+        self.contexts = [read_context(path, text) for path, text in self._texts("context")]
+        documents = {path: parse(text) for path, text in self._texts("tasks")}
+        self.plans: dict[str, Document] = {p: d for p, d in documents.items() if not is_retired(d)}
+        self.sentences = [one for path, plan in self.plans.items() for one in sentences(path, plan)]
+        self.uses = list(self._uses())
+
+    def _texts(self, kind: str) -> Iterator[tuple[str, str]]:
+        for path in sorted((source.path for source in self.feature.of_kind(kind)), key=natural_key):
+            try:
+                yield path, self.index.project.read(path)
+            except SddError as error:
+                self.damage.append(rules.UNREADABLE.at(path, 1, error.message, error.hint))
+
+    def _uses(self) -> Iterator[Use]:
+        found = [list(citations(sentence.text)) for sentence in self.sentences]
+        for at, sentence in enumerate(self.sentences):
+            after = self.sentences[at + 1 : at + 2]
+            goes_on = (
+                after and sentence.place == "task" and after[0][3:5] == sentence[3:5] and not found[at + 1]
+            )
+            for cited in found[at]:
+                yield Use(at, sentence, cited, after[0].text if goes_on else "")
+
+    def uses_of(self, written: str) -> list[Use]:
+        """The citations of an ID, without those that say that they mean another feature's."""
+        own = (natural_key(self.feature.number), natural_key(self.feature.path.rpartition("/")[2]))
+        return [
+            u
+            for u in self.uses
+            if u.cited.names(written) and (not u.cited.owner or natural_key(u.cited.owner) in own)
+        ]
+
+
+def coverage(index: "Index", feature: Feature) -> Coverage:
+    result = assess(Papers(index, feature))
+    result.findings = configured(result.findings, index.project.config)
+    return result
+
+
+def assess(papers: Papers) -> Coverage:
+    """The gate's result at the rules' default severities."""
+    result = Coverage(papers.feature.path, [context.path for context in papers.contexts], list(papers.plans))
+    result.findings += reading_findings(papers)
+    for context in papers.contexts:
+        for block in context.discretion:
+            result.discretion.append({"text": one_line(block.text), "path": context.path, "line": block.line})
+        for decision in context.decisions:
+            row, findings = _trace(decision, papers)
+            result.decisions.append(row)
+            result.findings += findings
+    result.findings += built(papers.contexts, papers.sentences)
+    for path, plan in papers.plans.items() if result.decisions else ():
+        # What follows an open fence is read as code, and could hide a task that declines a decision.
+        damage = (problem for problem in plan.problems if problem[0] >= plan.body_line)
+        result.findings += (
+            rules.UNREADABLE.at(path, *problem, "Mend the Markdown at this line.") for problem in damage
+        )
+    return result
+
+
+def reading_findings(papers: Papers) -> list[Finding]:
+    """What is wrong with the decisions themselves, before any plan."""
+    return [*papers.damage, *(f for c in papers.contexts for f in c.findings), *_duplicates(papers.contexts)]
+
+
+def _is_gate_input(path: str) -> bool:
+    name = path.rpartition("/")[2].lower()
+    return name.endswith(("context.md", "plan.md")) or name.startswith("plan-") or "tasks" in name
+
+
+def _duplicates(contexts: list[Context]) -> Iterator[Finding]:
+    seen: dict[str, Decision] = {}
+    for decision in (d for context in contexts for d in context.decisions if d.exempt != "superseded"):
+        first = seen.setdefault(key(decision.id), decision)
+        if first is not decision:
+            message = f"{decision.id} is also the ID of the decision at {first.path}:{first.line}"
+            yield rules.DUPLICATE.at(decision.path, decision.line, message)
+
+
+def _trace(decision: Decision, papers: Papers) -> tuple[dict[str, Any], list[Finding]]:
+    uses = [] if decision.exempt else papers.uses_of(decision.id)
+    judged = [(use, judge(use.sentence, use.cited, use.following, decision.detail)) for use in uses]
+    kept = [use for use, verdict in judged if verdict == "delivers" and use.sentence.place != "aside"]
+    tasks = [use for use in kept if use.sentence.place == "task"]
+    short = [
+        (use, verdict)
+        for use, verdict in judged
+        if verdict != "delivers" and "<option>" not in use.sentence.scope
+    ]
+    findings = [_shortfall(decision, use, verdict, tasks) for use, verdict in short]
+    blocked = any(finding.severity == "error" for finding in findings)
+    if kept and not tasks and not blocked:
+        message = f"{decision.id} is cited here, but in no task's work"
+        findings.append(rules.OUTSIDE_TASK.at(kept[0].sentence.path, kept[0].line, message))
+    elif not (kept or blocked or decision.exempt):
+        message = f"no task cites {decision.id}: {excerpt(decision.text)}"
+        if uses:
+            message += f"; the mention at {uses[0].sentence.path}:{uses[0].line} is outside every task"
+        elif not papers.plans:
+            message += "; the feature has no plan yet"
+        fix = f"Cite {decision.id} in the task that delivers it, or add that task."
+        findings.append(rules.UNCOVERED.at(decision.path, decision.line, message, fix))
+    places = dict.fromkeys((use.sentence.path, use.line) for use in tasks or kept)
+    row = {
+        "id": decision.id,
+        "status": "exempt" if decision.exempt else "covered" if kept and not blocked else "uncovered",
+        "reason": decision.exempt,
+        "text": decision.text,
+        "path": decision.path,
+        "line": decision.line,
+        "cited": [{"path": path, "line": line} for path, line in places],
+    }
+    return row, findings
+
+
+def _shortfall(decision: Decision, use: Use, verdict: Verdict, tasks: list[Use]) -> Finding:
+    """A blocker, unless the sentence only hands the decision to another task of this feature."""
+    said = f"{use.sentence.text} {use.following}"
+    quote = excerpt(use.sentence.text[max(0, use.cited.start - 60) :], 140)
+    if not leaves_the_feature(said):
+        for other in tasks:
+            apart = other.task != use.task if use.sentence.place == "task" else other.task[0] != use.task[0]
+            finishes = (
+                verdict == "reduces"
+                and other.order > use.order
+                and points_elsewhere(said + other.sentence.text)
+            )
+            if apart and (finishes or points_elsewhere(said) or use.sentence.place == "aside"):
+                message = f"{decision.id} is left to {other.sentence.path}:{other.line}: {quote}"
+                return rules.HANDED_ON.at(use.sentence.path, use.line, message)
+    if verdict == "declines":
+        return rules.DECLINED.at(use.sentence.path, use.line, f"the plan declines {decision.id}: {quote}")
+    return rules.REDUCED.at(
+        use.sentence.path, use.line, f"the plan delivers less than {decision.id}: {quote}"
+    )
