@@ -55,7 +55,8 @@ def _patch(project: Project, source: str, target: str, new: bytes | None, splice
     if redact(added) != added:
         return comment
     kind, data = ("delta", _delta(len(old), len(new), splices)) if old and new else ("literal", new or b"")
-    return f"{comment}{head}index {_blob(old)}..{_blob(new)}\nGIT binary patch\n{kind} {len(data)}\n{_b85(data)}\n"
+    head += f"index {_blob(old)}..{_blob(new)}\n"
+    return f"{comment}{head}GIT binary patch\n{kind} {len(data)}\n{_b85(data)}\n"
 
 
 def _name(prefix: str, path: str) -> str:

@@ -86,6 +86,11 @@ def like(original: bytes | None, text: str) -> bytes:
     kept = [line.encode(codec, errors) for line in saved]
     old = [normalise(line.decode(codec, "replace")) for line in kept]
     if kept != [line.replace("\n", ending).encode(codec, "replace") for line in old]:  # an uneven file
-        for at_old, at_new, count in SequenceMatcher(None, old, new).get_matching_blocks():
-            lines[at_new : at_new + count] = kept[at_old : at_old + count]
+        matcher = SequenceMatcher(None, *([line.rstrip("\n") for line in side] for side in (old, new)))
+        for at_old, at_new, count in matcher.get_matching_blocks():
+            for was, now in zip(range(at_old, at_old + count), range(at_new, at_new + count), strict=True):
+                line = saved[was]
+                if old[was] != new[now]:  # the last line has gained or lost its line break
+                    line = line.rstrip("\r\n") + ending * new[now].endswith("\n")
+                lines[now] = line.encode(codec, errors)
     return bom + b"".join(lines)

@@ -1,6 +1,5 @@
 """Edits worked out against today's files: for each file, its hash before and after, and how to get there."""
 
-import os
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from io import BytesIO
@@ -116,6 +115,12 @@ def _splices(old: bytes | None, new: bytes | None) -> Iterator[Splice]:
     for tag, first, last, start, end in SequenceMatcher(None, was, now).get_opcodes():
         if tag != "equal":
             gone, come = b"".join(was[first:last]), b"".join(now[start:end])
-            head = len(os.path.commonprefix([gone, come]))
-            tail = len(os.path.commonprefix([gone[head:][::-1], come[head:][::-1]]))
+            head = _shared(gone, come)
+            tail = _shared(gone[head:][::-1], come[head:][::-1])
             yield offsets[first] + head, offsets[last] - tail, come[head : len(come) - tail]
+
+
+def _shared(one: bytes, other: bytes) -> int:
+    """How many bytes the two have in common at their start."""
+    differing = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differing, min(len(one), len(other)))

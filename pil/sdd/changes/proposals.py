@@ -64,7 +64,7 @@ def propose(
 
 
 def pending(project: Project) -> list[Proposal]:
-    """What waits for a human, oldest first. A proposal that is damaged, or whose base has changed, does not."""
+    """What waits for a human, oldest first. Damaged and void proposals are left out."""
     with project.lock():
         recover(project)
         found = []
