@@ -1,0 +1,146 @@
+"""The decisions, risks and findings that govern a file."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from sdd.analysis.history import history
+from sdd.learnings.index import Index
+from sdd.learnings.model import Learning
+from sdd.learnings.terms import terms
+
+WEIGHTS = {
+    "decision": 1.0,
+    "constraint": 1.0,
+    "rejected_option": 0.85,
+    "risk": 0.8,
+    "finding": 0.75,
+    "pattern": 0.7,
+}
+# How a statement is tied to a file, and how much that tie is worth.
+TIES = {
+    "named": 1.0,  # it names the file, a folder above it, or a glob
+    "affects": 1.0,  # its ADR's `affects` covers the file
+    "document": 0.7,  # its ADR names the file somewhere else
+    "feature": 0.45,  # its feature's documents name the file
+    "commit": 0.45,  # a commit changed the file together with its feature's folder
+}
+MAX_FEATURES = 6  # features whose statements are read for one question
+MAX_COMMIT_FEATURES = 2  # a commit across more features than this belongs to none of them
+PER_GROUP = 5  # statements from one ADR or feature that do not name the file themselves
+_FEATURE_KINDS = ("adr", "context", "techspec", "execution", "review", "memory")
+_RETIRED = ("superseded", "rejected")
+_NOT_BINDING = ("discretion", "question", "reference", "consequence")
+
+
+class Governing(NamedTuple):
+    learning: Learning
+    path: str  # the file that it governs
+    via: str  # a key of TIES
+    score: float = 0.0
+
+
+class _Tie(NamedTuple):
+    """A file's tie to a whole ADR or feature."""
+
+    strength: float
+    path: str
+    via: str
+
+
+def governing(index: Index, paths: Iterable[str]) -> list[Governing]:
+    """Best first. A statement that governs several of the files comes once, with the closest."""
+    paths = list(dict.fromkeys(paths))
+    if not paths:
+        return []
+    found: list[Governing] = []
+    adrs: dict[str, list[_Tie]] = defaultdict(list)
+    features: dict[str, list[_Tie]] = defaultdict(list)
+    for path, learning, closeness in _naming(index, paths):
+        source = index.sources[learning.path]
+        if _binds(index, learning):
+            found.append(Governing(learning, path, "named", closeness * WEIGHTS[learning.type]))
+        if source.kind == "adr" and closeness > 0.5:
+            adrs[source.path].append(_Tie(closeness * TIES["document"], path, "document"))
+        elif source.feature and closeness == 1:
+            features[source.feature].append(_Tie(TIES["feature"], path, "feature"))
+    for adr, path in _affected(index, paths):
+        adrs[adr].append(_Tie(TIES["affects"], path, "affects"))
+    for feature, path in _changed_with(index, paths):
+        features[feature].append(_Tie(TIES["commit"], path, "commit"))
+
+    for adr, ties in adrs.items():
+        found += _closest(index, [adr], ties)
+    # Among features that are tied as often, the newer speaks for today's code.
+    tied = [feature for feature in reversed(index.features) if feature.path in features]
+    for each in sorted(tied, key=lambda feature: -len(features[feature.path]))[:MAX_FEATURES]:
+        found += _closest(index, [s.path for s in each.of_kind(*_FEATURE_KINDS)], features[each.path])
+
+    best: dict[str, Governing] = {}  # by text: a copy is not a second reason
+    for row in sorted(found, key=lambda row: (-row.score, row.learning.path, row.learning.line, row.path)):
+        best.setdefault(row.learning.text, row)
+    return list(best.values())
+
+
+def _binds(index: Index, learning: Learning) -> bool:
+    retired = index.sources[learning.path].state in _RETIRED
+    return learning.type in WEIGHTS and learning.role not in _NOT_BINDING and not retired
+
+
+def _naming(index: Index, paths: list[str]) -> Iterator[tuple[str, Learning, float]]:
+    """Statements that name each file, under its present name or an earlier one."""
+    wanted = set(paths)
+    earlier = [(old, new) for old, new in history(index).vanished.items() if new in wanted]
+    for name, path in [*zip(paths, paths, strict=True), *earlier]:
+        for learning in index.naming(name):
+            closeness = max(_closeness(named, name) for named in learning.extra["paths"])
+            # What was said of the folder that a file has left no longer holds for it.
+            if name == path or closeness == 1:
+                yield path, learning, closeness
+
+
+def _closeness(named: str, path: str) -> float:
+    """1 for the file itself; less for a folder or a glob, and least for one as wide as `src/`."""
+    if named.rstrip("/") == path or path.endswith("/" + named):
+        return 1.0
+    fixed = named.split("*")[0].strip("/")
+    if not fixed or not path.startswith(fixed):
+        return 0.3
+    depth = fixed.count("/") + 1
+    return 0.4 if depth == 1 else 0.5 + 0.4 * depth / (path.count("/") + 1)
+
+
+def _affected(index: Index, paths: list[str]) -> Iterator[tuple[str, str]]:
+    for adr in index.adrs.all:
+        if globs := adr.facts.get("affects"):
+            from pathspec import GitIgnoreSpec
+
+            spec = GitIgnoreSpec.from_lines(glob.removeprefix("./") for glob in globs)
+            yield from ((adr.path, p) for p in paths if spec.match_file(p) or spec.match_file(p + "/"))
+
+
+def _changed_with(index: Index, paths: list[str]) -> Iterator[tuple[str, str]]:
+    """A (feature, file) pair for each commit that changed both."""
+    wanted = {path for path in paths if not index.feature_at(path)}
+    for files in history(index).commits:
+        if not wanted.isdisjoint(files):
+            owners = {feature.path for feature in map(index.feature_at, files) if feature}
+            if len(owners) <= MAX_COMMIT_FEATURES:
+                yield from ((owner, path) for owner in sorted(owners) for path in files if path in wanted)
+
+
+def _closest(index: Index, documents: list[str], ties: list[_Tie]) -> list[Governing]:
+    """The few statements of an ADR or a feature that bear most on the files tied to it."""
+    strongest = sorted(set(ties), key=lambda tie: (-tie.strength, tie))
+    words = {tie: set(terms(" ".join(tie.path.rsplit(".", 1)[0].split("/")[-2:]))) for tie in strongest[:20]}
+    learnings = index.learnings(paths=documents, types=list(WEIGHTS)) if documents else []
+    stems = [(each, set(each.terms.split())) for each in learnings if _binds(index, each)]
+    # A word that most of these statements hold, such as the product's name, picks none of them.
+    spread = Counter(stem for _, held in stems for stem in held)
+    rows = []
+    for learning, held in stems:
+        shared = {tie: sum(spread[stem] ** -0.5 for stem in sorted(held & words[tie])) for tie in words}
+        tie = max(shared, key=lambda tie: tie.strength * (1 + shared[tie]))
+        score = tie.strength * WEIGHTS[learning.type] * (0.7 + 0.3 * min(shared[tie], 1))
+        rows.append(Governing(learning, tie.path, tie.via, score))
+    return sorted(rows, key=lambda row: (-row.score, row.learning.path, row.learning.line))[:PER_GROUP]
