@@ -29,6 +29,7 @@ class Client(NamedTuple):
     ask: tuple[Setting, ...] = ()  # makes it ask before `sdd approve`
     files: tuple[tuple[str, str], ...] = ()  # the same, where it takes a whole file
     rules_limit: int = 0  # bytes of AGENTS.md that it reads
+    needs_trust: bool = False  # ignores what is installed until the user trusts the project
     aliases: tuple[str, ...] = ()
 
 
@@ -55,6 +56,7 @@ CLIENTS = {
                 (".codex/rules/sdd.rules", 'prefix_rule(pattern=["sdd", "approve"], decision="prompt")\n'),
             ),
             rules_limit=32 * 1024,
+            needs_trust=True,
         ),
         Client(
             "cursor",
@@ -80,6 +82,7 @@ CLIENTS = {
             (".gemini", "GEMINI.md"),
             (RuleFile("GEMINI.md"),),
             lists_twice=".gemini/skills",
+            needs_trust=True,
         ),
         Client(
             "windsurf",

@@ -47,9 +47,8 @@ def add(text: str, setting: Setting, empty: dict[str, str]) -> str:
     if not isinstance(node.value, list if into_list else dict) or (into_list and not setting.in_list):
         raise ValueError(f"{'.'.join(setting.keys[:depth])} holds another kind of value")
     if not node.children:
-        empty.setdefault(
-            _pointer(setting.keys[:depth]), text[node.start : node.end] if _bare(text, node) else "{}"
-        )
+        written = text[node.start : node.end] if _bare(text, node) else json.dumps(node.value)
+        empty.setdefault(_pointer(setting.keys[:depth]), written)
     label = "" if into_list else f"{json.dumps(setting.keys[depth])}: "
     return _append(text, node, label, setting.value if into_list else setting.nested(depth + 1))
 

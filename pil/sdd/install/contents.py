@@ -1,0 +1,58 @@
+"""What an installation consists of, given the choices made."""
+
+from dataclasses import dataclass, field
+
+from sdd.core.files import bundled, read_text
+from sdd.core.project import Project
+from sdd.install.clients import CLIENTS, SHARED_SKILLS
+from sdd.install.integrations import hook_settings, mcp_settings
+from sdd.install.record import Choice, real_path
+from sdd.install.rules import rule_files
+from sdd.install.settings import Setting
+
+COMPANION = "sdd-companion"
+
+
+@dataclass
+class Contents:
+    files: dict[str, str] = field(default_factory=dict)  # path: text
+    rules: str = ""
+    rule_files: dict[str, str] = field(default_factory=dict)  # path: the text that a new file starts with
+    settings: dict[str, list[Setting]] = field(default_factory=dict)
+
+
+def skill_names(companion: bool) -> list[str]:
+    names = (path.parent.name for path in bundled("skills").glob("*/SKILL.md"))
+    return sorted(name for name in names if (name == COMPANION) == companion)
+
+
+def contents_for(project: Project, choice: Choice) -> Contents:
+    clients = [CLIENTS[client] for client in choice.clients]
+    rules = "companion.md" if choice.companion else "workflow.md"
+    contents = Contents(
+        rules=read_text(bundled("rules") / rules, rules),
+        rule_files=rule_files(project, choice.clients, "sdd"),
+    )
+    shipped = bundled("skills")
+    folders = [SHARED_SKILLS, *(client.skills for client in clients if client.skills)]
+    for skill in skill_names(choice.companion):
+        for file in sorted(path for path in (shipped / skill).rglob("[!.]*") if path.is_file()):
+            name = file.relative_to(shipped).as_posix()
+            text = read_text(file, name)
+            contents.files |= {real_path(project, f"{folder}/{name}"): text for folder in folders}
+    for client in clients:
+        contents.files |= {real_path(project, path): text for path, text in client.files}
+        hooks = hook_settings(client.id) if choice.hooks else []
+        servers = mcp_settings(client.id) if choice.mcp else []
+        for setting in (*client.ask, *hooks, *servers):
+            path = _settings_path(project, setting.path)
+            entries = contents.settings.setdefault(path, [])
+            if (entry := setting._replace(path=path)) not in entries:
+                entries.append(entry)
+    return contents
+
+
+def _settings_path(project: Project, path: str) -> str:
+    """`opencode.jsonc` stands in for `opencode.json`."""
+    commented = (project.root / f"{path}c").exists() and not (project.root / path).exists()
+    return real_path(project, f"{path}c" if commented else path)
