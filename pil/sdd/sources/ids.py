@@ -1,0 +1,77 @@
+"""IDs, ADR references and file paths, as people write them in text."""
+
+import re
+
+_PREFIX = r"(?:[A-Z][A-Z0-9]{0,7}(?:-[A-Z][A-Z0-9]{0,11}){0,2}-|(?:T|D|R|RF|RNF|RN|FR|NFR|US|AC|CA|SC))"
+_NUMBER = r"\d{1,4}(?:[.-]\d{1,3}){0,2}[a-z]?"
+ID = rf"{_PREFIX}{_NUMBER}(?!\w)"
+_CITATION = (
+    rf"(?<![\w-])({_PREFIX})({_NUMBER})(?!\w)"
+    rf"(?:[*`]{{0,2}} ?(?:\.\.\.?|…|–|through|thru|to|até|a) ?[*`]{{0,2}}\1(\d{{1,4}})(?!\w)"
+    r"|(?:\.\.\.?|…|–)(\d{1,4})(?!\w)|((?:/\d{1,4}(?!\w)){1,20}))?"
+)
+_STANDARDS = frozenset(
+    ("SHA-", "UTF-", "ISO-", "RFC-", "AES-", "BIP-", "CVE-", "CWE-", "TLS-", "ADR-", "GPT-")
+)
+_ADR = (
+    r"(?:\[[^\[\]\n]{0,200}\]\()?(?<![\w./-])((?:[\w.-]{1,80}/){0,8}(?i:adr[-_]?\d|\d{3})[\w.%-]{0,200}?\.md)"
+    r"|\b(?i:ADRs?)[-_ #:]{0,3}(\d{1,5})\b((?:(?:, ?| ?/ ?| and | e | & )0\d{2,3}\b){0,20})"
+)
+_SUFFIXES = (
+    "py pyi rs go ts tsx js jsx mjs cjs java kt swift rb php cs c h cc cpp sql sh md mdx json yaml yml toml "
+    "html css scss vue svelte proto tf ex exs prisma graphql xml j2"
+)
+MAX_RANGE = 200
+
+
+def cited_ids(text: str) -> list[str]:
+    """Each ID once, in order, with `RF-04..RF-06` and `D-01/02` expanded."""
+    found = []
+    for prefix, first, last, bare_last, others in re.findall(_CITATION, text):
+        if prefix in _STANDARDS:
+            continue
+        numbers = [first, *others.split("/")[1:]]
+        last = last or bare_last
+        if last and first.isdecimal() and 0 < int(last) - int(first) <= MAX_RANGE:
+            numbers = [str(number).zfill(len(first)) for number in range(int(first), int(last) + 1)]
+        elif last:
+            numbers.append(last)
+        found += [prefix + number for number in numbers]
+    return list(dict.fromkeys(found))
+
+
+def id_key(name: str) -> str:
+    """The same for every spelling of one ID: `D-1`, `d01` and `D-01`."""
+    return "-".join(part.lstrip("0") or "0" for part in re.findall(r"\d+|[^\W\d_]+", name.upper()))
+
+
+def leading_id(text: str) -> str:
+    """The ID that a statement opens with, whatever emphasis is around it."""
+    match = re.match(rf"[*_`\[ ]{{0,6}}({ID})", text)
+    return match[1] if match and not match[1].startswith(tuple(_STANDARDS)) else ""
+
+
+def adr_refs(text: str) -> list[str]:
+    """Each mention of an ADR: its file as written, or else its number without leading zeros."""
+    refs = []
+    for file, number, more in re.findall(_ADR, text) if ".md" in text or "adr" in text.lower() else ():
+        refs += [file] if file else [str(int(digits)) for digits in (number, *re.findall(r"\d+", more))]
+    return refs
+
+
+def named_paths(text: str) -> list[str]:
+    """The files, folders and globs that the text names."""
+    found = []
+    suffixes = _SUFFIXES.split()
+    for word in re.findall(r"[\w@.*/:#-]+", text) if "/" in text or "`" in text else ():
+        if ("/" not in word and "." not in word[:-1]) or "://" in word or len(word) > 200:
+            continue
+        bold = word.startswith("**") and not word.startswith("**/")
+        path = (
+            re.split("[:#]", word.strip("*") if bold else word)[0].lstrip("@").rstrip(".").removeprefix("./")
+        )
+        is_file = "." in path[1:] and path.rpartition(".")[2] in suffixes
+        quoted = f"`{word}`" in text
+        if path[:1] != "/" and ((is_file and (quoted or "/" in path)) or (quoted and "/" in path)):
+            found.append(path)
+    return list(dict.fromkeys(found))

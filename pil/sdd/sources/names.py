@@ -1,0 +1,80 @@
+"""Finding the feature that a user means."""
+
+import posixpath
+from collections.abc import Callable
+
+from sdd.core.errors import SddError
+from sdd.core.git import git_line
+from sdd.core.project import Project
+from sdd.core.text import fold, natural_key, one_line, slugify
+from sdd.sources.layouts import SEARCHED
+from sdd.sources.model import Feature
+
+NOTHING_FOUND = (
+    f"sdd looked in {SEARCHED}. Start a feature with `sdd new NAME`, or name your own folders "
+    "under sources.features and sources.include in sdd.config.yaml."
+)
+
+
+def find_feature(project: Project, features: list[Feature], name: str | None) -> Feature:
+    """By title, slug, number or folder; with no name, by the current folder or the branch."""
+    if name is None:
+        return _current(project, features)
+    found = _named(project, features, name)
+    active = [feature for feature in found if not feature.archived]
+    if len(found) == 1 or len(active) == 1:
+        return (active or found)[0]
+    shown = one_line(name)
+    if found:
+        paths = ", ".join(feature.path for feature in found[:8])
+        raise SddError(
+            "ambiguous_feature", f"Several features are called {shown!r}", f"Give the folder: {paths}."
+        )
+    raise SddError("unknown_feature", f"No feature is called {shown!r}", _suggest(features, name))
+
+
+def _named(project: Project, features: list[Feature], name: str) -> list[Feature]:
+    typed = fold(name.strip().replace("\\", "/"))
+    here = project.cwd.relative_to(project.root).as_posix()
+    paths = {posixpath.normpath(posixpath.join(base, typed)) for base in ("", fold(here))}
+    paths.add(typed.removeprefix(fold(f"{project.root.as_posix()}/")).rstrip("/"))
+    slug = slugify(name)
+    number = natural_key(typed.removeprefix("phase").removeprefix("fase").strip())
+    tests: tuple[Callable[[Feature], bool], ...] = (
+        lambda f: fold(f.path) in paths,
+        lambda f: typed in (fold(f.slug), fold(posixpath.basename(f.path))),
+        lambda f: bool(f.number) and natural_key(f.number) == number,
+        lambda f: typed == fold(f.name),
+        lambda f: bool(slug) and slug in map(slugify, (f.slug, f.name, f.slug.removeprefix(f.number))),
+    )
+    return next((found for test in tests if (found := list(filter(test, features)))), [])
+
+
+def _current(project: Project, features: list[Feature]) -> Feature:
+    for feature in features:
+        if project.cwd.is_relative_to(project.root / feature.path):
+            return feature
+    branch = git_line(project.root, "branch", "--show-current").rpartition("/")[2]
+    for name in (branch, branch.removeprefix("phase-"), branch.partition("-")[2]):
+        if name and len(found := _named(project, features, name)) == 1:
+            return found[0]
+    if len(features) == 1:
+        return features[0]
+    raise SddError(
+        "no_feature", "Neither the branch nor the current folder names a feature", _suggest(features, "")
+    )
+
+
+def _suggest(features: list[Feature], name: str) -> str:
+    from difflib import get_close_matches
+
+    if not features:
+        return f"There are none: {NOTHING_FOUND}"
+    slugs = [feature.slug for feature in features]
+    slug = slugify(name)
+    close = [known for known in slugs if slug and slug in slugify(known)] + get_close_matches(
+        slug, slugs, 3, 0.5
+    )
+    if close:
+        return f"Did you mean {', '.join(list(dict.fromkeys(close))[:5])}? To start one, run `sdd new NAME`."
+    return f"Give --name one of the latest ({', '.join(slugs[-5:])}); `sdd intelligence status` lists all."
