@@ -1,0 +1,72 @@
+"""A feature's tasks: which are done, and which is ready."""
+
+from typing import NamedTuple
+
+from sdd.core.text import natural_key
+from sdd.learnings.index import Index
+from sdd.learnings.model import Learning
+from sdd.sources.ids import id_key
+from sdd.sources.model import Feature
+
+
+class Task(NamedTuple):
+    id: str
+    title: str
+    path: str
+    line: int
+    end: int
+    done: bool
+    depends: list[str]
+    learning: Learning
+
+
+def tasks_of(index: Index, feature: Feature) -> list[Task]:
+    """In plan order. A task is done when it is ticked or has its summary."""
+    paths = sorted((source.path for source in feature.of_kind("tasks")), key=natural_key)
+    found = sorted(index.learnings(paths, ["task"]), key=lambda task: paths.index(task.path))
+    tasks: dict[tuple[str, str], Task] = {}
+    for learning in found:
+        extra = learning.extra
+        done = bool(extra.get("done")) or summary_of(learning.path) in index.sources
+        task = Task(
+            learning.ref, learning.text, learning.path, learning.line,
+            extra.get("end", learning.line), done, extra.get("depends", []), learning,
+        )  # fmt: skip
+        key = (_key(task.id), "")
+        if key in tasks and tasks[key].path != task.path:  # listed in tasks.md, and detailed in its own file
+            tasks[key] = tasks[key]._replace(done=done or tasks[key].done)
+        else:
+            tasks[(key[0], learning.id) if key in tasks else key] = task
+    return list(tasks.values())
+
+
+def summary_of(plan: str) -> str:
+    """Where the summary of a GSD plan goes; empty for any other file."""
+    folder, _, name = plan.rpartition("/")
+    return f"{folder}/{name.replace('PLAN', 'SUMMARY')}" if "PLAN" in name else ""
+
+
+def tasks_named(tasks: list[Task], name: str) -> list[Task]:
+    """By ID, by path, or by the number that ends an ID: `2` is plan `05-02` or task `T002`."""
+    key = _key(name)
+    path = name.replace("\\", "/").removeprefix("./")
+    return (
+        [task for task in tasks if _key(task.id) == key]
+        or [task for task in tasks if f"/{task.path}".endswith(f"/{path}")]
+        or [task for task in tasks if _key(task.id).endswith(f"-{key}")]
+    )
+
+
+def next_ready(tasks: list[Task]) -> Task | None:
+    """The first open task whose dependencies are done. A heading over open subtasks is not work itself."""
+    waiting = [task for task in tasks if not task.done]
+    for task in waiting:
+        needed = [other for name in task.depends for other in tasks_named(tasks, name)[:1]]
+        has_parts = any(other.id.startswith(f"{task.id}.") for other in waiting)
+        if not has_parts and all(other.done or other is task for other in needed):
+            return task
+    return None
+
+
+def _key(name: str) -> str:
+    return id_key(name.removesuffix(".0"))

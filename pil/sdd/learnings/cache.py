@@ -1,0 +1,82 @@
+"""The disposable SQLite cache of redacted statements. With it, without it or with it broken, output is equal."""
+
+import os
+import sqlite3
+import zlib
+from contextlib import closing, suppress
+from functools import cache
+from pathlib import Path
+
+from sdd import __version__
+from sdd.core.errors import SddError
+from sdd.core.project import STATE, Project
+
+FILE = "cache/index.sqlite"
+WAIT_SECONDS = 300
+_TABLES = {
+    "files": "(path TEXT PRIMARY KEY, kind, signature, hash, title, lines, size, facts, error) WITHOUT ROWID",
+    "profiles": "(path TEXT PRIMARY KEY, counts)",
+    "learnings": "(id, path, line, type, text, ref, role, section, terms, extra)",
+    "named": "(target, path, id)",
+    "memos": "(name TEXT PRIMARY KEY, key, value)",
+}
+_INDEXES = ("learnings(path)", "learnings(id)", "learnings(type)", "named(target)", "named(path)")
+
+
+@cache
+def _engine_stamp() -> int:
+    """Changes with the release, and with any edit to the code that fills the cache."""
+    package = Path(__file__).parent.parent
+    files = [*package.glob("learnings/*.py"), *package.glob("sources/*.py"), *package.glob("core/redact*.py")]
+    return zlib.crc32(f"{__version__}{sorted((f.name, f.stat().st_size) for f in files)}".encode()) >> 1
+
+
+def connect(project: Project, *, in_memory: bool = False) -> sqlite3.Connection:
+    """The cache on disk, or a copy in memory for a checkout that cannot be written."""
+    database = sqlite3.connect(
+        ":memory:" if in_memory else project.state(FILE), timeout=WAIT_SECONDS, isolation_level=None
+    )
+    try:
+        if in_memory:
+            _copy_saved(project, database)
+        database.execute("PRAGMA synchronous = OFF")
+        database.execute("PRAGMA cache_size = -32000")
+        if _is_outdated(database):
+            database.execute("BEGIN IMMEDIATE")
+            if _is_outdated(database):
+                _create(database)
+            database.execute("COMMIT")
+    except sqlite3.Error:
+        database.close()
+        raise
+    return database
+
+
+def discard(project: Project) -> None:
+    for suffix in ("", "-journal"):
+        with suppress(OSError, SddError):
+            os.unlink(project.path(f"{STATE}/{FILE}{suffix}"))
+
+
+def _is_outdated(database: sqlite3.Connection) -> bool:
+    return bool(database.execute("PRAGMA user_version").fetchone()[0] != _engine_stamp())
+
+
+def _copy_saved(project: Project, database: sqlite3.Connection) -> None:
+    with suppress(sqlite3.Error, SddError):
+        address = f"{project.path(f'{STATE}/{FILE}').as_uri()}?mode=ro"
+        with closing(sqlite3.connect(address, uri=True)) as saved:
+            if saved.execute("PRAGMA quick_check").fetchone()[0] == "ok":
+                saved.backup(database)
+
+
+def _create(database: sqlite3.Connection) -> None:
+    for name in ("vocabulary", "search", *_TABLES):
+        database.execute(f"DROP TABLE IF EXISTS {name}")
+    for name, columns in _TABLES.items():
+        database.execute(f"CREATE TABLE {name} {columns}")
+    for number, columns in enumerate(_INDEXES):
+        database.execute(f"CREATE INDEX by_{number} ON {columns}")
+    database.execute("CREATE VIRTUAL TABLE search USING fts5(terms, content=learnings, tokenize=ascii)")
+    database.execute("CREATE VIRTUAL TABLE vocabulary USING fts5vocab(search, row)")
+    database.execute(f"PRAGMA user_version = {_engine_stamp()}")

@@ -1,0 +1,46 @@
+"""Commands that a document gives for checking the work. They are quoted, never run."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from sdd.core.text import one_line
+from sdd.learnings.prose import unescape
+from sdd.sources.markdown import Block
+
+_RUNNER = re.compile(
+    r"(?:cd \S+ && )?(?:[A-Z_]+=\S+ )*(?:make|just|npm|npx|pnpm|yarn|bunx?|deno|turbo|cargo|go|uv|poetry|python3?|pytest|tox|nox"
+    r"|ruff|mypy|mvn|gradle|dotnet|php|composer|bundle|rake|mix|swift|xcodebuild|bazel(?:isk)?|bash|sh|node|docker|helm"
+    r"|terraform|pre-commit|\./[\w./-]+|\.?[\w-]+/[\w./-]+\.sh)(?: |$)"
+)
+_CHECKS = re.compile(
+    r"test|lint|check|verif|valid|build|clippy|\bvet\b|\btsc\b|mypy|\btox\b|\bci\b|rspec|phpunit|cov|audit"
+)
+_SHELLS = ("", "bash", "sh", "shell", "console", "zsh", "powershell", "text")
+MAX_LENGTH = 300
+
+
+def commands_in(blocks: Iterable[Block]) -> Iterator[tuple[str, int]]:
+    for block in blocks:
+        for text, offset, vouched in _candidates(block):
+            command = one_line(unescape(text)).removeprefix("$ ").split(" # ")[0]
+            if len(command) <= MAX_LENGTH and (
+                vouched or (_RUNNER.match(command) and _CHECKS.search(command))
+            ):
+                yield command, block.line + offset
+
+
+def _candidates(block: Block) -> Iterator[tuple[str, int, bool]]:
+    """Text, its line within the block, and whether its place alone says that it is a command."""
+    if block.kind == "code":
+        offset = 1
+        for line in re.split(r"(?<!\\)\n", block.text) if block.info in _SHELLS else ():
+            yield line.replace("\\\n", " "), offset, False
+            offset += 1 + line.count("\n")
+    elif block.scope[-1:] == ("<automated>",) and not block.text.startswith("MISSING"):
+        yield block.text.strip("`"), 0, True
+    elif "`" in block.text:
+        for span in re.finditer(r"`([^`]+)`", block.text[:5000]):
+            if " " in span[1] or span[1] in ("pytest", "tox", "mypy"):
+                yield span[1], block.text.count("\n", 0, span.start()), False
+    elif block.kind != "heading" and block.scope[-1:] in (("<verify>",), ("<verification>",)):
+        yield block.text, 0, False

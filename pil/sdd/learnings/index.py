@@ -1,0 +1,169 @@
+"""The index: today's sources, features and learnings, and the queries that everything above asks of them."""
+
+import json
+import sqlite3
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cached_property
+from typing import Any, TypeVar
+
+from sdd.core.errors import SddError
+from sdd.core.project import Project
+from sdd.core.text import digest
+from sdd.learnings import cache
+from sdd.learnings.model import Learning
+from sdd.learnings.refresh import refresh
+from sdd.sources.adrs import Adrs
+from sdd.sources.features import assemble
+from sdd.sources.globs import matches
+from sdd.sources.inventory import take_inventory
+from sdd.sources.model import Feature, Source
+
+T = TypeVar("T")
+_AMONG = "IN (SELECT value FROM json_each(?))"
+_DAMAGE = (sqlite3.Error, OSError, ValueError, TypeError, KeyError, SddError)
+
+
+def open_index(project: Project, rehash: bool = False, progress: bool = False) -> "Index":
+    return Index(project, rehash, progress)
+
+
+class Index:
+    def __init__(self, project: Project, rehash: bool, progress: bool) -> None:
+        self.project = project
+        self._inventory = take_inventory(project)
+        self._open(rehash, progress)
+        self.memory_roots = self._inventory.memory_roots
+        self.sources: dict[str, Source] = {}
+        self.unreadable = dict(self._inventory.unreadable)
+        for path, source in sorted(self._inventory.sources.items()):
+            # A row is missing only if another process saw the file deleted a moment ago.
+            row = self._files.get(path, ("", "", 0, 0, f"{path} was deleted while it was being read", {}))
+            source.hash, source.title, source.lines, source.size, error, source.facts = row
+            if error:
+                self.unreadable[path] = error
+            else:
+                self.sources[path] = source
+        self.skipped = self._inventory.skipped | self.unreadable
+        self.features = assemble(self._inventory.features, list(self.sources.values()), self.unreadable)
+        self._features = {feature.path: feature for feature in self.features}
+        self.adrs = Adrs(self.sources.values())
+
+    def __del__(self) -> None:
+        with suppress(AttributeError, sqlite3.Error):
+            self._database.close()
+
+    def _open(self, rehash: bool = False, progress: bool = False) -> None:
+        """Use the cache; if it is broken, make it anew; if it cannot be written, work in memory."""
+        for attempt in ("as it is", "anew", "in memory"):
+            try:
+                if attempt == "anew":
+                    cache.discard(self.project)
+                self._database = cache.connect(self.project, in_memory=attempt == "in memory")
+                refresh(self._database, self.project, self._inventory, rehash=rehash, progress=progress)
+                rows = self._database.execute(
+                    "SELECT path, hash, title, lines, size, error, facts FROM files"
+                ).fetchall()
+                facts = json.loads(f"[{','.join(row[6] for row in rows)}]")
+                self._files = {row[0]: (*row[1:6], known) for row, known in zip(rows, facts, strict=True)}
+                return
+            except _DAMAGE:
+                self.__del__()
+                if attempt == "in memory":
+                    raise
+
+    def _query(self, sql: str, arguments: Iterable[object], convert: Callable[[Any], T]) -> list[T]:
+        arguments = tuple(arguments)
+        try:
+            return list(map(convert, self._database.execute(sql, arguments)))
+        except _DAMAGE:
+            self._database.close()
+            cache.discard(self.project)
+            self._open()
+            return list(map(convert, self._database.execute(sql, arguments)))
+
+    def _learnings(self, condition: str, *arguments: object) -> list[Learning]:
+        sql = f"SELECT * FROM learnings WHERE {condition} ORDER BY path, line, rowid"
+        return [found for found in self._query(sql, arguments, _learning) if found.path in self.sources]
+
+    def feature_at(self, path: str) -> Feature | None:
+        """The feature whose folder is, or holds, this path."""
+        while path and path not in self._features:
+            path = path.rpartition("/")[0]
+        return self._features.get(path)
+
+    def learnings(
+        self, paths: Iterable[str] | None = None, types: Iterable[str] | None = None
+    ) -> list[Learning]:
+        """In order of path and line."""
+        # The plus keeps SQLite on the index of paths, which is the narrower.
+        filters = {"path": paths, "type" if paths is None else "+type": types}
+        given = {column: json.dumps(list(values)) for column, values in filters.items() if values is not None}
+        return self._learnings(" AND ".join(f"{column} {_AMONG}" for column in given) or "1", *given.values())
+
+    def learning(self, learning_id: str) -> Learning | None:
+        return next(iter(self._learnings("id = ?", learning_id)), None)
+
+    def matching(
+        self, stems: Iterable[str], limit: int, types: Iterable[str] | None = None
+    ) -> list[tuple[Learning, float]]:
+        """Learnings that hold any of the stems, best first by BM25."""
+        query = " OR ".join('"' + stem.replace('"', "") + '"' for stem in sorted(set(stems)))
+        typed = () if types is None else (json.dumps(list(types)),)
+        sql = (
+            "SELECT learnings.*, round(-bm25(search), 6) AS score FROM search CROSS JOIN learnings "
+            f"ON learnings.rowid = search.rowid WHERE search MATCH ? {f'AND type {_AMONG}' if typed else ''} "
+            "ORDER BY score DESC, path, line, id LIMIT ?"
+        )
+        found = (
+            self._query(sql, (query, *typed, limit), lambda row: (_learning(row), row[10])) if query else []
+        )
+        return [pair for pair in found if pair[0].path in self.sources]
+
+    def frequency(self, stems: Iterable[str]) -> dict[str, int]:
+        """How many learnings hold each stem."""
+        wanted = dict.fromkeys(stems, 0)
+        sql = f"SELECT term, doc FROM vocabulary WHERE term {_AMONG}"
+        return wanted | dict(self._query(sql, [json.dumps(list(wanted))], lambda row: (row[0], row[1])))
+
+    def naming(self, path: str) -> list[Learning]:
+        """Learnings that name this file, a folder above it, or a glob that matches it."""
+        parts = path.strip("/").split("/")
+        targets = ["/".join(parts[:end]) for end in range(1, len(parts) + 1)]
+        targets += [glob for glob in self._globs if matches(glob, path)]
+        return self._learnings(f"id IN (SELECT id FROM named WHERE target {_AMONG})", json.dumps(targets))
+
+    def profiles(self, paths: Iterable[str]) -> dict[str, dict[str, int]]:
+        """How often each stem occurs in each of these documents, for the kinds that ranking compares."""
+        sql = f"SELECT path, counts FROM profiles WHERE path {_AMONG} ORDER BY path"
+        return dict(self._query(sql, [json.dumps(list(paths))], lambda row: (row[0], json.loads(row[1]))))
+
+    def memo(self, name: str, key: str, compute: Callable[[], T]) -> T:
+        """`compute()` as JSON would return it, remembered under `name` until `key` changes."""
+        sql = "SELECT value FROM memos WHERE name = ? AND key = ?"
+        saved: list[T] = self._query(sql, (name, key), lambda row: json.loads(row[0]))
+        if saved:
+            return saved[0]
+        value = json.dumps(compute())
+        with suppress(sqlite3.Error):
+            self._database.execute("INSERT OR REPLACE INTO memos VALUES (?,?,?)", (name, key, value))
+        result: T = json.loads(value)
+        return result
+
+    @cached_property
+    def count(self) -> int:
+        return self._query("SELECT count(*) FROM learnings", (), lambda row: int(row[0]))[0]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return digest("".join([source.path + source.kind + source.hash for source in self.sources.values()]))
+
+    @cached_property
+    def _globs(self) -> list[str]:
+        return self._query(
+            "SELECT DISTINCT target FROM named WHERE instr(target, '*')", (), lambda row: row[0]
+        )
+
+
+def _learning(row: Any) -> Learning:
+    return Learning._make((*row[:9], json.loads(row[9]) if row[9] else {}))

@@ -1,0 +1,72 @@
+"""Inline Markdown as plain sentences."""
+
+import html
+import re
+
+from sdd.core.text import one_line
+
+LIMIT = 360
+_LINK = re.compile(r"!?\[([^\[\]\n]{0,300})\]\(([^()\s]{0,500})[^()\n]{0,100}\)")
+_EMPHASIS = re.compile(
+    r"(`[^`]{1,500}`)|\*\*(?![/.*])|(?<![/*])\*\*|<br ?/?>|(?<![\w*/])[*_](?=\w)([^*_`]{1,200})[*_](?![\w/])"
+)
+_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|nbsp|#39);")
+_SENTENCE_END = re.compile(
+    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bex)(?<!\bcf)(?<!\betc)(?<!\b\d)[.!?][\"”)]?(?= [^a-z])|。"
+)
+_LABEL = re.compile(
+    r"[^\w*`\[\"(]{0,4}(?:(?:\*\*|__)([^*\n]{1,90}?)(?::(?:\*\*|__)|(?:\*\*|__) ?(?::|$)|\.\*\*)|_?([^\W\d_][\w /'’-]{0,40}):(?=\s|$))\s*"
+)
+
+
+def plain(text: str) -> str:
+    """One line, without emphasis or link targets. Code spans stay as written."""
+    text = one_line(text[:6000])
+    if "](" in text:
+        text = _LINK.sub(r"\1", text)
+    if "*" in text or "_" in text or "<br" in text:
+        text = _EMPHASIS.sub(lambda match: match[1] or match[2] or (" " if match[0][0] == "<" else ""), text)
+    return unescape(text).strip()
+
+
+def unescape(text: str) -> str:
+    return _ENTITY.sub(lambda match: html.unescape(match[0]), text) if "&" in text else text
+
+
+def sentences(text: str) -> list[str]:
+    found, start = [], 0
+    for end in _SENTENCE_END.finditer(text):
+        if text.count("`", start, end.start()) % 2 == 0:
+            found.append(text[start : end.end()].strip())
+            start = end.end()
+    return [*found, text[start:].strip()] if text[start:].strip() else found
+
+
+def clip(text: str, limit: int = LIMIT) -> str:
+    """Whole sentences up to the limit. One long sentence may run over; past twice the limit it is cut."""
+    if len(text) <= limit:
+        return text
+    kept = ""
+    for sentence in sentences(text):
+        if len(kept) + len(sentence) > limit and len(kept) > limit // 4:
+            break
+        kept = f"{kept} {sentence}".lstrip()
+    if len(kept) <= 2 * limit:
+        return kept
+    kept = kept[: limit + limit // 2]
+    pause = max(kept.rfind("; "), kept.rfind(" — "))
+    kept = kept[:pause] if pause > limit // 2 else kept.rpartition(" ")[0] or kept
+    return kept + "`" * (kept.count("`") % 2) + " …"
+
+
+def split_label(text: str) -> tuple[str, str]:
+    """`**Decision:** use X` as ("Decision", "use X"). The label is empty if there is none."""
+    match = _LABEL.match(text)
+    return (match[1] or match[2], text[match.end() :]) if match else ("", text)
+
+
+def join(lead: str, rest: str) -> str:
+    """A lead-in or title and what follows it."""
+    if not lead or not rest:
+        return lead or rest
+    return f"{lead} {rest}" if lead[-1] in ".:!?" else f"{lead}: {rest}"

@@ -1,0 +1,103 @@
+"""One file's text as rows for the cache. Everything stored is made from redacted text."""
+
+import json
+from collections import Counter
+from typing import Any
+
+from sdd.core.errors import SddError
+from sdd.core.redact import redact, redact_all
+from sdd.core.text import approval_digest, digest
+from sdd.core.yamlio import load_yaml
+from sdd.learnings import manifests
+from sdd.learnings.extract import extract
+from sdd.learnings.prose import clip, plain
+from sdd.learnings.statement import Statement
+from sdd.learnings.terms import terms
+from sdd.sources import status
+from sdd.sources.ids import adr_refs, cited_ids, named_paths
+from sdd.sources.markdown import Document, parse
+
+_PROFILED = ("adr", "idea", "prd", "spec", "context", "techspec")
+PROFILE_TERMS = 500
+Row = tuple[Any, ...]
+
+
+def rows_for(
+    path: str, kind: str, text: str, text_hash: str
+) -> tuple[Row, list[Row], list[tuple[str, str, str]], str]:
+    """The file's row, its learnings, the paths that they name, and its term counts."""
+    safe = redact(text)
+    title, profile = "", ""
+    facts: dict[str, Any] = {}
+    statements: list[Statement] = []
+    if kind == "map":
+        facts["map"] = _map(path, text)
+    elif kind in ("manifest", "events"):
+        statements = manifests.read(path, text)
+    elif kind != "config":
+        document = parse(_without_own_rules(safe))
+        title = clip(plain(document.title), 160)
+        facts = _facts(document, path, kind)
+        statements = extract(document, path, kind)
+        if kind in ("idea", "prd", "techspec") and (sealed := approval_digest(text)) != text_hash:
+            facts["approval_hash"] = sealed
+        if kind in _PROFILED:
+            profile = _dump(dict(Counter(terms(safe)).most_common(PROFILE_TERMS)))
+    learnings, named = _learning_rows(path, statements, facts.get("affects", []))
+    lines = text.count("\n") + (not text.endswith("\n"))
+    return (title, lines, len(text.encode(errors="replace")), _dump(facts)), learnings, named, profile
+
+
+def _map(path: str, text: str) -> Any:
+    data = load_yaml(text, path) or {}
+    if not isinstance(data, dict):
+        raise SddError("bad_map", f"{path} holds no keys", "It needs `orchestration:` and `artifacts:`.")
+    return redact_all(data)
+
+
+def _without_own_rules(text: str) -> str:
+    """The block that `sdd install` writes into AGENTS.md says nothing about the project."""
+    start, end = text.find("<!-- sdd:rules:start -->"), text.find("<!-- sdd:rules:end -->")
+    return text[:start] + "\n" * text.count("\n", start, end) + text[end:] if 0 <= start < end else text
+
+
+def _facts(document: Document, path: str, kind: str) -> dict[str, Any]:
+    facts = status.declared(document)
+    facts["problems"] = document.problems[:10]
+    facts["cites"] = Counter(adr_refs(document.text))
+    if kind == "adr":
+        facts |= status.relations(document, facts.get("status", ""))
+        facts.setdefault("date", status.date_in(path.rpartition("/")[2]))
+        affects = document.front.get("affects") or []
+        listed = affects.split(",") if isinstance(affects, str) else affects
+        facts["affects"] = [glob.strip() for glob in listed if isinstance(glob, str)]
+    return {key: value for key, value in facts.items() if value}
+
+
+def _learning_rows(
+    path: str, statements: list[Statement], affects: list[str]
+) -> tuple[list[Row], list[tuple[str, str, str]]]:
+    rows: dict[str, Row] = {}
+    named = []
+    for found in statements:
+        # Decoding entities or dropping markup can put a secret back together.
+        text, extra = redact(found.text), redact_all(found.extra)
+        learning_id = "L-" + digest(f"{path}\n{found.ref if found.type == 'task' else ''}{text}")[:12]
+        if learning_id in rows:
+            continue
+        whole = found.whole or text
+        governed = affects if found.type in ("decision", "rejected_option") else []
+        extra["paths"] = list(dict.fromkeys([*extra.get("paths", ()), *governed, *named_paths(whole)]))[:40]
+        extra["cites"] = [name for name in cited_ids(whole) if name != found.ref][:60]
+        extra = {key: value for key, value in extra.items() if value}
+        stems = " ".join(terms(text))
+        rows[learning_id] = (
+            learning_id, path, found.line, found.type, text, found.ref, found.role, found.section, stems,
+            _dump(extra) if extra else "",
+        )  # fmt: skip
+        named += [(target.rstrip("/"), path, learning_id) for target in extra.get("paths", ())]
+    return list(rows.values()), named
+
+
+def _dump(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))
