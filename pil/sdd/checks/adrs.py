@@ -1,0 +1,54 @@
+"""Checks on architecture decision records."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator
+
+from sdd.checks.findings import Finding, Rule
+from sdd.learnings.index import Index
+from sdd.sources.model import Feature, Source
+
+DUPLICATE = Rule(
+    "adr-number-duplicate",
+    "error",
+    "Two ADRs in one folder have the same number, so a citation cannot tell them apart.",
+    "Give the newer one the next free number, and update what cites it.",
+)
+NO_STATUS = Rule(
+    "adr-status-unknown",
+    "warning",
+    "An ADR has no status that sdd knows, so it does not count as accepted.",
+    "Add a line such as `Status: Accepted` (or Proposed, Rejected, Superseded by N).",
+)
+BROKEN_LINK = Rule(
+    "adr-link-broken",
+    "warning",
+    "An ADR supersedes or amends one that does not exist, or says that such a one replaces it.",
+    "Correct the number or the link.",
+)
+RULES = (DUPLICATE, NO_STATUS, BROKEN_LINK)
+_LINKS = ("supersedes", "superseded_by", "amends", "amended_by")
+
+
+def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
+    chosen = {"", *(feature.path for feature in features)}
+    adrs = [adr for adr in index.adrs.all if adr.feature in chosen]
+    yield from _duplicates(index, adrs)
+    for adr in adrs:
+        if adr.state == "unknown":
+            yield NO_STATUS.at(adr.path, 1, "its status is missing or not understood")
+        for link in _LINKS:
+            for reference, line in adr.facts.get(link, ()):
+                if not index.adrs.resolve(reference, adr.path):
+                    message = f"{link.replace('_', ' ')} ADR {reference}, which does not exist"
+                    yield BROKEN_LINK.at(adr.path, line, message)
+
+
+def _duplicates(index: Index, adrs: list[Source]) -> Iterator[Finding]:
+    alike = defaultdict(list)
+    for adr in adrs:
+        if number := index.adrs.number(adr.path):
+            alike[posixpath.dirname(adr.path), int(number)].append(adr.path)
+    for (_, number), (first, *others) in alike.items():
+        for path in others:
+            yield DUPLICATE.at(path, 1, f"number {number} is also that of {first}")

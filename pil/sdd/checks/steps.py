@@ -1,0 +1,151 @@
+"""How far each stage of a feature has come. `check`, `save`, `approve` and `next` all judge by this."""
+
+import shlex
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from sdd.core.stages import ORDER, STAGES
+from sdd.learnings.index import Index
+from sdd.packs.targets import artifact_path
+from sdd.sources import ledger
+from sdd.sources.model import Feature, Source
+
+LEDGER_KIND = "stage"
+SHORT_HASH = 12
+
+# draft: written, but not saved as it stands. waiting: saved, and a human must approve it.
+# edited: changed since its approval, and not saved since.
+Status = Literal["missing", "draft", "waiting", "edited", "rejected", "done"]
+
+# The stages that each track, or each other kit, cannot do without.
+REQUIRED = {
+    "full": tuple(stage for stage in STAGES if stage != "discuss"),
+    "quick": ("tasks",),
+    "gsd": ("tasks",),
+    "speckit": ("prd", "techspec", "tasks"),
+    "kiro": ("prd", "techspec", "tasks"),
+    "openspec": ("prd", "tasks"),
+    "tasks": ("prd", "tasks"),
+}
+
+
+@dataclass(slots=True)
+class Step:
+    stage: str
+    path: str
+    required: bool
+    source: Source | None = None
+    entry: dict[str, Any] = field(default_factory=dict)  # the stage's part of the map
+    status: Status = "missing"
+    outdated_by: list[str] = field(default_factory=list)  # earlier stages that changed since it was saved
+
+    @property
+    def digest(self) -> str:
+        return str(self.source.facts.get("approval_hash", self.source.hash)) if self.source else ""
+
+    @property
+    def approved_digest(self) -> str:
+        """The hash of the text that was last approved, if any was."""
+        standing = self.entry.get("sha256") if self.state == "approved" else ""
+        return str(self.entry.get("approved_sha256") or standing or "").lower()
+
+    @property
+    def void(self) -> bool:
+        """It was approved once, as another text."""
+        approved = self.source and self.source.state == "approved"
+        return not approved and self.approved_digest not in ("", self.digest)
+
+    @property
+    def state(self) -> str:
+        return str(self.entry.get("state", "")).strip().lower()
+
+    @property
+    def saved(self) -> bool:
+        return bool(self.source) and str(self.entry.get("sha256", "")).lower() == self.digest
+
+
+def is_own(feature: Feature) -> bool:
+    """In sdd's own layout. Features of other kits are read, and never written."""
+    return feature.layout == "sdd"
+
+
+def track_of(feature: Feature) -> str:
+    """`full` or `quick` for a feature that `sdd new` made; else empty."""
+    track = str(mapping(feature.map, "orchestration").get("track", "")).strip().lower()
+    return track if track in ("", "quick") else "full"
+
+
+def mapping(parent: dict[str, Any], key: str) -> dict[str, Any]:
+    value = parent.get(key)
+    return value if isinstance(value, dict) else {}
+
+
+def name_of(index: Index, feature: Feature) -> str:
+    """What to type after --name, quoted for a shell."""
+    alike = [other for other in index.features if other.slug == feature.slug]
+    return shlex.quote(feature.slug if len(alike) < 2 else feature.path)
+
+
+def command_for(index: Index, feature: Feature, verb: str, stage: str) -> str:
+    return f"sdd {verb} --name {name_of(index, feature)} --stage {stage}"
+
+
+def steps(index: Index, feature: Feature) -> dict[str, Step]:
+    """Every stage, in order."""
+    track = track_of(feature)
+    required = REQUIRED.get(track or "full" if is_own(feature) else feature.layout, ("tasks",))
+    found = {stage: _step(feature, stage, stage in required) for stage in STAGES}
+    reached = max((ORDER[step.stage] for step in found.values() if step.source), default=0)
+    approvals = _approvals(index) if track else None
+    for step in found.values():
+        if not track and ORDER[step.stage] < reached and not step.source:
+            step.required = False  # work that began without sdd is not sent back to its start
+        if step.source:
+            step.status = _status(step, step.source, approvals) if is_own(feature) else "done"
+        if isinstance(then := step.entry.get("based_on"), dict) and step.source:
+            now = basis(found, step.stage)
+            step.outdated_by = [stage for stage in now if now[stage] != then.get(stage)]
+    return found
+
+
+def basis(found: dict[str, Step], stage: str) -> dict[str, str]:
+    """The earlier artifacts that a stage stands on, by hash."""
+    earlier = list(found.values())[: ORDER[stage]]
+    return {step.stage: step.digest[:SHORT_HASH] for step in earlier if step.source}
+
+
+def unapproved_before(found: dict[str, Step], stage: str) -> list[Step]:
+    """The checkpoints that stand between a feature and this stage."""
+    return [
+        step
+        for step in list(found.values())[: ORDER[stage]]
+        if STAGES[step.stage].needs_approval and step.status != "done" and (step.required or step.source)
+    ]
+
+
+def _step(feature: Feature, stage: str, required: bool) -> Step:
+    entry = mapping(mapping(feature.map, "artifacts"), stage)
+    path = artifact_path(feature, stage)
+    written = feature.of_kind("context" if stage == "discuss" else stage)
+    source = next((source for source in written if source.path == path), written[0] if written else None)
+    return Step(stage, source.path if source else path, required, source, entry)
+
+
+def _approvals(index: Index) -> set[tuple[str, str]]:
+    decided = (e["data"] for e in ledger.entries(index.project, LEDGER_KIND) if e["outcome"] == "approved")
+    return {(str(data.get("stage")), str(data.get("sha256"))) for data in decided}
+
+
+def _status(step: Step, source: Source, approvals: set[tuple[str, str]] | None) -> Status:
+    """`approvals` is None for a feature that began without sdd, whose files are taken at their word."""
+    if not STAGES[step.stage].needs_approval:
+        unwatched = step.stage == "discuss" or (approvals is None and not step.entry.get("pack"))
+        return "done" if step.saved or unwatched else "draft"
+    if step.state == "rejected" and step.saved:
+        return "rejected"
+    # Typing `approved` into the map is not an approval: the ledger must hold the decision too.
+    if source.state == "approved" and (approvals is None or (step.stage, step.digest) in approvals):
+        return "done"
+    if step.saved:
+        return "waiting"
+    return "edited" if step.void else "draft"

@@ -1,0 +1,139 @@
+"""`sdd artifact new`, `sdd artifact save` and `sdd adr new`."""
+
+from typing import Any
+
+import click
+
+from sdd.analysis.learn import learn
+from sdd.checks.steps import Step, command_for, is_own
+from sdd.cli.shared import Run, command, name_option, stage_option
+from sdd.cli.workflow import next_step
+from sdd.core.errors import NEEDS_HUMAN, SddError
+from sdd.core.templates import render, words_of
+from sdd.core.text import tokens
+from sdd.packs.build import Request
+from sdd.sources.model import Feature
+from sdd.workflow import saving
+from sdd.workflow.progress import progress
+from sdd.workflow.scaffold import start_stage
+from sdd.workflow.start import new_adr, new_feature
+
+
+@command
+@name_option
+@stage_option()
+@click.option("--about", default="", metavar="TEXT", help="What the work is about, to rank the pack by.")
+@click.option(
+    "--task", default="", metavar="ID", help="For execution: the task. Default: the next that is ready."
+)
+@click.option("--base", default="", metavar="REF", help="For review: what to compare the work with.")
+def new(run: Run, name: str | None, stage: str, about: str, task: str, base: str) -> int:
+    """Print the stage's Context Pack, and start its artifact from the template.
+
+    Never overwrites. A pack that is already current is not printed again.
+    """
+    run.event["stage"] = stage
+    with run.project.lock():
+        run.open_index(rehash=True)
+        feature = _feature_or_new(run, name) if name and stage == "idea" else run.feature(name)
+        started = start_stage(run.index, feature, Request(stage, feature, about=about, task=task, base=base))
+    pack = started.pack
+    show = started.pack_is_new or pack.checkpoint_required
+    run.event.update(
+        created=started.created, pack_printed=show, pack_late=started.late, tokens=tokens(pack.text)
+    )
+    run.event.update(considered=pack.manifest["considered"], conflicts=len(pack.manifest["conflicts"]))
+    data = {
+        "feature": feature.path,
+        "stage": stage,
+        "artifact": started.step.path,
+        "created": started.created,
+        "pack": started.pack_path,
+        "pack_text": pack.text if show else None,
+        "checkpoint_required": pack.checkpoint_required,
+        "unapproved": _waiting(run, feature, started.unapproved),
+        "command": command_for(run.index, feature, "artifact save", stage),
+    }
+    text = render(run.project, "workflow/started.md.j2", **data, own=is_own(feature), late=started.late)
+    run.emit(data, text)
+    return NEEDS_HUMAN if pack.checkpoint_required else 0
+
+
+@command
+@name_option
+@stage_option()
+def save(run: Run, name: str | None, stage: str) -> int:
+    """Validate an artifact, record its hash, and learn from it.
+
+    Exits 1 on an error or with no pack, and 3 while an earlier approval or a conflict waits for a human.
+    """
+    run.event["stage"] = stage
+    with run.project.lock():
+        index = run.open_index(rehash=True)
+        verdict = saving.judge(index, run.feature(name), stage)
+        saving.save(index, verdict)
+    data, text = report(run, verdict)
+    if not verdict.exit_code:
+        index = run.open_index()
+        feature = run.feature(verdict.feature.path)
+        learn(index, feature)
+        data["next"] = progress(index, feature).as_json()
+        text += next_step(run, data["next"])
+    run.emit(data, text)
+    return verdict.exit_code
+
+
+@command
+@click.argument("title")
+@click.option("--name", help="Keep it in this feature's adrs/ folder, not with the project's ADRs.")
+def adr_new(run: Run, title: str, name: str | None) -> None:
+    """Start a proposed ADR, with the next free number."""
+    path = new_adr(run.project, title, run.feature(name) if name else None)
+    run.emit({"path": path}, words_of("workflow", run.project.config["language"])["adr"].format(path=path))
+
+
+def report(run: Run, verdict: saving.Verdict, *, approving: bool = False) -> tuple[dict[str, Any], str]:
+    """A verdict as JSON and as text."""
+    errors = len(verdict.errors)
+    data = {
+        "feature": verdict.feature.path,
+        "stage": verdict.step.stage,
+        "artifact": verdict.step.path,
+        "saved": not verdict.exit_code,
+        "passed": not errors,
+        "sha256": verdict.step.digest,
+        "findings": [finding._asdict() for finding in verdict.findings],
+        "unapproved": _waiting(run, verdict.feature, verdict.unapproved),
+        "conflicts": verdict.conflicts,
+        "next": None,
+    }
+    run.event.update(passed=not errors, saved=data["saved"], errors=errors, conflicts=len(verdict.conflicts))
+    had_pack = bool(verdict.pack or verdict.step.entry.get("pack"))
+    run.event.update(warnings=len(verdict.findings) - errors, pack=had_pack)
+    return data, render(
+        run.project, "workflow/saved.md.j2", **data, own=is_own(verdict.feature), approving=approving
+    )
+
+
+def _waiting(run: Run, feature: Feature, unapproved: list[Step]) -> list[dict[str, str]]:
+    verbs = {"missing": "artifact new", "draft": "artifact save", "rejected": "artifact save"}
+    return [
+        {
+            "stage": step.stage,
+            "path": step.path,
+            "status": step.status,
+            "command": command_for(run.index, feature, verbs.get(step.status, "approve"), step.stage),
+        }
+        for step in unapproved
+    ]
+
+
+def _feature_or_new(run: Run, name: str) -> Feature:
+    """An idea may come before its folder."""
+    try:
+        return run.feature(name)
+    except SddError as error:
+        if error.code != "unknown_feature":
+            raise
+    run.index, feature, _ = new_feature(run.project, name)
+    return run.feature(feature.path)

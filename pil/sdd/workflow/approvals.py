@@ -1,0 +1,99 @@
+"""A human's decision on an Idea, a PRD or a Tech Spec. It is tied to the text that they were shown."""
+
+from typing import NamedTuple
+
+from sdd.changes.diff import hunks
+from sdd.changes.ledger import Decision, entry_edit
+from sdd.changes.proposals import commit
+from sdd.checks.stages import map_problem
+from sdd.checks.steps import LEDGER_KIND, Step, is_own, steps
+from sdd.core.errors import SddError
+from sdd.core.events import now
+from sdd.core.git import git, git_bytes
+from sdd.core.project import Project
+from sdd.core.stages import STAGES
+from sdd.core.text import approval_digest, decode, digest
+from sdd.learnings.index import Index, open_index
+from sdd.sources.model import Feature
+from sdd.workflow.record import record, require_map
+from sdd.workflow.saving import judge, require_artifact, saved_fields
+
+CHECKPOINTS = [stage.name for stage in STAGES.values() if stage.needs_approval]
+MAX_COMMITS = 200  # how far back to look for the approved text
+
+
+class Checkpoint(NamedTuple):
+    feature: Feature
+    step: Step
+
+    @property
+    def id(self) -> str:
+        """Changes with the text, so that a yes given in a chat cannot land on a later edit."""
+        return f"{self.step.stage}-{digest(self.feature.path + self.step.digest)[:8]}"
+
+    @property
+    def files(self) -> list[str]:
+        return [self.step.path]
+
+
+def checkpoint_of(index: Index, feature: Feature, stage: str) -> Checkpoint:
+    if stage not in CHECKPOINTS:
+        hint = f"Only these do: {', '.join(CHECKPOINTS)}. Use `sdd artifact save` for the others."
+        raise SddError("no_checkpoint", f"The {stage} stage needs no approval", hint)
+    if not is_own(feature):
+        message = f"{feature.path} is in another kit's layout ({feature.layout}), which sdd does not write to"
+        raise SddError("other_kit", message, "There, a later stage's artifact implies the approval.")
+    require_map(feature)
+    step = steps(index, feature)[stage]
+    require_artifact(index, feature, step)
+    return Checkpoint(feature, step)
+
+
+def checkpoints(index: Index, features: list[Feature]) -> list[Checkpoint]:
+    """Every written artifact that a human may decide on, in the order in which to ask."""
+    return [
+        Checkpoint(feature, step)
+        for feature in features
+        if is_own(feature) and not map_problem(feature)
+        for step in steps(index, feature).values()
+        if step.source and step.stage in CHECKPOINTS
+    ]
+
+
+def since_approval(project: Project, step: Step) -> str:
+    """The diff from the approved text; empty if git has no copy of that."""
+    commits = git(project.root, "log", f"-{MAX_COMMITS}", "--format=%H", "--", f":(literal){step.path}") or ""
+    for revision in ("", *commits.split()):  # "" is what is staged
+        blob = git_bytes(project.root, "cat-file", "blob", f"{revision}:./{step.path}")
+        try:
+            text = decode(blob or b"")
+        except ValueError:
+            continue
+        if approval_digest(text) == step.approved_digest:
+            return hunks(text.encode(), project.read(step.path).encode())
+    return ""
+
+
+def decide(project: Project, shown: Checkpoint, outcome: str, decision: Decision, reason: str = "") -> None:
+    """Write the map and the ledger together, if the artifact is still the one that was shown."""
+    with project.lock():
+        index = open_index(project, rehash=True)
+        same = [feature for feature in index.features if feature.path == shown.feature.path]
+        current = next((found for found in checkpoints(index, same) if found.id == shown.id), None)
+        if current is None:
+            hint = "Nothing was recorded. Run `sdd approve` to see it as it is now."
+            raise SddError("changed", f"{shown.step.path} changed while it waited for the decision", hint)
+        feature, step = current
+        if step.status == {"approved": "done", "rejected": "rejected"}[outcome]:
+            return  # another process was first
+        fields: dict[str, object] = {"state": outcome, "sha256": step.digest}
+        if outcome == "approved":
+            fields = saved_fields(judge(index, feature, step.stage)) | fields
+            fields |= {"approved_at": now(), "approved_by": decision.by, "approved_sha256": step.digest}
+        elif step.approved_digest == step.digest:  # an approval is withdrawn
+            fields |= dict.fromkeys(("approved_at", "approved_by", "approved_sha256"))
+        data = {"feature": feature.path, "stage": step.stage, "path": step.path, "sha256": step.digest}
+        entry = entry_edit(
+            project, LEDGER_KIND, outcome, decision, data | ({"reason": reason} if reason else {})
+        )
+        commit(project, [record(project, feature, step, fields), entry])

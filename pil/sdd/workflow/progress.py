@@ -1,0 +1,107 @@
+"""Where a feature stands, and the one command to run now."""
+
+import shlex
+from dataclasses import dataclass
+from typing import Any
+
+from sdd.analysis.tasks import Task, next_ready, tasks_of
+from sdd.checks.stages import map_problem
+from sdd.checks.steps import Step, command_for, is_own, name_of, steps, track_of
+from sdd.learnings.index import Index
+from sdd.sources.model import Feature
+
+# For each state of the current stage: the action's name, and the command that takes it.
+_ACTIONS = {
+    "missing": ("start", "artifact new"),
+    "unpacked": ("catch_up", "artifact new"),
+    "draft": ("write", "artifact save"),
+    "edited": ("save_again", "artifact save"),
+    "rejected": ("revise", "artifact save"),
+    "waiting": ("approve", "approve"),
+    "done": ("look", "artifact save"),
+}
+
+
+@dataclass(slots=True)
+class Progress:
+    feature: Feature
+    steps: dict[str, Step]
+    tasks: list[Task]
+    stage: str = ""  # empty once the feature is finished
+    action: str = "done"
+    command: str = ""
+    task: Task | None = None
+    optional: str = ""  # a command that may come first
+
+    def as_json(self) -> dict[str, Any]:
+        feature, current = self.feature, self.steps.get(self.stage)
+        return {
+            "feature": {"name": feature.name, "slug": feature.slug, "path": feature.path},
+            "layout": feature.layout,
+            "track": track_of(feature) or None,
+            "stage": self.stage or None,
+            "action": self.action,
+            "command": self.command or None,
+            "optional_command": self.optional or None,
+            "artifact": current.path if current else None,
+            "needs_human": self.action == "approve",
+            "task": self.task and {"id": self.task.id, "title": self.task.title, "path": self.task.path},
+            "tasks": {"done": sum(task.done for task in self.tasks), "total": len(self.tasks)},
+            "stages": [
+                {"stage": step.stage, "path": step.path, "status": step.status}
+                for step in self.steps.values()
+                if step.required or step.source
+            ],
+            "needs_look": [
+                {"stage": step.stage, "path": step.path, "changed": step.outdated_by}
+                for step in self.steps.values()
+                if step.outdated_by
+            ],
+        }
+
+
+def progress(index: Index, feature: Feature) -> Progress:
+    result = Progress(feature, steps(index, feature), tasks_of(index, feature))
+    if map_problem(feature) or any(step.path in index.unreadable for step in result.steps.values()):
+        result.action, result.command = "repair", f"sdd check --name {name_of(index, feature)}"
+    elif not feature.archived:
+        _advance(index, result)
+    return result
+
+
+def _advance(index: Index, result: Progress) -> None:
+    feature, found = result.feature, result.steps
+    # Many people never tick a box. Once the work is reviewed, open boxes no longer hold the feature back.
+    reviewed = any(found[stage].status == "done" for stage in ("review", "memory"))
+    working = not all(task.done for task in result.tasks) and not (reviewed and not track_of(feature))
+    for step in found.values():
+        if step.stage == "execution" and working and (step.source or not step.required):
+            _work_on_task(index, result)
+            return
+        if step.outdated_by or (step.status != "done" and (step.required or step.source)):
+            result.stage = step.stage
+            result.action, verb = _ACTIONS[_state(feature, step)]
+            if not is_own(feature):
+                result.action, verb = "kit", "context build"
+            result.command = command_for(index, feature, verb, step.stage)
+            planning = "tasks" if feature.layout == "gsd" else "techspec"
+            may_discuss = is_own(feature) or feature.layout == "gsd"
+            if may_discuss and step.stage == planning and not step.source and not found["discuss"].source:
+                result.optional = command_for(index, feature, "context build", "discuss")
+            if step.stage == "execution" and working:
+                result.task = next_ready(result.tasks)
+            return
+
+
+def _state(feature: Feature, step: Step) -> str:
+    unpacked = step.status == "draft" and not step.entry.get("pack") and not step.entry.get("sha256")
+    return "unpacked" if unpacked and is_own(feature) else step.status
+
+
+def _work_on_task(index: Index, result: Progress) -> None:
+    result.stage, result.task = "execution", next_ready(result.tasks)
+    if result.task:
+        pack = command_for(index, result.feature, "context build", "execution")
+        result.action, result.command = "task", f"{pack} --task {shlex.quote(result.task.id)}"
+    else:
+        result.action, result.command = "blocked", f"sdd check --name {name_of(index, result.feature)}"

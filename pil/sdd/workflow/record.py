@@ -1,0 +1,47 @@
+"""What the workflow writes in a traceability map. Callers hold the project's lock."""
+
+import posixpath
+from collections.abc import Mapping
+from typing import Any
+
+from sdd.changes.edits import Write
+from sdd.changes.maps import edit_map
+from sdd.checks.stages import BAD_MAP, map_problem
+from sdd.checks.steps import Step, track_of
+from sdd.core.errors import SddError
+from sdd.core.project import Project
+from sdd.sources.model import MAP_FILE, Feature
+
+
+def require_map(feature: Feature) -> None:
+    if problem := map_problem(feature):
+        path = f"{feature.path}/{MAP_FILE}"
+        raise SddError("bad_map", problem if path in problem else f"{path}: {problem}", BAD_MAP.fix)
+
+
+def record(project: Project, feature: Feature, step: Step, fields: Mapping[str, object]) -> Write:
+    """Set fields of a stage's entry; None removes one."""
+
+    def change(data: dict[str, Any]) -> None:
+        if not data:
+            data.update(version=1, orchestration={"name": feature.name, "slug": feature.slug})
+        entry = _child(_child(data, "artifacts"), step.stage)
+        entry.setdefault("file", posixpath.relpath(step.path, feature.path))
+        for key, value in fields.items():
+            if value is None:
+                entry.pop(key, None)
+            elif isinstance(value, dict) and isinstance(entry.get(key), dict):
+                entry[key].update(value)
+            elif entry.get(key) != value:
+                entry[key] = value
+        if step.stage == "memory" and fields.get("state") == "saved" and track_of(feature):
+            data["orchestration"]["state"] = "done"
+
+    return edit_map(project, feature.path, change)
+
+
+def _child(parent: dict[str, Any], key: str) -> dict[str, Any]:
+    if not parent.get(key):
+        parent[key] = {}
+    child: dict[str, Any] = parent[key]
+    return child

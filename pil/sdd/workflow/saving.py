@@ -1,0 +1,122 @@
+"""Saving an artifact: the gates that it must pass, and the record that it then gets."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from sdd.changes.proposals import commit
+from sdd.checks import artifacts, conflicts, decisions, inputs
+from sdd.checks.findings import Finding, configured
+from sdd.checks.stages import NO_PACK, gaps, no_pack, open_tasks
+from sdd.checks.steps import Step, basis, command_for, is_own, steps, unapproved_before
+from sdd.core.errors import FAILED, NEEDS_HUMAN, SddError
+from sdd.core.events import now
+from sdd.core.stages import STAGES
+from sdd.learnings.index import Index
+from sdd.packs.build import Request, build_pack, saved_digest
+from sdd.sources.model import Feature
+from sdd.workflow.record import record, require_map
+from sdd.workflow.scaffold import pack_fields
+
+
+@dataclass(slots=True)
+class Verdict:
+    feature: Feature
+    steps: dict[str, Step]
+    step: Step
+    pack: str  # the digest of a pack that is on disk and not yet in the map
+    findings: list[Finding]
+    unapproved: list[Step]
+    conflicts: list[dict[str, Any]]
+
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "error"]
+
+    @property
+    def exit_code(self) -> int:
+        """With no pack, nothing else counts yet. A human's decision may then change what there is to fix."""
+        if any(finding.rule == NO_PACK.id for finding in self.errors):
+            return FAILED
+        return NEEDS_HUMAN if self.unapproved or self.conflicts else FAILED if self.errors else 0
+
+
+def require_artifact(index: Index, feature: Feature, step: Step) -> None:
+    if step.path in index.skipped:
+        message = f"{step.path} cannot be checked: {index.skipped[step.path]}"
+        raise SddError("unreadable", message, inputs.UNREADABLE.fix, FAILED)
+    if not step.source:
+        start = command_for(index, feature, "artifact new", step.stage)
+        raise SddError("no_artifact", f"{step.path} does not exist", f"Start it with `{start}`.")
+
+
+def judge(index: Index, feature: Feature, stage: str) -> Verdict:
+    """Run every gate on a stage's artifact, and change nothing."""
+    require_map(feature)
+    found = steps(index, feature)
+    step = found[stage]
+    require_artifact(index, feature, step)
+    pack = "" if step.entry.get("pack") else saved_digest(index.project, feature, stage) or ""
+    findings = list(_findings(index, feature, found, step))
+    if not pack and not step.entry.get("pack"):
+        findings.append(no_pack(index, feature, step))
+    blocking = []
+    if STAGES[stage].stops_on_conflict:
+        manifest = build_pack(index, Request(stage, feature)).manifest
+        blocking = [conflict for conflict in manifest["conflicts"] if conflict["blocking"]]
+    findings = configured(findings, index.project.config)
+    return Verdict(feature, found, step, pack, findings, unapproved_before(found, stage), blocking)
+
+
+def save(index: Index, verdict: Verdict) -> None:
+    """Record the verdict. Call with the project's lock held since before `index` was opened."""
+    if not is_own(verdict.feature):
+        return
+    step = verdict.step
+    fields = saved_fields(verdict) if not verdict.exit_code else {}
+    if verdict.errors:
+        fields = {"validation_status": "failed", **(pack_fields(step, verdict.pack) if verdict.pack else {})}
+    if fields:
+        commit(index.project, [record(index.project, verdict.feature, step, fields)])
+
+
+def saved_fields(verdict: Verdict) -> dict[str, object]:
+    step = verdict.step
+    fields = pack_fields(step, verdict.pack) if verdict.pack else {}
+    fields |= {"state": _state(step), "sha256": step.digest, "validation_status": "passed"}
+    if not step.saved or not step.entry.get("saved_at"):
+        fields["saved_at"] = now()
+    if step.stage != next(iter(STAGES)):
+        fields["based_on"] = basis(verdict.steps, step.stage) or None
+    if step.void:
+        fields["approved_sha256"] = step.approved_digest  # kept, for the diff at the next approval
+    return fields
+
+
+def _state(step: Step) -> str:
+    if not STAGES[step.stage].needs_approval:
+        return "saved"
+    if step.status in ("done", "rejected"):
+        return "approved" if step.status == "done" else "rejected"
+    if step.approved_digest == step.digest and step.state != "approved":
+        return "approved"  # the edit was undone
+    return "edited" if step.void else "draft"
+
+
+def _findings(index: Index, feature: Feature, found: dict[str, Step], step: Step) -> Iterator[Finding]:
+    own_files = {source.path for source in feature.of_stage(step.stage)} | {step.path}
+    for finding in inputs.check(index, [feature]):
+        if finding.path in own_files or (finding.path in index.unreadable and index.feature_at(finding.path)):
+            yield finding
+    if is_own(feature):
+        yield from artifacts.validate(index, feature, found, [step.stage])
+        yield from gaps(found, step)
+    if step.stage == "discuss":
+        yield from (finding for finding in decisions.check(index, [feature]) if finding.path == step.path)
+    if step.stage == "techspec":
+        yield from (finding for finding in conflicts.check(index, [feature]) if finding.path in own_files)
+    if step.stage == "tasks":
+        yield from artifacts.cycles(index, feature)
+        yield from decisions.coverage(index, feature).findings
+    if step.stage == "review":
+        yield from open_tasks(index, feature)

@@ -1,0 +1,107 @@
+"""Starting things: a project's config, a feature, an ADR. None of them overwrites a file."""
+
+import os
+import posixpath
+import re
+import time
+from collections import Counter
+from typing import Any
+
+from sdd.changes.edits import ABSENT, Write
+from sdd.changes.maps import edit_map
+from sdd.changes.proposals import commit
+from sdd.checks.outline import plain
+from sdd.checks.steps import REQUIRED
+from sdd.core.config import CONFIG_FILE, default_config
+from sdd.core.errors import SddError
+from sdd.core.events import now
+from sdd.core.project import Project
+from sdd.core.stages import STAGES
+from sdd.core.templates import render
+from sdd.core.text import one_line, slugify, words
+from sdd.learnings.index import Index, open_index
+from sdd.sources.adrs import Adrs
+from sdd.sources.model import MAP_FILE, Feature
+
+
+def write_config(project: Project, language: str) -> bool:
+    """True if the config is new."""
+    with project.lock():
+        if os.path.lexists(project.root / CONFIG_FILE):
+            return False
+        text = render(project, "workflow/config.yaml.j2", language=language, config=project.config)
+        return bool(commit(project, [Write(CONFIG_FILE, text, ABSENT)]))
+
+
+def new_feature(project: Project, name: str, *, quick: bool = False) -> tuple[Index, Feature, bool]:
+    """The feature of this name, and whether it had to be made. Its first artifact waits for its pack."""
+    name, slug = one_line(name), _slug(name)
+    path = posixpath.normpath(f"{project.config['paths']['features']}/{slug}")
+    with project.lock():
+        index = open_index(project)
+        alike = [f for f in index.features if f.path == path or (f.slug == slug and not f.archived)]
+        if same := [f for f in alike if not f.map or _spelling(name) in map(_spelling, (f.name, f.slug))]:
+            return index, same[0], False
+        taken = project.path(path).exists() and any(os.scandir(project.path(path)))
+        if alike or taken or path in project.config["paths"].values():
+            holds = f'holds the feature "{alike[0].name}"' if alike else "is in use, and is not a feature"
+            raise SddError(
+                "name_taken", f"{alike[0].path if alike else path} {holds}", "Choose another name."
+            )
+        track = "quick" if quick else "full"
+
+        def lay_out(data: dict[str, Any]) -> None:
+            data["version"] = 1
+            data["orchestration"] = {"name": name, "slug": slug, "created_at": now()}
+            data["orchestration"] |= {"state": "active", "track": track}
+            # With every entry there from the start, work on two stages never touches neighbouring lines.
+            stages = REQUIRED[track] if quick else STAGES
+            data["artifacts"] = {stage: {"file": STAGES[stage].file, "state": "draft"} for stage in stages}
+
+        commit(project, [edit_map(project, path, lay_out)])
+        index = open_index(project)
+        if feature := next((feature for feature in index.features if feature.path == path), None):
+            return index, feature, True
+        hint = f"Take {path} out of .gitignore and sources.exclude, or choose another name."
+        raise SddError(
+            "feature_hidden", f"{path}/{MAP_FILE} is written, but sdd does not read that folder", hint
+        )
+
+
+def new_adr(project: Project, title: str, feature: Feature | None) -> str:
+    """Write an ADR beside the project's others, numbered and named as they are. Returns its path."""
+    slug = _slug(title)
+    with project.lock():
+        index = open_index(project)
+        folder = _adr_folder(index, feature)
+        names = sorted(os.listdir(project.path(folder))) if project.path(folder).is_dir() else []
+        last = max(filter(Adrs.number, names), key=lambda name: int(Adrs.number(name)), default="0000")
+        digits = Adrs.number(last)
+        prefix = last.partition(digits)[0]
+        number = str(int(digits) + 1).zfill(len(digits))
+        date = time.strftime("%Y-%m-%d")
+        text = render(project, "artifacts/adr.md.j2", title=plain(title), number=number, date=date)
+        path = posixpath.normpath(f"{folder}/{prefix}{number}-{slug}.md")
+        commit(project, [Write(path, text, ABSENT)])
+        return path
+
+
+def _adr_folder(index: Index, feature: Feature | None) -> str:
+    owner = feature.path if feature else ""
+    used = Counter(posixpath.dirname(adr.path) for adr in index.adrs.all if adr.feature == owner)
+    usual = f"{owner}/adrs" if feature else str(index.project.config["paths"]["adrs"])
+    chosen = not feature and usual != default_config()["paths"]["adrs"]
+    return usual if chosen or usual in used or not used else used.most_common(1)[0][0]
+
+
+def _spelling(name: str) -> list[str]:
+    """Tells "C++ API" from "C API", which share a slug."""
+    return words(name) + re.findall(r"[+#]", name)
+
+
+def _slug(name: str) -> str:
+    if slug := slugify(name):
+        return slug
+    raise SddError(
+        "bad_name", f"{name!r} has no letter or digit", 'Give a name in words, such as "Refund API".'
+    )
