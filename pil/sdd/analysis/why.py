@@ -1,13 +1,18 @@
 """The decisions, risks and findings that govern a file."""
 
+import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from sdd.analysis.history import history
+from sdd.core.git import git
+from sdd.core.project import Project
 from sdd.learnings.index import Index
 from sdd.learnings.model import Learning
 from sdd.learnings.terms import terms
+from sdd.sources.globs import matches
 
 WEIGHTS = {
     "decision": 1.0,
@@ -27,9 +32,13 @@ TIES = {
 }
 MAX_FEATURES = 6  # features whose statements are read for one question
 MAX_COMMIT_FEATURES = 2  # a commit across more features than this belongs to none of them
+MAX_CONTENTS = 500  # files of a folder, nearest first
 PER_GROUP = 5  # statements from one ADR or feature that do not name the file themselves
 _FEATURE_KINDS = ("adr", "context", "techspec", "execution", "review", "memory")
 _RETIRED = ("superseded", "rejected")
+_NAMES = """__init__ __main__ app cargo cli config conftest constants error errors helpers index lib main
+mod model models package pyproject readme route routes schema settings skill test tests types utils"""
+_COMMON_NAMES = frozenset(_NAMES.split())  # too many files have these for the name alone to mean one
 _NOT_BINDING = ("discretion", "question", "reference", "consequence")
 
 
@@ -58,12 +67,13 @@ def governing(index: Index, paths: Iterable[str]) -> list[Governing]:
     features: dict[str, list[_Tie]] = defaultdict(list)
     for path, learning, closeness in _naming(index, paths):
         source = index.sources[learning.path]
-        if _binds(index, learning):
+        # A project's rule may be about all of `src/`; a feature that names so wide a folder only mentions it.
+        if _binds(index, learning) and (closeness >= 0.5 or not source.feature):
             found.append(Governing(learning, path, "named", closeness * WEIGHTS[learning.type]))
         if source.kind == "adr" and closeness > 0.5:
             adrs[source.path].append(_Tie(closeness * TIES["document"], path, "document"))
-        elif source.feature and closeness == 1:
-            features[source.feature].append(_Tie(TIES["feature"], path, "feature"))
+        elif source.feature and closeness >= 0.7:
+            features[source.feature].append(_Tie(closeness * TIES["feature"], path, "feature"))
     for adr, path in _affected(index, paths):
         adrs[adr].append(_Tie(TIES["affects"], path, "affects"))
     for feature, path in _changed_with(index, paths):
@@ -82,41 +92,59 @@ def governing(index: Index, paths: Iterable[str]) -> list[Governing]:
     return list(best.values())
 
 
+def with_contents(project: Project, paths: list[str]) -> list[str]:
+    """These paths and, for each folder among them, the files in it that git does not ignore."""
+    folders = [path for path in paths if os.path.isdir(project.root / path)]
+    if not folders:
+        return paths
+    listing = ("--literal-pathspecs", "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--")
+    files = filter(None, (git(project.root, *listing, *folders) or "").split("\0"))
+    return [*paths, *sorted(files, key=lambda file: (file.count("/"), file))[:MAX_CONTENTS]]
+
+
 def _binds(index: Index, learning: Learning) -> bool:
     retired = index.sources[learning.path].state in _RETIRED
     return learning.type in WEIGHTS and learning.role not in _NOT_BINDING and not retired
 
 
 def _naming(index: Index, paths: list[str]) -> Iterator[tuple[str, Learning, float]]:
-    """Statements that name each file, under its present name or an earlier one."""
+    """Statements that name each file, with how closely: 1 for the file itself."""
+    naming = cache(index.naming)
+    for path in paths:
+        for learning in naming(path):
+            yield path, learning, max(_closeness(named, path) for named in learning.extra["paths"])
     wanted = set(paths)
-    earlier = [(old, new) for old, new in history(index).vanished.items() if new in wanted]
-    for name, path in [*zip(paths, paths, strict=True), *earlier]:
-        for learning in index.naming(name):
-            closeness = max(_closeness(named, name) for named in learning.extra["paths"])
-            # What was said of the folder that a file has left no longer holds for it.
-            if name == path or closeness == 1:
-                yield path, learning, closeness
+    aliases = [(old, new, 1.0) for old, new in history(index).vanished.items() if new in wanted]
+    aliases += [(short, path, 0.9 if "/" in short else 0.7) for path in paths for short in _endings(path)]
+    for alias, path, closeness in aliases:
+        found = [learning for learning in naming(alias) if alias in learning.extra["paths"]]
+        if found and not os.path.lexists(index.project.root / alias):  # else it names that other file
+            yield from ((path, learning, closeness) for learning in found)
+
+
+def _endings(path: str) -> list[str]:
+    """People write `pay/gateway.py`, or just `gateway.py`, for `src/pay/gateway.py`."""
+    parts = path.split("/")
+    common = parts[-1].split(".")[0].lower() in _COMMON_NAMES
+    return ["/".join(parts[start:]) for start in range(1, len(parts) - common)]
 
 
 def _closeness(named: str, path: str) -> float:
-    """1 for the file itself; less for a folder or a glob, and least for one as wide as `src/`."""
-    if named.rstrip("/") == path or path.endswith("/" + named):
+    """Less than 1 for a folder or a glob, and least for one as wide as `src/`."""
+    if named.rstrip("/") == path:
         return 1.0
     fixed = named.split("*")[0].strip("/")
     if not fixed or not path.startswith(fixed):
         return 0.3
     depth = fixed.count("/") + 1
-    return 0.4 if depth == 1 else 0.5 + 0.4 * depth / (path.count("/") + 1)
+    return 0.35 if depth == 1 else 0.3 + 0.4 * depth / (path.count("/") + 1)
 
 
 def _affected(index: Index, paths: list[str]) -> Iterator[tuple[str, str]]:
     for adr in index.adrs.all:
-        if globs := adr.facts.get("affects"):
-            from pathspec import GitIgnoreSpec
-
-            spec = GitIgnoreSpec.from_lines(glob.removeprefix("./") for glob in globs)
-            yield from ((adr.path, p) for p in paths if spec.match_file(p) or spec.match_file(p + "/"))
+        globs = adr.facts.get("affects", ())
+        globs = [*globs, *(f"**/{glob}" for glob in globs if glob.startswith("*."))]
+        yield from ((adr.path, path) for path in paths if any(matches(glob, path) for glob in globs))
 
 
 def _changed_with(index: Index, paths: list[str]) -> Iterator[tuple[str, str]]:
