@@ -12,10 +12,24 @@ HALF = 4  # characters of a conflict's ID that each side gives
 class Verdict(NamedTuple):
     """What a rule says of a pair, before precedence and rulings."""
 
-    kind: str  # superseded, declared, rejected, polarity, value, choice, tension or reported
+    kind: str  # superseded, amended, declared, rejected, polarity, value, choice, tension or reported
     sure: bool
     score: float  # orders the conflicts of one certainty
     detail: str = ""  # what differs, in the statements' own words
+
+
+class Clash(NamedTuple):
+    """A pair with its verdict. If one side declares the conflict, it is `other`."""
+
+    one: Learning
+    other: Learning
+    verdict: Verdict
+    one_copies: tuple[Learning, ...] = ()
+    other_copies: tuple[Learning, ...] = ()
+
+    @property
+    def id(self) -> str:
+        return conflict_id(statement_hash(self.one), statement_hash(self.other))
 
 
 class Conflict(NamedTuple):

@@ -1,0 +1,70 @@
+"""Telling a Tech Spec that it contradicts an ADR, or leans on one that was superseded."""
+
+from collections.abc import Iterable, Iterator
+
+from sdd.analysis.conflicts import Conflict, all_conflicts, around
+from sdd.analysis.precedence import is_draft
+from sdd.checks.findings import Finding, Rule
+from sdd.learnings.index import Index
+from sdd.sources.ids import adr_refs
+from sdd.sources.model import Feature, Source
+
+CONTRADICTS = Rule(
+    "contradicts-adr",
+    "error",
+    "A Tech Spec contradicts an approved ADR or a project rule. Only a warning once the spec is approved.",
+    "Follow the ADR, supersede it, or write that the spec deviates from it and why.",
+)
+CITES_SUPERSEDED = Rule(
+    "cites-superseded-adr",
+    "warning",
+    "A Tech Spec cites a superseded ADR and not its successor.",
+    "Cite the ADR that replaced it, and check that the design still fits.",
+)
+RULES = (CONTRADICTS, CITES_SUPERSEDED)
+_FEW = 3  # with more specs, one pass over the project is quicker than a search around each
+
+
+def check(index: Index, features: list[Feature]) -> Iterable[Finding]:
+    specs = {s.path: s for feature in features if not feature.archived for s in feature.of_kind("techspec")}
+    if len(specs) > _FEW:
+        conflicts = all_conflicts(index, confirmed_only=True)
+    else:
+        conflicts = around(index, index.learnings(paths=list(specs))) if specs else []
+    for conflict in conflicts:
+        yield from _contradictions(index, conflict, specs)
+    for spec in specs.values():
+        yield from _superseded(index, spec)
+
+
+def _contradictions(index: Index, conflict: Conflict, specs: dict[str, Source]) -> Iterator[Finding]:
+    rule = conflict.winner
+    if not rule or conflict.kind == "declared":
+        return
+    source = index.sources[rule.path]
+    if source.kind not in ("adr", "rules", "semantic") or is_draft(source):
+        return
+    said = "rejected" if rule.type == "rejected_option" else "says"
+    fix = f"{CONTRADICTS.fix} If both can hold: `sdd conflicts resolve {conflict.id} --no-conflict`."
+    for loser in conflict.losers:
+        if spec := specs.get(loser.path):
+            finding = CONTRADICTS.at(
+                spec.path, loser.line, f'Contradicts {rule.place}, which {said} "{rule.text}"', fix
+            )
+            yield finding if is_draft(spec) else finding._replace(severity="warning")
+
+
+def _superseded(index: Index, spec: Source) -> Iterator[Finding]:
+    cited = index.adrs.cited_by(spec)
+    for path in cited:
+        successor = index.adrs.successor(path)
+        if index.sources[path].state == "superseded" and not (successor and successor.path in cited):
+            message = f"Cites {path}, which is superseded" + (f" by {successor.path}" if successor else "")
+            yield CITES_SUPERSEDED.at(spec.path, _citing_line(index, spec, path), message)
+
+
+def _citing_line(index: Index, spec: Source, path: str) -> int:
+    for number, line in enumerate(index.project.read(spec.path).split("\n"), 1):
+        if any(adr.path == path for ref in adr_refs(line) for adr in index.adrs.resolve(ref, spec.path)):
+            return number
+    return 1

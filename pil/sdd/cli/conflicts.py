@@ -1,0 +1,63 @@
+"""`sdd conflicts list`, `report` and `resolve`."""
+
+import click
+
+from sdd.analysis.conflicts import all_conflicts
+from sdd.cli.shared import Run, command
+from sdd.core.templates import render
+
+SHOWN_POSSIBLE = 20
+
+
+@command
+@click.option("--name", help="Only those with a side in this feature.")
+@click.option("--confirmed", is_flag=True, help="Leave out the possible ones.")
+@click.option("--all", "everything", is_flag=True, help=f"Print more than {SHOWN_POSSIBLE} possible ones.")
+def list_(run: Run, name: str | None, confirmed: bool, everything: bool) -> None:
+    """List statements that contradict each other, and which one holds."""
+    paths = {source.path for source in run.feature(name).sources} if name is not None else None
+    conflicts = [
+        conflict
+        for conflict in all_conflicts(run.index, confirmed_only=confirmed)
+        if paths is None or any(side.path in paths for side in conflict.sides + conflict.copies)
+    ]
+    sure = sum(conflict.certainty == "confirmed" for conflict in conflicts)
+    counts = {
+        "confirmed": sure,
+        "possible": len(conflicts) - sure,
+        "blocking": sum(conflict.blocking for conflict in conflicts),
+    }
+    run.event.update(counts)
+    shown = conflicts if everything else conflicts[: sure + SHOWN_POSSIBLE]
+    hidden = len(conflicts) - len(shown)
+    text = render(run.project, "conflicts/list.md.j2", conflicts=shown, counts=counts, hidden=hidden)
+    run.emit({"conflicts": [conflict.as_json() for conflict in conflicts]}, text)
+
+
+@command
+@click.argument("first", metavar="PATH:LINE")
+@click.argument("second", metavar="PATH:LINE")
+@click.option("--why", required=True, metavar="TEXT", help="Why both cannot hold.")
+def report(run: Run, first: str, second: str, why: str) -> None:
+    """Raise a conflict that the rules missed. It stays possible until a human rules."""
+    from sdd.workflow import rulings
+
+    conflict = rulings.report(run.open_index(rehash=True), first, second, why)
+    run.emit(
+        {"conflict": conflict.as_json()}, render(run.project, "conflicts/report.md.j2", conflict=conflict)
+    )
+
+
+@command
+@click.argument("conflict", metavar="ID")
+@click.option("--winner", metavar="PATH", help="The file whose statement holds.")
+@click.option("--no-conflict", is_flag=True, help="Both statements hold.")
+@click.option("--why", default="", metavar="TEXT", help="The reason, kept with the ruling.")
+def resolve(run: Run, conflict: str, winner: str | None, no_conflict: bool, why: str) -> int:
+    """Propose a human's ruling on a conflict."""
+    from sdd.cli.proposals import offer
+    from sdd.workflow.rulings import propose_ruling
+
+    if no_conflict == (winner is not None):
+        raise click.UsageError("Give either --winner PATH or --no-conflict.", click.get_current_context())
+    return offer(run, propose_ruling(run.open_index(rehash=True), conflict, winner, why))
