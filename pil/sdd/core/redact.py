@@ -1,55 +1,99 @@
-"""The one redactor. Derived text passes through it before it is stored or printed."""
+"""The one redactor. Derived text passes through it before it is stored or printed.
+
+It reads whole projects, so it finds keywords with plain searches and runs a pattern only where one starts.
+"""
 
 import re
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import Any
 
-MARK = "[REDACTED]"
+from sdd.core import secret_names
+from sdd.core.secret_rules import CONTEXTS, IN_WORD, LONG_WORD, TOKENS, Rule
+from sdd.core.secret_values import MARK, is_secret
+
+__all__ = ["MARK", "redact", "redact_all"]
+
+Span = tuple[int, int]
 
 
-class Secret(NamedTuple):
-    name: str
-    keywords: tuple[str, ...]  # lower case; the pattern runs only on text that holds one
-    pattern: str  # the group `s`, or else the whole match, is the secret
+def _by_keyword(rules: tuple[Rule, ...]) -> dict[bytes, list[Rule]]:
+    table: dict[bytes, list[Rule]] = {}
+    for rule in rules:
+        for keyword in rule.keywords.encode().split():
+            table.setdefault(keyword, []).append(rule)
+    return table
 
 
-_NAMES = r"passw(?:or)?d|passphrase|pwd|secret|token|api[_ -]?key|(?:access|private)[_-]?key|senha|segredo"
-SECRETS = (
-    Secret(
-        "private key",
-        ("private key",),
-        r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----(?s:.*?)(?:-----END [A-Z ]{0,40}-----|\Z)",
-    ),
-    Secret("JWT", ("eyj",), r"(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*"),
-    Secret("AWS", ("akia", "asia"), r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
-    Secret("GitHub", ("ghp_", "gho_", "ghs_", "github_pat_"), r"\b(?:gh[pos]|github_pat)_\w{20,}"),
-    Secret("URL", ("://",), r"://[^\s:/@]{0,200}:(?P<s>(?![$<{*])[^\s/@]{1,200})@"),
-    Secret(
-        "assignment",
-        ("passw", "passphrase", "pwd", "secret", "token", "key", "senha", "segredo"),
-        rf"(?i:{_NAMES})[\"']? ?[:=] ?[\"']?(?P<s>(?=[^\s\"'`]{{0,200}}\d)(?![$<{{\[])[^\s\"'`]{{6,}})",
-    ),
-)
+_TOKENS, _CONTEXTS = _by_keyword(TOKENS), _by_keyword(CONTEXTS)
+_IN_WORD = bytes(byte in IN_WORD for byte in range(256))
+_PASSES = 10  # two are enough in practice; the limit keeps the time linear whatever the text
+_compiled = cache(re.compile)
 
 
 def redact(text: str) -> str:
-    """Replace each secret with a mark. Line numbers do not move."""
-    lowered = text.lower()
-    for secret in SECRETS:
-        if any(keyword in lowered for keyword in secret.keywords):
-            text = re.sub(secret.pattern, _mask, text)
+    """Replace each secret with a mark. Line numbers do not move, and a second call changes nothing."""
+    # A mark can bring what follows it within a pattern's reach, so go on until nothing is found.
+    for _ in range(_PASSES):
+        if not (spans := sorted(_secrets(text))):
+            break
+        pieces, done = [], 0
+        for start, end in spans:
+            if start >= done:
+                pieces += [text[done:start], MARK]
+            pieces.append("\n" * text.count("\n", max(start, done), end))
+            done = max(done, end)
+        text = "".join(pieces) + text[done:]
     return text
 
 
 def redact_all(value: Any) -> Any:
-    """Redact every string in a JSON-like value."""
+    """Redact every string in a JSON-like value, and the values of keys such as "password"."""
     if isinstance(value, dict):
-        return {key: redact_all(item) for key, item in value.items()}
+        return {
+            _short(key) if isinstance(key, str) else key: _field(key, item) for key, item in value.items()
+        }
     if isinstance(value, list | tuple):
         return [redact_all(item) for item in value]
-    return redact(value) if isinstance(value, str) else value
+    if isinstance(value, str):
+        return _short(value) if len(value) < 100 else redact(value)
+    return value
 
 
-def _mask(match: re.Match[str]) -> str:
-    start, end = match.span("s" if "s" in match.re.groupindex else 0)
-    text = match.string
-    return text[match.start() : start] + MARK + "\n" * text.count("\n", start, end) + text[end : match.end()]
+_short = lru_cache(1024)(redact)  # keys, kinds and reasons repeat in every row of a report
+
+
+def _field(key: object, item: Any) -> Any:
+    named = isinstance(item, str) and isinstance(key, str) and secret_names.is_secret_name(key)
+    return MARK if named and redact(f'{key}: "{item}"') == f'{key}: "{MARK}"' else redact_all(item)
+
+
+def _secrets(text: str) -> Iterator[Span]:
+    lowered = text.encode("latin-1", "replace").lower()  # one byte a character, so positions carry over
+    # Most of the table is tokens, and looking for them among the long words alone saves most of the time.
+    for table, searched in (_TOKENS, _long_words(lowered)), (_CONTEXTS, lowered):
+        for keyword in table if searched else ():
+            if searched.find(keyword) >= 0:
+                for rule in table[keyword]:
+                    yield from _matches(text, lowered, keyword, rule)
+    yield from secret_names.named_secrets(text, lowered)
+
+
+def _matches(text: str, lowered: bytes, keyword: bytes, rule: Rule) -> Iterator[Span]:
+    pattern = _compiled(rule.pattern)
+    at = lowered.find(keyword)
+    while at >= 0:
+        if match := pattern.match(text, at):
+            start, end = match.span("s" if "s" in pattern.groupindex else 0)
+            if not rule.value or is_secret(text[start:end], rule.value):
+                yield start, end
+        at = lowered.find(keyword, match.end() if match else at + 1)
+
+
+def _long_words(lowered: bytes) -> bytes:
+    shape, run = lowered.translate(_IN_WORD) + b"\0", b"\1" * LONG_WORD
+    words, end = set(), 0
+    while (start := shape.find(run, end)) >= 0:
+        end = shape.find(0, start)
+        words.add(lowered[start:end])
+    return b" ".join(words)

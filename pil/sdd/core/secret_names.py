@@ -1,0 +1,143 @@
+"""Values given to secret-like names, in code, configuration, Markdown and prose; English and Portuguese."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+from sdd.core.secret_values import is_secret
+
+_KEYWORDS = b"pass pwd senha secret segredo token key chave creden auth".split()
+
+_PASSWORD = r"pass(?:word|wd|phrase|code)?|pwd|senha"
+_OTHER = r"secret|segredo|token|key|chave|credentials?|credencia(?:l|is)|auth"
+_WHOLE_WORD = rf"(?i:{_PASSWORD}|{_OTHER})(?![a-z])"
+_NAME = (
+    rf"(?i:(?P<password>{_PASSWORD})|(?P<other>{_OTHER}))"
+    r"(?P<suffix>(?:\\?[_-][A-Za-z0-9]{1,20}+|[A-Z][a-z]{1,20}+|\d{1,3}+){0,4}+"
+    r"(?i: (?:d[aeo]s?|for|of|para)(?: [\w-]{1,20}+){1,3}?"
+    r"| (?:padr[aã]o|secreta|privada|inicial|admin|api))?)"
+)
+_ASSIGNMENT = (
+    rf"{_NAME}(?:(?P<close>[\\\"'`*_\]]{{0,4}}+)(?: \([^()\n]{{1,30}}\))?(?:"
+    r"(?:: ?(?:str|[sS]tring|&str|SecretStr))?(?P<equals>[ \t]{0,20}(?::=|=>|\?=|=(?!=)))"
+    r"|(?P<colon>[\"']?\r?\n[ \t+-]{1,20}value:| ?[:：](?!:))"
+    r"|(?P<cell>[ \t]{0,60}\|)"
+    r"|(?P<tag>>)"
+    r"|(?P<prose> (?:is|was|é|era)(?= ):?)"
+    r")(?:\*\*|__|[*_](?= ))?|(?P<space> ))[ \t]{0,60}+(?:\*\*(?=\w))?"
+    r"(?![\"'`][,.;:)/]*[\s\"'`])"  # a quote that closes the span which the name is in
+    r"(?:[bf]?(?P<quote>\\?[\"'`]|“)(?P<quoted>(?!\s)(?:\\.|[^\n\\]){1,2000}?)(?:(?P=quote)|”)"
+    r"|[\"']?(?P<bare>[^\s\"'`]))"
+)
+# What makes a weak word a secret's name: `api_key` and `DB_PASS`, but not `cache_key` or `bypass`.
+# They are matched against the name with a NUL before that word.
+_QUALIFIED = {
+    "key": r"(?i:api|access|secret|private|signing|encryption|master|account|licen[sc]e|auth|app|client"
+    r"|service|subscription|hmac|jwt|admin|shared)\\?[_ .-]?\0",
+    "chave": r"(?i)\0chave.{0,4}(?:api|secreta|privada|acesso|cripto|assinatura|mestra)",
+    "pass": r"(?i:db|user|admin|smtp|mail|root|ftp|redis|mysql|pg)\\?[_.-]?\0|[A-Z]\\?_\0PASS",
+    "auth": r"(?:(?<![A-Za-z])_|(?i:basic)[_-]?|\")\0",
+}
+_ABOUT = (
+    r"(?i)(?:^|[_ -]|(?-i:(?=[A-Z])))(?:name|ref|path|file|dir|id|ur[il]|endpoint|type|kind|count|ttl|len"
+    r"|length|size|limit|budget|hash|sha\d*|digest|env|var|field|header|prefix|policy|store|arn|at|timeout"
+    r"|expir\w*|version|format|source|mode|method|usage|reset|nome|tipo|tamanho|arquivo|campo)s?$"
+)
+_OPEN_KEY = r"(?:PUBLIC|PRIMARY|FOREIGN|CACHE|SORT|IDEMPOTENCY)_$"
+_LONGEST_WORD = 120
+_RULE_ROW = r"[ \t]*\|?[ :]*-{2,}[ :]*\|[ :|-]*\r?(?:\n|$)"
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern)
+
+
+def named_secrets(text: str, lowered: bytes) -> Iterator[tuple[int, int]]:
+    """The place of each secret that belongs to a name. `lowered` is `text`, one byte a character."""
+    for keyword in _KEYWORDS:
+        at = lowered.find(keyword)
+        while at >= 0:
+            resume = at + 1
+            if _compiled(_WHOLE_WORD).match(text, at):  # most hits are inside words such as "passed"
+                yield from _in_column(text, at)
+                for start, resume in _assigned(text, at):
+                    yield start, resume
+            at = lowered.find(keyword, resume)
+
+
+def _assigned(text: str, at: int) -> Iterator[tuple[int, int]]:
+    """The secrets given to the name whose keyword starts at `at`."""
+    if not (match := _compiled(_ASSIGNMENT).match(text, at)):
+        return
+    before = text[max(0, at - 60) : at].rpartition("\n")[2]
+    if match["space"] and not _compiled(r"(?:^|[\s`])--[a-z-]*$").search(before):
+        return
+    if not (kind := _kind(match, before)):
+        return
+    start, end = match.span("quoted") if match["quote"] else _bare_span(match, before)
+    if not match["quote"] and end - start > _LONGEST_WORD:
+        yield start, end  # no word or name is this long, and taking it whole keeps a run of names linear
+        return
+    stop = match.end() if match["quote"] else end
+    value, after = text[start:end], text[stop : stop + 80]
+    if (match["cell"] and not re.match(r"[*\s]*\|", after)) or (match["tag"] and not after.startswith("</")):
+        return
+    if " " in value and (kind == "token" or match["quote"] == "`"):
+        return
+    if kind != "random" and _literal(match, before, kind, after):
+        kind = "literal"
+    if is_secret(value, kind):
+        yield start, end
+
+
+def _in_column(text: str, at: int) -> Iterator[tuple[int, int]]:
+    """The secrets under a table's heading whose keyword starts at `at`."""
+    match = _compiled(rf"{_NAME}[*` ]{{0,60}}\|[^\n]{{0,400}}\n(?={_RULE_ROW})[^\n]*").match(text, at)
+    before = text[max(0, at - 400) : at].rpartition("\n")[2] if match else ""
+    if not match or not (kind := _kind(match, before)):
+        return
+    cell = rf"(?:[^|\n]*+\|){{{before.count('|')}}}[ *`]*+(?P<s>[^\s|`]+?)[*`]{{0,3}} *\|"
+    end = match.end()
+    while row := _compiled(rf"\n(?!{_RULE_ROW})(?=[^\n]*\|)[^\n]*").match(text, end):
+        end = row.end()
+        if (found := re.compile(cell).match(text, row.start() + 1, end)) and is_secret(found["s"], kind):
+            yield found.span("s")
+
+
+@lru_cache(1024)
+def is_secret_name(name: str) -> bool:
+    return bool(re.fullmatch(rf"(?i)[a-z_-]{{0,40}}(?:{_PASSWORD}|{_OTHER})", name))
+
+
+def _kind(match: re.Match[str], before: str) -> str:
+    """What the name calls for: a kind of value, or nothing if it only speaks about a secret."""
+    word, suffix = match["password"] or match["other"], match["suffix"]
+    if (suffix and re.search(_ABOUT, suffix)) or before.endswith("existing"):
+        return ""
+    qualifier = _QUALIFIED.get(word.lower())
+    if qualifier and not _compiled(qualifier).search(f"{before[-20:]}\0{word}{suffix}"):
+        # Any other VENDOR_KEY is a secret's name only if its value says so.
+        return "random" if word == "KEY" and before.endswith("_") and not re.search(_OPEN_KEY, before) else ""
+    return "password" if match["password"] else "token"
+
+
+def _bare_span(match: re.Match[str], before: str) -> tuple[int, int]:
+    """An unquoted value, less the punctuation and the next parameter after it."""
+    text, start = match.string, match.start("bare")
+    pipe = "|" if match["cell"] or before.lstrip().startswith("|") else ""
+    whole = _compiled(rf"(?:(?![&;,][\w.-]{{1,40}}=|</|\\n)[^\s\"'`{pipe}])*+").match(text, start)
+    value = whole[0] if whole else ""
+    return start, start + len(value if len(value) > _LONGEST_WORD else value.rstrip(".,;:)]}*\\") or value)
+
+
+def _literal(match: re.Match[str], before: str, kind: str, after: str) -> bool:
+    """Whether even a plain word would be the secret itself here, and not prose or a variable."""
+    if match["cell"] or match["prose"] or (match["suffix"] and not match[0].startswith(("SENHA", "senha"))):
+        return False
+    if match["quote"]:
+        return kind == "password" or match["quote"] != "`"
+    if match["equals"] == "=" and match.end("equals") == match.start("bare"):
+        return match[0][:3].isupper() or bool(re.search(r"[;?&]$|--[a-z-]*$", before))
+    ends_line = re.match(r"[`* \t\r]*(?:\n|$)", after)
+    return kind == "password" and bool(match["tag"] or (match["colon"] and ends_line))
