@@ -111,8 +111,7 @@ def judge(sentence: Sentence, cited: Citation, following: str, decision: str) ->
     if (
         (makeshift and put_off)
         or for_now
-        or len({w[:4] for w in makeshift if _STRONG.match(w)}) > 1
-        and "test" not in wider
+        or (len({w[:4] for w in makeshift if _STRONG.match(w)}) > 1 and "test" not in wider)
     ):
         return "reduces"
     return "delivers"

@@ -1,0 +1,122 @@
+"""`sdd decisions capture`, `sdd decisions coverage` and `sdd trace`."""
+
+import sys
+from typing import Any
+
+import click
+
+from sdd.cli.shared import Run, command, name_option
+from sdd.core.errors import FAILED, SddError
+from sdd.core.files import MAX_BYTES, read_text
+from sdd.core.templates import render
+from sdd.core.text import decode
+
+
+@command
+@name_option
+@click.argument("file", required=False)
+@click.option("--from-prd", metavar="PATH", help="Lock this PRD's requirements and decisions.")
+@click.option("--from-adr", metavar="ADR", multiple=True, help="Lock an ADR, by path or number. Repeatable.")
+@click.option("--refresh", is_flag=True, help="Add nothing; only bring <spec_lock> up to date.")
+def capture(
+    run: Run,
+    name: str | None,
+    file: str | None,
+    from_prd: str | None,
+    from_adr: tuple[str, ...],
+    refresh: bool,
+) -> int:
+    """Write a feature's CONTEXT.md, or propose a change to it.
+
+    FILE is YAML or JSON; with no FILE and no other source, standard input is read.
+
+    \b
+      decisions:
+        - {category: Layout, text: "Cards, not a list"}
+        - {id: D-03, tag: superseded}
+      references:
+        - {path: docs/feed.md, description: Card fields, topic: Feed}
+      code_context: {assets: [], patterns: [], integration_points: []}
+      domain: By default, the goal in ROADMAP.md
+
+    discretion, specifics, deferred and reviewed_todos are lists of text.
+    """
+    from sdd.checks.decisions.form import form_findings
+    from sdd.checks.decisions.spec import spec_of
+    from sdd.checks.findings import configured
+    from sdd.cli.proposals import offer
+    from sdd.workflow.capture import capture as write
+    from sdd.workflow.capture_express import from_adr as adr_record
+    from sdd.workflow.capture_express import from_prd as prd_record
+
+    index, feature = run.open_index(rehash=True), run.feature(name)
+    records = [_record(run, file or "-")] if file or not (from_prd or from_adr or refresh) else []
+    records += [prd_record(index, from_prd)] if from_prd else []
+    records += [adr_record(index, feature, adr) for adr in from_adr]
+    done = write(index, feature, records)
+    findings = configured(
+        form_findings(index, feature, done.context, spec_of(index, feature)), run.project.config
+    )
+    data = {
+        "path": done.path,
+        "created": done.created,
+        "decisions": [{"id": d.id, "text": d.text, "tag": d.exempt} for d in done.context.decisions],
+        "findings": [finding._asdict() for finding in findings],
+    }
+    run.event["stage"] = "discuss"
+    if not done.created:
+        return offer(run, done.proposal, **data)
+    run.emit({"proposal": None, **data}, render(run.project, "decisions/captured.md.j2", **data))
+    return 0
+
+
+def _record(run: Run, file: str) -> dict[str, Any]:
+    from sdd.workflow.capture_input import read_input
+
+    if file != "-":
+        return read_input(read_text(run.project.cwd / file, file), file)
+    data = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise SddError(
+            "too_large", f"Standard input is over {MAX_BYTES // 1024:,} KB", "Capture it in parts."
+        )
+    try:
+        text = decode(data)
+    except ValueError as error:
+        raise SddError(
+            "unreadable", f"Standard input cannot be read: {error}", "Give YAML or JSON."
+        ) from error
+    return read_input(text, "standard input")
+
+
+@command
+@name_option
+def coverage(run: Run, name: str | None) -> int:
+    """Check that the plan delivers every locked decision, and nothing deferred."""
+    from sdd.checks import decisions
+
+    result = decisions.coverage(run.index, run.feature(name))
+    run.event["passed"] = result.passed
+    data = result.as_json()
+    run.emit(data, "" if run.json else render(run.project, "decisions/coverage.md.j2", **data))
+    return 0 if result.passed else FAILED
+
+
+@command
+@name_option
+def trace(run: Run, name: str | None) -> None:
+    """Show each requirement's tasks and each criterion's evidence."""
+    from sdd.checks.decisions.gate import Papers, assess
+    from sdd.checks.decisions.trace import Trace
+
+    feature = run.feature(name)
+    papers = Papers(run.index, feature)
+    matrix = Trace(papers)
+    data = {
+        "feature": feature.path,
+        "name": feature.name,
+        "requirements": matrix.requirements,
+        "criteria": matrix.criteria,
+        "decisions": assess(papers).decisions,
+    }
+    run.emit(data, "" if run.json else render(run.project, "decisions/trace.md.j2", **data))
