@@ -35,12 +35,8 @@ class Citations:
     def __init__(self, index: "Index") -> None:
         self._adrs = index.adrs
         # The ADR that stands for each today: itself, or the last of its successors.
-        self.heirs = {adr.path: self._heir(adr).path for adr in index.adrs.all}
-        self._retired = {
-            adr.path
-            for adr in index.adrs.all
-            if adr.state == "superseded" or self.heirs[adr.path] != adr.path
-        }
+        self.heirs = {adr.path: (index.adrs.successor(adr.path) or adr).path for adr in index.adrs.all}
+        self._retired = {adr.path for adr in index.adrs.all if adr.state == "superseded"}
 
     def outright(self, sources: list[Source], text: str, near: str) -> list[str]:
         """The ADRs that `sources` or `text` cite, as they cite them."""
@@ -89,16 +85,6 @@ class Citations:
 
     def _cited(self, sources: Iterable[Source]) -> set[str]:
         return {self.heirs[path] for s in sources if "cites" in s.facts for path in self._adrs.cited_by(s)}
-
-    def _heir(self, adr: Source) -> Source:
-        seen = {adr.path}
-        heir = adr
-        while successor := self._adrs.successor(heir.path):
-            if successor.path in seen:
-                return adr  # they replace each other, so none is the last
-            seen.add(successor.path)
-            heir = successor
-        return heir
 
 
 def _tally(ballots: list[Ballot], blank: float = 0) -> Votes:
