@@ -31,6 +31,11 @@ def diff_of(project: Project, changes: Sequence[Change]) -> str:
     return "".join(removals + renames + others)  # a name is freed before it is taken again
 
 
+def hunks(old: bytes | None, new: bytes | None) -> str:
+    """The changed lines, for a person: decoded, redacted, and with control codes spelled out."""
+    return _hunks(_readable(old), _readable(new))
+
+
 def _patch(project: Project, source: str, target: str, new: bytes | None, splices: Sequence[Splice]) -> str:
     old = bytes_of(project, source) if source else None
     head = f"diff --git {_name('a/', source or target)} {_name('b/', target or source)}\n"
@@ -42,7 +47,7 @@ def _patch(project: Project, source: str, target: str, new: bytes | None, splice
         head += f"rename from {_name('', source)}\nrename to {_name('', target)}\n"
     if (old or b"") == (new or b""):
         return head
-    shown = _hunks(_readable(old), _readable(new))
+    shown = hunks(old, new)
     exact = [(data or b"").decode(errors="surrogateescape") for data in (old, new)]
     if shown == _hunks(*exact):
         tab = "\t" if " " in source + target else ""  # git's way to end a name that holds a space

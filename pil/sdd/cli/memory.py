@@ -1,0 +1,125 @@
+"""`sdd memory ...`"""
+
+import sys
+from collections.abc import Callable
+
+import click
+
+from sdd.changes.proposals import commit
+from sdd.cli.proposals import offer
+from sdd.cli.shared import Run, command
+from sdd.core.errors import SddError
+from sdd.core.files import read_text
+from sdd.core.templates import render
+from sdd.core.text import decode, normalise
+from sdd.memory import archive as archiving
+from sdd.memory import confirm as confirming
+from sdd.memory import fronts, indexes, notes
+from sdd.memory import restore as restoring
+from sdd.memory import status as reporting
+from sdd.memory.tree import Tree
+
+summary_option = click.option(
+    "--summary",
+    metavar="FILE",
+    help="Your own synthesis, or - for stdin. Default: an extract of the original.",
+)
+
+
+@command
+def init(run: Run) -> None:
+    """Create the folders of the four layers, each with its index."""
+    _write_indexes(run, indexes.create)
+
+
+@command
+def index(run: Run) -> None:
+    """Bring the index.md of each memory folder up to date."""
+    if not run.index.memory_roots:
+        raise SddError("no_memory", "This project has no memory tree", "Run `sdd memory init`.")
+    _write_indexes(run, indexes.refresh)
+
+
+@command
+@click.argument("text", required=False)
+@click.option("--file", metavar="FILE", help="Read the note from FILE.")
+@click.option(
+    "--to", "folder", default="raw", metavar="FOLDER", help="A memory folder or a layer. Default: raw."
+)
+@click.option("--title", default="", help="Default: the note's heading or first words.")
+@click.option("--origin", default="session", help="Where it came from: a person, a tool, a meeting.")
+@click.option("--request", default="", metavar="ID", help="The request or feature that it belongs to.")
+@click.option("--batch", default="", metavar="ID", help="The batch that it belongs to.")
+def add(run: Run, text: str | None, file: str | None, folder: str, **fields: str) -> None:
+    """Add a note, without credentials or personal data. TEXT may be - for stdin."""
+    if (text is None) == (file is None):
+        raise SddError("usage", "Give the note once: as TEXT or as --file", "Run `sdd memory add --help`.")
+    body = _read(run, file or "-") if file or text == "-" else normalise(text or "")
+    with run.project.lock():
+        note = notes.add(Tree(run.index), body, folder, dict(sorted(fields.items())))
+    run.emit(note._asdict(), render(run.project, "memory/added.md.j2", note=note))
+
+
+@command
+def status(run: Run) -> None:
+    """Show each layer against the policy, and what to do about any excess."""
+    report = reporting.status(run.index)
+    run.emit(report, render(run.project, "memory/status.md.j2", **report))
+
+
+@command
+@click.argument("path", required=False)
+@summary_option
+@click.option("--migrate", is_flag=True, help="Allow PATH to be a legacy archive.")
+def archive(run: Run, path: str | None, summary: str | None, migrate: bool) -> int:
+    """Propose archiving a file, a folder or a request's ID; with none, what is past the window."""
+    tree = _tree(run, path)
+    paths = fronts.past_the_window(tree) if path is None else fronts.front(tree, path, migrate)
+    return offer(run, archiving.archive(tree, paths, _read(run, summary) if summary else None))
+
+
+@command
+@click.argument("path")
+@summary_option
+def distill(run: Run, path: str, summary: str | None) -> int:
+    """Propose shrinking an oversized file in place, after preserving its original."""
+    tree = _tree(run, path)
+    path = fronts.checked(tree, run.project.relative(path))
+    return offer(run, archiving.distill(tree, path, _read(run, summary) if summary else None))
+
+
+@command
+@click.argument("path")
+def restore(run: Run, path: str) -> int:
+    """Propose undoing an archive or a distillation."""
+    return offer(run, restoring.restore(_tree(run, path), path))
+
+
+@command
+@click.argument("id")
+def confirm(run: Run, id: str) -> int:
+    """Propose marking an outdated statement as still true."""
+    return offer(run, confirming.confirm(run.index, id))
+
+
+def _tree(run: Run, typed: str | None) -> Tree:
+    return Tree(run.open_index(rehash=True), run.project.relative(typed) if typed else "")
+
+
+def _write_indexes(run: Run, write: Callable[[Tree], None]) -> None:
+    with run.project.lock():
+        write(tree := Tree(run.index))
+        changed = commit(run.project, tree.edits)
+    result = {"root": tree.root, "changed": changed}
+    run.emit(result, render(run.project, "memory/indexed.md.j2", **result))
+
+
+def _read(run: Run, file: str) -> str:
+    """An input that may lie anywhere, such as a scratch file."""
+    try:
+        text = decode(sys.stdin.buffer.read()) if file == "-" else read_text(run.project.cwd / file, file)
+    except ValueError as error:
+        raise SddError("unreadable", f"stdin cannot be read: {error}", "Send UTF-8 text.") from error
+    if not text.strip():
+        raise SddError("empty", f"{'stdin' if file == '-' else file} is empty", "Write the text first.")
+    return text

@@ -1,0 +1,116 @@
+"""What `memory archive` takes: a file, a folder, a feature, a request's ID, or what is past its window."""
+
+import os
+import re
+
+from sdd.checks.memory import folders, is_standing
+from sdd.core.errors import SddError
+from sdd.memory.links import unlinked
+from sdd.memory.records import id_of, same_id
+from sdd.memory.tree import COMPACTED, ORIGINAL, Tree, field, is_index, is_markdown, join, within
+from sdd.sources.memory_tree import FOLDERS
+
+TIES = ("request", "batch", "intake", "requisição", "requisicao", "lote")
+
+
+def past_the_window(tree: Tree) -> list[str]:
+    """Semantic memory and runbooks stay in force however old they are, so only a person picks those."""
+    excess = (item for folder in folders(tree.index) if tree.parts(folder.path) for item in folder.excess)
+    return [
+        item.path for item in excess if item.kind in ("episodic", "raw") and not _forwards(tree, item.path)
+    ]
+
+
+def front(tree: Tree, typed: str, migrate: bool) -> list[str]:
+    path = tree.project.relative(typed)
+    real = tree.project.path(path)
+    if os.path.islink(tree.project.cwd / typed):
+        raise SddError("is_link", f"{typed} is a link to {path}", "Give the path of the file itself.")
+    if real.is_file():
+        return [checked(tree, path, migrate)]
+    if real.is_dir() and tree.parts(path) and path != tree.root:
+        _refuse_archived(tree, path, migrate)
+        inside = [file for file in _items(tree, path) if tree.is_archived(file) == tree.is_archived(path)]
+        ids = {same_id(id_of(file, tree.document(file))) for file in inside if not tree.is_archived(file)}
+        return sorted({*inside, *_tied_to(tree, ids | {same_id(real.name)}, ("raw",))})
+    feature = next((f for f in tree.index.features if path == f.path or typed == f.slug), None)
+    if feature:  # its artifacts stay where its kit expects them
+        return _tied_to(tree, {same_id(feature.slug), same_id(feature.path)}, ("raw",))
+    if real.is_dir():
+        raise SddError(
+            "not_a_front",
+            f"{typed} is neither a feature nor a folder inside the memory tree",
+            f"Give a file, a request's ID, or a folder such as {join(tree.root, 'sessions')}.",
+        )
+    named = with_id(tree, typed)
+    tied = _tied_to(tree, {same_id(typed)}, ("raw", "episodic"))
+    batches = {same_id(id_of(file, tree.document(file))) for file in tied}
+    if found := sorted({*named, *tied, *_tied_to(tree, batches, ("raw",))}):
+        return found
+    raise SddError(
+        "not_found",
+        f"{typed} is not a file, a folder or an ID in active memory",
+        f"Look for it in {join(tree.root, 'index.md')}, which `sdd memory index` writes.",
+    )
+
+
+def with_id(tree: Tree, id: str) -> list[str]:
+    active = (path for path in _items(tree, tree.root) if not tree.is_archived(path))
+    return [path for path in active if same_id(id_of(path, tree.document(path))) == same_id(id)]
+
+
+def checked(tree: Tree, path: str, migrate: bool = False) -> str:
+    """`path`, if it is a file that may be archived or distilled."""
+    if not tree.project.path(path).is_file():
+        raise SddError("not_found", f"There is no file {path}", "Give the path of a file in the memory tree.")
+    _refuse_archived(tree, path, migrate)
+    source = tree.index.sources.get(path)
+    if tree.parts(path):
+        memory = not (is_index(path) or tree.parts(path)[-1].startswith(".") or _forwards(tree, path))
+    else:
+        memory = is_markdown(path) and (not source or source.kind in ("note", "raw", "memory"))
+    if not memory:
+        raise SddError(
+            "not_memory",
+            f"{path} is not a memory note: sdd or another tool reads it where it lies",
+            "Give a note, a request, a report or another document of the memory tree.",
+        )
+    return path
+
+
+def _refuse_archived(tree: Tree, path: str, migrate: bool) -> None:
+    if _is_dual(path):
+        raise SddError("archived", f"{path} is already archived", "`sdd memory restore` brings it back.")
+    if tree.is_archived(path) and not migrate:
+        raise SddError(
+            "legacy_archive",
+            f"{path} is a legacy archive, which stays where it is",
+            "`sdd memory index` lists it. To move it to archive/original/ with syntheses, add --migrate.",
+        )
+
+
+def _is_dual(path: str) -> bool:
+    return any(f"/{folder}/" in f"/{path}/" for folder in (ORIGINAL, COMPACTED))
+
+
+def _forwards(tree: Tree, path: str) -> bool:
+    return "moved_to:" in tree.text(path) and "moved_to" in tree.document(path).front
+
+
+def _items(tree: Tree, folder: str) -> list[str]:
+    files = tree.files(folder)
+    return [path for path in files if not (is_standing(path) or _is_dual(path) or _forwards(tree, path))]
+
+
+def _tied_to(tree: Tree, ids: set[str], layers: tuple[str, ...]) -> list[str]:
+    """Active files that name one of `ids` as their request or batch, or lie in a folder of that name."""
+    found = []
+    for path in _items(tree, tree.root):
+        parts = tree.parts(path)
+        if FOLDERS.get(parts[0]) in layers and not tree.is_archived(path):
+            document = tree.document(path)
+            ties = (re.sub(r"\.md$", "", unlinked(field(document, name)).strip("`* ")) for name in TIES)
+            inner = [name for name in parts[1:-1] if name != "active"]
+            if (ids - {""}) & {same_id(name) for name in (*ties, *inner)} and within(path, tree.root):
+                found.append(path)
+    return found

@@ -1,0 +1,77 @@
+"""Undoing an archive or a distillation."""
+
+import posixpath
+from collections.abc import Callable
+from itertools import count
+
+from sdd.changes.edits import hash_of
+from sdd.changes.proposals import Proposal
+from sdd.core.errors import FAILED, SddError
+from sdd.core.text import digest
+from sdd.memory.archive import conclude
+from sdd.memory.links import key, links
+from sdd.memory.records import Record, id_of, records, same_id
+from sdd.memory.relink import Targets, always, repair
+from sdd.memory.tree import Tree, is_markdown, join, within
+
+
+def restore(tree: Tree, typed: str) -> Proposal | None:
+    """`typed` is the former path (its latest version), an original, a synthesis, a former folder or an ID."""
+    every = records(tree)
+    chosen = _choose(tree, typed, every)
+    targets: Targets = {}
+    places = {}
+    for record in chosen:
+        if hash_of(tree.content(record.original)) != record.sha256:
+            raise SddError(
+                "original_changed",
+                f"{record.original} is missing, or is not the file that {record.synthesis} records",
+                "Get it back from git, or copy it into place yourself if the change is meant.",
+                FAILED,
+            )
+        place = places[record.source] = _place(tree, record)
+        if tree.exists(place):
+            tree.delete(place)
+        tree.delete(record.synthesis)
+        targets[record.original] = targets[record.synthesis] = always(place)
+    repairs = repair(tree, targets)  # before the originals are back, so that their bytes stay as they were
+    for record in chosen:
+        tree.move(record.original, places[record.source])
+    archived = {key(record.source) for record in every if not tree.exists(record.source)}
+    cited = (
+        link.target for path in places.values() if is_markdown(path) for link in links(tree.text(path), path)
+    )
+    return conclude(
+        tree, "restore", chosen, repairs, places=places, missing=sorted(archived.intersection(cited))
+    )
+
+
+def _choose(tree: Tree, typed: str, every: list[Record]) -> list[Record]:
+    # The file is gone, so nothing on disk says whether it was typed from here or from the root.
+    paths = (tree.project.relative(typed), posixpath.normpath(typed.replace("\\", "/")))
+    tests: list[Callable[[Record], bool]] = [
+        lambda record: bool(
+            {*map(key, paths)} & {key(record.source), key(record.original), key(record.synthesis)}
+        ),
+        lambda record: within(record.source, paths[0]),
+        lambda record: same_id(id_of(record.source, tree.document(record.synthesis))) == same_id(typed),
+    ]
+    for test in tests:
+        if latest := {record.source: record for record in every if test(record)}:
+            return list(latest.values())
+    raise SddError(
+        "not_archived",
+        f"No archived original was found for {typed}",
+        "Give the path that the file had, its ID, or its path under archive/original/.",
+    )
+
+
+def _place(tree: Tree, record: Record) -> str:
+    """Its former path, unless newer text lies there: then a free name beside it."""
+    if not tree.exists(record.source):
+        return record.source
+    if digest(tree.text(record.source)) == record.left or "moved_to" in tree.document(record.source).front:
+        return record.source
+    stem, extension = posixpath.splitext(record.source)
+    names = (join(f"{stem}-restored{f'-{number}' * (number > 1)}{extension}") for number in count(1))
+    return next(name for name in names if not tree.exists(name))

@@ -1,0 +1,55 @@
+"""Each layer against the policy, and the plan that would bring it back within it."""
+
+import shlex
+from typing import Any
+
+from sdd.checks import memory as policy
+from sdd.checks.findings import configured
+from sdd.learnings.index import Index
+from sdd.memory.fronts import past_the_window
+from sdd.memory.tree import COMPACTED, ORIGINAL, Tree, is_index
+
+
+def status(index: Index) -> dict[str, Any]:
+    config = index.project.config
+    sources, limit = policy.active(index), policy.limits(config)
+    trees = [Tree(index, root or ".") for root in index.memory_roots]
+    archived = [
+        f"/{p}" for tree in trees for p in tree.files(tree.root) if tree.is_archived(p) and not is_index(p)
+    ]
+    dual = [path for path in archived if f"/{ORIGINAL}/" in path or f"/{COMPACTED}/" in path]
+    plan = [
+        {"command": f"sdd memory distill {shlex.quote(source.path)}", "paths": [source.path]}
+        for source in sorted(sources, key=lambda source: -source.size)
+        if policy.oversize(source, config)
+    ]
+    for tree in trees:
+        if paths := past_the_window(tree):
+            inside = f" -C {shlex.quote(tree.root)}" if len(trees) > 1 else ""
+            plan.append({"command": f"sdd{inside} memory archive", "paths": paths})
+    findings = configured(policy.check(index, index.features), config)
+    return {
+        "roots": [tree.root for tree in trees],
+        "healthy": not findings,
+        "policy": {
+            "alert_kb": limit.alert // 1024,
+            "alert_lines": limit.lines,
+            "max_kb": limit.ceiling // 1024,
+        },
+        "layers": {
+            layer: {
+                "files": sum(source.kind == layer for source in sources),
+                "bytes": sum(source.size for source in sources if source.kind == layer),
+            }
+            for layer in policy.LAYERS
+        },
+        "folders": [
+            {"path": f.path, "items": len(f.items), "window": f.window} for f in policy.folders(index)
+        ],
+        "archive": {
+            "originals": sum(f"/{ORIGINAL}/" in path for path in dual),
+            "legacy": len(archived) - len(dual),
+        },
+        "findings": [finding._asdict() for finding in findings],
+        "plan": plan,
+    }
