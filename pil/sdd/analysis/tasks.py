@@ -24,10 +24,13 @@ def tasks_of(index: Index, feature: Feature) -> list[Task]:
     """In plan order. A task is done when it is ticked or has its summary."""
     paths = sorted((source.path for source in feature.of_kind("tasks")), key=natural_key)
     found = sorted(index.learnings(paths, ["task"]), key=lambda task: paths.index(task.path))
+    records = index.learnings([source.path for source in feature.of_kind("execution")], ["evidence"])
+    reported = {_key(record.ref) for record in records if record.role == "completed" and record.ref}
     tasks: dict[tuple[str, str], Task] = {}
     for learning in found:
         extra = learning.extra
         done = bool(extra.get("done")) or summary_of(learning.path) in index.sources
+        done = done or _key(learning.ref) in reported
         task = Task(
             learning.ref, learning.text, learning.path, learning.line,
             extra.get("end", learning.line), done, extra.get("depends", []), learning,

@@ -12,7 +12,7 @@ import click
 
 from sdd.core.errors import SddError
 from sdd.core.events import log_event
-from sdd.core.project import Project
+from sdd.core.project import STATE, Project
 from sdd.core.redact import redact, redact_all
 from sdd.core.stages import STAGES, stage_named
 
@@ -37,6 +37,11 @@ class Run:
         project = Project(self.folder)
         for warning in project.warnings:
             say(f"warning: {warning}")
+        if (project.root / STATE / "journal").exists():  # a change was cut off; nothing may read half of it
+            from sdd.changes.journal import recover
+
+            for note in recover(project):
+                say(note)
         return project
 
     @cached_property

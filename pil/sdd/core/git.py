@@ -6,7 +6,7 @@ from pathlib import Path
 from sdd.core.errors import SddError
 
 
-def git(root: Path, *args: str) -> str | None:
+def git_bytes(root: Path, *args: str) -> bytes | None:
     """The output of a git command, or None if git is missing or the command fails."""
     import subprocess
 
@@ -17,7 +17,12 @@ def git(root: Path, *args: str) -> str | None:
         )
     except (OSError, ValueError):
         return None
-    return done.stdout.decode(errors="replace") if done.returncode == 0 else None
+    return done.stdout if done.returncode == 0 else None
+
+
+def git(root: Path, *args: str) -> str | None:
+    output = git_bytes(root, *args)
+    return None if output is None else output.decode(errors="replace")
 
 
 def git_line(root: Path, *args: str) -> str:

@@ -80,6 +80,7 @@ TABLE = (
         r"|warning signs|when to use|why this priority|independent test|scenario|cenario|sources?|deciders|decisores"
         r"|confidence|found during|committed in|files modified|supersedes|superseded by|last updated|version",
     ),
+    (Meaning("evidence", "completed"), r"completed tasks|tasks completed|tarefas concluidas"),
     (Meaning("finding", "deviation"), rf"deviations?{_MORE}|desvios?{_MORE}|auto fixed issues"),
     (
         Meaning("decision"),

@@ -127,11 +127,16 @@ class Index:
         return wanted | dict(self._query(sql, [json.dumps(list(wanted))], lambda row: (row[0], row[1])))
 
     def naming(self, path: str) -> list[Learning]:
-        """Learnings that name this file, a folder above it, or a glob that matches it."""
+        """Learnings that name this path, a folder above it, a glob that matches it, or a file below it."""
         parts = path.strip("/").split("/")
         targets = ["/".join(parts[:end]) for end in range(1, len(parts) + 1)]
         targets += [glob for glob in self._globs if matches(glob, path)]
-        return self._learnings(f"id IN (SELECT id FROM named WHERE target {_AMONG})", json.dumps(targets))
+        named = f"SELECT id FROM named WHERE target {_AMONG} OR target BETWEEN ? AND ?"
+        below = f"{path.strip('/')}/"
+        return self._learnings(f"id IN ({named})", json.dumps(targets), below, below + "\U0010ffff")
+
+    def containing(self, text: str, types: Iterable[str]) -> list[Learning]:
+        return self._learnings(f"type {_AMONG} AND instr(lower(text), ?)", json.dumps(list(types)), text.lower())
 
     def profiles(self, paths: Iterable[str]) -> dict[str, dict[str, int]]:
         """How often each stem occurs in each of these documents, for the kinds that ranking compares."""

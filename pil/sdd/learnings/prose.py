@@ -10,7 +10,7 @@ _LINK = re.compile(r"!?\[([^\[\]\n]{0,300})\]\(([^()\s]{0,500})[^()\n]{0,100}\)"
 _EMPHASIS = re.compile(
     r"(`[^`]{1,500}`)|\*\*(?![/.*])|(?<![/*])\*\*|<br ?/?>|(?<![\w*/])[*_](?=\w)([^*_`]{1,200})[*_](?![\w/])"
 )
-_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|nbsp|#39);")
+_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|nbsp|#\d{2,3});")
 _SENTENCE_END = re.compile(
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bex)(?<!\bcf)(?<!\betc)(?<!\b\d)[.!?][\"”)]?(?= [^a-z])|。"
 )
@@ -26,7 +26,7 @@ def plain(text: str) -> str:
         text = _LINK.sub(r"\1", text)
     if "*" in text or "_" in text or "<br" in text:
         text = _EMPHASIS.sub(lambda match: match[1] or match[2] or (" " if match[0][0] == "<" else ""), text)
-    return unescape(text).strip()
+    return one_line(unescape(text)) if "&" in text else text.strip()
 
 
 def unescape(text: str) -> str:

@@ -1,6 +1,7 @@
 """One file's text as rows for the cache. Everything stored is made from redacted text."""
 
 import json
+import re
 from collections import Counter
 from typing import Any
 
@@ -19,6 +20,7 @@ from sdd.sources.markdown import Document, parse
 
 _PROFILED = ("adr", "idea", "prd", "spec", "context", "techspec")
 PROFILE_TERMS = 500
+_SOURCE_LINKS = re.compile(r" \((?:\[[^\[\]\n]{1,100}\]\([^()\n]{1,300}\)(?:, )?){1,20}\)$", re.M)
 Row = tuple[Any, ...]
 
 
@@ -35,7 +37,7 @@ def rows_for(
     elif kind in ("manifest", "events"):
         statements = manifests.read(path, text)
     elif kind != "config":
-        document = parse(_without_own_rules(safe))
+        document = parse(_SOURCE_LINKS.sub("", safe) if kind == "promoted" else _without_own_rules(safe))
         title = clip(plain(document.title), 160)
         facts = _facts(document, path, kind)
         statements = extract(document, path, kind)

@@ -10,7 +10,7 @@ from sdd.learnings.commands import commands_in
 from sdd.learnings.headings import meaning_of
 from sdd.learnings.prose import clip, plain, split_label
 from sdd.learnings.statement import Statement
-from sdd.sources.ids import cited_ids, named_paths
+from sdd.sources.ids import adr_refs, cited_ids, named_paths
 from sdd.sources.markdown import Block, Document
 from sdd.sources.status import declared, state_of
 
@@ -156,6 +156,7 @@ def _task(ref: str, title: str, line: int, body: list[Block]) -> Statement:
         "depends": [found for text in _DEPENDS.findall(whole) for found in _refs(text) if found != ref],
         "commands": list(dict(commands_in(body)).items())[:8],
         "paths": named_paths(f"{title}\n{whole}"),
+        "adrs": [ref for ref in dict.fromkeys(adr_refs(f"{title}\n{whole}")) if ref.isdecimal()],
         "dod": [],
     }
     label = ""

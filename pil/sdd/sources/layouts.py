@@ -59,6 +59,7 @@ STAGE_FILE = re.compile(
 # A feature's files by the words of their path, numbers dropped: (pattern, kind, stage). The first match wins.
 _FEATURE_FILES = (
     (r"checklists .*|discussion log", "note", "prd"),
+    (r"plan (?:review|check)", "note", "tasks"),
     (r"contracts .*|data model|(?:ui|ai) spec", "contract", "techspec"),
     (r"specs .*spec", "spec", "prd"),
     (r"idei?a|brief", "idea", "idea"),

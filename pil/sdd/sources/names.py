@@ -33,6 +33,12 @@ def find_feature(project: Project, features: list[Feature], name: str | None) ->
     raise SddError("unknown_feature", f"No feature is called {shown!r}", _suggest(features, name))
 
 
+def short_name(features: list[Feature], feature: Feature) -> str:
+    """What to give --name for this feature: its slug, or its folder where the slug is not enough."""
+    shared = any(other.slug == feature.slug and other.path != feature.path for other in features)
+    return feature.path if shared else feature.slug
+
+
 def _named(project: Project, features: list[Feature], name: str) -> list[Feature]:
     typed = fold(name.strip().replace("\\", "/"))
     here = project.cwd.relative_to(project.root).as_posix()

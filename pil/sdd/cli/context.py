@@ -1,0 +1,55 @@
+"""`sdd context build`."""
+
+import click
+
+from sdd.cli.shared import Run, command, name_option, say, stage_option
+from sdd.core.errors import NEEDS_HUMAN, SddError
+from sdd.packs.build import Request, build_pack
+from sdd.packs.store import save_pack
+from sdd.sources.names import NOTHING_FOUND
+
+
+@command
+@name_option
+@stage_option()
+@click.option("--about", default="", metavar="TEXT", help="Words on the work, to sharpen the ranking.")
+@click.option(
+    "--task",
+    default="",
+    metavar="ID",
+    help="Execution: a task's ID, number or path. Default: the next ready.",
+)
+@click.option(
+    "--base", default="", metavar="REF", help="Review: what to diff against. Default: the main branch."
+)
+@click.option(
+    "--budget", type=int, metavar="TOKENS", help="The pack's size limit, at least 500. Default: 6000."
+)
+def build(
+    run: Run, name: str | None, stage: str, about: str, task: str, base: str, budget: int | None
+) -> int:
+    """Print the few statements that bind one stage of a feature, each with its source."""
+    try:
+        feature = run.feature(name)
+    except SddError as error:
+        if stage != "idea" or error.code != "unknown_feature":  # an idea may come before its folder
+            raise
+        feature = None
+    pack = build_pack(run.index, Request(stage, feature, name or "", about, task, base, budget))
+    pack_path, manifest_path = save_pack(run.project, pack)
+    run.event |= {
+        "stage": stage,
+        "tokens": pack.manifest["budget"]["used"],
+        "considered": pack.manifest["considered"],
+        "conflicts": [conflict["id"] for conflict in pack.manifest["conflicts"]],
+    }
+    if not run.index.sources:
+        say(f"warning: No documents were found. {NOTHING_FOUND}")
+    data = {
+        "pack": pack_path,
+        "manifest": manifest_path,
+        "next_artifact": pack.next_artifact,
+        "checkpoint_required": pack.checkpoint_required,
+    }
+    run.emit(data if pack_path else data | {"text": pack.text}, pack.text)
+    return NEEDS_HUMAN if pack.checkpoint_required else 0

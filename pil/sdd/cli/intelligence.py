@@ -1,0 +1,57 @@
+"""`sdd intelligence learn` and `status`."""
+
+from collections import Counter
+
+import click
+
+from sdd.analysis import learn as learning
+from sdd.cli.shared import Run, command, name_option, say
+from sdd.core.project import STATE
+from sdd.core.templates import render
+from sdd.learnings.index import Index
+from sdd.sources.names import NOTHING_FOUND
+
+MOST_WARNINGS = 10
+
+
+@command
+@name_option
+@click.option("--all", "everything", is_flag=True, help="Learn every feature. This is the default.")
+def learn(run: Run, name: str | None, everything: bool) -> None:
+    """Write the project's learnings to .sdd/memory/learnings.jsonl."""
+    if name is not None and everything:
+        raise click.UsageError("Give --name or --all, not both.")
+    index = run.open_index(rehash=True)
+    learned = learning.learn(index, None if name is None else run.feature(name))
+    run.event["reprocessed"] = learned.reprocessed
+    data = {"file": f"{STATE}/{learning.FILE}", **learned._asdict(), "warnings": _warn(index)}
+    run.emit(data, render(run.project, "intelligence/learned.md.j2", **data))
+
+
+@command
+def status(run: Run) -> None:
+    """Show the features and sources found, and what has gone stale since the last learn."""
+    index = run.open_index(rehash=True)
+    data = {
+        "features": [
+            {"name": f.name, "slug": f.slug, "path": f.path, "layout": f.layout} for f in index.features
+        ],
+        "sources": dict(Counter(source.kind for source in index.sources.values()).most_common()),
+        "learnings": learning.status_counts(index),
+        "stale": learning.stale_sources(index),
+        "warnings": _warn(index),
+    }
+    run.emit(data, render(run.project, "intelligence/status.md.j2", **data))
+
+
+def _warn(index: Index) -> list[str]:
+    warnings = list(index.unreadable.values())
+    for source in index.sources.values():
+        warnings += [f"{source.path}:{line}: {problem}" for line, problem in source.facts.get("problems", ())]
+    if all(source.kind in ("config", "manifest") for source in index.sources.values()):
+        warnings.append(f"No documents were found. {NOTHING_FOUND}")
+    for warning in warnings[:MOST_WARNINGS]:
+        say(f"warning: {warning}")
+    if len(warnings) > MOST_WARNINGS:
+        say(f"warning: {len(warnings) - MOST_WARNINGS} more; --json lists them all.")
+    return warnings

@@ -1,0 +1,79 @@
+"""The work in hand: the task of an execution pack, or the diff of a review pack."""
+
+from typing import NamedTuple
+
+from sdd.analysis.tasks import Task, next_ready, tasks_named, tasks_of
+from sdd.core.errors import SddError
+from sdd.core.git import changed_since, fork_point, git_line
+from sdd.learnings.index import Index
+from sdd.packs.model import Request
+
+_TRUNKS = ("refs/remotes/origin/main", "refs/remotes/origin/master", "refs/heads/main", "refs/heads/master")
+MOST_FILES = 40
+
+
+class Diff(NamedTuple):
+    base: str
+    files: list[tuple[str, int, int]]  # path, lines added, lines removed; the largest change first
+
+
+class Focus(NamedTuple):
+    tasks: list[Task]
+    task: Task | None = None
+    chosen: str = ""  # asked, next, waiting (none is ready) or done (all are)
+    diff: Diff | None = None
+
+    @property
+    def files(self) -> list[str]:
+        if self.task:
+            return list(self.task.learning.extra.get("paths", []))
+        return [path for path, _, _ in self.diff.files[:MOST_FILES]] if self.diff else []
+
+    @property
+    def text(self) -> str:
+        return " ".join([self.task.title, *self.task.learning.extra.get("dod", ())]) if self.task else ""
+
+    @property
+    def needs(self) -> list[Task]:
+        names = self.task.depends if self.task else []
+        return [other for name in dict.fromkeys(names) for other in tasks_named(self.tasks, name)[:1]]
+
+
+def focus_of(index: Index, request: Request) -> Focus:
+    for flag, given, stage in (("--task", request.task, "execution"), ("--base", request.base, "review")):
+        if given and request.stage != stage:
+            raise SddError("usage", f"{flag} is for the {stage} stage", f"Drop it, or give --stage {stage}.")
+    if not request.feature or request.stage not in ("execution", "review"):
+        return Focus([])
+    tasks = tasks_of(index, request.feature)
+    if request.stage == "review":
+        return Focus(tasks, diff=_diff(index, request.base))
+    if request.task:
+        return Focus(tasks, _asked(tasks, request.task, request.feature.path), "asked")
+    if ready := next_ready(tasks):
+        return Focus(tasks, ready, "next")
+    waiting = [task for task in tasks if not task.done]
+    return Focus(tasks, waiting[0], "waiting") if waiting else Focus(tasks, None, "done" if tasks else "")
+
+
+def _asked(tasks: list[Task], name: str, folder: str) -> Task:
+    found = tasks_named(tasks, name)
+    if len(found) == 1:
+        return found[0]
+    known = ", ".join(task.id for task in (found or tasks)[:30])
+    cause = f"{name!r} names several tasks in {folder}" if found else f"{folder} has no task {name!r}"
+    raise SddError("unknown_task", cause, f"Give one of: {known}." if known else "Write its tasks first.")
+
+
+def _diff(index: Index, base: str) -> Diff | None:
+    root = index.project.root
+    if not base:
+        known = git_line(root, "for-each-ref", "--format=%(refname)", *_TRUNKS).split()
+        base = next((ref.split("/", 2)[2] for ref in _TRUNKS if ref in known), "")
+        if not base and not git_line(root, "rev-parse", "--verify", "--quiet", "HEAD"):
+            return None
+    changed = changed_since(root, fork_point(root, base or "HEAD"))
+    return Diff(
+        base or "HEAD",
+        sorted(((path, *lines) for path, lines in changed.items()), key=lambda row: -row[1] - row[2]),
+    )

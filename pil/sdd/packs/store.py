@@ -1,0 +1,61 @@
+"""Where packs are kept under `.sdd/`."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+
+from sdd.core.files import write_atomic
+from sdd.core.project import STATE, Project
+from sdd.core.text import digest, slugify
+from sdd.packs.model import Pack
+from sdd.sources.model import Feature
+
+FOLDER = "intelligence/context-packs"
+
+
+def pack_path(features: list[Feature], feature: Feature | None, name: str, stage: str, task: str = "") -> str:
+    """Without a suffix. Features whose slugs are equal get a folder each."""
+    slug = slugify(feature.slug if feature else name)
+    path = feature.path if feature else name
+    rivals = (other for other in features if other.path != path)
+    if not slug or any(slugify(rival.slug) == slug for rival in rivals):
+        slug = f"{slug or 'feature'}-{digest(path)[:6]}"
+    return f"{FOLDER}/{slug}/{stage}" + (f"-{slugify(task)}" if task else "")
+
+
+def save_pack(project: Project, pack: Pack) -> tuple[str | None, str | None]:
+    """The paths of the pack and its manifest; None in a checkout that cannot be written."""
+    names = f"{pack.path}.md", f"{pack.path}.manifest.json"
+    try:
+        write_atomic(project.state(names[0]), pack.text, durable=False)
+        write_atomic(project.state(names[1]), _manifest_text(pack), durable=False)
+    except OSError:
+        return None, None
+    return f"{STATE}/{names[0]}", f"{STATE}/{names[1]}"
+
+
+def _manifest_text(pack: Pack) -> str:
+    """One row to a line, which `json.dumps(indent=...)` would take ten times as long to write."""
+    text = json.dumps(pack.manifest, ensure_ascii=False)
+    return text.replace('{"path": ', '\n{"path": ') + "\n"
+
+
+def saved_digest(project: Project, feature: Feature, stage: str) -> str | None:
+    """The digest of a pack on disk for this stage of this feature, whatever its task."""
+    slug = slugify(feature.slug)
+    for folder in (f"{slug or 'feature'}-{digest(feature.path)[:6]}", slug):
+        for file in sorted((project.root / STATE / FOLDER / folder).glob(f"{stage}*.manifest.json")):
+            manifest = _read(file)
+            if manifest.get("feature") in (feature.path, None) and "digest" in manifest:
+                return str(manifest["digest"])
+    return None
+
+
+def is_saved(project: Project, pack: Pack) -> bool:
+    return _read(project.root / STATE / f"{pack.path}.manifest.json").get("digest") == pack.digest
+
+
+def _read(file: Path) -> dict[str, object]:
+    with suppress(OSError, ValueError, TypeError):
+        return dict(json.loads(file.read_bytes()))
+    return {}
