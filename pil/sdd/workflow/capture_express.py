@@ -59,7 +59,7 @@ def _record(index: Index, path: str, kind: str, locked: tuple[str, ...]) -> dict
         {
             "text": f"{_in_full(found)} (`{path}`)",
             "category": title if kind == "adr" else found.section or title,
-            "derived": True,
+            "stated": found.text,
         }
         for found in statements
         if found.type in locked and found.role not in (*_PUT_OFF, "consequence", "question", "discretion")
@@ -69,7 +69,7 @@ def _record(index: Index, path: str, kind: str, locked: tuple[str, ...]) -> dict
         hint = f"Put them under a {wanted} heading, or record the decisions in a capture file."
         raise SddError("nothing_to_capture", f"{path} states no {locked[0]}s that sdd can find", hint)
     return {
-        "goal": " ".join(found.text for found in statements if found.type == "goal"),
+        "goals": [found.text for found in statements if found.type == "goal"],
         "decisions": decisions,
         "deferred": [_in_full(found) for found in statements if found.role in _PUT_OFF],
         "references": [{"path": path, "description": title, "topic": "ADRs" if kind == "adr" else "PRD"}],

@@ -27,7 +27,7 @@ def read_input(text: str, shown: str) -> dict[str, Any]:
     text = _FENCED.sub(r"\n\1", text.rstrip("\x1a\0"))
     text = re.sub(r"(?m)^[ \xa0]++", lambda indent: " " * len(indent[0]), text)
     if not text.strip():
-        hint = "Give a YAML or JSON file, or --from-prd or --from-adr. `sdd decisions capture --help` shows the keys."
+        hint = "Give a YAML or JSON file, --from-prd or --from-adr; --help shows the keys."
         raise SddError("empty_input", f"{shown} is empty", hint)
     data = _tidy(_json(text, shown) if text.lstrip().startswith("{") else _yaml(text, shown), shown)
     if isinstance(data, dict):
@@ -83,7 +83,7 @@ def _yaml(text: str, shown: str) -> Any:
                 nodes.append(value)
         elif isinstance(node, yaml.SequenceNode):
             nodes += node.value
-        elif node is not None and not node.style:
+        elif isinstance(node, yaml.ScalarNode) and not node.style:
             rest = lines[node.end_mark.line][node.end_mark.column :]
             if re.match(r" #\S", rest):
                 message = (

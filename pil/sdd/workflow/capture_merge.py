@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from sdd.checks.decisions.blocks import BLOCKS, block_name, is_discretion, says_nothing
 from sdd.checks.decisions.citations import key
-from sdd.checks.decisions.context import BLOCKS, Context, Decision, block_name, is_discretion, says_nothing
+from sdd.checks.decisions.context import Context, Decision
 from sdd.checks.decisions.form import entry_paths
 from sdd.core.text import words
 from sdd.sources.markdown import Block
@@ -16,11 +17,11 @@ Splice = tuple[int, int, list[str]]  # replace lines[start:end]
 
 def merge(old: Context, new: Context, replace: set[str]) -> str:
     """`old` with the entries of `new` that it lacks. The blocks in `replace` become those of `new`."""
-    lines = old.document.text.split("\n")
+    lines = old.lines.copy()
     splices: list[Splice] = []
     for position, name in enumerate(BLOCKS):
         here, there = _span(old, name), _span(new, name)
-        fresh = new.document.text.split("\n")[slice(*there)] if there else []
+        fresh = new.lines[slice(*there)] if there else []
         if here and name in replace:
             splices.append((here[0], here[1] + (not fresh and lines[here[1] : here[1] + 1] == [""]), fresh))
         elif here:
@@ -36,7 +37,7 @@ def merge(old: Context, new: Context, replace: set[str]) -> str:
 
 def raw_item(context: Context, block: Block) -> list[str]:
     """A list item's lines, with all that is nested in it."""
-    lines = context.document.text.split("\n")
+    lines = context.lines
     end = at = block.end
     while at < len(lines) and (not lines[at].strip() or lines[at][0] in " \t"):
         at += 1
@@ -49,7 +50,7 @@ def _span(context: Context, name: str) -> tuple[int, int] | None:
     blocks = context.sections.get(name)
     if tag:
         return tag.line - 1, tag.end
-    footer = _footer(context.document.text.split("\n"))
+    footer = _footer(context.lines)
     return (
         (blocks[0].line - 1, max(b.end for b in blocks if b.line <= footer or b is blocks[0]))
         if blocks
@@ -68,7 +69,7 @@ def _identity(context: Context, name: str, block: Block) -> object:
 
 
 def _additions(old: Context, new: Context, name: str, span: tuple[int, int]) -> Iterator[Splice]:
-    lines = old.document.text.split("\n")
+    lines = old.lines
     section = [block for block in old.sections.get(name, []) if span[0] < block.line <= span[1]]
     known = {_identity(old, name, block) for block in old.items(name)}
     earlier = {key(decision.id): decision for decision in old.decisions}
@@ -103,8 +104,7 @@ def _additions(old: Context, new: Context, name: str, span: tuple[int, int]) -> 
         follows_item = re.match(r"\s|[-*+] ", lines[stop - 1]) and not added[0].startswith("#")
         yield stop, stop, [""] * (not follows_item) + added
     for block in section if adding else ():  # "None" and "No external specs" are no longer true
-        is_placeholder = says_nothing(block.text) or block.text.startswith("No external specs")
-        if block.kind == "paragraph" and block.line == block.end and is_placeholder:
+        if block.kind == "paragraph" and block.line == block.end and says_nothing(block.text):
             yield block.line - 1 - (not lines[block.line - 2].strip()), block.end, []
 
 

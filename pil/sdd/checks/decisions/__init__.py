@@ -20,7 +20,7 @@ __all__ = ["RULES", "Coverage", "check", "coverage"]
 
 
 def check(index: "Index", features: list[Feature]) -> Iterator[Finding]:
-    """Another kit's finished work is history: it is checked only when asked for, and then only warned about."""
+    """Another kit's finished work is history: it is checked only by name, and then only warned about."""
     for feature in features:
         history = feature.layout != "sdd" and _is_finished(feature)
         if (history and len(features) > 1) or not feature.of_kind("context", "tasks"):

@@ -6,31 +6,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sdd.checks.decisions import rules
+from sdd.checks.decisions.blocks import says_nothing
 from sdd.checks.decisions.citations import citations
-from sdd.checks.decisions.context import Context, excerpt, says_nothing
+from sdd.checks.decisions.context import Context
+from sdd.checks.decisions.phrases import BUILDS, REFUSES, REMARK, STILL_DEFERRED, plain
 from sdd.checks.decisions.plans import Sentence
-from sdd.checks.decisions.wording import plain
+from sdd.checks.decisions.rules import excerpt
 from sdd.checks.findings import Finding
 from sdd.learnings.terms import terms
 
-_BUILD = re.compile(
-    r"\b(?:(?:build|implement|add|ship|deliver|introduce|create|enable|develop|wire|integrate|support|include)(?:s|ing)?"
-    r"|set up|implement(?:ar|e)|adicion(?:ar|e)|cri(?:ar|e)|constru(?:ir|a)|inclu(?:ir|a)|entreg(?:ar|ue)"
-    r"|habilit(?:ar|e)|desenvolv(?:er|a))\b(?![-_/(])"
-)
-_REFUSED = re.compile(
-    r"\b(?:not|never|no|nor|\w+n't|without|avoid\w*|nao|nunca|nem|sem|instead of|rather than|out of scope|fora d[eo] escopo)\b"
-)
-_STILL_DEFERRED = re.compile(
-    r"\b(?:defer\w*|later|future|out of scope|leave \w+ out|non-goals?|backlog|adiad\w+|futur[oa]|depois|fora d[eo] escopo"
-    r"|(?:next|another|own) phase|(?:belongs? to|left to|owned by) phase)\b"
-)
-# What follows these in an idea says when or why, not what.
-_REMARK = re.compile(
-    r" [—–-] |[:;(]|\.(?: |$)|,? \b(?:belongs?|remains?|stays?|is|are|was|will|would|can|could|should|because|until|deferred"
-    r"|(?:in|for|to) (?:an? |the |its )?(?:later|future|next|own|phase|v\d)|later|future phase|fica\w*|pertence\w*|porque"
-    r"|para (?:depois|outra|uma fase|a fase|a proxima))\b"
-)
 _FILLER = frozenset(
     terms("add build implement create new support feature full simple basic adicionar criar implementar")
 )
@@ -50,7 +34,7 @@ def built(contexts: list[Context], plan: list[Sentence]) -> Iterator[Finding]:
         for decision in decisions
         if not decision.exempt
         for clause in re.split(r"[.;] ", plain(decision.detail))
-        if not _REFUSED.search(clause) and not _STILL_DEFERRED.search(clause)
+        if not REFUSES.search(clause) and not STILL_DEFERRED.search(clause)
     ]
     ideas = [i for context in contexts for i in _ideas(context) if not any(i.stems <= w for w in wanted)]
     put_off = [decision for decision in decisions if decision.exempt == "deferred"]
@@ -58,12 +42,12 @@ def built(contexts: list[Context], plan: list[Sentence]) -> Iterator[Finding]:
         if sentence.place != "task":
             continue
         text = plain(sentence.text)
-        if _STILL_DEFERRED.search(text) or _REFUSED.search(plain(sentence.lead)[-60:]):
+        if STILL_DEFERRED.search(text) or REFUSES.search(plain(sentence.lead)[-60:]):
             continue
         found = {idea.place: idea.text for thing in _things(text) for idea in ideas if _is(thing, idea)}
         for cited in citations(sentence.text) if put_off else ():
             before = plain(sentence.text[max(0, cited.start - 80) : cited.start])
-            if not cited.owner and _BUILD.search(before) and not _REFUSED.search(before):
+            if not cited.owner and BUILDS.search(before) and not REFUSES.search(before):
                 found |= {f"{d.path}:{d.line}": f"{d.id} {d.text}" for d in put_off if cited.names(d.id)}
         for place, idea_text in found.items():
             message = f"this task builds {excerpt(idea_text, 60)}, which {place} defers"
@@ -79,7 +63,7 @@ def _ideas(context: Context) -> Iterator[Idea]:
             continue
         text = html.unescape(block.cells[0] if block.cells else block.text)
         bold = re.match(r"\*\*([^*]{1,300})\*\*", text)
-        name = _REMARK.split(plain(bold[1] if bold else text[:400]))[0]
+        name = REMARK.split(plain(bold[1] if bold else text[:400]))[0]
         # "Search and filtering" is two ideas; in a longer phrase, "and" may join anything.
         parts = re.split(r",? (?:and|or|e|ou) |, | ?/ ", name)
         for part in {name, *parts} if len(name.split()) <= 2 * len(parts) + 1 else {name}:
@@ -90,9 +74,9 @@ def _ideas(context: Context) -> Iterator[Idea]:
 def _things(text: str) -> Iterator[list[str]]:
     """The stems of each thing that a sentence says to build."""
     for clause in re.split(r"[;:]| but | mas ", text[:4000]):
-        refusal = _REFUSED.search(clause)
+        refusal = REFUSES.search(clause)
         wanted = clause[: refusal.start()] if refusal else clause
-        for verb in _BUILD.finditer(wanted):
+        for verb in BUILDS.finditer(wanted):
             said = re.sub(r"\S*[/_]\S*|\S+\.\w{1,4}\b", " ", wanted[verb.end() :][:160])
             for thing in (said, *re.split(r",| and | e | plus ", said)[1:3]):
                 yield [stem for stem in terms(thing) if stem not in _FILLER]

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from sdd.checks.decisions import rules
-from sdd.checks.decisions.context import Context, excerpt
+from sdd.checks.decisions.context import Context
+from sdd.checks.decisions.rules import excerpt
 from sdd.checks.decisions.spec import Spec
 from sdd.checks.findings import Finding
 from sdd.core.errors import SddError

@@ -1,15 +1,18 @@
 """The coverage gate: every locked decision reaches a task, whole, and nothing deferred does."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sdd.checks.decisions import rules
 from sdd.checks.decisions.citations import Citation, citations, key
-from sdd.checks.decisions.context import Context, Decision, excerpt, read_context
+from sdd.checks.decisions.context import Context, Decision, read_context
 from sdd.checks.decisions.deferred import built
+from sdd.checks.decisions.phrases import ANOTHER_FEATURE, ANOTHER_TASK, FINISHES, plain
 from sdd.checks.decisions.plans import Sentence, is_retired, sentences
-from sdd.checks.decisions.wording import Verdict, judge, leaves_the_feature, points_elsewhere
+from sdd.checks.decisions.rules import excerpt
+from sdd.checks.decisions.wording import Verdict, judge
 from sdd.checks.findings import Finding, configured
 from sdd.core.errors import SddError
 from sdd.core.text import natural_key, one_line
@@ -62,18 +65,19 @@ class Papers:
     def __init__(self, index: "Index", feature: Feature) -> None:
         self.index, self.feature = index, feature
         self.damage = [
-            rules.UNREADABLE.at(path, 1, f"it cannot be read: {index.skipped[path]}", _MEND)
+            rules.UNREADABLE.at(path, 1, index.skipped[path], _MEND)
             for path in index.unreadable
             if path.startswith(f"{feature.path}/") and path.lower().endswith(".md") and _is_gate_input(path)
         ]
-        self.contexts = [read_context(path, text) for path, text in self._texts("context")]
-        documents = {path: parse(text) for path, text in self._texts("tasks")}
+        self.contexts = [read_context(path, text) for path, text in self._texts("context", "-CONTEXT.md")]
+        documents = {path: parse(text) for path, text in self._texts("tasks", "-PLAN.md")}
         self.plans: dict[str, Document] = {p: d for p, d in documents.items() if not is_retired(d)}
         self.sentences = [one for path, plan in self.plans.items() for one in sentences(path, plan)]
         self.uses = list(self._uses())
 
-    def _texts(self, kind: str) -> Iterator[tuple[str, str]]:
-        for path in sorted((source.path for source in self.feature.of_kind(kind)), key=natural_key):
+    def _texts(self, kind: str, suffix: str) -> Iterator[tuple[str, str]]:
+        paths = (s.path for s in self.feature.sources if s.kind == kind or s.path.endswith(suffix))
+        for path in sorted(paths, key=natural_key):
             try:
                 yield path, self.index.project.read(path)
             except SddError as error:
@@ -89,13 +93,13 @@ class Papers:
             for cited in found[at]:
                 yield Use(at, sentence, cited, after[0].text if goes_on else "")
 
-    def uses_of(self, written: str) -> list[Use]:
+    def uses_of(self, *written: str) -> list[Use]:
         """The citations of an ID, without those that say that they mean another feature's."""
         own = (natural_key(self.feature.number), natural_key(self.feature.path.rpartition("/")[2]))
         return [
             u
             for u in self.uses
-            if u.cited.names(written) and (not u.cited.owner or natural_key(u.cited.owner) in own)
+            if any(map(u.cited.names, written)) and (not u.cited.owner or natural_key(u.cited.owner) in own)
         ]
 
 
@@ -120,9 +124,7 @@ def assess(papers: Papers) -> Coverage:
     for path, plan in papers.plans.items() if result.decisions else ():
         # What follows an open fence is read as code, and could hide a task that declines a decision.
         damage = (problem for problem in plan.problems if problem[0] >= plan.body_line)
-        result.findings += (
-            rules.UNREADABLE.at(path, *problem, "Mend the Markdown at this line.") for problem in damage
-        )
+        result.findings += (rules.UNREADABLE.at(path, *problem, rules.MEND_MARKDOWN) for problem in damage)
     return result
 
 
@@ -146,7 +148,7 @@ def _duplicates(contexts: list[Context]) -> Iterator[Finding]:
 
 
 def _trace(decision: Decision, papers: Papers) -> tuple[dict[str, Any], list[Finding]]:
-    uses = [] if decision.exempt else papers.uses_of(decision.id)
+    uses = [] if decision.exempt else papers.uses_of(decision.id, *_points(decision, papers))
     judged = [(use, judge(use.sentence, use.cited, use.following, decision.detail)) for use in uses]
     kept = [use for use, verdict in judged if verdict == "delivers" and use.sentence.place != "aside"]
     tasks = [use for use in kept if use.sentence.place == "task"]
@@ -181,21 +183,27 @@ def _trace(decision: Decision, papers: Papers) -> tuple[dict[str, Any], list[Fin
     return row, findings
 
 
+def _points(decision: Decision, papers: Papers) -> list[str]:
+    """Plans cite the second numbered point of D-09 as D-09.2."""
+    declared = {key(other.id) for context in papers.contexts for other in context.decisions}
+    points = re.findall(r"(?:^| )\(?(\d{1,2})[.)] ", decision.detail)
+    return [name for point in points if key(name := f"{decision.id}.{point}") not in declared]
+
+
 def _shortfall(decision: Decision, use: Use, verdict: Verdict, tasks: list[Use]) -> Finding:
     """A blocker, unless the sentence only hands the decision to another task of this feature."""
-    said = f"{use.sentence.text} {use.following}"
-    quote = excerpt(use.sentence.text[max(0, use.cited.start - 60) :], 140)
-    if not leaves_the_feature(said):
-        for other in tasks:
-            apart = other.task != use.task if use.sentence.place == "task" else other.task[0] != use.task[0]
-            finishes = (
-                verdict == "reduces"
-                and other.order > use.order
-                and points_elsewhere(said + other.sentence.text)
-            )
-            if apart and (finishes or points_elsewhere(said) or use.sentence.place == "aside"):
-                message = f"{decision.id} is left to {other.sentence.path}:{other.line}: {quote}"
-                return rules.HANDED_ON.at(use.sentence.path, use.line, message)
+    said = plain(f"{use.sentence.text} {use.following}")
+    quote = excerpt(
+        use.sentence.text if use.cited.start < 100 else "…" + use.sentence.text[use.cited.start - 60 :], 160
+    )
+    for other in () if ANOTHER_FEATURE.search(said) else tasks:
+        apart = other.task != use.task if use.sentence.place == "task" else other.task[0] != use.task[0]
+        finishes = (
+            verdict == "reduces" and other.order > use.order and FINISHES.search(plain(other.sentence.text))
+        )
+        if apart and (finishes or ANOTHER_TASK.search(said) or use.sentence.place == "aside"):
+            message = f"{decision.id} is left to {other.sentence.path}:{other.line}: {quote}"
+            return rules.HANDED_ON.at(use.sentence.path, use.line, message)
     if verdict == "declines":
         return rules.DECLINED.at(use.sentence.path, use.line, f"the plan declines {decision.id}: {quote}")
     return rules.REDUCED.at(

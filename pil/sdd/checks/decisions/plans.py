@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
+from sdd.checks.decisions.blocks import block_name, heading_words
 from sdd.checks.decisions.citations import plain_hyphens
-from sdd.checks.decisions.context import block_name, heading_words
 from sdd.core.text import fold, one_line, words
 from sdd.sources.markdown import Block, Document
 

@@ -3,8 +3,8 @@
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
+from sdd.checks.decisions.blocks import heading_words
 from sdd.checks.decisions.citations import ID
-from sdd.checks.decisions.context import heading_words
 from sdd.core.text import fold, one_line
 from sdd.sources.markdown import Block, parse
 from sdd.sources.model import Feature

@@ -2,29 +2,30 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from sdd.checks.decisions import rules
+from sdd.checks.decisions.blocks import heading_words
 from sdd.checks.decisions.citations import citations, key, plain_hyphens
-from sdd.checks.decisions.context import excerpt, heading_words
 from sdd.checks.decisions.gate import Papers
+from sdd.checks.decisions.phrases import NOT_MET, UNPROVEN, plain
 from sdd.checks.decisions.roadmap import entry_of
-from sdd.checks.decisions.wording import judge, plain
+from sdd.checks.decisions.rules import excerpt
+from sdd.checks.decisions.wording import judge
 from sdd.checks.findings import Finding
 from sdd.core.text import one_line
 from sdd.learnings.terms import terms
-from sdd.sources.markdown import Block, Document, parse
+from sdd.sources.ids import cited_ids
+from sdd.sources.markdown import Document, parse
 
-_UNPROVEN = re.compile(
-    r"\[todo|\b(?:not|nao) (?:yet |been |foi )?(?:tested|verified|checked|run|testad|verificad)|\bno evidence|\bsem evidencia"
-    r"|(?:^|[:|—-] ?)(?:todo|tbd|pending|pendente|untested|unverified|n/a) ?(?:$|[.|])"
-)
-_FAILED = re.compile(
-    r"❌|✗|(?:^|[:|—-] ?)(?:not met|unmet|fail(?:s|ed)?|nao atendid[oa]|falhou) ?(?:$|[.,;:|(—-])"
-)
+Row = dict[str, Any]
 _PROOF = re.compile(r"`[^`]|\]\(|\w/\w|\w\.[a-z]{1,4}\b|\w_\w")
 _VERDICT = frozenset(terms("met pass passed passes ok yes done verified satisfied true atendido passou sim"))
 _NOT_EVIDENCE = re.compile(r"findings|achados|risks?|riscos|pending|pendencias|patterns|padroes")
+# Kiro numbers its requirements, and its tasks end in `_Requirements: 1.2, 3.1_`.
+_KIRO_NAME = re.compile(r"(?:Requirement|Requisito) (\d{1,3})\b")
+_KIRO_CITES = re.compile(r"(?:Requirement|Requisito)s?\W{1,4}(\d[\d., -]{0,300})")
 
 
 class Item(NamedTuple):
@@ -34,53 +35,36 @@ class Item(NamedTuple):
     line: int
 
 
+class Remark(NamedTuple):
+    """One statement of a review."""
+
+    path: str
+    line: int
+    opening: str
+    whole: str  # with what is nested under it or follows its heading
+
+
 class Trace:
     def __init__(self, papers: Papers) -> None:
         self.papers = papers
-        index, feature = papers.index, papers.feature
-        quick = feature.map.get("orchestration", {}).get("track") == "quick"
-        stated = feature.of_kind("prd", "spec") or feature.of_kind("tasks") * quick
-        learnings = (
-            index.learnings(paths=[s.path for s in stated], types=["requirement", "criterion"])
-            if stated
+        feature = papers.feature
+        recorded = feature.map.get("orchestration")
+        # The quick track keeps criteria, tasks and evidence in its one file.
+        quick = (
+            feature.of_kind("tasks")
+            if isinstance(recorded, dict) and recorded.get("track") == "quick"
             else []
         )
-        items: dict[str, dict[str, Item]] = {"requirement": {}, "criterion": {}}
-        for found in sorted(learnings, key=lambda found: (found.path, found.line)):
-            if not found.extra.get("guessed") and found.role != "done_when" and "UI-SPEC" not in found.path:
-                item = Item(found.ref, found.text, found.path, found.line)
-                items[found.type].setdefault(key(found.ref) or found.id, item)
-        # Beside numbered ones, a statement without an ID is a detail of one of them.
-        wanted = {kind: [i for i in of.values() if i.id] or list(of.values()) for kind, of in items.items()}
-        if feature.layout == "gsd" and (entry := entry_of(index, feature)):
-            named, line = entry.field("requirements", "requisitos")
-            ids = re.findall(r"\b[A-Z][A-Z\d]{0,12}-\d{1,4}\b", named)
-            if ids:
-                wanted["requirement"] = [Item(one, "", entry.path, line) for one in dict.fromkeys(ids)]
-            proofs = (b for b in entry.blocks if b.kind == "item" and b.info and b.parent < 0)
-            wanted["criterion"] = wanted["criterion"] or [
-                Item("", one_line(b.text), entry.path, b.line) for b in proofs
-            ]
-        reviews = feature.of_kind("review") or feature.of_kind("tasks") * quick
-        self.reviews = {source.path: parse(index.project.read(source.path)) for source in reviews}
-        self.entries = [
-            (path, *entry)
-            for path, document in self.reviews.items()
-            for entry in _entries(document)
-            if not quick
-            or feature.of_kind("review")
-            or any(heading_words(s).startswith("evid") for s in entry[0].scope)
+        reviews = feature.of_kind("review")
+        self.remarks = [
+            remark
+            for source in reviews or quick
+            for remark in _remarks(source.path, parse(papers.index.project.read(source.path)), not reviews)
         ]
-        self.reviewed = bool(feature.of_kind("review") or self.entries)
-        self.requirements = [self._requirement(item) for item in wanted["requirement"]]
-        self.criteria = [self._criterion(item) for item in wanted["criterion"]]
-        for row in self.requirements:
-            proving = (
-                c
-                for c in self.criteria
-                if row["id"] and any(r.names(row["id"]) for r in citations(c["text"]))
-            )
-            row["criteria"] = [criterion["id"] for criterion in proving if criterion["id"]]
+        self.reviewed = bool(reviews or self.remarks)
+        requirements, criteria = self._stated([s.path for s in feature.of_kind("prd", "spec") or quick])
+        self.criteria = [self._criterion(item) for item in criteria]
+        self.requirements = [self._requirement(item, criteria) for item in requirements]
 
     def findings(self) -> Iterator[Finding]:
         """Gaps in the stages that the feature has reached."""
@@ -89,75 +73,116 @@ class Trace:
                 yield rules.NO_TASK.at(row["path"], row["line"], f"no task cites {_named(row)}")
         for row in self.criteria:
             if row["status"] == "no_evidence" and self.reviewed:
-                yield rules.NO_EVIDENCE.at(
-                    row["path"], row["line"], f"the review has no evidence for {_named(row)}"
-                )
+                message = f"the review has no evidence for {_named(row)}"
+                yield rules.NO_EVIDENCE.at(row["path"], row["line"], message)
 
-    def _requirement(self, item: Item) -> dict[str, Any]:
+    def _stated(self, paths: list[str]) -> tuple[list[Item], list[Item]]:
+        index, feature = self.papers.index, self.papers.feature
+        found: dict[str, dict[str, Item]] = {"requirement": {}, "criterion": {}}
+        for one in index.learnings(paths, found):
+            if not one.extra.get("guessed"):
+                named = _KIRO_NAME.match(one.text) if one.type == "requirement" else None
+                ref = one.ref or (named[0] if named else "")
+                text = one.text.removeprefix(ref).lstrip(":—–-. ")
+                found[one.type].setdefault(key(ref) or one.id, Item(ref, text, one.path, one.line))
+        # Beside numbered ones, a statement without an ID is a detail of one of them.
+        requirements, criteria = (
+            [i for i in of.values() if i.id] or list(of.values()) for of in found.values()
+        )
+        if feature.layout == "gsd" and (entry := entry_of(index, feature)):
+            listed, line = entry.field("requirements", "requisitos")
+            shared = [path for path in index.sources if path.endswith("REQUIREMENTS.md")]
+            texts = {one.ref: one.text.removeprefix(one.ref) for one in index.learnings(shared) if one.ref}
+            ids = cited_ids(listed.partition("(")[0])
+            requirements = [
+                Item(i, texts.get(i, "").lstrip(":—–-. "), entry.path, line) for i in ids
+            ] or requirements
+            numbered = (b for b in entry.blocks if b.kind == "item" and b.info and b.parent < 0)
+            criteria = criteria or [Item("", one_line(b.text), entry.path, b.line) for b in numbered]
+        return requirements, criteria
+
+    def _requirement(self, item: Item, criteria: list[Item]) -> Row:
         tasks = self._tasks(item)
-        return {**item._asdict(), "status": "planned" if tasks else "no_task", "tasks": tasks}
+        proving = [c.id for c in criteria if c.id and item.id and _cites(c.text, item.id)]
+        return item._asdict() | {
+            "status": "planned" if tasks else "no_task",
+            "tasks": tasks,
+            "criteria": proving,
+        }
 
-    def _tasks(self, item: Item) -> list[dict[str, Any]]:
-        if item.id:
-            uses = self.papers.uses_of(item.id)
-            found = [u.sentence for u in uses if judge(u.sentence, u.cited, "", item.text) != "declines"]
+    def _tasks(self, item: Item) -> list[Row]:
+        sentences = [sentence for sentence in self.papers.sentences if sentence.place == "task"]
+        if named := _KIRO_NAME.match(item.id):
+            number = re.compile(rf"(?<![\d.]){named[1]}(?!\d)")
+            found = [s for s in sentences if number.search(" ".join(_KIRO_CITES.findall(s.text)))]
+        elif item.id:
+            uses = (use for use in self.papers.uses_of(item.id) if use.sentence.place == "task")
+            found = [
+                use.sentence for use in uses if judge(use.sentence, use.cited, "", item.text) != "declines"
+            ]
         else:
-            found = [sentence for sentence in self.papers.sentences if _restates(sentence.text, item.text)]
-        tasks: dict[tuple[str, str], int] = {}
-        for sentence in found:
-            if sentence.place == "task":
-                tasks.setdefault((sentence.path, sentence.task), sentence.line)
+            found = [sentence for sentence in sentences if _restates(sentence.text, item.text)]
+        tasks = {(sentence.path, sentence.task): sentence.line for sentence in reversed(found)}
         for path, plan in self.papers.plans.items():  # a GSD plan claims its requirements in frontmatter
-            claimed = citations(str(plan.front.get("requirements", "")))
-            if (
-                item.id
-                and any(cited.names(item.id) for cited in claimed)
-                and all(path != p for p, _ in tasks)
-            ):
+            claims = item.id and _cites(str(plan.front.get("requirements", "")), item.id)
+            if claims and all(sentence.path != path for sentence in found):
                 tasks[path, ""] = 1
-        return [{"task": task, "path": path, "line": line} for (path, task), line in tasks.items()]
+        rows: list[Row] = [{"task": task, "path": path, "line": line} for (path, task), line in tasks.items()]
+        return sorted(rows, key=lambda row: (row["path"], row["line"]))
 
-    def _criterion(self, item: Item) -> dict[str, Any]:
-        evidence, failed = [], False
-        for path, block, text in self.entries:
-            opening = plain_hyphens(block.text)
-            if (
-                any(c.names(item.id) for c in citations(opening))
-                if item.id
-                else _restates(opening, item.text)
-            ):
-                said = plain(text)
-                added = set(terms(text)) - set(terms(f"{item.id} {item.text}")) - _VERDICT
-                shown = len(_PROOF.findall(text)) > len(_PROOF.findall(item.text)) * _restates(
-                    text, item.text
-                )
-                failed = failed or bool(_FAILED.search(said))
-                if (shown or len(added) > 2) and not _UNPROVEN.search(said):
-                    evidence.append({"text": excerpt(text, 200)[1:-1], "path": path, "line": block.line})
-        status = "failed" if failed else "evidenced" if evidence else "no_evidence"
-        return {**item._asdict(), "status": status, "tasks": self._tasks(item), "evidence": evidence}
+    def _criterion(self, item: Item) -> Row:
+        about = [
+            r
+            for r in self.remarks
+            if (_cites(r.opening, item.id) if item.id else _restates(r.opening, item.text))
+        ]
+        evidence = [
+            {"text": excerpt(remark.whole, 200)[1:-1], "path": remark.path, "line": remark.line}
+            for remark in about
+            if _proves(remark.whole, item)
+        ]
+        failed = any(NOT_MET.search(plain(remark.whole)) for remark in about)
+        status = "failed" if failed and evidence else "evidenced" if evidence else "no_evidence"
+        return item._asdict() | {"status": status, "tasks": self._tasks(item), "evidence": evidence}
 
 
-def _entries(review: Document) -> Iterator[tuple[Block, str]]:
-    """Each statement of a review, with what is nested under it or follows its heading."""
+def _remarks(path: str, review: Document, evidence_only: bool) -> Iterator[Remark]:
     texts = [block.text for block in review.blocks]
     heading = -1
     for at, block in enumerate(review.blocks):
+        text = f"`{block.text}`" if block.kind == "code" else block.text
+        above = block.parent if block.parent >= 0 else heading
         if block.kind == "heading":
             heading = at
-        elif block.parent >= 0:
-            texts[block.parent] += f" `{block.text}`" if block.kind == "code" else f" {block.text}"
-        elif heading >= 0 and len(texts[heading]) < 2000:
-            texts[heading] += f": `{block.text}`" if block.kind == "code" else f": {block.text}"
+        elif above >= 0 and len(texts[above]) < 2000:
+            texts[above] += f": {text}"
     for block, text in zip(review.blocks, texts, strict=True):
-        if block.kind != "code" and not any(_NOT_EVIDENCE.match(heading_words(s)) for s in block.scope[-1:]):
-            yield block, text
+        section = heading_words(block.scope[-1]) if block.scope else ""
+        wanted = section.startswith("evid") if evidence_only else not _NOT_EVIDENCE.match(section)
+        if wanted and block.kind != "code":
+            yield Remark(path, block.line, plain_hyphens(block.text), text)
+
+
+def _proves(text: str, criterion: Item) -> bool:
+    """A verdict alone is no evidence: it takes a command, test or file, or words of the reviewer's own."""
+    quoted = len(_PROOF.findall(criterion.text)) if _restates(text, criterion.text) else 0
+    added = _stems(text) - _stems(f"{criterion.id} {criterion.text}") - _VERDICT
+    return (len(_PROOF.findall(text)) > quoted or len(added) > 2) and not UNPROVEN.search(plain(text))
+
+
+def _cites(text: str, written: str) -> bool:
+    return any(cited.names(written) for cited in citations(text))
 
 
 def _restates(text: str, statement: str) -> bool:
-    wanted = set(terms(statement))
-    return bool(wanted) and len(wanted.intersection(terms(text))) >= 0.7 * len(wanted)
+    wanted = _stems(statement)
+    return bool(wanted) and len(wanted & _stems(text)) >= 0.7 * len(wanted)
 
 
-def _named(row: dict[str, Any]) -> str:
+@lru_cache(maxsize=10_000)
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(terms(text))
+
+
+def _named(row: Row) -> str:
     return ": ".join(filter(None, (row["id"], row["text"] and excerpt(row["text"]))))
