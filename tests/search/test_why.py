@@ -1,0 +1,174 @@
+import pytest
+
+from sdd.analysis.history import vanished
+from sdd.core.project import Project
+from sdd.core.schemas import validate
+from sdd.learnings.index import open_index
+
+CODE = "".join(f"line_{n} = {n}\n" for n in range(30))
+
+
+def adr(project, name, decision, front="status: accepted"):
+    project.write(f"docs/adr/{name}.md", f"---\n{front}\n---\n# {name}\n\n## Decision\n{decision}\n")
+
+
+def feature(project, slug, decision, more=""):
+    project.write(f"docs/{slug}/03-techspec.md", f"# {slug}\n\n## Decisions\n- {decision}\n{more}")
+
+
+def why(project, *paths):
+    data = project.json("why", *paths)
+    validate(data, "why", "why")
+    return [(row["path"], row["via"]) for row in data["results"]]
+
+
+def gone(project):
+    return vanished(open_index(Project(project.root)))
+
+
+def test_the_file_outranks_its_folder_and_others_are_left_out(project):
+    adr(project, "0001-wide", "Everything under `src/` is typed.")
+    adr(project, "0002-folder", "Code in `src/pay/` never logs a card number.")
+    adr(project, "0003-file", "Every call in `src/pay/gateway.py` carries an idempotency key.")
+    adr(project, "0004-other", "Mail in `src/mail/send.py` is queued.")
+    assert [path[9:13] for path, _ in why(project, "src/pay/gateway.py")] == ["0003", "0002", "0001"]
+
+
+@pytest.mark.parametrize("glob", ['["src/pay/**"]', "src/pay", '["./src/pay/"]', "\n  - src/*/gateway.py"])
+def test_an_adr_governs_what_it_affects(project, glob):
+    adr(project, "0001-money", "Money is stored as whole cents.", f"status: accepted\naffects: {glob}")
+    assert why(project, "src/pay/gateway.py") == [("docs/adr/0001-money.md", "affects")]
+    assert why(project, "src/payroll/run.py") == []
+
+
+def test_a_superseded_adr_governs_nothing(project):
+    adr(project, "0001-old", "Retry three times in `src/a.py`.", "status: superseded by ADR-0002")
+    adr(project, "0002-new", "Calls in `src/a.py` go through the outbox.")
+    assert why(project, "src/a.py") == [("docs/adr/0002-new.md", "named")]
+
+
+def test_a_feature_that_names_a_file_brings_its_decisions_and_risks(project):
+    more = "\n## Risks\n- Webhooks may arrive twice.\n\n## Code areas\n- `src/pay/hooks.py` receives them.\n"
+    feature(project, "checkout", "Charge the card only after stock is reserved.", more)
+    rows = project.json("why", "src/pay/hooks.py")["results"]
+    assert [(row["type"], row["via"]) for row in rows] == [("decision", "feature"), ("risk", "feature")]
+
+
+def test_a_commit_ties_a_file_to_a_feature_through_renames(project):
+    feature(project, "checkout", "Charge the card only after stock is reserved.")
+    project.write("src/cartão.py", CODE)
+    project.commit()
+    project.write("src/alone.py", "x = 1\n")
+    project.commit()
+    assert why(project, "src/cartão.py") == [("docs/checkout/03-techspec.md", "commit")]
+    assert why(project, "src/alone.py") == []
+    project.git("mv", "src/cartão.py", "src/card.py")
+    project.git("mv", "docs/checkout", "docs/payments")
+    project.write("src/alone.py", "x = 2\n")
+    project.commit()
+    assert why(project, "src/card.py") == [("docs/payments/03-techspec.md", "commit")]
+    assert why(project, "src/alone.py") == []
+
+
+def test_a_commit_across_many_features_ties_nothing(project):
+    for slug in ("one", "two", "three"):
+        feature(project, slug, f"Keep a queue for part {slug} of the work.")
+    project.write("src/a.py", CODE)
+    project.commit()
+    assert why(project, "src/a.py") == []
+
+
+def test_what_names_a_file_follows_its_rename(project):
+    adr(project, "0001-key", "Every call in `src/old.py` carries a key.")
+    project.write("src/old.py", CODE)
+    project.commit()
+    project.git("mv", "src/old.py", "src/new.py")
+    project.commit()
+    assert why(project, "src/new.py") == [("docs/adr/0001-key.md", "named")]
+
+
+def test_paths_as_people_type_them(project):
+    adr(project, "0001-key", "Every call in `src/a.py` carries a key.")
+    file = project.write("src/a.py", CODE)
+    for typed in ("./src/a.py", "src\\a.py", file):
+        assert "carries a key" in project.run("why", typed, code=0).out
+    assert "carries a key" in project.run("-C", project.root / "src", "why", "a.py", code=0).out
+    missing = project.run("why", "src/b.py", code=0)
+    assert "No decision" in missing.out and "does not exist" in missing.err
+    assert project.json("why", "../x", code=2)["error"]["code"] == "outside_project"
+
+
+def test_a_folder_is_asked_about_with_its_files(project):
+    adr(project, "0001-key", "Every call in `src/pay/gateway.py` carries a key.")
+    project.write("src/pay/gateway.py", CODE)
+    assert why(project, "src/pay/") == [("docs/adr/0001-key.md", "named")]
+
+
+def test_what_does_not_fit_is_counted(project):
+    adr(project, "0001-many", "".join(f"- Rule number {n} holds in `src/a.py`.\n" for n in range(7)))
+    data = project.json("why", "src/a.py", "--limit", 2)
+    assert (len(data["results"]), data["more"]) == (2, 5)
+
+
+def test_vanished_follows_chains_and_forgets_what_came_back(project):
+    assert gone(project) == {}
+    for name in ("a", "dead", "back", "doomed"):
+        project.write(name, CODE.replace("line", name))
+    project.commit()
+    project.git("mv", "a", "b")
+    project.git("mv", "doomed", "moved")
+    project.git("rm", "dead", "back")
+    project.commit()
+    assert gone(project) == {"a": "b", "doomed": "moved", "dead": "", "back": ""}
+    project.git("mv", "b", "c d")
+    project.git("rm", "moved")
+    project.write("back", "again\n")
+    project.commit()
+    assert gone(project) == {"a": "c d", "b": "c d", "doomed": "", "moved": "", "dead": ""}
+
+
+def test_history_is_whole_on_both_sides_of_a_landmark(project, monkeypatch):
+    monkeypatch.setenv("GIT_AUTHOR_DATE", "2025-01-01T00:00:00Z")
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2025-01-01T00:00:00Z")
+    project.write("a", CODE)
+    project.commit()
+    project.git("mv", "a", "b")
+    project.commit()
+    while project.git("rev-parse", "HEAD")[:2] >= "04":
+        project.git("commit", "-qm", "Wait", "--allow-empty")
+    assert gone(project) == {"a": "b"}
+    project.git("mv", "b", "c")
+    project.commit()
+    assert gone(project) == {"a": "c", "b": "c"}
+
+
+def test_a_project_in_a_subfolder_has_its_own_paths(project):
+    project.write("api/sdd.config.yaml", "language: en\n")
+    project.write("api/a", CODE)
+    project.write("web/b", "b\n")
+    project.commit()
+    project.git("rm", "api/a", "web/b")
+    project.commit()
+    assert vanished(open_index(Project(project.root / "api"))) == {"a": ""}
+
+
+def test_git_is_optional(project, monkeypatch):
+    adr(project, "0001-key", "Every call in `src/a.py` carries a key.")
+    monkeypatch.setenv("PATH", "")
+    assert why(project, "src/a.py") == [("docs/adr/0001-key.md", "named")]
+
+
+def test_short_names_count_unless_they_could_mean_another_file(project):
+    adr(project, "0001-short", "Every call in `pay/gateway.py` carries a key.")
+    adr(project, "0002-bare", "Retries live in `gateway.py` alone.")
+    adr(project, "0003-common", "Nothing is exported from `index.ts` by default.")
+    assert len(why(project, "src/pay/gateway.py")) == 2
+    assert why(project, "src/pay/index.ts") == []
+    project.write("gateway.py", CODE)
+    assert why(project, "src/pay/gateway.py") == [("docs/adr/0001-short.md", "named")]
+
+
+def test_a_feature_that_mentions_a_wide_folder_does_not_govern_it(project):
+    feature(project, "vault", "The gateway is part of `apps/web`, not a service.")
+    assert why(project, "apps/web/src/editor/toolbar/bold.ts") == []
+    assert why(project, "apps/web/server.ts") == [("docs/vault/03-techspec.md", "named")]
