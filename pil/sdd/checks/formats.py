@@ -1,0 +1,63 @@
+"""Findings in the forms that code hosts read."""
+
+import json
+from collections.abc import Iterable
+from urllib.parse import quote
+
+from sdd import __version__
+from sdd.checks.findings import Finding, Rule
+from sdd.core.redact import redact_all
+
+_IN_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
+_MESSAGE = str.maketrans(_IN_MESSAGE)
+_PROPERTY = str.maketrans(_IN_MESSAGE | {":": "%3A", ",": "%2C"})
+
+
+def github(findings: list[Finding], prefix: str) -> str:
+    """GitHub Actions annotations. `prefix` leads from the repository's root to the project's."""
+    lines = []
+    for finding in findings:
+        where = {"file": prefix + finding.path, "line": max(finding.line, 1), "title": f"sdd {finding.rule}"}
+        properties = ",".join(f"{key}={str(value).translate(_PROPERTY)}" for key, value in where.items())
+        lines.append(f"::{finding.severity} {properties}::{_message(finding).translate(_MESSAGE)}\n")
+    return "".join(lines)
+
+
+def sarif(findings: list[Finding], prefix: str, rules: Iterable[Rule]) -> str:
+    """A SARIF 2.1.0 log."""
+    used = {finding.rule for finding in findings}
+    driver = {
+        "name": "sdd",
+        "version": __version__,
+        "rules": [
+            {"id": rule.id, "shortDescription": {"text": rule.summary}, "help": {"text": rule.fix}}
+            for rule in rules
+            if rule.id in used
+        ],
+    }
+    results = [
+        {
+            "ruleId": finding.rule,
+            "level": finding.severity,
+            "message": {"text": _message(finding)},
+            "locations": [
+                {
+                    "physicalLocation": {
+                        "artifactLocation": {"uri": quote(prefix + finding.path, errors="replace")},
+                        "region": {"startLine": max(finding.line, 1)},
+                    }
+                }
+            ],
+        }
+        for finding in findings
+    ]
+    log = {
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{"tool": {"driver": driver}, "results": results}],
+    }
+    return json.dumps(redact_all(log), indent=2)
+
+
+def _message(finding: Finding) -> str:
+    return f"{finding.message}\n{finding.fix}".strip()

@@ -1,0 +1,74 @@
+"""The Markdown summary for a pull request."""
+
+import re
+from typing import Any
+
+from sdd.analysis.conflicts import all_conflicts
+from sdd.analysis.statements import reasons
+from sdd.checks.changed import touched_features
+from sdd.checks.findings import Finding
+from sdd.core.templates import render
+from sdd.core.text import one_line
+from sdd.learnings.index import Index
+from sdd.sources import ledger
+from sdd.sources.model import Feature
+
+LIMIT = 10  # rows in a section
+_APPROVED_KINDS = ("adr", "idea", "prd", "techspec")
+_MARKUP = re.compile(r"(?<!`)`[^`]++`(?!`)|([\\`*_\[\]<>&~@$]|#(?=\d))")
+
+
+def summary(
+    index: Index,
+    feature: Feature | None,
+    findings: list[Finding],
+    changed: list[str] | None,
+    counts: dict[str, int],
+) -> str:
+    paths = set(changed or ())
+    features = {feature.path} if feature else touched_features(index, paths)
+    whole = changed is None and not feature
+    scope = {s.path for s in index.sources.values() if whole or s.path in paths or s.feature in features}
+    governing, more = reasons(index, sorted(paths - index.sources.keys()), LIMIT)
+    sources = (index.sources[path] for path in sorted(scope))
+    approvals = [source for source in sources if source.kind in _APPROVED_KINDS]
+    folder = ledger.folder(index.project)
+    return render(
+        index.project,
+        "check/summary.md.j2",
+        findings=findings,
+        changed=changed,
+        governing=[(render(index.project, "search/statement.md.j2", s=s), s["governs"]) for s in governing],
+        more=more,
+        conflicts=[c for c in all_conflicts(index) if any(side.path in scope for side in c.sides)],
+        approvals=sorted(approvals, key=lambda source: source.state == "approved"),
+        decided=[
+            entry | {"subject": _subject(entry)}
+            for entry in ledger.entries(index.project)
+            if f"{folder}/{entry['id']}.json" in paths
+        ],
+        sources=len(index.sources),
+        limit=LIMIT,
+        plain=_plain,
+        code=_code,
+        **counts,
+    )
+
+
+def _subject(entry: dict[str, Any]) -> str:
+    return str(entry["data"].get("path") or entry.get("summary") or entry["kind"])
+
+
+def _plain(text: str) -> str:
+    """Text that a code host shows as it is: no tag, link, image or mention. Code spans stay."""
+
+    def escape(match: re.Match[str]) -> str:
+        if match[1] in ("@", "#"):
+            return match[1] + "\u200b"  # a backslash does not stop a mention
+        return "\\" + match[1] if match[1] else match[0]
+
+    return _MARKUP.sub(escape, one_line(text))
+
+
+def _code(text: str) -> str:
+    return "`" + one_line(text).replace("`", "'") + "`"
