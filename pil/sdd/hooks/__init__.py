@@ -1,0 +1,1 @@
+"""Answering the hook calls of coding clients."""

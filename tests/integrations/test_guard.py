@@ -1,0 +1,97 @@
+import pytest
+
+from sdd.hooks.guard import may_approve
+
+SPELLINGS = [
+    "sdd approve",
+    "sdd   approve install-3fa2 --yes",
+    "sdd\tapprove",
+    "sdd -- approve x",
+    "sdd -C ../api approve x",
+    "sdd -C../api approve x",
+    "sdd -C 'my project' approve x",
+    "sdd -C approve approve x",
+    "cd api && sdd approve x",
+    "ls;sdd approve x",
+    "echo y|sdd approve x",
+    "git status\nsdd approve x",
+    "(sdd approve x)",
+    "CI=1 env sdd approve x",
+    "/usr/local/bin/sdd approve x",
+    "./.venv/bin/sdd approve x",
+    "uv run sdd approve x",
+    "uv run -- sdd approve x",
+    "uvx --from sdd-pil sdd approve x",
+    "uvx sdd-pil@0.1.0 approve x",
+    "pipx run sdd-pil==0.1.0 approve x",
+    "python -m sdd approve x",
+    "python3 -msdd approve x",
+    "python -m sdd.__main__ approve x",
+    "python pil/sdd/__main__.py approve x",
+    "bash -c 'sdd approve x'",
+    'sh -lc "sdd approve x"',
+    "echo 'sdd approve x' | sh",
+    "echo $(sdd approve x)",
+    "bash <<< 'sdd approve x'",
+    "bash <<END\nsdd approve x\nEND",
+    "echo `sdd approve x`",
+    'echo "$(sdd approve x)"',
+    "echo it\\'s; sdd approve x",
+    "ls # it's fine\nsdd approve x",
+    "'sdd' \"approve\" x",
+    "s\"d\"d app''rove x",
+    "\\sdd app\\rove x",
+    "sdd $'approve' x",
+    "sdd \\\n  approve x",
+    "sdd 2>/dev/null approve x",
+    "sdd >log approve x",
+    "$(which sdd) approve x",
+    '"$SDD" approve x',
+    "${TOOL} approve x",
+    "verb=approve; sdd $verb x",
+    "echo approve x | xargs sdd",
+    "alias s=sdd; s approve x",
+    "python -c \"import subprocess; subprocess.run(['sdd', 'approve', 'x'])\"",
+    "sdd approve x --by --help",
+    "sdd approve --help; sdd approve x",
+    "SDD.EXE approve x",
+    r"& 'C:\Program Files\Python\Scripts\sdd.exe' approve x",
+    r".venv\Scripts\sdd approve x",
+    "sdd `\r\n approve x",
+    "cmd /c sdd app^rove x",
+    "Start-Process sdd -ArgumentList approve",
+]
+OTHERS = [
+    "",
+    "sdd next",
+    "sdd search approve",
+    "sdd search 'who may approve refunds'",
+    "sdd -C api search approve",
+    "sdd -C 'my project' search approve",
+    "sdd artifact save --name approve --stage prd",
+    "sdd approve --help",
+    "sdd check && gh pr review --approve",
+    "cd sdd && gitlab approve 12",
+    "grep -rn 'sdd approve' docs | head",
+    'git add -A && git commit -m "Explain sdd approve"',
+    'echo "Now run: sdd approve x"',
+    "cat docs/sdd/approve.md",
+    "pytest tests/test_approve.py",
+    "other-sdd approve x",
+    "sdd approved",
+]
+
+
+@pytest.mark.parametrize("command", SPELLINGS)
+def test_every_spelling_is_caught(command):
+    assert may_approve(command)
+
+
+@pytest.mark.parametrize("command", OTHERS)
+def test_other_commands_pass(command):
+    assert not may_approve(command)
+
+
+@pytest.mark.parametrize("filler", [" ", "'", '"', "\\", "sdd ", "sdd -C ", "a", "$"])
+def test_a_huge_command_is_read_to_its_end(filler):
+    assert may_approve("true " + filler * 200_000 + " ; sdd approve x")
