@@ -1,0 +1,34 @@
+"""The shipped skills as MCP prompts, for clients that read no skill folder."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+from mcp.server.mcpserver.prompts import Prompt
+from pydantic import Field
+
+from sdd.core.files import bundled, read_text
+from sdd.core.templates import words_of
+from sdd.sources.markdown import parse
+
+WORDS = words_of("mcp", "en")
+
+
+def skill_prompts() -> Iterator[Prompt]:
+    return map(_prompt, sorted(bundled("skills").glob("*/SKILL.md")))
+
+
+def _prompt(skill: Path) -> Prompt:
+    document = parse(read_text(skill, skill.name))
+    body = "\n".join(document.text.split("\n")[document.body_line - 1 :]).strip()
+    # A prompt has no folder, so the files that the skill links to come with it.
+    references = [
+        WORDS["reference"] % f"references/{file.name}" + "\n\n" + read_text(file, file.name).strip()
+        for file in sorted(skill.parent.glob("references/*.md"))
+    ]
+
+    def text(request: Annotated[str, Field(description=WORDS["arguments"]["request"])] = "") -> str:
+        asked = [WORDS["request"] % request] if request else []
+        return "\n\n---\n\n".join([body, *references, *asked])
+
+    return Prompt.from_function(text, name=skill.parent.name, description=document.front["description"])

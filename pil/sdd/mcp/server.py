@@ -1,0 +1,101 @@
+"""Six of the CLI's commands as MCP tools, and the skills as prompts. No tool approves anything."""
+
+import sys
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from subprocess import DEVNULL
+from typing import Annotated, Any
+
+import anyio
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+from pydantic import Field
+
+from sdd import __version__
+from sdd.core.errors import FAILED, NEEDS_HUMAN
+from sdd.core.stages import STAGES
+from sdd.core.templates import words_of
+from sdd.learnings.model import TYPES
+from sdd.mcp.prompts import skill_prompts
+
+WORDS = words_of("mcp", "en")
+
+
+def _about(argument: str, **more: Any) -> Any:
+    return Field(description=WORDS["arguments"][argument], **more)
+
+
+Name = Annotated[str, _about("name")]
+Base = Annotated[str, _about("base")]
+Limit = Annotated[int, _about("limit", ge=1)]
+
+
+class Tools:
+    """Each call is a process of its own: it reads today's files, and can be cancelled."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    async def pack(
+        self,
+        stage: Annotated[str, _about("stage", json_schema_extra={"enum": list(STAGES)})],
+        name: Name = "",
+        about: Annotated[str, _about("about")] = "",
+        task: Annotated[str, _about("task")] = "",
+        base: Base = "",
+        budget: Annotated[int | None, _about("budget")] = None,
+    ) -> str:
+        options = {"name": name, "about": about, "task": task, "base": base, "budget": budget}
+        return await self._run("context build", stage=stage, **options)
+
+    async def search(
+        self,
+        query: Annotated[str, _about("query")],
+        name: Annotated[str, _about("only_name")] = "",
+        type: Annotated[str, _about("type", examples=list(TYPES))] = "",
+        status: Annotated[str, _about("status")] = "",
+        limit: Limit = 10,
+    ) -> str:
+        return await self._run("search", query, name=name, type=type, status=status, limit=limit)
+
+    async def why(self, paths: Annotated[list[str], _about("paths", min_length=1)], limit: Limit = 10) -> str:
+        return await self._run("why", *paths, limit=limit)
+
+    async def next(self, name: Name = "") -> str:
+        return await self._run("next", name=name)
+
+    async def check(self, name: Annotated[str, _about("only_name")] = "", base: Base = "") -> str:
+        return await self._run("check", name=name, base=base)
+
+    async def health(self) -> str:
+        return await self._run("intelligence health")
+
+    async def _run(self, command: str, /, *values: str, **options: object) -> str:
+        # `--key=value` and `--` keep a caller's text from being read as an option, and -P keeps a
+        # folder of the project from being imported as a module.
+        flags = [f"--{key}={value}" for key, value in options.items() if value not in ("", None)]
+        line = [sys.executable, "-P", "-m", "sdd", "-C", str(self.folder), *command.split(), *flags]
+        try:
+            done = await anyio.run_process([*line, "--", *values], stdin=DEVNULL, check=False)
+        except (OSError, ValueError) as error:
+            raise ToolError(f"sdd {command} cannot start with these arguments: {error}") from error
+        result, messages = (stream.decode(errors="replace") for stream in (done.stdout, done.stderr))
+        # A failed check, or a question for the human, is an answer.
+        if done.returncode and not (result and done.returncode in (FAILED, NEEDS_HUMAN)):
+            raise ToolError(messages.strip())
+        parts = (result, messages, WORDS["needs_human"] if done.returncode == NEEDS_HUMAN else "")
+        return "\n".join(filter(None, parts))
+
+
+def build_server(folder: Path) -> MCPServer:
+    server = MCPServer("sdd", instructions=WORDS["instructions"], version=__version__, log_level="WARNING")
+    tools = Tools(folder.resolve())
+    # Nothing is written but the disposable .sdd/ folder.
+    hints = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+    for name, description in WORDS["tools"].items():
+        tool: Callable[..., Awaitable[str]] = getattr(tools, name)
+        server.add_tool(tool, name, description=description, annotations=hints, structured_output=False)
+    for prompt in skill_prompts():
+        server.add_prompt(prompt)
+    return server
