@@ -1,0 +1,112 @@
+"""Signals about the state of the documents themselves: unread, at odds, oversized, dangling or stale."""
+
+import os
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator
+
+from sdd.analysis.conflicts import all_conflicts
+from sdd.analysis.learn import stale_sources
+from sdd.analysis.outdated import outdated
+from sdd.analysis.recurrence.evidence import STANDING
+from sdd.analysis.recurrence.model import Sighting
+from sdd.checks import memory
+from sdd.checks.health.problem import Problem
+from sdd.core.stages import STAGES
+from sdd.learnings.index import Index
+from sdd.memory.links import key, links
+from sdd.packs.targets import artifact_path
+from sdd.sources.ids import adr_refs
+from sdd.sources.model import MAP_FILE, Source
+
+_CAPS = (memory.CEILING.id, memory.ALERT.id, memory.WINDOW.id)
+_HISTORY = ("raw", "archived", "events")
+
+
+def problems(index: Index) -> Iterator[Problem]:
+    for path, cause in index.unreadable.items():
+        if not path.endswith(MAP_FILE):
+            yield Problem("unread_source", "unread", path, 1, {"cause": cause})
+    for finding in memory.check(index, []):
+        if finding.rule in _CAPS:
+            values = {"text": finding.message, "fix": finding.fix}
+            yield Problem("memory_over_cap", "over_cap", finding.path, finding.line, values)
+        elif finding.rule == memory.LEDGER.id:
+            yield Problem("unread_source", "unread_ledger", finding.path, finding.line)
+    for row in stale_sources(index):
+        yield Problem("stale_source", "changed", row["path"], 1)
+    yield from _conflicts(index)
+    yield from _references(index)
+
+
+def _conflicts(index: Index) -> Iterator[Problem]:
+    """Confirmed ones that no human has settled, those that stop work first."""
+    found = (c for c in all_conflicts(index, confirmed_only=True) if c.settled_by in ("", "precedence"))
+    for conflict in sorted(found, key=lambda conflict: not conflict.blocking):
+        one, other = conflict.sides
+        values = {"id": conflict.id, "text": other.text, "other": one.place}
+        also = (Sighting("", one.path, one.line, one.text),)
+        kind = "conflict" if conflict.blocking else "outranked"
+        yield Problem("open_conflict", kind, other.path, other.line, values, also)
+
+
+def _references(index: Index) -> Iterator[Problem]:
+    """Project-wide documents come first: they are the ones that every feature reads."""
+    archived = {feature.path for feature in index.features if feature.archived}
+    live = [
+        source
+        for source in sorted(index.sources.values(), key=lambda source: bool(source.feature))
+        if source.path.endswith((".md", ".mdc")) and source.kind not in _HISTORY
+        if source.feature not in archived and source.state not in ("superseded", "rejected")
+    ]
+    current = index.learnings(source.path for source in live if source.kind in (*STANDING, "adr", "memory"))
+    gone = outdated(index, current)
+    for learning in (learning for learning in current if learning.id in gone):
+        values = {"target": gone[learning.id], "id": learning.id}
+        yield Problem("broken_reference", "vanished", learning.path, learning.line, values)
+    linked = index.memo(
+        "health-links", index.fingerprint, lambda: [_linked(index, source) for source in live]
+    )
+    yield from _dangling(index, live, linked)
+
+
+def _linked(index: Index, source: Source) -> list[tuple[str, int]]:
+    """The documents that a source links to, and the ADR numbers that it cites in vain, each with its line."""
+    text = index.project.read(source.path)
+    found: dict[str, int] = {}
+    line, counted = 1, 0
+    for link in links(text, source.path) if ".md)" in text or ".md#" in text or "]: " in text else ():
+        line, counted = line + text.count("\n", counted, link.start), link.start
+        if link.target.lower().endswith(".md"):
+            found.setdefault(link.target, line)
+    cited = source.facts.get("cites", ()) if index.adrs.all else ()
+    if unknown := {ref for ref in cited if ref.isdecimal() and not index.adrs.resolve(ref, source.path)}:
+        for line, written in enumerate(text.split("\n"), 1):
+            for ref in sorted(unknown.intersection(adr_refs(written))):
+                found.setdefault(ref, line)
+    return list(found.items())
+
+
+def _dangling(index: Index, live: list[Source], linked: list[list[tuple[str, int]]]) -> Iterator[Problem]:
+    known = {key(path): source for path, source in index.sources.items()}
+    to_come = {artifact_path(feature, stage) for feature in index.features for stage in STAGES}
+    missing: dict[str, list[Sighting]] = defaultdict(list)
+    for source, targets in zip(live, linked, strict=True):
+        for target, line in targets:
+            if cited := known.get(target):
+                if source.kind == "promoted" and cited.state in ("superseded", "rejected"):
+                    yield Problem("stale_source", "superseded", source.path, line, {"target": target})
+            elif target not in to_come or not target.startswith(f"{source.feature}/"):
+                missing[target].append(Sighting("", source.path, line, target))
+    named = defaultdict(list)
+    for path in known:
+        named[posixpath.basename(path)].append(path)
+    for target, (first, *others) in missing.items():
+        if target.isdecimal():
+            kind = "unknown_adr"
+        elif os.path.lexists(index.project.root / target):
+            continue
+        else:
+            kind = "moved_link" if len(named[posixpath.basename(target)]) == 1 else "broken_link"
+        values = {"target": target, "to": "".join(named[posixpath.basename(target)][:1])}
+        yield Problem("broken_reference", kind, first.path, first.line, values, tuple(others))

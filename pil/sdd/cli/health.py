@@ -1,0 +1,53 @@
+"""`sdd intelligence health` and `sdd intelligence metrics`."""
+
+import click
+
+from sdd.checks.health import RULES
+from sdd.cli.shared import Run, command
+from sdd.core.errors import FAILED
+from sdd.core.templates import render
+
+_GATES = ("error", "warning", *(rule.id for rule in RULES))
+
+
+def _gates(_context: click.Context, _option: click.Parameter, typed: tuple[str, ...]) -> set[str]:
+    names = {name.strip().lower().replace("-", "_") for value in typed for name in value.split(",")}
+    if unknown := sorted(names - set(_GATES)):
+        raise click.BadParameter(f"{unknown[0]!r} is not one of {', '.join(_GATES)}.")
+    return names
+
+
+@command
+@click.option("--markdown", is_flag=True, help="Print the whole report as Markdown.")
+@click.option(
+    "--fail-on",
+    multiple=True,
+    metavar="WHAT",
+    callback=_gates,
+    shell_complete=lambda _context, _option, typed: [name for name in _GATES if name.startswith(typed)],
+    help="Exit 1 on any error, on any warning or worse, or on a signal's ID. Repeat it, or use commas.",
+)
+def health(run: Run, markdown: bool, fail_on: set[str]) -> int:
+    """Show what needs a lead's attention, worst first."""
+    from sdd.checks.health.report import as_json, failing, on_screen, signals
+
+    found = signals(run.open_index(rehash=True))
+    failed = failing(found, fail_on)
+    run.event["signals"] = {signal["id"]: signal["count"] for signal in found if signal["count"]}
+    data = {"features": len(run.index.features), "signals": found, "failed": failed}
+    if markdown:
+        text = render(run.project, "health/report.md.j2", **data)
+    else:
+        text = render(run.project, "health/screen.md.j2", **data, shown=on_screen(found))
+    run.emit(data | {"signals": list(map(as_json, found))}, text)
+    return FAILED if failed else 0
+
+
+@command
+def metrics(run: Run) -> None:
+    """Measure whether the workflow is paying off."""
+    from sdd.analysis.metrics import metrics as measure
+    from sdd.checks.health.process import memories
+
+    rows = [metric.as_json() for metric in measure(run.index, memories(run.index))]
+    run.emit({"metrics": rows}, render(run.project, "health/metrics.md.j2", metrics=rows))
