@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 from sdd.core.files import bundled, read_text
 from sdd.core.project import Project
-from sdd.install.clients import CLIENTS, SHARED_SKILLS
+from sdd.install.clients import CLIENTS
 from sdd.install.integrations import hook_settings, mcp_settings
 from sdd.install.record import Choice, real_path
-from sdd.install.rules import rule_files
+from sdd.install.rules import rule_files, skill_folders
 from sdd.install.settings import Setting
 
 COMPANION = "sdd-companion"
@@ -34,7 +34,7 @@ def contents_for(project: Project, choice: Choice) -> Contents:
         rule_files=rule_files(project, choice.clients, "sdd"),
     )
     shipped = bundled("skills")
-    folders = [SHARED_SKILLS, *(client.skills for client in clients if client.skills)]
+    folders = skill_folders(project, choice.clients)
     for skill in skill_names(choice.companion):
         for file in sorted(path for path in (shipped / skill).rglob("[!.]*") if path.is_file()):
             name = file.relative_to(shipped).as_posix()

@@ -1,11 +1,11 @@
-"""Where a rule goes for each client. A rule is always a managed block, so people can write around it."""
+"""Where rules and skills go for each client. A rule is a managed block, so people can write around it."""
 
 from collections.abc import Iterable
 
 from sdd.changes.blocks import with_block
 from sdd.changes.edits import Write, rewrite
 from sdd.core.project import Project
-from sdd.install.clients import CLIENTS, SHARED_RULES, detected_clients
+from sdd.install.clients import CLIENTS, SHARED_RULES, SHARED_SKILLS, detected_clients
 from sdd.install.record import load_record, real_path
 
 
@@ -24,11 +24,21 @@ def rule_files(project: Project, clients: Iterable[str], name: str) -> dict[str,
 
 
 def rule_edits(project: Project, name: str, body: str) -> list[Write]:
-    """Write one more rule for the installed clients, or for the detected ones before any install."""
-    record = load_record(project)
-    clients = record.choice.clients if record else detected_clients(project)
+    """Write one more rule for every client in use."""
+    clients = _clients_in_use(project)
 
     def edit(path: str, start: str) -> Write:
         return rewrite(project, path, lambda text: with_block(text or start, name, body, path))
 
     return [edit(path, start) for path, start in rule_files(project, clients, f"sdd-{name}").items()]
+
+
+def skill_folders(project: Project, clients: Iterable[str] | None = None) -> list[str]:
+    """Each folder that needs a copy of a skill, for these clients or else for those in use."""
+    own = (CLIENTS[client].skills for client in (_clients_in_use(project) if clients is None else clients))
+    return list(dict.fromkeys(real_path(project, folder) for folder in (SHARED_SKILLS, *own) if folder))
+
+
+def _clients_in_use(project: Project) -> list[str]:
+    record = load_record(project)
+    return record.choice.clients if record else detected_clients(project)
