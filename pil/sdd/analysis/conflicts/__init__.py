@@ -63,4 +63,9 @@ def _settled(index: "Index", clashes: list[Clash]) -> list[Conflict]:
         ruling = rulings.get(pair)
         if len(pair) == 2 and pair not in conflicts and not (ruling and ruling.winner is None):
             conflicts[pair] = settle(index, clash, ruling)
-    return sorted(conflicts.values(), key=lambda each: (not each.blocking, each.certainty))
+    # A tie needs no human if one of its sides has already lost to something else.
+    lost = {loser.id for each in conflicts.values() for loser in each.losers}
+    standing = [
+        each for each in conflicts.values() if each.winner or lost.isdisjoint(s.id for s in each.sides)
+    ]
+    return sorted(standing, key=lambda each: (not each.blocking, each.certainty))

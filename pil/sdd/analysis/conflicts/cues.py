@@ -18,16 +18,16 @@ _TABLE = {
     # Denies its subject after "is", and otherwise what follows.
     "ban": """forbidden forbid forbids prohibited prohibit prohibits banned disallowed disallow disabled
         disable disables turned_off switched_off skipped skip skips bypass bypasses bypassed dropped removed
-        rejected ruled_out retired waived omit omits omitted exempt proibido proibida proibidos proibidas
+        ruled_out retired waived omit omits omitted exempt proibido proibida proibidos proibidas
         proibe vedado vedada vedados vedadas desativado desativada desativados desativadas desativamos
         desabilitado desabilitada desabilitados desabilitamos desligado desligada desligados desligamos
-        removido removida removidos removidas removemos rejeitado rejeitada descartado descartada dispensa
+        removido removida removidos removidas removemos descartado descartada dispensa
         dispensam dispensado dispensada dispensamos pula pulamos""",
     # Begins a new clause that asserts something.
     "but": """but however whereas while yet then mas porem contudo entretanto enquanto entao""",
     # Begins a reason or an aside, which asserts nothing about the choice.
-    "because": """because since so_that so which due_to given_that in_order_to thanks_to although though
-        e_g such_as for_example porque pois por_causa ja_que uma_vez_que o_que devido para_que embora
+    "because": """because since so_that so which due_to given_that in_order_to thanks_to although though even mesmo_que mesmo_em inclusive
+        e.g i.e such_as for_example porque pois por_causa ja_que uma_vez_que o_que devido para_que embora
         aproveitando por_exemplo""",
     # What follows limits the claim to some cases.
     "if": """if unless except when whenever until where outside other_than apart_from caso salvo exceto

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from sdd.learnings.index import Index
 
 _DEPARTS = re.compile(
-    r"\b(?:supersed(?:es|ing)|amend(?:s|ing)|replac(?:es|ing)|overrid(?:es|ing)|reverses|contrary to"
-    r"|(?:deviat|depart|diverg)(?:es?|ing|ions?|ures?) from|exception to|substitui|revoga|emenda|contraria"
+    r"\b(?:supersed(?:es|ing)|replac(?:es|ing)|overrid(?:es|ing)|reverses|contrary to"
+    r"|(?:deviat|depart|diverg)(?:es?|ing|ions?|ures?) from|exception to|substitui|revoga|contraria"
     r"|desvi(?:o|a|amos) d[aeo]|diverge d[aeo]|excecao (?:a|ao))\b([^.;:]{1,40})"
 )
 # "No deviation from ADR 3" declares nothing, and "ADR 4 supersedes ADR 3" reports another's declaration.
@@ -35,7 +35,7 @@ def departs_from(index: "Index", learning: Learning) -> list[str]:
     """The ADRs that a statement says it departs from."""
     if "ADR" not in learning.text.upper():
         return []
-    refs = [ref for target in _targets(learning) for ref in adr_refs(target)]
+    refs = [ref for target in _targets(learning) if "ADR" in target[:16] for ref in adr_refs(target)]
     found = (index.adrs.resolve(ref, learning.path) for ref in refs)
     return [adrs[0].path for adrs in found if len(adrs) == 1 and adrs[0].path != learning.path]
 

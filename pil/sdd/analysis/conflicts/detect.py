@@ -4,9 +4,9 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from sdd.analysis.conflicts.declared import announced, with_declaration
-from sdd.analysis.conflicts.model import Clash, Verdict
+from sdd.analysis.conflicts.model import Clash, Verdict, wording
 from sdd.analysis.conflicts.pairing import neighbourhoods, neighbours
-from sdd.analysis.conflicts.rules import judge
+from sdd.analysis.conflicts.judge import judge
 from sdd.analysis.conflicts.statements import TYPES, Corpus, Statement, comparable
 from sdd.learnings.model import Learning
 
@@ -19,7 +19,9 @@ _COPIES = 200
 
 def everywhere(index: "Index", sure_only: bool) -> list[Clash]:
     learnings = index.learnings(types=TYPES)
-    return _clashes(Corpus(index, learnings), None, sure_only) + list(announced(index, learnings))
+    return _clashes(Corpus(index, learnings, plain_only=sure_only), None, sure_only) + list(
+        announced(index, learnings)
+    )
 
 
 def near(index: "Index", learnings: list[Learning]) -> list[Clash]:
@@ -27,43 +29,46 @@ def near(index: "Index", learnings: list[Learning]) -> list[Clash]:
     pool = {each.id: each for each in neighbours(index, seeds) + seeds}
     ids = {seed.id for seed in seeds}
     found = _clashes(Corpus(index, pool.values()), ids, False)
-    # Who wins depends on the strongest copy of each side, which a search for neighbours may have missed.
-    sides = [side for clash in found if clash.verdict.sure for side in (clash.one, clash.other)]
-    copies = {
-        each.id: each
-        for side in sides
-        for each, _ in index.matching(sorted(set(side.terms.split())), _COPIES, types=TYPES)
-        if each.id not in pool and each.text.removeprefix(each.ref) == side.text.removeprefix(side.ref)
-    }
-    if copies:
-        found = _clashes(Corpus(index, (pool | copies).values()), ids, False)
+    # Who wins may depend on a stronger copy of a side, or on a third statement that overrules one.
+    if sides := [side for clash in found if clash.verdict.sure for side in (clash.one, clash.other)]:
+        for side in sides:
+            alike = (each for each, _ in index.matching(side.terms.split(), _COPIES, types=TYPES))
+            pool |= {each.id: each for each in alike if wording(each) == wording(side)}
+        pool |= {each.id: each for each in neighbours(index, sides)}
+        found = _clashes(Corpus(index, pool.values()), ids | {side.id for side in sides}, False)
     return found + list(announced(index, learnings))
 
 
 def _clashes(corpus: Corpus, seeds: set[str] | None, sure_only: bool) -> list[Clash]:
-    """At most one clash for each statement and document, so that their number grows with the project's."""
+    """A learning gets its best clash, and one with each rule that it surely breaks, so they grow linearly."""
 
     def wanted(statement: Statement) -> bool:
         return seeds is None or any(each.id in seeds for each in (statement.learning, *statement.copies))
 
     judged: list[tuple[Statement, Statement, Verdict]] = []
     for statement, others in neighbourhoods(corpus):
-        others = others if wanted(statement) else [other for other in others if wanted(other)]
-        verdicts = [(o, statement, v) for o in others if (v := judge(corpus, o, statement, sure_only))]
-        verdicts.sort(
-            key=lambda found: (not found[2].sure, found[0].standing * found[2].sure, -found[2].score)
-        )
-        judged += verdicts[:1]
-    judged.sort(key=lambda found: (not found[2].sure, -found[2].score))
-    guesses: Counter[Statement] = Counter()
-    seen = set()
-    clashes = []
-    for one, other, verdict in judged:
-        guesses[one] += not verdict.sure
-        if (key := (one, other.learning.path)) in seen and not verdict.sure:
+        if not wanted(statement) and not any(map(wanted, others)):
             continue
-        seen.add(key)
-        if verdict.sure or guesses[one] <= _GUESSES:
+        similarities = [corpus.similarity(other, statement) for other in others]
+        # A guess is made only about the rule that is closest to the statement, since that one governs it.
+        closest = max((s for o, s in zip(others, similarities, strict=True) if o.binding), default=0)
+        for other, similarity in zip(others, similarities, strict=True):
+            strict = sure_only or (other.binding and similarity < 0.8 * closest)
+            if verdict := judge(corpus, other, statement, similarity, strict):
+                judged.append((other, statement, verdict))
+    judged.sort(key=lambda found: (not found[2].sure, found[0].standing * found[2].sure, -found[2].score))
+    guesses: Counter[str] = Counter()
+    clashes: dict[tuple[str, str], Clash] = {}
+    settled = set()
+    for one, other, verdict in judged:
+        key = (other.learning.id, one.learning.path if one.binding else "")
+        if key in clashes or (other.learning.id in settled and not (one.binding and verdict.sure)):
+            continue
+        if not (wanted(one) or wanted(other)):
+            continue
+        guesses[one.learning.id] += not verdict.sure
+        if verdict.sure or guesses[one.learning.id] <= _GUESSES:
             clash = Clash(one.learning, other.learning, verdict, tuple(one.copies), tuple(other.copies))
-            clashes.append(with_declaration(corpus.index, clash))
-    return clashes
+            clashes[key] = with_declaration(corpus.index, clash)
+            settled.add(other.learning.id)
+    return list(clashes.values())

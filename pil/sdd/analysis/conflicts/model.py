@@ -60,10 +60,13 @@ class Conflict(NamedTuple):
         }
 
 
+def wording(learning: Learning) -> str:
+    """The same for a statement wherever it stands, and however it is numbered or emphasised."""
+    return learning.text.replace("*", "").replace("`", "").removeprefix(learning.ref).strip(" .:").casefold()
+
+
 def statement_hash(learning: Learning) -> str:
-    """The same for a statement wherever it stands and however it is wrapped or emphasised."""
-    plain = learning.text.replace("*", "").replace("`", "").removeprefix(learning.ref)
-    return digest(" ".join(plain.strip(" .:").casefold().split()))
+    return digest(wording(learning))
 
 
 def conflict_id(one: str, other: str) -> str:

@@ -47,14 +47,17 @@ class Shelf:
 
 def neighbourhoods(corpus: Corpus) -> Iterator[tuple[Statement, list[Statement]]]:
     """Each statement with the closest that stand before it: some that bind the project, and some others."""
-    binding, local = Shelf(), Shelf()
+    # Plain statements have shelves of their own, so that leaving the others out changes nothing for them.
+    shelves: dict[tuple[bool, bool], Shelf] = defaultdict(Shelf)
     weights = corpus.weights
     for statement in corpus.statements:
         rarest = sorted(sorted(statement.concepts), key=lambda each: weights.get(each, 3.0), reverse=True)
-        near = binding.closest(corpus, statement, rarest) + local.closest(corpus, statement, rarest[:_QUERY])
+        near = []
+        for (binding, _), shelf in sorted(shelves.items()):
+            near += shelf.closest(corpus, statement, rarest if binding else rarest[:_QUERY])
         yield statement, near
         if statement.learning.type in NORMS or statement.learning.type == "task":
-            (binding if statement.binding else local).add(statement)
+            shelves[statement.binding, statement.plain].add(statement)
 
 
 def neighbours(index: "Index", seeds: list[Learning]) -> list[Learning]:

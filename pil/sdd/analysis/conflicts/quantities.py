@@ -99,7 +99,7 @@ def quantity_at(words: list[str], typed: list[str], at: int) -> tuple[Quantity, 
         kind = "period" if word in _EVERY or before in ("once", "vez") else "time"
         return Quantity(kind, UNITS[ahead[0]][1], "", " ".join(typed[at : at + 2])), at + 2
     value = _number(word)
-    if value is None or before in _LABELS or word == "once":
+    if value is None or before.removesuffix("s") in _LABELS or word == "once":
         return None
     used = 0
     if ahead[0] in _SCALES:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sdd.analysis.conflicts import cues
 from sdd.analysis.conflicts.quantities import Quantity, quantity_at
-from sdd.analysis.conflicts.vocabulary import CONCEPTS, OPPOSITES, concept
+from sdd.analysis.conflicts.vocabulary import CONCEPTS, OPPOSITES
 from sdd.core.text import fold
 from sdd.learnings.terms import stem
 
@@ -17,7 +17,7 @@ _NOISE = re.compile(
     r"\b[A-Z]{1,8}-\d[\w.-]{0,12}|\b\d{4}-\d\d-\d\d|\b\d\d?[:h]\d\d\b|\]\([^)]{0,300}\)|[*#§]\d*"
 )
 _TOKEN = re.compile(
-    r"`[^`]{1,200}`|R\$|2[A-Z]{2}\b|\d+(?:[.,]\d+)*|[^\W\d_][^\W_]*(?:[-_][^\W\d_][^\W_]*)*|[.!](?!\w)|[<>]=?|[,;:?()%$€£/—–≤≥]"
+    r"`[^`]{1,200}`|R\$|2[A-Z]{2}\b|\d+(?:[.,]\d+)*|[^\W\d_][^\W_]*(?:[-_.][^\W\d_][^\W_]*)*|[.!](?!\w)|[<>]=?|[,;:?()%$€£/—–≤≥]"
 )
 _PARTS = re.compile(r"[^\W_]+")
 _IMPERFECT = re.compile(r"[a-z]{2,}(?<!gr)(?<!tr)(?<!ch)ava(?:m|mos)?")
@@ -25,14 +25,12 @@ _ACCENTED = re.compile("[ãõçáéíóúâêô]")
 _SIGNS = {"<": "max", "<=": "max", "≤": "max", ">": "min", ">=": "min", "≥": "min", "é": "be"}
 _STOPS = frozenset(".!?;:—–")
 _LOOK_OPPOSITE = ("option", "options", "opcao", "opcoes")  # they share a stem with "optional"
-_REQUIRE = concept("require")
 
 
 class Word(NamedTuple):
     concept: str
     typed: str
     opposite: bool  # the word itself negates its concept, as "optional" does "required"
-    code: bool
     name: bool
 
 
@@ -67,7 +65,6 @@ class Reading:
     subject: set[str] = field(default_factory=set)
     quantities: list[Quantity] = field(default_factory=list)
     names: dict[str, str] = field(default_factory=dict)  # capitalised words that it affirms, as typed
-    code: set[str] = field(default_factory=set)
     typed: dict[str, str] = field(default_factory=dict)
     cues: set[str] = field(default_factory=set)
 
@@ -97,8 +94,6 @@ def _note(reading: Reading, clause: Clause, limited: bool) -> None:
     denied = []
     for at, word in enumerate(clause.words):
         reading.typed.setdefault(word.concept, word.typed)
-        if word.code:
-            reading.code.add(word.concept)
         inside = negated and start <= at < clause.negated_to
         if inside == word.opposite:
             reading.affirmed.add(word.concept)
@@ -109,7 +104,7 @@ def _note(reading: Reading, clause: Clause, limited: bool) -> None:
         else:
             denied.append(word)
     if "must" in clause.cues and not negated:
-        reading.affirmed.add(_REQUIRE)
+        reading.cues.add("demand")
     if denied:
         concepts = tuple(dict.fromkeys(word.concept for word in denied))
         about = (
@@ -149,7 +144,7 @@ def _clauses(text: str) -> list[Clause]:
     lean = sum((word in cues.PORTUGUESE) - (word in cues.ENGLISH) for word in words)
     portuguese = lean + bool(_ACCENTED.search(text)) > 0
     main = clause = Clause()
-    clauses, bound, at, first = [clause], "", 0, 0
+    clauses, bound, at, first, depth = [clause], "", 0, 0, 0
 
     def begin(role: str = "") -> Clause:
         nonlocal main
@@ -159,10 +154,10 @@ def _clauses(text: str) -> list[Clause]:
 
     while at < len(words):
         word = words[at]
-        cue, size = _cue(words, at, portuguese)
+        cue, size = ("", 1) if depth else _cue(words, at, portuguese)
         if "move" in clause.cues and word in _LEFT_BEHIND and not "".join(typed[at + 1 : at + 2]).islower():
             cue = "instead"
-        if found := quantity_at(words, typed, at):
+        if not depth and (found := quantity_at(words, typed, at)):
             quantity, at = found
             after, _ = _cue(words, at, portuguese) if words[at : at + 1] in (["or"], ["ou"]) else ("", 0)
             clause.quantities.append(quantity._replace(bound=after if after in ("min", "max") else bound))
@@ -173,12 +168,16 @@ def _clauses(text: str) -> list[Clause]:
             clause.cues.add("past" if word in cues.PAST else "history")
         if word in ("until", "before", "ate", "antes"):
             clause.cues.add("until")
-        if word in _STOPS:
+        if depth or word == "(":
+            depth += (word == "(") - (word == ")")
+            # A name in brackets is often the short form of what stands before them.
+            if at and words[at - 1] == "(" and words[at + 1 : at + 2] == [")"]:
+                clause.words += _words(typed[at], True)
+            size = 1
+        elif word in _STOPS:
             clause.cues.update(["open"] if word == "?" else [])
             clause, bound, first = begin(), "", at + 1
-        elif word == "(":
-            clause = begin("because")
-        elif word in ("and", "e", ",", ")") or (clause.role == "instead" and word in _IN_FAVOUR):
+        elif word in ("and", "e", ",") or (clause.role == "instead" and word in _IN_FAVOUR):
             if clause.role:
                 clause = clause if clause.role == "because" and word in ("and", "e") else main
             elif clause.verb >= 0 and _opens_clause(words, at + 1, portuguese):
@@ -217,6 +216,7 @@ def _clauses(text: str) -> list[Clause]:
 
 
 _LEFT_BEHIND = ("from", "over", "de", "do", "da")
+_BEFORE_NO = (*_STOPS, ",", "has", "have")  # in Portuguese it means "in the"
 _IN_FAVOUR = ("with", "by", "to", "for", "por", "pelo", "pela", "para")
 
 
@@ -228,7 +228,11 @@ def _cue(words: list[str], at: int, portuguese: bool) -> tuple[str, int]:
     for size in range(cues.LONGEST.get(word, 1), 0, -1):
         if cue := cues.CUES.get(tuple(words[at : at + size])):
             return ("only" if portuguese and word == "so" else cue), min(size, len(words) - at)
-    if word == "no" and not portuguese:
+    if (
+        word == "no"
+        and not portuguese
+        and (not at or words[at - 1] in _BEFORE_NO or cues.ENGLISH & set(words))
+    ):
         return "not", 1
     return ("instead" if word == "off" and at + 1 < len(words) else _SIGNS.get(word, "")), 1
 
@@ -247,11 +251,13 @@ def _opens_clause(words: list[str], at: int, portuguese: bool) -> bool:
 def _words(token: str, inside_sentence: bool) -> tuple[Word, ...]:
     found = []
     parts = _PARTS.findall(token)
+    code = token[0] == "`" or "_" in token or ("." in token and not token.endswith(".js"))
+    if code and len(parts) > 1:  # to ban `json.loads` is not to ban JSON
+        return (Word(fold(" ".join(parts)), token.strip("`"), False, False),)
     for before, part in zip(["", *parts], parts, strict=False):
         root = stem(fold(part)) if len(part) > 1 else ""
         if (meaning := CONCEPTS.get(root, root)) and fold(part) not in _LOOK_OPPOSITE:
-            code = token[0] == "`" or "_" in token
             name = not part[not inside_sentence :].islower() and not code
             opposite = (root in OPPOSITES) != (before.lower() == "non")
-            found.append(Word(meaning, part, opposite and not code, code, name))
+            found.append(Word(meaning, part, opposite and not code, name))
     return tuple(found)

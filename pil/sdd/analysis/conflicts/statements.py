@@ -1,10 +1,12 @@
 """The learnings that can contradict one another, weighed so that they can be compared."""
 
 import math
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from sdd.analysis.conflicts.model import wording
 from sdd.analysis.conflicts.vocabulary import CONCEPTS, FAMILIES, NEED_CAPITAL, STEMS
 from sdd.analysis.precedence import NO_AUTHORITY, standing
 from sdd.learnings.model import Learning
@@ -19,22 +21,32 @@ NORMS = ("decision", "constraint", "requirement", "rejected_option", "pattern", 
 TYPES = (*NORMS, "criterion", "metric", "task", "evidence", "finding")
 _NO_CLAIM = ("question", "deferred", "discretion", "reference", "out_of_scope", "consequence")
 _PROJECT_WIDE = ("adr", "rules", "semantic")
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) (?=[^a-z])")
+_SENTENCES = 5
+_OPTION_LABEL = re.compile(
+    r"\W*(?:(?:rejected|rejeitad[ao]|option|op[cç][aã]o|alternativ[ea])(?: \w{1,2}\b)?|[a-z]\b(?=[.)]))?\W*",
+    re.I,
+)
+_OPTION_ENDS = re.compile(r"[:;—–]| \(| - |\. |, | because | porque | pois | due | was | is | foi ")
 SMALL = 300  # learnings; a smaller project is weighed as if it had this many
 
 
 @dataclass(slots=True, eq=False)
 class Statement:
+    """A learning, or one sentence of it."""
+
     learning: Learning
     source: Source
     standing: int
     binding: bool  # it speaks for the whole project, not for one feature
-    concepts: set[str]  # its own, its families and its topic
+    plain: bool  # short and simple enough for the rules to be sure of what it says
+    copies: list[Learning]
+    concepts: set[str] = field(default_factory=set)  # its own, its families and its topic
     topic: frozenset[str] = frozenset()  # from its ADR's title
     # For an ADR's rejected option, what was decided instead: its text and its concepts.
     decision: str = ""
     chosen: frozenset[str] = frozenset()
     weight: float = 0
-    copies: list[Learning] = field(default_factory=list)
 
 
 def comparable(index: "Index", learning: Learning) -> bool:
@@ -45,6 +57,31 @@ def comparable(index: "Index", learning: Learning) -> bool:
     )
 
 
+def _is_plain(text: str) -> bool:
+    marks = text.count("`") // 2 + text.count("(") + text.count(":") + text.count('"')
+    # A dash after a colon is a table's row, whose meaning is in the headers.
+    return text.count(" ") < 40 and marks <= 4 and " — " not in text.partition(": ")[2]
+
+
+def _parts(learning: Learning, binding: bool) -> list[tuple[str, bool]]:
+    """The pieces of a learning to compare, each with whether a rule may be sure of it."""
+    text = learning.text
+    if learning.type == "rejected_option":
+        return [(option_name(text), binding)]
+    if binding:  # a rule often holds several decisions, one to a sentence
+        return [(sentence, _is_plain(sentence)) for sentence in _SENTENCE_END.split(text)[:_SENTENCES]]
+    if _is_plain(text):  # but a prohibition's "never" may stand in a heading, or be a guess
+        return [(text, learning.role != "prohibition")]
+    opening = _SENTENCE_END.split(text, maxsplit=1)[0]
+    return [(opening, False)] if learning.type in NORMS and _is_plain(opening) else []
+
+
+def option_name(text: str) -> str:
+    """A rejected option without its label and its reason."""
+    text = _OPTION_LABEL.sub("", text.replace("*", ""), count=1)
+    return _OPTION_ENDS.split(text, maxsplit=1)[0].strip(" ._")
+
+
 def concepts_of(stems: Iterable[str]) -> set[str]:
     return {CONCEPTS.get(stem, stem) for stem in stems} - {""}
 
@@ -52,26 +89,31 @@ def concepts_of(stems: Iterable[str]) -> set[str]:
 class Corpus:
     """Statements, strongest source first. Copies of one text are one statement."""
 
-    def __init__(self, index: "Index", learnings: Iterable[Learning]) -> None:
+    def __init__(self, index: "Index", learnings: Iterable[Learning], plain_only: bool = False) -> None:
         self.index = index
         self._topics: dict[str, frozenset[str]] = {}
         self._chosen: dict[str, tuple[str, frozenset[str]]] = {}
         usable = [learning for learning in learnings if comparable(index, learning)]
         standings = {path: standing(index.sources[path]) for path in {each.path for each in usable}}
-        by_text: dict[tuple[str, str], Statement] = {}
+        self.statements: list[Statement] = []
+        copies: dict[tuple[str, str], list[Learning]] = {}
         for learning in sorted(
             usable, key=lambda each: (standings[each.path], each.path, each.line, each.id)
         ):
             # "Redis" as a rejected option means something else in each document.
-            key = (
-                learning.text.removeprefix(learning.ref),
-                learning.path * (learning.type == "rejected_option"),
-            )
-            if first := by_text.get(key):
-                first.copies.append(learning)
-            else:
-                by_text[key] = self._statement(learning, standings[learning.path])
-        self.statements = list(by_text.values())
+            key = (wording(learning), learning.path * (learning.type == "rejected_option"))
+            if key in copies:
+                copies[key].append(learning)
+                continue
+            copies[key] = []
+            source = index.sources[learning.path]
+            binding = source.kind in _PROJECT_WIDE
+            for text, plain in _parts(learning, binding):
+                if plain or not plain_only:
+                    statement = Statement(
+                        learning, source, standings[source.path], binding, plain, copies[key]
+                    )
+                    self._describe(statement, text)
         self.weights = self._weights({each for statement in self.statements for each in statement.concepts})
         for statement in self.statements:
             statement.weight = self.weigh(statement.concepts)
@@ -88,26 +130,28 @@ class Corpus:
     def similarity(self, one: Statement, other: Statement) -> float:
         return self.weigh(one.concepts & other.concepts) / math.sqrt(one.weight * other.weight or 1)
 
-    def _statement(self, learning: Learning, place: int) -> Statement:
-        source = self.index.sources[learning.path]
-        concepts = concepts_of(learning.terms.split())
-        concepts |= {FAMILIES[each] for each in concepts & FAMILIES.keys() if each not in NEED_CAPITAL}
-        statement = Statement(learning, source, place, source.kind in _PROJECT_WIDE, concepts)
+    def _describe(self, statement: Statement, text: str) -> None:
+        learning, source = statement.learning, statement.source
+        concepts = concepts_of(learning.terms.split() if text == learning.text else terms(text))
+        concepts.update(
+            [FAMILIES[each] for each in concepts if each in FAMILIES and each not in NEED_CAPITAL]
+        )
+        if not concepts:
+            return
         if source.kind == "adr":
             if source.path not in self._topics:
                 self._topics[source.path] = frozenset(concepts_of(terms(source.title)))
             statement.topic = self._topics[source.path]
-            concepts |= statement.topic
             if learning.type == "rejected_option":
                 statement.decision, statement.chosen = self._decided(source.path)
-                concepts |= statement.chosen
-        return statement
+        statement.concepts = concepts | statement.topic | statement.chosen
+        self.statements.append(statement)
 
     def _decided(self, path: str) -> tuple[str, frozenset[str]]:
         if path not in self._chosen:
             decisions = self.index.learnings(paths=[path], types=["decision"])[:1]
-            text, stems = (decisions[0].text, decisions[0].terms) if decisions else ("", "")
-            self._chosen[path] = text, frozenset(concepts_of(stems.split()))
+            text = decisions[0].text if decisions else ""
+            self._chosen[path] = text, frozenset(concepts_of(terms(_SENTENCE_END.split(text)[0])[:16]))
         return self._chosen[path]
 
     def _weights(self, concepts: set[str]) -> dict[str, float]:

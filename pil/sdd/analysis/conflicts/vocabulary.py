@@ -12,7 +12,7 @@ delete deletion remove purge erase wipe prune excluir exclusao apagar apagamos r
 change edit modify update alter mutate mutable overwrite rewrite alterar editar modificar atualizar atualizacao
 sobrescrever / immutable imutavel imutaveis,
 verify verification validate validation check checked verificar validar conferir checar,
-send sent dispatch deliver enviar envio enviamos disparar, publish publicar emit emitir broadcast,
+send sent dispatch deliver enviar envio enviamos disparar, emit emitir broadcast,
 run execute rodar roda executar rodamos, create generate criar gerar criamos geramos,
 write written wrote escrever escrito escrita, read leitura ler lido lida, call invoke chamar chamada,
 show display exibir mostrar / hide hidden ocultar oculto, return respond retornar devolver,
@@ -21,12 +21,12 @@ require required mandatory compulsory obligatory obrigatorio obrigatoria exigir 
 / optional opcional opcionais facultativo facultativa voluntary,
 sync synchronous synchronously sincrono sincrona / async asynchronous asynchronously assincrono
 assincrona, automatic automatically automated auto automatico automaticamente / manual manually manualmente,
-public publicly publico publicamente / private privately privado, stateful / stateless,
-authenticate authentication auth login signin logon autenticar autenticacao autenticado logado
+public publish publicly publico publicamente / private privately privado, stateful / stateless,
+authenticate authentication auth login signin logon autenticar autenticacao autenticado
 / anonymous anonymously unauthenticated anonimo,
 signature signed assinatura assinado / unsigned, pin pinned fixado / unpinned,
-include incluir inclui / exclude, share shared compartilhar compartilhado / dedicated dedicado isolated,
-mask masked redact anonymize anonymise mascarar anonimizar / unmasked unredacted,
+include incluir inclui / exclude, share shared compartilhar compartilhado / dedicated dedicado,
+mask masked redact mascarar / unmasked unredacted,
 approve approval aprovar aprovacao / unapproved unreviewed, review revisao revisar reviewer revisor,
 expire expiry expiration ttl lifetime expirar expiracao validade, timeout,
 retry retries attempt tentativa retentativa, fail failure falha falhar, error erro,
@@ -36,7 +36,7 @@ permission permissao permissoes, role papel perfil, access acesso acessar, certi
 database db banco, table tabela, column coluna, field campo, row record entry registro linha line,
 data dado dados, file arquivo, folder directory pasta diretorio, image photo picture imagem imagens foto,
 document documento, attachment anexo, report relatorio, message mensagem mensagens, event evento, queue fila,
-notification notificacao, email mail, phone telefone, address endereco, name nome, page pagina, screen tela,
+notification notificacao, email mail, phone telefone, address endereco, name nome, screen tela,
 search busca pesquisa buscar, query consulta consultar, index indice, request req requisicao, response resposta,
 service servico microservice microsservico, server servidor, app application aplicativo aplicacao,
 browser navegador, device dispositivo aparelho, network rede, container conteiner pod, instance replica instancia,
@@ -44,19 +44,19 @@ job worker tarefa rotina, schedule scheduler scheduled agendar agendamento agend
 deploy deployment release rollout implantacao implantar, build compile compilar, version versao versoes,
 repository repo repositorio, dependency dependencia, library lib biblioteca, package pacote, code codigo,
 test teste testar, coverage cobertura, log logging logged, metric metrica, trace tracing rastreamento,
-alert alerta alarm alarme, audit auditoria, backup snapshot, copy copia copiar replicate, schema esquema,
-production prod producao, staging homologacao, development dev desenvolvimento, environment env ambiente,
+alert alerta alarm alarme, audit auditoria, backup snapshot, copy copia copiar, schema esquema,
+production prod producao produto, staging homologacao, development dev desenvolvimento, environment env ambiente,
 payment pagamento, order pedido, invoice fatura, price preco, amount money monetary valor valores dinheiro,
-currency moeda, card cartao cartoes, refund reembolso estorno, charge billing cobranca cobrar, discount desconto,
-cart basket carrinho, product produto, catalog catalogue catalogo, stock inventory estoque, purchase compra,
+currency moeda, refund reembolso estorno, charge billing cobranca cobrar, discount desconto,
+cart basket carrinho, catalog catalogue catalogo, stock inventory estoque, purchase compra,
 shipping shipment frete entrega, supplier vendor fornecedor, partner parceiro, company empresa, team equipe,
-size tamanho, length comprimento, date timestamp datetime, timezone fuso, language idioma locale,
+size tamanho, date timestamp datetime, timezone fuso, language idioma locale,
 text texto textual, translation traducao, id identifier identificador, config configuration configuracao setting,
-paginate pagination paging paginacao paginar, cache cached caching, upload, lock lockout bloquear bloqueio,
+page paginate pagina, cache cached caching, upload, lock lockout bloquear bloqueio,
 model modelo, train training treino treinamento treinar, dimension dim dimensao dimensoes, memory memoria ram,
 connection conexao conexoes, transaction transacao, region regiao, internal interno, external externo,
 personal pessoal pessoais pii, direct directly straight direto diretamente, character char caractere caracteres,
-integer int inteiro, float flutuante, cent centavo, digit digito, item itens, signup registration cadastro
+integer int inteiro, float flutuante, cent centavo, digit digito, item itens, signup cadastro
 """
 # Two statements about different members of one line are about different things.
 _CONTRASTS = """production staging development local sandbox preview ci
@@ -73,9 +73,12 @@ access refresh
 linux windows macos
 admin customer"""
 # What is done to a thing, or measured of it. Sharing these does not make two statements about one thing.
-_GENERIC = """store delete change verify send publish run create write read call show return require include
+_GENERIC = """store delete change verify send emit run create write read call show return require include
 expire timeout time second minute hour day week month year size limit maximum max minimum min least most never
 always every data service system app user request support set default value number work file code test"""
+
+_PREVENTING = """prevent reject refuse deny block detect flag forbid eliminate replacement violation
+impedir rejeitar recusar negar barrar detectar eliminar violacao"""
 
 
 def _concepts() -> tuple[dict[str, str], frozenset[str]]:
@@ -88,7 +91,6 @@ def _concepts() -> tuple[dict[str, str], frozenset[str]]:
 
 
 CONCEPTS, OPPOSITES = _concepts()  # by stem; filler has the empty concept
-TWO_SIDED = frozenset(CONCEPTS[word] for word in OPPOSITES)
 STEMS: dict[str, list[str]] = {}
 for _stem, _concept in CONCEPTS.items():
     STEMS.setdefault(_concept, []).append(_stem)
@@ -100,6 +102,7 @@ def concept(word: str) -> str:
     return CONCEPTS.get(root, root)
 
 
+PREVENTING = frozenset(map(concept, _PREVENTING.split()))
 GENERIC = frozenset(map(concept, _GENERIC.split()))
 CONTRASTS = [frozenset(map(concept, line.split())) for line in _CONTRASTS.split("\n")]
 # A family is named like no word, so that it can stand among a statement's concepts: "+3", or "~3" for techniques.
