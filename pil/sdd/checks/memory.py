@@ -14,6 +14,7 @@ from sdd.sources.model import Feature, Source
 
 LAYERS = ("semantic", "episodic", "procedural", "raw")
 CEILING_KB = 50  # a config may lower it, and cannot lift it
+_FORWARDING_LINES = 9
 _STANDING = frozenset(("readme", "index", "current", "template", "log", "checklist"))  # a name's last word
 
 CEILING = Rule(
@@ -81,20 +82,31 @@ def limits(config: Config) -> Limits:
 
 def root_of(index: Index, path: str) -> str | None:
     """The memory tree that holds `path`."""
-    holding = (root for root in index.memory_roots if f"{path}/".startswith(f"{root}/") or root in ("", "."))
+    holding = (root for root in index.memory_roots if f"{path}/".startswith(f"{root}/"))
     return max(holding, key=len, default=None)
 
 
 def active(index: Index) -> list[Source]:
     """The documents of the four layers that are not archived."""
     layered = (source for source in index.sources.values() if source.kind in LAYERS)
-    return [source for source in layered if root_of(index, source.path) is not None]
+    return [source for source in layered if _is_active(index, source)]
+
+
+def _is_active(index: Index, source: Source) -> bool:
+    root = root_of(index, source.path)
+    if root is None or "/archive/" in source.path.removeprefix(root):
+        return False
+    return source.lines > _FORWARDING_LINES or not forwards(index.project.read(source.path))
+
+
+def forwards(text: str) -> bool:
+    """The note left where a file was, for the sake of links that may not be edited."""
+    return text.startswith("---\nstatus: archived\nmoved_to:") and text.count("\n") <= _FORWARDING_LINES
 
 
 def is_execution(source: Source) -> bool:
-    """Dated and working notes, and a root document such as EXECUTION-MEMORY.md."""
-    name = words(source.path.rpartition("/")[2])
-    return source.kind in ("episodic", "raw") or bool({"execution", "execucao"} & set(name))
+    """Dated and working notes, among them a root document such as EXECUTION-MEMORY.md."""
+    return source.kind in ("episodic", "raw")
 
 
 def folders(index: Index) -> list[Folder]:
@@ -102,9 +114,9 @@ def folders(index: Index) -> list[Folder]:
     policy = index.project.config["memory"]
     found: dict[tuple[str, str], list[Source]] = defaultdict(list)
     for source in active(index):
-        above = f"{root_of(index, source.path)}/".removeprefix("./").lstrip("/")
+        above = f"{root_of(index, source.path)}/"
         name, inside, _ = source.path.removeprefix(above).partition("/")
-        if inside and not is_standing(source.path) and not source.facts.get("moved_to"):
+        if inside and not is_standing(source.path):
             found[above + name, name].append(source)
     return [
         Folder(path, policy["windows"].get(name, policy["window"]), _oldest_first(items))

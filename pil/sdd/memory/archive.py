@@ -15,12 +15,13 @@ from sdd.core.git import git
 from sdd.core.redact import redact
 from sdd.core.text import digest, words
 from sdd.memory import indexes
-from sdd.memory.extract import Gap, distil, extract, uncovered
-from sdd.memory.links import Link, href, key, links, relative, repoint
+from sdd.memory.distil import distil
+from sdd.memory.extract import Gap, extract, uncovered
 from sdd.memory.personal import scrub
 from sdd.memory.records import Record, item, records
 from sdd.memory.relink import Repairs, Targets, always, repair
 from sdd.memory.tree import COMPACTED, ORIGINAL, Tree, is_markdown, join, parent
+from sdd.sources.links import Link, href, key, links, relative, repoint
 from sdd.sources.markdown import parse
 
 BINDING = ("decision", "constraint", "rejected_option", "risk", "pending", "finding")
@@ -64,7 +65,7 @@ def distill(tree: Tree, path: str, summary: str | None = None) -> Proposal | Non
         return None
     max_lines = limit.lines if not source or is_execution(source) else limit.alert
     if summary is None:  # half of each limit, so that there is room to write again
-        body, gaps = distil(document, limit.alert // 2, max_lines // 2)
+        body, gaps = distil(document, _lines_of(tree, path, ("pending",)), limit.alert // 2, max_lines // 2)
     else:
         body, gaps = scrub(summary)[0], uncovered(document, summary)
         if parse(body).body_line == 1:  # the file keeps its ID, state and date
@@ -129,8 +130,7 @@ def _preserve(
     record = Record(sequence, path, synthesis, original, sha256, "")
     gaps: list[Gap]
     if summary is None:
-        learnings = tree.index.learnings(paths=[path], types=BINDING) if path in tree.index.sources else []
-        body, gaps = extract(document, {learning.line for learning in learnings})
+        body, gaps = extract(document, _lines_of(tree, path, BINDING))
     else:
         written = parse(scrub(summary)[0])
         body = "\n".join(written.text.split("\n")[written.body_line - 1 :]).strip()
@@ -167,6 +167,10 @@ def _preserve(
     tree.move(path, original)
     tree.write(synthesis, text)
     return record
+
+
+def _lines_of(tree: Tree, path: str, types: tuple[str, ...]) -> set[int]:
+    return {learning.line for learning in tree.index.learnings(paths=[path], types=types)}
 
 
 def _working(tree: Tree, link: Link) -> str | None:

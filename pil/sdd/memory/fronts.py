@@ -3,11 +3,11 @@
 import os
 import re
 
-from sdd.checks.memory import folders, is_standing
+from sdd.checks.memory import folders, forwards, is_standing
 from sdd.core.errors import SddError
-from sdd.memory.links import unlinked
 from sdd.memory.records import id_of, same_id
-from sdd.memory.tree import COMPACTED, ORIGINAL, Tree, field, is_index, is_markdown, join, within
+from sdd.memory.tree import COMPACTED, ORIGINAL, Tree, field, is_index, is_markdown, join
+from sdd.sources.links import unlinked
 from sdd.sources.memory_tree import FOLDERS
 
 TIES = ("request", "batch", "intake", "requisição", "requisicao", "lote")
@@ -16,9 +16,7 @@ TIES = ("request", "batch", "intake", "requisição", "requisicao", "lote")
 def past_the_window(tree: Tree) -> list[str]:
     """Semantic memory and runbooks stay in force however old they are, so only a person picks those."""
     excess = (item for folder in folders(tree.index) if tree.parts(folder.path) for item in folder.excess)
-    return [
-        item.path for item in excess if item.kind in ("episodic", "raw") and not _forwards(tree, item.path)
-    ]
+    return [item.path for item in excess if item.kind in ("episodic", "raw")]
 
 
 def front(tree: Tree, typed: str, migrate: bool) -> list[str]:
@@ -31,7 +29,7 @@ def front(tree: Tree, typed: str, migrate: bool) -> list[str]:
     if real.is_dir() and tree.parts(path) and path != tree.root:
         _refuse_archived(tree, path, migrate)
         inside = [file for file in _items(tree, path) if tree.is_archived(file) == tree.is_archived(path)]
-        ids = {same_id(id_of(file, tree.document(file))) for file in inside if not tree.is_archived(file)}
+        ids = {same_id(id_of(file, tree.head(file))) for file in inside if not tree.is_archived(file)}
         return sorted({*inside, *_tied_to(tree, ids | {same_id(real.name)}, ("raw",))})
     feature = next((f for f in tree.index.features if path == f.path or typed == f.slug), None)
     if feature:  # its artifacts stay where its kit expects them
@@ -44,7 +42,7 @@ def front(tree: Tree, typed: str, migrate: bool) -> list[str]:
         )
     named = with_id(tree, typed)
     tied = _tied_to(tree, {same_id(typed)}, ("raw", "episodic"))
-    batches = {same_id(id_of(file, tree.document(file))) for file in tied}
+    batches = {same_id(id_of(file, tree.head(file))) for file in tied}
     if found := sorted({*named, *tied, *_tied_to(tree, batches, ("raw",))}):
         return found
     raise SddError(
@@ -56,7 +54,7 @@ def front(tree: Tree, typed: str, migrate: bool) -> list[str]:
 
 def with_id(tree: Tree, id: str) -> list[str]:
     active = (path for path in _items(tree, tree.root) if not tree.is_archived(path))
-    return [path for path in active if same_id(id_of(path, tree.document(path))) == same_id(id)]
+    return [path for path in active if same_id(id_of(path, tree.head(path))) == same_id(id)]
 
 
 def checked(tree: Tree, path: str, migrate: bool = False) -> str:
@@ -66,7 +64,7 @@ def checked(tree: Tree, path: str, migrate: bool = False) -> str:
     _refuse_archived(tree, path, migrate)
     source = tree.index.sources.get(path)
     if tree.parts(path):
-        memory = not (is_index(path) or tree.parts(path)[-1].startswith(".") or _forwards(tree, path))
+        memory = not (is_index(path) or tree.parts(path)[-1].startswith(".") or forwards(tree.text(path)))
     else:
         memory = is_markdown(path) and (not source or source.kind in ("note", "raw", "memory"))
     if not memory:
@@ -93,13 +91,9 @@ def _is_dual(path: str) -> bool:
     return any(f"/{folder}/" in f"/{path}/" for folder in (ORIGINAL, COMPACTED))
 
 
-def _forwards(tree: Tree, path: str) -> bool:
-    return "moved_to:" in tree.text(path) and "moved_to" in tree.document(path).front
-
-
 def _items(tree: Tree, folder: str) -> list[str]:
     files = tree.files(folder)
-    return [path for path in files if not (is_standing(path) or _is_dual(path) or _forwards(tree, path))]
+    return [path for path in files if not (is_standing(path) or _is_dual(path) or forwards(tree.text(path)))]
 
 
 def _tied_to(tree: Tree, ids: set[str], layers: tuple[str, ...]) -> list[str]:
@@ -108,9 +102,9 @@ def _tied_to(tree: Tree, ids: set[str], layers: tuple[str, ...]) -> list[str]:
     for path in _items(tree, tree.root):
         parts = tree.parts(path)
         if FOLDERS.get(parts[0]) in layers and not tree.is_archived(path):
-            document = tree.document(path)
+            document = tree.head(path)
             ties = (re.sub(r"\.md$", "", unlinked(field(document, name)).strip("`* ")) for name in TIES)
             inner = [name for name in parts[1:-1] if name != "active"]
-            if (ids - {""}) & {same_id(name) for name in (*ties, *inner)} and within(path, tree.root):
+            if (ids - {""}) & {same_id(name) for name in (*ties, *inner)}:
                 found.append(path)
     return found

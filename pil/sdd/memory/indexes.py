@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from sdd.changes.blocks import block_of, with_block, without_block
 from sdd.core.text import natural_key
-from sdd.memory.links import href
 from sdd.memory.records import Item, item, record
 from sdd.memory.tree import ARCHIVE, COMPACTED, INDEX, ORIGINAL, Tree, is_index, join, parent
+from sdd.sources.links import href
 from sdd.sources.memory_tree import FOLDERS
 
 BLOCK = "index"
@@ -33,9 +33,8 @@ def refresh(tree: Tree, paths: Iterable[str] | None = None) -> None:
             if paths is None or tree.exists(_index_path(tree, folder)):
                 folders.add(folder)
     for folder in sorted(folders, key=lambda name: (name == tree.root, -len(name), name)):  # deepest first
-        _refresh(
-            tree, folder, keep_empty=len(parts := tree.parts(folder)) == 1 or "/".join(parts) in NEW_FOLDERS
-        )
+        name = "/".join(tree.parts(folder))
+        _refresh(tree, folder, keep_empty=name in NEW_FOLDERS or ("/" not in name and name != ARCHIVE))
     tree.rewrite(join(tree.root, ".gitattributes"), _with_attributes)
 
 

@@ -10,10 +10,10 @@ from sdd.core.errors import SddError
 from sdd.core.text import digest, one_line, slugify
 from sdd.memory import indexes
 from sdd.memory.fronts import with_id
-from sdd.memory.links import href
 from sdd.memory.personal import scrub
 from sdd.memory.records import clean
 from sdd.memory.tree import Tree, join
+from sdd.sources.links import href
 from sdd.sources.markdown import parse
 from sdd.sources.memory_tree import FOLDERS
 
@@ -46,6 +46,8 @@ def add(tree: Tree, text: str, folder: str, fields: dict[str, str]) -> Note:
         raise SddError("empty_note", "The note is empty", "Give its text, --file FILE, or - to read stdin.")
     fields = {name: one_line(scrubbed(value)) for name, value in fields.items()}
     document = parse(body)
+    body = "\n".join(body.split("\n")[document.body_line - 1 :]).strip()
+    own = {key: value for key, value in document.front.items() if key.isidentifier() and key != "state"}
     opening = next((block.text for block in document.blocks if block.text), body)
     title = fields.pop("title") or clean(document.title or opening, 80)
     today = date.today()
@@ -59,16 +61,16 @@ def add(tree: Tree, text: str, folder: str, fields: dict[str, str]) -> Note:
         "date": today.isoformat(),
         "status": STATES[layer],
     }
+    given = front | {name: value for name, value in fields.items() if value}
+    given |= {name: value for name, value in own.items() if name not in given}  # the note's own frontmatter
     ties = {fields[tie]: with_id(tree, fields[tie]) for tie in ("request", "batch") if fields[tie]}
     if not tree.exists(path):
         if not tree.index.memory_roots:
             indexes.create(tree)
         note = tree.render(
             "note",
-            front={
-                key: json.dumps(value, ensure_ascii=False) for key, value in (front | fields).items() if value
-            },
-            title="" if document.title and document.body_line == 1 else title,
+            front={name: json.dumps(value, ensure_ascii=False) for name, value in given.items()},
+            title="" if body.startswith("# ") else title,
             body=body,
             ties={id: href(found[0], path) for id, found in ties.items() if found},
         )

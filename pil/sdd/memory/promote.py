@@ -2,31 +2,33 @@
 
 import json
 import posixpath
+import re
 from datetime import date
 from typing import Any
 
 from sdd.changes.maps import edit_yaml
 from sdd.changes.proposals import Proposal, propose
 from sdd.core.errors import FAILED, SddError
-from sdd.core.text import slugify
+from sdd.core.text import fold, slugify
 from sdd.install.clients import CLIENTS, SHARED_SKILLS
 from sdd.install.record import load_record
 from sdd.learnings.index import Index
 from sdd.memory import indexes
 from sdd.memory.archive import conclude
 from sdd.memory.fronts import checked
-from sdd.memory.links import href, key, links, repoint
 from sdd.memory.notes import folder_named
 from sdd.memory.personal import scrub
 from sdd.memory.records import clean, item
 from sdd.memory.relink import always, repair
 from sdd.memory.tree import Tree, is_index, is_markdown, join
+from sdd.sources.links import href, key, links, repoint
 from sdd.sources.markdown import parse
 from sdd.sources.memory_tree import FOLDERS
 from sdd.sources.model import Source
 
 RULE_TARGETS = ("skill", "contract")
 SAME_RULE = 0.6  # the share of two statements' stems that they must have in common
+_AGREED = re.compile(r"approved|accepted|confirmed|aprovad|aceit|confirmad")  # "done" is not agreement
 _NO_WITNESS = ("raw", "archived", "promoted")
 
 
@@ -67,11 +69,7 @@ def _to_rule(tree: Tree, source: Source, to: str) -> Proposal | None:
     path, entry = source.path, item(tree, source.path)
     if to not in RULE_TARGETS:
         raise SddError("unknown_target", f"{path} cannot become {to!r}", "Give --to skill or --to contract.")
-    if (
-        source.state != "approved"
-        and source.facts.get("status") != "approved"
-        and entry.status != "confirmed"
-    ):
+    if source.state != "approved" and not _AGREED.match(fold(entry.status)):
         hint = "A human first sets `status: approved` in it."
         raise SddError("not_approved", f"{path} is not approved, so it cannot become a {to}", hint, FAILED)
     name = slugify(entry.title) or slugify(entry.id)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from sdd.core.redact import redact
 from sdd.core.text import one_line
-from sdd.memory.links import unlinked
 from sdd.memory.personal import without_personal_data
 from sdd.memory.tree import COMPACTED, Tree, field, is_markdown, join, parent
+from sdd.sources.links import unlinked
 from sdd.sources.markdown import Document
 
-_NUMBERED = re.compile(r"[A-Za-z]{2,12}[-_]?\d{1,8}(?![\d-]*\d)(?=$|[-_ .])")
+_NUMBERED = re.compile(r"[A-Za-z]{1,12}[-_]?\d{1,8}(?![\d-]*\d)(?=$|[-_ .])")
 _LABELLED = re.compile(r"[*_]{0,2}[^\W\d_][\w ]{0,25}[*_]{0,2}:")
 
 
@@ -35,7 +35,7 @@ class Record(NamedTuple):
 
 
 def item(tree: Tree, path: str) -> Item:
-    document = tree.document(path)
+    document = tree.head(path)
     return Item(
         path,
         clean(id_of(path, document), 60),
@@ -65,7 +65,7 @@ def records(tree: Tree) -> list[Record]:
 def record(tree: Tree, path: str) -> Record | None:
     if not is_markdown(path):
         return None
-    front = {key: value for key, value in tree.document(path).front.items() if isinstance(value, str)}
+    front = {key: value for key, value in tree.head(path).front.items() if isinstance(value, str)}
     if not front.keys() >= {"source", "original", "sha256"}:
         return None
     sequence = int(number) if re.fullmatch(r"[0-9]{1,9}", number := front.get("sequence", "")) else 1

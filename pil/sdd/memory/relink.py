@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from sdd.changes.maps import edit_yaml
+from sdd.checks.memory import forwards
 from sdd.core.git import git
 from sdd.core.text import approval_digest, digest
-from sdd.memory.links import Link, key, links, repoint
 from sdd.memory.tree import ARCHIVE, COMPACTED, ORIGINAL, Tree, is_index, is_markdown
+from sdd.sources.links import Link, key, links, repoint
 from sdd.sources.model import MAP_FILE
 
 SHORT_HASH = 12  # a map names the artifacts that a later one stands on by this much of their hash
@@ -46,7 +47,7 @@ def repair(tree: Tree, targets: Targets) -> Repairs:
             repairs.frozen.update({link.target: path for link in affected if link.written[:5] != "file:"})
         elif affected:
             tree.write(path, repoint(text, path, new_target, project_name=project_name))
-            if not (is_index(path) and tree.parts(path)):
+            if not _is_derived(tree, path):
                 repairs.files[path] = len(affected)
                 repairs.renewed.extend(_renew(tree, path, text))
     return repairs
@@ -66,9 +67,15 @@ def _documents(tree: Tree) -> list[str]:
     ]
 
 
+def _is_derived(tree: Tree, path: str) -> bool:
+    if is_index(path):
+        return bool(tree.parts(path))
+    return f"/{COMPACTED}/" in f"/{path}" or forwards(tree.text(path))
+
+
 def _is_frozen(tree: Tree, path: str) -> bool:
-    """Archived text is history. Syntheses and indexes are derived, so their links are kept working."""
-    if f"/{COMPACTED}/" in f"/{path}" or (is_index(path) and tree.parts(path)):
+    """Archived text is history. What sdd derived from it is not, so its links are kept working."""
+    if _is_derived(tree, path):
         return False
     feature = tree.index.feature_at(path)
     return ARCHIVE in (tree.parts(path) or path.split("/")) or bool(feature and feature.archived)

@@ -6,13 +6,14 @@ from itertools import count
 
 from sdd.changes.edits import hash_of
 from sdd.changes.proposals import Proposal
+from sdd.checks.memory import forwards
 from sdd.core.errors import FAILED, SddError
 from sdd.core.text import digest
 from sdd.memory.archive import conclude
-from sdd.memory.links import key, links
 from sdd.memory.records import Record, id_of, records, same_id
 from sdd.memory.relink import Targets, always, repair
 from sdd.memory.tree import Tree, is_markdown, join, within
+from sdd.sources.links import key, links
 
 
 def restore(tree: Tree, typed: str) -> Proposal | None:
@@ -54,7 +55,7 @@ def _choose(tree: Tree, typed: str, every: list[Record]) -> list[Record]:
             {*map(key, paths)} & {key(record.source), key(record.original), key(record.synthesis)}
         ),
         lambda record: within(record.source, paths[0]),
-        lambda record: same_id(id_of(record.source, tree.document(record.synthesis))) == same_id(typed),
+        lambda record: same_id(id_of(record.source, tree.head(record.synthesis))) == same_id(typed),
     ]
     for test in tests:
         if latest := {record.source: record for record in every if test(record)}:
@@ -70,7 +71,7 @@ def _place(tree: Tree, record: Record) -> str:
     """Its former path, unless newer text lies there: then a free name beside it."""
     if not tree.exists(record.source):
         return record.source
-    if digest(tree.text(record.source)) == record.left or "moved_to" in tree.document(record.source).front:
+    if digest(tree.text(record.source)) == record.left or forwards(tree.text(record.source)):
         return record.source
     stem, extension = posixpath.splitext(record.source)
     names = (join(f"{stem}-restored{f'-{number}' * (number > 1)}{extension}") for number in count(1))

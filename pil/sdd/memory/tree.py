@@ -17,6 +17,8 @@ from sdd.sources.markdown import Document, parse
 
 ARCHIVE, ORIGINAL, COMPACTED = "archive", "archive/original", "archive/compacted"
 INDEX = "index.md"
+HEAD_LINES = 25
+_RECORD = "<!-- sdd:record:{} -->"
 MARKDOWN = (".md", ".markdown", ".mdx")
 
 
@@ -49,9 +51,10 @@ class Tree:
         roots = [root_of(index, near) if near else None, root_of(index, here)]
         if not self.project.path(configured).exists():
             roots += index.memory_roots
-        self.root = next((root or "." for root in roots if root is not None), configured)
+        self.root = next((root for root in roots if root is not None), configured)
         self.edits: list[Edit] = []
         self.changed: dict[str, bytes | None] = {}
+        self._parsed: dict[str, Document] = {}
         self._on_disk: dict[str, list[str]] = {}
 
     def content(self, path: str) -> bytes | None:
@@ -69,7 +72,14 @@ class Tree:
         return ""
 
     def document(self, path: str) -> Document:
-        return parse(self.text(path) if is_markdown(path) else "")
+        """Without the record that sdd adds to what it writes; the other lines keep their numbers."""
+        return self._parse(self.text(path) if is_markdown(path) else "")
+
+    def head(self, path: str) -> Document:
+        """The frontmatter and the first lines: all that an index needs, at a fraction of the cost."""
+        text = self.text(path) if is_markdown(path) else ""
+        front = text.count("\n", 0, text.find("\n---", 3) + 1) if text.startswith("---") else 0
+        return self._parse("\n".join(text.split("\n")[: front + HEAD_LINES]))
 
     def files(self, folder: str) -> list[str]:
         """Every file below `folder`, but for hidden ones and links."""
@@ -123,6 +133,13 @@ class Tree:
 
     def render(self, template: str, /, **variables: Any) -> str:
         return render(self.project, f"memory/{template}.md.j2", **variables)
+
+    def _parse(self, text: str) -> Document:
+        if text not in self._parsed:
+            start, end = text.find(_RECORD.format("start")), text.find(_RECORD.format("end"))
+            own = text[start : end + len(_RECORD.format("end"))] if 0 <= start < end else ""
+            self._parsed[text] = parse(text.replace(own, "\n" * own.count("\n")))
+        return self._parsed[text]
 
     def _walk(self, folder: str) -> Iterator[str]:
         for place, inner, names in os.walk(self.project.path(folder)):
