@@ -20,12 +20,14 @@ MAX_LENGTH = 300
 
 
 def commands_in(blocks: Iterable[Block]) -> Iterator[tuple[str, int]]:
+    """Each command once, with its line."""
+    seen = {""}
     for block in blocks:
         for text, offset, vouched in _candidates(block):
             command = one_line(unescape(text)).removeprefix("$ ").split(" # ")[0]
-            if len(command) <= MAX_LENGTH and (
-                vouched or (_RUNNER.match(command) and _CHECKS.search(command))
-            ):
+            checks = vouched or (_RUNNER.match(command) and _CHECKS.search(command))
+            if checks and len(command) <= MAX_LENGTH and command not in seen:
+                seen.add(command)
                 yield command, block.line + offset
 
 

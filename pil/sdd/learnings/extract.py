@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from sdd.core.text import fold
 from sdd.learnings.commands import commands_in
 from sdd.learnings.headings import Meaning, meaning_of
 from sdd.learnings.options import settle_options
-from sdd.learnings.prose import clip, plain
+from sdd.learnings.prose import clip, plain, split_label
 from sdd.learnings.sections import read_sections
 from sdd.learnings.statement import Statement
 from sdd.learnings.tasks import tasks_in, texts_of
@@ -17,7 +18,6 @@ MAX_STATEMENTS = 1500
 MAX_COMMANDS = 15
 # What a kind's opening text is, when no heading says so: in another language, or in a bare note.
 _OPENING = {
-    "adr": "decision",
     "semantic": "decision",
     "memory": "decision",
     "context": "decision",
@@ -39,8 +39,9 @@ _NOT_FROM = {
     "review": ("goal", "requirement", "user", "code_area", "contract"),
     "execution": ("requirement", "user"),
     "research": ("requirement", "goal", "finding", "evidence"),
-    "tasks": ("goal", "code_area", "requirement", "contract", "user", "criterion", "evidence"),
+    "contract": ("goal", "user"),
 }
+_FROM_PLANS = ("decision", "rejected_option", "risk", "pending")
 _POINTERS_ONLY = ("archived", "procedural", "roadmap")
 _NOT_READ = re.compile(r"(?:DISCUSSION-LOG|checklists/[^/]*|/index|/readme)\.md$", re.I)
 
@@ -54,13 +55,20 @@ def extract(document: Document, path: str, kind: str) -> list[Statement]:
         return []
     statements = read_sections(document, kind, _whole_file_meaning(path, kind))
     statements = [found for found in statements if found.type not in _NOT_FROM.get(kind, ())]
-    wanted = _OPENING.get(kind)
-    if wanted and not any(found.type == wanted or kind != "adr" for found in statements):
-        statements += _opening(document, kind, wanted)
+    if kind == "tasks":
+        statements = [
+            found for found in statements if found.type in _FROM_PLANS and not _in_task(document, found)
+        ]
+    if kind == "adr" and not any(found.type == "decision" for found in statements):
+        statements += (
+            _by_title(document) if statements else _opening(document, "decision") or _by_title(document)
+        )
+    elif not statements and kind in _OPENING and "moved_to" not in document.front:
+        statements = _opening(document, _OPENING[kind])
     statements = settle_options(statements, document)
     if kind == "tasks":
         statements += [*tasks_in(document, path), *_prohibitions(document)]
-    commands = list(dict(reversed(list(commands_in(document.blocks)))).items())[::-1][:MAX_COMMANDS]
+    commands = islice(commands_in(document.blocks), MAX_COMMANDS)
     statements += [Statement("command", command, line) for command, line in commands]
     return sorted(statements[:MAX_STATEMENTS], key=lambda found: found.line)
 
@@ -78,29 +86,31 @@ def _whole_file_meaning(path: str, kind: str) -> Meaning | None:
     )
 
 
-def _opening(document: Document, kind: str, wanted: str) -> list[Statement]:
-    known = [block for block in document.blocks if block.scope and meaning_of(block.scope[-1])]
-    prose = [
+def _opening(document: Document, wanted: str) -> list[Statement]:
+    """The first prose that no known heading or label accounts for."""
+    prose = (
         block
         for block in document.blocks
         if block.kind in ("paragraph", "item")
-        and len(block.text) > 20
-        and not re.match(r"\W{0,4}\w[\w ]{0,20}\W{0,3}:.{0,40}$", block.text, re.M)
-        and (kind != "adr" or block not in known[:50])
-    ]
-    found = [
-        Statement(wanted, clip(plain(block.text)), block.line, extra={"guessed": True}) for block in prose[:3]
-    ]
-    if kind == "adr" and document.title and (known or not found):
-        return [
-            Statement(
-                wanted,
-                plain(document.title),
-                document.blocks[0].line if document.blocks else 1,
-                extra={"guessed": True},
-            )
-        ]
-    return found
+        and len(block.text) > 12
+        and not any(map(meaning_of, (*block.scope[1:], split_label(block.text)[0])))
+    )
+    return [_guessed(wanted, block.text, block.line) for block in islice(prose, 3)]
+
+
+def _in_task(document: Document, found: Statement) -> bool:
+    """A decision that a task cites is not one that it makes."""
+    return any(tag.name == "task" and tag.line <= found.line <= tag.end for tag in document.tags)
+
+
+def _by_title(document: Document) -> list[Statement]:
+    """An ADR's title is its decision in short."""
+    first = next((block for block in document.blocks if block.kind == "heading"), None)
+    return [_guessed("decision", first.text, first.line)] if first else []
+
+
+def _guessed(wanted: str, text: str, line: int) -> Statement:
+    return Statement(wanted, clip(plain(text)), line, extra={"guessed": True})
 
 
 def _prohibitions(document: Document) -> Iterator[Statement]:

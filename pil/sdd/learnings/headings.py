@@ -29,7 +29,7 @@ TABLE = (
     ),
     (
         REMEDY,
-        rf"mitigation{_MORE}|mitigacao{_MORE}|mitigacoes|how to avoid|prevention|fix|remedy|correcao|resposta",
+        rf"mitigation{_MORE}|mitigacao{_MORE}|mitigacoes|how to avoid|do this instead|fix approach|prevention|fix|remedy|correcao|resposta",
     ),
     (Meaning("decision", "discretion"), rf"{_ANY}discretion|{_ANY}discricao{_MORE}|a criterio d{_MORE}.*"),
     (
@@ -78,14 +78,15 @@ TABLE = (
         rf"|positiv[eao]s?{_MORE}|neutr(?:al|[ao]s){_MORE}|consequenc\w+ positivas|pros|benefits|beneficios|references?|referencias?"
         rf"|related{_MORE}|links|more information|mais informacoes|status|date|data|{_ANY}examples?|exemplos?|notes?|notas?"
         r"|warning signs|when to use|why this priority|independent test|scenario|cenario|sources?|deciders|decisores"
-        r"|confidence|found during|committed in|files modified|supersedes|superseded by|last updated|version",
+        r"|confidence|found during|committed in|files modified|supersedes|superseded by|last updated|version"
+        r"|total deviations|impact on plan|trust boundaries|strengths|weaknesses|reviewers|authors?|reversibility",
     ),
     (Meaning("evidence", "completed"), r"completed tasks|tasks completed|tarefas concluidas"),
     (Meaning("finding", "deviation"), rf"deviations?{_MORE}|desvios?{_MORE}|auto fixed issues"),
     (
         Meaning("decision"),
         rf"{_ANY}decisions?(?: (?:made|outcome|log|summary|record|taken|and .*))?|(?:resultado da |principais )?(?:decisao|decisoes){_MORE}"
-        r"|chosen(?: option| approach)?|selected approach|(?:opcao )?escolhida|clarifications|esclarecimentos|folded todos"
+        r"|choice|chosen(?: options?| approach)?|selected approach|(?:opcao )?escolhida|clarifications|esclarecimentos|folded todos"
         r"|(?:technical |proposed )?(?:approach|solution)|abordagem|solucao(?: proposta)?|primary recommendation",
     ),
     (
@@ -128,7 +129,7 @@ TABLE = (
         Meaning("goal"),
         r"(?:\w+ )?goals?(?: non goals| and .*)?|objectives?|objetivos?(?: .*)?|purpose|proposito|problem(?: statement)?|problema|why|por que"
         r"|overview|visao(?: geral)?|(?:executive )?summary|resumo(?: executivo)?|introduction|introducao|motivation|motivacao"
-        r"|domain|phase boundary|what this is|core value|vision|desired outcome|idei?a|opportunity|oportunidade",
+        r"|input|domain|phase boundary|what this is|core value|vision|desired outcome|idei?a|opportunity|oportunidade",
     ),
     (
         Meaning("constraint"),

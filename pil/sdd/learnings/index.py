@@ -136,7 +136,9 @@ class Index:
         return self._learnings(f"id IN ({named})", json.dumps(targets), below, below + "\U0010ffff")
 
     def containing(self, text: str, types: Iterable[str]) -> list[Learning]:
-        return self._learnings(f"type {_AMONG} AND instr(lower(text), ?)", json.dumps(list(types)), text.lower())
+        return self._learnings(
+            f"type {_AMONG} AND instr(lower(text), ?)", json.dumps(list(types)), text.lower()
+        )
 
     def profiles(self, paths: Iterable[str]) -> dict[str, dict[str, int]]:
         """How often each stem occurs in each of these documents, for the kinds that ranking compares."""

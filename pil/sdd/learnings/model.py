@@ -31,7 +31,8 @@ class Learning(NamedTuple):
     text: str  # one redacted line, cut between sentences
     ref: str  # the document's own ID for it, such as D-01, RF-02 or T003; or empty
     # A finer meaning: locked, discretion, deferred, out_of_scope, question, amendment, deviation, reference,
-    # specific, spec_lock, prohibition, done_when, consequence or completed; or empty.
+    # specific, spec_lock, prohibition, done_when, consequence, completed,
+    # superseded or informational; or empty.
     role: str
     section: str  # the nearest heading
     terms: str  # its stems, joined by spaces

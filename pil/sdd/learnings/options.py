@@ -12,6 +12,9 @@ _CHOSEN = re.compile(
 )
 _REJECTED = re.compile(r"\b(?:rejected|rejeitad[ao]|descartad[ao]|not chosen)\b")
 _DEFERRED = re.compile(r"[(\[—–-] ?(?:deferred|adiad[ao])\b")
+_SEVERAL = re.compile(
+    r"\b(?:options|opcoes|combin\w+)\b|\b[\da-f] ?(?:&|\+|and|e) ?(?:option |opcao )?[\db-f]\b"
+)
 _LETTER = re.compile(r"(?:(?:option|opcao|alternative|alternativa) )?([a-z]|\d)\b[ .):—–-]")
 _NAMES_LETTER = r"(?:option|opcao|alternative|alternativa|escolhida)[:\s\"“]*{}\b"
 
@@ -27,7 +30,7 @@ def settle_options(statements: list[Statement], document: Document) -> list[Stat
     considered = [option for option in options if option.role == "considered"]
     if considered and not dropped:
         decision = next((found.text for found in statements if found.type == "decision"), document.title)
-        chosen = _closest(considered, decision)
+        chosen = None if _SEVERAL.search(fold(decision[:200])) else _closest(considered, decision)
         dropped = [chosen] if chosen else [o for o in considered if not _REJECTED.search(fold(o.text))]
     for option in options:
         option.role = "deferred" if _DEFERRED.search(fold(option.text[:200])) else ""

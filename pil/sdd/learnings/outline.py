@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from sdd.learnings.prose import join, plain, split_label
+from sdd.sources.ids import leading_id
 from sdd.sources.markdown import Block
 
 _FIELD_START = re.compile(r"\n(?=\*\*[^*\n]{1,60}(?::\*\*|\*\*:)|[A-Z]{1,4}-\d+\b)")
@@ -12,18 +13,29 @@ _ASIDE = re.compile(
 )
 
 
-@dataclass(slots=True)
+@dataclass(eq=False)
 class Unit:
     text: str
     block: Block
     line: int
     children: list["Unit"] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        self.label, self._rest = split_label(self.text)
+        self.ref = leading_id(self.text)
+
+    @property
+    def is_title(self) -> bool:
+        """Bold from end to end."""
+        return self.text.startswith("**") and self.text.find("**", 2) >= len(self.text.rstrip("*_: "))
+
     @property
     def leads(self) -> bool:
         """Whether it only makes sense with what follows."""
-        text = self.text.rstrip("*_ ")
-        return text.endswith(":") or (self.text.startswith("**") and self.text.find("**", 2) >= len(text))
+        return self.text.rstrip("*_ ").endswith(":") or self.is_title
+
+    def unlabelled(self) -> "Unit":
+        return Unit(self._rest, self.block, self.line, self.children)
 
     def flat(self) -> str:
         """Its own text, then its children's."""
@@ -64,7 +76,7 @@ def outline(blocks: list[tuple[int, Block]]) -> list[Unit]:
             items[block.parent].children += units
         elif lead and (block.kind != "paragraph" or (block.quoted and not lead.block.quoted)):
             lead.children += units
-        elif lead and not lead.children and not split_label(lead.text)[1] and not split_label(block.text)[0]:
+        elif lead and not lead.children and not lead.unlabelled().text and not units[0].label:
             lead.children.append(units[0])  # a label alone on its line, then its text
             top += units[1:]
             lead = None if not units[0].leads else units[0]

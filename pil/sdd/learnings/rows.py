@@ -17,6 +17,7 @@ from sdd.learnings.terms import terms
 from sdd.sources import status
 from sdd.sources.ids import adr_refs, cited_ids, named_paths
 from sdd.sources.markdown import Document, parse
+from sdd.sources.relations import relations
 
 _PROFILED = ("adr", "idea", "prd", "spec", "context", "techspec")
 PROFILE_TERMS = 500
@@ -37,7 +38,7 @@ def rows_for(
     elif kind in ("manifest", "events"):
         statements = manifests.read(path, text)
     elif kind != "config":
-        document = parse(_SOURCE_LINKS.sub("", safe) if kind == "promoted" else _without_own_rules(safe))
+        document = parse(_SOURCE_LINKS.sub("", safe) if kind == "promoted" else _without_own_blocks(safe))
         title = clip(plain(document.title), 160)
         facts = _facts(document, path, kind)
         statements = extract(document, path, kind)
@@ -57,10 +58,13 @@ def _map(path: str, text: str) -> Any:
     return redact_all(data)
 
 
-def _without_own_rules(text: str) -> str:
-    """The block that `sdd install` writes into AGENTS.md says nothing about the project."""
-    start, end = text.find("<!-- sdd:rules:start -->"), text.find("<!-- sdd:rules:end -->")
-    return text[:start] + "\n" * text.count("\n", start, end) + text[end:] if 0 <= start < end else text
+def _without_own_blocks(text: str) -> str:
+    """What sdd itself wrote into a file says nothing about the project. Line numbers stay as they are."""
+    for name in ("rules", "record", "index") if "<!-- sdd:" in text else ():
+        start, end = text.find(f"<!-- sdd:{name}:start -->"), text.find(f"<!-- sdd:{name}:end -->")
+        if 0 <= start < end:
+            text = text[:start] + "\n" * text.count("\n", start, end) + text[end:]
+    return text
 
 
 def _facts(document: Document, path: str, kind: str) -> dict[str, Any]:
@@ -68,7 +72,7 @@ def _facts(document: Document, path: str, kind: str) -> dict[str, Any]:
     facts["problems"] = document.problems[:10]
     facts["cites"] = Counter(adr_refs(document.text))
     if kind == "adr":
-        facts |= status.relations(document, facts.get("status", ""))
+        facts |= relations(document, facts.get("status", ""))
         facts.setdefault("date", status.date_in(path.rpartition("/")[2]))
         affects = document.front.get("affects") or []
         listed = affects.split(",") if isinstance(affects, str) else affects

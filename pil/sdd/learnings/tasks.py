@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from sdd.core.text import words
@@ -154,7 +155,7 @@ def _task(ref: str, title: str, line: int, body: list[Block]) -> Statement:
     extra: dict[str, Any] = {
         "end": max((block.end for block in body), default=line),
         "depends": [found for text in _DEPENDS.findall(whole) for found in _refs(text) if found != ref],
-        "commands": list(dict(commands_in(body)).items())[:8],
+        "commands": list(islice(commands_in(body), 8)),
         "paths": named_paths(f"{title}\n{whole}"),
         "adrs": [ref for ref in dict.fromkeys(adr_refs(f"{title}\n{whole}")) if ref.isdecimal()],
         "dod": [],
@@ -180,7 +181,5 @@ def _task(ref: str, title: str, line: int, body: list[Block]) -> Statement:
         ):
             extra["dod"].append(text)
         elif not own_label and _DEPENDS.match(key):
-            extra["depends"] += [
-                found for found in re.findall(r"(?i:task|tarefa) (\d+(?:\.\d+)?)", rest)
-            ] or _refs(rest)[:0]
+            extra["depends"] += re.findall(rf"(?i:task|tarefa) ({_NUMBER})", rest)
     return Statement("task", clip(title), line, ref, whole=f"{title}\n{whole}", extra=extra)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from sdd.core.errors import SddError
 from sdd.core.text import tokens
+from sdd.learnings.prose import clip
 from sdd.packs.model import Item
 
 OWN_SHARE = 0.45  # of the budget, before ADRs and other features have had their turn
@@ -12,6 +13,7 @@ FRAME = 1500  # bytes that the headings and the manifest usually take
 
 def fit(items: list[Item], budget: int, write: Callable[[list[Item]], str]) -> tuple[list[Item], str]:
     """The items that fit, and their text."""
+    _shorten([item for item in items if item.section == "locked"], budget)
     queue, waiting, own = [], [], 0
     for item in sorted(items, key=lambda item: item.priority):
         own += item.size * item.own
@@ -30,6 +32,15 @@ def fit(items: list[Item], budget: int, write: Callable[[list[Item]], str]) -> t
             )
         kept = _within(kept[:-1], sum(item.size for item in kept) - 4 * over)
     return kept, text
+
+
+def _shorten(locked: list[Item], budget: int) -> None:
+    """The opening sentences of every locked decision serve better than the whole of a few."""
+    room = OWN_SHARE * 4 * budget - sum(len(item.place) for item in locked)
+    if sum(len(item.text) for item in locked) > room:
+        for item in locked:
+            short = clip(item.text, max(120, int(room / len(locked))))
+            item.text = short if short == item.text or short.endswith("…") else f"{short} […]"
 
 
 def _within(queue: list[Item], room: int) -> list[Item]:

@@ -193,8 +193,9 @@ class Origins:
         number = self.feature.number.lstrip("0") if self.feature else ""
         name = fold(self.name)
         patterns = {self.name: rf"\b{re.escape(name)}\b"} if len(name) > 3 else {}
-        if number:
-            lead = "" if not number[-1].isdigit() else "(?:phase|fase|epic|feature|spec) #?0*"
+        if self.feature and number:
+            unit = "phase|fase" if self.feature.layout == "gsd" else "epic|feature|spec"
+            lead = "" if not number[-1].isdigit() else f"(?:{unit}) #?0*"
             patterns[number] = rf"\b{lead}{re.escape(fold(number))}\b(?![.-]\d)"
         if self.feature and "-" in self.feature.slug:
             patterns[self.feature.slug] = re.escape(slugify(self.feature.slug))

@@ -82,10 +82,10 @@ RECIPES = {
         Slot("code", "precedent", "code_area", 4),
         *_ALWAYS,
     )),
-    "techspec": Recipe(("prd", "spec", "context"), 12, 3, (
+    "techspec": Recipe(("prd", "spec", "context"), 10, 3, (
         *_LOCKED,
         *_STANDING,
-        Slot("binding", "own", "decision constraint", 4),
+        Slot("plan", "own", "decision constraint", 4, 1.2),
         Slot("binding", "rules", "requirement", 3),
         Slot("do_not", "adrs", "rejected_option constraint:prohibition", 4),
         Slot("precedent", "precedent", _DECIDED, 5, 0.8),

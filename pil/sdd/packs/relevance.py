@@ -11,7 +11,7 @@ from sdd.learnings.terms import terms
 QUERY_TERMS = 80
 KEY_TERMS = 20
 # A statement from outside the feature must reach this share of the score of one made of the key terms alone.
-RELATED = 0.16
+RELATED = 0.13
 SAME = 0.75
 
 

@@ -129,7 +129,7 @@ class Selection:
         vanished = outdated(self.index, learnings)
         for item in self.items:
             if item.learning and item.learning.id in vanished:
-                item.label += f"; {self.t['outdated'].format(vanished[item.learning.id])}"
+                item.label += f"; {self.t['outdated'].format(vanished[item.learning.id], item.learning.id)}"
                 item.section = item.section if item.role == "locked" and item.own else "unsettled"
         return conflicts
 

@@ -93,8 +93,16 @@ class Adrs:
             for relation in (active, passive):
                 for ref, _line in adr.facts.get(relation, ()):
                     others = [other for other in self.resolve(ref, adr.path) if other is not adr]
-                    if len(others) == 1:
-                        yield (others[0], adr) if relation == active else (adr, others[0])
+                    if len(others) != 1:
+                        continue
+                    old, new = (others[0], adr) if relation == active else (adr, others[0])
+                    # "Amendment (ADR-12):" in record 7 names the amender, though it reads as its object.
+                    swapped = relation == "amends" and self._is_later(old, new)
+                    yield (new, old) if swapped else (old, new)
+
+    def _is_later(self, adr: Source, other: Source) -> bool:
+        same_series = posixpath.dirname(adr.path) == posixpath.dirname(other.path)
+        return same_series and natural_key(self.number(adr.path)) > natural_key(self.number(other.path))
 
 
 def _in_force(adr: Source) -> bool:

@@ -88,7 +88,7 @@ _PROJECT_FILES = {
     "rules": r"(?:AGENTS|CLAUDE|GEMINI)\.md|\.(?:cursor|windsurf|cline)rules|(?:memory|\.specify)/constitution\.md"
     r"|\.github/copilot-instructions\.md|\.junie/guidelines\.md|openspec/project\.md"
     r"|(?:\.\w+/(?:rules|steering|instructions)|\.clinerules)/(?!sdd[.-]).*\.mdc?",
-    "procedural": r"\.\w+/skills/[^/]+/SKILL\.md",
+    "procedural": r"\.\w+/skills/(?!sdd[/-])[^/]+/SKILL\.md",
     "spec": r"openspec/specs/.*\.md|\.planning/REQUIREMENTS\.md",
     "roadmap": r"\.planning/(?:(?:ROADMAP|MILESTONES)|milestones/[^/]+)\.md",
     "project": r"\.planning/(?:(?:codebase|research|todos/pending)/)?[^/]+\.md",

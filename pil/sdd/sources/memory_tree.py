@@ -30,7 +30,7 @@ def memory_kind(inner: str) -> str:
     *folders, name = inner.lower().split("/")
     if name in ("index.md", "readme.md"):
         return "note"
-    if folders[:1] == ["raw"]:
+    if folders[:1] == ["raw"] and "original" not in folders:
         return "raw"
     if "archive" in folders:
         return "compacted" if "compacted" in folders else "archived"
