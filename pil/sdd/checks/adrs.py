@@ -40,7 +40,7 @@ def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
         for link in _LINKS:
             for reference, line in adr.facts.get(link, ()):
                 if not index.adrs.resolve(reference, adr.path):
-                    message = f"{link.replace('_', ' ')} ADR {reference}, which does not exist"
+                    message = f"{link.replace('_', ' ')} {reference}, and there is no such ADR"
                     yield BROKEN_LINK.at(adr.path, line, message)
 
 

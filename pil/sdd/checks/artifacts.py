@@ -101,7 +101,7 @@ def validate(index: Index, feature: Feature, found: dict[str, Step], stages: lis
     """Findings on these stages' artifacts. The feature's others are read for the IDs that they define."""
     documents = []
     for step in found.values():
-        if not step.source or step.stage == "discuss":
+        if not step.source:
             continue
         try:
             sections = outline(blank_artifact(index.project, feature, step.stage))
@@ -110,17 +110,17 @@ def validate(index: Index, feature: Feature, found: dict[str, Step], stages: lis
             continue
         document = parse(index.project.read(step.path))
         documents.append(_Read(step, document, locate(document, sections)))
-    defined = {id_key(ref): ref for read in documents for ref, _ in _definitions(read)}
+    leading = ((read.step.stage, leading_id(b.text)) for read in documents for b in read.document.blocks)
+    defined = {ref for stage, ref in leading if stage in _HOMES.get(_prefix(ref), ())}
     for read in documents:
-        if read.step.stage in stages:
+        if read.step.stage not in stages:
+            continue
+        yield from _slots(read)
+        if read.step.stage != "discuss":  # the decision rules check its blocks and IDs
             yield from _sections(read)
-            yield from slots(read.step.path, read.document)
             yield from _questions(read.step.path, read.document)
             yield from _ids(read)
             yield from _citations(read, defined)
-    if "discuss" in stages:  # the decision rules check its blocks and IDs
-        path = found["discuss"].path
-        yield from slots(path, parse(index.project.read(path)))
 
 
 def cycles(index: Index, feature: Feature) -> Iterator[Finding]:
@@ -137,8 +137,12 @@ def cycles(index: Index, feature: Feature) -> Iterator[Finding]:
         yield CYCLE.at(circle[0].path, circle[0].line, " waits for ".join(task.id for task in circle))
 
 
-def slots(path: str, document: Document) -> Iterator[Finding]:
-    for block in document.blocks:
+def _slots(read: _Read) -> Iterator[Finding]:
+    path = read.step.path
+    for section, heading, blocks in read.sections:
+        if section.required and heading and not any(words(block.text) for block in blocks):
+            yield UNFILLED.at(path, heading.line, f'"{heading.text}" is empty')
+    for block in read.document.blocks:
         if block.kind != "code" and (slot := _SLOT.search(_CODE.sub("code", block.text))):
             yield UNFILLED.at(path, block.line, f"{slot[0].lstrip(':* ')} is still to be filled in")
 
@@ -150,11 +154,9 @@ def _questions(path: str, document: Document) -> Iterator[Finding]:
 
 
 def _sections(read: _Read) -> Iterator[Finding]:
-    for section, heading, blocks in read.sections:
+    for section, heading, _ in read.sections:
         if section.required and not heading:
             yield NO_SECTION.at(read.step.path, 1, f'there is no "{section.heading}" section')
-        elif section.required and heading and not any(words(block.text) for block in blocks):
-            yield UNFILLED.at(read.step.path, heading.line, f'"{heading.text}" is empty')
 
 
 def _prefix(ref: str) -> str:
@@ -197,10 +199,12 @@ def _ids(read: _Read) -> Iterator[Finding]:
             yield DUPLICATE.at(path, block.line, f"{ref} is already defined on line {line}")
 
 
-def _citations(read: _Read, defined: dict[str, str]) -> Iterator[Finding]:
-    kinds = {_prefix(ref) for ref in defined.values()} & _HOMES.keys()
+def _citations(read: _Read, defined: set[str]) -> Iterator[Finding]:
+    # Only IDs spelled as this feature spells its own: beside T-01, "a T3 instance" is no task.
+    spellings, keys = {re.split(r"\d", ref)[0] for ref in defined}, set(map(id_key, defined))
     for block in read.document.blocks:
         if block.kind != "code" and ".md" not in block.text:
             for ref in cited_ids(block.text):
-                if _prefix(ref) in kinds and id_key(ref) not in defined:
+                known = {id_key(ref), id_key(ref.partition(".")[0])} & keys  # RF-01.2 is part of RF-01
+                if not known and re.split(r"\d", ref)[0] in spellings:
                     yield UNKNOWN.at(read.step.path, block.line, f"this feature has no {ref}")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sdd.checks.findings import Finding, Rule
 from sdd.learnings.index import Index
-from sdd.sources.model import Feature
+from sdd.sources.model import MAP_FILE, Feature
 
 UNREADABLE = Rule(
     "source-unreadable",
@@ -31,7 +31,8 @@ def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
     chosen = {"", *(feature.path for feature in features)}
     for path in index.unreadable:
         owner = index.feature_at(path)
-        if owner is None or owner.path in chosen:
+        is_map = owner and owner.layout == "sdd" and path.endswith(MAP_FILE)  # it has a rule of its own
+        if not is_map and (owner is None or owner.path in chosen):
             yield UNREADABLE.at(path, 1, index.skipped[path])
     for source in index.sources.values():
         if source.feature in chosen and source.kind != "map":

@@ -89,6 +89,8 @@ def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
 
 def map_problem(feature: Feature) -> str:
     """Why the map cannot be trusted or edited; empty if it can, or if there is none."""
+    if feature.of_kind("map") and not feature.map:
+        return "it is empty"
     artifacts = feature.map.get("artifacts")
     parts = {"orchestration": feature.map.get("orchestration"), "artifacts": artifacts}
     if isinstance(artifacts, dict):

@@ -2,6 +2,7 @@
 
 import shlex
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Literal
 
 from sdd.core.stages import ORDER, STAGES
@@ -9,6 +10,7 @@ from sdd.learnings.index import Index
 from sdd.packs.targets import artifact_path
 from sdd.sources import ledger
 from sdd.sources.model import Feature, Source
+from sdd.sources.names import short_name
 
 LEDGER_KIND = "stage"
 SHORT_HASH = 12
@@ -25,7 +27,7 @@ REQUIRED = {
     "speckit": ("prd", "techspec", "tasks"),
     "kiro": ("prd", "techspec", "tasks"),
     "openspec": ("prd", "tasks"),
-    "tasks": ("prd", "tasks"),
+    "tasks": ("prd", "techspec", "tasks"),
 }
 
 
@@ -82,8 +84,7 @@ def mapping(parent: dict[str, Any], key: str) -> dict[str, Any]:
 
 def name_of(index: Index, feature: Feature) -> str:
     """What to type after --name, quoted for a shell."""
-    alike = [other for other in index.features if other.slug == feature.slug]
-    return shlex.quote(feature.slug if len(alike) < 2 else feature.path)
+    return shlex.quote(short_name(index.features, feature))
 
 
 def command_for(index: Index, feature: Feature, verb: str, stage: str) -> str:
@@ -131,9 +132,20 @@ def _step(feature: Feature, stage: str, required: bool) -> Step:
     return Step(stage, source.path if source else path, required, source, entry)
 
 
+@lru_cache(maxsize=1)
 def _approvals(index: Index) -> set[tuple[str, str]]:
-    decided = (e["data"] for e in ledger.entries(index.project, LEDGER_KIND) if e["outcome"] == "approved")
-    return {(str(data.get("stage")), str(data.get("sha256"))) for data in decided}
+    """The stage and hash of each approval that stands in the ledger."""
+    standing: set[tuple[str, str, str]] = set()
+    for entry in ledger.entries(index.project):
+        data, approved = entry["data"], entry["outcome"] == "approved"
+        if entry["kind"] == LEDGER_KIND:
+            decided = (str(data.get("stage")), str(data.get("sha256")), str(data.get("feature")))
+            (standing.add if approved else standing.discard)(decided)
+        elif approved and isinstance(renewed := data.get("renewed"), list):
+            # The human approved a proposal that repaired links in approved artifacts.
+            hashes = {str(row.get("was")): str(row.get("sha256")) for row in renewed if isinstance(row, dict)}
+            standing |= {(stage, hashes[was], feature) for stage, was, feature in standing if was in hashes}
+    return {(stage, digest) for stage, digest, _ in standing}  # a feature's folder may have been renamed
 
 
 def _status(step: Step, source: Source, approvals: set[tuple[str, str]] | None) -> Status:

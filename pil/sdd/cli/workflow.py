@@ -62,7 +62,7 @@ def next_(run: Run, name: str | None) -> None:
 
     With no feature named or implied, lists those in progress.
     """
-    index = run.open_index(rehash=True)
+    index = run.index
     try:
         feature = run.feature(name)
     except SddError:

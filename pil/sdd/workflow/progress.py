@@ -4,7 +4,7 @@ import shlex
 from dataclasses import dataclass
 from typing import Any
 
-from sdd.analysis.tasks import Task, next_ready, tasks_of
+from sdd.analysis.tasks import Task, next_ready, summary_of, tasks_of
 from sdd.checks.stages import map_problem
 from sdd.checks.steps import Step, command_for, is_own, name_of, steps, track_of
 from sdd.learnings.index import Index
@@ -33,8 +33,13 @@ class Progress:
     task: Task | None = None
     optional: str = ""  # a command that may come first
 
+    def _artifact(self) -> str | None:
+        if self.task and not is_own(self.feature):  # where that kit marks the task done
+            return summary_of(self.task.path) or self.task.path
+        return self.steps[self.stage].path if self.stage else None
+
     def as_json(self) -> dict[str, Any]:
-        feature, current = self.feature, self.steps.get(self.stage)
+        feature = self.feature
         return {
             "feature": {"name": feature.name, "slug": feature.slug, "path": feature.path},
             "layout": feature.layout,
@@ -43,7 +48,7 @@ class Progress:
             "action": self.action,
             "command": self.command or None,
             "optional_command": self.optional or None,
-            "artifact": current.path if current else None,
+            "artifact": self._artifact(),
             "needs_human": self.action == "approve",
             "task": self.task and {"id": self.task.id, "title": self.task.title, "path": self.task.path},
             "tasks": {"done": sum(task.done for task in self.tasks), "total": len(self.tasks)},

@@ -26,7 +26,9 @@ def record(project: Project, feature: Feature, step: Step, fields: Mapping[str, 
         if not data:
             data.update(version=1, orchestration={"name": feature.name, "slug": feature.slug})
         entry = _child(_child(data, "artifacts"), step.stage)
-        entry.setdefault("file", posixpath.relpath(step.path, feature.path))
+        file = posixpath.relpath(step.path, feature.path)
+        if not str(entry.get("file")).replace("\\", "/").endswith(file):  # absent, or the file was renamed
+            entry["file"] = file
         for key, value in fields.items():
             if value is None:
                 entry.pop(key, None)

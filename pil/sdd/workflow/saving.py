@@ -1,5 +1,6 @@
 """Saving an artifact: the gates that it must pass, and the record that it then gets."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -13,7 +14,8 @@ from sdd.core.errors import FAILED, NEEDS_HUMAN, SddError
 from sdd.core.events import now
 from sdd.core.stages import STAGES
 from sdd.learnings.index import Index
-from sdd.packs.build import Request, build_pack, saved_digest
+from sdd.packs.build import Request, build_pack
+from sdd.packs.store import saved_digest
 from sdd.sources.model import Feature
 from sdd.workflow.record import record, require_map
 from sdd.workflow.scaffold import pack_fields
@@ -45,6 +47,9 @@ def require_artifact(index: Index, feature: Feature, step: Step) -> None:
     if step.path in index.skipped:
         message = f"{step.path} cannot be checked: {index.skipped[step.path]}"
         raise SddError("unreadable", message, inputs.UNREADABLE.fix, FAILED)
+    if not step.source and os.path.lexists(index.project.root / step.path):
+        hint = "Take it out of .gitignore and sources.exclude."
+        raise SddError("not_a_source", f"{step.path} exists, but sdd does not read it", hint)
     if not step.source:
         start = command_for(index, feature, "artifact new", step.stage)
         raise SddError("no_artifact", f"{step.path} does not exist", f"Start it with `{start}`.")
@@ -98,8 +103,8 @@ def _state(step: Step) -> str:
         return "saved"
     if step.status in ("done", "rejected"):
         return "approved" if step.status == "done" else "rejected"
-    if step.approved_digest == step.digest and step.state != "approved":
-        return "approved"  # the edit was undone
+    if step.approved_digest == step.digest:
+        return "approved"  # an edit was undone, or the file renamed
     return "edited" if step.void else "draft"
 
 

@@ -9,7 +9,8 @@ from sdd.checks.outline import blank_artifact
 from sdd.checks.steps import SHORT_HASH, Step, is_own, steps, unapproved_before
 from sdd.core.events import now
 from sdd.learnings.index import Index
-from sdd.packs.build import Pack, Request, build_pack, is_saved, save_pack, saved_digest
+from sdd.packs.build import Pack, Request, build_pack
+from sdd.packs.store import is_saved, save_pack, saved_digest
 from sdd.sources.model import Feature
 from sdd.workflow.record import record, require_map
 
