@@ -92,7 +92,10 @@ def _compose(index: Index, feature: Feature, path: str, old: Context | None, rec
         discretion=list(dict.fromkeys(map(area, listed("discretion")))),
     )
     if old:
-        text = merge(old, read_context(path, text), {"spec_lock", "domain"} if given else {"spec_lock"})
+        blank = "domain" in old.sections and all(block.kind == "heading" for block in old.sections["domain"])
+        text = merge(
+            old, read_context(path, text), {"spec_lock", "domain"} if given or blank else {"spec_lock"}
+        )
     _verify(read_context(path, text), decisions, old)
     return text
 

@@ -98,7 +98,7 @@ def _additions(old: Context, new: Context, name: str, span: tuple[int, int]) -> 
             stop = next((h.line - 1 for h in headings if h.line > start), end)
         else:  # a new category goes before the delegated areas
             stop = next((h.line - 1 for h in headings if is_discretion(h.text)), end)
-            added = [f"### {title}", "", *added]
+            added = [f"### {title}", *added]
         while stop > span[0] + 1 and not lines[stop - 1].strip():
             stop -= 1
         follows_item = re.match(r"\s|[-*+] ", lines[stop - 1]) and not added[0].startswith("#")

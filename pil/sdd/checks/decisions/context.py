@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sdd.checks.decisions import rules
 from sdd.checks.decisions.blocks import is_discretion, says_nothing, section_of
 from sdd.checks.decisions.citations import ID, citations, key
-from sdd.checks.decisions.labels import ODD_LABEL, Label, label_of, later_labels
+from sdd.checks.decisions.labels import ODD_LABEL, Label, label_of, later_labels, trailing_label
 from sdd.checks.decisions.rules import excerpt
 from sdd.checks.findings import Finding
 from sdd.core.text import fold
@@ -119,6 +119,8 @@ class _Reader:
             owner = block.line
         elif text and not owner and not any(_TODOS.search(fold(name)) for name in block.scope):
             self.loose.append(block)
+            if block.kind == "item" and (trailing := trailing_label(text)):
+                self.mentions.append(self.decision(block, trailing, ""))
         if owner:
             self.owners[block.line] = owner
         for lines, later in later_labels(text):
@@ -139,6 +141,8 @@ class _Reader:
             if key(mention.id) not in declared:
                 declared.add(key(mention.id))
                 self.sure.append(mention)
+        lines = {decision.line for decision in self.sure}
+        self.loose = [block for block in self.loose if block.line not in lines]
         inside: dict[int | None, list[str]] = {}
         for block in self.section:
             number = f"{block.info}. " if block.kind == "item" and block.info else ""

@@ -45,8 +45,9 @@ def built(contexts: list[Context], plan: list[Sentence]) -> Iterator[Finding]:
         if STILL_DEFERRED.search(text) or REFUSES.search(plain(sentence.lead)[-60:]):
             continue
         found = {idea.place: idea.text for thing in _things(text) for idea in ideas if _is(thing, idea)}
+        found |= {idea.place: idea.text for idea in ideas if _is_named(text, idea)}
         for cited in citations(sentence.text) if put_off else ():
-            before = plain(sentence.text[max(0, cited.start - 80) : cited.start])
+            before = plain(sentence.text[max(0, cited.start - 80) : cited.start]) + " "
             if not cited.owner and BUILDS.search(before) and not REFUSES.search(before):
                 found |= {f"{d.path}:{d.line}": f"{d.id} {d.text}" for d in put_off if cited.names(d.id)}
         for place, idea_text in found.items():
@@ -78,8 +79,15 @@ def _things(text: str) -> Iterator[list[str]]:
         wanted = clause[: refusal.start()] if refusal else clause
         for verb in BUILDS.finditer(wanted):
             said = re.sub(r"\S*[/_]\S*|\S+\.\w{1,4}\b", " ", wanted[verb.end() :][:160])
+            said = re.split(r" (?:that|which|so|because|que|porque) ", said)[0]
             for thing in (said, *re.split(r",| and | e | plus ", said)[1:3]):
                 yield [stem for stem in terms(thing) if stem not in _FILLER]
+
+
+def _is_named(text: str, idea: Idea) -> bool:
+    """The idea is all that the sentence says, as in a task's title."""
+    title = text.rpartition(":")[2] if re.match(r"\W?(?:task|tarefa|t-?\d)", text) else text
+    return len(text) < 200 and not REFUSES.search(text) and set(terms(title)) - _FILLER == idea.stems
 
 
 def _is(thing: list[str], idea: Idea) -> bool:

@@ -23,6 +23,7 @@ _LABEL = re.compile(
     rf"(?P<id>{ID})(?![*`]{{0,2}}['’]s)"
 )
 _ON_A_LATER_LINE = re.compile(rf"\n(?=[|•· ]{{0,3}}(?:\*\*{ID}|{ID}(?::| ?\|)))")
+_TRAILING = re.compile(rf" [(\[]({ID})[)\]](?=\*{{0,2}}(?::|\.?$)|\*\*)")
 _SEPARATOR = re.compile(r"[*_`~\]]{0,4}(?: ?[\[(][^\])\n]{0,80}[\])]){0,3}[*_]{0,2}(?: ?[:—–|]| -|[.)] )")
 _MARKS = re.compile(
     r"[*_`~\]]{0,4}(?: ?\[[^\]\n]{0,80}\])?(?:[*_]{2})?(?: ?[:—–|]| -|\.)?(?:[*_]{2}(?=\s|$))?"
@@ -73,6 +74,13 @@ class Label(NamedTuple):
 def label_of(text: str) -> Label | None:
     match = _LABEL.match(plain_hyphens(text[:200]))
     return Label(match["opening"], match["id"], text[match.end() :]) if match else None
+
+
+def trailing_label(text: str) -> Label | None:
+    """An ID in brackets after a title or at the end, as in `**Paging (D-02):** by cursor`."""
+    match = _TRAILING.search(plain_hyphens(text))
+    label = match and Label("", match[1], f": {text[: match.start()]}{text[match.end() :]}")
+    return label if label and label.is_decision else None
 
 
 def later_labels(text: str) -> Iterator[tuple[int, Label]]:

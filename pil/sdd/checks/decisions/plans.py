@@ -2,7 +2,9 @@
 
 import html
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from sdd.checks.decisions.blocks import block_name, heading_words
@@ -18,12 +20,19 @@ _OUTLINE_KEYS = ("must_haves", "truths", "objective", "goal")
 _TASK = re.compile(
     r"[\W_]{0,8}(?:(?i:task|tarefa|step|passo)[ -]?#?T?-?\d{1,4}(?:\.\d{1,3})?|T-?\d{1,4}(?:\.\d{1,3})?)\b"
 )
+UNNAMED = "line "  # opens the label of a task that has no ID
+_TAGS: tuple[tuple[set[str], Place], ...] = (
+    ({"option", "options", "context", "files"}, "aside"),
+    ({"read_first", "objective", "must_haves"}, "outline"),
+    ({"task", "action"}, "task"),
+)
+_GOAL = re.compile(r"\W{0,3}(?:goal|objective|objetivo)\W{0,3}:")
 _HEADINGS: tuple[tuple[Place, re.Pattern[str]], ...] = (
     (
         "aside",
         re.compile(
             r"(?:out of scope|non goals?|not (?:in|doing|planned|covered)|deferred|future|later|backlog"
-            r"|fora d[eo] escopo|adiad|futur|notes?$|notas$|context$|contexto$|background$|refer[e]nc\w+$"
+            r"|fora d[eo] escopo|adiad|futur|notes?$|notas$|context$|contexto$|background$|referenc\w+$"
             r"|risks?$|riscos$|open questions|(?:\w+ )?(?:coverage|traceability)(?: matrix)?$"
             r"|cobertura d|rastreabilidade|(?:locked )?decisions$|decisoes$)"
         ),
@@ -64,10 +73,8 @@ def sentences(path: str, document: Document) -> Iterator[Sentence]:
                 line = next((n for n, raw in enumerate(head, 1) if text[:30] in raw), 1)
                 for part in _SENTENCE.split(plain_hyphens(text)):
                     yield Sentence(part, path, line, "outline", "", "", (name,))
-    tags = [tag for tag in document.tags if tag.name == "task"]
-    numbers = {
-        line: n for n, tag in enumerate(tags, 1) for line in range(tag.line, min(tag.end, _next(tags, n)) + 1)
-    }
+    starts = [tag.line for tag in document.tags if tag.name == "task"]
+    title = document.title
     roots: list[Block] = []
     lead = ""
     for block in document.blocks:
@@ -77,9 +84,9 @@ def sentences(path: str, document: Document) -> Iterator[Sentence]:
         if block.kind == "code":
             continue
         scope = (*block.scope, block.text) if block.kind == "heading" else block.scope
-        place, task = _place(scope, roots[-1], document.title)
+        place, task = _place(scope, roots[-1], title)
         if "<task>" in scope:
-            task = f"Task {numbers.get(block.line, 1)}"
+            task = f"Task {bisect_right(starts, block.line)}"
         above = document.blocks[block.parent].text if block.parent >= 0 else lead * (block.kind == "item")
         if left_out := next((s for s in scope if _LEFT_OUT.fullmatch(heading_words(s))), ""):
             place, above = "aside", f"{left_out.strip('<>').replace('_', ' ')}:"
@@ -90,39 +97,39 @@ def sentences(path: str, document: Document) -> Iterator[Sentence]:
             line, at = line + text.count("\n", at, end), end
 
 
-def _next(tags: list[Any], count: int) -> int:
-    """The line at which the task after the first `count` starts; an unclosed one ends there."""
-    return int(tags[count].line if count < len(tags) else tags[-1].end)
-
-
 def _place(scope: tuple[str, ...], root: Block, title: str) -> tuple[Place, str]:
+    """Where a block stands, and its task's label. `root` is the outermost list item around it, or itself."""
     tags = {block_name(name) for name in scope if name.startswith("<")}
-    if tags & {"option", "options", "context", "files"} or (root.quoted and not tags):
-        return "aside", ""
-    if tags & {"read_first", "objective", "must_haves"}:
-        return "outline", ""
-    if tags & {"task", "action"}:
-        return "task", ""
+    for names, place in _TAGS:
+        if tags & names:
+            return place, ""
     headings = [name for name in scope if not name.startswith("<")]
-    kinds = [
-        next((place for place, said in _HEADINGS if said.match(heading_words(h))), None) for h in headings
-    ]
-    named = next((match for text in (*headings, root.text) if (match := _TASK.match(text))), None)
-    label = one_line(named[0]).strip("*_[`# ") if named else f"line {root.line}"
-    if any(_TASK.match(heading) for heading in headings):
+    named = next(filter(None, map(_TASK.match, (*headings, root.text))), None)
+    label = one_line(named[0]).strip("*_[`# ") if named else f"{UNNAMED}{root.line}"
+    if any(map(_TASK.match, headings)):
         return "task", label
-    if headings[:1] == [title]:  # "# Tasks: Feed" does not make a task of its introduction
-        bare = heading_words(title) in ("tasks", "tarefas") and ":" not in title and len(headings) == 1
-        is_work = len(headings) > 1 or root.kind in ("item", "row") or bare
-        kinds[0] = "task" if kinds[0] == "task" and is_work else None
-    said = next((kind for kind in reversed(kinds) if kind), None)
-    if said != "aside" and (root.checkbox or named) and said != "outline" and tags <= {"tasks"}:
+    kinds = [_heading_place(heading) for heading in headings]
+    set_apart = next(filter(None, reversed(kinds[headings[:1] == [title] :])), None) in ("aside", "outline")
+    if headings[:1] == [title]:
+        kinds[0] = _under_title(headings, root) if kinds[0] == "task" else None
+    said = next(filter(None, reversed(kinds)), None)
+    if (root.checkbox or named) and tags <= {"tasks"} and not set_apart:
         return "task", label
-    if root.kind == "paragraph" and re.match(
-        r"\W{0,3}(?:goal|objective|objetivo)\W{0,3}:", fold(root.text[:20])
-    ):
-        return "outline", ""
+    if root.kind == "paragraph" and _GOAL.match(fold(root.text[:20])):
+        return "outline", label
     return said or ("task" if "tasks" in tags else "aside"), label
+
+
+@lru_cache(maxsize=1000)
+def _heading_place(heading: str) -> Place | None:
+    return next((place for place, said in _HEADINGS if said.match(heading_words(heading))), None)
+
+
+def _under_title(headings: list[str], root: Block) -> Place | None:
+    """The title "Tasks: Feed" makes tasks of its lists and numbered sections, not of its introduction."""
+    if len(headings) > 1:
+        return "task" if headings[1][:1].isdigit() or root.info else "outline"
+    return "task" if root.kind in ("item", "row") or len(words(headings[0])) == 1 else None
 
 
 def _strings(value: Any) -> Iterator[str]:

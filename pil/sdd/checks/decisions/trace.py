@@ -10,6 +10,7 @@ from sdd.checks.decisions.blocks import heading_words
 from sdd.checks.decisions.citations import citations, key, plain_hyphens
 from sdd.checks.decisions.gate import Papers
 from sdd.checks.decisions.phrases import NOT_MET, UNPROVEN, plain
+from sdd.checks.decisions.plans import UNNAMED
 from sdd.checks.decisions.roadmap import entry_of
 from sdd.checks.decisions.rules import excerpt
 from sdd.checks.decisions.wording import judge
@@ -63,26 +64,32 @@ class Trace:
         ]
         self.reviewed = bool(reviews or self.remarks)
         requirements, criteria = self._stated([s.path for s in feature.of_kind("prd", "spec") or quick])
-        self.criteria = [self._criterion(item) for item in criteria]
+        self.criteria = [self._criterion(item, criteria) for item in criteria]
         self.requirements = [self._requirement(item, criteria) for item in requirements]
 
     def findings(self) -> Iterator[Finding]:
         """Gaps in the stages that the feature has reached."""
+        own = self.papers.feature.layout == "sdd"  # elsewhere, a match by words is too unsure to report
         for row in self.requirements:
-            if row["status"] == "no_task" and self.papers.plans:
+            if row["status"] == "no_task" and self.papers.plans and (own or row["id"]):
                 yield rules.NO_TASK.at(row["path"], row["line"], f"no task cites {_named(row)}")
         for row in self.criteria:
-            if row["status"] == "no_evidence" and self.reviewed:
+            if row["status"] == "no_evidence" and self.reviewed and (own or row["id"]):
                 message = f"the review has no evidence for {_named(row)}"
                 yield rules.NO_EVIDENCE.at(row["path"], row["line"], message)
 
     def _stated(self, paths: list[str]) -> tuple[list[Item], list[Item]]:
         index, feature = self.papers.index, self.papers.feature
         found: dict[str, dict[str, Item]] = {"requirement": {}, "criterion": {}}
+        numbers = {
+            (path, block.line): named[0]
+            for path in (paths if feature.layout == "kiro" else ())
+            for block in parse(index.project.read(path)).blocks
+            if block.kind == "heading" and (named := _KIRO_NAME.match(block.text))
+        }
         for one in index.learnings(paths, found):
             if not one.extra.get("guessed"):
-                named = _KIRO_NAME.match(one.text) if one.type == "requirement" else None
-                ref = one.ref or (named[0] if named else "")
+                ref = one.ref or numbers.get((one.path, one.line), "")
                 text = one.text.removeprefix(ref).lstrip(":—–-. ")
                 found[one.type].setdefault(key(ref) or one.id, Item(ref, text, one.path, one.line))
         # Beside numbered ones, a statement without an ID is a detail of one of them.
@@ -111,12 +118,14 @@ class Trace:
         }
 
     def _tasks(self, item: Item) -> list[Row]:
+        # Other kits cite a requirement once, above the group of tasks that deliver it.
+        places = ("task",) if self.papers.feature.layout == "sdd" else ("task", "outline")
         sentences = [sentence for sentence in self.papers.sentences if sentence.place == "task"]
         if named := _KIRO_NAME.match(item.id):
             number = re.compile(rf"(?<![\d.]){named[1]}(?!\d)")
             found = [s for s in sentences if number.search(" ".join(_KIRO_CITES.findall(s.text)))]
         elif item.id:
-            uses = (use for use in self.papers.uses_of(item.id) if use.sentence.place == "task")
+            uses = (use for use in self.papers.uses_of(item.id) if use.sentence.place in places)
             found = [
                 use.sentence for use in uses if judge(use.sentence, use.cited, "", item.text) != "declines"
             ]
@@ -127,14 +136,17 @@ class Trace:
             claims = item.id and _cites(str(plan.front.get("requirements", "")), item.id)
             if claims and all(sentence.path != path for sentence in found):
                 tasks[path, ""] = 1
-        rows: list[Row] = [{"task": task, "path": path, "line": line} for (path, task), line in tasks.items()]
+        rows: list[Row] = [
+            {"task": "" if task.startswith(UNNAMED) else task, "path": path, "line": line}
+            for (path, task), line in tasks.items()
+        ]
         return sorted(rows, key=lambda row: (row["path"], row["line"]))
 
-    def _criterion(self, item: Item) -> Row:
+    def _criterion(self, item: Item, criteria: list[Item]) -> Row:
         about = [
             r
             for r in self.remarks
-            if (_cites(r.opening, item.id) if item.id else _restates(r.opening, item.text))
+            if (_cites(r.opening, item.id) if item.id else _closest(r.opening, criteria) is item)
         ]
         evidence = [
             {"text": excerpt(remark.whole, 200)[1:-1], "path": remark.path, "line": remark.line}
@@ -174,9 +186,18 @@ def _cites(text: str, written: str) -> bool:
     return any(cited.names(written) for cited in citations(text))
 
 
+def _share(text: str, statement: str) -> float:
+    return len(_stems(statement) & _stems(text)) / max(1, len(_stems(statement)))
+
+
 def _restates(text: str, statement: str) -> bool:
-    wanted = _stems(statement)
-    return bool(wanted) and len(wanted & _stems(text)) >= 0.7 * len(wanted)
+    return _share(text, statement) >= 0.7
+
+
+def _closest(text: str, criteria: list[Item]) -> Item | None:
+    """Reviews paraphrase, so half of a criterion's words will do if no other criterion is closer."""
+    best = max(criteria, key=lambda criterion: _share(text, criterion.text))
+    return best if _share(text, best.text) >= 0.5 else None
 
 
 @lru_cache(maxsize=10_000)
