@@ -63,9 +63,11 @@ def _settled(index: "Index", clashes: list[Clash]) -> list[Conflict]:
         ruling = rulings.get(pair)
         if len(pair) == 2 and pair not in conflicts and not (ruling and ruling.winner is None):
             conflicts[pair] = settle(index, clash, ruling)
-    # A tie needs no human if one of its sides has already lost to something else.
+    # A statement that has lost binds nobody, and a tie with it needs no human.
     lost = {loser.id for each in conflicts.values() for loser in each.losers}
     standing = [
-        each for each in conflicts.values() if each.winner or lost.isdisjoint(s.id for s in each.sides)
+        each
+        for each in conflicts.values()
+        if each.settled_by == "ruling" or lost.isdisjoint(s.id for s in each.sides[: 1 if each.winner else 2])
     ]
     return sorted(standing, key=lambda each: (not each.blocking, each.certainty))

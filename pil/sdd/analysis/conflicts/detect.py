@@ -50,11 +50,15 @@ def _clashes(corpus: Corpus, seeds: set[str] | None, sure_only: bool) -> list[Cl
         if not wanted(statement) and not any(map(wanted, others)):
             continue
         similarities = [corpus.similarity(other, statement) for other in others]
-        # A guess is made only about the rule that is closest to the statement, since that one governs it.
-        closest = max((s for o, s in zip(others, similarities, strict=True) if o.binding), default=0)
+        # A statement answers to the rules that are closest to it; the rest only share some of its words.
+        closest: dict[str, float] = {}
         for other, similarity in zip(others, similarities, strict=True):
-            strict = sure_only or (other.binding and similarity < 0.8 * closest)
-            if verdict := judge(corpus, other, statement, similarity, strict):
+            if other.binding and other.plain:
+                closest[other.learning.path] = max(similarity, closest.get(other.learning.path, 0))
+        bar = 0.75 * max(closest.values(), default=0)
+        for other, similarity in zip(others, similarities, strict=True):
+            similarity *= not other.binding or max(similarity, closest.get(other.learning.path, 0)) >= bar
+            if verdict := judge(corpus, other, statement, similarity, sure_only):
                 judged.append((other, statement, verdict))
     judged.sort(key=lambda found: (not found[2].sure, found[0].standing * found[2].sure, -found[2].score))
     guesses: Counter[str] = Counter()

@@ -17,17 +17,17 @@ def judge(
     low, high, rise = _BARS[one.binding + other.binding]
     lifted = similarity - rise * corpus.crowding
     shared = one.concepts & other.concepts
-    specific = any(each[0] not in "+~" and each not in FAMILIES for each in shared - GENERIC)
-    # One word is enough if it is what an ADR is about, or the job that two products do.
-    enough = len(shared) > 1 or any(each in one.topic or each[0] == "+" for each in shared)
-    related = enough and lifted >= low and not shared <= GENERIC
+    related = lifted >= low and not shared <= GENERIC
     plain = one.plain and other.plain
-    close = related and len(shared) > 1 and plain and lifted >= high
+    close = related and plain and len(shared) > 1 and lifted >= high
     # A product that the project bans outright needs no other word in common.
-    product = plain and any(each in FAMILIES for each in shared) and (one.binding or other.binding)
+    product = plain and (one.binding or other.binding) and any(each in FAMILIES for each in shared)
     if not (close if sure_only else related) and not product:
         return None
-    pair = Pair(corpus, side(one), side(other), similarity, close and specific)
+    pair = Pair(corpus, side(one), side(other), similarity, close)
+    # One word is enough only if it is what a rule is about, or the job that two products do.
+    if len(shared) == 1 and min(shared)[0] != "+":
+        related = related and one.binding and not other.binding and shared <= one.topic | pair.one.says.scope
     if pair.elsewhere():
         return None
     verdicts = [found for way in (pair, pair.flipped()) for rule in RULES if (found := rule(way))]

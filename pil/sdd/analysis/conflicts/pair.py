@@ -1,5 +1,6 @@
 """Two statements side by side: how much they share, and whether they speak of the same thing."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from sdd.analysis.conflicts.reading import Reading, read
@@ -56,12 +57,24 @@ class Pair(NamedTuple):
         )
 
     def same_subject(self) -> bool:
-        return not self.other_subject() and any(
-            not a.says.subject or self.corpus.share(a.says.subject, b.statement.concepts) >= 0.45
-            for a, b in ((self.one, self.other), (self.other, self.one))
+        """Whether each mentions the other's subject, and they do not both narrow it in their own way."""
+        ways = ((self.one, self.other), (self.other, self.one))
+        named = all(not a.says.subject or a.says.subject & b.statement.concepts for a, b in ways)
+        narrowed = all(
+            a.says.scope and self.corpus.share(a.says.scope, b.statement.concepts) < 0.6 for a, b in ways
         )
+        return named and not narrowed
+
+    def shares_more_than(self, concepts: Iterable[str]) -> bool:
+        """Whether they have a subject in common, apart from these concepts."""
+        shared = (self.one.statement.concepts & self.other.statement.concepts) - GENERIC
+        return any(each[0] not in "+~" for each in shared.difference(concepts))
 
     def in_doubt(self) -> bool:
         """Whether something that the rules cannot weigh may let both hold."""
         aside = (self.one.statement.concepts ^ self.other.statement.concepts) & _SIDE_ENVIRONMENTS
-        return bool(aside) or "old" in self.one.says.cues | self.other.says.cues
+        set_apart = any(
+            a.says.setting and a.says.setting.isdisjoint(b.statement.concepts)
+            for a, b in ((self.one, self.other), (self.other, self.one))
+        )
+        return bool(aside) or set_apart or "old" in self.one.says.cues | self.other.says.cues

@@ -41,16 +41,17 @@ django Flask fastapi Rails laravel symfony Express fastify nestjs koa hono Sprin
 prisma typeorm sequelize Drizzle knex kysely, sqlalchemy peewee, Hibernate jooq mybatis, Diesel sqlx,
 flyway liquibase alembic, npm Yarn pnpm Bun, pip Poetry uv pipenv conda, Maven gradle bazel,
 Jest vitest Mocha Jasmine, pytest unittest, junit testng, xunit nunit mstest, playwright cypress selenium puppeteer,
-eslint Biome, ruff flake8 pylint, mypy pyright, axios ky, httpx aiohttp urllib, Moment dayjs luxon, zod Yup joi,
+eslint Biome, ruff flake8 pylint, mypy pyright, axios ky, httpx aiohttp urllib, dagger Hilt koin, Moment dayjs luxon, zod Yup joi,
 python java kotlin golang Rust Ruby php Scala Elixir typescript javascript Swift,
 pytorch tensorflow jax keras, xgboost lightgbm catboost, pandas polars Spark dask flink, mlflow wandb,
 Unity Unreal godot, freertos zephyr threadx nuttx, ubuntu debian Alpine rhel distroless,
 REST graphql grpc SOAP trpc Thrift, mqtt coap amqp, zigbee lorawan bluetooth wifi, i2c spi uart,
-gzip zstd brotli Snappy lz4, parquet avro ORC csv protobuf msgpack, jira trello, MIT gpl agpl bsd
+gzip zstd brotli Snappy lz4, jira trello, MIT gpl agpl bsd
 """
 # These often stand side by side in one system, so they need more shared words to count as rivals.
 TECHNIQUES = """
-json xml yaml toml csv protobuf, cursor offset, polling websocket sse webhook, uuid ulid sequential nanoid,
+json xml yaml toml csv protobuf avro parquet msgpack,
+cursor offset, polling websocket sse webhook, uuid ulid sequential nanoid,
 optimistic pessimistic, squash rebase, camelcase kebab snake pascalcase, float decimal integer,
 cookie localstorage sessionstorage indexeddb, jwt opaque, monorepo polyrepo, gitflow trunk,
 rbac abac acl, sms totp, tcp udp, cpu gpu, png jpeg webp avif svg, ssr ssg spa, semver calver, fifo lifo

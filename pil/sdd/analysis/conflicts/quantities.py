@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from sdd.analysis.conflicts.cues import word_set
 from sdd.analysis.conflicts.vocabulary import concept
 
 _HOUR, _DAY = 3600, 86400
@@ -22,6 +23,7 @@ _UNITS: dict[str, dict[str, float]] = {
     "percent": {"% percent pct": 1},
     "frequency": {"hz": 1, "khz": 1e3, "mhz": 1e6, "ghz": 1e9},
     "length": {"mm": 0.001, "cm": 0.01, "meters metres metros": 1, "km": 1000},
+    "pixels": {"px pixel pixels": 1},
     "weight": {"g grams gramas": 1, "kg": 1000},
     "rate": {"rps qps tps": 1, "rpm": 1 / 60},
     "dollar": {"$ usd dollar dollars dolares": 1},
@@ -52,11 +54,9 @@ _SCALES = {"k": 1e3, "mil": 1e3, "thousand": 1e3, "million": 1e6, "milhao": 1e6,
 _ARTICLES = ("a", "an", "um", "uma")
 _EVERY = ("every", "each", "cada", "per", "por", "todo", "toda")
 # A number after one of these names a thing; it does not measure it.
-_LABELS = frozenset(
-    """phase fase step passo etapa task tarefa plan plano section secao adr rfc issue pr wave epic story line
-    linha table figure item option opcao milestone sprint tier level layer stage iso criterion rule""".split()
-)
-_SETTINGS = frozenset("port porta version versao status http code cost factor fator size ratio".split())
+_LABELS = word_set("""phase fase step passo etapa task tarefa plan plano section secao adr rfc issue pr wave epic story line
+    linha table figure item option opcao milestone sprint tier level layer stage iso criterion rule""")
+_SETTINGS = word_set("port porta version versao status http code cost factor fator size ratio")
 _SET_TO = ("to", "is", "at", "of", "para", "em", "de", "é")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[.,]\d{3})+")
 
@@ -66,6 +66,8 @@ class Quantity(NamedTuple):
     value: float | str  # a version stays text
     bound: str  # max, min or empty
     shown: str
+    relative: bool = False  # it counts from an event: "2 days before"
+    aside: bool = False  # it stands in a reason, not in the claim
 
     def equals(self, other: "Quantity") -> bool:
         if isinstance(self.value, str) or isinstance(other.value, str):
@@ -109,7 +111,7 @@ def quantity_at(words: list[str], typed: list[str], at: int) -> tuple[Quantity, 
         kind, start = UNITS[before][0], at - 1
     elif ahead[used] in UNITS:
         kind, size = UNITS[ahead[used]]
-        kind = "period" if kind == "time" and before in _EVERY else kind
+        kind = "period" if kind == "time" and before in _EVERY[:3] else kind
         value, used = value * size, used + 1
     elif word[0].isdigit() and (before in _SETTINGS or _is_name(typed, at - 1)):
         shown = " ".join(typed[at - 1 : at + 1])

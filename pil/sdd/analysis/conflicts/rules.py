@@ -10,7 +10,10 @@ from sdd.analysis.conflicts.reading import Denial, Reading, read
 from sdd.analysis.conflicts.statements import option_name
 from sdd.analysis.conflicts.vocabulary import FAMILIES, GENERIC, NEED_CAPITAL, PREVENTING, concept
 
-_ACRONYM = re.compile(r"\((\w{2,8})\)")
+_BRACKETED = re.compile(r"\((\w{2,20})\)")
+_SPELLINGS = re.compile(r"\w[\w-]*")
+# A time is one of these only if it says so: a target for a reply is no timeout.
+_KINDS_OF_TIME = frozenset(map(concept, ("timeout", "retry")))
 
 
 def _rejected(pair: Pair) -> Verdict | None:
@@ -21,26 +24,27 @@ def _rejected(pair: Pair) -> Verdict | None:
     name = option_name(option.learning.text)
     named, decided = read(f"a {name}"), read(option.decision)
     own = named.affirmed - decided.affirmed  # what tells it from the option that was chosen
-    taken = pair.corpus.share(named.affirmed, says.affirmed) if own & says.affirmed else 0
-    if (acronym := _ACRONYM.match(option.learning.text.partition(name or " ")[2].strip())) and acronym[
-        1
-    ] in pair.other.statement.learning.text:
-        taken = 1
-    elif len(named.affirmed) <= 2 and own & _products(named) & _products(says):
-        taken = max(taken, 0.75)
-    topic = (option.topic | option.chosen) - own - FAMILIES.keys() - GENERIC
-    if option.topic and not topic & pair.other.statement.concepts:
+    if named.denials or own & says.denied or says.affirmed & PREVENTING:
         return None
+    taken = pair.corpus.share(named.affirmed, says.affirmed) if own & says.affirmed else 0
+    short = _BRACKETED.match(option.learning.text.partition(name or " ")[2].strip())
+    spelled = short[1] if short else name if " " not in name and name not in option.decision else ""
+    proper = own & (named.names | _products(named))
     if (
-        taken < 0.5 + 0.5 * pair.corpus.crowding
-        or own & says.denied
-        or named.denials
-        or says.affirmed & PREVENTING
+        spelled
+        and says.affirmed
+        and not says.denials
+        and spelled in _SPELLINGS.findall(pair.other.statement.learning.text)
     ):
+        taken = 1
+    elif proper and proper <= says.affirmed:
+        taken = max(taken, 0.75)
+    on_topic = pair.shares_more_than(own)
+    if taken < 0.35 + 0.65 * pair.corpus.crowding or (option.topic and not on_topic):
         return None
     with_chosen = (_products(decided) - named.affirmed) & says.affirmed
-    whole = own <= says.affirmed or taken >= 0.75
-    sure = pair.close and whole and not with_chosen and not pair.other_subject() and not _restrains(says)
+    whole = taken >= 0.75 or own <= says.affirmed
+    sure = pair.close and whole and on_topic and not (with_chosen or pair.other_subject() or says.denials)
     return Verdict("rejected", sure and bool(option.decision), 0.4 * taken, name[:80])
 
 
@@ -52,7 +56,8 @@ def _opposites(pair: Pair) -> Verdict | None:
     if not crossed:
         return None
     word = min(crossed)
-    sure = pair.close and "if" not in one.cues | other.cues and pair.same_subject() and not _restrains(other)
+    same = pair.same_subject() and pair.shares_more_than([word])
+    sure = pair.close and same and "if" not in one.cues | other.cues and not _restrains(other)
     return Verdict("polarity", sure, 0.3, f"{one.typed[word]} / {other.typed.get(word, 'must')}")
 
 
@@ -63,24 +68,28 @@ def _denied(pair: Pair) -> Verdict | None:
 
 
 def _against(pair: Pair, denial: Denial) -> Verdict | None:
-    one, other, share = pair.one.says, pair.other.says, pair.corpus.share
+    one, other, crowding = pair.one.says, pair.other.says, pair.corpus.crowding
     denied, affirmed = set(denial.denied), other.affirmed - other.denied - other.opposed
     crossed = (denied - one.affirmed) & affirmed
     if not crossed or (denied | denial.about) & (other.denied | other.opposed):
         return None
-    taken, whole = share(denied, affirmed), share(denied | denial.about, affirmed)
+    taken, whole = pair.corpus.share(denied, affirmed), pair.corpus.share(denied | denial.about, affirmed)
+    verdict = Verdict("polarity", False, 0.3 * whole, denial.shown)
     products = crossed <= _products(other)
-    outright = pair.one.statement.binding and products and all(map(_is_product, denied | denial.about))
-    head = not crossed.isdisjoint(denial.denied[: 1 + (denial.denied[0] in GENERIC)])
-    same = pair.close and head and taken >= 0.45 + 0.4 * pair.corpus.crowding and not pair.other_subject()
-    same = same and whole >= (0.25 if taken == 1 else 0.4) + 0.3 * pair.corpus.crowding
-    # "X instead of Y" is often about a step of the work, unless Y has a name.
-    firm = not denial.limited and (denial.role != "instead" or products or crossed <= other.names.keys())
-    if (outright or same) and firm and (outright or not _restrains(other)):
-        return Verdict("polarity", True, 0.3 * whole, denial.shown)
-    if _restrains(other) or taken < 0.6 * pair.corpus.crowding:
+    if pair.one.statement.binding and products and all(map(_is_product, denied | denial.about)):
+        return verdict._replace(sure=not denial.limited)  # "Use PostgreSQL, never Redis"
+    if (_restrains(other) and (taken < 0.75 or other.affirmed & PREVENTING)) or taken < 0.7 * crowding:
         return None
-    return Verdict("polarity", False, 0.3 * whole, denial.shown)
+    head = not crossed.isdisjoint(denial.denied[: 1 + (denial.denied[0] in GENERIC)]) or taken >= 0.6
+    covered = taken >= 0.45 + 0.4 * crowding and whole >= (0.25 if taken == 1 else 0.4) + 0.3 * crowding
+    about = not denial.about - GENERIC or not denial.about.isdisjoint(pair.other.statement.concepts)
+    # "X instead of Y" is often about a step of the work, unless Y has a name.
+    firm = not denial.limited and (denial.role != "instead" or products or crossed <= other.names)
+    agreed = (one.names & other.names) - denied - denial.about - pair.one.statement.topic
+    same = (about or denial.role == "without") and pair.shares_more_than(()) and not pair.other_subject()
+    return verdict._replace(
+        sure=pair.close and head and covered and same and firm and not (agreed or _restrains(other))
+    )
 
 
 def _restrains(says: Reading) -> bool:
@@ -102,23 +111,33 @@ def _products(says: Reading) -> set[str]:
 
 def _value(pair: Pair) -> Verdict | None:
     """They give the same thing different values."""
+    one, other = pair.one.statement, pair.other.statement
     these, those = pair.one.says.quantities, pair.other.says.quantities
     if any(_alike(pair, a, b) and a.equals(b) for a in these for b in those):
         return None
     for a in these:
         rivals = [b for b in those if b.kind == a.kind] or [b for b in those if _alike(pair, a, b)]
-        if not rivals or any(a.allows(b) or b.allows(a) for b in rivals):
+        if not rivals or any(a.allows(b) or (b.allows(a) and not one.binding) for b in rivals):
             continue
         b = rivals[0]
         # Features count and number their own things; only a limit, or a rule of the project, binds others.
-        ruled = pair.one.statement.binding or pair.other.statement.binding or (a.bound and b.bound)
+        ruled = one.binding or other.binding or (a.bound and b.bound)
         if a.kind.startswith(("count", "version")) and not ruled and pair.corpus.crowding > 0.25:
             return None
         single = len(rivals) == 1 and sum(each.kind == a.kind for each in these) == 1
-        same = a.kind == b.kind or (a.bound == b.bound and "count of " in (a.kind, b.kind))
-        sure = pair.close and single and same and pair.same_subject()
+        same = a.kind == b.kind or (a.kind.startswith("count") and _same_count(pair, a, b))
+        same = same and not (a.kind == "time" and (one.concepts ^ other.concepts) & _KINDS_OF_TIME)
+        firm = single and same and a.relative == b.relative and not (a.aside or b.aside or b.allows(a))
+        sure = pair.close and firm and pair.same_subject() and pair.shares_more_than(())
         return Verdict("value", sure, 0.35 if same else 0.1, f"{a.shown} / {b.shown}")
     return None
+
+
+def _same_count(pair: Pair, a: Quantity, b: Quantity) -> bool:
+    here, there = a.kind.rpartition(" ")[2], b.kind.rpartition(" ")[2]
+    if a.bound and a.bound == b.bound:
+        return True
+    return (here in pair.other.says.affirmed or not here) and (there in pair.one.says.affirmed or not there)
 
 
 def _alike(pair: Pair, a: Quantity, b: Quantity) -> bool:
@@ -137,11 +156,11 @@ def _choice(pair: Pair) -> Verdict | None:
     for word, rival in ((a, b) for a in sorted(these) for b in sorted(those)):
         if FAMILIES[word] == FAMILIES[rival] and FAMILIES[word] not in agreed:
             single = sum(FAMILIES[each] == FAMILIES[word] for each in these | those) == 2
-            sure = pair.close and single and not pair.other_subject()
+            sure = pair.close and single and pair.shares_more_than(()) and not pair.other_subject()
             return Verdict("choice", sure, 0.35, f"{one.typed[word]} / {other.typed[rival]}")
-    names = one.names.keys() - pair.other.statement.concepts
-    rivals = other.names.keys() - pair.one.statement.concepts
-    if not (names and rivals and names == one.names.keys() - one.subject) or agreed:
+    names = one.names - pair.other.statement.concepts
+    rivals = other.names - pair.one.statement.concepts
+    if not (names and rivals and names == one.names - one.subject) or agreed:
         return None
     swapped = one.affirmed ^ other.affirmed == names | rivals and len(names) == len(rivals) == 1
     sure = (
@@ -152,13 +171,13 @@ def _choice(pair: Pair) -> Verdict | None:
     )
     if not sure and not _loose(pair):
         return None
-    return Verdict("choice", sure, 0.1, f"{one.names[min(names)]} / {other.names[min(rivals)]}")
+    return Verdict("choice", sure, 0.1, f"{one.typed[min(names)]} / {other.typed[min(rivals)]}")
 
 
 def _tension(pair: Pair) -> Verdict | None:
     """A rule allows no exception, and a statement on its subject neither repeats it nor holds anything back."""
     one, other = pair.one.says, pair.other.says
-    chosen = _products(one) | one.names.keys() - one.subject
+    chosen = _products(one) | one.names - one.subject
     absolute = one.denials or one.cues & {"only", "all", "demand"} or chosen
     said = one.affirmed - one.subject - pair.one.statement.topic
     echoed = (

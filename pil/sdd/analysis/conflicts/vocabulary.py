@@ -28,7 +28,7 @@ signature signed assinatura assinado / unsigned, pin pinned fixado / unpinned,
 include incluir inclui / exclude, share shared compartilhar compartilhado / dedicated dedicado,
 mask masked redact mascarar / unmasked unredacted,
 approve approval aprovar aprovacao / unapproved unreviewed, review revisao revisar reviewer revisor,
-expire expiry expiration ttl lifetime expirar expiracao validade, timeout,
+expire expiry expiration ttl lifetime expirar expiracao validade, timeout deadline wait esperar esperamos,
 retry retries attempt tentativa retentativa, fail failure falha falhar, error erro,
 user usuario, customer client buyer shopper cliente comprador, admin administrator administrador,
 account conta, password senha passphrase, session sessao sessoes, key chave, secret credential segredo credencial,
@@ -43,7 +43,7 @@ browser navegador, device dispositivo aparelho, network rede, container conteine
 job worker tarefa rotina, schedule scheduler scheduled agendar agendamento agendador, batch lote,
 deploy deployment release rollout implantacao implantar, build compile compilar, version versao versoes,
 repository repo repositorio, dependency dependencia, library lib biblioteca, package pacote, code codigo,
-test teste testar, coverage cobertura, log logging logged, metric metrica, trace tracing rastreamento,
+test teste testar, coverage cobertura, log logging logged logar, metric metrica, trace tracing rastreamento,
 alert alerta alarm alarme, audit auditoria, backup snapshot, copy copia copiar, schema esquema,
 production prod producao produto, staging homologacao, development dev desenvolvimento, environment env ambiente,
 payment pagamento, order pedido, invoice fatura, price preco, amount money monetary valor valores dinheiro,
@@ -77,7 +77,7 @@ _GENERIC = """store delete change verify send emit run create write read call sh
 expire timeout time second minute hour day week month year size limit maximum max minimum min least most never
 always every data service system app user request support set default value number work file code test"""
 
-_PREVENTING = """prevent reject refuse deny block detect flag forbid eliminate replacement violation
+_PREVENTING = """prevent reject refuse deny block detect flag forbid eliminate replacement violation mask
 impedir rejeitar recusar negar barrar detectar eliminar violacao"""
 
 
