@@ -9,33 +9,15 @@ from sdd.analysis.recurrence.model import Theme, keys_of
 from sdd.learnings.index import Index
 from sdd.learnings.model import Learning
 
-SHARE = 0.1  # in a long project, a command that two neighbouring features ran is no habit
+SHARE = 0.07  # in a long project, a command that two neighbouring features ran is no habit
 _WRAPPER = re.compile(r"(?:[A-Z_]+=\S+ |(?:uv|poetry|pipenv) run |python3? -m |npx |bunx |(?:ba)?sh |\./)*+")
 _WORD = re.compile(r"[a-z][\w:-]*")
 _PROVES = re.compile(
     r"test|lint|check|verif|valid|build|clippy|mypy|rspec|phpunit|cov|audit|deny|\b(?:vet|tsc|tox|ci)\b"
 )
-_PROBES = (
-    "test",
-    "[",
-    "!",
-    "grep",
-    "rg",
-    "ls",
-    "cat",
-    "echo",
-    "git",
-    "jq",
-    "sed",
-    "awk",
-    "find",
-    "wc",
-    "if",
-    "for",
-    "do",
-)
+_PROBES = re.compile(r"(?:test|\[+|!|grep|rg|ls|cat|echo|git|jq|sed|awk|find|wc|if|for|do|docker)(?: |$)")
 _RUNS_A_FILE = ("node", "python", "python3", "bun", "deno")
-_PLACEHOLDER = re.compile(r"<|\.\.\.|…|\$|\{")
+_PLACEHOLDER = re.compile(r"<|\.\.\.|…|\$|\{|--(?:version|help)")
 
 
 def themes(index: Index) -> list[Theme]:
@@ -67,14 +49,13 @@ def themes(index: Index) -> list[Theme]:
 
 def _steps(line: str) -> Iterator[tuple[str, str]]:
     """Each check in a command line: its name, such as `pnpm test`, and the step as it was typed."""
-    if line.count("&&") + line.count(";") > 20:
-        return
+    line = re.split(r" -[ce] ['\"]", line)[0]  # what follows is a program's text
     folder = ""
     for step in re.split(r" ?(?:&&|;|\|\|) ?", line):
-        typed = re.split(r" (?:\||\d?>)", step)[0].strip()
+        typed = re.split(r" (?:\||\d?>|</)", step)[0].strip()
         if typed.startswith("cd "):
             folder = f"{typed} && "
-        elif _PROVES.search(name := _name(typed)) and name.split()[0] not in _PROBES:
+        elif _PROVES.search(name := _name(typed)) and not _PROBES.match(name):
             yield name, folder + typed
 
 
@@ -100,7 +81,8 @@ def _usual_form(index: Index, name: str, rows: list[tuple[str, Learning]]) -> st
     pairs = dict.fromkeys((typed, index.sources[learning.path].feature) for typed, learning in rows)
     forms = Counter(typed for typed, _ in pairs if not _PLACEHOLDER.search(typed))
     most = max(forms.values(), default=0)
-    if most > 1:  # prose shortens a command, so a longer form that is nearly as common is the real one
+    if most > max(1, len(_features(index, rows)) / 4):
+        # Prose shortens a command, so a longer form that is nearly as common is the real one.
         return max((form for form, count in forms.items() if count > max(1, 0.6 * most)), key=len)
     typed = rows[-1][0]
     last = name.split()[-1]

@@ -37,6 +37,18 @@ def distrusted(index: Index, learnings: list[Learning]) -> set[str]:
     return found | set(outdated(index, learnings))
 
 
+def trusted(index: Index, learnings: list[Learning]) -> list[Learning]:
+    doubted = distrusted(index, learnings)
+    return [learning for learning in learnings if learning.id not in doubted]
+
+
+def widespread(index: Index, groups: dict[str, list[Learning]]) -> dict[str, tuple[Sighting, ...]]:
+    """The groups that enough features share, the most shared first."""
+    needed = index.project.config["promotion"]["min_features"]
+    seen = ((name, sightings(index, group)) for name, group in groups.items())
+    return dict(sorted((pair for pair in seen if len(pair[1]) >= needed), key=lambda pair: -len(pair[1])))
+
+
 def sightings(index: Index, learnings: Iterable[Learning]) -> tuple[Sighting, ...]:
     """The first of these learnings in each feature."""
     first: dict[str, Sighting] = {}

@@ -9,6 +9,7 @@ from sdd.core.project import Project
 from sdd.core.text import fold, words
 from sdd.learnings.model import Learning
 from sdd.learnings.prose import plain, sentences
+from sdd.sources.model import Source
 
 # Patterns, constraints and decisions share a pool: one feature's decision is the next one's pattern.
 POOLS = {
@@ -17,32 +18,30 @@ POOLS = {
     "goal": "goal",
     **dict.fromkeys(("pattern", "constraint", "decision"), "practice"),
 }
+_PLANNING = ("idea", "prd", "spec", "context", "techspec", "research", "tasks")
 _READ_FROM = {
     "finding": ("review",),
-    "risk": (
-        "idea",
-        "prd",
-        "spec",
-        "context",
-        "techspec",
-        "research",
-        "tasks",
-        "execution",
-        "review",
-        "memory",
-    ),
+    "risk": (*_PLANNING, "execution", "review", "memory"),
     "goal": ("idea", "prd"),
-    "practice": ("idea", "prd", "spec", "context", "techspec", "research", "tasks", "review", "memory"),
+    "practice": (*_PLANNING, "review", "memory"),
 }
 _ROLES = ("", "locked", "prohibition")
 # Sections that a kit's template gives every feature. What they hold describes that feature alone.
 _BOILERPLATE = re.compile(
-    r"assumptions|premissas|dependenc|source code|project structure|structure decision|complexity tracking"
-    r"|trust boundar|threat (?:register|model|flags)|accepted risks|anti-patterns found|codebase maps"
+    r"assumptions|premissas|dependencies|dependencias|source code|project structure|structure decision"
+    r"|complexity tracking|trust boundar|threat[ _](?:register|model|flags)|accepted risks"
+    r"|anti-patterns found|hand-roll"
+)
+# A pointer to a document, a sign-off or a clean bill of health.
+_NO_LESSON = re.compile(
+    r"`[^`]{1,300}\.md`(?: and `[^`]{1,300}`)?(?::| [—–-] | §)|(?:verified|reviewed|expected|assets):"
+    r"|(?:no|nenhum|sem) (?:(?:actionable|known|blocking|new|critical|open|other|further|security) ){0,3}"
+    r"(?:findings?|issues?|achados?|problemas?)\b|none\b(?! of)|all (?:prior|reviewed) "
 )
 _ABOUT_ONE_FEATURE = re.compile(
-    r"\b(?:(?:this|n?est[ae]|dest[ae]) (?:phase|feature|plan|task|epic|spec|document|fase|tarefa|fatia)"
-    r"|(?:phases?|epics?|tasks?|plans?|fases?|us) ?\d|needs clarification)|\[todo|\?$|:$|^question:"
+    r"\b(?:(?:this|[nd]?est[ae]) (?:phase|feature|plan|task|epic|spec|document|session|fase|tarefa|fatia)"
+    r"|(?:phases?|epics?|tasks?|plans?|fases?|us) ?\d|d-\d|0\d{3}-0\d{3}|needs clarification)"
+    r"|[✅❌]|\[todo|\?$|:$|^question:"
 )
 _VAGUE = gist(
     "follow existing established current standard project codebase code pattern convention best practices "
@@ -55,7 +54,7 @@ _LABELS = re.compile(
 )
 _LEVEL = re.compile(r"(?:: | — )(?:high|medium|low|alt[oa]|m[ée]di[oa]|baix[oa])$", re.I)
 _REMEDY = re.compile(r"[\s;,(—-]{1,4}(?:fix|corre[cç][aã]o|mitig\w{1,12})\b:? ?", re.I)
-_UNMITIGATED = re.compile(r"(?:none|nothing|no\b|not\b|n/a|tbd|todo|nenhum|nada|sem\b|a definir|\W*$)")
+_UNMITIGATED = re.compile(r"(?:none|nothing|not yet|n/a|tbd|todo|nenhuma?|nada|a definir)\b|\W*$")
 _NEGATED = re.compile(r"\b(?:no|not|without|sem|nao|nenhuma)$")
 _TEMPLATE_FOLDERS = (
     ".specify/templates",
@@ -63,17 +62,33 @@ _TEMPLATE_FOLDERS = (
     ".agents/sdd/templates",
     "openspec/schemas",
 )
+_CODE = re.compile(r"`[^`]*`")
+_PATH = re.compile(r"(?<!\S)`?[\w.-]++/[\w./:-]++`?|`[\w-]++\.\w{1,4}(?::\d+)?`")
+_LOCAL_IDS = re.compile(
+    r" \((?:(?:D|RF|FR|SC|AC|R|T)-?\d{1,4}[a-z]?(?:, |/)?){1,9}\)"
+    r"| \[(?:VERIFIED|CITED|ASSUMED)[^\[\]]{0,400}\]"
+)
 POINT_TERMS = 6
 
 
-def pool_of(learning: Learning, kind: str) -> str:
-    """The pool in which a learning from this kind of source is compared; empty if it is no lesson."""
+def pool_of(learning: Learning, source: Source) -> str:
+    """The pool in which a learning is compared; empty if it is no lesson."""
+    kind = source.kind
     # What a final memory lists under "Lessons" is advice, not a fault that a review found.
     pool = "practice" if (learning.type, kind) == ("finding", "memory") else POOLS[learning.type]
     fits = kind in _READ_FROM[pool] and learning.role in _ROLES
     if not fits or _BOILERPLATE.search(fold(learning.section)):
         return ""
-    return "" if pool == "practice" and learning.ref[:2] in ("FR", "RF", "NF", "RN") else pool
+    if _NO_LESSON.match(fold(learning.text)):
+        return ""
+    if pool != "practice":
+        # GSD's reports open and close with the same formulas, and list what a phase left out as its risks.
+        formula = "guessed" in learning.extra or (pool == "risk" and kind != "research")
+        return "" if formula and source.layout == "gsd" else pool
+    only_a_title = learning.text == learning.section or len(words(_CODE.sub("", learning.text))) < 2
+    is_requirement = learning.ref[:2] in ("FR", "RF", "NF", "RN")
+    weighed_only = learning.type == "decision" and kind in ("research", "tasks")
+    return "" if only_a_title or is_requirement or weighed_only else pool
 
 
 def wording(learning: Learning) -> tuple[str, str]:
@@ -90,13 +105,20 @@ def wording(learning: Learning) -> tuple[str, str]:
             )
     elif not learning.ref and len(learning.section.split()) < 5:
         text = text.removeprefix(f"{learning.section}: ")
+    text = _LOCAL_IDS.sub("", text)
     label = _LABELS.match(text[:80])
     text = _LEVEL.sub("", text[label.end() if label else 0 :].rstrip(" ,;"))
+    remedy = _LOCAL_IDS.sub("", remedy)
     return text, "" if _UNMITIGATED.match(fold(remedy)) else remedy
 
 
-def point(text: str, ignored: Gist) -> Gist:
-    """The gist of the opening sentences: enough of them to say something."""
+def point(text: str, place: Gist | None = None) -> Gist:
+    """The gist of the opening sentences: enough of them to say something.
+
+    A fault is the same wherever it is found, so given its `place`, those words and any path are left out.
+    """
+    ignored = place or frozenset()
+    text = text if place is None else _PATH.sub(" ", text)
     found: Gist = frozenset()
     opening = ""
     for sentence in sentences(text):

@@ -12,6 +12,7 @@ Gist = frozenset[str]
 
 MAX_TERMS = 24  # a statement makes its point early; the rest is detail
 SAME = 0.55  # the cosine at which two statements say the same thing
+NEARLY_ALL = 0.8  # what it takes when they share fewer than two telling words
 RELATED = 0.35  # how near a newcomer must also be to a group's first statement, so that groups do not drift
 PROBES, POSTINGS, FINALISTS = 10, 40, 6  # these bound the work done for each statement
 # Words that reviews swap freely. Each row counts as its first word.
@@ -25,9 +26,11 @@ endpoint endpoints route routes handler handlers rota rotas
 duplicate duplicates duplicated twice repeated duplicado duplicados duplicada duplicadas duplicidade
 outdated stale obsolete desatualizado desatualizada obsoleto obsoleta
 slow slowly slowness latency lento lenta lentidao latencia
-unavailable outage outages downtime indisponivel indisponibilidade
+unavailable offline outage outages downtime indisponivel indisponibilidade
 secret secrets credential credentials segredo segredos credencial credenciais
 test tests tested testing teste testes testado testada
+build builds built building
+write writes wrote written
 timeout timeouts deadline deadlines
 """.replace("\n  ", " ")
 _CANONICAL = {word: row.split()[0] for row in _SYNONYMS.strip().split("\n") for word in row.split()}
@@ -35,7 +38,15 @@ _CANONICAL |= {
     f"un{word}": f"lack {_CANONICAL.get(word, word)}"
     for word in ("tested", "validated", "checked", "handled", "documented", "bounded", "sanitized", "used")
 }
+_CANONICAL |= {"di": "dependency injection", "db": "database", "config": "configuration"}
 (NEGATION,) = terms("lack")
+# Sharing only these says little: every second risk is a "breaking change" or a "performance impact".
+_WEAK = frozenset(
+    terms(
+        "lack api breaking change impact performance complexity version size limit issue problem new "
+        "existing file code plan still mudança impacto desempenho versão limite problema novo arquivo código"
+    )
+)
 
 
 def gist(text: str, ignored: Gist = frozenset()) -> Gist:
@@ -81,22 +92,22 @@ class Finder:
 
     def similarity(self, one: Gist, other: Gist) -> float:
         shared = one & other
-        if len(shared - {NEGATION}) < 2:
-            return 0.0
         sizes = (self.sizes.get(one) or self._size(one)) * (self.sizes.get(other) or self._size(other))
-        return self._size(shared) / math.sqrt(sizes)
+        cosine = self._size(shared) / math.sqrt(sizes)
+        needed = NEARLY_ALL if len(shared - _WEAK) < 2 else SAME if len(shared) == 2 else 0.0
+        return cosine if cosine >= needed else 0.0
 
     def _size(self, stems: Gist) -> float:
         return math.fsum(map(self.weight.__getitem__, stems))
 
 
-def groups(gists: Iterable[Gist], weight: Mapping[str, float]) -> dict[Gist, Gist]:
+def groups(gists: Iterable[Gist], weight: Mapping[str, float], same: float = SAME) -> dict[Gist, Gist]:
     """For each gist, the first gist of the group that says the same."""
     finder = Finder(weight)
     first: dict[Gist, Gist] = {}
     for new in dict.fromkeys(gists):
         score, near = finder.nearest(new)
-        joins = score >= SAME and finder.similarity(new, first[near]) >= RELATED
+        joins = score >= same and finder.similarity(new, first[near]) >= RELATED
         first[new] = first[near] if joins else new
         finder.add(new)
     return first

@@ -15,3 +15,4 @@ class Problem(NamedTuple):
     values: Mapping[str, object] = MappingProxyType({})  # what that row's slots take
     also: tuple[Sighting, ...] = ()  # the other places that say the same
     candidate: str | None = None  # what to give `sdd promote`
+    mild: bool = False  # it stops no work, so alone it is only a warning

@@ -24,7 +24,8 @@ def signals(index: Index) -> list[Signal]:
     words = words_of("health", config["language"])["problems"]
     rows: list[Signal] = []
     for rule in RULES:
-        if (severity := config["rules"].get(rule.id, rule.severity)) != "off":
+        mild = found[rule.id] and all(problem.mild for problem in found[rule.id])
+        if (severity := config["rules"].get(rule.id, "warning" if mild else rule.severity)) != "off":
             worded = [_worded(problem, words) for problem in found[rule.id]]
             rows.append({"id": rule.id, "severity": severity, "count": len(worded), "problems": worded})
     return sorted(rows, key=lambda row: (not row["count"], row["severity"]))

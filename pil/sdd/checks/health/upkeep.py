@@ -14,9 +14,9 @@ from sdd.checks import memory
 from sdd.checks.health.problem import Problem
 from sdd.core.stages import STAGES
 from sdd.learnings.index import Index
-from sdd.memory.links import key, links
 from sdd.packs.targets import artifact_path
 from sdd.sources.ids import adr_refs
+from sdd.sources.links import key, links
 from sdd.sources.model import MAP_FILE, Source
 
 _CAPS = (memory.CEILING.id, memory.ALERT.id, memory.WINDOW.id)
@@ -47,7 +47,7 @@ def _conflicts(index: Index) -> Iterator[Problem]:
         values = {"id": conflict.id, "text": other.text, "other": one.place}
         also = (Sighting("", one.path, one.line, one.text),)
         kind = "conflict" if conflict.blocking else "outranked"
-        yield Problem("open_conflict", kind, other.path, other.line, values, also)
+        yield Problem("open_conflict", kind, other.path, other.line, values, also, mild=not conflict.blocking)
 
 
 def _references(index: Index) -> Iterator[Problem]:
