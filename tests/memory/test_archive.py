@@ -272,3 +272,23 @@ def test_a_repair_in_an_approved_artifact_is_listed_and_renews_the_approval(tree
 def test_what_cannot_be_done_is_refused(tree, args, code):
     tree.write("AGENTS.md", "# Rules\n")
     assert tree.json("memory", *args, code=2)["error"]["code"] == code
+
+
+def test_links_are_repaired_without_git_and_from_a_subfolder(tmp_path):
+    box = Sandbox(tmp_path / "plain")
+    box.write("sdd.config.yaml", "language: en\n")
+    box.write(TRIAL, TRIAL_TEXT)
+    box.write("src/NOTES.md", f"[trial](../{TRIAL})\n")
+    offer = Sandbox(box.root / "memory/sessions").json("memory", "archive", "trial.md", code=3)
+    box.run("approve", offer["proposal"]["id"], "--yes", "--by", "Tester", code=0)
+    assert targets(box, "src/NOTES.md") == [SYNTHESIS]
+
+
+def test_a_pack_quotes_the_synthesis_and_not_its_record_or_the_original(tree):
+    note = tree.json("memory", "add", "## Decisions\n\n- Invoices might be queued in Kafka.")["path"]
+    for path in (TRIAL, note):
+        approved(tree, "memory", "archive", path)
+    text, manifest = tree.pack("Invoice queue", "idea", "--about", "invoices queued in Redis, Kafka")
+    assert "Invoices are queued in Redis" in text and "exact bytes" not in text
+    included = [row["path"] for row in manifest["included"]]
+    assert SYNTHESIS in included and not any("/archive/original/" in path for path in included)

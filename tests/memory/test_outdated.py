@@ -58,3 +58,14 @@ def test_a_report_of_the_removal_or_a_file_that_never_was_is_not_outdated(billin
 
 def test_an_unknown_id_is_refused(billing):
     assert billing.json("memory", "confirm", "L-0", code=2)["error"]["code"] == "unknown_learning"
+
+
+def test_a_pack_does_not_state_it_as_fact(billing):
+    def quoted():
+        text, _ = billing.pack("Invoice tax", "idea", "--about", "round the invoice tax")
+        return next(line for line in text.split("\n") if "Invoice tax is rounded" in line)
+
+    as_fact = quoted()
+    billing.git("mv", "src/tax.py", "src/vat.py")
+    billing.commit()
+    assert "src/vat.py" in quoted() and "src/vat.py" not in as_fact

@@ -21,7 +21,9 @@ _ESCAPED = re.compile(r'["\\\x00-\x1f\x7f\udc80-\udcff]')
 
 def diff_of(project: Project, changes: Sequence[Change]) -> str:
     moved = {change.origin for change in changes if change.origin != change.path}
-    removals, renames, others = [], [], []
+    removals: list[str] = []
+    renames: list[str] = []
+    others: list[str] = []
     for change in changes:
         if change.before and change.path not in (change.origin, *moved):
             removals.append(_patch(project, change.path, "", None, ()))

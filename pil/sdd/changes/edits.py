@@ -86,7 +86,8 @@ def like(original: bytes | None, text: str) -> bytes:
     kept = [line.encode(codec, errors) for line in saved]
     old = [normalise(line.decode(codec, "replace")) for line in kept]
     if kept != [line.replace("\n", ending).encode(codec, "replace") for line in old]:  # an uneven file
-        matcher = SequenceMatcher(None, *([line.rstrip("\n") for line in side] for side in (old, new)))
+        bare_old, bare_new = ([line.rstrip("\n") for line in side] for side in (old, new))
+        matcher = SequenceMatcher(None, bare_old, bare_new)
         for at_old, at_new, count in matcher.get_matching_blocks():
             for was, now in zip(range(at_old, at_old + count), range(at_new, at_new + count), strict=True):
                 line = saved[was]

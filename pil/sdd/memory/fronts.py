@@ -24,6 +24,9 @@ def front(tree: Tree, typed: str, migrate: bool) -> list[str]:
     real = tree.project.path(path)
     if os.path.islink(tree.project.cwd / typed):
         raise SddError("is_link", f"{typed} is a link to {path}", "Give the path of the file itself.")
+    if (source := tree.index.sources.get(path)) and source.stage:
+        hint = "Give the feature's folder to archive its raw notes."
+        raise SddError("not_memory", f"{path} is a feature's artifact, which stays with its feature", hint)
     if real.is_file():
         return [checked(tree, path, migrate)]
     if real.is_dir() and tree.parts(path) and path != tree.root:
