@@ -23,7 +23,7 @@ TEXT = {
         "users": ("- **Support agent:** refunds paid orders.", "- **Atendente:** estorna pedidos pagos."),
         "requirements": (
             "- **RF-01:** The system refunds a paid order.\n- **RF-02:** The system lists past refunds.",
-            "- **RF-01:** O sistema estorna um pedido pago.\n- **RF-02:** O sistema lista os estornos feitos.",
+            "- **RF-01:** O sistema estorna um pedido pago.\n- **RF-02:** O sistema lista os estornos.",
         ),
         "criteria": (
             "- **AC-01:** Given a paid order, when staff refund it, then the buyer is credited (RF-01).",
@@ -71,11 +71,13 @@ TEXT = {
     "tasks": {
         "tasks": (
             "- [ ] **T-01:** Build the refund handler\n  - Covers: RF-01, AC-01, D-01\n  - Depends on: none\n"
-            "  - Files: `src/refunds.py`\n  - Done when: the buyer is credited\n  - Prompt: Write the test first.\n"
-            "  - Validation: `make test`\n- [ ] **T-02:** List past refunds\n  - Covers: RF-02\n  - Depends on: T-01",
-            "- [ ] **T-01:** Construir o handler de estorno\n  - Cobre: RF-01, AC-01, D-01\n  - Depende de: nenhuma\n"
-            "  - Arquivos: `src/refunds.py`\n  - Pronto quando: o comprador é creditado\n  - Prompt: Teste primeiro.\n"
-            "  - Validação: `make test`\n- [ ] **T-02:** Listar os estornos\n  - Cobre: RF-02\n  - Depende de: T-01",
+            "  - Files: `src/refunds.py`\n  - Done when: the buyer is credited\n"
+            "  - Prompt: Write the test first.\n  - Validation: `make test`\n"
+            "- [ ] **T-02:** List past refunds\n  - Covers: RF-02\n  - Depends on: T-01",
+            "- [ ] **T-01:** Construir o estorno\n  - Cobre: RF-01, AC-01, D-01\n  - Depende de: nenhuma\n"
+            "  - Arquivos: `src/refunds.py`\n  - Pronto quando: o comprador é creditado\n"
+            "  - Prompt: Teste primeiro.\n  - Validação: `make test`\n"
+            "- [ ] **T-02:** Listar os estornos\n  - Cobre: RF-02\n  - Depende de: T-01",
         ),
     },
     "execution": {

@@ -70,8 +70,9 @@ def test_unfilled_templates_teach_nothing_and_cannot_be_saved(project, language)
         feature.on("artifact new", stage)
         saved = project.run("artifact", "save", "--name", feature.folder, "--stage", stage, "--json").json
         assert not saved["passed"], stage
-    project.run("adr", "new", "Use a queue", code=0)
     assert learnings(project) == []
+    project.run("adr", "new", "Use a queue", code=0)
+    assert [learning["source_line"] for learning in learnings(project)] == [1]  # the title that was typed
 
 
 def test_the_pack_is_printed_until_a_current_one_exists(project):

@@ -47,7 +47,7 @@ def test_new_takes_nothing_over(project):
     project.write("docs/guide/index.md", "# Guide\n")
     before = project.files()
     assert project.json("new", "c api")["created"] is False
-    for name in ("C++ API", "Guide", "adr", "???"):
+    for name in ("C++ API", "Guide", "adr", "???", "Cobran\udce7a"):
         project.run("new", name, code=2)
     assert project.files() == before
 

@@ -49,6 +49,6 @@ def _duplicates(index: Index, adrs: list[Source]) -> Iterator[Finding]:
     for adr in adrs:
         if number := index.adrs.number(adr.path):
             alike[posixpath.dirname(adr.path), int(number)].append(adr.path)
-    for (_, number), (first, *others) in alike.items():
+    for (_, shared), (first, *others) in alike.items():
         for path in others:
-            yield DUPLICATE.at(path, 1, f"number {number} is also that of {first}")
+            yield DUPLICATE.at(path, 1, f"number {shared} is also that of {first}")

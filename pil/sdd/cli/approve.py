@@ -194,7 +194,7 @@ def _all_waiting(run: Run, name: str | None) -> list[Item]:
     index = run.open_index(rehash=True)
     written = approvals.checkpoints(index, [run.feature(name)] if name else index.features)
     waiting = [item for item in written if item.step.status in ("waiting", "edited")]
-    items = [*waiting, *([] if name else proposals.pending(run.project))]
+    items: list[Item] = [*waiting, *([] if name else proposals.pending(run.project))]
     if not items:
         say(words_of("workflow", run.project.config["language"])["nothing_waits"])
     return items

@@ -100,6 +100,8 @@ def _spelling(name: str) -> list[str]:
 
 
 def _slug(name: str) -> str:
+    if re.search(r"[\ud800-\udfff\ufffe\uffff]", name):  # bytes that the terminal's encoding could not decode
+        raise SddError("bad_name", f"{name!a} is not valid text", "Use a UTF-8 locale, or set PYTHONUTF8=1.")
     if slug := slugify(name):
         return slug
     raise SddError(
