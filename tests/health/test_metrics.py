@@ -38,7 +38,9 @@ def test_commands_leave_their_figures(shop, project):
     project.write("docs/adr/0001-x.md", f"# Sessions\n\nStatus: Accepted\n\n## Decision\n\n{decision}\n")
     project.run("intelligence", "learn", "--all", code=0)
     assert metrics(project)["stale_reprocessed"]["value"] == 0
-    project.write("docs/billing/01-idea.md", "# Billing\n\nStatus: approved\n\n## Goals\n\n- Get paid.\n")
+    project.write(
+        "docs/adr/0001-x.md", project.read("docs/adr/0001-x.md").replace("# Sessions", "# No Redis")
+    )
     project.run("intelligence", "learn", "--all", code=0)
     for _ in range(2):
         _, manifest = project.pack("billing", "techspec")

@@ -49,10 +49,17 @@ def test_the_loop_closes(timeouts, project):
     assert project.json("promote", candidate)["proposal"] is None
 
 
-def test_the_next_execution_pack_carries_a_finding_promoted_to_the_documents_alone(timeouts, project):
-    timeouts.feature("labels", until="tasks")
-    timeouts.promote("quality-health", "--to", "docs")
-    assert f"{QUALITY}:" in project.pack("labels", "execution")[0]
+@pytest.mark.parametrize("language", ["en", "pt-BR"])
+def test_promoted_statements_reach_packs_and_their_frame_does_not(rich, project, language):
+    project.write("sdd.config.yaml", f"language: {language}\n")
+    rich.promote("--all", "--to", "docs")
+    for slug in ("billing", "checkout"):
+        shutil.rmtree(project.root / "docs" / slug)
+    rich.feature("labels", until="tasks")
+    carried = [line for line in project.pack("labels", "execution")[0].split("\n") if f"`{HOME}/" in line]
+    assert len(carried) == 3
+    assert all(part in "".join(carried) for part in ("no timeout", "idempotency key", "`make test`"))
+    assert "webhook twice" in project.pack("labels", "techspec")[0]
 
 
 def test_nothing_changes_before_approval(rich, project):
@@ -122,7 +129,7 @@ def test_what_people_wrote_stays(timeouts, project, encoding, end):
 def test_a_file_of_ones_own_gains_a_section_and_a_table_gains_rows(rich, project):
     project.write(QUALITY, b"# Ours\n\nNo last line end")
     rich.promote("--all")
-    assert project.read(QUALITY).startswith("# Ours\n\nNo last line end\n\n## Review findings")
+    assert project.read(QUALITY).startswith("# Ours\n\nNo last line end\n\n## Repeated review findings")
     project.write("docs/adr/0003-ids.md", "# IDs\n\nStatus: Accepted\n\n## Decision\n\nIDs are opaque.\n")
     rich.promote("decision-index")
     assert project.read(f"{HOME}/decision-index.md").endswith(

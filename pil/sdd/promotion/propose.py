@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator
 from typing import Any
-from urllib.parse import quote
 
 from sdd.analysis.recurrence.decided import KIND, Decided, record
 from sdd.analysis.recurrence.model import Theme
@@ -18,10 +17,10 @@ from sdd.core.text import decode
 from sdd.install.rules import rule_edits, skill_folders
 from sdd.promotion.candidates import DOCUMENTS, HOMES, Candidate
 from sdd.promotion.merge import merged
+from sdd.sources.links import href
 
 RULE = "lessons"
 SKILL = "project-lessons"
-MAX_LINKS = 3
 
 
 def promote(project: Project, chosen: list[Candidate], everything: bool = False) -> Proposal | None:
@@ -69,18 +68,14 @@ def _adding(project: Project, template: str, themes: list[Theme], path: str) -> 
 
 
 def _row(theme: Theme, path: str) -> dict[str, Any]:
-    folder = posixpath.dirname(path) or "."
     sources = [
         {
-            "name": _as_text(seen.feature or posixpath.basename(seen.path))
-            .replace("[", r"\[")
-            .replace("]", r"\]"),
+            "name": re.sub(r"[\[\]]", "", _as_text(seen.feature or posixpath.basename(seen.path))),
             "path": seen.path,
             "line": seen.line,
-            "link": quote(posixpath.relpath(f"/{seen.path}", f"/{folder}"))
-            + f"#L{seen.line}" * (seen.line > 1),
+            "link": href(seen.path, path) + f"#L{seen.line}" * (seen.line > 1),
         }
-        for seen in theme.evidence[-MAX_LINKS:]
+        for seen in theme.evidence
     ]
     literal = theme.type in ("command", "code_area")
     return {
@@ -88,7 +83,6 @@ def _row(theme: Theme, path: str) -> dict[str, Any]:
         "text": _as_code(theme.text) if literal else _as_text(theme.text),
         "detail": _as_text(theme.detail),
         "sources": sources,
-        "more": len(theme.evidence) - len(sources),
     }
 
 
