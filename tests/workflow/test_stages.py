@@ -235,6 +235,22 @@ def test_another_kit_keeps_its_own_files(project, files, name, stage, artifact):
     assert project.files() == before
 
 
+def test_execution_is_saved_where_a_kit_only_ticks_its_tasks(project):
+    project.write("specs/001-cart/spec.md", "# Cart\n")
+    project.write("specs/001-cart/tasks.md", "- [x] T001 Build the cart\n- [ ] T002 Test the cart\n")
+    assert "> execution  in progress" in project.run("next", code=0).out
+    project.run("artifact", "save", "--stage", "execution", code=1)
+    project.pack("001", "execution")
+    assert project.json("artifact", "save", "--stage", "execution")["next"]["task"]["id"] == "T002"
+
+
+def test_captured_decisions_need_no_saving(project):
+    flow = Flow(project).finish("idea", "prd")
+    project.run("decisions", "capture", "--name", "refunds", "--from-prd", "docs/refunds/02-prd.md", code=0)
+    assert rules(check(project), "error") == set()
+    assert (flow.next()["stage"], flow.next()["optional_command"]) == ("techspec", None)
+
+
 def test_a_gsd_plan_is_done_once_it_has_its_summary(project):
     for plan in ("01", "02"):
         project.write(

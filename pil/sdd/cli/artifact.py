@@ -42,7 +42,9 @@ def new(run: Run, name: str | None, stage: str, about: str, task: str, base: str
     run.event.update(
         created=started.created, pack_printed=show, pack_late=started.late, tokens=tokens(pack.text)
     )
-    run.event.update(considered=pack.manifest["considered"], conflicts=len(pack.manifest["conflicts"]))
+    run.event.update(
+        considered=pack.manifest["considered"], conflicts=[c["id"] for c in pack.manifest["conflicts"]]
+    )
     data = {
         "feature": feature.path,
         "stage": stage,
@@ -107,7 +109,9 @@ def report(run: Run, verdict: saving.Verdict, *, approving: bool = False) -> tup
         "conflicts": verdict.conflicts,
         "next": None,
     }
-    run.event.update(passed=not errors, saved=data["saved"], errors=errors, conflicts=len(verdict.conflicts))
+    run.event.update(
+        passed=not errors, saved=data["saved"], errors=errors, conflicts=[c["id"] for c in verdict.conflicts]
+    )
     had_pack = bool(verdict.pack or verdict.step.entry.get("pack"))
     run.event.update(warnings=len(verdict.findings) - errors, pack=had_pack)
     return data, render(

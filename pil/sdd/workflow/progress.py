@@ -55,7 +55,7 @@ class Progress:
             "stages": [
                 {"stage": step.stage, "path": step.path, "status": step.status}
                 for step in self.steps.values()
-                if step.required or step.source
+                if step.required or step.source or step.stage == self.stage
             ],
             "needs_look": [
                 {"stage": step.stage, "path": step.path, "changed": step.outdated_by}

@@ -60,6 +60,7 @@ def judge(index: Index, feature: Feature, stage: str) -> Verdict:
     require_map(feature)
     found = steps(index, feature)
     step = found[stage]
+    step.source = step.source or index.sources.get(step.path)  # some kits keep two stages in one file
     require_artifact(index, feature, step)
     pack = "" if step.entry.get("pack") else saved_digest(index.project, feature, stage) or ""
     findings = list(_findings(index, feature, found, step))
