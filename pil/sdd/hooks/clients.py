@@ -51,7 +51,7 @@ def read_call(data: object, client: str | None) -> Call:
     tool = _text(data, "tool_name")
     arguments = data if event == "beforeShellExecution" else data.get("tool_input")
     command = _text(arguments, "command")
-    files = []
+    files: list[str] = []
     if _EDITS.get(tool) == event:
         files = _PATCHED.findall(command) if tool == "apply_patch" else [_text(arguments, "file_path")]
     roots = data.get("workspace_roots")
