@@ -32,7 +32,8 @@ def history(index: Index) -> History:
     if not state:
         return History({}, [])
     shallow, head = state.split()
-    return History(*index.memo("history", state, lambda: list(_follow(_commits(index, head, shallow)))))
+    gone, together = index.memo("history", state, lambda: _follow(_commits(index, head, shallow)))
+    return History(gone, together)
 
 
 def _commits(index: Index, head: str, shallow: str) -> list[Commit]:

@@ -7,8 +7,6 @@ from functools import cache
 from typing import NamedTuple
 
 from sdd.analysis.history import history
-from sdd.core.git import git
-from sdd.core.project import Project
 from sdd.learnings.index import Index
 from sdd.learnings.model import Learning
 from sdd.learnings.terms import terms
@@ -32,7 +30,6 @@ TIES = {
 }
 MAX_FEATURES = 6  # features whose statements are read for one question
 MAX_COMMIT_FEATURES = 2  # a commit across more features than this belongs to none of them
-MAX_CONTENTS = 500  # files of a folder, nearest first
 PER_GROUP = 5  # statements from one ADR or feature that do not name the file themselves
 _FEATURE_KINDS = ("adr", "context", "techspec", "execution", "review", "memory")
 _RETIRED = ("superseded", "rejected")
@@ -92,34 +89,38 @@ def governing(index: Index, paths: Iterable[str]) -> list[Governing]:
     return list(best.values())
 
 
-def with_contents(project: Project, paths: list[str]) -> list[str]:
-    """These paths and, for each folder among them, the files in it that git does not ignore."""
-    folders = [path for path in paths if os.path.isdir(project.root / path)]
-    if not folders:
-        return paths
-    listing = ("--literal-pathspecs", "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--")
-    files = filter(None, (git(project.root, *listing, *folders) or "").split("\0"))
-    return [*paths, *sorted(files, key=lambda file: (file.count("/"), file))[:MAX_CONTENTS]]
-
-
 def _binds(index: Index, learning: Learning) -> bool:
     retired = index.sources[learning.path].state in _RETIRED
     return learning.type in WEIGHTS and learning.role not in _NOT_BINDING and not retired
 
 
 def _naming(index: Index, paths: list[str]) -> Iterator[tuple[str, Learning, float]]:
-    """Statements that name each file, with how closely: 1 for the file itself."""
-    naming = cache(index.naming)
+    """Each statement that names one of the files, with the closest file and how close: 1 for itself."""
+    aliases = _aliases(index, paths)
+    by_top = defaultdict(list)
     for path in paths:
-        for learning in naming(path):
-            yield path, learning, max(_closeness(named, path) for named in learning.extra["paths"])
+        by_top[path.partition("/")[0]].append(path)
+
+    @cache
+    def closest(named: str) -> tuple[float, str]:
+        top = named.partition("/")[0]
+        ties = [(_closeness(named, path), path) for path in (paths if "*" in top else by_top.get(top, ()))]
+        if named in aliases and not os.path.lexists(index.project.root / named):  # else it is that other file
+            ties.append(aliases[named])
+        return max(ties, default=(0.0, ""))
+
+    learnings = {each.id: each for name in (*paths, *aliases) for each in index.naming(name)}.values()
+    for learning in learnings:
+        closeness, path = max(map(closest, learning.extra["paths"]))
+        if closeness:
+            yield path, learning, closeness
+
+
+def _aliases(index: Index, paths: list[str]) -> dict[str, tuple[float, str]]:
+    """The other names that documents may know these files by: short ones and earlier ones."""
     wanted = set(paths)
-    aliases = [(old, new, 1.0) for old, new in history(index).vanished.items() if new in wanted]
-    aliases += [(short, path, 0.9 if "/" in short else 0.7) for path in paths for short in _endings(path)]
-    for alias, path, closeness in aliases:
-        found = [learning for learning in naming(alias) if alias in learning.extra["paths"]]
-        if found and not os.path.lexists(index.project.root / alias):  # else it names that other file
-            yield from ((path, learning, closeness) for learning in found)
+    short = {name: (0.9 if "/" in name else 0.7, path) for path in paths for name in _endings(path)}
+    return short | {old: (1.0, new) for old, new in history(index).vanished.items() if new in wanted}
 
 
 def _endings(path: str) -> list[str]:
@@ -130,31 +131,38 @@ def _endings(path: str) -> list[str]:
 
 
 def _closeness(named: str, path: str) -> float:
-    """Less than 1 for a folder or a glob, and least for one as wide as `src/`."""
-    if named.rstrip("/") == path:
+    """Less than 1 for a folder or a glob, least for one as wide as `src/`, and 0 if it is elsewhere."""
+    named = named.rstrip("/")
+    if named == path:
         return 1.0
-    fixed = named.split("*")[0].strip("/")
-    if not fixed or not path.startswith(fixed):
-        return 0.3
-    depth = fixed.count("/") + 1
+    if named.startswith(path + "/"):  # the question is about a folder, and this lies in it
+        return 0.7
+    fixed, star, _ = named.partition("*")
+    if not path.startswith(fixed if star else named + "/") or (star and not matches(named, path)):
+        return 0.0
+    depth = fixed.strip("/").count("/") + 1
     return 0.35 if depth == 1 else 0.3 + 0.4 * depth / (path.count("/") + 1)
 
 
 def _affected(index: Index, paths: list[str]) -> Iterator[tuple[str, str]]:
     for adr in index.adrs.all:
-        globs = adr.facts.get("affects", ())
-        globs = [*globs, *(f"**/{glob}" for glob in globs if glob.startswith("*."))]
-        yield from ((adr.path, path) for path in paths if any(matches(glob, path) for glob in globs))
+        for written in adr.facts.get("affects", ()):
+            glob = f"**/{written}" if written.startswith("*.") else written
+            yield from ((adr.path, p) for p in paths if matches(glob, p) or glob.startswith(p + "/"))
 
 
 def _changed_with(index: Index, paths: list[str]) -> Iterator[tuple[str, str]]:
-    """A (feature, file) pair for each commit that changed both."""
+    """A (feature, path) pair for each commit that changed both."""
     wanted = {path for path in paths if not index.feature_at(path)}
+    folders = sorted(path for path in wanted if os.path.isdir(index.project.root / path))
     for files in history(index).commits:
-        if not wanted.isdisjoint(files):
-            owners = {feature.path for feature in map(index.feature_at, files) if feature}
-            if len(owners) <= MAX_COMMIT_FEATURES:
-                yield from ((owner, path) for owner in sorted(owners) for path in files if path in wanted)
+        if not folders and wanted.isdisjoint(files):
+            continue
+        changed = [file for file in files if file in wanted]
+        changed += [folder for folder in folders if any(file.startswith(folder + "/") for file in files)]
+        owners = {feature.path for feature in map(index.feature_at, files) if feature} if changed else set()
+        if len(owners) <= MAX_COMMIT_FEATURES:
+            yield from ((owner, path) for owner in sorted(owners) for path in changed)
 
 
 def _closest(index: Index, documents: list[str], ties: list[_Tie]) -> list[Governing]:
@@ -167,7 +175,11 @@ def _closest(index: Index, documents: list[str], ties: list[_Tie]) -> list[Gover
     spread = Counter(stem for _, held in stems for stem in held)
     rows = []
     for learning, held in stems:
-        shared = {tie: sum(spread[stem] ** -0.5 for stem in sorted(held & words[tie])) for tie in words}
+        shared = {strongest[0]: 0.0} | {
+            tie: sum(spread[stem] ** -0.5 for stem in sorted(held & own))
+            for tie, own in words.items()
+            if not held.isdisjoint(own)
+        }
         tie = max(shared, key=lambda tie: tie.strength * (1 + shared[tie]))
         score = tie.strength * WEIGHTS[learning.type] * (0.7 + 0.3 * min(shared[tie], 1))
         rows.append(Governing(learning, tie.path, tie.via, score))

@@ -6,7 +6,6 @@ import click
 
 from sdd.analysis import search as searching
 from sdd.analysis.statements import reasons, statement
-from sdd.analysis.why import with_contents
 from sdd.cli.shared import Run, command, name_option, say
 from sdd.core.templates import render
 from sdd.core.text import one_line
@@ -62,7 +61,7 @@ def why(run: Run, paths: tuple[str, ...], limit: int) -> None:
         # Not an error: a file that is about to be written, or was just deleted, is governed too.
         if not os.path.lexists(run.project.root / file):
             say(f"warning: {one_line(file)} does not exist")
-    results, more = reasons(run.index, with_contents(run.project, files), limit)
+    results, more = reasons(run.index, files, limit)
     run.event["results"] = len(results)
     data = {"paths": files, "results": results, "more": more}
     run.emit(data, render(run.project, "search/why.md.j2", **data))
