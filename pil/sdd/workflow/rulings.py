@@ -62,7 +62,7 @@ def _sides(index: Index, name: str) -> tuple[Learning, Learning]:
         for conflict in all_conflicts(index):
             if conflict.id == f"C-{code}":
                 return conflict.sides
-        # A pair ruled "no conflict" is in no list, and a pack may show a possible one that the list leaves out.
+        # A pair ruled "no conflict" is in no list, and a pack may show one that the list leaves out.
         halves: dict[str, list[Learning]] = {code[:HALF]: [], code[HALF:]: []}
         for learning in index.learnings():
             halves.get(statement_hash(learning)[:HALF], []).append(learning)

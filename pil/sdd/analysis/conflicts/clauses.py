@@ -25,7 +25,9 @@ _PARTS = re.compile(r"[^\W_]+")
 _IMPERFECT = re.compile(r"[a-z]{2,}(?<!gr)(?<!tr)(?<!ch)ava(?:m|mos)?")
 _YEAR = re.compile(r"20[0-3]\d")
 _LOOKS_PORTUGUESE = re.compile("[ãõçáéíóúâêô]")
-_LOOKS_ENGLISH = re.compile(r"[a-z](?:th|w|y\b|ing\b|ed\b|ee|oo)| (?:has|have|so) |(?:^|[,;:] )[Nn]o ")
+_LOOKS_ENGLISH = re.compile(
+    r"\b[a-z]{1,20}(?:th|w|y\b|ing\b|ed\b|ee|oo)| (?:has|have|so) |(?:^|[,;:] )[Nn]o "
+)
 _STOPS = frozenset(".!?;:—–")
 
 
@@ -47,6 +49,7 @@ class Clause:
     verb: int = -1
     preposition: int = -1
     comma: int = -1
+    having: int = -1  # and before a "with" that narrows the subject
     negations: int = 0
     negated: range = range(LONGEST_TEXT)  # the words that a negation reaches
 
@@ -131,6 +134,8 @@ class _Cutter:
         word, clause = self.words[at], self.clause
         if cue in ("max", "min") or word == "timeout":
             self.bound = cue or "max"
+        if word == ":" and clause.negations and not clause.words:  # "Forbidden: X, Y"
+            return
         if word in _STOPS:
             clause.cues.add("open" * (word == "?"))
             self._begin()
@@ -150,6 +155,8 @@ class _Cutter:
         elif word in cues.PREPOSITIONS:
             if clause.role == "without" and len(clause.words) > 1 and word not in cues.OF:
                 self.clause = self.main
+            if word in ("with", "com") and clause.verb < 0 and not clause.negations and clause.words:
+                clause.having = len(clause.words)
             clause.preposition = len(clause.words) if clause.preposition < 0 else clause.preposition
         elif cue in ("", "old"):
             clause.words += _meanings(self.typed[at + size - 1], at > self.sentence)
@@ -159,6 +166,8 @@ class _Cutter:
         clause, comma = self.clause, self.words[at] == ","
         if comma and clause.comma < 0:
             clause.comma = len(clause.words)
+        if clause.role == "without" and not self.main.words:  # "Without X, Y or Z"
+            return
         if clause.role:
             self.clause = clause if clause.role == "because" and not comma else self.main
             return

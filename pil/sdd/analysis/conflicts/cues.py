@@ -11,18 +11,21 @@ def word_set(text: str) -> frozenset[str]:
 _TABLE = {
     # Denies what follows, to the end of the clause.
     "not": """not never cannot nor neither none nobody nothing no_longer nao nunca jamais nem nenhum nenhuma
-        ninguem nada avoid avoids avoiding evitar evite evitamos stop_using stopped deixou_de deixamos_de
+        ninguem nada avoid avoids avoiding evitar evite evitamos stop_using stopped descartamos
+        recusamos rejeitamos rejected declined deixou_de deixamos_de
         deixa_de deixam_de deixaram_de paramos_de under_no_circumstances""",
     # Denies the phrase that follows, and leaves the rest of the clause alone.
     "without": "without sem bypassing skipping ignoring omitting",
     # Names the option that was not taken.
     "instead": """instead_of rather_than in_place_of as_opposed_to em_vez_de em_vez_do em_vez_da ao_inves_de
-        ao_inves_do ao_inves_da no_lugar_de no_lugar_do no_lugar_da em_lugar_de off away_from
+        ao_inves_do ao_inves_da no_lugar_de no_lugar_do no_lugar_da em_lugar_de off away_from clear_of
+        decided_against opted_out_of said_no_to abrimos_mao ao_contrario_de unlike
         replacing replaced replace replaces swapped
         trocamos substituimos substituindo saimos_do saimos_da""",
     # Denies its subject after "is", and otherwise what follows.
     "ban": """forbidden forbid forbids prohibited prohibit prohibits banned disallowed disallow disabled
-        disable disables turned_off switched_off is_out skipped skip skips bypass bypasses bypassed dropped removed
+        disable disables turned_off switched_off is_out skipped skip skips bypass bypasses bypassed
+        dropped removed
         ruled_out retired waived omit omits omitted exempt proibido proibida proibidos proibidas
         proibe vedado vedada vedados vedadas desativado desativada desativados desativadas desativamos
         desabilitado desabilitada desabilitados desabilitamos desligado desligada desligados desligamos
@@ -31,11 +34,14 @@ _TABLE = {
     # Begins a new clause that asserts something.
     "but": """but however whereas while yet then mas porem contudo entretanto enquanto entao""",
     # Begins a reason or an aside, which asserts nothing about the choice.
-    "because": """because since which due_to given_that in_order_to thanks_to although though even mesmo_que mesmo_em inclusive
+    "because": """because since which due_to given_that in_order_to thanks_to although though even
+    mesmo_que mesmo_em inclusive
         e.g i.e such_as for_example porque pois por_causa ja_que uma_vez_que o_que devido para_que embora
         aproveitando por_exemplo""",
     # What follows limits the claim to some cases.
-    "if": """if unless except when whenever until where outside other_than apart_from caso salvo exceto
+    "if": """that_is_not that_are_not that_does_not that_do_not that_has_not that_have_not who_has_not
+        who_have_not who_does_not who_do_not que_nao quem_nao in_which given dado_que if unless except
+        when whenever until where outside other_than apart_from caso salvo exceto
         quando a_menos_que fora_de fora_do fora_da""",
     # After one of these, "from X" and "over X" name what was left behind.
     "move": """migrate migrated move moved switch switched changed raised lowered reduced increased bumped
@@ -64,11 +70,14 @@ _TABLE = {
     "open": """tbd to_be_decided undecided open_question question_for nothing_decided not_decided
         not_yet_decided no_decision maybe perhaps whether worth proposal_to proposed proposes suggested
         suggests suggestion idea someday some_day one_day in_the_future revisit reconsider consider
-        considering explore investigate asked pending awaiting wondering wonder might could we_may_want under_discussion
-        talvez perguntou pendente aguardando a_definir a_decidir em_aberto duvida ideia sugestao sugeriu propos no_futuro
+        considering explore investigate asked pending awaiting wondering wonder might could we_may_want
+        under_discussion
+        talvez perguntou pendente aguardando a_definir a_decidir em_aberto duvida ideia sugestao
+        sugeriu propos no_futuro
         para_o_futuro futuramente avaliar considerar investigar estudar discutir reavaliar sera_que poderia
         poderiamos vale_a_pena em_discussao sem_decisao nada_decidido""",
-    "max": """< <= ≤ at_most up_to no_more_than not_more_than not_exceed maximum max limit limited limits cap capped
+    "max": """< <= ≤ at_most up_to no_more_than not_more_than not_exceed maximum max limit limited
+    limits cap capped
         caps ceiling within under below less_than fewer_than no_maximo maximo maxima limite limitado limitada
         limitados limitadas teto ate abaixo_de menos_de""",
     "min": """> >= ≥ at_least no_less_than no_fewer_than minimum min floor or_later or_newer or_more or_higher
@@ -106,7 +115,8 @@ VERBS = word_set("""use uses run runs store stores keep keeps live lives go goes
     vai vao sai saem""")
 # Words that say nothing of the topic.
 FILLER = """use used using allow allowed permit permitted enable enabled turned new also even itself own
-    instead rather already simply make made put went go goes take need let decision decided chosen choose chose
+    instead rather already simply make made put went go goes take need let decision decided chosen
+    choose chose
     adopt adopted adr because now get like well way thing ensure add added implement implemented
     usamos utilizar utiliza utilizamos permitido permitida permitir habilitado ativado novo nova decisao
     decidimos adotar adotamos escolhida fazer feito feita"""

@@ -7,7 +7,7 @@ from sdd.analysis.conflicts.declared import announced, with_declaration
 from sdd.analysis.conflicts.model import Clash, Verdict, wording
 from sdd.analysis.conflicts.pairing import neighbourhoods, neighbours
 from sdd.analysis.conflicts.judge import judge
-from sdd.analysis.conflicts.statements import TYPES, Corpus, Statement, comparable
+from sdd.analysis.conflicts.statements import Corpus, Statement, comparable, types_of
 from sdd.learnings.model import Learning
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ _COPIES = 200
 
 
 def everywhere(index: "Index", sure_only: bool) -> list[Clash]:
-    learnings = index.learnings(types=TYPES)
+    learnings = index.learnings(types=types_of(index))
     return _clashes(Corpus(index, learnings, plain_only=sure_only), None, sure_only) + list(
         announced(index, learnings)
     )
@@ -26,13 +26,13 @@ def everywhere(index: "Index", sure_only: bool) -> list[Clash]:
 
 def near(index: "Index", learnings: list[Learning]) -> list[Clash]:
     seeds = [each for each in learnings if comparable(index, each)]
-    pool = {each.id: each for each in neighbours(index, seeds) + seeds}
+    pool = {each.id: each for each in neighbours(index, seeds)}
     ids = {seed.id for seed in seeds}
     found = _clashes(Corpus(index, pool.values()), ids, False)
     # Who wins may depend on a stronger copy of a side, or on a third statement that overrules one.
     if sides := [side for clash in found if clash.verdict.sure for side in (clash.one, clash.other)]:
         for side in sides:
-            alike = (each for each, _ in index.matching(side.terms.split(), _COPIES, types=TYPES))
+            alike = (each for each, _ in index.matching(side.terms.split(), _COPIES, types=types_of(index)))
             pool |= {each.id: each for each in alike if wording(each) == wording(side)}
         pool |= {each.id: each for each in neighbours(index, sides)}
         found = _clashes(Corpus(index, pool.values()), ids | {side.id for side in sides}, False)
@@ -46,7 +46,7 @@ def _clashes(corpus: Corpus, seeds: set[str] | None, sure_only: bool) -> list[Cl
         return seeds is None or any(each.id in seeds for each in (statement.learning, *statement.copies))
 
     judged: list[tuple[Statement, Statement, Verdict]] = []
-    for statement, others in neighbourhoods(corpus):
+    for statement, others in neighbourhoods(corpus, sure_only):
         if not wanted(statement) and not any(map(wanted, others)):
             continue
         similarities = [corpus.similarity(other, statement) for other in others]

@@ -5,35 +5,48 @@ from sdd.analysis.conflicts.pair import Pair, side
 from sdd.analysis.conflicts.rules import RULES
 from sdd.analysis.conflicts.statements import Corpus, Statement
 from sdd.analysis.conflicts.vocabulary import FAMILIES, GENERIC
-
-# By how many of the two bind the whole project: the similarity at which a pair is worth a look, that at which
-# a rule may be sure, and what a crowded project adds to both. Two features seldom mean the very same thing.
-_BARS = ((0.34, 0.45, 0.5), (0.06, 0.2, 0.36), (0.3, 0.4, 0.35))
+from sdd.sources.ids import adr_refs
 
 
 def judge(
     corpus: Corpus, one: Statement, other: Statement, similarity: float, sure_only: bool
 ) -> Verdict | None:
-    low, high, rise = _BARS[one.binding + other.binding]
-    lifted = similarity - rise * corpus.crowding
+    """`one` stands before `other`."""
+    low, high = corpus.bars[one.binding + other.binding]
     shared = one.concepts & other.concepts
-    related = lifted >= low and not shared <= GENERIC
     plain = one.plain and other.plain
-    close = related and plain and len(shared) > 1 and lifted >= high
+    close = plain and similarity >= high and len(shared) > 1
     # A product that the project bans outright needs no other word in common.
-    product = plain and (one.binding or other.binding) and any(each in FAMILIES for each in shared)
-    if not (close if sure_only else related) and not product:
+    product = plain and (one.binding or other.binding) and not FAMILIES.keys().isdisjoint(shared)
+    if not (close or product or (similarity >= low and not sure_only)):
         return None
-    pair = Pair(corpus, side(one), side(other), similarity, close)
-    # One word is enough only if it is what a rule is about, or the job that two products do.
-    if len(shared) == 1 and min(shared)[0] != "+":
-        related = related and one.binding and not other.binding and shared <= one.topic | pair.one.says.scope
+    pair = Pair(corpus, side(one), side(other), similarity, close and not shared <= GENERIC)
     if pair.elsewhere():
         return None
     verdicts = [found for way in (pair, pair.flipped()) for rule in RULES if (found := rule(way))]
+    if _cites(corpus, other, one) or _cites(corpus, one, other):  # it means to agree, but may misquote
+        verdicts = [found for found in verdicts if found.sure and found.kind != "polarity"]
     if not verdicts:
         return None
     best = max(verdicts, key=lambda verdict: (verdict.sure, verdict.score))
-    sure = best.sure and plain and not pair.in_doubt()
-    score = round(best.score + lifted - low, 4)
-    return best._replace(sure=sure, score=score) if sure or (related and not sure_only) else None
+    best = best._replace(score=round(best.score + similarity - low, 4))
+    if best.sure and plain and not pair.in_doubt():
+        return best
+    related = (similarity >= high and len(shared) > 1) or (similarity >= low and _one_subject(pair, shared))
+    return best._replace(sure=False) if related and not shared <= GENERIC and not sure_only else None
+
+
+def _cites(corpus: Corpus, statement: Statement, adr: Statement) -> bool:
+    refs = adr_refs(statement.learning.text) if adr.source.kind == "adr" else []
+    return any(adr.source in corpus.index.adrs.resolve(ref, statement.learning.path) for ref in refs)
+
+
+def _one_subject(pair: Pair, shared: set[str]) -> bool:
+    """Whether two statements with little in common are still about one thing."""
+    rule, other = pair.one.statement, pair.other.statement
+    if rule.binding == other.binding:
+        return len(shared) > 1 and pair.same_subject()
+    about = rule.topic | pair.one.says.scope | pair.one.says.denied | pair.one.says.names
+    on_topic = len(shared) > 1 or shared <= about
+    rivals = any(each[0] == "+" for each in shared)
+    return bool(rule.topic) and (rivals or (on_topic and pair.corpus.any_rare(shared - GENERIC)))

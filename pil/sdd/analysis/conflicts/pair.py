@@ -60,10 +60,13 @@ class Pair(NamedTuple):
         """Whether each mentions the other's subject, and they do not both narrow it in their own way."""
         ways = ((self.one, self.other), (self.other, self.one))
         named = all(not a.says.subject or a.says.subject & b.statement.concepts for a, b in ways)
-        narrowed = all(
-            a.says.scope and self.corpus.share(a.says.scope, b.statement.concepts) < 0.6 for a, b in ways
-        )
-        return named and not narrowed
+        return named and not self.narrowed()
+
+    def narrowed(self) -> bool:
+        """Whether each limits its subject with words that the other lacks."""
+        ways = ((self.one, self.other), (self.other, self.one))
+        scopes = [(a.says.scope - FAMILIES.keys(), b.statement.concepts) for a, b in ways]
+        return all(scope and self.corpus.share(scope, theirs) < 0.6 for scope, theirs in scopes)
 
     def shares_more_than(self, concepts: Iterable[str]) -> bool:
         """Whether they have a subject in common, apart from these concepts."""

@@ -1,79 +1,105 @@
 """Choosing the few pairs worth judging, at a fixed cost for each statement."""
 
-import heapq
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from sdd.analysis.conflicts.statements import NORMS, TYPES, Corpus, Statement, concepts_of
-from sdd.analysis.conflicts.vocabulary import FAMILIES, STEMS
+from sdd.analysis.conflicts.statements import NORMS, Corpus, Statement, bars_of, concepts_of, types_of
+from sdd.analysis.conflicts.vocabulary import FAMILIES, GENERIC, STEMS
 from sdd.learnings.model import Learning
 from sdd.learnings.terms import terms
 
 if TYPE_CHECKING:
     from sdd.learnings.index import Index
 
-_VISITS = 48  # entries of the word lists that one statement may read
+_VISITS = 48  # entries that one statement may read on a shelf
 _CLOSEST = 4
-_NEIGHBOURS = 8
-_QUERY = 6  # concepts
+_ROWS = 300  # that one search of the index may read
+_NEIGHBOURS = 12
+Shelf = dict[str, list[Statement]]  # statements by concept
 
 
-class Shelf:
-    """Statements by concept."""
-
-    def __init__(self) -> None:
-        self.lists: dict[str, list[Statement]] = defaultdict(list)
-
-    def add(self, statement: Statement) -> None:
-        for concept in statement.concepts:
-            self.lists[concept].append(statement)
-
-    def closest(self, corpus: Corpus, statement: Statement, concepts: list[str]) -> list[Statement]:
-        """Those that share most with it, looking under its rarest concepts first."""
-        shared: dict[Statement, float] = {}
-        visits = _VISITS
-        for concept in concepts:
-            if entries := self.lists.get(concept):
-                weight = corpus.weights.get(concept, 3.0)
-                for other in entries[-visits:]:
-                    shared[other] = shared.get(other, 0) + weight
-                if (visits := visits - len(entries)) <= 0:
-                    break
-        path = statement.learning.path
-        others = [other for other in shared if other.learning.path != path]
-        return heapq.nlargest(_CLOSEST, others, key=lambda other: shared[other] ** 2 / other.weight)
-
-
-def neighbourhoods(corpus: Corpus) -> Iterator[tuple[Statement, list[Statement]]]:
-    """Each statement with the closest that stand before it: some that bind the project, and some others."""
+def neighbourhoods(corpus: Corpus, sure_only: bool) -> Iterator[tuple[Statement, list[Statement]]]:
+    """Each statement with the closest of those that stand before it."""
     # Plain statements have shelves of their own, so that leaving the others out changes nothing for them.
-    shelves: dict[tuple[bool, bool], Shelf] = defaultdict(Shelf)
-    weights = corpus.weights
+    shelves: dict[tuple[bool, bool], Shelf] = {}
     for statement in corpus.statements:
-        rarest = sorted(sorted(statement.concepts), key=lambda each: weights.get(each, 3.0), reverse=True)
+        rarest = sorted([(-corpus.weights[each], each) for each in statement.concepts])
         near = []
-        for (binding, _), shelf in sorted(shelves.items()):
-            near += shelf.closest(corpus, statement, rarest if binding else rarest[:_QUERY])
-        yield statement, near
+        for (binding, _), shelf in shelves.items():
+            bar = corpus.bars[binding + statement.binding][sure_only]
+            near += _closest(shelf, statement, rarest, bar)
+            if binding:  # a ban on a product is found by that word alone
+                named = (
+                    other for each in statement.concepts & FAMILIES.keys() for other in shelf[each][:_VISITS]
+                )
+                near += [other for other in named if other.short and other.source is not statement.source]
+        if near:
+            yield statement, sorted(set(near), key=lambda other: other.position)
         if statement.learning.type in NORMS or statement.learning.type == "task":
-            shelves[statement.binding, statement.plain].add(statement)
+            shelf = shelves.setdefault((statement.binding, statement.plain), defaultdict(list))
+            for each in statement.concepts:
+                shelf[each].append(statement)
+
+
+def _closest(
+    shelf: Shelf, statement: Statement, rarest: list[tuple[float, str]], bar: float
+) -> list[Statement]:
+    """A statement as similar as `bar` must share one of the rarest concepts, so the rest need no look."""
+    shared: dict[Statement, float] = {}
+    visits, unseen = _VISITS, statement.weight * (1 - bar * bar)
+    for weight, each in rarest:
+        if entries := shelf.get(each):
+            for other in entries[-visits:]:
+                shared[other] = shared.get(other, 0) - weight
+            visits -= len(entries)
+        unseen += weight
+        if visits <= 0 or unseen < 0:
+            break
+    # Nor can it be, unless it has enough concepts in common. Counting them is cheaper than weighing them.
+    least = (0.8 * bar) ** 2 * len(rarest)
+    others = [
+        other
+        for other in shared
+        if len(other.concepts & statement.concepts) ** 2 >= least * len(other.concepts)
+        and other.source is not statement.source
+    ]
+    return sorted(others, key=lambda other: -(shared[other] ** 2) / other.weight)[:_CLOSEST]
 
 
 def neighbours(index: "Index", seeds: list[Learning]) -> list[Learning]:
-    """Learnings from the index that share a seed's rarest words, or name a rival of its products."""
-    wanted = {seed.id: concepts_of(seed.terms.split()) for seed in seeds}
-    for seed in seeds:
-        if (source := index.sources[seed.path]).kind == "adr":
-            wanted[seed.id] |= concepts_of(terms(source.title))
-    stems = {each: STEMS.get(each, [each]) for concepts in wanted.values() for each in concepts}
-    counts = index.frequency([stem for group in stems.values() for stem in group])
-    rarity = {each: sum(counts.get(stem, 0) for stem in group) for each, group in stems.items()}
+    """The seeds that have learnings like them in the index, and those learnings."""
+
+    def meaning(learning: Learning) -> set[str]:
+        source = index.sources[learning.path]
+        return concepts_of(learning.terms.split() + terms(source.title if source.kind == "adr" else ""))
+
+    meanings = [meaning(seed) for seed in seeds]
+    stems = {each: STEMS.get(each, [each]) for concepts in meanings for each in concepts}
+    bar = 0.6 * bars_of(index)[1][0]
+    for concepts in meanings:  # a rival product shares no word with its rival
+        for family in {FAMILIES[each] for each in concepts & FAMILIES.keys()}:
+            stems[family] = [
+                stem for each in FAMILIES if FAMILIES[each] == family for stem in STEMS.get(each, [each])
+            ]
+            concepts.add(family)
+    # Counting a common word costs as much as reading its rows, and a large project has no use for it.
+    skipped = GENERIC if index.count > 10 * _ROWS else frozenset()
+    counts = index.frequency([stem for each in stems.keys() - skipped for stem in stems[each]])
     found: dict[str, Learning] = {}
-    for concepts in wanted.values():
-        # A word that only the seed holds leads nowhere.
-        rarest = sorted((each not in FAMILIES, rarity[each], each) for each in concepts if rarity[each] > 1)
-        query = [stem for *_, each in rarest[:_QUERY] for stem in stems[each] if counts.get(stem)]
-        if query:
-            found |= {each.id: each for each, _ in index.matching(query, _NEIGHBOURS, types=TYPES)}
+    for seed, concepts in zip(seeds, meanings, strict=True):
+        query: list[str] = []
+        rows = 0
+        for count, each in sorted(
+            (sum(counts[stem] for stem in stems[each]), each) for each in concepts - skipped
+        ):
+            if (rows := rows + count) > _ROWS * (1 if query else 4):
+                break
+            query += [stem for stem in stems[each] if counts[stem]] * (count > 1 or each in FAMILIES)
+        for other, _ in index.matching(query, _NEIGHBOURS, types=types_of(index)):
+            shared = concepts & (theirs := meaning(other))
+            alike = len(shared) >= bar * math.sqrt(len(concepts) * len(theirs)) or shared & FAMILIES.keys()
+            if alike and other.path != seed.path:
+                found |= {seed.id: seed, other.id: other}
     return list(found.values())

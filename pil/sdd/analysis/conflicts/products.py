@@ -16,13 +16,14 @@ ALIASES = (
     "sequential autoincrement bigserial sequencial sequenciais",
     "monolith monolito",
 )
-# One family to a line or a comma. A name that is also an ordinary word is written, and must be met, with
+# A comma ends a family. A name that is also an ordinary word is written, and must be met, with
 # a capital.
 PRODUCTS = """
 postgresql mysql mariadb sqlite Oracle mssql mongodb dynamodb cassandra couchdb cockroachdb firestore Spanner
 redis memcached valkey etcd rocksdb leveldb neo4j scylladb hazelcast,
 bigquery Snowflake redshift clickhouse duckdb databricks Athena trino Druid timescaledb influxdb,
-elasticsearch opensearch solr algolia meilisearch typesense lucene, pinecone qdrant weaviate milvus pgvector faiss,
+elasticsearch opensearch solr algolia meilisearch typesense lucene,
+pinecone qdrant weaviate milvus pgvector faiss,
 kafka rabbitmq sqs sns NATS Pulsar activemq kinesis pubsub zeromq eventbridge redpanda,
 Celery sidekiq bullmq resque hangfire Quartz dramatiq rq, airflow dagster Prefect luigi Temporal cron kestra,
 s3 gcs minio r2 nfs ceph, aws gcp Azure heroku vercel netlify digitalocean hetzner,
@@ -36,14 +37,18 @@ argon2 bcrypt scrypt pbkdf2 md5 sha1 sha256, rs256 hs256 es256 eddsa,
 Stripe adyen paypal braintree pagseguro cielo asaas iugu, sendgrid mailgun ses Postmark mailchimp Resend,
 twilio vonage zenvia, mapbox openstreetmap Leaflet,
 React vue Angular svelte Ember htmx blazor, flutter xamarin Ionic, Electron tauri, swiftui uikit,
-redux zustand mobx jotai Recoil, pinia vuex, tailwind Bootstrap sass Emotion, webpack vite esbuild Rollup Parcel,
+redux zustand mobx jotai Recoil, pinia vuex, tailwind Bootstrap sass Emotion,
+webpack vite esbuild Rollup Parcel,
 django Flask fastapi Rails laravel symfony Express fastify nestjs koa hono Spring quarkus axum actix,
 prisma typeorm sequelize Drizzle knex kysely, sqlalchemy peewee, Hibernate jooq mybatis, Diesel sqlx,
 flyway liquibase alembic, npm Yarn pnpm Bun, pip Poetry uv pipenv conda, Maven gradle bazel,
-Jest vitest Mocha Jasmine, pytest unittest, junit testng, xunit nunit mstest, playwright cypress selenium puppeteer,
-eslint Biome, ruff flake8 pylint, mypy pyright, axios ky, httpx aiohttp urllib, dagger Hilt koin, Moment dayjs luxon, zod Yup joi,
-python java kotlin golang Rust Ruby php Scala Elixir typescript javascript Swift,
-pytorch tensorflow jax keras, xgboost lightgbm catboost, pandas polars Spark dask flink, mlflow wandb,
+Jest vitest Mocha Jasmine, pytest unittest, junit testng, xunit nunit mstest,
+playwright cypress selenium puppeteer,
+eslint Biome, ruff flake8 pylint, mypy pyright, axios ky, httpx aiohttp urllib, dagger Hilt koin,
+Moment dayjs luxon, zod Yup joi,
+python java kotlin golang Rust Ruby php Scala Elixir Swift,
+pytorch tensorflow jax keras, xgboost lightgbm catboost, pandas polars Spark dask flink,
+mlflow wandb Neptune Comet,
 Unity Unreal godot, freertos zephyr threadx nuttx, ubuntu debian Alpine rhel distroless,
 REST graphql grpc SOAP trpc Thrift, mqtt coap amqp, zigbee lorawan bluetooth wifi, i2c spi uart,
 gzip zstd brotli Snappy lz4, jira trello, MIT gpl agpl bsd

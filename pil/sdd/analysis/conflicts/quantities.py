@@ -46,9 +46,12 @@ _PERIODS = {
     "yearly annually anual anualmente": 365 * _DAY,
 }
 PERIODS = {word: size for words, size in _PERIODS.items() for word in words.split()}
-_NUMBERS = """1 one once, 2 two twice dois duas, 3 three tres, 4 four quatro, 5 five cinco, 6 six seis, 7 seven sete,
-8 eight oito, 9 nine nove, 10 ten dez, 12 twelve doze, 14 fourteen catorze, 15 fifteen quinze, 20 twenty vinte,
-30 thirty trinta, 40 forty quarenta, 50 fifty cinquenta, 60 sixty sessenta, 90 ninety noventa, 100 hundred cem"""
+_NUMBERS = """1 one once, 2 two twice dois duas, 3 three tres, 4 four quatro, 5 five cinco, 6 six seis,
+7 seven sete,
+8 eight oito, 9 nine nove, 10 ten dez, 12 twelve doze, 14 fourteen catorze, 15 fifteen quinze,
+20 twenty vinte,
+30 thirty trinta, 40 forty quarenta, 50 fifty cinquenta, 60 sixty sessenta, 90 ninety noventa,
+100 hundred cem"""
 NUMBERS = {word: float(row.split()[0]) for row in _NUMBERS.split(",") for word in row.split()[1:]}
 _SCALES = {"k": 1e3, "mil": 1e3, "thousand": 1e3, "million": 1e6, "milhao": 1e6, "milhoes": 1e6}
 _ARTICLES = ("a", "an", "um", "uma")

@@ -13,7 +13,8 @@ class Denial(NamedTuple):
     denied: tuple[str, ...]  # in order, so the first is the verb or the thing itself
     about: set[str]  # the rest of the clause
     role: str  # without, instead or empty
-    limited: bool  # it holds only under a condition
+    limited: bool  # it holds only in some cases
+    condition: set[str]  # those cases, if it names them
     shown: str
 
 
@@ -40,14 +41,14 @@ def read(text: str) -> Reading:
     clauses = _current(clauses_of(text))
     claims = [clause for clause in clauses if clause.role != "because"]
     reading = Reading(cues={cue for clause in claims for cue in clause.cues})
-    limited = {clause.parent for clause in claims if clause.role == "if"}
+    conditions = {clause.parent: _concepts(clause.words) for clause in claims if clause.role == "if"}
     # "Never X without Y" forbids nothing outright: it demands Y.
     demands = {clause.parent for clause in claims if clause.role == "without" and not _negated(clause)}
     for clause in claims:
         if clause.role != "instead" and (clause.negations % 2 == 0 or "max" in clause.cues):
             reading.quantities += clause.quantities
         if clause.role != "if" and clause not in demands:
-            _note(reading, clause, clause in limited)
+            _note(reading, clause, conditions.get(clause))
     if not reading.quantities:
         reasons = (clause for clause in clauses if clause.role == "because")
         reading.quantities = [each._replace(aside=True) for clause in reasons for each in clause.quantities]
@@ -81,7 +82,7 @@ def _negated(clause: Clause) -> bool:
     return clause.role == "instead" or clause.negations % 2 == 1
 
 
-def _note(reading: Reading, clause: Clause, limited: bool) -> None:
+def _note(reading: Reading, clause: Clause, condition: set[str] | None) -> None:
     reach = clause.negated if _negated(clause) else ()
     denied = []
     for at, word in enumerate(clause.words):
@@ -93,6 +94,8 @@ def _note(reading: Reading, clause: Clause, limited: bool) -> None:
             reading.opposed.add(word.concept)
         else:
             denied.append(word)
+    if any(word.opposite for at, word in enumerate(clause.words) if at in reach):
+        denied = []  # "never stored unencrypted" does not forbid storing
     if "must" in clause.cues and not reach:
         reading.cues.add("demand")
     if denied:
@@ -103,7 +106,8 @@ def _note(reading: Reading, clause: Clause, limited: bool) -> None:
                 denied=tuple(word.concept for word in denied),
                 about=_concepts(clause.parent.words if clause.parent else rest),
                 role=clause.role,
-                limited=limited or bool(clause.cues & {"only", "max", "min"}),
+                limited=condition is not None or bool(clause.cues & {"only", "max", "min"}),
+                condition=_concepts(rest[clause.having :]) if clause.having > 0 else set(),
                 shown=" ".join(word.typed for word in denied[:4]),
             )
         )

@@ -56,7 +56,9 @@ def _opposites(pair: Pair) -> Verdict | None:
     if not crossed:
         return None
     word = min(crossed)
-    same = pair.same_subject() and pair.shares_more_than([word])
+    if not pair.shares_more_than([word]):
+        return None
+    same = pair.same_subject()
     sure = pair.close and same and "if" not in one.cues | other.cues and not _restrains(other)
     return Verdict("polarity", sure, 0.3, f"{one.typed[word]} / {other.typed.get(word, 'must')}")
 
@@ -74,6 +76,11 @@ def _against(pair: Pair, denial: Denial) -> Verdict | None:
     if not crossed or (denied | denial.about) & (other.denied | other.opposed):
         return None
     taken, whole = pair.corpus.share(denied, affirmed), pair.corpus.share(denied | denial.about, affirmed)
+    if not denial.condition <= pair.other.statement.concepts or (
+        denial.limited and not pair.one.statement.binding
+    ):
+        return None  # an exception to what the other says in general
+    ruled = pair.one.statement.binding != pair.other.statement.binding
     verdict = Verdict("polarity", False, 0.3 * whole, denial.shown)
     products = crossed <= _products(other)
     if pair.one.statement.binding and products and all(map(_is_product, denied | denial.about)):
@@ -81,7 +88,10 @@ def _against(pair: Pair, denial: Denial) -> Verdict | None:
     if (_restrains(other) and (taken < 0.75 or other.affirmed & PREVENTING)) or taken < 0.7 * crowding:
         return None
     head = not crossed.isdisjoint(denial.denied[: 1 + (denial.denied[0] in GENERIC)]) or taken >= 0.6
+    if not (head or pair.one.statement.binding) or not (head or pair.corpus.any_rare(crossed)):
+        return None
     covered = taken >= 0.45 + 0.4 * crowding and whole >= (0.25 if taken == 1 else 0.4) + 0.3 * crowding
+    covered = covered and (ruled or (taken >= 0.6 and whole >= 0.65))
     about = not denial.about - GENERIC or not denial.about.isdisjoint(pair.other.statement.concepts)
     # "X instead of Y" is often about a step of the work, unless Y has a name.
     firm = not denial.limited and (denial.role != "instead" or products or crossed <= other.names)
@@ -156,7 +166,10 @@ def _choice(pair: Pair) -> Verdict | None:
     for word, rival in ((a, b) for a in sorted(these) for b in sorted(those)):
         if FAMILIES[word] == FAMILIES[rival] and FAMILIES[word] not in agreed:
             single = sum(FAMILIES[each] == FAMILIES[word] for each in these | those) == 2
-            sure = pair.close and single and pair.shares_more_than(()) and not pair.other_subject()
+            if not (single or pair.close):
+                return None
+            sure = pair.close and single and pair.shares_more_than(()) and not pair.narrowed()
+            sure = sure and not pair.other_subject()
             return Verdict("choice", sure, 0.35, f"{one.typed[word]} / {other.typed[rival]}")
     names = one.names - pair.other.statement.concepts
     rivals = other.names - pair.one.statement.concepts
@@ -175,24 +188,29 @@ def _choice(pair: Pair) -> Verdict | None:
 
 
 def _tension(pair: Pair) -> Verdict | None:
-    """A rule allows no exception, and a statement on its subject neither repeats it nor holds anything back."""
+    """A rule allows no exception, and a decision on its subject neither repeats it nor holds back."""
     one, other = pair.one.says, pair.other.says
     chosen = _products(one) | one.names - one.subject
-    absolute = one.denials or one.cues & {"only", "all", "demand"} or chosen
+    if (
+        not (chosen or one.cues & {"not", "ban", "only", "all", "demand"})
+        or not other.affirmed
+        or not _loose(pair)
+    ):
+        return None
     said = one.affirmed - one.subject - pair.one.statement.topic
-    echoed = (
-        chosen & other.affirmed or pair.corpus.share(said, other.affirmed) >= 0.5 or pair.similarity >= 0.6
-    )
-    if absolute and other.affirmed and _loose(pair) and not echoed and not _restrains(other):
-        return Verdict("tension", False, 0)
-    return None
+    echoed = chosen & other.affirmed or pair.corpus.share(said, other.affirmed) >= 0.5
+    holds_back = _restrains(other) or "not" in other.cues
+    if echoed or pair.similarity >= 0.6 or (holds_back and (chosen or one.cues & {"not", "ban", "only"})):
+        return None
+    rare = pair.corpus.any_rare((pair.one.statement.concepts & pair.other.statement.concepts) - GENERIC)
+    return Verdict("tension", False, 0) if rare else None
 
 
 def _loose(pair: Pair) -> bool:
     """Whether a mere hint is worth a reader's time: a plain rule of the project, against a plain decision."""
     rule, other = pair.one.statement, pair.other.statement
     return (
-        rule.binding
+        bool(rule.topic)
         and not other.binding
         and rule.plain
         and other.plain

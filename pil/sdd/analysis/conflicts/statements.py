@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from sdd.analysis.conflicts.model import wording
-from sdd.analysis.conflicts.vocabulary import CONCEPTS, FAMILIES, NEED_CAPITAL, STEMS
+from sdd.analysis.conflicts.vocabulary import CONCEPTS, FAMILIES, GENERIC, NEED_CAPITAL, STEMS
 from sdd.analysis.precedence import NO_AUTHORITY, standing
 from sdd.learnings.model import Learning
 from sdd.learnings.terms import terms
@@ -28,6 +28,11 @@ _OPTION_LABEL = re.compile(
     re.I,
 )
 _OPTION_ENDS = re.compile(r"[:;—–]| \(| - |\. |, | because | porque | pois | due | was | is | foi ")
+# By how many of a pair bind the whole project: the similarity at which it is worth a look, that at which a
+# rule may be sure, and what a crowded project adds to both. Two features seldom mean the very same thing.
+_BARS = ((0.36, 0.45, 0.5), (0.06, 0.2, 0.36), (0.3, 0.4, 0.35))
+_FAMILY_WEIGHT = 3.0
+LARGE = 15_000
 SMALL = 300  # learnings; a smaller project is weighed as if it had this many
 
 
@@ -47,11 +52,18 @@ class Statement:
     decision: str = ""
     chosen: frozenset[str] = frozenset()
     weight: float = 0
+    position: int = 0
+    short: bool = False  # a product or two and little else
+
+
+def types_of(index: "Index") -> tuple[str, ...]:
+    """A large project's records of work outnumber its decisions, and are too costly to compare."""
+    return TYPES if index.count < LARGE else (*NORMS, "task")
 
 
 def comparable(index: "Index", learning: Learning) -> bool:
     return (
-        learning.type in TYPES
+        learning.type in types_of(index)
         and learning.role not in _NO_CLAIM
         and standing(index.sources[learning.path]) < NO_AUTHORITY
     )
@@ -80,6 +92,15 @@ def option_name(text: str) -> str:
     """A rejected option without its label and its reason."""
     text = _OPTION_LABEL.sub("", text.replace("*", ""), count=1)
     return _OPTION_ENDS.split(text, maxsplit=1)[0].strip(" ._")
+
+
+def crowding_of(index: "Index") -> float:
+    """From 0 to 1. The more statements, the more pairs share words by chance, so the bars rise with it."""
+    return min(1.0, math.log10(max(1, index.count / SMALL)) / 2)
+
+
+def bars_of(index: "Index") -> list[tuple[float, float]]:
+    return [(low + rise * crowding_of(index), high + rise * crowding_of(index)) for low, high, rise in _BARS]
 
 
 def concepts_of(stems: Iterable[str]) -> set[str]:
@@ -117,15 +138,19 @@ class Corpus:
         self.weights = self._weights({each for statement in self.statements for each in statement.concepts})
         for statement in self.statements:
             statement.weight = self.weigh(statement.concepts)
-        # The more statements, the more pairs share words by chance, so the bars rise with the project.
-        self.crowding = min(1.0, math.log10(max(1, index.count / SMALL)) / 2)
+        self.crowding, self.bars = crowding_of(index), bars_of(index)
 
     def weigh(self, concepts: Iterable[str]) -> float:
-        return math.fsum([self.weights.get(each, 3.0) for each in concepts])
+        return math.fsum([self.weights.get(each, _FAMILY_WEIGHT) for each in concepts])
 
     def share(self, concepts: set[str] | frozenset[str], found: set[str] | frozenset[str]) -> float:
         """How much of `concepts`, by weight, is in `found`."""
         return self.weigh(concepts & found) / self.weigh(concepts) if concepts else 0
+
+    def any_rare(self, concepts: set[str]) -> bool:
+        """Whether one of them is in so few learnings that two which hold it are about the same thing."""
+        few = min(12, max(3, self.index.count // 24))
+        return any(self._counts.get(each, few + 1) <= few for each in concepts)
 
     def similarity(self, one: Statement, other: Statement) -> float:
         return self.weigh(one.concepts & other.concepts) / math.sqrt(one.weight * other.weight or 1)
@@ -145,6 +170,7 @@ class Corpus:
             if learning.type == "rejected_option":
                 statement.decision, statement.chosen = self._decided(source.path)
         statement.concepts = concepts | statement.topic | statement.chosen
+        statement.position, statement.short = len(self.statements), len(concepts - GENERIC) <= 5
         self.statements.append(statement)
 
     def _decided(self, path: str) -> tuple[str, frozenset[str]]:
@@ -157,8 +183,7 @@ class Corpus:
     def _weights(self, concepts: set[str]) -> dict[str, float]:
         stems = {each: STEMS.get(each, [each]) for each in concepts if each[0] not in "+~"}
         counts = self.index.frequency([stem for group in stems.values() for stem in group])
+        self._counts = {each: sum(counts[stem] for stem in group) for each, group in stems.items()}
         total = self.index.count + SMALL
-        return {
-            each: math.log(1 + total / (2 + sum(counts.get(stem, 0) for stem in group)))
-            for each, group in stems.items()
-        }
+        weights = {each: math.log(1 + total / (2 + count)) for each, count in self._counts.items()}
+        return dict.fromkeys(concepts, _FAMILY_WEIGHT) | weights

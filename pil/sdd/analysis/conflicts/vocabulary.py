@@ -8,8 +8,10 @@ from sdd.learnings.terms import stem
 _MEANINGS = """
 store stored keep kept persist save retain retention hold held live armazenar armazenamento guardar guarda
 guardamos salvar salvamos gravar gravamos persistir manter mantido mantemos reter retido retencao storage,
-delete deletion remove purge erase wipe prune excluir exclusao apagar apagamos remover remocao expurgo expurgar,
-change edit modify update alter mutate mutable overwrite rewrite alterar editar modificar atualizar atualizacao
+delete deletion discard drop remove purge erase wipe prune excluir exclusao apagar apagamos remover
+remocao expurgo expurgar,
+change edit modify update alter mutate mutable overwrite rewrite alterar editar modificar atualizar
+atualizacao
 sobrescrever / immutable imutavel imutaveis,
 verify verification validate validation check checked verificar validar conferir checar,
 send sent dispatch deliver enviar envio enviamos disparar, emit emitir broadcast,
@@ -21,7 +23,7 @@ require required mandatory compulsory obligatory obrigatorio obrigatoria exigir 
 / optional opcional opcionais facultativo facultativa voluntary,
 sync synchronous synchronously sincrono sincrona / async asynchronous asynchronously assincrono
 assincrona, automatic automatically automated auto automatico automaticamente / manual manually manualmente,
-public publish publicly publico publicamente / private privately privado, stateful / stateless,
+public publicly publico publicamente / private privately privado, stateful / stateless,
 authenticate authentication auth login signin logon autenticar autenticacao autenticado
 / anonymous anonymously unauthenticated anonimo,
 signature signed assinatura assinado / unsigned, pin pinned fixado / unpinned,
@@ -31,31 +33,58 @@ approve approval aprovar aprovacao / unapproved unreviewed, review revisao revis
 expire expiry expiration ttl lifetime expirar expiracao validade, timeout deadline wait esperar esperamos,
 retry retries attempt tentativa retentativa, fail failure falha falhar, error erro,
 user usuario, customer client buyer shopper cliente comprador, admin administrator administrador,
-account conta, password senha passphrase, session sessao sessoes, key chave, secret credential segredo credencial,
+account conta, password senha passphrase, session sessao sessoes, key chave,
+secret credential segredo credencial,
 permission permissao permissoes, role papel perfil, access acesso acessar, certificate cert certificado,
 database db banco, table tabela, column coluna, field campo, row record entry registro linha line,
 data dado dados, file arquivo, folder directory pasta diretorio, image photo picture imagem imagens foto,
 document documento, attachment anexo, report relatorio, message mensagem mensagens, event evento, queue fila,
 notification notificacao, email mail, phone telefone, address endereco, name nome, screen tela,
-search busca pesquisa buscar, query consulta consultar, index indice, request req requisicao, response resposta,
+search busca pesquisa buscar, query consulta consultar, index indice, request req requisicao,
+response resposta,
 service servico microservice microsservico, server servidor, app application aplicativo aplicacao,
-browser navegador, device dispositivo aparelho, network rede, container conteiner pod, instance replica instancia,
+browser navegador, device dispositivo aparelho, network rede, container conteiner pod,
+instance replica instancia,
 job worker tarefa rotina, schedule scheduler scheduled agendar agendamento agendador, batch lote,
 deploy deployment release rollout implantacao implantar, build compile compilar, version versao versoes,
 repository repo repositorio, dependency dependencia, library lib biblioteca, package pacote, code codigo,
 test teste testar, coverage cobertura, log logging logged logar, metric metrica, trace tracing rastreamento,
 alert alerta alarm alarme, audit auditoria, backup snapshot, copy copia copiar, schema esquema,
-production prod producao produto, staging homologacao, development dev desenvolvimento, environment env ambiente,
+production prod producao produto, staging homologacao, development dev desenvolvimento,
+environment env ambiente,
 payment pagamento, order pedido, invoice fatura, price preco, amount money monetary valor valores dinheiro,
 currency moeda, refund reembolso estorno, charge billing cobranca cobrar, discount desconto,
 cart basket carrinho, catalog catalogue catalogo, stock inventory estoque, purchase compra,
 shipping shipment frete entrega, supplier vendor fornecedor, partner parceiro, company empresa, team equipe,
 size tamanho, date timestamp datetime, timezone fuso, language idioma locale,
-text texto textual, translation traducao, id identifier identificador, config configuration configuracao setting,
-page paginate pagina, cache cached caching, upload, lock lockout bloquear bloqueio,
+text texto textual, translation traducao, id identifier identificador,
+config configuration configuracao setting,
+page paginate pagina, cache cached caching, upload, lock lockout travar bloquear bloqueio,
 model modelo, train training treino treinamento treinar, dimension dim dimensao dimensoes, memory memoria ram,
 connection conexao conexoes, transaction transacao, region regiao, internal interno, external externo,
-personal pessoal pessoais pii, direct directly straight direto diretamente, character char caractere caracteres,
+personal pessoal pessoais pii, direct directly straight direto diretamente,
+character char caractere caracteres,
+ledger razao, balance saldo, transfer transferencia, tax imposto, fee taxa tarifa,
+interest juros, wallet carteira, receipt recibo comprovante, contract contrato,
+subscription subscriber assinante,
+booking reservation reserve reserva reservar, trip ride viagem corrida, driver motorista, vehicle veiculo,
+courier entregador, shop loja, seller merchant vendedor lojista, employee staff funcionario colaborador,
+patient paciente, doctor medico, student pupil aluno estudante, teacher professor, school escola,
+course curso,
+player jogador, game jogo, ticket chamado ingresso, form formulario, button botao, comment comentario,
+header cabecalho, body payload corpo, endpoint route rota, port porta, domain dominio, cloud nuvem,
+disk disco,
+machine host node maquina, layer camada, module modulo, component componente, function funcao, rule regra,
+migration migracao, tenant inquilino, topic topico, consumer consumidor, producer produtor, sample amostra,
+parameter param hyperparameter parametro, prediction inference forecast predicao previsao inferencia,
+dataset conjunto, warehouse dwh, pipeline esteira, branch ramo, merge mesclar, flag toggle, rollback reversao,
+downtime outage indisponibilidade interromper interrupt, maintenance manutencao, consent consentimento,
+location geolocation localizacao gps, country pais, security seguranca, privacy privacidade, owner dono,
+allocate allocation malloc heap alocar alocacao, battery bateria, sensor sensores, firmware embarcado,
+compress compression comprimir compressao, format formato, round rounding arredondar arredondamento,
+calculate compute calcular calculo, load carregar, receive receber, collect coletar coleta,
+register cadastrar,
+cancel cancelar cancelamento, renew renewal renovar renovacao, invite invitation convite, render renderizar,
 integer int inteiro, float flutuante, cent centavo, digit digito, item itens, signup cadastro
 """
 # Two statements about different members of one line are about different things.
@@ -105,7 +134,8 @@ def concept(word: str) -> str:
 PREVENTING = frozenset(map(concept, _PREVENTING.split()))
 GENERIC = frozenset(map(concept, _GENERIC.split()))
 CONTRASTS = [frozenset(map(concept, line.split())) for line in _CONTRASTS.split("\n")]
-# A family is named like no word, so that it can stand among a statement's concepts: "+3", or "~3" for techniques.
+# A family is named like no word, so that it can stand among a statement's concepts: "+3", or "~3" for
+# techniques.
 FAMILIES = {
     concept(name.lower()): f"{mark}{number}"
     for mark, table in (("~", TECHNIQUES), ("+", PRODUCTS))

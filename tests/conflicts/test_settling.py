@@ -1,0 +1,258 @@
+"""Precedence, checkpoints, rulings, reports and checks, through the command line."""
+
+import json
+import shutil
+from itertools import pairwise
+
+import pytest
+
+from sdd.core.schemas import validate
+
+POSTGRES, REDIS = "Gift vouchers are stored in PostgreSQL.", "Gift vouchers are stored in Redis."
+ADR, SPEC = "docs/adr/0001-vouchers.md", "docs/vouchers/03-techspec.md"
+MEMORY, OTHER_ADR = "docs/vouchers/08-memory.md", "docs/adr/0002-vouchers.md"
+ORDER = {
+    "adr": ADR,
+    "techspec": SPEC,
+    "prd": "docs/vouchers/02-prd.md",
+    "tasks": "docs/vouchers/04-tasks.md",
+    "execution": "docs/vouchers/06-execution.md",
+    "memory": MEMORY,
+}
+
+
+def state(project, path, text, status="approved"):
+    if path.endswith("tasks.md"):
+        return project.write(path, f"# Tasks\n\n- [ ] T001 {text}\n")
+    approval = f"---\nstatus: {status}\n---\n" if "/adr/" in path or path[-6:] in ("pec.md", "prd.md") else ""
+    return project.write(path, f"{approval}# Gift vouchers\n\n## Decision\n\n- {text}\n")
+
+
+def listed(project, *args):
+    result = project.json("conflicts", "list", *args)
+    validate(result, "conflicts-list", "the list")
+    return result["conflicts"]
+
+
+def rule(project, conflict, *args):
+    proposal = project.json("conflicts", "resolve", conflict, *args, code=3)["proposal"]
+    project.run("approve", proposal["id"], "--yes", code=0)
+
+
+def statuses(project):
+    project.run("intelligence", "learn", "--all", code=0)
+    records = map(json.loads, project.read(".sdd/memory/learnings.jsonl").splitlines())
+    return {record["source_artifact"]: record["status"] for record in records}
+
+
+@pytest.fixture
+def tie(project):
+    """Two approved ADRs that disagree, and a feature that they bear on."""
+    state(project, ADR, POSTGRES)
+    state(project, OTHER_ADR, REDIS)
+    state(project, ORDER["prd"], "Buyers redeem gift vouchers at checkout.")
+    return listed(project)[0]["id"]
+
+
+def test_memory_contradicts_an_approved_adr(project):
+    state(project, ADR, POSTGRES)
+    state(project, "docs/cards/08-memory.md", REDIS)
+    state(project, SPEC, "Buyers redeem gift vouchers at checkout.")
+    pack, manifest = project.pack("vouchers", "execution")
+    [conflict] = manifest["conflicts"]
+    assert (conflict["certainty"], conflict["winner"]) == ("confirmed", ADR)
+    assert f"{ADR}:8" in pack and "docs/cards/08-memory.md:5" in pack
+    assert pack.count(REDIS) == 1 and conflict["id"] in pack
+    assert statuses(project) == {ADR: "active", SPEC: "active", "docs/cards/08-memory.md": "conflict"}
+
+
+@pytest.mark.parametrize(
+    ("strong", "weak"),
+    [
+        *pairwise(ORDER.values()),
+        (ORDER["tasks"], "docs/vouchers/07-review.md"),
+        ("docs/vouchers/07-review.md", MEMORY),
+    ],
+)
+def test_each_step_outranks_the_next(project, strong, weak):
+    state(project, strong, POSTGRES)
+    state(project, weak, REDIS)
+    [conflict] = listed(project)
+    assert (conflict["winner"], conflict["settled_by"]) == (strong, "precedence")
+    assert "outranks" in conflict["why"]
+    _, manifest = project.pack("vouchers", "memory")
+    assert [each["winner"] for each in manifest["conflicts"]] == [strong]
+
+
+def test_the_derived_index_never_outranks_memory(project):
+    state(project, MEMORY, REDIS)
+    statuses(project)
+    state(project, MEMORY, POSTGRES)
+    state(project, "docs/cards/02-prd.md", "Buyers send gift vouchers by post.")
+    pack, manifest = project.pack("cards", "techspec")
+    assert POSTGRES in pack and REDIS not in pack and manifest["conflicts"] == []
+
+
+@pytest.mark.parametrize("status", ["proposed", "pondering"])
+def test_an_unapproved_adr_stands_below_memory(project, status):
+    state(project, ADR, POSTGRES, status)
+    state(project, MEMORY, REDIS)
+    assert [conflict["winner"] for conflict in listed(project)] == [MEMORY]
+
+
+@pytest.mark.parametrize(("stage", "code"), [("techspec", 3), ("execution", 3), ("review", 3), ("tasks", 0)])
+def test_a_tie_stops_the_critical_stages(project, tie, stage, code):
+    built = project.json("context", "build", "--name", "vouchers", "--stage", stage, code=code)
+    assert built["checkpoint_required"] == bool(code)
+    assert tie in project.read(built["pack"])
+
+
+def test_saving_waits_for_a_tie(project, tie):
+    project.run("artifact", "new", "--name", "vouchers", "--stage", "techspec")
+    saved = project.run("artifact", "save", "--name", "vouchers", "--stage", "techspec")
+    assert saved.code == 3 and tie in saved.out + saved.err
+
+
+def test_a_ruling_is_proposed_committed_and_lapses(project, tie):
+    before = project.files()
+    project.run("conflicts", "resolve", tie, "--winner", OTHER_ADR, code=3)
+    assert project.files() == before and listed(project)[0]["blocking"]
+    rule(project, tie.lower(), "--winner", f"{OTHER_ADR}:8", "--why", "Measured {faster}.")
+    [entry] = project.files().keys() - before.keys()
+    validate(json.loads(project.read(entry))["data"], "conflict-record", entry)
+    shutil.rmtree(project.root / ".sdd")
+    [conflict] = listed(project)
+    assert (conflict["winner"], conflict["settled_by"]) == (OTHER_ADR, "ruling")
+    assert "Measured {faster}." in conflict["why"] and statuses(project)[ADR] == "conflict"
+    project.pack("vouchers", "techspec")
+    assert project.json("conflicts", "resolve", tie, "--winner", OTHER_ADR)["proposal"] is None
+    project.write(ADR, project.read(ADR).replace("## Decision", "Some context.\n\n## Decision"))
+    assert listed(project)[0]["winner"] == OTHER_ADR
+    state(project, ADR, "All gift vouchers are stored in PostgreSQL.")
+    assert listed(project)[0]["blocking"]
+
+
+def test_no_conflict_can_be_ruled_and_reversed(project, tie):
+    rule(project, tie, "--no-conflict")
+    assert listed(project) == []
+    refused = project.json("conflicts", "report", f"{ADR}:8", f"{OTHER_ADR}:8", "--why", "Again", code=2)
+    assert refused["error"]["code"] == "already_ruled"
+    rule(project, tie, "--winner", ADR)
+    assert listed(project)[0]["winner"] == ADR
+
+
+def test_a_rejected_ruling_settles_nothing(project, tie):
+    proposal = project.json("conflicts", "resolve", tie, "--no-conflict", code=3)["proposal"]
+    project.run("reject", proposal["id"], code=0)
+    assert listed(project)[0]["blocking"]
+
+
+def test_a_statement_that_lost_binds_nobody(project, tie):
+    rule(project, tie, "--winner", OTHER_ADR)
+    state(project, SPEC, "New gift vouchers are stored in Redis.", "draft")
+    assert [conflict["id"] for conflict in listed(project)] == [tie]
+
+
+def test_a_report_is_possible_until_a_human_rules(project):
+    state(project, ADR, "Web nodes hold no state.")
+    state(project, SPEC, "A basket lives in a map\n  inside the process.")
+    assert listed(project) == []
+    result = project.json("conflicts", "report", f"{SPEC}:9", f"{ADR}:8", "--why", "A map is state.")
+    validate(result, "conflicts-report", "the report")
+    name = result["conflict"]["id"]
+    validate(json.loads(project.read(f".sdd/conflicts/{name}.json")), "conflict-record", name)
+    project.write(".sdd/conflicts/torn.json", '{"sides": [')
+    [conflict] = project.pack("vouchers", "execution")[1]["conflicts"]
+    assert (conflict["id"], conflict["certainty"], conflict["winner"]) == (name, "possible", ADR)
+    assert statuses(project)[SPEC] == "active"
+    rule(project, name, "--winner", ADR)
+    shutil.rmtree(project.root / ".sdd")
+    assert statuses(project)[SPEC] == "conflict"
+
+
+def test_a_pack_shows_five_possible_conflicts_at_most(project):
+    things = ["crates", "labels", "pallets", "ramps", "scales", "tapes", "vans"]
+    state(project, SPEC, "\n- ".join(f"Count the {thing}." for thing in things))
+    state(project, MEMORY, "\n- ".join(f"Paint the {thing}." for thing in things))
+    for line in range(len(things)):
+        project.run(
+            "conflicts", "report", f"{SPEC}:{8 + line}", f"{MEMORY}:{5 + line}", "--why", "Odd", code=0
+        )
+    assert len(listed(project)) == 7 and listed(project, "--confirmed") == []
+    assert len(project.pack("vouchers", "execution")[1]["conflicts"]) == 5
+
+
+@pytest.mark.parametrize(
+    ("args", "code"),
+    [
+        (["resolve", "C-00000000", "--no-conflict"], "unknown_conflict"),
+        (["resolve", "TIE"], "usage"),
+        (["resolve", "TIE", "--winner", ADR, "--no-conflict"], "usage"),
+        (["resolve", "TIE", "--winner", SPEC], "unknown_side"),
+        (["report", f"{ADR}:8", "nowhere.md:1", "--why", "x"], "unknown_source"),
+        (["report", f"{ADR}:8", "../outside.md:1", "--why", "x"], "outside_project"),
+        (["report", f"{ADR}:8", f"{OTHER_ADR}:900", "--why", "x"], "no_statement"),
+        (["report", f"{ADR}:8", f"{ADR}:8", "--why", "x"], "same_statement"),
+        (["report", f"{ADR}:8", f"{OTHER_ADR}:8", "--why", " "], "no_reason"),
+    ],
+)
+def test_bad_input(project, tie, args, code):
+    assert (
+        project.json("conflicts", *(arg.replace("TIE", tie) for arg in args), code=2)["error"]["code"] == code
+    )
+
+
+@pytest.mark.parametrize(("verb", "kind"), [("Supersedes", "superseded"), ("Amends", "amended")])
+def test_a_later_adr_that_says_so_wins(project, verb, kind):
+    state(project, ADR, POSTGRES)
+    project.write(
+        OTHER_ADR, f"# Vouchers\n\nStatus: Accepted\n\n{verb}: ADR-0001\n\n## Decision\n\n{REDIS}\n"
+    )
+    [conflict] = listed(project)
+    assert (conflict["kind"], conflict["winner"], conflict["settled_by"]) == (kind, OTHER_ADR, "declaration")
+
+
+def findings(project):
+    found = project.run("check", "--name", "vouchers", "--json").json["findings"]
+    return [(each["rule"], each["severity"], each["line"]) for each in found if each["rule"].endswith("-adr")]
+
+
+@pytest.mark.parametrize(("status", "severity"), [("draft", "error"), ("approved", "warning")])
+def test_check_names_the_line_that_contradicts_an_adr(project, status, severity):
+    state(project, ADR, POSTGRES)
+    state(project, SPEC, REDIS, status)
+    assert findings(project) == [("contradicts-adr", severity, 8)]
+
+
+def test_saving_a_tech_spec_that_contradicts_an_adr_fails(project):
+    state(project, ADR, POSTGRES)
+    state(project, SPEC, REDIS, "draft")
+    saved = project.run("artifact", "save", "--name", "vouchers", "--stage", "techspec", code=1)
+    assert f"Contradicts {ADR}:8" in saved.out
+
+
+@pytest.mark.parametrize(("status", "winner"), [("draft", ADR), ("approved", SPEC)])
+def test_a_declared_deviation_is_settled(project, status, winner):
+    state(project, ADR, POSTGRES)
+    state(project, SPEC, f"{REDIS} This deviates from ADR-0001, for speed.", status)
+    [conflict] = listed(project)
+    assert (conflict["kind"], conflict["winner"], conflict["blocking"]) == ("declared", winner, False)
+    assert findings(project) == [] and statuses(project)[ADR] == "active"
+
+
+@pytest.mark.parametrize(("cited", "expected"), [("ADR-0001", 1), ("ADR-0002, once ADR-0001", 0)])
+def test_citing_a_superseded_adr(project, cited, expected):
+    state(project, ADR, POSTGRES, "superseded by ADR-0002")
+    state(project, OTHER_ADR, REDIS)
+    state(project, SPEC, f"Follow {cited}.", "draft")
+    assert findings(project) == [("cites-superseded-adr", "warning", 8)] * expected
+
+
+def test_the_list_reads_in_the_projects_language_and_filters_by_feature(project):
+    project.write("sdd.config.yaml", "language: pt-BR\n")
+    state(project, ADR, POSTGRES)
+    state(project, MEMORY, REDIS)
+    state(project, "docs/vans/02-prd.md", "Paint the vans.")
+    text = project.run("conflicts", "list", "--name", "vouchers", code=0).out
+    assert f"{POSTGRES} `{ADR}:8` (prevalece)" in text and f"`{MEMORY}:5`" in text
+    assert project.run("conflicts", "list", "--name", "vans").out == "Nenhum conflito encontrado.\n"
