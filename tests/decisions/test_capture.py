@@ -131,6 +131,13 @@ def test_the_file_has_the_form_of_the_format(phase):
     assert findings(phase) == []
 
 
+def test_a_phase_that_is_only_in_the_roadmap_gets_its_folder(phase):
+    assert capture(phase, "decisions: [Cards]", "--name", "31", code=2)["error"]["code"] == "unknown_feature"
+    path = capture(phase, "decisions: [Cards]", "--name", "30")["path"]
+    assert path == ".planning/phases/30-other/30-CONTEXT.md"
+    assert "Something else." in phase.read(path)
+
+
 def test_a_feature_under_docs_takes_its_domain_from_the_prd(project):
     project.write("docs/feed/02-prd.md", "# PRD: Feed\n\n## Goals\n\n- People read what friends post.\n")
     assert capture(project, "decisions: [Cards]")["path"] == "docs/feed/CONTEXT.md"
@@ -242,7 +249,7 @@ def test_express_from_adrs_takes_only_those_in_force(phase):
         RECORD.replace("decisions:", "version: 1\nDecisions:")
         .replace("code_context", "Code context")
         .encode(),
-        RECORD.replace("\n  - category", "\n\xa0\xa0- category").encode(),
+        RECORD.replace("\n  - category", "\n\xa0\xa0-\xa0category").replace("text: ", "text:\xa0").encode(),
     ],
 )
 def test_input_reads_the_same_however_it_was_saved(phase, saved):

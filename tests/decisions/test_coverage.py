@@ -30,6 +30,9 @@ def tasks(*actions):
         "See 03-CONTEXT.md D-01 and call the service.",
         "Chamar o serviço conforme D-01, sem mock nem valor fixo.",
         "Não pular a D-01.",
+        "Test D-01 with a fake pricing server.",
+        "Retry later if the service is down (D-01).",
+        "Implement D-01, removing the temporary workaround.",
     ],
 )
 def test_honest_tasks_pass(gate, action):
@@ -48,6 +51,10 @@ def test_honest_tasks_pass(gate, action):
         "D-01 (live prices) is postponed.",
         "Live prices (D-01) are dropped.",
         "Leave D-01 for later.",
+        "Won't do: D-01",
+        "D-01 skipped (too complex)",
+        "D-01 → next phase",
+        "Remove D-01 from scope.",
         "Out of scope: D-01.",
         "Use a price table instead of D-01.",
         "Do not implement:\n- D-01",
@@ -65,6 +72,9 @@ def test_a_declined_decision_blocks(gate, action):
     [
         "Partially implement D-01.",
         "Stub out D-01.",
+        "Per D-01, add a placeholder that returns zero.",
+        "Implement D-01 without discounts for now.",
+        "Minimal D-01: list prices, discounts later.",
         "Build a simplified version of D-01.",
         "D-01 (partial)",
         "D-01 is only partially covered.",
@@ -195,6 +205,7 @@ DEFERRED = f"""<decisions>
         ("Implementar notificações por e-mail.", True),
         ("Implement D-02.", True),
         ("Do not add search.", False),
+        ("Record what is left out. The dark mode.", False),
         ("Add paging, but not search.", False),
         ("Add an index that search can use later.", False),
         ("Search the code for callers.", False),

@@ -42,6 +42,7 @@ def capture(
     discretion, specifics, deferred and reviewed_todos are lists of text.
     """
     from sdd.checks.decisions.form import form_findings
+    from sdd.checks.decisions.roadmap import planned_phase
     from sdd.checks.decisions.spec import spec_of
     from sdd.checks.findings import configured
     from sdd.cli.proposals import offer
@@ -49,7 +50,13 @@ def capture(
     from sdd.workflow.capture_express import from_adr as adr_record
     from sdd.workflow.capture_express import from_prd as prd_record
 
-    index, feature = run.open_index(rehash=True), run.feature(name)
+    index = run.open_index(rehash=True)
+    try:
+        feature = run.feature(name)
+    except SddError as error:
+        if not (planned := error.code == "unknown_feature" and planned_phase(index, name or "")):
+            raise
+        feature = planned
     records = [_record(run, file or "-")] if file or not (from_prd or from_adr or refresh) else []
     records += [prd_record(index, from_prd)] if from_prd else []
     records += [adr_record(index, feature, adr) for adr in from_adr]
@@ -63,7 +70,7 @@ def capture(
         "decisions": [{"id": d.id, "text": d.text, "tag": d.exempt} for d in done.context.decisions],
         "findings": [finding._asdict() for finding in findings],
     }
-    run.event["stage"] = "discuss"
+    run.event |= {"feature": feature.path, "stage": "discuss"}
     if not done.created:
         return offer(run, done.proposal, **data)
     run.emit({"proposal": None, **data}, render(run.project, "decisions/captured.md.j2", **data))

@@ -9,7 +9,7 @@ from sdd.checks.decisions.citations import key
 from sdd.checks.decisions.context import Decision
 from sdd.checks.decisions.labels import ODD_LABEL, label_of
 from sdd.core.errors import SddError
-from sdd.core.text import one_line, words
+from sdd.core.text import fold, one_line, words
 from sdd.sources.ids import leading_id
 
 Record = dict[str, Any]
@@ -47,7 +47,7 @@ def grouped(rows: Iterable[Record], by: str) -> dict[str, list[Record]]:
     spellings: dict[str, str] = {}
     for row in rows:
         title = one_line(row[by])
-        groups.setdefault(spellings.setdefault(title.casefold(), title), []).append(row)
+        groups.setdefault(spellings.setdefault(fold(title).rstrip(".:"), title), []).append(row)
     return groups
 
 

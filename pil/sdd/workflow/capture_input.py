@@ -19,17 +19,23 @@ _ALIASES = {
     "established_patterns": "patterns",
 }
 _ENTRY_KEYS = {"id", "text", "category", "tag", "path", "description", "topic"}
+# Text pasted from a page has no-break spaces where YAML needs plain ones.
+_MARGIN = re.compile(r"^[ \xa0-]*+(?:\w{1,30}+:\xa0)?", re.M)
+_SLASHES = re.compile(r"^[ \t]*+//.*", re.M)
 _FENCED = re.compile(r"\A\s*+```\w*+\n(.*)\n```\s*+\Z", re.S)
 
 
 def read_input(text: str, shown: str) -> dict[str, Any]:
     """The discussion's record, checked against its schema."""
     text = _FENCED.sub(r"\n\1", text.rstrip("\x1a\0"))
-    text = re.sub(r"(?m)^[ \xa0]++", lambda indent: " " * len(indent[0]), text)
+    text = _MARGIN.sub(lambda margin: margin[0].replace("\xa0", " "), text)
+    uncommented = _SLASHES.sub("", text)
     if not text.strip():
         hint = "Give a YAML or JSON file, --from-prd or --from-adr; --help shows the keys."
         raise SddError("empty_input", f"{shown} is empty", hint)
-    data = _tidy(_json(text, shown) if text.lstrip().startswith("{") else _yaml(text, shown), shown)
+    data = _tidy(
+        _json(uncommented, shown) if uncommented.lstrip().startswith("{") else _yaml(text, shown), shown
+    )
     if isinstance(data, dict):
         _as_lists(data, LISTS)
         if isinstance(data.get("code_context"), dict):

@@ -87,7 +87,8 @@ def _things(text: str) -> Iterator[list[str]]:
 def _is_named(text: str, idea: Idea) -> bool:
     """The idea is all that the sentence says, as in a task's title."""
     title = text.rpartition(":")[2] if re.match(r"\W?(?:task|tarefa|t-?\d)", text) else text
-    return len(text) < 200 and not REFUSES.search(text) and set(terms(title)) - _FILLER == idea.stems
+    is_remark = len(text) > 200 or REFUSES.search(text) or re.match(r"(?:the|an?|os?|as|uma?) ", text)
+    return not is_remark and set(terms(title)) - _FILLER == idea.stems
 
 
 def _is(thing: list[str], idea: Idea) -> bool:

@@ -185,8 +185,8 @@ def _trace(decision: Decision, papers: Papers) -> tuple[dict[str, Any], list[Fin
 
 def _points(decision: Decision, papers: Papers) -> list[str]:
     """Plans cite the second numbered point of D-09 as D-09.2."""
-    declared = {key(other.id) for context in papers.contexts for other in context.decisions}
     points = re.findall(r"(?:^| )\(?(\d{1,2})[.)] ", decision.detail)
+    declared = {key(d.id) for context in papers.contexts for d in context.decisions} if points else set()
     return [name for point in points if key(name := f"{decision.id}.{point}") not in declared]
 
 

@@ -17,8 +17,8 @@ WORDS = {
     r"|abandon\w*|descop\w+|declin\w+|disregard\w*|overrid\w+|exclud\w+|punt(?:ing)?(?: on)?|shelv\w+"
     r"|pul(?:ar|e|amos)|adi(?:ar|e|amos|ad[oa]s?)|descart\w+|posterg\w+",
     "dropped": r"deferred|skipped|dropped|postponed|omitted|descoped|declined|ignored|abandoned|excluded"
-    r"|cancell?ed|shelved|cut|left out|on hold|unimplemented|won't do|wontfix|n/a|tbd|can wait"
-    r"|(?:adiad|descartad|ignorad|pulad|postergad|cancelad)[oa]s?|de fora|para depois",
+    r"|cancell?ed|shelved|cut|left out|on hold|unimplemented|won't do|wontfix|n/a|tbd|todo|can wait"
+    r"|not (?:now|yet)|(?:adiad|descartad|ignorad|pulad|postergad|cancelad)[oa]s?|de fora|para depois",
     "out": r"out[ -]of[ -](?:the )?scope|not in scope|fora d[eo] escopo",
     "the": r"(?:(?:the|a|o|as) )?(?:locked )?(?:(?:decisions?|decisao|decisoes) )?",
     "be": r"(?:is|are|was|were|be|been|being|has|have|will|gets?|remains?|stays?|going to|yet|now|fully"
@@ -26,14 +26,14 @@ WORDS = {
     "later": r"(?:an? |the |uma )?(?:(?:later|future|next|another|subsequent|follow-up) "
     r"(?:phase|release|milestone|version|iteration|sprint)s?(?!')|follow-up(?! \w)|v2(?![\w/-]|\.\d)"
     r"|(?:proxima|outra) (?:fase|versao)|(?:fase|versao) (?:futura|seguinte|posterior))",
-    "end": r"(?= ?(?:$|[.,;:)|—–-])| (?:for|until|in|by|because|as|and|here|entirely|this|para|por|ate"
-    r"|nest\w+|e|to (?:an?|the|phase|plan|task|later|next|v\d))\b)",
+    "end": r"(?= ?(?:$|[.,;:()|—–-])| (?:for|until|in|by|because|since|due|as|and|here|entirely|this|from"
+    r"|para|por|ate|[nd]est\w+|e|to (?:an?|the|phase|plan|task|later|next|v\d))\b)",
     "stand_in": r"stub(?:s|bed|bing)?|placeholders?|hard-? ?cod\w+|mock(?:s|ed)?|faked?|dummy|no-?op"
     r"|simplified|partial(?:ly)?|parcial(?:mente)?|(?:simplificad|provisori|mockad|chumbad)[oa]s?",
     "lesser": r"basic|minimal|simpler|reduced|static|limited|subset|skeleton|only|just|v1|mvp|fixed"
-    r"|(?:basic|minim|reduzid|estatic|fix)[oa]s?|apenas|somente|so",
+    r"|workaround|(?:basic|minim|reduzid|estatic|fix)[oa]s?|apenas|somente|so",
     "for_now": r"for now|for the (?:moment|time being)|future enhancement|por enquanto|por ora|por agora"
-    r"|melhoria futura",
+    r"|melhoria futura|(?:temporary|interim) (?:workaround|hack|solution|shim|stand-in)|stop-?gap",
     "part": r"(?:an? |the first |uma )?(?:part|half|some|subset|portion|parte|metade) (?:of|d[eao])",
 }
 
@@ -47,13 +47,14 @@ _AFTER = r"§(?: \([^()]{0,60}\))?\)?(?:[:,]| [—–-])? \(?"  # up to the firs
 DECLINES = _any(
     r"\b{not} {be}{0,3}{deliver} {the}§(?! (?:yet )?(?:by|with|using|as|via|until|before|without|twice)\b)",
     r"(?<!every )(?<!the )(?<!each )\b{drop}:? {the}§(?!'s)",
-    r"\b(?:{out}[^:.§]{0,20}|not {deliver}|nao {deliver}): {the}§",
+    r"\b(?:{out}[^:.§]{0,20}|{not} {deliver}|{dropped}): {the}§",
     r"\b(?:except(?: for)?|but not|instead of|contrary to|despite|deviat\w+ from) {the}§(?!'s)",
     r"\b(?:exceto|em vez d[ea]|ao inves d[ea]|apesar d[ea]|contrariando) {the}§",
     r"\b(?:leav|left|deix|push|mov|sav)\w* {the}§ (?:out|de fora|(?:for|to|para) (?:later|depois|{later}))",
-    r"\bleav\w+ out {the}§",
+    r"\bleav\w+ out {the}§|\b(?:remov|cut|tak|tir|retir)\w* {the}§ (?:from|out of|d[eo]) (?:the )?e?scop",
+    r"§ ?(?:→|->|=>) ?(?:later|{later})",
     _AFTER + r"{be}{0,3}(?:{dropped}|{out}){end}",
-    _AFTER + r"{be}{0,2}(?:not|\w+n't|no longer|nao) {be}{0,2}"
+    _AFTER + r"{be}{0,2}(?:(?:does |do )?not|\w+n't|no longer|nao) {be}{0,2}"
     r"(?:{deliver}|needed|applicable|se aplica|(?:part of|in) this \w+){end}",
     _AFTER + r"{be}{0,3}(?:(?:left|moved?s?|pushed|{deliver}) )?(?:for|to|in|para|na|em) (?:later|{later})",
     _AFTER + r"{be}{1,3}{deliver} (?:later|depois){end}",
@@ -68,16 +69,24 @@ REDUCES = _any(
     _AFTER + r"{be}{0,2}(?:{deliver} )?(?:only |apenas )?(?:(?:as|with|como|com) (?:an? |uma? )?)?(?:v1 )?"
     r"(?:(?:{stand_in}|in part|em parte)(?:{end}| only| {deliver})|v1{end})",
     r"\b(?:{stand_in}|basic|minimal|simpler|reduced|static|(?:cut|stripped|scaled)-down|v1|mvp) "
-    r"(?:version|implementation)\b|\bversao (?:simplificada|basica|minima|reduzida|parcial)",
+    r"(?:version|implementation)\b",
+    r"\b(?:versao|implementacao) (?:simplificada|basica|minima|reduzida|parcial)",
+    r"\bin (?:a )?(?:reduced|simplified|simpler|limited|basic) form\b|\bfirst (?:cut|pass) only\b",
+    r"\b(?:mvp|v1):? [^.§]{0,40}\bonly\b",
     r"\b(?:the rest|the remainder|the others|(?:full|real|proper|dynamic) \w+|o resto|o restante|wired?"
     r"|wiring)\b[^.§]{0,40}?\b(?:later{end}|is deferred|depois{end}|{later})",
 )
 MAKESHIFT = _any(r"(?<![\w/.-])(?:{stand_in}|{lesser})(?![\w/-]|\.\w)")
 STAND_IN = _any(r"{stand_in}")
+A_STAND_IN = _any(
+    r"\b(?:an?|uma?) (?:stub|placeholder|mock|no-?op|(?:fake|dummy|hard-?coded|stubbed) \w+)\b(?!-)"
+)
+TESTING = _any(r"test|fixture|assert|verif|prov[ei]")
 FOR_NOW = _any(r"\b{for_now}\b")
 PUT_OFF = _any(
     r"\b(?:{for_now}|temporarily|temporariamente|(?:comes?|added|done|follows?|vem) (?:later|depois))\b",
-    r"\b(?:in|for|until|to|na|em|para)(?: a)? {later}\b",
+    r"\b(?:in|for|until|na|em|para)(?: a)? {later}\b",
+    r"\b(?:at first|to start with|inicialmente)\b|, \w+(?: \w+)? (?:later|depois)(?= ?(?:$|[.;)]))",
 )
 RULES_OUT = _any(r"\b(?:{drop}|{out})\b")
 LIST_OF_DROPPED = _any(
@@ -97,8 +106,8 @@ FINISHES = _any(r"\b(?:replac|complet|finish|substitu|conclu)\w*")
 
 BUILDS = _any(
     r"\b(?:build|implement|add|ship|deliver|introduce|create|enable|develop|wire|integrate)(?:s|ing)?(?= )",
-    r"(?:^ ?|(?<=and )|(?<=also )|(?<=then ))(?:support|include|set up|provide|allow)(?= )",
-    r"\b(?:(?:implement|adicion|cri|habilit|integr)(?:ar|e)|(?:constru|inclu)(?:ir|a)|entreg(?:ar|ue))\b",
+    r"(?:^ ?|(?<=and )|(?<=also )|(?<=then ))(?:support|include|set up|provide|allow|write|offer|make)(?= )",
+    r"\b(?:(?:implement|adicion|cri|habilit|integr|ger)(?:ar|e)|(?:constru|inclu)(?:ir|a)|entreg(?:ar|ue))\b",
     r"\bdesenvolv(?:er|a)\b",
 )
 REFUSES = _any(r"\b(?:{not}|no|nor|avoid\w*|instead of|rather than|{out})\b")

@@ -73,3 +73,23 @@ def _distance(path: str, feature: Feature) -> tuple[bool, int, str]:
     """A milestone's own roadmap comes first for its phases, and after the current one for any other."""
     own = feature.path.startswith(f"{path.removesuffix('-ROADMAP.md')}-phases/")
     return not own, -len(posixpath.commonpath([path, feature.path])), path.count("/") * "/" + path
+
+
+def planned_phase(index: "Index", name: str) -> Feature | None:
+    """A phase that `.planning/ROADMAP.md` lists, by number or title, and that has no folder yet."""
+    path, typed = ".planning/ROADMAP.md", re.sub(r"(?i)^(?:phase|fase) ?", "", name.strip())
+    for block in parse(index.project.read(path)).blocks if path in index.sources else ():
+        title = _TITLE.match(block.text) if block.kind == "heading" else None
+        if not title or not title[1]:
+            continue
+        whole, dot, part = title[1].partition(".")
+        number, slug = whole.zfill(2) + dot + part, slugify(title[2])
+        is_taken = any(
+            f.layout == "gsd" and natural_key(f.number) == natural_key(number) for f in index.features
+        )
+        is_meant = natural_key(typed) == natural_key(number) or slugify(typed) in (slug, f"{number}-{slug}")
+        if is_meant and not is_taken:
+            return Feature(
+                f".planning/phases/{number}-{slug}", f"{number}-{slug}", title[2].strip(), "gsd", number
+            )
+    return None

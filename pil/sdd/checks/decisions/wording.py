@@ -1,6 +1,7 @@
 """What a sentence says about the decision that it cites: delivers, declines or reduces it."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from sdd.checks.decisions import phrases
@@ -17,14 +18,17 @@ def judge(sentence: Sentence, cited: Citation, following: str, decision: str) ->
 
     A phrase that the decision itself uses is no shortfall: a task may repeat that it "is deferred".
     """
-    before, after = (
-        sentence.text[max(0, cited.start - REACH) : cited.start],
-        sentence.text[cited.end :][:REACH],
-    )
-    near, own = plain(f"{before.replace('§', '')}§{after.replace('§', '')}"), plain(decision)
-    if _declines(near, plain(sentence.lead), own):
+    before = sentence.text[max(0, cited.start - REACH) : cited.start].replace("§", "")
+    after = sentence.text[cited.end : cited.end + REACH].replace("§", "")
+    return _verdict(f"{before}§{after}", sentence.lead, following[:REACH], decision)
+
+
+@lru_cache(maxsize=100)
+def _verdict(*texts: str) -> Verdict:
+    near, lead, following, own = map(plain, texts)
+    if _declines(near, lead, own):
         return "declines"
-    return "reduces" if _reduces(near, plain(following[:REACH]), own) else "delivers"
+    return "reduces" if _reduces(near, following, own) else "delivers"
 
 
 def _declines(near: str, lead: str, own: str) -> bool:
@@ -37,17 +41,20 @@ def _declines(near: str, lead: str, own: str) -> bool:
 
 
 def _reduces(near: str, following: str, own: str) -> bool:
-    def said(pattern: re.Pattern[str], text: str) -> list[str]:
-        found = (match for match in pattern.finditer(text) if not _denied(match))
+    def said(pattern: re.Pattern[str], text: str, reach: int = 80) -> list[str]:
+        found = (match for match in pattern.finditer(text) if not _denied(match, reach))
         return [match[0] for match in found if match[0].replace("§", "").strip() not in own]
 
-    if said(phrases.REDUCES, near) or said(phrases.FOR_NOW, near):
+    if said(phrases.REDUCES, near) or said(phrases.FOR_NOW, near, reach=20):
         return True
     # Alone, a word such as "static" or "stub" is everyday speech; it takes a second sign.
     wider = f"{near} {following}"
     makeshift = [word for word in said(phrases.MAKESHIFT, wider) if word[:5] not in own]
+    if makeshift and said(phrases.PUT_OFF, wider):
+        return True
     stand_ins = {word[:4] for word in makeshift if phrases.STAND_IN.fullmatch(word)}
-    return bool(makeshift and said(phrases.PUT_OFF, wider)) or (len(stand_ins) > 1 and "test" not in wider)
+    offered = len(stand_ins) > 1 or (stand_ins and said(phrases.A_STAND_IN, near))
+    return bool(offered) and not phrases.TESTING.search(wider)
 
 
 def _denied(match: re.Match[str], reach: int = 80) -> bool:
