@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -93,6 +94,15 @@ class Sandbox:
         )
         return Result(done.returncode, done.stdout, done.stderr)
 
+    def learned(self, *args):
+        """Run learn, and return the records that it wrote."""
+        self.run("intelligence", "learn", *args, code=0)
+        return [json.loads(line) for line in self.read(".sdd/memory/learnings.jsonl").split("\n") if line]
+
+    def said(self, kind):
+        """The learned statements of one type."""
+        return [record["summary"] for record in self.learned() if record["type"] == kind]
+
     def pack(self, name, stage, *args, code=0):
         """The text of a pack and its manifest."""
         built = self.json("context", "build", "--name", name, "--stage", stage, *args, code=code)
@@ -115,3 +125,11 @@ def project(tmp_path):
     sandbox = Sandbox(tmp_path / "project")
     sandbox.git("init", "-q")
     return sandbox
+
+
+@pytest.fixture
+def toolshed(project):
+    """The example project, committed."""
+    shutil.copytree(REPO / "examples/toolshed", project.root, dirs_exist_ok=True, ignore=lambda *_: [".sdd"])
+    project.commit()
+    return project

@@ -105,6 +105,10 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    if sys.getfilesystemencoding() == "ascii":  # accents in arguments and file names would be lost
+        import subprocess
+
+        sys.exit(subprocess.call([sys.executable, "-X", "utf8", "-P", "-m", "sdd", *sys.argv[1:]]))
     sys.exit(execute(sys.argv[1:]))
 
 

@@ -8,6 +8,12 @@ from sdd.core.errors import SddError
 from sdd.core.text import decode
 
 MAX_BYTES = 2 * 1024 * 1024
+_SECRET_SUFFIXES = (".pem", ".key", ".p12", ".pfx", ".jks", ".env", ".npmrc", ".netrc", "credentials")
+
+
+def may_hold_secrets(name: str) -> bool:
+    """Files of these names are never opened."""
+    return name.lower().startswith((".env", "id_")) or name.lower().endswith(_SECRET_SUFFIXES)
 
 
 def read_text(path: Path, shown: str, limit: int = MAX_BYTES) -> str:

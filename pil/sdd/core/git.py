@@ -4,6 +4,9 @@ import os
 from pathlib import Path
 
 from sdd.core.errors import SddError
+from sdd.core.files import may_hold_secrets, read_text
+
+MOST_COUNTED = 200  # untracked files; more than that are a build folder, not work
 
 
 def git_bytes(root: Path, *args: str) -> bytes | None:
@@ -44,9 +47,20 @@ def fork_point(root: Path, base: str) -> str:
 def changed_since(root: Path, commit: str) -> dict[str, tuple[int, int]]:
     """Lines added and removed in each file that differs from `commit`, untracked files included."""
     untracked = git(root, "ls-files", "-z", "--others", "--exclude-standard") or ""
-    changed = dict.fromkeys(filter(None, untracked.split("\0")), (0, 0))
+    new = [path for path in untracked.split("\0") if path]
+    changed = {path: (_count_lines(root / path) if len(new) < MOST_COUNTED else 0, 0) for path in new}
     stat = git(root, "diff", "-z", "--numstat", "--no-renames", "--relative", commit, "--") or ""
     for row in filter(None, stat.split("\0")):
         added, removed, path = row.split("\t", 2)
         changed[path] = (0, 0) if added == "-" else (int(added), int(removed))
     return dict(sorted(changed.items()))
+
+
+def _count_lines(path: Path) -> int:
+    """Zero for what is binary, huge, or not to be opened."""
+    if path.is_symlink() or may_hold_secrets(path.name):
+        return 0
+    try:
+        return read_text(path, path.name).count("\n")
+    except SddError:
+        return 0

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from sdd.core.text import one_line
-from sdd.learnings.prose import unescape
+from sdd.learnings.headings import Meaning, meaning_of
+from sdd.learnings.prose import split_label, unescape
 from sdd.sources.markdown import Block
 
 _RUNNER = re.compile(
@@ -15,6 +16,7 @@ _RUNNER = re.compile(
 _CHECKS = re.compile(
     r"test|lint|check|verif|valid|build|clippy|\bvet\b|\btsc\b|mypy|\btox\b|\bci\b|rspec|phpunit|cov|audit"
 )
+_PROGRAM = re.compile(r"\./|[a-z][\w./-]* [-\w./]")
 _SHELLS = ("", "bash", "sh", "shell", "console", "zsh", "powershell", "text")
 MAX_LENGTH = 300
 
@@ -41,8 +43,11 @@ def _candidates(block: Block) -> Iterator[tuple[str, int, bool]]:
     elif block.scope[-1:] == ("<automated>",) and not block.text.startswith("MISSING"):
         yield block.text.strip("`"), 0, True
     elif "`" in block.text:
+        label, rest = split_label(block.text)
+        listed = meaning_of(label or "".join(block.scope[-1:])) == Meaning("command")
         for span in re.finditer(r"`([^`]+)`", block.text[:5000]):
-            if " " in span[1] or span[1] in ("pytest", "tox", "mypy"):
-                yield span[1], block.text.count("\n", 0, span.start()), False
+            vouched = listed and rest.startswith(span[0]) and bool(_PROGRAM.match(span[1]))
+            if vouched or " " in span[1] or span[1] in ("pytest", "tox", "mypy"):
+                yield span[1], block.text.count("\n", 0, span.start()), vouched
     elif block.kind != "heading" and block.scope[-1:] in (("<verify>",), ("<verification>",)):
         yield block.text, 0, False

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from sdd.core.text import fold
@@ -20,9 +21,7 @@ MAX_COMMANDS = 15
 _OPENING = {
     "semantic": "decision",
     "memory": "decision",
-    "context": "decision",
     "techspec": "decision",
-    "review": "finding",
     "raw": "finding",
     "idea": "goal",
     "prd": "goal",
@@ -31,7 +30,6 @@ _OPENING = {
     "execution": "evidence",
     "compacted": "evidence",
     "rules": "constraint",
-    "promoted": "pattern",
 }
 # Types that a kind only repeats from elsewhere, or means in another sense.
 _NOT_FROM = {
@@ -41,7 +39,7 @@ _NOT_FROM = {
     "research": ("requirement", "goal", "finding", "evidence"),
     "contract": ("goal", "user"),
 }
-_FROM_PLANS = ("decision", "rejected_option", "risk", "pending")
+_FROM_PLANS = ("goal", "criterion", "evidence", "decision", "rejected_option", "risk", "pending")
 _POINTERS_ONLY = ("archived", "procedural", "roadmap")
 _NOT_READ = re.compile(r"(?:DISCUSSION-LOG|checklists/[^/]*|/index|/readme)\.md$", re.I)
 
@@ -53,6 +51,14 @@ def extract(document: Document, path: str, kind: str) -> list[Statement]:
         return [Statement("pattern", text, 1, role="reference")] if text and kind == "procedural" else []
     if _NOT_READ.search(path) and kind == "note":
         return []
+    if kind == "promoted":  # its paragraphs and tables only introduce the list, or repeat the ADRs
+        document = replace(
+            document,
+            blocks=[
+                b if b.kind in ("heading", "item") else replace(b, kind="code", text="")
+                for b in document.blocks
+            ],
+        )
     statements = read_sections(document, kind, _whole_file_meaning(path, kind))
     statements = [found for found in statements if found.type not in _NOT_FROM.get(kind, ())]
     if kind == "tasks":

@@ -53,7 +53,7 @@ TABLE = (
     ),
     (
         Meaning("constraint", "prohibition"),
-        rf"anti ?patterns?{_MORE}|anti ?padroes|prohibitions|proibicoes|forbidden|proibido|don ts?|do not|never|nunca",
+        rf"anti ?patterns?(?! found| scan){_MORE}|anti ?padroes|prohibitions|proibicoes|forbidden|proibido|don ts?|do not|never|nunca",
     ),
     (
         Meaning("constraint", "reference"),
@@ -79,7 +79,7 @@ TABLE = (
         rf"|related{_MORE}|links|more information|mais informacoes|status|date|data|{_ANY}examples?|exemplos?|notes?|notas?"
         r"|warning signs|when to use|why this priority|independent test|scenario|cenario|sources?|deciders|decisores"
         r"|confidence|found during|committed in|files modified|supersedes|superseded by|last updated|version"
-        r"|total deviations|impact on plan|trust boundaries|strengths|weaknesses|reviewers|authors?|reversibility",
+        r"|effort|file|truth|verified|reviewed|anti patterns (?:found|scan)|don t hand roll|source code|research summary|technical context|total deviations|impact on plan|trust boundaries|strengths|weaknesses|reviewers|authors?|reversibility",
     ),
     (Meaning("evidence", "completed"), r"completed tasks|tasks completed|tarefas concluidas"),
     (Meaning("finding", "deviation"), rf"deviations?{_MORE}|desvios?{_MORE}|auto fixed issues"),
@@ -129,7 +129,7 @@ TABLE = (
         Meaning("goal"),
         r"(?:\w+ )?goals?(?: non goals| and .*)?|objectives?|objetivos?(?: .*)?|purpose|proposito|problem(?: statement)?|problema|why|por que"
         r"|overview|visao(?: geral)?|(?:executive )?summary|resumo(?: executivo)?|introduction|introducao|motivation|motivacao"
-        r"|input|domain|phase boundary|what this is|core value|vision|desired outcome|idei?a|opportunity|oportunidade",
+        r"|input|domain|phase boundary|limite da fase|what this is|core value|vision|desired outcome|idei?a|opportunity|oportunidade",
     ),
     (
         Meaning("constraint"),
@@ -143,13 +143,13 @@ TABLE = (
     ),
     (
         Meaning("code_area"),
-        r"code (?:context|areas?|locations|anchors)|existing code insights|reusable assets|(?:relevant|key|affected|likely|modified|new) files"
+        r"code (?:context|areas?|locations|anchors)|existing code insights|codigo existente|reusable assets|(?:relevant|key|affected|likely|modified|new) files"
         r"|files(?: created modified| changed| to \w+)?|file structure plan|impact|affected (?:code|areas)|areas? d[eo] codigo"
         rf"|arquivos{_MORE}|components|componentes",
     ),
     (
         Meaning("pattern"),
-        rf"{_ANY}(?:patterns?|conventions?)(?: established| to follow)?|(?:padrao|padroes|convencoes){_MORE}|don t hand roll|architecture|arquitetura",
+        rf"{_ANY}(?:patterns?|conventions?)(?: established| to follow)?|(?:padrao|padroes|convencoes){_MORE}|architecture|arquitetura",
     ),
     (
         Meaning("evidence"),

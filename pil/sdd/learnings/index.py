@@ -126,14 +126,16 @@ class Index:
         sql = f"SELECT term, doc FROM vocabulary WHERE term {_AMONG}"
         return wanted | dict(self._query(sql, [json.dumps(list(wanted))], lambda row: (row[0], row[1])))
 
-    def naming(self, path: str) -> list[Learning]:
-        """Learnings that name this path, a folder above it, a glob that matches it, or a file below it."""
-        parts = path.strip("/").split("/")
-        targets = ["/".join(parts[:end]) for end in range(1, len(parts) + 1)]
-        targets += [glob for glob in self._globs if matches(glob, path)]
-        named = f"SELECT id FROM named WHERE target {_AMONG} OR target BETWEEN ? AND ?"
-        below = f"{path.strip('/')}/"
-        return self._learnings(f"id IN ({named})", json.dumps(targets), below, below + "\U0010ffff")
+    def naming(self, *paths: str, exactly: Iterable[str] = ()) -> list[Learning]:
+        """Learnings that name one of these paths, a folder above it, a glob over it or a file below it."""
+        split = [path.strip("/").split("/") for path in paths]
+        targets = {"/".join(parts[:end]) for parts in split for end in range(1, len(parts) + 1)}
+        targets.update(exactly, (glob for glob in self._globs if any(matches(glob, path) for path in paths)))
+        # "0" is the character after "/".
+        below = "SELECT named.id FROM json_each(?) CROSS JOIN named ON target > value || '/' AND target < value || '0'"
+        named = f"SELECT id FROM named WHERE target {_AMONG} UNION {below}"
+        folders = ["/".join(parts) for parts in split]
+        return self._learnings(f"id IN ({named})", json.dumps(sorted(targets)), json.dumps(folders))
 
     def containing(self, text: str, types: Iterable[str]) -> list[Learning]:
         return self._learnings(

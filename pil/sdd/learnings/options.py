@@ -34,6 +34,7 @@ def settle_options(statements: list[Statement], document: Document) -> list[Stat
         dropped = [chosen] if chosen else [o for o in considered if not _REJECTED.search(fold(o.text))]
     for option in options:
         option.role = "deferred" if _DEFERRED.search(fold(option.text[:200])) else ""
+        option.text = re.sub(r"^[A-H](?:[.):]| [—–-]) ", "", option.text)
     gone = set(map(id, dropped))
     return [found for found in statements if id(found) not in gone]
 

@@ -22,6 +22,8 @@ _LABEL = re.compile(
 def plain(text: str) -> str:
     """One line, without emphasis or link targets. Code spans stay as written."""
     text = one_line(text[:6000])
+    if "[VERIFIED" in text or "[CITED" in text:
+        text = re.sub(r" ?\[(?:VERIFIED|CITED):[^\[\]]{0,500}\]", "", text)
     if "](" in text:
         text = _LINK.sub(r"\1", text)
     if "*" in text or "_" in text or "<br" in text:

@@ -38,11 +38,13 @@ def rows_for(
     elif kind in ("manifest", "events"):
         statements = manifests.read(path, text)
     elif kind != "config":
-        document = parse(_SOURCE_LINKS.sub("", safe) if kind == "promoted" else _without_own_blocks(safe))
+        document = parse(
+            _without_own_blocks(_SOURCE_LINKS.sub("", safe) if kind in ("promoted", "rules") else safe)
+        )
         title = clip(plain(document.title), 160)
         facts = _facts(document, path, kind)
         statements = extract(document, path, kind)
-        if kind in ("idea", "prd", "techspec") and (sealed := approval_digest(text)) != text_hash:
+        if "]" in text and (sealed := approval_digest(text)) != text_hash:
             facts["approval_hash"] = sealed
         if kind in _PROFILED:
             profile = _dump(dict(Counter(terms(safe)).most_common(PROFILE_TERMS)))
@@ -96,7 +98,7 @@ def _learning_rows(
         extra["paths"] = list(dict.fromkeys([*extra.get("paths", ()), *governed, *named_paths(whole)]))[:40]
         extra["cites"] = [name for name in cited_ids(whole) if name != found.ref][:60]
         extra = {key: value for key, value in extra.items() if value}
-        stems = " ".join(terms(text))
+        stems = " ".join(terms(f"{text} {extra.get('remedy', '')}"))
         rows[learning_id] = (
             learning_id, path, found.line, found.type, text, found.ref, found.role, found.section, stems,
             _dump(extra) if extra else "",

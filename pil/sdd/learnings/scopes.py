@@ -60,7 +60,7 @@ def retypes(label: Meaning, around: Meaning | None, top_item: bool) -> bool:
     if around is None:
         return True
     if around is SKIP:
-        return label.type in ("decision", "rejected_option", "risk")
+        return label.type in ("decision", "rejected_option", "risk", "constraint")
     if around.role == "spec_lock":
         return label.role == "out_of_scope"
     if label in (SKIP, IGNORE):  # in a list of requirements, "Status:" is a subject like any other

@@ -62,7 +62,9 @@ class _Reader:
         if meaning and self.title and (by_id or _takes_entries(meaning)) and _is_entry(meaning, units, depth):
             self.entry(meaning, self.title, units, line)
             return
-        paragraphs = 0
+        # Beside a list or table of options, a paragraph is a remark, not one more option.
+        has_list = any(unit.block.kind != "paragraph" for unit in units)
+        paragraphs = PROSE_PARAGRAPHS if is_option(meaning) and has_list else 0
         for unit in units:
             is_prose = unit.block.kind == "paragraph" and not unit.label and not unit.children
             paragraphs += is_prose
@@ -81,7 +83,7 @@ class _Reader:
         for unit in units:
             label = meaning_of(unit.label) if unit.label else None
             listed = unit.block.kind == "item" and meaning.type == "requirement" and unit not in body[:1]
-            if listed or label is REMEDY or (label and label.type in ("criterion", "rejected_option")):
+            if listed or label is REMEDY or (label and label.type == "criterion"):
                 self.unit(unit, meaning)
 
     def unit(self, unit: Unit, meaning: Meaning | None, lead: str = "") -> None:
@@ -93,7 +95,7 @@ class _Reader:
             says_something = label.role == "amendment" or re.match("chosen|escolhida|opcao", fold(unit.label))
             meaning, unit = label, unit if says_something else unit.unlabelled()
         by_id = wording.meaning_of_id(unit.ref)
-        if by_id and (meaning is None or (is_topic(meaning) and meaning.type != "finding")):
+        if by_id and (meaning is None or (is_topic(meaning) and meaning.type not in ("finding", "evidence"))):
             meaning = by_id
         if meaning and meaning.type == "consequences" and (bad := _BAD_BECAUSE.match(unit.text)):
             self.add(Meaning("risk", "consequence"), plain(unit.text[bad.end() :]), unit.line)
@@ -122,7 +124,7 @@ class _Reader:
         if rest or not unit.leads or unit.ref:
             self.add(meaning, join(lead, whole), unit.line)
         elif not apart:
-            self.add(meaning, wording.finished(own), unit.line)
+            self.add(meaning, own, unit.line)
         for child in apart:
             self.unit(child, meaning)
 
@@ -135,7 +137,7 @@ class _Reader:
             unfinished = not wording.finished(last) and not wording.points_ahead(last)
             self.add(
                 meaning,
-                join(own, unit.children[0].flat()) if unfinished else wording.finished(own),
+                join(own, unit.children[0].flat()) if unfinished else own,
                 unit.line,
             )
         else:
@@ -159,7 +161,7 @@ class _Reader:
             text, self.title = unit.flat(), ""
             if len(text) > LIMIT and not unit.children:
                 text = " ".join(filter(wording.is_normative, sentences(text)))
-            if self.add(Meaning("constraint"), wording.finished(text), unit.line):
+            if self.add(Meaning("constraint"), text, unit.line):
                 self.found[-1].extra["guessed"] = True
         else:
             for child in unit.children:
@@ -172,6 +174,7 @@ class _Reader:
 
     def add(self, meaning: Meaning, text: str, line: int, more: str = "") -> bool:
         """`more` is further text in which to look for paths and IDs."""
+        text = text if leading_id(text) else wording.finished(text)
         if wording.says_nothing(text):
             return False
         if self.title and meaning.role in ("", "amendment") and not leading_id(text):
@@ -187,12 +190,12 @@ class _Reader:
         ref = leading_id(text)
         if self.kind == "context" and meaning == Meaning("decision"):
             meaning = Meaning("decision", "locked")
+        if meaning.type in ("decision", "pattern") and not meaning.role and wording.is_pointer(text):
+            meaning = Meaning("constraint", "reference")
         meaning = wording.tagged(meaning, text) if ref else meaning
         found = Statement(meaning.type, "", line, ref, meaning.role, self.name, f"{text} {more[:4000]}")
         if meaning.type in ("risk", "finding"):
-            text, remedy = (
-                wording.split_remedy(text) if meaning.type == "risk" or "itiga" in text else (text, "")
-            )
+            text, remedy = wording.split_remedy(text)
             found.extra |= {"remedy": clip(remedy, 240)} if remedy else {}
         if meaning.role == "amendment":
             found.extra["since"] = self.scope.amendment[:80] or str(line)

@@ -10,7 +10,7 @@ from sdd.learnings.wording import meaning_of_id
 from sdd.sources.ids import leading_id
 from sdd.sources.markdown import Block
 
-_BOOKKEEPING = re.compile(r"likelihood|probabili|sever|categor|owner|priori|disposition|date|accepted by")
+_BOOKKEEPING = re.compile(r"likelihood|probabili|sever|owner|priori|disposition|date|accepted by")
 
 
 class Row(NamedTuple):

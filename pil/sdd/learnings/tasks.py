@@ -60,9 +60,10 @@ def _plan(document: Document, name: str) -> Statement:
     task.whole += " " + " ".join(texts_of(front.get("requirements")) + texts_of(must.get("truths")))
     task.extra |= {
         "depends": texts_of(front.get("depends_on")),
+        "files": texts_of(front.get("files_modified")),
         "paths": texts_of(front.get("files_modified")),
         "dod": [clip(plain(truth)) for truth in texts_of(must.get("truths"))[:12]] or task.extra["dod"],
-        "steps": [(plain(b.text), b.line) for b in inside if b.scope[-2:] == ("<task>", "<name>")],
+        "steps": [_NAMED.sub("", plain(b.text), 1) for b in inside if b.scope[-2:] == ("<task>", "<name>")],
         "done": False,
     }
     return task
@@ -102,7 +103,8 @@ def _listed(document: Document) -> Iterator[Statement]:
         if block.kind not in ("item", "row"):
             continue
         title = plain(block.text)
-        named = _NAMED.match(title)
+        numbered_row = block.kind == "row" and words(block.header[0]) in (["task"], ["tarefa"])
+        named = _NAMED.match(title) or (_NAMED.match(f"Task {title}") if numbered_row else None)
         section = meaning_of(block.scope[-1]) if block.scope else None
         if not (named or block.checkbox) or (
             not named and section and section.type in ("criterion", "ignore")
@@ -123,7 +125,7 @@ def _listed(document: Document) -> Iterator[Statement]:
         ticked = any(state_of(cell) == "approved" for cell in block.cells[2:] if len(cell) < 14)
         task.extra["done"] = block.checkbox == "x" or ticked
         if block.kind == "row":
-            task.text = clip(plain(block.cells[min(1, len(block.cells) - 1)]))
+            task.text = clip(plain(max(block.cells[1:3], key=len, default="")))
             columns = zip(block.header, block.cells, strict=False)
             task.extra["depends"] = [
                 ref for name, cell in columns if _DEPENDS.match(name) for ref in _refs(cell)

@@ -28,7 +28,9 @@ _CONDITION = re.compile(
 )
 _POINTS_AHEAD = re.compile(r"\b(?:following|follows|below|examples?|like this|seguintes?|abaixo|exemplos?)\b")
 _QUESTION = re.compile(r"\b[QP]: (.{1,500}?) (?:(?:→|->) )?[AR]: ")
-_REMEDY = re.compile(r" (?:→|->) (?:Mitiga\w+: )?|\(?\b[Mm]itiga\w+: ")
+_REMEDY = re.compile(
+    r"(?:(?<=[\].])|(?<=[a-z]{3})) (?:→|->) (?=[A-Z])(?:Mitiga\w+: )?|\(?\b(?:[Mm]itiga\w+|Fix|Correção): "
+)
 _TAGS = {"superseded": "superseded", "deferred": "deferred", "informational": "informational"}
 
 
@@ -42,6 +44,11 @@ def tagged(meaning: Meaning, text: str) -> Meaning:
     match = re.match(r"\S+ ?[\[(](\w+)", text)
     role = _TAGS.get(match[1].lower(), "") if match else ""
     return Meaning("rejected_option" if role == "deferred" else meaning.type, role) if role else meaning
+
+
+def is_pointer(text: str) -> bool:
+    """A document's path and a word on it, as in a list of things to read."""
+    return bool(re.match(r"`[^`]{1,200}\.md`(?:$| [—–-] |: )", text))
 
 
 def is_normative(text: str) -> bool:
@@ -78,6 +85,7 @@ def finished(text: str) -> str:
 
 def without_markers(text: str) -> str:
     """A clarification as its question and answer, without the "Q:" and "A:"."""
+    text = text.removeprefix("User description: ")
     return _QUESTION.sub(r"\1 ", text, 1) if ": " in text else text
 
 

@@ -1,7 +1,8 @@
 """Building a Context Pack: choose, fit, write."""
 
+import re
 import shlex
-from collections import Counter, defaultdict
+from collections import defaultdict
 from typing import Any
 
 from sdd.analysis.learn import stale_sources
@@ -85,7 +86,8 @@ class _Draft:
         feature, task = self.request.feature, self.focus.task
         if feature is None:
             return f"{self.index.project.config['paths']['features']}/{slugify(self.request.name)}/{STAGES['idea'].file}"
-        return (task and summary_of(task.path)) or artifact_path(feature, self.request.stage)
+        stage = "tasks" if feature.is_quick else self.request.stage
+        return (task and summary_of(task.path)) or artifact_path(feature, stage)
 
     def _variables(self) -> dict[str, Any]:
         feature, focus, conflicts = self.request.feature, self.focus, self.selection.conflicts
@@ -96,6 +98,7 @@ class _Draft:
             "title": self.origins.name[:100],
             "name": shlex.quote(short_name(self.index.features, feature) if feature else self.request.name),
             "layout": feature.layout if feature else "",
+            "quick": bool(feature and feature.is_quick),
             "next_artifact": self.target,
             "needs_approval": STAGES[self.request.stage].needs_approval,
             "checkpoint_required": self.checkpoint,
@@ -116,19 +119,10 @@ class _Draft:
 
     def _nothing_on(self) -> list[str]:
         """Words of the name and --about that no statement outside the feature holds."""
-        feature = self.request.feature
-        own = self.index.learnings([source.path for source in feature.sources]) if feature else []
-        held = Counter(stem for each in own for stem in set(each.terms.split()))
-        typed = {
-            word.strip(".,:;()\"'").lower(): terms(word)
-            for word in f"{self.origins.name} {self.request.about}".split()
-        }
-        known = self.origins.relevance.frequency
-        return [
-            word
-            for word, stems in typed.items()
-            if len(stems) == 1 and len(word) > 3 and known.get(stems[0], 1 + len(own)) <= held[stems[0]]
-        ][:5]
+        typed = re.findall(r"[^\W_]{4,}", f"{self.origins.name} {self.request.about}".lower())
+        elsewhere = self.origins.relevance.elsewhere
+        unknown = {stem: word for word in typed for stem in terms(word) if elsewhere.get(stem) == 0}
+        return list(unknown.values())[:5]
 
     def _shown(self, kept: list[Item]) -> dict[str, str]:
         shown: dict[str, str] = {}

@@ -7,6 +7,7 @@ from sdd.core.errors import SddError
 from sdd.core.git import changed_since, fork_point, git_line
 from sdd.learnings.index import Index
 from sdd.packs.model import Request
+from sdd.sources.model import MAP_FILE
 
 _TRUNKS = ("refs/remotes/origin/main", "refs/remotes/origin/master", "refs/heads/main", "refs/heads/master")
 MOST_FILES = 40
@@ -26,7 +27,8 @@ class Focus(NamedTuple):
     @property
     def files(self) -> list[str]:
         if self.task:
-            return list(self.task.learning.extra.get("paths", []))
+            extra = self.task.learning.extra
+            return list(extra.get("files") or extra.get("paths", []))
         return [path for path, _, _ in self.diff.files[:MOST_FILES]] if self.diff else []
 
     @property
@@ -72,7 +74,12 @@ def _diff(index: Index, base: str) -> Diff | None:
         base = next((ref.split("/", 2)[2] for ref in _TRUNKS if ref in known), "")
         if not base and not git_line(root, "rev-parse", "--verify", "--quiet", "HEAD"):
             return None
-    changed = changed_since(root, fork_point(root, base or "HEAD"))
+    ledger = f"{index.project.config['paths']['intelligence']}/ledger/"
+    changed = {
+        path: lines
+        for path, lines in changed_since(root, fork_point(root, base or "HEAD")).items()
+        if not path.startswith(ledger) and not path.endswith(MAP_FILE)
+    }
     return Diff(
         base or "HEAD",
         sorted(((path, *lines) for path, lines in changed.items()), key=lambda row: -row[1] - row[2]),

@@ -22,11 +22,20 @@ Candidates = Iterator[tuple[Learning, str]]
 _RULES = ("rules", "semantic", "project", "spec", "procedural")
 _HISTORY = ("episodic", "compacted", "raw", "events")
 _HAND_OVER = re.compile(r"\b(?:defer|left|postpon|moved?|belongs|owns|adiad|fica|deixad)")
+_STATING = ("prd", "idea", "context", "spec", "techspec", "tasks")
+_LASTING = ("rules", "semantic", "promoted", "context", "techspec", "execution", "review", "memory")
+VERY_CLOSE = 0.1  # similarity of two features
 OWN = "the feature's own document"
 
 
 def is_retired(source: Source) -> bool:
     return source.state in ("superseded", "rejected")
+
+
+def first_goal(index: Index, learnings: list[Learning]) -> Learning | None:
+    """What a feature is for, from the document that is best placed to say."""
+    goals = [each for each in learnings if each.type == "goal" and index.sources[each.path].kind in _STATING]
+    return min(goals, key=lambda each: _STATING.index(index.sources[each.path].kind), default=None)
 
 
 class Origins:
@@ -39,7 +48,6 @@ class Origins:
             " ".join(f"ADR-{ref}" for ref in focus.task.learning.extra.get("adrs", ())) if focus.task else ""
         )
         self.ranking = rank(index, self.feature, request.stage, f"{asked} {cited}")
-        self.relevance = Relevance(index, self.ranking.query, asked)
         self.closest = [row for row in self.ranking.features if row.related][: self.recipe.features]
         self.earlier = [
             source
@@ -47,6 +55,10 @@ class Origins:
             if ORDER.get(source.stage, len(ORDER)) < ORDER[request.stage] and source.kind != "adr"
         ]
         self.pooled: set[str] = set()  # every source whose statements were weighed
+        self._whole = (
+            index.learnings([source.path for source in self.feature.sources]) if self.feature else []
+        )
+        self.relevance = Relevance(index, asked, self.own, self._whole)
         related = [row for row in self.ranking.adrs if row.related]
         self.adrs = related[: max(self.recipe.adrs, sum(row.cited for row in related))]
 
@@ -74,7 +86,9 @@ class Origins:
             for s in self.earlier
             if not is_retired(s) and (s.kind != "tasks" or not task or s.path == task.path)
         ]
-        return sorted(self.read(sources), key=lambda each: standing(self.index.sources[each.path]))
+        ranks = {source.path: standing(source) for source in sources}
+        self.pooled.update(ranks)
+        return sorted((each for each in self._whole if each.path in ranks), key=lambda each: ranks[each.path])
 
     @cached_property
     def from_adrs(self) -> dict[str, list[Learning]]:
@@ -110,14 +124,17 @@ class Origins:
     def _governing_pool(self) -> list[tuple[Learning, str]]:
         from sdd.analysis.why import governing
 
-        earlier = {source.path for source in self.earlier}
-        return [
-            (row.learning, f"governs {row.path}")
-            for row in governing(self.index, self.focus.files)
-            if row.learning.path in earlier
-            or not self.is_own(row.learning.path)
-            or self.index.sources[row.learning.path].kind == "adr"
-        ]
+        found = []
+        code = [path for path in self.focus.files if not path.endswith(".md")]
+        for row in governing(self.index, code or self.focus.files):
+            source = self.index.sources[row.learning.path]
+            # Many features pass through one file. What they said of it must also bear on this work.
+            bears = (
+                source.kind in _LASTING and self.relevance.score(row.learning) >= self.relevance.related / 2
+            )
+            if source.kind == "adr" or (bears and (source in self.earlier or not self.is_own(source.path))):
+                found.append((row.learning, f"governs {row.path}"))
+        return found
 
     def is_own(self, path: str) -> bool:
         return self.feature is not None and self.index.sources[path].feature == self.feature.path
@@ -126,13 +143,16 @@ class Origins:
         return ((each, OWN) for each in self.own if wanted(each))
 
     def _near(self, wanted: Callable[[Learning], bool]) -> Candidates:
-        return ((each, OWN) for each in self.relevance.best_first(filter(wanted, self.own), related=True))
+        return ((each, OWN) for each in self.relevance.best_first(filter(wanted, self.own), 1))
 
     def _cited(self, wanted: Callable[[Learning], bool]) -> Candidates:
         cited = (
             set(map(id_key, self.focus.task.learning.extra.get("cites", ()))) if self.focus.task else set()
         )
-        for each in self.own if cited else ():
+        shared = self._project_wide(("spec",), "cited") if cited else []  # GSD keeps requirements there
+        for each in [*self.own, *shared] if cited else ():
+            if self.index.sources[each.path].kind in ("tasks", "research"):
+                continue  # these only repeat it
             if each.ref and wanted(each) and id_key(each.ref) in cited:
                 cited.remove(id_key(each.ref))
                 yield each, "cited by the task"
@@ -149,7 +169,7 @@ class Origins:
         return (pair for turn in zip_longest(*lists) for pair in turn if pair)
 
     def _rules(self, wanted: Callable[[Learning], bool]) -> Candidates:
-        found = self.relevance.best_first(filter(wanted, self._rule_pool), related=True)
+        found = self.relevance.best_first(filter(wanted, self._rule_pool), 1.2)
         return ((each, "a project-wide source that shares terms with this work") for each in found)
 
     def _profile(self, wanted: Callable[[Learning], bool]) -> Candidates:
@@ -166,19 +186,21 @@ class Origins:
         return ((each, "promoted to a standing rule") for each in found)
 
     def _history(self, wanted: Callable[[Learning], bool]) -> Candidates:
-        found = self.relevance.best_first(
-            filter(wanted, self._project_wide(_HISTORY, "history")), related=True
-        )
+        found = self.relevance.best_first(filter(wanted, self._project_wide(_HISTORY, "history")), 1)
         return ((each, "memory that shares terms with this work") for each in found)
 
     def _precedent(self, wanted: Callable[[Learning], bool]) -> Candidates:
         scored = []
         for row, pool in self._precedent_pool:
             fitting = list(filter(wanted, pool))
-            if fitting and fitting[0].type == "goal":  # a feature's first goal says what it was
-                found = [min(fitting, key=lambda each: ORDER.get(self.index.sources[each.path].stage, 0))]
+            if goal := first_goal(self.index, fitting):
+                found = [goal]
             else:
-                found = self.relevance.best_first(fitting, related=True)
+                found = self.relevance.best_first(fitting, 0.6 if row is self.closest[0] else 1)
+            if row is self.closest[0] and row.similarity >= VERY_CLOSE:
+                # A decision says how, so it seldom repeats the words of the feature that it will bind.
+                decided = self.relevance.best_first(each for each in fitting if each.type == "decision")
+                found += [each for each in decided[:3] if each not in found]
             nearness = (row.score / self.closest[0].score) ** 0.5
             # Each further statement from one feature counts for less, so that the others are heard.
             scored += [

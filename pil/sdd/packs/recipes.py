@@ -34,7 +34,7 @@ _LOCKED = (
     Slot("code", "own", "code_area", 5, 1.2),
 )
 _STANDING = (
-    Slot("binding", "rules", "constraint constraint:prohibition decision", 4, 0.8),
+    Slot("binding", "rules", "constraint constraint:prohibition decision", 3, 0.8),
     Slot(
         "handed", "handed", "pending rejected_option:deferred rejected_option:out_of_scope decision", 4, 0.4
     ),
@@ -89,7 +89,7 @@ RECIPES = {
         Slot("binding", "rules", "requirement", 3),
         Slot("do_not", "adrs", "rejected_option constraint:prohibition", 4),
         Slot("precedent", "precedent", _DECIDED, 5, 0.8),
-        Slot("precedent", "precedent", "contract", 2, 1.5),
+        Slot("precedent", "precedent", "contract requirement", 3, 1.5),
         Slot("patterns", "promoted", "pattern", 4),
         Slot("patterns", "precedent", "pattern", 2, 1.5),
         Slot("patterns", "rules", "pattern", 2, 1.5),

@@ -8,59 +8,72 @@ from sdd.learnings.index import Index
 from sdd.learnings.model import Learning
 from sdd.learnings.terms import terms
 
-QUERY_TERMS = 80
-KEY_TERMS = 20
-# A statement from outside the feature must reach this share of the score of one made of the key terms alone.
-RELATED = 0.13
-SAME = 0.75
+QUERY_TERMS = 150
+ASKED = 6  # how many of the feature's own statements a word of the name, --about or the task is worth
+RELATED = 0.5  # about two of the feature's most telling words in a statement of sixteen
+SAME = 0.75  # the share of words at which two statements say one thing
 
 
 class Relevance:
-    def __init__(self, index: Index, query: dict[str, float], asked: str) -> None:
-        """`query` describes the whole feature; `asked` is its name, --about and the task in hand."""
-        top = max(query.values(), default=1.0)
-        weights = {stem: (weight / top) ** 0.5 for stem, weight in Counter(query).most_common(QUERY_TERMS)}
-        for stem in terms(asked)[:QUERY_TERMS]:
-            weights[stem] = 1.0
-        self.frequency = index.frequency(weights)
+    def __init__(self, index: Index, asked: str, earlier: list[Learning], whole: list[Learning]) -> None:
+        """`earlier` is what the feature says before this stage; `whole` is all that it says."""
+        self.asked = frozenset(terms(asked)[:QUERY_TERMS])
+        said = _spread(each for each in earlier if each.type not in ("command", "rejected_option"))
+        said = Counter(dict(sorted(said.items(), key=lambda pair: (-pair[1], pair[0]))[:QUERY_TERMS]))
+        said.update(dict.fromkeys(self.asked, ASKED))
+        # Rarity is judged outside the feature, so that its own later drafts do not move the ranking.
+        own, others = _spread(whole), index.count - len(whole)
+        self.elsewhere = {stem: count - own[stem] for stem, count in index.frequency(said).items()}
         self.weights = {
-            stem: weight * math.log(1 + index.count / (1 + self.frequency[stem]))
-            for stem, weight in weights.items()
+            stem: (1 + math.log(count)) * math.log((others + 4) / (self.elsewhere[stem] + 2))
+            for stem, count in said.items()
         }
-        heaviest = sorted(self.weights, key=lambda stem: (-self.weights[stem], stem))
-        self.key = frozenset(heaviest[:KEY_TERMS])
-        self.unit = sum(self.weights[stem] for stem in heaviest[:4]) or 1.0
+        # With only a name to go by, its unknown words are what matter, and the known ones must not stand in.
+        telling = sorted(
+            weight
+            for stem, weight in self.weights.items()
+            if self.elsewhere[stem] or not others or not earlier
+        )[-10:]
+        self.unit = math.fsum(telling) / len(telling) if telling else 1.0
+        # In a young project every statement uses the same few words, so none of them looks rare.
+        self.related = RELATED * min(1.0, 0.5 + others / 1000)
 
     def score(self, learning: Learning) -> float:
         stems = set(learning.terms.split())
-        shared = math.fsum([self.weights[stem] for stem in stems & self.weights.keys()])
-        return shared / self.unit / (1 + len(stems) / 20)
+        shared = stems & self.weights.keys()
+        if len(shared) < 2 and self.asked.isdisjoint(shared):
+            return 0.0
+        # Squares let a few telling words outweigh many common ones.
+        weight = math.fsum([(self.weights[stem] / self.unit) ** 2 for stem in shared])
+        return weight / math.sqrt(max(len(stems), 8))
 
-    def best_first(self, learnings: Iterable[Learning], *, related: bool = False) -> list[Learning]:
-        scored = [(self.score(each), each) for each in learnings]
-        if related:
-            scored = [
-                pair
-                for pair in scored
-                if pair[0] >= RELATED and not self.key.isdisjoint(pair[1].terms.split())
-            ]
-        return [each for _, each in sorted(scored, key=lambda pair: -pair[0])]
+    def best_first(self, learnings: Iterable[Learning], bar: float = 0.0) -> list[Learning]:
+        """Those that reach `bar` times the score of a related statement."""
+        scored = sorted(((self.score(each), each) for each in learnings), key=lambda pair: -pair[0])
+        return [each for score, each in scored if score >= bar * self.related]
+
+
+def _spread(learnings: Iterable[Learning]) -> Counter[str]:
+    """In how many of these statements each stem occurs."""
+    return Counter([stem for each in learnings for stem in set(each.terms.split())])
 
 
 class Said:
     """The statements that a pack already holds."""
 
     def __init__(self) -> None:
-        self._held: list[tuple[bool, set[str]]] = []
+        self._held: dict[bool, list[set[str]]] = {True: [], False: []}
 
-    def add(self, learning: Learning, *, always: bool = False) -> bool:
-        """False if it says what another already does."""
+    def add(self, learning: Learning, same: float = SAME) -> bool:
+        """False if it says what another already does. Rejecting a thing never repeats choosing it."""
         stems = set(learning.terms.split()) or {learning.text}
-        against = learning.type == "rejected_option"
-        for other_against, other in () if always else self._held:
-            if other_against == against and len(stems & other) >= SAME * max(
-                min(len(stems), len(other)), len(stems) / 2
-            ):
-                return False
-        self._held.append((against, stems))
+        held = self._held[learning.type == "rejected_option" and not learning.role]
+        if any(
+            len(stems & other) >= same * max(min(len(stems), len(other)), len(stems) / 2) for other in held
+        ):
+            return False
+        held.append(stems)
         return True
+
+    def insist(self, learning: Learning) -> bool:
+        return self.add(learning, same=math.inf)

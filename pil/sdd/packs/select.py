@@ -14,11 +14,13 @@ from sdd.learnings.model import Learning
 from sdd.learnings.terms import terms
 from sdd.packs.labels import label_of
 from sdd.packs.model import Item
-from sdd.packs.origins import Origins
+from sdd.packs.origins import Origins, first_goal
 from sdd.packs.recipes import Slot
 from sdd.packs.relevance import Said
 
 DETAILED_ADRS = 5  # the first few get a second statement
+_BY_PRECEDENCE = ("binding", "do_not", "plan", "unsettled", "history")
+_NEGATED = re.compile(r"\b(?:not|no|never|don.t|avoid|não|nunca|evite)\b", re.I)
 _DECIDING = ("decision", "constraint")
 # These would read as settled; in other sections the label is warning enough.
 _STATED_AS_FACT = ("binding", "precedent", "patterns", "do_not", "history")
@@ -32,7 +34,7 @@ class Selection:
         self.over_cap: Counter[str] = Counter()  # the feature's own statements that a section had no room for
         self._said = Said()
         self._taken: set[str] = set()
-        self.goal = next((each for each in origins.own if each.type == "goal"), None)
+        self.goal = first_goal(self.index, origins.own)
         if self.goal:
             self._said.add(self.goal)
         slots = sorted(
@@ -57,17 +59,19 @@ class Selection:
                 if slot.origin not in ("own", "cited"):
                     return
                 self.over_cap[slot.section] += 1
-            elif self._said.add(
-                learning, always=learning.role == "locked" and self.origins.is_own(learning.path)
-            ):
+            elif self._is_new(slot, learning):
                 item = self._item(slot.section, learning, reason)
                 item.priority = slot.urgency * (1 + count / slot.limit)
-                item.order = (
-                    standing(self.index.sources[learning.path]),
-                    learning.line if slot.section == "locked" else len(self.items),
-                )
+                rank = standing(self.index.sources[learning.path]) if slot.section in _BY_PRECEDENCE else 0
+                item.order = (rank, learning.line if slot.section == "locked" else len(self.items))
                 self.items.append(item)
                 count += 1
+
+    def _is_new(self, slot: Slot, learning: Learning) -> bool:
+        if slot.section == "locked" or slot.origin == "cited":
+            return self._said.insist(learning)
+        # One hand-over is usually written down in several of a feature's documents, in other words each time.
+        return self._said.add(learning, 0.45) if slot.origin == "handed" else self._said.add(learning)
 
     def _item(self, section: str, learning: Learning, reason: str, *notes: str) -> Item:
         self._taken.add(learning.id)
@@ -79,10 +83,19 @@ class Selection:
             section = "unsettled"
         elif source.state == "edited" and section != "do_not":
             section = "unsettled"
+        if section == "binding" and other and source.kind != "adr":
+            section = "these_files"
+        role, remedy = learning.role, learning.extra.get("remedy") or learning.extra.get("prompt", "")
+        if role == "prohibition":
+            section = "do_not" if section == "binding" else section
+            role = (
+                "" if _NEGATED.search(learning.text[:60]) else role
+            )  # "Avoid: never ..." would say the opposite
+        text = learning.text + "." * bool(remedy and learning.text[-1] not in ".!?")
         return Item(
-            section, learning.text, learning.path, learning.place, learning.type, learning.role, learning.ref,
+            section, text, learning.path, learning.place, learning.type, role, learning.ref,
             label_of(self.index, source, *notes), other.name if other else "",
-            learning.extra.get("remedy") or learning.extra.get("prompt", ""), reason=reason, own=own and source.kind != "adr", learning=learning,
+            remedy, reason=reason, own=own and source.kind != "adr", learning=learning,
         )  # fmt: skip
 
     def _adr_items(self, position: int, row: Ranked) -> Iterator[Item]:
@@ -104,9 +117,10 @@ class Selection:
             )
         if position < DETAILED_ADRS:
             others = [each for each in decided if each is not lead]
-            chosen += self.origins.relevance.best_first(others, related=len(lead.text) > 120)[:1]
+            chosen += self.origins.relevance.best_first(others, 1 if len(lead.text) > 120 else 0)[:1]
         for number, learning in enumerate(chosen):
-            if not self._said.add(learning, always=number == 0 or learning.role == "amendment"):
+            needed = number == 0 or learning.role == "amendment"
+            if not (self._said.insist if needed else self._said.add)(learning):
                 continue
             note = self.t["amendment" if learning.role == "amendment" else "amended"] if amendments else ""
             item = self._item("binding", learning, row.reason, note)
@@ -136,7 +150,7 @@ class Selection:
 
 def _titled(title: str, lead: Learning) -> str:
     """An ADR's decision, after its title unless it says as much itself: "Option B" alone tells nothing."""
-    title = re.sub(r"^\W*(?:ADR[-_ #]*)?\d+\W+|^ADR\W+", "", title, flags=re.I).rstrip(".")
+    title = re.sub(r"^\W*(?:ADR[-_ #]*)?\d+(?: \([^()]*\))?\W+|^ADR\W+", "", title, flags=re.I).rstrip(".")
     stems = set(terms(title))
     if len(stems & set(lead.terms.split())) >= 0.6 * len(stems):
         return lead.text

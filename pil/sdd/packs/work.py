@@ -24,7 +24,7 @@ def task_items(focus: Focus) -> Iterator[Item]:
         ("needs", ", ".join(other.id for other in focus.needs if other.done), 0.3),
         ("waits", ", ".join(other.id for other in focus.needs if not other.done), 0.05),
         ("files", ", ".join(f"`{one_line(path)}`" for path in focus.files[:MOST_TASK_FILES]), 0.1),
-        *(("step", text, 0.5) for text, _ in extra.get("steps", ())[:8]),
+        *(("step", text, 0.5) for text in extra.get("steps", ())[:8]),
         *(("done_when", text, 0.2 + 0.05 * n) for n, text in enumerate(extra.get("dod", ())[:8])),
     ]
     for position, (role, text, priority) in enumerate(parts):

@@ -8,14 +8,13 @@ from typing import NamedTuple
 
 from sdd.core.config import CONFIG_FILE
 from sdd.core.events import EVENTS
+from sdd.core.files import may_hold_secrets
 from sdd.core.project import STATE, Project
 from sdd.sources import layouts
 from sdd.sources.globs import matches
 from sdd.sources.memory_tree import is_memory_root, memory_kind
 from sdd.sources.model import MAP_FILE, Source
 from sdd.sources.walk import Folder, walk
-
-_SECRET_SUFFIXES = (".pem", ".key", ".p12", ".pfx", ".jks", ".env", ".npmrc", ".netrc", "credentials")
 
 
 class _Place(NamedTuple):
@@ -128,10 +127,9 @@ def _add_resolved(found: Inventory, project: Project, source: Source) -> None:
     """Add a path that may be a link, unless it leaves the project or repeats another source."""
     real = os.path.realpath(project.root / source.path)
     target = os.path.relpath(real, project.root).replace(os.sep, "/")
-    name = posixpath.basename(target).lower()
     if target.startswith("../"):
         found.unreadable[source.path] = f"{source.path} is a link that leads outside the project"
-    elif name.startswith((".env", "id_")) or name.endswith(_SECRET_SUFFIXES) or target.startswith(".git/"):
+    elif may_hold_secrets(posixpath.basename(target)) or target.startswith(".git/"):
         found.unreadable[source.path] = f"{source.path} is a link to a file that may hold secrets"
     elif target in found.sources:
         found.skipped[source.path] = f"the same file as {target}"

@@ -91,7 +91,8 @@ _PROJECT_FILES = {
     "procedural": r"\.\w+/skills/(?!sdd[/-])[^/]+/SKILL\.md",
     "spec": r"openspec/specs/.*\.md|\.planning/REQUIREMENTS\.md",
     "roadmap": r"\.planning/(?:(?:ROADMAP|MILESTONES)|milestones/[^/]+)\.md",
-    "project": r"\.planning/(?:(?:codebase|research|todos/pending)/)?[^/]+\.md",
+    "research": r"\.planning/research/[^/]+\.md",
+    "project": r"\.planning/(?:(?:codebase|todos/pending)/)?[^/]+\.md",
 }
 _PROJECT_FILE = re.compile(
     "(?:^|/)(?:" + "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _PROJECT_FILES.items()) + ")$", re.I

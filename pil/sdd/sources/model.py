@@ -47,6 +47,12 @@ class Feature:
     map_error: str = ""
     sources: list[Source] = field(default_factory=list)
 
+    @property
+    def is_quick(self) -> bool:
+        """Whether it is on the track whose one artifact is the task list."""
+        recorded = self.map.get("orchestration")
+        return isinstance(recorded, dict) and str(recorded.get("track")).strip().lower() == "quick"
+
     def of_kind(self, *kinds: str) -> list[Source]:
         return [source for source in self.sources if source.kind in kinds]
 

@@ -26,7 +26,7 @@ _PARTLY = re.compile(
 )
 _PLAIN_OBJECT = re.compile(r"(?:\W|the|[ao]s?|decisions?|decisao|in|of|d[ao]|integralmente|fully)*")
 _OWN_VOICE = re.compile(
-    r"(?:^\W*|\b(?:this|est[ae]) (?:adr|decision|decisao|record|registro) )(?:\w+ ){0,2}\W*$"
+    r"(?:^[^\w@]*|\b(?:this|est[ae]) (?:adr|decision|decisao|record|registro) )(?:\w+ ){0,2}\W*$"
 )
 _NOT_SO = re.compile(r"\b(?:not|nao|never|would|may|will|if)\W+(?:\w+\W+)?$")
 _AS_PART = {"supersedes": "amends", "superseded_by": "amended_by"}

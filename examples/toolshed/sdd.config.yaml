@@ -1,0 +1,2 @@
+# Optional. Here it only marks this folder as a project of its own.
+language: en

@@ -1,0 +1,106 @@
+"""The JSONL index, and staleness."""
+
+import hashlib
+import json
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+from sdd.core.schemas import validate
+
+PRD = "docs/lending/02-prd.md"
+
+
+def stale(project):
+    return [row["path"] for row in project.json("intelligence", "status")["stale"]]
+
+
+def test_learn_writes_derived_records_with_their_source_and_hash(toolshed):
+    records = toolshed.learned("--name", "Lending")
+
+    assert {record["orchestration"] for record in records} == {"lending", None}
+    for record in records:
+        validate(record, "learning", "a record")
+        source = toolshed.files()[record["source_artifact"]]
+        assert record["source_hash"] == hashlib.sha256(source).hexdigest()
+        assert record["derived"] is True
+
+
+def test_a_record_is_never_taken_for_a_source(toolshed):
+    record = toolshed.learned()[0] | {"summary": "Holds last for ever.", "type": "decision"}
+    toolshed.write(".sdd/memory/learnings.jsonl", json.dumps(record) + "\n")
+    assert "for ever" not in toolshed.pack("waitlist", "techspec")[0]
+
+
+def test_memory_learn_is_the_same_command(toolshed):
+    result = toolshed.json("memory", "learn", "--all")
+    validate(result, "intelligence-learn", "learn")
+    assert result == toolshed.json("intelligence", "learn")
+
+
+def test_a_changed_source_is_stale_and_not_stated_as_true(toolshed):
+    techspec = "docs/lending/03-techspec.md"
+    toolshed.learned()
+    toolshed.write(techspec, toolshed.read(techspec).replace("nothing else may", "a keeper too may"))
+
+    status = toolshed.json("intelligence", "status")
+    validate(status, "intelligence-status", "status")
+    assert status["learnings"]["stale"] == 4
+    pack, manifest = toolshed.pack("waitlist", "techspec")
+    assert [row["path"] for row in manifest["stale"]] == [techspec]
+    assert "nothing else may" not in pack
+    assert (
+        "a keeper too may mark a tool as free. [tech spec, stale: edited since its approval]"
+        in pack.split("## Not settled")[1]
+    )
+
+    assert toolshed.json("intelligence", "learn")["reprocessed"] == 4
+    assert stale(toolshed) == []
+
+
+def test_only_a_change_of_words_makes_a_source_stale(toolshed):
+    toolshed.learned()
+    file = toolshed.root / PRD
+    os.utime(file, (1, 1))
+    assert stale(toolshed) == []
+    file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
+    os.utime(file, (1, 1))
+    assert stale(toolshed) == []
+    file.write_bytes(file.read_bytes().replace(b"two opening", b"ten opening"))
+    os.utime(file, (1, 1))
+    assert stale(toolshed) == [PRD]
+
+
+def test_learning_one_feature_keeps_the_others_and_marks_what_changed(toolshed):
+    toolshed.learned()
+    (toolshed.root / PRD).unlink()
+    assert toolshed.json("intelligence", "status")["stale"][0]["reason"] == "deleted"
+
+    records = toolshed.learned("--name", "waitlist")
+    assert {r["status"] for r in records if r["source_artifact"] == PRD} == {"stale"}
+    assert {r["status"] for r in records if r["orchestration"] == "reminders"} == {"active"}
+    assert PRD not in {r["source_artifact"] for r in toolshed.learned("--all")}
+
+
+def test_eight_processes_each_store_their_feature(project):
+    names = [f"f{number}" for number in range(8)]
+    for name in names:
+        project.write(f"docs/{name}/02-prd.md", f"## Goal\n\nShip {name} this year.\n")
+    with ThreadPoolExecutor(8) as pool:
+        results = list(pool.map(lambda name: project.spawn("intelligence", "learn", "--name", name), names))
+
+    assert [result.code for result in results] == [0] * 8
+    lines = project.read(".sdd/memory/learnings.jsonl").splitlines()
+    assert [json.loads(line)["orchestration"] for line in lines] == names
+
+
+def test_commands_are_logged_and_the_state_folder_ignores_itself(toolshed):
+    toolshed.pack("waitlist", "techspec")
+    [event] = map(json.loads, toolshed.read(".sdd/events.jsonl").splitlines())
+    validate(event, "event", "an event")
+    assert (event["command"], event["feature"], event["stage"], event["exit"]) == (
+        "context build",
+        "docs/waitlist",
+        "techspec",
+        0,
+    )
+    assert toolshed.git("status", "--porcelain") == ""

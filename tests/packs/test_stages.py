@@ -1,0 +1,250 @@
+"""What each stage's pack holds."""
+
+import pytest
+
+from sdd.core.schemas import validate
+from sdd.core.stages import STAGES
+
+TECHSPEC = """
+    # Tech Spec: Waitlist
+    ## Decisions
+    - A hold is a row in `claims`, expired by a job.
+    ## Risks
+    - R-02: Two expiries may race for one hold. Mitigation: lock the queue's first row.
+    ## Validation commands
+    - `make test-queue`
+"""
+TASKS = """
+    ## Tasks
+    - [x] **T-01:** Add the queue table
+    - [ ] **T-02:** Expire holds
+      - Depends on: T-03
+    - [ ] **T-03:** Give the first member a hold
+      - Covers: RF-02, D-01
+      - Depends on: T-01
+      - Files: `toolshed/claims/service.py`
+      - Done when: a return creates one hold.
+      - Prompt: Listen for `tool_returned`.
+      - Validation: `python try_holds.py`
+"""
+
+
+@pytest.fixture
+def planned(toolshed):
+    toolshed.write("docs/waitlist/03-techspec.md", TECHSPEC)
+    toolshed.write("docs/waitlist/04-tasks.md", TASKS)
+    return toolshed
+
+
+def section(pack, heading):
+    return pack.split(f"\n## {heading}")[1].split("\n## ")[0]
+
+
+def test_a_tech_spec_pack_gives_origin_sources_decisions_risks_and_the_next_artifact(toolshed):
+    built = toolshed.json("context", "build", "--name", "Waitlist", "--stage", "techspec")
+    validate(built, "context-build", "the result")
+    pack = toolshed.read(built["pack"])
+
+    assert built["next_artifact"] == "docs/waitlist/03-techspec.md"
+    assert pack.startswith(
+        "# Context Pack: Waitlist, tech spec\n\nWrite `docs/waitlist/03-techspec.md`. Goal: A member joins"
+    )
+    assert "docs/waitlist/02-prd.md" in section(pack, "Read first")
+    assert (
+        "enforced by a unique index on `claims`. [ADR, accepted] `docs/adr/0003-one-claim-per-tool.md:12`"
+        in section(pack, "Binding")
+    )
+    assert "Rejected: Redis for queues" in section(pack, "Do not")
+    assert "Left for the waitlist." in section(pack, "Left for this feature")
+    assert "emits `tool_returned`" in section(pack, "Precedent")
+    assert "sit on hold" in section(pack, "Risks")
+    assert "[ADR, proposed]" in section(pack, "Not settled")
+    assert "cron" not in pack
+
+
+@pytest.mark.parametrize("stage", STAGES)
+@pytest.mark.parametrize("language", ["en", "pt-BR"])
+def test_the_manifest_accounts_for_every_source(planned, stage, language):
+    planned.write("sdd.config.yaml", f"language: {language}")
+    pack, manifest = planned.pack("waitlist", stage)
+    validate(manifest, "manifest", "the manifest")
+
+    rows = manifest["included"] + manifest["excluded"]
+    assert sorted(row["path"] for row in rows) == sorted(planned.files())
+    assert manifest["considered"] == len(rows)
+    assert all(row["path"] in pack for row in manifest["included"])
+    assert manifest["budget"]["used"] == -(-len(pack.encode()) // 4)
+    assert manifest["next_artifact"] == f"docs/waitlist/{STAGES[stage].file}"
+    assert ("## Manifesto" in pack) == (language == "pt-BR")
+
+
+def test_a_feature_s_own_draft_does_not_feed_its_pack(toolshed):
+    before, _ = toolshed.pack("waitlist", "techspec")
+    toolshed.write(
+        "docs/waitlist/03-techspec.md", "## Decisions\n- Resize catalogue photos on upload (ADR-0007).\n"
+    )
+    after, manifest = toolshed.pack("waitlist", "techspec")
+
+    assert after.split("## Manifest")[0] == before.split("## Manifest")[0]
+    reasons = {row["path"]: row["reason"] for row in manifest["excluded"]}
+    assert "this stage or a later one" in reasons["docs/waitlist/03-techspec.md"]
+
+
+def test_an_idea_needs_no_folder_and_learns_from_like_features(toolshed):
+    pack, _ = toolshed.pack(
+        "Transfers", "idea", "--about", "offer a member the same tool from another shed by barge"
+    )
+    assert "Offering the same kind of tool from another shed." in section(pack, "Deferred earlier")
+    assert "Goal: A member borrows a tool" in section(pack, "Precedent")
+    assert "Nothing found outside this feature on: transfers, barge." in pack
+
+
+def test_nothing_is_said_rather_than_filled(project):
+    project.write("docs/adr/0001-x.md", "Status: accepted\n## Decision\nPaint the shed green.\n")
+    pack, _ = project.pack("Invoices", "idea")
+    assert "Nothing found in ADRs" in pack
+    assert "green" not in pack
+
+
+def test_a_prd_pack_brings_users_metrics_and_criteria_used_before(toolshed):
+    toolshed.write(
+        "docs/returns/01-idea.md",
+        "## Goal\nA keeper at the desk takes returned tools back without wasted trips to the shed, and the catalogue shows them free.\n",
+    )
+    pack, _ = toolshed.pack("returns", "specify")
+    assert "Keeper: the volunteer" in section(pack, "Users")
+    assert "Wasted trips" in section(pack, "Metrics")
+    assert "AC-02: Given a returned tool" in section(pack, "Requirements and criteria")
+
+
+def test_a_tasks_pack_leads_with_locked_decisions_and_carries_the_design(planned):
+    pack, manifest = planned.pack("waitlist", "tasks")
+    assert pack.index("D-01: The queue") < pack.index("A hold is a row")
+    assert "AC-01" in section(pack, "Done when")
+    assert "make test-queue" in manifest["commands"]
+
+
+def test_execution_takes_the_next_task_that_is_ready_and_says_so(planned):
+    pack, manifest = planned.pack("waitlist", "implement")
+    assert "Do task T-03, the next that is ready" in pack
+    assert manifest["commands"][0] == "python try_holds.py"
+    for part in (
+        "Builds on: T-01",
+        "`toolshed/claims/service.py`",
+        "a return creates one hold",
+        "Listen for",
+    ):
+        assert part in section(pack, "Task T-03")
+    assert "D-01" in section(pack, "Locked decisions")
+    assert "RF-02" in section(pack, "Requirements")
+    assert "RF-03" not in pack
+
+
+def test_a_task_by_id_gets_a_pack_of_its_own(planned):
+    built = planned.json("context", "build", "--name", "waitlist", "--stage", "execution", "--task", "t2")
+    assert built["pack"].endswith("/execution-t-02.md")
+    assert "Waits for, not yet done: T-03" in planned.read(built["pack"])
+    result = planned.run(
+        "context", "build", "--name", "waitlist", "--stage", "execution", "--task", "T-9", code=2
+    )
+    assert "T-01, T-02, T-03" in result.err
+
+
+@pytest.mark.parametrize(
+    "task", [[], ["--task", "2"], ["--task", "03-02"], ["--task", ".planning/phases/03-x/03-02-PLAN.md"]]
+)
+def test_a_gsd_plan_is_a_task_and_its_summary_means_done(project, task):
+    phase = ".planning/phases/03-x"
+    project.write(f"{phase}/03-01-PLAN.md", "<objective>Lay the table.</objective>\n")
+    project.write(f"{phase}/03-01-SUMMARY.md", "# Laid\n")
+    project.write(
+        f"{phase}/03-02-PLAN.md",
+        """
+        ---
+        depends_on: [03-01]
+        files_modified: [src/cook.py]
+        must_haves:
+          truths: [Soup is hot]
+          prohibitions:
+            - statement: Never reheat the rice
+        ---
+        <objective>
+        Cook the soup.
+        </objective>
+        <tasks>
+          <task type="auto">
+            <name>Task 1: Boil</name>
+            <verify>
+              <automated>stove --on &amp;&amp; taste</automated>
+            </verify>
+          </task>
+        </tasks>
+        """,
+    )
+    pack, manifest = project.pack("3", "execution", *task)
+    assert manifest["next_artifact"] == f"{phase}/03-02-SUMMARY.md"
+    assert manifest["commands"] == ["stove --on && taste"]
+    assert "03-01-SUMMARY.md" in section(pack, "Read first")
+    assert "- Never reheat the rice" in section(pack, "Do not")
+    for part in ("Cook the soup.", "`src/cook.py`", "Step: Boil", "Done when: Soup is hot"):
+        assert part in section(pack, "Task 03-02")
+
+
+def test_work_handed_on_by_number_reaches_that_feature_only(project):
+    project.write("specs/4f-ingest/spec.md", "## Out of Scope\n- Writing to sinks (deferred to Epic 4G)\n")
+    project.write("specs/4g-egress/spec.md", "# Egress\n")
+    project.write("specs/4h-alerts/spec.md", "# Alerts\n")
+    assert "Writing to sinks" in section(project.pack("4g", "plan")[0], "Left for this feature")
+    assert "Left for this feature" not in project.pack("4h", "plan")[0]
+
+
+def test_a_review_pack_gives_criteria_evidence_and_the_diff(planned):
+    planned.commit()
+    planned.git("switch", "-qc", "work")
+    planned.write("toolshed/claims/service.py", "a = 1\nb = 2\n")
+    planned.commit()
+    planned.write("toolshed/queue.py", "c = 3\n")
+    planned.write("docs/waitlist/06-execution.md", "## Evidence\n- `make test-queue`: 12 passed.\n")
+
+    pack, _ = planned.pack("waitlist", "review", "--base", "main")
+    assert "3 files differ from `main`: +5 -0. 1 of 3 tasks are done." in pack
+    assert "`toolshed/claims/service.py` +2 -0" in pack
+    assert "AC-02" in section(pack, "Requirements and criteria")
+    assert "12 passed" in section(pack, "Evidence")
+    assert planned.pack("waitlist", "review")[0] == pack
+    assert (
+        "'nope'"
+        in planned.run(
+            "context", "build", "--name", "waitlist", "--stage", "review", "--base", "nope", code=2
+        ).err
+    )
+
+
+def test_a_memory_pack_gives_decisions_pending_items_and_pointers(planned):
+    pack, _ = planned.pack("waitlist", "memory")
+    assert "A hold is a row" in section(pack, "Already decided")
+    assert "another shed" in section(pack, "Still open")
+    assert "0003-one-claim-per-tool.md" in section(pack, "Canonical references")
+
+
+def test_binding_statements_are_ordered_by_precedence(project):
+    project.write(
+        ".planning/PROJECT.md", "## Constraints\n- Parcel tracking numbers are shown to the buyer.\n"
+    )
+    project.write(
+        "docs/adr/0001-x.md",
+        "Status: accepted\n## Decision\nParcel tracking comes from the courier's feed.\n",
+    )
+    binding = section(project.pack("Parcel tracking numbers", "idea", "--about", "ADR-1")[0], "Binding")
+    assert binding.index("[ADR, accepted]") < binding.index("[project]")
+
+
+def test_a_later_stage_implies_approval_only_in_other_kits(project):
+    for folder, files in (
+        ("specs/001-a", ("spec.md", "plan.md")),
+        ("docs/b", ("02-prd.md", "03-techspec.md")),
+    ):
+        for name in files:
+            project.write(f"{folder}/{name}", "**Status**: Draft\n")
+    assert "[PRD, approval inferred]" in project.pack("001", "tasks")[0]
+    assert "[PRD, draft]" in project.pack("b", "tasks")[0]

@@ -1,0 +1,101 @@
+"""Which ADR a citation means, and which ADRs still stand."""
+
+import pytest
+
+
+def adr(project, path, decision, status="Accepted", more=""):
+    project.write(path, f"# A record\n\nStatus: {status}\n\n{more}\n\n## Decision\n\n{decision}\n")
+
+
+def cite(project, text):
+    project.write("docs/mail/02-prd.md", f"# Mail\n\n## Goal\n\nAs decided in {text}.\n")
+    return project.pack("mail", "techspec")
+
+
+@pytest.mark.parametrize(
+    ("old_status", "new_says"),
+    [
+        ("Superseded by [12](0012-x.md)", ""),
+        ("Substituída pela ADR-12", ""),
+        ("Accepted", "Supersedes: ADR-0003"),
+        ("Accepted", "Supersedes: 3"),
+        ("Accepted", "This decision supersedes [the first one](0003-old.md)."),
+        ("Accepted", "## Supersedes\n\n- ADR 3"),
+    ],
+)
+def test_supersession_from_either_side(project, old_status, new_says):
+    adr(project, "docs/adr/0003-old.md", "Ship by pigeon.", old_status)
+    adr(project, "docs/adr/0012-x.md", "Ship by courier.", more=new_says)
+    pack, manifest = cite(project, "ADR-0003")
+
+    assert "Ship by courier. [ADR, accepted; replaces 0003]" in pack
+    assert "- Ship by pigeon" not in pack
+    assert {"path": "docs/adr/0003-old.md", "reason": "superseded by docs/adr/0012-x.md"} in manifest[
+        "excluded"
+    ]
+    assert {r["summary"]: r["status"] for r in project.learned()}["Ship by pigeon."] == "superseded"
+
+
+@pytest.mark.parametrize(
+    ("status", "new_says", "label"),
+    [
+        ("Accepted", "Partially supersedes ADR-0003.", "accepted; changed in part by 0012"),
+        ("Accepted", "Supersedes the retry limit of ADR-0003.", "accepted; changed in part by 0012"),
+        ("Proposed", "Supersedes ADR-0003.", "accepted"),
+        ("Accepted", "This ADR does not supersede ADR-0003.", "accepted"),
+        ("Accepted", "ADR-0007 supersedes ADR-0003, some say.", "accepted"),
+    ],
+)
+def test_what_does_not_retire_an_adr(project, status, new_says, label):
+    adr(
+        project,
+        "docs/adr/0003-old.md",
+        "Ship by pigeon.",
+        more="> Superseded note: the first draft used doves.",
+    )
+    adr(project, "docs/adr/0012-x.md", "Wrap parcels twice.", status, new_says)
+    assert f"Ship by pigeon. [ADR, {label}]" in cite(project, "ADR-0003")[0]
+
+
+def test_two_adrs_that_supersede_each_other_do_not_hang(project):
+    adr(project, "docs/adr/0001-a.md", "Use red.", "Superseded by ADR-2")
+    adr(project, "docs/adr/0002-b.md", "Use blue.", "Superseded by ADR-1")
+    assert "Use " not in cite(project, "ADR-1")[0]
+
+
+def test_the_latest_amendment_is_given_with_the_decision(project):
+    adr(
+        project,
+        "docs/adr/0006-floor.md",
+        "Coverage stays above 84%.\n\n## Amendment (May)\n\nThe floor is now 83%.\n\n## Amendment (June)\n\nThe floor is now 82%.",
+    )
+    pack, _ = cite(project, "ADR-6")
+    assert "84%. [ADR, accepted; amended since]" in pack
+    assert "The floor is now 82%. [ADR, accepted; latest amendment]" in pack
+    assert "83%" not in pack
+
+
+def test_each_file_is_an_adr_and_a_template_is_none(project):
+    for name in ("20250304-queue", "0014-tls", "0014-logs", "template", "0000-template", "README"):
+        adr(project, f"docs/adr/{name}.md", f"About {name}.")
+    assert project.json("intelligence", "status")["sources"] == {"adr": 3}
+    pack, _ = cite(project, "ADR-14")
+    assert "About 0014-tls." in pack
+    assert "About 0014-logs." in pack
+
+
+def test_a_citation_means_the_nearest_adr(project):
+    adr(project, "docs/adr/0001-root.md", "Root rule.")
+    adr(project, "docs/other/adr/0001-local.md", "Foreign rule.")
+    project.write("docs/other/02-prd.md", "# Other\n")
+    cited = {
+        row["path"]
+        for row in cite(project, "ADR-1")[1]["included"]
+        if row["reason"].startswith("cited by this")
+    }
+    assert cited == {"docs/adr/0001-root.md"}
+
+    adr(project, "docs/mail/adr/0001-own.md", "Own rule.")
+    assert [row["path"] for row in cite(project, "ADR-1")[1]["included"] if row["kind"] == "adr"][
+        0
+    ] == "docs/mail/adr/0001-own.md"

@@ -1,0 +1,154 @@
+"""What is found, what is left alone, and what the config adds."""
+
+import shutil
+
+import pytest
+
+DECISION = "## Decision\n\nUse one queue.\n"
+
+
+def status(project):
+    return project.json("intelligence", "status")
+
+
+@pytest.mark.parametrize("depth", ["", "apps/shop/"])
+@pytest.mark.parametrize(
+    ("file", "folder", "layout", "kind"),
+    [
+        ("docs/a/09-memory.md", "docs/a", "sdd", "memory"),
+        (".planning/phases/01-a/01-CONTEXT.md", ".planning/phases/01-a", "gsd", "context"),
+        (
+            ".planning/milestones/v1-phases/01-a/01-02-PLAN.md",
+            ".planning/milestones/v1-phases/01-a",
+            "gsd",
+            "tasks",
+        ),
+        ("specs/001-a/plan.md", "specs/001-a", "speckit", "techspec"),
+        (
+            "openspec/changes/archive/2025-01-02-a/proposal.md",
+            "openspec/changes/archive/2025-01-02-a",
+            "openspec",
+            "prd",
+        ),
+        (".kiro/specs/a/design.md", ".kiro/specs/a", "kiro", "techspec"),
+        ("tasks/prd-a/3_task.md", "tasks/prd-a", "tasks", "tasks"),
+    ],
+)
+def test_every_layout_at_any_depth(project, depth, file, folder, layout, kind):
+    project.write(depth + file, DECISION)
+    found = status(project)
+    assert [(f["path"], f["layout"]) for f in found["features"]] == [(depth + folder, layout)]
+    assert found["sources"] == {kind: 1}
+
+
+def test_project_wide_sources(project):
+    for path in (
+        "AGENTS.md", ".cursor/rules/style.mdc", ".specify/memory/constitution.md", ".kiro/steering/tech.md",
+        "docs/_project-intelligence/risk-register.md", "docs/_project-intelligence/ledger/note.md",
+        "notes/human-requests/req-1.md", "notes/decisions/0001-x.md", "notes/raw/active/n.md",
+        "src/sessions/README.md", "src/validation/rules.md", "README.md",
+    ):  # fmt: skip
+        project.write(path, DECISION)
+    assert status(project)["sources"] == {"rules": 4, "promoted": 1, "episodic": 1, "semantic": 1, "raw": 1}
+
+
+def test_other_tools_events_are_read_but_not_our_own(project):
+    project.write(
+        ".sdd/runs.jsonl", '{"type": "risk", "summary": "Deploys are slow.", "prompt": "private"}\n{"torn'
+    )
+    project.run("intelligence", "status")
+    [record] = project.learned()
+    assert (record["type"], record["summary"], record["confidence"] < 1) == (
+        "risk",
+        "Deploys are slow.",
+        True,
+    )
+    assert status(project)["sources"] == {"events": 1}
+
+
+def test_globs_reach_any_other_layout(project):
+    project.write("rfcs/queue.md", DECISION)
+    project.write("work/2025/billing/design.md", DECISION)
+    project.write("docs/adr/0001-old.md", DECISION)
+    project.write(
+        "sdd.config.yaml",
+        "sources:\n  features: [work/*/*]\n  include:\n    adr: [rfcs/*.md]\n  exclude: [docs/adr]\n",
+    )
+    found = status(project)
+    assert found["sources"] == {"adr": 1, "techspec": 1, "config": 1}
+    assert [f["path"] for f in found["features"]] == ["work/2025/billing"]
+
+
+@pytest.mark.parametrize("with_git", [True, False])
+def test_gitignore_is_honoured_except_for_known_folders(project, with_git):
+    project.write(".gitignore", "build/\n.planning/\n")
+    project.write("build/docs/adr/0001-copy.md", DECISION)
+    project.write("node_modules/x/AGENTS.md", DECISION)
+    project.write(".planning/phases/01-a/01-CONTEXT.md", DECISION)
+    if not with_git:
+        shutil.rmtree(project.root / ".git")
+    assert status(project)["sources"] == {"context": 1}
+
+
+def test_links_lead_neither_outside_nor_to_secrets(project, tmp_path):
+    (tmp_path / "outside.md").write_text(DECISION)
+    project.write("AGENTS.md", "Workers must drain first.\n")
+    project.write(".env", "## Decision\nUse the hidden value.\n")
+    project.write("docs/adr/0003-x.md", DECISION)
+    (project.root / "CLAUDE.md").symlink_to("AGENTS.md")
+    (project.root / "docs/adr/0001-out.md").symlink_to(tmp_path / "outside.md")
+    (project.root / "docs/adr/0002-env.md").symlink_to("../../.env")
+
+    assert {record["source_artifact"] for record in project.learned()} == {"AGENTS.md", "docs/adr/0003-x.md"}
+    reasons = {row["path"]: row["reason"] for row in project.pack("x", "idea")[1]["excluded"]}
+    assert reasons["CLAUDE.md"] == "the same file as AGENTS.md"
+    assert "outside the project" in reasons["docs/adr/0001-out.md"]
+    assert "may hold secrets" in reasons["docs/adr/0002-env.md"]
+
+
+def test_a_bad_file_is_excluded_with_its_reason_and_the_rest_is_read(project):
+    project.write("sdd.config.yaml", "limits:\n  file_kb: 1\n")
+    project.write("docs/adr/0001-big.md", DECISION * 100)
+    project.write("docs/adr/0002-image.md", b"\x89PNG\0\0\0\rIHDR\0\0")
+    project.write("docs/adr/0003-fine.md", DECISION)
+    project.write("docs/x/traceability-map.yaml", "orchestration: [\n")
+
+    pack, manifest = project.pack("x", "techspec", "--about", "ADR-3")
+    reasons = {row["path"]: row["reason"] for row in manifest["excluded"]}
+    assert "Use one queue." in pack
+    assert "over the limit of 1 KB" in reasons["docs/adr/0001-big.md"]
+    assert "binary" in reasons["docs/adr/0002-image.md"]
+    assert "traceability-map.yaml:2: invalid YAML" in reasons["docs/x/traceability-map.yaml"]
+
+
+def test_an_empty_inventory_says_where_it_looked(project):
+    warning = project.run("intelligence", "status", code=0).err
+    assert ".planning/" in warning
+    assert "sources.include in sdd.config.yaml" in warning
+
+
+@pytest.mark.parametrize(
+    ("config", "cause"),
+    [
+        ("language: klingon", "language"),
+        ("budget:\n  default: 12", "at least 500"),
+        ("paths:\n  features: ../elsewhere", "inside the project"),
+        ("sources:\n  include:\n    essay: [x]", "'essay' is not one of"),
+        ("budget: [1,\n", "invalid YAML"),
+        ("- a list", "Keys and values"),
+        ("version: 2", "this release reads 1"),
+    ],
+)
+def test_a_bad_config_names_the_cause_and_the_fix(project, config, cause):
+    project.write("sdd.config.yaml", config)
+    error = project.json("intelligence", "status", code=2)["error"]
+    assert error["message"].startswith("sdd.config.yaml")
+    assert cause in error["message"] + error["hint"]
+
+
+def test_an_unknown_key_warns_every_time_and_plain_spellings_pass(project):
+    project.write("sdd.config.yaml", "Language: PT_br \r\nbudgets: 3\r\n".encode("utf-16"))
+    for _ in range(2):
+        result = project.run("intelligence", "status", code=0)
+        assert "unknown key budgets is ignored. Did you mean budget?" in result.err
+        assert "Fontes" in result.out

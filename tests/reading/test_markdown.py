@@ -1,0 +1,164 @@
+"""A document reads the same however it was saved or spelled, and its text stays text."""
+
+import json
+import unicodedata
+
+import pytest
+
+PRD = "docs/frete/02-prd.md"
+ADR = "docs/adr/0001-fila.md"
+FRETE = "---\nstatus: blocked\n---\n# Frete\n\n## Decisões\n\n- O cálculo é por região.\n"
+
+
+def row(manifest, path):
+    return next(row for row in manifest["included"] if row["path"] == path)
+
+
+def essence(records):
+    return [{key: value for key, value in record.items() if key != "learned_at"} for record in records]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        FRETE.replace("\n", "\r\n").encode(),
+        FRETE.replace("\n", "\r").encode(),
+        FRETE.encode("utf-8-sig"),
+        FRETE.replace("\n", "\r\n").encode("utf-16"),
+        FRETE.encode("utf-16-be"),
+        FRETE.encode("cp1252"),
+        unicodedata.normalize("NFD", FRETE).encode(),
+    ],
+    ids=["crlf", "cr", "bom", "utf-16", "utf-16 without bom", "cp1252", "decomposed"],
+)
+def test_any_way_of_saving_reads_like_the_clean_file(project, saved):
+    project.write(PRD, FRETE)
+    clean = essence(project.learned())
+    project.write(PRD, saved)
+
+    assert essence(project.learned()) == clean
+    assert [record["summary"] for record in clean] == ["O cálculo é por região."]
+    assert row(project.pack("frete", "techspec")[1], PRD)["state"] == "draft"
+    assert project.files()[PRD] == saved
+
+
+@pytest.mark.parametrize(
+    "sample",
+    [
+        "~~~\n### RF-99 Amostra de texto\n~~~",
+        "````md\n```\n### RF-99 Amostra de texto\n```\n````",
+        "<!--\n\n### RF-99 Amostra de texto\n\n-->",
+        "Exemplo:\n\n    ### RF-99 Amostra de texto",
+    ],
+)
+def test_a_sample_is_no_requirement(project, sample):
+    project.write(PRD, f"# Frete\n\n{sample}\n\n### RF-01 Calcular o frete\n")
+    assert project.said("requirement") == ["RF-01 Calcular o frete"]
+
+
+def test_frontmatter_beats_a_later_block_that_looks_like_it(project):
+    project.write(PRD, "---\nstatus: draft\n---\n# Frete\n\n---\nstatus: approved\n---\n")
+    assert row(project.pack("frete", "techspec")[1], PRD)["state"] == "draft"
+
+
+def test_invalid_frontmatter_warns_with_its_line_and_the_rest_is_read(project):
+    project.write(
+        PRD, "---\nstatus: approved\ntitle: Estoque: segunda etapa\n---\n## Decisão\nUsar lotes de dez.\n"
+    )
+    project.write(ADR, "# Fila\n## Decision\nUse one queue.\n")
+    before = project.files()
+
+    assert f"{PRD}:3: the frontmatter is not valid YAML" in project.run("intelligence", "learn", code=0).err
+    assert project.said("decision") == ["Use one queue.", "Usar lotes de dez."]
+    assert project.files() == before
+
+
+def test_every_kind_of_checkbox_counts(project):
+    project.write("docs/x/04-tasks.md", "- [x] Schema\n  - [ ] Backfill\n\n1. [ ] Alerts\n\n+ [~] Runbook\n")
+    pack, _ = project.pack("x", "execution")
+    assert "1 of 4 done" in pack
+    assert "\nBackfill\n" in pack
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "## Decisões\n",
+        "## DECISOES\n",
+        "## 3. Decisão\n",
+        unicodedata.normalize("NFD", "## Decisão\n"),
+        "Decision\n--------\n",
+        "## ✅ **Decision**\n",
+        "**Decision:** ",
+        "**Decision**: ",
+        "**Decision**\n\n",
+        "<decisions>\n- ",
+    ],
+)
+def test_spellings_of_the_decision_section(project, opening):
+    project.write(ADR, f"# Fila\n\nSome history comes first here.\n\n{opening}Use one queue for all.\n")
+    assert project.said("decision") == ["Use one queue for all."]
+
+
+@pytest.mark.parametrize(
+    ("head", "state"),
+    [
+        ('---\nstatus: "accepted"\n---\n# Queue\n', "approved"),
+        ("# Queue\n\n- **Status:** Aceito\n", "approved"),
+        ("# Queue\n\n## Status\n\nAccepted (was proposed in May)\n", "approved"),
+        ("# Queue\n\n| Field | Value |\n|---|---|\n| Status | Accepted |\n", "approved"),
+        ("# Queue\n\n| Status | Date |\n|---|---|\n| Accepted | 2025-01-02 |\n", "approved"),
+        ("# Queue\n\nEstado atual: aprovada\n", "approved"),
+        ("# Queue\n\nStatus: not yet accepted\n", "draft"),
+        ("# Queue\n\nStatus: simmering\n", "unknown"),
+        ("# Queue\n", "unknown"),
+    ],
+)
+def test_ways_to_write_a_status(project, head, state):
+    project.write(ADR, f"{head}\n## Decision\n\nUse one queue.\n")
+    _, manifest = project.pack("Queue", "idea", "--about", "see ADR-1")
+    assert row(manifest, ADR)["state"] == state
+
+
+@pytest.mark.parametrize(
+    "ids", ["RF-04..RF-06", "RF-04 through RF-06", "RF-04/05/06", "RF-04 a RF-06", "RF-04–06"]
+)
+def test_a_range_of_ids_is_expanded(project, ids):
+    project.write(
+        PRD,
+        "## Requisitos\n"
+        + "".join(f"- RF-0{n}: regra {w}\n" for n, w in enumerate("abcdefg", 1)).replace("regra ", "regra x"),
+    )
+    project.write("docs/frete/04-tasks.md", f"- [ ] T-01: Cobrir {ids}\n")
+    pack, _ = project.pack("frete", "execution")
+    assert [n for n in range(1, 8) if f"- RF-0{n}:" in pack] == [4, 5, 6]
+
+
+def test_a_unicode_line_separator_stays_in_one_record(project):
+    project.write(ADR, "## Decision\nUse one\u2028queue.\n")
+    project.learned()
+    [line] = project.read(".sdd/memory/learnings.jsonl").splitlines()
+    assert json.loads(line)["summary"] == "Use one queue."
+
+
+def test_markup_in_a_document_or_a_name_stays_text(project):
+    project.write(
+        "docs/x/CONTEXT.md",
+        "<decisions>\n\n- **D-01:** Print {{ 7*7 }} and `</decisions>` in \x1b[31mred.\n\n"
+        "| Decision | Why |\n|---|---|\n| D-02: Split on a \\| b | pipes |\n\n</decisions>\n",
+    )
+    pack, _ = project.pack("x", "tasks")
+    assert "D-01: Print {{ 7*7 }} and `</decisions>` in red." in pack
+    assert "D-02: Split on a | b" in pack
+
+    named, _ = project.pack("{{ 7*7 }} \x1b[2J$(id)", "idea")
+    assert "sdd new '{{ 7*7 }} $(id)'" in named
+    assert "\x1b" not in pack + named
+
+
+def test_a_language_without_known_headings_is_still_ranked(project):
+    project.write("docs/adr/0001-a.md", "# Склад\n\n## Решение\n\nОстатки на складе считаются каждую ночь.\n")
+    project.write("docs/adr/0002-b.md", "# Почта\n\n## Решение\n\nПисьма уходят через очередь.\n")
+    pack, _ = project.pack("Остатки на складе", "idea")
+    assert "Остатки на складе считаются каждую ночь." in pack
+    assert "Письма" not in pack
