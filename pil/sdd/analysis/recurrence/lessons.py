@@ -34,14 +34,14 @@ _BOILERPLATE = re.compile(
 )
 # A pointer to a document, a sign-off or a clean bill of health.
 _NO_LESSON = re.compile(
-    r"`[^`]{1,300}\.md`(?: and `[^`]{1,300}`)?(?::| [—–-] | §)|(?:verified|reviewed|expected|assets):"
+    r"`[^`]{1,300}\.md[:\d-]{0,12}`(?: and `[^`]{1,300}`)?(?::| [—–-] | §)|(?:verified|reviewed|expected|assets):"
     r"|(?:no|nenhum|sem) (?:(?:actionable|known|blocking|new|critical|open|other|further|security) ){0,3}"
     r"(?:findings?|issues?|achados?|problemas?)\b|none\b(?! of)|all (?:prior|reviewed) "
 )
 _ABOUT_ONE_FEATURE = re.compile(
     r"\b(?:(?:this|[nd]?est[ae]) (?:phase|feature|plan|task|epic|spec|document|session|fase|tarefa|fatia)"
-    r"|(?:phases?|epics?|tasks?|plans?|fases?|us) ?\d|d-\d|0\d{3}-0\d{3}|needs clarification)"
-    r"|[✅❌]|\[todo|\?$|:$|^question:"
+    r"|(?:phases?|epics?|tasks?|plans?|fases?|us) ?\d|d-\d|0\d{3}-|needs clarification)"
+    r"|\.\w{1,4}:\d|[✅❌]|\[todo|\?$|:$|^question:"
 )
 _VAGUE = gist(
     "follow existing established current standard project codebase code pattern convention best practices "
@@ -128,15 +128,18 @@ def point(text: str, place: Gist | None = None) -> Gist:
     return found if len(found - _VAGUE) > 1 else frozenset()
 
 
-def openings(text: str) -> list[str]:
-    """The ways to shorten a statement by cutting off its end, without those that speak of one feature."""
+def shortenings(text: str) -> list[str]:
+    """The ways to shorten a statement: without its end, or as one of the clauses that it lists."""
     cuts, at = [], 0
     for sentence in sentences(text):
         at = text.index(sentence, at) + len(sentence)
         cuts.append(at)
     cuts += [pause.start() for pause in re.finditer(r" — (?=including|applies|and )|; (?=[A-Z`])", text)]
     whole = (text[:cut] for cut in sorted(cuts) if text.count("`", 0, cut) % 2 == 0)
-    return [opening for opening in whole if opening.count("(") <= opening.count(")")] or [text]
+    clauses = [
+        clause for clause in text.split("; ")[1:] if len(clause.split()) > 3 and clause.count("`") % 2 == 0
+    ]
+    return [opening for opening in (*whole, *clauses) if opening.count("(") == opening.count(")")] or [text]
 
 
 def is_general(text: str) -> bool:

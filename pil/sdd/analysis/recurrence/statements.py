@@ -169,6 +169,6 @@ def _plainest(group: list[Said], general: bool) -> str:
         stems = gist(text)
         return len(stems & shared) / (len(stems) + 2 * len(shared) + len(text) / 200)
 
-    texts = [opening for said in reversed(group) for opening in lessons.openings(said.text)]
+    texts = [text for said in reversed(group) for text in lessons.shortenings(said.text)]
     usable = list(filter(lessons.is_general, texts))
     return max(usable or ([] if general else texts), key=fit, default="")

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -20,6 +21,7 @@ from sdd.sources.links import key, links
 from sdd.sources.model import MAP_FILE, Source
 
 _CAPS = (memory.CEILING.id, memory.ALERT.id, memory.WINDOW.id)
+_DOCUMENT_LINK = re.compile(r"\](?:\(|: )(?!https?:)([^()\[\]\n]{1,500}?\.md)\b")
 _HISTORY = ("raw", "archived", "events")
 
 
@@ -57,6 +59,7 @@ def _references(index: Index) -> Iterator[Problem]:
         source
         for source in sorted(index.sources.values(), key=lambda source: bool(source.feature))
         if source.path.endswith((".md", ".mdc")) and source.kind not in _HISTORY
+        if ".planning/milestones/" not in source.path  # GSD's archive of old roadmaps
         if source.feature not in archived and source.state not in ("superseded", "rejected")
     ]
     current = index.learnings(source.path for source in live if source.kind in (*STANDING, "adr", "memory"))
@@ -64,10 +67,7 @@ def _references(index: Index) -> Iterator[Problem]:
     for learning in (learning for learning in current if learning.id in gone):
         values = {"target": gone[learning.id], "id": learning.id}
         yield Problem("broken_reference", "vanished", learning.path, learning.line, values)
-    linked = index.memo(
-        "health-links", index.fingerprint, lambda: [_linked(index, source) for source in live]
-    )
-    yield from _dangling(index, live, linked)
+    yield from _dangling(index, live)
 
 
 def _linked(index: Index, source: Source) -> list[tuple[str, int]]:
@@ -75,7 +75,11 @@ def _linked(index: Index, source: Source) -> list[tuple[str, int]]:
     text = index.project.read(source.path)
     found: dict[str, int] = {}
     line, counted = 1, 0
-    for link in links(text, source.path) if ".md)" in text or ".md#" in text or "]: " in text else ():
+    # Parsing is slow, so it is kept for the documents in which a quick look finds something to doubt.
+    folder = posixpath.dirname(source.path)
+    seen = (posixpath.normpath(posixpath.join(folder, name)) for name in _DOCUMENT_LINK.findall(text))
+    in_doubt = source.kind == "promoted" or not all(os.path.lexists(index.project.root / p) for p in seen)
+    for link in links(text, source.path) if in_doubt else ():
         line, counted = line + text.count("\n", counted, link.start), link.start
         if link.target.lower().endswith(".md"):
             found.setdefault(link.target, line)
@@ -87,12 +91,12 @@ def _linked(index: Index, source: Source) -> list[tuple[str, int]]:
     return list(found.items())
 
 
-def _dangling(index: Index, live: list[Source], linked: list[list[tuple[str, int]]]) -> Iterator[Problem]:
+def _dangling(index: Index, live: list[Source]) -> Iterator[Problem]:
     known = {key(path): source for path, source in index.sources.items()}
     to_come = {artifact_path(feature, stage) for feature in index.features for stage in STAGES}
     missing: dict[str, list[Sighting]] = defaultdict(list)
-    for source, targets in zip(live, linked, strict=True):
-        for target, line in targets:
+    for source in live:
+        for target, line in _linked(index, source):
             if cited := known.get(target):
                 if source.kind == "promoted" and cited.state in ("superseded", "rejected"):
                     yield Problem("stale_source", "superseded", source.path, line, {"target": target})
