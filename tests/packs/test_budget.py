@@ -1,10 +1,10 @@
 """A pack keeps to its budget, and says what it left out."""
 
 import pytest
-from conftest import Sandbox
 from hypothesis import given
 from hypothesis import strategies as st
 
+from conftest import Sandbox
 from sdd.core.stages import STAGES
 
 

@@ -109,7 +109,8 @@ def test_nothing_is_said_rather_than_filled(project):
 def test_a_prd_pack_brings_users_metrics_and_criteria_used_before(toolshed):
     toolshed.write(
         "docs/returns/01-idea.md",
-        "## Goal\nA keeper at the desk takes returned tools back without wasted trips to the shed, and the catalogue shows them free.\n",
+        "## Goal\nA keeper at the desk takes returned tools back without wasted trips to the shed, "
+        "and the catalogue shows them free.\n",
     )
     pack, _ = toolshed.pack("returns", "specify")
     assert "Keeper: the volunteer" in section(pack, "Users")

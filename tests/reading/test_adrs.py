@@ -67,7 +67,8 @@ def test_the_latest_amendment_is_given_with_the_decision(project):
     adr(
         project,
         "docs/adr/0006-floor.md",
-        "Coverage stays above 84%.\n\n## Amendment (May)\n\nThe floor is now 83%.\n\n## Amendment (June)\n\nThe floor is now 82%.",
+        "Coverage stays above 84%.\n\n## Amendment (May)\n\nThe floor is now 83%.\n\n"
+        "## Amendment (June)\n\nThe floor is now 82%.",
     )
     pack, _ = cite(project, "ADR-6")
     assert "84%. [ADR, accepted; amended since]" in pack
@@ -96,6 +97,7 @@ def test_a_citation_means_the_nearest_adr(project):
     assert cited == {"docs/adr/0001-root.md"}
 
     adr(project, "docs/mail/adr/0001-own.md", "Own rule.")
-    assert [row["path"] for row in cite(project, "ADR-1")[1]["included"] if row["kind"] == "adr"][
-        0
-    ] == "docs/mail/adr/0001-own.md"
+    assert (
+        next(row["path"] for row in cite(project, "ADR-1")[1]["included"] if row["kind"] == "adr")
+        == "docs/mail/adr/0001-own.md"
+    )

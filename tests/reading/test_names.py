@@ -1,6 +1,7 @@
 """Naming a feature, and finding the project."""
 
 import pytest
+
 from conftest import Sandbox
 
 PRD = "## Objetivo\n\nCobrar sem atraso.\n"

@@ -35,7 +35,8 @@ def test_the_chosen_option_is_not_listed_as_rejected(project):
     )
     project.write(
         "docs/adr/0002-y.md",
-        "## Decision\nSee the list.\n## Considered Options\n- Tape (chosen)\n- Disk (rejected)\n- Cloud (deferred)\n",
+        "## Decision\nSee the list.\n## Considered Options\n"
+        "- Tape (chosen)\n- Disk (rejected)\n- Cloud (deferred)\n",
     )
     options = [(r["summary"], r["tags"]) for r in project.learned() if r["type"] == "rejected_option"]
     assert options == [
@@ -157,6 +158,11 @@ def test_commands_come_from_manifests_and_are_never_run(project):
     project.write("a/Cargo.toml", "[package]\n")
     project.write("b/go.mod", "module b\n")
     assert set(project.said("command")) == {
-        "make test", "cd web && pnpm run lint", "ruff check .", "just check", "cd a && cargo test", "cd b && go test ./...",
-    }  # fmt: skip
+        "make test",
+        "cd web && pnpm run lint",
+        "ruff check .",
+        "just check",
+        "cd a && cargo test",
+        "cd b && go test ./...",
+    }
     assert "ran" not in project.files()

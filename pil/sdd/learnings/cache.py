@@ -1,4 +1,4 @@
-"""The disposable SQLite cache of redacted statements. With it, without it or with it broken, output is equal."""
+"""The disposable SQLite cache of redacted statements. Output never depends on its state."""
 
 import os
 import sqlite3

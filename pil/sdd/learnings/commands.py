@@ -9,8 +9,10 @@ from sdd.learnings.prose import split_label, unescape
 from sdd.sources.markdown import Block
 
 _RUNNER = re.compile(
-    r"(?:cd \S+ && )?(?:[A-Z_]+=\S+ )*(?:make|just|npm|npx|pnpm|yarn|bunx?|deno|turbo|cargo|go|uv|poetry|python3?|pytest|tox|nox"
-    r"|ruff|mypy|mvn|gradle|dotnet|php|composer|bundle|rake|mix|swift|xcodebuild|bazel(?:isk)?|bash|sh|node|docker|helm"
+    r"(?:cd \S+ && )?(?:[A-Z_]+=\S+ )*(?:make|just|npm|npx|pnpm|yarn|bunx?|deno|turbo|cargo|go|uv|poetry"
+    r"|python3?|pytest|tox|nox"
+    r"|ruff|mypy|mvn|gradle|dotnet|php|composer|bundle|rake|mix|swift|xcodebuild|bazel(?:isk)?|bash|sh|node"
+    r"|docker|helm"
     r"|terraform|pre-commit|\./[\w./-]+|\.?[\w-]+/[\w./-]+\.sh)(?: |$)"
 )
 _CHECKS = re.compile(

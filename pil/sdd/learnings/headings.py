@@ -8,172 +8,125 @@ from sdd.core.text import words
 
 
 class Meaning(NamedTuple):
-    type: str  # a learning's type, or one of the three below
+    type: str  # a learning's type, or one of the four below
     role: str = ""
 
 
 SKIP = Meaning("skip")  # background; a heading inside it may still mean something
 IGNORE = Meaning("ignore")  # copies and boilerplate, whatever is inside
 REMEDY = Meaning("remedy")  # belongs to the risk or finding before it
+CONSEQUENCES = Meaning("consequences")  # good and bad together
 
-# Each pattern matches a whole name: lower case, no accents, no numbering, no punctuation, no parenthesis.
-_ANY = r"(?:\w+ ){0,3}"
-_MORE = r"(?: .*)?"
-TABLE = (
-    (
-        IGNORE,
-        rf"user constraints{_MORE}|project constraints{_MORE}|phase requirements|constitution check{_MORE}|self check{_MORE}"
-        rf"|execution context|read first|table of contents|indice|sumario|change ?log|revision history|sources|metadata"
-        rf"|pros and cons{_MORE}|pros e contras{_MORE}|task commits|performance|user setup required|sign off|{_ANY}audit trail"
-        rf"|review acceptance checklist|execution (?:flow|status)|reviewed todos{_MORE}|format{_MORE}|path conventions|output",
-    ),
-    (
-        REMEDY,
-        rf"mitigation{_MORE}|mitigacao{_MORE}|mitigacoes|how to avoid|do this instead|fix approach|prevention|fix|remedy|correcao|resposta",
-    ),
-    (Meaning("decision", "discretion"), rf"{_ANY}discretion|{_ANY}discricao{_MORE}|a criterio d{_MORE}.*"),
-    (
-        Meaning("rejected_option", "deferred"),
-        rf"deferred{_MORE}|{_ANY}adiad[oa]s?|{_ANY}diferid[oa]s|future (?:work|considerations|enhancements|requirements)"
-        r"|trabalhos? futuros?|v2 requirements",
-    ),
-    (
-        Meaning("rejected_option", "out_of_scope"),
-        rf"(?:explicitly )?out of (?:scope|boundary){_MORE}|non goals?|not in scope|fora d[eo] escopo{_MORE}|nao objetivos"
-        r"|nao escopo|nao inclui|what we re not doing",
-    ),
-    (
-        Meaning("rejected_option", "considered"),
-        r"(?:considered|evaluated) options|options(?: considered| evaluated)?|opcoes(?: consideradas| avaliadas)?",
-    ),
-    (
-        Meaning("rejected_option"),
-        rf"{_ANY}alternatives?(?: considered| rejected| and why.*)?(?: and rejected)?|rejected{_MORE}|considered alternatives"
-        rf"|alternativas?{_MORE}|{_ANY}(?:rejeitad|descartad)[oa]s?",
-    ),
-    (
-        Meaning("constraint", "prohibition"),
-        rf"anti ?patterns?(?! found| scan){_MORE}|anti ?padroes|prohibitions|proibicoes|forbidden|proibido|don ts?|do not|never|nunca",
-    ),
-    (
-        Meaning("constraint", "reference"),
-        r"canonical ref(?:erence)?s|referencias canonicas|canonical pointers|ponteiros canonicos",
-    ),
-    (Meaning("constraint", "spec_lock"), r"spec lock"),
-    (Meaning("requirement", "specific"), r"specifics|specific ideas|ideias especificas"),
-    (
-        Meaning("pending", "question"),
-        rf"(?:open|unresolved|outstanding) (?:questions?|decisions|issues){_MORE}|(?:questoes|perguntas|duvidas|pontos)"
-        r" (?:em aberto|abert[oa]s)|decisoes pendentes",
-    ),
-    (
-        Meaning("pending"),
-        rf"pending{_MORE}|pendencias?{_MORE}|follow ?ups?{_MORE}|(?:known )?tech(?:nical)? debt|divida tecnica|debitos? tecnicos?"
-        r"|known (?:gaps|limitations|issues)|remaining work|left for later|open items|todos?",
-    ),
-    (Meaning("decision", "amendment"), rf"{_ANY}(?:amendments?|addendum|emendas?|adendo){_MORE}"),
-    (
-        SKIP,
-        rf"decision drivers|drivers{_MORE}|context(?:o)?(?: (?:and|e|do) .*)?|background|rationale|justificativa|why it happens"
-        rf"|positiv[eao]s?{_MORE}|neutr(?:al|[ao]s){_MORE}|consequenc\w+ positivas|pros|benefits|beneficios|references?|referencias?"
-        rf"|related{_MORE}|links|more information|mais informacoes|status|date|data|{_ANY}examples?|exemplos?|notes?|notas?"
-        r"|warning signs|when to use|why this priority|independent test|scenario|cenario|sources?|deciders|decisores"
-        r"|confidence|found during|committed in|files modified|supersedes|superseded by|last updated|version"
-        r"|effort|file|truth|verified|reviewed|anti patterns (?:found|scan)|don t hand roll|source code|research summary|technical context|total deviations|impact on plan|trust boundaries|strengths|weaknesses|reviewers|authors?|reversibility",
-    ),
-    (Meaning("evidence", "completed"), r"completed tasks|tasks completed|tarefas concluidas"),
-    (Meaning("finding", "deviation"), rf"deviations?{_MORE}|desvios?{_MORE}|auto fixed issues"),
-    (
-        Meaning("decision"),
-        rf"{_ANY}decisions?(?: (?:made|outcome|log|summary|record|taken|and .*))?|(?:resultado da |principais )?(?:decisao|decisoes){_MORE}"
-        r"|choice|chosen(?: options?| approach)?|selected approach|(?:opcao )?escolhida|clarifications|esclarecimentos|folded todos"
-        r"|(?:technical |proposed )?(?:approach|solution)|abordagem|solucao(?: proposta)?|primary recommendation",
-    ),
-    (
-        Meaning("risk", "consequence"),
-        r"negativ[eao]s?(?: consequences| trade ?offs)?|consequencias negativas|cons|drawbacks|bad|trade ?offs?",
-    ),
-    (
-        Meaning("risk"),
-        rf"{_ANY}(?:risks?|pitfalls?|gotchas)(?: (?:and |e )?(?:mitigations?|trade ?offs|assessment|register|analysis|open .*))?"
-        rf"|{_ANY}riscos?{_MORE}|armadilhas?{_MORE}|{_ANY}threat (?:register|model)|threats?|ameacas?|concerns|what goes wrong",
-    ),
-    (
-        Meaning("finding"),
-        rf"{_ANY}findings?|achados?{_MORE}|critical issues|warnings|blockers|issues (?:encountered|found)|gaps(?: found)?"
-        rf"|problemas encontrados|apontamentos|lessons?{_MORE}|licoes{_MORE}|aprendizados?{_MORE}|learnings|surprises",
-    ),
-    (
-        Meaning("criterion", "done_when"),
-        r"definition of done|dod|done(?: when)?|definicao de pronto|pronto quando",
-    ),
-    (
-        Meaning("metric"),
-        rf"{_ANY}(?:metrics?|kpis?)|metricas?{_MORE}|measurable outcomes|indicadores{_MORE}|success signals|sinais de sucesso",
-    ),
-    (
-        Meaning("criterion"),
-        rf"(?:acceptance|success) (?:criteria|scenarios?){_MORE}|criteria|criterios?(?: de (?:aceite|aceitacao|sucesso))?|must haves",
-    ),
-    (
-        Meaning("user"),
-        rf"(?:target |primary )?(?:users?|personas?|audience)(?: and .*)?|user stor(?:y|ies)|usuarios?{_MORE}|publico alvo"
-        r"|historias? d[eo] usuarios?",
-    ),
-    (
-        Meaning("requirement"),
-        rf"{_ANY}requirements?|requisitos?{_MORE}|in scope|scope|escopo|what changes|(?:core|key) features|edge cases"
-        rf"|(?:principais )?funcionalidades{_MORE}|regras de negocio|business rules|this spec owns",
-    ),
-    (
-        Meaning("goal"),
-        r"(?:\w+ )?goals?(?: non goals| and .*)?|objectives?|objetivos?(?: .*)?|purpose|proposito|problem(?: statement)?|problema|why|por que"
-        r"|overview|visao(?: geral)?|(?:executive )?summary|resumo(?: executivo)?|introduction|introducao|motivation|motivacao"
-        r"|input|domain|phase boundary|limite da fase|what this is|core value|vision|desired outcome|idei?a|opportunity|oportunidade",
-    ),
-    (
-        Meaning("constraint"),
-        rf"{_ANY}(?:constraints?|invariants?|principles|rules|guardrails|assumptions)|(?:restricoes|invariantes|principios|regras|premissas){_MORE}"
-        r"|non negotiables?",
-    ),
-    (
-        Meaning("contract"),
-        rf"{_ANY}(?:contracts?|endpoints|interfaces)|contratos?{_MORE}|apis?(?: design)?|data models?|modelos? de dados|key entities"
-        r"|integration points|pontos de integracao",
-    ),
-    (
-        Meaning("code_area"),
-        r"code (?:context|areas?|locations|anchors)|existing code insights|codigo existente|reusable assets|(?:relevant|key|affected|likely|modified|new) files"
-        r"|files(?: created modified| changed| to \w+)?|file structure plan|impact|affected (?:code|areas)|areas? d[eo] codigo"
-        rf"|arquivos{_MORE}|components|componentes",
-    ),
-    (
-        Meaning("pattern"),
-        rf"{_ANY}(?:patterns?|conventions?)(?: established| to follow)?|(?:padrao|padroes|convencoes){_MORE}|architecture|arquitetura",
-    ),
-    (
-        Meaning("evidence"),
-        rf"evidence{_MORE}|evidencias?{_MORE}|accomplishments|observable truths|(?:test|verification|validation) results|verdict|veredito"
-        r"|what was (?:done|built)|o que foi feito|resultados?|results?|outcome",
-    ),
-    (
-        Meaning("command"),
-        rf"{_ANY}commands?|comandos?{_MORE}|verif(?:y|ication)|verificacao|validation|validacao|automated",
-    ),
-    (Meaning("consequences"), r"consequences|consequencias"),
-)
-_PATTERNS = [(meaning, re.compile(pattern)) for meaning, pattern in TABLE]
+# Names are compared without case, accents, numbering, punctuation, parentheses or a word's final "s".
+# A star stands for more words: any number after, up to three before. An exact name wins, then the first row.
+TABLE = {
+    IGNORE: """user constraints *, project constraints *, phase requirements, constitution check *,
+        self check *, execution context, read first, table of contents, changelog, change log, sources,
+        revision history, metadata, pros and cons *, task commits, performance, user setup required, sign off,
+        * audit trail, review acceptance checklist, execution flow, execution status, reviewed todos *,
+        format, path conventions, output, indice, sumario, pros e contras *""",
+    REMEDY: """mitigation *, how to avoid, do this instead, prevention, fix, fix approach, remedy,
+        mitigacao *, mitigacoes, correcao, resposta""",
+    Meaning("decision", "discretion"): "* discretion, discricao *, * discricao, a criterio *",
+    Meaning("rejected_option", "deferred"): """deferred *, future work, future considerations,
+        future enhancements, future requirements, * adiados, * adiadas, * diferidos, trabalhos futuros""",
+    Meaning("rejected_option", "out_of_scope"): """out of scope *, * out of scope, out of boundary, non goals,
+        not in scope, what we re not doing, fora de escopo *, fora do escopo *, nao objetivos, nao escopo,
+        nao inclui""",
+    Meaning("rejected_option", "considered"): """options, considered options, options considered,
+        evaluated options, options evaluated, opcoes, opcoes consideradas, opcoes avaliadas""",
+    Meaning("rejected_option"): """* alternatives, alternatives *, * alternatives considered, rejected *,
+        alternativas *, * rejeitadas, * rejeitados, * descartadas, * descartados""",
+    Meaning("constraint", "prohibition"): """anti patterns *, antipatterns *, prohibitions, forbidden, don t,
+        don ts, do not, never, anti padroes, proibicoes, proibido, nunca""",
+    Meaning("constraint", "reference"): """canonical refs, canonical references, canonical pointers,
+        referencias canonicas, ponteiros canonicos""",
+    Meaning("constraint", "spec_lock"): "spec lock",
+    Meaning("requirement", "specific"): "specifics, specific ideas, ideias especificas",
+    Meaning("pending", "question"): """open questions *, open decisions, open issues, unresolved questions,
+        outstanding questions, * em aberto, questoes abertas, perguntas abertas, decisoes pendentes""",
+    Meaning("pending"): """pending *, follow ups *, followups, * tech debt, * technical debt, known gaps,
+        known limitations, known issues, remaining work, left for later, open items, todo, pendencias *,
+        divida tecnica, debitos tecnicos""",
+    Meaning("decision", "amendment"): "* amendment, amendment *, addendum *, emenda *, adendo *",
+    SKIP: """decision drivers, drivers *, context, context and *, technical context, background, rationale,
+        positive *, neutral *, pros, benefits, strengths, weaknesses, references, related *, links,
+        more information, status, date, * examples, notes, why it happens, warning signs, when to use,
+        why this priority, independent test, scenario, deciders, reviewers, authors, confidence, effort,
+        reversibility, found during, committed in, files modified, supersedes, superseded by, version,
+        last updated, verified, reviewed, truth, total deviations, impact on plan, trust boundaries,
+        anti patterns found, anti patterns scan, don t hand roll, source code, research summary,
+        contexto, contexto e *, contexto do *, justificativa, positivas *, positivos *, neutras *,
+        consequencias positivas, beneficios, referencias, mais informacoes, data, exemplos, notas, cenario,
+        decisores""",
+    Meaning("evidence", "completed"): "completed tasks, tasks completed, tarefas concluidas",
+    Meaning("finding", "deviation"): "deviations *, auto fixed issues, desvios *",
+    Meaning("decision"): """* decisions, * decisions made, decision outcome, decision log, * decision summary,
+        decision record, decisions taken, decisions and *, choice, chosen, chosen options, chosen approach,
+        selected approach, clarifications, folded todos, approach, technical approach, solution,
+        proposed approach, proposed solution, primary recommendation, decisao *, decisoes *, * decisoes,
+        resultado da decisao, escolhida, opcao escolhida, esclarecimentos, abordagem, solucao,
+        solucao proposta""",
+    Meaning("risk", "consequence"): """negative, negative consequences, negative trade offs, cons, drawbacks,
+        bad, trade offs, tradeoffs, negativas, negativos, consequencias negativas""",
+    Meaning("risk"): """* risks, risks and *, * risks mitigations, * risks and mitigations, risks trade offs,
+        risk assessment, risk register, risk analysis, risks open *, * pitfalls, * gotchas, * threat register,
+        * threat model, threats, concerns, what goes wrong, riscos *, * riscos, armadilhas *, ameacas""",
+    Meaning("finding"): """* findings, critical issues, warnings, blockers, issues encountered, issues found,
+        gaps, gaps found, lessons *, learnings, surprises, achados *, problemas encontrados, apontamentos,
+        licoes *, aprendizados *""",
+    Meaning("criterion", "done_when"): """definition of done, dod, done, done when, definicao de pronto,
+        pronto quando""",
+    Meaning("metric"): """* metrics, * kpis, measurable outcomes, success signals, metricas *, indicadores *,
+        sinais de sucesso""",
+    Meaning("criterion"): """acceptance criteria *, success criteria *, acceptance scenarios, criteria,
+        must haves, criterios, criterios de aceite, criterios de aceitacao, criterios de sucesso""",
+    Meaning("user"): """users, users and *, target users, primary users, * personas, * audience, user story,
+        user stories, usuarios *, publico alvo, historias de usuario, historias do usuario""",
+    Meaning("requirement"): """* requirements, in scope, scope, what changes, core features, key features,
+        edge cases, business rules, this spec owns, requisitos *, escopo, funcionalidades *,
+        principais funcionalidades, regras de negocio""",
+    Meaning("goal"): """* goals, goals and *, goals non goals, objectives, purpose, problem, why, overview,
+        problem statement, summary, executive summary, introduction, motivation, input, domain, idea,
+        phase boundary, what this is, core value, vision, desired outcome, opportunity, objetivos *,
+        proposito, problema, por que, visao, visao geral, resumo, resumo executivo, introducao, motivacao,
+        limite da fase, ideia, oportunidade""",
+    Meaning("constraint"): """* constraints, * invariants, * principles, * rules, * guardrails, * assumptions,
+        non negotiables, restricoes *, invariantes *, principios *, regras *, premissas *""",
+    Meaning("contract"): """* contracts, * endpoints, * interfaces, api, api design, data models,
+        key entities, integration points, contratos *, modelos de dados, pontos de integracao""",
+    Meaning("code_area"): """code context, code areas, code locations, code anchors, existing code insights,
+        reusable assets, relevant files, key files, affected files, likely files, modified files, new files,
+        files, files created modified, files changed, files to *, file structure plan,
+        impact, affected code, affected areas, components, codigo existente, areas de codigo, areas do codigo,
+        arquivos *, componentes""",
+    Meaning("pattern"): """* patterns, * conventions, patterns established, patterns to follow, architecture,
+        padrao *, padroes *, convencoes *, arquitetura""",
+    Meaning("evidence"): """evidence *, accomplishments, observable truths, results, test results, outcome,
+        verification results, validation results, verdict, what was done, what was built, evidencias *,
+        veredito, o que foi feito, resultados""",
+    Meaning("command"): """* commands, verify, verification, validation, automated, comandos *, verificacao,
+        validacao""",
+    CONSEQUENCES: "consequences, consequencias",
+}
 _NUMBERING = re.compile(r"\d\w*|[ivx]{1,4}|[a-z]\d+")
+_NAMES = {
+    tuple(word.removesuffix("s") for word in name.split()): (row, meaning)
+    for row, (meaning, names) in reversed(list(enumerate(TABLE.items())))
+    for name in names.split(",")
+}
 
 
 @lru_cache(maxsize=20_000)
 def meaning_of(name: str) -> Meaning | None:
     """The meaning of a bare name, such as `## 3. Decisões (finais)` or `<code_context>`."""
-    parts = words(re.sub(r"\([^()]*\)", "", name[:120]))
-    key = " ".join(part for part in parts if not _NUMBERING.fullmatch(part))
-    if len(parts) > 1 and re.match(r"\W*[A-Za-z][.)] ", name):
-        key = key.partition(" ")[2]
-    return next((meaning for meaning, pattern in _PATTERNS if pattern.fullmatch(key)), None)
+    bare = re.sub(r"^\W*[A-Za-z][.)] |\([^()]*\)", "", name[:120])
+    key = tuple(word.removesuffix("s") for word in words(bare) if not _NUMBERING.fullmatch(word))
+    if key in _NAMES:
+        return _NAMES[key][1]
+    starred = [(*key[:end], "*") for end in range(1, len(key) + 1)]
+    starred += [("*", *key[start:]) for start in range(min(4, len(key)))]
+    return min((_NAMES[each] for each in starred if each in _NAMES), default=(0, None))[1]
 
 
 @lru_cache(maxsize=20_000)

@@ -132,7 +132,8 @@ class Index:
         targets = {"/".join(parts[:end]) for parts in split for end in range(1, len(parts) + 1)}
         targets.update(exactly, (glob for glob in self._globs if any(matches(glob, path) for path in paths)))
         # "0" is the character after "/".
-        below = "SELECT named.id FROM json_each(?) CROSS JOIN named ON target > value || '/' AND target < value || '0'"
+        inside = "target > value || '/' AND target < value || '0'"
+        below = f"SELECT named.id FROM json_each(?) CROSS JOIN named ON {inside}"
         named = f"SELECT id FROM named WHERE target {_AMONG} UNION {below}"
         folders = ["/".join(parts) for parts in split]
         return self._learnings(f"id IN ({named})", json.dumps(sorted(targets)), json.dumps(folders))

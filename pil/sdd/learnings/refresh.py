@@ -54,7 +54,7 @@ def refresh(
             from rich.console import Console
             from rich.progress import track
 
-            readings = track(readings, "Reading", len(jobs), False, Console(stderr=True), transient=True)
+            readings = track(readings, "Reading", len(jobs), console=Console(stderr=True), transient=True)
         for reading in readings:
             first_new = _store(database, reading, first_new)
         database.execute(
@@ -137,7 +137,8 @@ def _forget(database: sqlite3.Connection, path: str) -> bool:
     if not database.execute("DELETE FROM files WHERE path = ?", (path,)).rowcount:
         return False
     database.execute(
-        "INSERT INTO search(search, rowid, terms) SELECT 'delete', rowid, terms FROM learnings WHERE path = ?",
+        "INSERT INTO search(search, rowid, terms) "
+        "SELECT 'delete', rowid, terms FROM learnings WHERE path = ?",
         (path,),
     )
     for table in ("learnings", "named", "profiles"):

@@ -6,7 +6,8 @@ from sdd.learnings.headings import IGNORE, SKIP, Meaning, read_heading
 
 # Under "Decisions", a heading or label such as "API contract" is a topic, not a new kind of text.
 TOPICS = frozenset(
-    "goal user metric requirement criterion constraint contract pattern code_area evidence command finding".split()
+    """goal user metric requirement criterion constraint contract pattern code_area evidence command
+    finding""".split()
 )
 # These sections run long and general, so only what lies directly under them, or one heading down, is kept.
 _SHALLOW = frozenset(("goal", "metric", "contract", "pattern", "code_area", "evidence"))

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from sdd.core.text import fold
 from sdd.learnings import wording
-from sdd.learnings.headings import IGNORE, REMEDY, SKIP, Meaning, meaning_of
+from sdd.learnings.headings import CONSEQUENCES, IGNORE, REMEDY, SKIP, Meaning, meaning_of
 from sdd.learnings.outline import Unit, outline
 from sdd.learnings.prose import LIMIT, clip, join, plain, sentences
 from sdd.learnings.scopes import Scope, is_option, is_topic, read_scope, retypes
@@ -97,7 +97,7 @@ class _Reader:
         by_id = wording.meaning_of_id(unit.ref)
         if by_id and (meaning is None or (is_topic(meaning) and meaning.type not in ("finding", "evidence"))):
             meaning = by_id
-        if meaning and meaning.type == "consequences" and (bad := _BAD_BECAUSE.match(unit.text)):
+        if meaning is CONSEQUENCES and (bad := _BAD_BECAUSE.match(unit.text)):
             self.add(Meaning("risk", "consequence"), plain(unit.text[bad.end() :]), unit.line)
         elif meaning is None or meaning.type in ("consequences", "command"):
             self.guess(unit, meaning)

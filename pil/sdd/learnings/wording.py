@@ -16,11 +16,14 @@ _ID_TYPES = {
     **dict.fromkeys(("CR", "WR"), "finding"),
 }
 _NORMATIVE = re.compile(
-    r"\b(?:must|never|always|shall|do not|don't|forbidden|prohibited|nunca|sempre|devem?|proibid[oa]|obrigatori[oa])\b"
+    r"\b(?:must|never|always|shall|do not|don't|forbidden|prohibited|nunca|sempre|devem?|proibid[oa]"
+    r"|obrigatori[oa])\b"
 )
 _NOTHING = re.compile(
-    r"(?:none|n/a|nothing|nenhuma?|nada|tbd|todo|not applicable|nao se aplica)(?:$|[.,]| [—–-]| \w+\.?$| (?:found|beyond|identified|required))"
-    r"|no (?:[\w/,-]+ ){0,4}(?:issues|findings|deviations|risks|gaps|specs|questions|blockers|threats)\b|nao ha \w+\.?$"
+    r"(?:none|n/a|nothing|nenhuma?|nada|tbd|todo|not applicable|nao se aplica)(?:$|[.,]| [—–-]| \w+\.?$"
+    r"| (?:found|beyond|identified|required))"
+    r"|no (?:[\w/,-]+ ){0,4}(?:issues|findings|deviations|risks|gaps|specs|questions|blockers|threats)\b"
+    r"|nao ha \w+\.?$"
     r"|downstream agents must|\[[^\]]*\]$|<[^>]*>$|\W*$"
 )
 _CONDITION = re.compile(
@@ -48,7 +51,7 @@ def tagged(meaning: Meaning, text: str) -> Meaning:
 
 def is_pointer(text: str) -> bool:
     """A document's path and a word on it, as in a list of things to read."""
-    return bool(re.match(r"`[^`]{1,200}\.md`(?:$| [—–-] |: )", text))
+    return bool(re.match(r"`[^`]{1,200}\.md`(?:$| [—–-] |: )|Files?: ", text))
 
 
 def is_normative(text: str) -> bool:

@@ -1,8 +1,5 @@
 """Building a Context Pack: choose, fit, write."""
 
-import re
-import shlex
-from collections import defaultdict
 from typing import Any
 
 from sdd.analysis.learn import stale_sources
@@ -14,41 +11,35 @@ from sdd.core.stages import STAGES
 from sdd.core.templates import render
 from sdd.core.text import digest, one_line, slugify, tokens
 from sdd.learnings.index import Index
-from sdd.learnings.terms import terms
-from sdd.packs import pointers, work
+from sdd.packs import pointers, view, work
 from sdd.packs.fit import fit
-from sdd.packs.focus import focus_of
-from sdd.packs.manifest import Exclusions, included_rows
+from sdd.packs.ground import Ground
+from sdd.packs.manifest import Exclusions, included_rows, reasons_of
 from sdd.packs.model import Item, Pack, Request
-from sdd.packs.origins import OWN, Origins
 from sdd.packs.select import Selection
 from sdd.packs.store import pack_path
 from sdd.packs.targets import artifact_path
-from sdd.sources.names import short_name
 
 __all__ = ["Pack", "Request", "build_pack"]
 MIN_BUDGET = 500
+COMPACT_BELOW = 1000  # tokens; a smaller pack drops its guidance to keep its statements
 
 
 def build_pack(index: Index, request: Request) -> Pack:
     budgets = index.project.config["budget"]
     budget = budgets.get(request.stage, budgets["default"]) if request.budget is None else request.budget
+    name, about = redact(one_line(request.name))[:120], redact(one_line(request.about))
     if budget < MIN_BUDGET:
-        raise SddError(
-            "budget", f"A pack cannot fit in {budget} tokens", f"Give --budget {MIN_BUDGET} or more."
-        )
-    request = request._replace(
-        name=redact(one_line(request.name))[:120], about=redact(one_line(request.about))
-    )
-    if not request.feature and not slugify(request.name):
-        raise SddError(
-            "bad_name", f"The name {request.name!r} has no letter or digit", "Give --name a few words."
-        )
-    draft = _Draft(index, request, budget)
+        raise SddError("budget", f"No pack fits in {budget} tokens", f"Give --budget {MIN_BUDGET} or more.")
+    if not request.feature and not slugify(name):
+        raise SddError("bad_name", f"The name {name!r} has no letter or digit", "Give --name a few words.")
+    draft = _Draft(Ground(index, request._replace(name=name, about=about)), budget)
     kept, text = fit(draft.items, budget, lambda kept: draft.write(kept, budget))
-    # The pack states its own size, and a number no longer than the budget cannot make it overflow.
-    used = tokens(text.replace(f"{budget:,}", f"{tokens(text):,}", 1))
-    text = draft.write(kept, used)
+    # The pack states its own size. That number only gets shorter, so this settles and cannot overflow.
+    used = budget
+    while tokens(text) < used:
+        used = tokens(text)
+        text = draft.write(kept, used)
     manifest = draft.manifest(kept, tokens(text))
     return Pack(text, manifest, draft.target, draft.checkpoint, manifest["digest"], draft.path)
 
@@ -56,141 +47,80 @@ def build_pack(index: Index, request: Request) -> Pack:
 class _Draft:
     """Everything that could go in, and how to write any part of it."""
 
-    def __init__(self, index: Index, request: Request, budget: int) -> None:
-        self.index, self.request, self.budget = index, request, budget
-        self.focus = focus = focus_of(index, request)
-        self.origins = origins = Origins(index, request, focus)
-        self.selection = selection = Selection(origins)
+    def __init__(self, ground: Ground, budget: int) -> None:
+        self.ground, self.index, self.budget = ground, ground.index, budget
+        request, focus = ground.request, ground.focus
+        self.selection = selection = Selection(ground)
         has_criteria = any(item.type == "criterion" for item in selection.items)
         self.items = [
-            *_goal(selection),
-            *pointers.reading_list(origins),
-            *work.conflict_items(index, selection.conflicts),
+            *pointers.reading_list(ground),
+            *work.conflict_items(self.index, selection.conflicts),
             *work.task_items(focus),
             *(work.review_items(focus, has_criteria) if request.stage == "review" else ()),
             *selection.items,
-            *pointers.validation(origins),
-            *pointers.trackers(origins),
+            *pointers.validation(ground),
+            *pointers.trackers(ground),
         ]
-        self.exclusions = Exclusions(origins, [side for item in self.items for side in item.sides or [item]])
-        self.stale = stale_sources(index)
-        self.checkpoint = STAGES[request.stage].stops_on_conflict and any(
-            c.blocking for c in selection.conflicts
-        )
+        self.exclusions = Exclusions(ground, reasons_of(self.items))
+        self.considered = len(self.index.sources) + len(self.index.skipped)
+        self.stale = stale_sources(self.index)
+        blocked = any(conflict.blocking for conflict in selection.conflicts)
+        self.checkpoint = blocked and STAGES[request.stage].stops_on_conflict
         asked = focus.task.id if focus.task and request.task else ""
-        self.path = pack_path(index.features, request.feature, request.name, request.stage, asked)
-        self.target = self._target()
-        self.variables = self._variables()
-
-    def _target(self) -> str:
-        feature, task = self.request.feature, self.focus.task
-        if feature is None:
-            return f"{self.index.project.config['paths']['features']}/{slugify(self.request.name)}/{STAGES['idea'].file}"
-        stage = "tasks" if feature.is_quick else self.request.stage
-        return (task and summary_of(task.path)) or artifact_path(feature, stage)
-
-    def _variables(self) -> dict[str, Any]:
-        feature, focus, conflicts = self.request.feature, self.focus, self.selection.conflicts
-        contexts = [source.path for source in self.origins.earlier if source.kind == "context"]
-        has_references = any(each.role == "reference" for each in self.origins.own)
-        return {
-            "stage": self.request.stage,
-            "title": self.origins.name[:100],
-            "name": shlex.quote(short_name(self.index.features, feature) if feature else self.request.name),
-            "layout": feature.layout if feature else "",
-            "quick": bool(feature and feature.is_quick),
-            "next_artifact": self.target,
-            "needs_approval": STAGES[self.request.stage].needs_approval,
-            "checkpoint_required": self.checkpoint,
-            "task": {"id": focus.task.id if focus.task else "", "chosen": focus.chosen},
-            "progress": {"done": sum(task.done for task in focus.tasks), "total": len(focus.tasks)},
-            "diff": focus.diff and {
-                "base": one_line(focus.diff.base),
-                "files": len(focus.diff.files),
-                "added": sum(row[1] for row in focus.diff.files),
-                "removed": sum(row[2] for row in focus.diff.files),
-            },
-            "without_references": "" if has_references else "".join(contexts[:1]),
-            "nothing_on": self._nothing_on(),
-            "conflicts": {c: sum(each.certainty == c for each in conflicts) for c in ("confirmed", "possible")},
-            "manifest_path": f"{STATE}/{self.path}.manifest.json",
-            "compact": self.budget < 1000,
-        }  # fmt: skip
-
-    def _nothing_on(self) -> list[str]:
-        """Words of the name and --about that no statement outside the feature holds."""
-        typed = re.findall(r"[^\W_]{4,}", f"{self.origins.name} {self.request.about}".lower())
-        elsewhere = self.origins.relevance.elsewhere
-        unknown = {stem: word for word in typed for stem in terms(word) if elsewhere.get(stem) == 0}
-        return list(unknown.values())[:5]
-
-    def _shown(self, kept: list[Item]) -> dict[str, str]:
-        shown: dict[str, str] = {}
-        for item in sorted(kept, key=lambda item: item.section == "conflicts"):
-            for part in item.sides or [item]:
-                if part.path:
-                    shown.setdefault(part.path, part.reason)
-        return shown
+        self.path = pack_path(self.index.features, request.feature, request.name, request.stage, asked)
+        self.target = _target(ground)
+        self.variables = view.about_work(ground, selection.conflicts)
 
     def write(self, kept: list[Item], used: int) -> str:
-        sections = defaultdict(list)
-        for item in sorted(kept, key=lambda item: item.order):
-            sections[item.section].append(item)
-        held, shown = set(map(id, kept)), self._shown(kept)
-        cut = [item for item in self.items if id(item) not in held]
-        binding = [
-            item.ref if item.role == "locked" else f"ADR {self.index.adrs.number(item.path)}"
-            for item in cut
-            if (item.section == "locked" and item.ref)
-            or (item.section == "binding" and item.path not in shown and self.index.adrs.number(item.path))
-        ]
-        summary = {
-            "considered": len(self.index.sources) + len(self.index.skipped),
-            "included": len(shown),
-            "excluded": self.exclusions.counts(shown),
-            "stale": len(self.stale),
-            "limit": self.budget,
-            "used": used,
-        }
-        return redact(
-            render(
-                self.index.project,
-                f"packs/{self.request.stage}.md.j2",
-                sections=dict(sections),
-                more=dict(self.selection.over_cap),
-                cut={"count": len(cut), "binding": list(dict.fromkeys(binding))},
-                manifest=summary,
-                **self.variables,
-            )
+        shown = reasons_of(kept)
+        text = render(
+            self.index.project,
+            f"packs/{self.ground.request.stage}.md.j2",
+            sections=view.by_section(kept),
+            more=dict(self.selection.over_cap),
+            cut=view.left_out(self.index, self.items, kept),
+            next_artifact=self.target,
+            checkpoint_required=self.checkpoint,
+            compact=self.budget < COMPACT_BELOW,
+            manifest={
+                "path": f"{STATE}/{self.path}.manifest.json",
+                "considered": self.considered,
+                "included": len(shown),
+                "excluded": self.exclusions.counts(shown),
+                "stale": len(self.stale),
+                "limit": self.budget,
+                "used": used,
+            },
+            **self.variables,
         )
+        return redact(text)
 
     def manifest(self, kept: list[Item], used: int) -> dict[str, Any]:
-        shown, feature = self._shown(kept), self.request.feature
-        ground = [
-            self.index.sources[path] for path in sorted(shown) if not self.origins.is_own(path)
-        ] + self.origins.earlier
+        ground, shown = self.ground, reasons_of(kept)
+        outside = [self.index.sources[path] for path in sorted(shown) if not ground.is_own(path)]
+        hashes = [s.path + s.facts.get("approval_hash", s.hash) for s in outside + ground.earlier]
         return {
             "version": 1,
-            "feature": feature.path if feature else None,
-            "stage": self.request.stage,
-            "task": self.focus.task.id if self.focus.task else None,
+            "feature": ground.feature.path if ground.feature else None,
+            "stage": ground.request.stage,
+            "task": ground.focus.task.id if ground.focus.task else None,
             "next_artifact": self.target,
             "checkpoint_required": self.checkpoint,
-            "digest": digest(" ".join(s.path + s.facts.get("approval_hash", s.hash) for s in ground)),
+            "digest": digest(" ".join(hashes)),
             "budget": {"limit": self.budget, "used": used},
             "commands": [item.text for item in kept if item.section == "validation"],
             "conflicts": redact_all([conflict.as_json() for conflict in self.selection.conflicts]),
             "stale": self.stale,
-            "considered": len(self.index.sources) + len(self.index.skipped),
-            "included": included_rows(self.origins, shown),
+            "considered": self.considered,
+            "included": included_rows(ground, shown),
             "excluded": self.exclusions.rows(shown),
         }
 
 
-def _goal(selection: Selection) -> list[Item]:
-    goal = selection.goal
-    return (
-        [Item("goal", goal.text, goal.path, goal.place, "goal", reason=OWN, priority=0.05, own=True)]
-        if goal
-        else []
-    )
+def _target(ground: Ground) -> str:
+    feature, task = ground.feature, ground.focus.task
+    if feature is None:
+        folder = ground.index.project.config["paths"]["features"]
+        return f"{folder}/{slugify(ground.name)}/{STAGES['idea'].file}"
+    stage = "tasks" if feature.is_quick else ground.request.stage
+    return (task and summary_of(task.path)) or artifact_path(feature, stage)

@@ -14,7 +14,9 @@ FRAME = 1500  # bytes that the headings and the manifest usually take
 def fit(items: list[Item], budget: int, write: Callable[[list[Item]], str]) -> tuple[list[Item], str]:
     """The items that fit, and their text."""
     _shorten([item for item in items if item.section == "locked"], budget)
-    queue, waiting, own = [], [], 0
+    queue: list[Item] = []
+    waiting: list[Item] = []
+    own = 0
     for item in sorted(items, key=lambda item: item.priority):
         own += item.size * item.own
         over_share = item.own and own > OWN_SHARE * 4 * budget and item.priority > 0.1

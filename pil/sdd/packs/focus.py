@@ -36,6 +36,11 @@ class Focus(NamedTuple):
         return " ".join([self.task.title, *self.task.learning.extra.get("dod", ())]) if self.task else ""
 
     @property
+    def cited_adrs(self) -> str:
+        numbers = self.task.learning.extra.get("adrs", ()) if self.task else ()
+        return " ".join(f"ADR-{number}" for number in numbers)
+
+    @property
     def needs(self) -> list[Task]:
         names = self.task.depends if self.task else []
         return [other for name in dict.fromkeys(names) for other in tasks_named(self.tasks, name)[:1]]

@@ -4,8 +4,8 @@ from collections import Counter
 from typing import Any
 
 from sdd.core.stages import ORDER
+from sdd.packs.ground import Ground
 from sdd.packs.model import Item
-from sdd.packs.origins import Origins
 from sdd.sources.model import Source
 
 REASONS = {
@@ -21,13 +21,23 @@ REASONS = {
 }
 
 
-def included_rows(origins: Origins, shown: dict[str, str]) -> list[dict[str, str]]:
+def reasons_of(items: list[Item]) -> dict[str, str]:
+    """Each source that these lines cite, and why. Being a side of a conflict is the reason of last resort."""
+    shown: dict[str, str] = {}
+    for item in sorted(items, key=lambda item: item.section == "conflicts"):
+        for part in item.sides or [item]:
+            if part.path:
+                shown.setdefault(part.path, part.reason)
+    return shown
+
+
+def included_rows(ground: Ground, shown: dict[str, str]) -> list[dict[str, str]]:
     """Most relevant first: the feature's own documents, the ADRs as ranked, then the rest."""
-    ranks = {row.path: position for position, row in enumerate(origins.ranking.adrs)}
+    ranks = {row.path: position for position, row in enumerate(ground.ranking.adrs)}
     sources = sorted(
-        (origins.index.sources[path] for path in shown),
+        (ground.index.sources[path] for path in shown),
         key=lambda s: (
-            (1, ranks.get(s.path, len(ranks))) if s.kind == "adr" else (0 if origins.is_own(s.path) else 2, 0)
+            (1, ranks.get(s.path, len(ranks))) if s.kind == "adr" else (0 if ground.is_own(s.path) else 2, 0)
         ),
     )
     return [
@@ -39,19 +49,19 @@ def included_rows(origins: Origins, shown: dict[str, str]) -> list[dict[str, str
 class Exclusions:
     """Why each source would be left out, worked out once; `rows` then applies what the budget kept."""
 
-    def __init__(self, origins: Origins, chosen: list[Item]) -> None:
-        self.origins = origins
-        self._adrs = {row.path: row.related for row in origins.ranking.adrs}
-        self._closest = {row.path for row in origins.closest}
-        self._chosen = {item.path for item in chosen}
-        self.codes = {path: self._code(source) for path, source in origins.index.sources.items()}
-        self._totals = Counter(self.codes.values()) + Counter(unread=len(origins.index.skipped))
+    def __init__(self, ground: Ground, chosen: dict[str, str]) -> None:
+        self.ground = ground
+        self._adrs = {row.path: row.related for row in ground.ranking.adrs}
+        self._closest = {row.path for row in ground.closest}
+        self._chosen = chosen
+        self.codes = {path: self._code(source) for path, source in ground.index.sources.items()}
+        self._totals = Counter(self.codes.values()) + Counter(unread=len(ground.index.skipped))
 
     def counts(self, shown: dict[str, str]) -> dict[str, int]:
         return dict((self._totals - Counter(self.codes[path] for path in shown)).most_common())
 
     def rows(self, shown: dict[str, str]) -> list[dict[str, Any]]:
-        index = self.origins.index
+        index = self.ground.index
         rows = [{"path": path, "reason": reason} for path, reason in sorted(index.skipped.items())]
         for path, code in self.codes.items():
             if path not in shown:
@@ -60,20 +70,20 @@ class Exclusions:
         return rows
 
     def _code(self, source: Source) -> str:
-        origins = self.origins
+        ground = self.ground
         if source.path in self._chosen:
             return "budget"
         if source.state == "superseded":
             return "superseded"
-        if source.kind == "adr" and source.path not in origins.pooled:
+        if source.kind == "adr" and source.path not in ground.from_adrs:
             return "outranked" if self._adrs.get(source.path) else "unrelated"
         if source.kind in ("map", "config"):
             return "settings"
         if source.kind == "archived":
             return "archived"
         if source.feature and source.kind != "adr":
-            if not origins.is_own(source.path):
+            if not ground.is_own(source.path):
                 return "unused" if source.feature in self._closest else "other_feature"
-            if ORDER.get(source.stage, 0) >= ORDER[origins.request.stage]:
+            if ORDER.get(source.stage, 0) >= ORDER[ground.request.stage]:
                 return "later"
         return "unused"

@@ -8,9 +8,9 @@ from typing import Any
 from sdd.analysis.tasks import summary_of
 from sdd.core.text import one_line
 from sdd.learnings.model import Learning
+from sdd.packs.ground import OWN, Ground
 from sdd.packs.labels import label_of
 from sdd.packs.model import Item
-from sdd.packs.origins import OWN, Origins
 from sdd.sources.model import Source
 
 READABLE = 12_000  # tokens; a longer document is never "read in full"
@@ -19,17 +19,17 @@ MOST_COMMANDS = 5
 _NOT_TRACKERS = ("artifacts", "version")
 
 
-def reading_list(origins: Origins) -> list[Item]:
-    index, focus = origins.index, origins.focus
-    sources = [s for kind in origins.recipe.read for s in origins.earlier if s.kind == kind]
+def reading_list(ground: Ground) -> list[Item]:
+    index, focus = ground.index, ground.focus
+    sources = [s for kind in ground.recipe.read for s in ground.earlier if s.kind == kind]
     sources = (
         sources
-        or [s for s in origins.earlier if s.kind in ("idea", "techspec", "prd") and not focus.task][-1:]
+        or [s for s in ground.earlier if s.kind in ("idea", "techspec", "prd") and not focus.task][-1:]
     )
-    items = [_pointer(origins, source, OWN) for source in sources]
+    items = [_pointer(ground, source, OWN) for source in sources]
     if task := focus.task:
         source = index.sources[task.path]
-        items = [_pointer(origins, source, "holds the task")]
+        items = [_pointer(ground, source, "holds the task")]
         if sum(other.path == task.path for other in focus.tasks) > 1:
             size = source.size * (task.end - task.line + 1) // source.lines
             items[0].place, items[0].text, items[0].role = (
@@ -39,7 +39,7 @@ def reading_list(origins: Origins) -> list[Item]:
             )
         summaries = (index.sources.get(summary_of(other.path)) for other in focus.needs)
         items += [
-            _pointer(origins, summary, "reports a task that this one needs")
+            _pointer(ground, summary, "reports a task that this one needs")
             for summary in summaries
             if summary
         ]
@@ -48,32 +48,32 @@ def reading_list(origins: Origins) -> list[Item]:
     return items[:MOST_DOCUMENTS]
 
 
-def _pointer(origins: Origins, source: Source, reason: str) -> Item:
+def _pointer(ground: Ground, source: Source, reason: str) -> Item:
     """Its text is its size in tokens."""
     size = source.size // 4 + 1
     role = "huge" if size > READABLE else ""
-    label = label_of(origins.index, source)
+    label = label_of(ground.index, source)
     return Item(
         "read", f"{size:,}", source.path, source.path, role=role, label=label, reason=reason, own=True
     )
 
 
-def validation(origins: Origins) -> list[Item]:
+def validation(ground: Ground) -> list[Item]:
     """The task's own commands, then the project's standing ones, then what this and like features ran."""
-    index, task = origins.index, origins.focus.task
-    if origins.request.stage in ("idea", "prd", "discuss", "memory"):
+    index, task = ground.index, ground.focus.task
+    if ground.request.stage in ("idea", "prd", "discuss", "memory"):
         return []
-    near = {""} | {posixpath.dirname(path) for path in origins.focus.files}
+    near = {""} | {posixpath.dirname(path) for path in ground.focus.files}
     standing = [
         source
         for source in index.sources.values()
         if source.kind == "promoted"
         or (source.kind in ("rules", "manifest") and _applies(posixpath.dirname(source.path), near))
     ]
-    closest = index.feature_at(origins.closest[0].path) if origins.closest else None
+    closest = index.feature_at(ground.closest[0].path) if ground.closest else None
     groups = (
         ([s.path for s in standing if s.kind != "manifest"], 2),
-        ([s.path for s in origins.earlier if not task or s.kind != "tasks"], 2),
+        ([s.path for s in ground.earlier if not task or s.kind != "tasks"], 2),
         ([s.path for s in standing if s.kind == "manifest"], 2),
         ([s.path for s in closest.of_kind("review", "execution", "memory")] if closest else [], 1),
     )
@@ -86,11 +86,14 @@ def validation(origins: Origins) -> list[Item]:
         seen = {text for text, _, _ in found}
         fresh = [each for each in _most_used(index.learnings(paths, ["command"])) if each.text not in seen]
         found += [(each.text, each.path, each.line) for each in fresh[:limit]]
-    return [
-        Item("validation", text, path, f"{path}:{line}", "command", reason="gives a command to check the work",
-             priority=0.3 + 0.2 * position, order=(position,))
-        for position, (text, path, line) in enumerate(found[: MOST_COMMANDS + bool(task)])
-    ]  # fmt: skip
+    items = [Item("validation", text, path, f"{path}:{line}") for text, path, line in found]
+    for position, item in enumerate(items):
+        item.reason, item.priority, item.order = (
+            "gives a command to check the work",
+            0.3 + 0.2 * position,
+            (position,),
+        )
+    return items[: MOST_COMMANDS + bool(task)]
 
 
 def _applies(folder: str, near: set[str]) -> bool:
@@ -101,15 +104,14 @@ def _applies(folder: str, near: set[str]) -> bool:
 def _most_used(commands: list[Learning]) -> list[Learning]:
     uses = Counter(each.text for each in commands)
     first = {each.text: each for each in reversed(commands)}
-    ranked = sorted(
+    return sorted(
         first.values(), key=lambda each: (-uses[each.text], "test" not in each.text, each.path, each.line)
     )
-    return ranked
 
 
-def trackers(origins: Origins) -> list[Item]:
+def trackers(ground: Ground) -> list[Item]:
     """Links in the feature's map. They are pointers only: nothing is fetched."""
-    maps = origins.feature.of_kind("map") if origins.feature else []
+    maps = ground.feature.of_kind("map") if ground.feature else []
     found = [(source, pair) for source in maps for pair in _links(source.facts.get("map", {}), "", False)]
     return [
         Item(

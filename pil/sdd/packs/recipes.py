@@ -1,19 +1,21 @@
 """What each stage's pack holds. A row fills a section with up to `limit` statements from one origin."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
+
+from sdd.learnings.model import Learning
 
 
 class Slot(NamedTuple):
     section: str
-    # own: the feature's earlier documents          near: those, closest to the task first
-    # cited: those that the task cites by ID        adrs: the ranked ADRs
-    # rules: project-wide sources, if related       promoted: promoted documents, always
-    # precedent: the closest other features         handed: what other features left to this one by name
-    # governing: what governs the files in hand     history: episodic and raw memory, if related
-    origin: str
+    origin: str  # a key of `origins.ORIGINS`
     wanted: str  # `type`, or `type:role`, separated by spaces
     limit: int
     urgency: float = 1.0  # when the budget is short, lower is kept longer
+
+    def among(self, learnings: Iterable[Learning]) -> list[Learning]:
+        wanted = {tuple(f"{each}:".split(":")[:2]) for each in self.wanted.split()}
+        return [each for each in learnings if (each.type, each.role) in wanted]
 
 
 class Recipe(NamedTuple):

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 
 from sdd.analysis.conflicts import Conflict, around
 from sdd.analysis.learn import contested_by
@@ -12,47 +11,50 @@ from sdd.analysis.ranking import Ranked
 from sdd.core.templates import words_of
 from sdd.learnings.model import Learning
 from sdd.learnings.terms import terms
+from sdd.packs.ground import OWN, Ground
 from sdd.packs.labels import label_of
 from sdd.packs.model import Item
-from sdd.packs.origins import Origins, first_goal
+from sdd.packs.origins import ORIGINS
 from sdd.packs.recipes import Slot
 from sdd.packs.relevance import Said
+from sdd.sources.model import Source
 
 DETAILED_ADRS = 5  # the first few get a second statement
+MOST_CLAIMS = 60  # of the feature's own statements are checked for conflicts, beyond those quoted
 _BY_PRECEDENCE = ("binding", "do_not", "plan", "unsettled", "history")
-_NEGATED = re.compile(r"\b(?:not|no|never|don.t|avoid|não|nunca|evite)\b", re.I)
-_DECIDING = ("decision", "constraint")
 # These would read as settled; in other sections the label is warning enough.
 _STATED_AS_FACT = ("binding", "precedent", "patterns", "do_not", "history")
+_NEGATED = re.compile(r"\b(?:not|no|never|don.t|avoid|não|nunca|evite)\b", re.I)
 
 
 class Selection:
-    def __init__(self, origins: Origins) -> None:
-        self.origins, self.index = origins, origins.index
+    def __init__(self, ground: Ground) -> None:
+        self.ground, self.index = ground, ground.index
         self.t = words_of("packs", self.index.project.config["language"])
         self.items: list[Item] = []
         self.over_cap: Counter[str] = Counter()  # the feature's own statements that a section had no room for
         self._said = Said()
         self._taken: set[str] = set()
-        self.goal = first_goal(self.index, origins.own)
-        if self.goal:
-            self._said.add(self.goal)
-        slots = sorted(
-            origins.recipe.slots,
-            key=lambda slot: slot.origin not in ("cited", "handed") and slot.section != "locked",
-        )
+        if goal := ground.first_goal(ground.own):
+            self._said.add(goal)
+            self.items.append(
+                Item("goal", goal.text, goal.path, goal.place, reason=OWN, priority=0.05, own=True)
+            )
+        # Of two statements that say one thing, the first chosen stays.
+        slots = ground.recipe.slots
         first = [slot for slot in slots if slot.origin in ("cited", "handed") or slot.section == "locked"]
         for slot in first:
             self._fill(slot)
-        for position, row in enumerate(origins.adrs):
-            self.items += self._adr_items(position, row)
-        for slot in slots[len(first) :]:
-            self._fill(slot)
+        for position, row in enumerate(ground.adrs):
+            self._quote_adr(position, row)
+        for slot in slots:
+            if slot not in first:
+                self._fill(slot)
         self.conflicts = self._settle()
 
     def _fill(self, slot: Slot) -> None:
         count = 0
-        for learning, reason in self.origins.candidates(slot):
+        for learning, reason in ORIGINS[slot.origin](self.ground, slot):
             if learning.id in self._taken:
                 continue
             if count == slot.limit:
@@ -60,92 +62,93 @@ class Selection:
                     return
                 self.over_cap[slot.section] += 1
             elif self._is_new(slot, learning):
-                item = self._item(slot.section, learning, reason)
+                item = self._add(slot.section, learning, reason)
                 item.priority = slot.urgency * (1 + count / slot.limit)
                 rank = standing(self.index.sources[learning.path]) if slot.section in _BY_PRECEDENCE else 0
                 item.order = (rank, learning.line if slot.section == "locked" else len(self.items))
-                self.items.append(item)
                 count += 1
 
     def _is_new(self, slot: Slot, learning: Learning) -> bool:
         if slot.section == "locked" or slot.origin == "cited":
             return self._said.insist(learning)
-        # One hand-over is usually written down in several of a feature's documents, in other words each time.
+        # One hand-over is usually written in several of a feature's documents, in other words each time.
         return self._said.add(learning, 0.45) if slot.origin == "handed" else self._said.add(learning)
 
-    def _item(self, section: str, learning: Learning, reason: str, *notes: str) -> Item:
-        self._taken.add(learning.id)
-        source = self.index.sources[learning.path]
-        own = self.origins.is_own(learning.path)
-        other = None if own else self.index.feature_at(source.feature)
-        unsettled = is_draft(source) or standing(source) == NO_AUTHORITY
-        if section in _STATED_AS_FACT and unsettled and (source.kind == "adr" or not own):
-            section = "unsettled"
-        elif source.state == "edited" and section != "do_not":
-            section = "unsettled"
-        if section == "binding" and other and source.kind != "adr":
-            section = "these_files"
-        role, remedy = learning.role, learning.extra.get("remedy") or learning.extra.get("prompt", "")
-        if role == "prohibition":
-            section = "do_not" if section == "binding" else section
-            role = (
-                "" if _NEGATED.search(learning.text[:60]) else role
-            )  # "Avoid: never ..." would say the opposite
-        text = learning.text + "." * bool(remedy and learning.text[-1] not in ".!?")
-        return Item(
-            section, text, learning.path, learning.place, learning.type, role, learning.ref,
-            label_of(self.index, source, *notes), other.name if other else "",
-            remedy, reason=reason, own=own and source.kind != "adr", learning=learning,
-        )  # fmt: skip
-
-    def _adr_items(self, position: int, row: Ranked) -> Iterator[Item]:
+    def _quote_adr(self, position: int, row: Ranked) -> None:
         """What it decided, its latest amendment, and for the closest ADRs the detail that bears most."""
-        source, held = self.index.sources[row.path], self.origins.from_adrs[row.path]
-        amendments = [each for each in held if each.role == "amendment"]
-        decided = [each for each in held if each.type in _DECIDING and not each.role]
-        lead = next((each for each in decided if each.type == "decision"), next(iter(decided or held), None))
+        source, held = self.index.sources[row.path], self.ground.from_adrs[row.path]
+        decided = [each for each in held if each.type in ("decision", "constraint") and not each.role]
+        lead = next((each for each in decided if each.type == "decision"), None)
         if lead is None:
             return
-        chosen = [lead]
-        if amendments:
-            chosen.append(
-                next(
-                    each
-                    for each in amendments
-                    if each.extra.get("since") == amendments[-1].extra.get("since")
-                )
-            )
-        if position < DETAILED_ADRS:
-            others = [each for each in decided if each is not lead]
-            chosen += self.origins.relevance.best_first(others, 1 if len(lead.text) > 120 else 0)[:1]
-        for number, learning in enumerate(chosen):
-            needed = number == 0 or learning.role == "amendment"
-            if not (self._said.insist if needed else self._said.add)(learning):
+        amendments = [each for each in held if each.role == "amendment"]
+        latest = [each for each in amendments if each.extra["since"] == amendments[-1].extra["since"]][:1]
+        others = [each for each in decided if each is not lead] if position < DETAILED_ADRS else []
+        detail = self.ground.relevance.best_first(others, 1 if len(lead.text) > 120 else 0)[:1]
+        for number, learning in enumerate([lead, *latest, *detail]):
+            optional = learning in detail
+            if not (self._said.add if optional else self._said.insist)(learning):
                 continue
-            note = self.t["amendment" if learning.role == "amendment" else "amended"] if amendments else ""
-            item = self._item("binding", learning, row.reason, note)
+            note = self.t["amendment" if learning in latest else "amended"] if latest else ""
+            item = self._add("binding", learning, row.reason, note)
             if source.state == "rejected":
                 item.section, item.type = "do_not", "rejected_option"
-            if number == 0:
-                item.text = _titled(source.title, learning)
-            extra = number and learning.role != "amendment"
-            item.priority = (1.1 if extra else 0.3 if row.cited else 0.45) + 0.03 * position + 0.01 * number
+            item.text = _titled(source.title, lead) if learning is lead else item.text
+            item.priority = (
+                (1.1 if optional else 0.3 if row.cited else 0.45) + 0.03 * position + 0.01 * number
+            )
             item.order = (standing(source), -1 / (1 + position), number)
-            yield item
+
+    def _add(self, section: str, learning: Learning, reason: str, note: str = "") -> Item:
+        source = self.index.sources[learning.path]
+        own = self.ground.is_own(learning.path) and source.kind != "adr"
+        other = None if self.ground.is_own(learning.path) else self.index.feature_at(source.feature)
+        remedy = learning.extra.get("remedy") or learning.extra.get("prompt", "")
+        says_not = learning.role == "prohibition" and _NEGATED.search(learning.text[:60])
+        item = Item(
+            section=_section(section, learning, source, own),
+            text=learning.text + "." * bool(remedy and learning.text[-1] not in ".!?"),
+            path=learning.path,
+            place=learning.place,
+            type=learning.type,
+            role="" if says_not else learning.role,  # "Avoid: never ..." would say the opposite
+            ref=learning.ref,
+            label=label_of(self.index, source, note),
+            feature=other.name if other else "",
+            remedy=remedy,
+            reason=reason,
+            own=own,
+            learning=learning,
+        )
+        self._taken.add(learning.id)
+        self.items.append(item)
+        return item
 
     def _settle(self) -> list[Conflict]:
         """Take out what lost a conflict, and set aside what cites code that is gone."""
         learnings = [item.learning for item in self.items if item.learning]
-        claims = [each for each in self.origins.own if each.type in ("decision", "constraint", "requirement")]
-        conflicts = around(self.index, learnings + claims[:60])
+        claims = [each for each in self.ground.own if each.type in ("decision", "constraint", "requirement")]
+        conflicts = around(self.index, learnings + claims[:MOST_CLAIMS])
         contested = contested_by(conflicts)
         self.items = [item for item in self.items if not item.learning or item.learning.id not in contested]
         vanished = outdated(self.index, learnings)
         for item in self.items:
             if item.learning and item.learning.id in vanished:
                 item.label += f"; {self.t['outdated'].format(vanished[item.learning.id], item.learning.id)}"
-                item.section = item.section if item.role == "locked" and item.own else "unsettled"
+                item.section = item.section if item.section == "locked" else "unsettled"
         return conflicts
+
+
+def _section(asked: str, learning: Learning, source: Source, own: bool) -> str:
+    """Where a statement belongs, given its source's authority."""
+    unsettled = is_draft(source) or standing(source) == NO_AUTHORITY
+    if (asked in _STATED_AS_FACT and unsettled and not own) or (
+        source.state == "edited" and asked != "do_not"
+    ):
+        return "unsettled"
+    if asked == "binding" and source.feature and source.kind != "adr" and not own:
+        return "these_files"
+    return "do_not" if asked == "binding" and learning.role == "prohibition" else asked
 
 
 def _titled(title: str, lead: Learning) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from sdd.analysis.conflicts import Conflict
+from sdd.analysis.tasks import Task
 from sdd.core.text import one_line
 from sdd.learnings.index import Index
 from sdd.packs.focus import Focus
@@ -11,6 +12,7 @@ from sdd.packs.model import Item
 
 MOST_DIFF_FILES = 15
 MOST_TASK_FILES = 12
+_CONFLICT_PRIORITY = {"blocking": 0.0, "confirmed": 0.25, "possible": 0.9}
 
 
 def task_items(focus: Focus) -> Iterator[Item]:
@@ -29,42 +31,35 @@ def task_items(focus: Focus) -> Iterator[Item]:
     ]
     for position, (role, text, priority) in enumerate(parts):
         if text:
-            place = task.learning.place
-            yield Item("task", text, task.path, place, "task", role, task.id, reason="holds the task",
-                       priority=priority, order=(position,), own=True)  # fmt: skip
+            yield _of_task("task", task, role, text, priority, position)
 
 
 def review_items(focus: Focus, has_criteria: bool) -> Iterator[Item]:
     """The diff; and, for a feature with no criteria of its own, what its tasks promised."""
-    for position, (path, added, removed) in enumerate(
-        focus.diff.files[:MOST_DIFF_FILES] if focus.diff else ()
-    ):
+    files = focus.diff.files[:MOST_DIFF_FILES] if focus.diff else []
+    for position, (path, added, removed) in enumerate(files):
         lines = f"+{added} -{removed}" if added or removed else ""
         yield Item("diff", lines, "", one_line(path), priority=0.3 + 0.06 * position, order=(position,))
     promises = [(task, text) for task in focus.tasks for text in task.learning.extra.get("dod", ())[:3]]
     for position, (task, text) in enumerate([] if has_criteria else promises[:14]):
-        yield Item("criteria", f"{task.id}: {text}", task.path, task.learning.place, "criterion",
-                   reason="says when its task is done", priority=0.3 + 0.03 * position, order=(-1, position), own=True)  # fmt: skip
+        yield _of_task("criteria", task, "done_when", f"{task.id}: {text}", 0.3 + 0.03 * position, position)
+
+
+def _of_task(section: str, task: Task, role: str, text: str, priority: float, position: int) -> Item:
+    item = Item(section, text, task.path, task.learning.place, "task", role, task.id, own=True)
+    item.reason, item.priority, item.order = "holds the task", priority, (-1, position)
+    return item
 
 
 def conflict_items(index: Index, conflicts: list[Conflict]) -> Iterator[Item]:
     """One item for each conflict, so that the budget keeps both sides or neither."""
     for position, conflict in enumerate(conflicts):
-        sides = [
-            Item("conflicts", s.text, s.path, s.place, s.type, s.role, label=label_of(index, index.sources[s.path]),
-                 reason=f"a side of conflict {conflict.id}")
-            for s in conflict.sides
-        ]  # fmt: skip
         role = "blocking" if conflict.blocking else conflict.certainty
-        priority = {"blocking": 0.0, "confirmed": 0.25, "possible": 0.9}[role] + 0.1 * position
-        yield Item(
-            "conflicts",
-            conflict.why,
-            "",
-            "",
-            role=role,
-            ref=conflict.id,
-            priority=priority,
-            order=(position,),
-            sides=sides,
-        )
+        item = Item("conflicts", conflict.why, "", "", role=role, ref=conflict.id)
+        item.priority, item.order = _CONFLICT_PRIORITY[role] + 0.1 * position, (position,)
+        for side in conflict.sides:
+            quoted = Item("conflicts", side.text, side.path, side.place, side.type, side.role)
+            quoted.label = label_of(index, index.sources[side.path])
+            quoted.reason = f"a side of conflict {conflict.id}"
+            item.sides.append(quoted)
+        yield item

@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from os.path import commonprefix
 
 from sdd.core.text import natural_key
 from sdd.sources.model import Source
@@ -40,11 +39,11 @@ class Adrs:
         linked = posixpath.normpath(posixpath.join(posixpath.dirname(near_path), ref))
         if exact := [adr for adr in named if adr.path in (linked, ref)]:
             return exact
-        here = near_path.split("/")[:-1]
+        here = posixpath.dirname(near_path)
 
         def nearness(adr: Source) -> tuple[bool, int]:
             foreign = bool(adr.feature) and not near_path.startswith(f"{adr.feature}/")
-            return not foreign, len(commonprefix([here, adr.path.split("/")[:-1]]))
+            return not foreign, len(posixpath.commonpath([here, posixpath.dirname(adr.path)]))
 
         best = max(map(nearness, named))
         return [adr for adr in named if nearness(adr) == best]

@@ -85,7 +85,8 @@ _IN_SPECKIT = {"plan": ("techspec", "techspec"), "spec": ("prd", "prd")}
 
 # Files outside features, by the end of their path.
 _PROJECT_FILES = {
-    "rules": r"(?:AGENTS|CLAUDE|GEMINI)\.md|\.(?:cursor|windsurf|cline)rules|(?:memory|\.specify)/constitution\.md"
+    "rules": r"(?:AGENTS|CLAUDE|GEMINI)\.md|\.(?:cursor|windsurf|cline)rules|(?:memory"
+    r"|\.specify)/constitution\.md"
     r"|\.github/copilot-instructions\.md|\.junie/guidelines\.md|openspec/project\.md"
     r"|(?:\.\w+/(?:rules|steering|instructions)|\.clinerules)/(?!sdd[.-]).*\.mdc?",
     "procedural": r"\.\w+/skills/(?!sdd[/-])[^/]+/SKILL\.md",
@@ -103,7 +104,8 @@ ADR_FOLDERS = frozenset(
 )
 _NUMBERED = re.compile(r"(?:adr[-_ ]?)?\d", re.I)
 _NOT_ADR = re.compile(
-    r"(?:adr[-_ ]?)?[\dx]*[-_ ]*(?:adr[-_ ])?(?:readme|_?index|toc|template|modelo|agents|claude)(?:[-_.]\w+)?\.md",
+    r"(?:adr[-_ ]?)?[\dx]*[-_ ]*(?:adr[-_ ])?(?:readme|_?index|toc|template|modelo|agents"
+    r"|claude)(?:[-_.]\w+)?\.md",
     re.I,
 )
 KIT_FOLDERS = frozenset((".planning", ".kiro", ".specify", "openspec"))

@@ -9,7 +9,8 @@ from sdd.sources.markdown import Document
 from sdd.sources.status import STATUS_NAMES, name_of
 
 _VERBS = {
-    "superseded_by": r"(?:super[sc]eded|replaced|obsoleted|substituid[oa]|superad[oa])[\w ]{0,30}?[ _-](?:by|por|pel[oa])",
+    "superseded_by": r"(?:super[sc]eded|replaced|obsoleted|substituid[oa]|superad[oa])[\w ]{0,30}?[ _-](?:by"
+    r"|por|pel[oa])",
     "amended_by": r"(?:amended|modified|refined|emendad[oa]|alterad[oa])[ _-](?:by|por|pel[oa])",
     "supersedes": r"super[sc]edes?|replaces|obsoletes|substitui|supera",
     "amends": r"amends|refines|modifies|emenda",
@@ -17,7 +18,8 @@ _VERBS = {
 _VERB = re.compile(r"\b(?:" + "|".join(f"(?P<{name}>{verb})" for name, verb in _VERBS.items()) + r")\b")
 # Each reference becomes `@N`, so that the words in a link's target are not read as the sentence's own.
 _REFERENCE = re.compile(
-    r"\[[^\[\]]{0,200}\]\([^()\s]{0,300}\)|[\w./-]{1,200}\.md|(?i:\bADRs?)[-_ #]{0,3}\d+(?:(?:, | and | e )0\d+)*"
+    r"\[[^\[\]]{0,200}\]\([^()\s]{0,300}\)|[\w./-]{1,200}\.md|(?i:\bADRs?)[-_ #]{0,3}\d+(?:(?:, | and "
+    r"| e )0\d+)*"
 )
 _OBJECTS = re.compile(r"([^@.;]{0,40})((?:@\d+(?:[, &]|and|e|a|the){0,6})+)([^.;@]{0,60})")
 _PARTLY = re.compile(

@@ -10,10 +10,14 @@ from sdd.sources.markdown import Block, Document
 
 # The earliest match in the status text wins, so "Accepted (was proposed)" is accepted.
 _STATES = {
-    "draft": r"(?:not|nao) (?:yet |ainda )?(?:a[cp]\w+)|draft|rascunho|propos\w+|pend\w+|blocked|bloquead\w+|open"
-    r"|(?:in|under|em) (?:review|revisao|progress|andamento|discussao|analise)|awaiting|aguardando|wip|deferred",
-    "superseded": r"super[sc]eded|replaced|deprecated|obsolet\w+|substituid\w+|superad\w+|depreciad\w+|retired",
-    "rejected": r"rejected|rejeitad\w+|withdrawn|declined|cancell?(?:ed|ad\w+)|abandon\w+|recusad\w+|revogad\w+",
+    "draft": r"(?:not|nao) (?:yet |ainda )?(?:a[cp]\w+)|draft|rascunho|propos\w+|pend\w+|blocked|bloquead\w+"
+    r"|open"
+    r"|(?:in|under|em) (?:review|revisao|progress|andamento|discussao|analise)|awaiting|aguardando|wip"
+    r"|deferred",
+    "superseded": r"super[sc]eded|replaced|deprecated|obsolet\w+|substituid\w+|superad\w+|depreciad\w+"
+    r"|retired",
+    "rejected": r"rejected|rejeitad\w+|withdrawn|declined|cancell?(?:ed|ad\w+)|abandon\w+|recusad\w+"
+    r"|revogad\w+",
     "approved": r"accepted|approved|aceit[oa]|aprovad[oa]|adopted|adotad[oa]|active|ativ[oa]|vigente|decided"
     r"|implemented|implementad[oa]|final|ratified|amended|done|completed?|concluid[oa]|passed"
     r"|(?:partially|partly|parcialmente) (?:super|subs|repl)\w+",

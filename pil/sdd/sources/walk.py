@@ -15,9 +15,8 @@ from sdd.sources.model import MAP_FILE
 
 _NEVER = frozenset(("node_modules", "__pycache__", "site-packages", "vendor", "venv"))
 _CLIENT_FOLDERS = frozenset(
-    f".{name}"
-    for name in "agent agents augment claude clinerules codex continue cursor devin gemini github junie kilocode "
-    "opencode roo windsurf".split()
+    """.agent .agents .augment .claude .clinerules .codex .continue .cursor .devin .gemini .github .junie
+    .kilocode .opencode .roo .windsurf""".split()
 )
 _KNOWN = KIT_FOLDERS | ADR_FOLDERS | _CLIENT_FOLDERS | {"specs", "tasks"}
 

@@ -1,0 +1,88 @@
+"""What one pack stands on: the feature's own documents, and what ranks closest to them."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from sdd.analysis.precedence import standing
+from sdd.analysis.ranking import rank
+from sdd.core.stages import ORDER
+from sdd.learnings.index import Index
+from sdd.learnings.model import Learning
+from sdd.packs.focus import focus_of
+from sdd.packs.model import Request
+from sdd.packs.recipes import RECIPES
+from sdd.packs.relevance import Relevance
+from sdd.sources.model import Source
+
+OWN = "the feature's own document"
+_STATING_GOALS = ("prd", "idea", "context", "spec", "techspec", "tasks")
+
+
+def is_retired(source: Source) -> bool:
+    return source.state in ("superseded", "rejected")
+
+
+class Ground:
+    def __init__(self, index: Index, request: Request) -> None:
+        self.index, self.request = index, request
+        self.feature, self.recipe = request.feature, RECIPES[request.stage]
+        self.name = self.feature.name if self.feature else request.name
+        self.focus = focus_of(index, request)
+        asked = f"{self.name} {request.about} {self.focus.text}"
+        self.ranking = rank(index, self.feature, request.stage, f"{asked} {self.focus.cited_adrs}")
+        self.closest = [row for row in self.ranking.features if row.related][: self.recipe.features]
+        related = [row for row in self.ranking.adrs if row.related]
+        self.adrs = related[: max(self.recipe.adrs, sum(row.cited for row in related))]
+
+        sources = self.feature.sources if self.feature else []
+        before = ORDER[request.stage]
+        self.earlier = [s for s in sources if ORDER.get(s.stage, before) < before and s.kind != "adr"]
+        whole = index.learnings([source.path for source in sources])
+        ranks = {source.path: standing(source) for source in self.earlier if self._in_hand(source)}
+        self.own = sorted((each for each in whole if each.path in ranks), key=lambda each: ranks[each.path])
+        self.relevance = Relevance(index, asked, self.own, whole)
+        self._read: dict[tuple[tuple[str, ...], str], list[Learning]] = {}
+
+    def _in_hand(self, source: Source) -> bool:
+        """Of the plans, an execution pack reads only its own task's."""
+        task = self.focus.task
+        return not is_retired(source) and (source.kind != "tasks" or not task or source.path == task.path)
+
+    def is_own(self, path: str) -> bool:
+        return self.feature is not None and self.index.sources[path].feature == self.feature.path
+
+    def read(self, sources: Iterable[Source], origin: str) -> list[Learning]:
+        """The learnings of these sources, of the types that the recipe takes from `origin`."""
+        paths = tuple(source.path for source in sources if not is_retired(source))
+        if (paths, origin) not in self._read:
+            slots = (slot for slot in self.recipe.slots if slot.origin == origin)
+            types = {wanted.partition(":")[0] for slot in slots for wanted in slot.wanted.split()}
+            self._read[paths, origin] = self.index.learnings(paths, types) if paths else []
+        return self._read[paths, origin]
+
+    def project_wide(self, kinds: tuple[str, ...], origin: str) -> list[Learning]:
+        return self.read((source for source in self._shared if source.kind in kinds), origin)
+
+    @cached_property
+    def _shared(self) -> list[Source]:
+        return [source for source in self.index.sources.values() if not source.feature]
+
+    @cached_property
+    def from_adrs(self) -> dict[str, list[Learning]]:
+        held: dict[str, list[Learning]] = {row.path: [] for row in self.adrs}
+        for each in self.index.learnings(list(held)):
+            held[each.path].append(each)
+        return held
+
+    @cached_property
+    def governing(self) -> list[tuple[Learning, str]]:
+        """What governs the files in hand, each with its file."""
+        from sdd.analysis.why import governing
+
+        files = [path for path in self.focus.files if not path.endswith(".md")] or self.focus.files
+        return [(row.learning, row.path) for row in governing(self.index, files)]
+
+    def first_goal(self, learnings: list[Learning]) -> Learning | None:
+        """What a feature is for, from the document that is best placed to say."""
+        goals = [(self.index.sources[each.path].kind, each) for each in learnings if each.type == "goal"]
+        return next((goal for best in _STATING_GOALS for kind, goal in goals if kind == best), None)

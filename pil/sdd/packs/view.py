@@ -1,0 +1,77 @@
+"""The variables that a pack's template is given. docs/packs.md lists them."""
+
+import re
+import shlex
+from collections import defaultdict
+from typing import Any
+
+from sdd.analysis.conflicts import Conflict
+from sdd.core.stages import STAGES
+from sdd.core.text import one_line
+from sdd.learnings.index import Index
+from sdd.learnings.terms import terms
+from sdd.packs.focus import Diff
+from sdd.packs.ground import Ground
+from sdd.packs.model import Item
+from sdd.sources.names import short_name
+
+
+def about_work(ground: Ground, conflicts: list[Conflict]) -> dict[str, Any]:
+    """What does not depend on the budget."""
+    feature, focus, features = ground.feature, ground.focus, ground.index.features
+    contexts = [source.path for source in ground.earlier if source.kind == "context"]
+    has_references = any(each.role == "reference" for each in ground.own)
+    certainties = [conflict.certainty for conflict in conflicts]
+    return {
+        "stage": ground.request.stage,
+        "title": ground.name[:100],
+        "name": shlex.quote(short_name(features, feature) if feature else ground.name),
+        "exists": feature is not None,
+        "layout": (feature or features[-1]).layout if features else "sdd",
+        "quick": bool(feature and feature.is_quick),
+        "needs_approval": STAGES[ground.request.stage].needs_approval,
+        "task": {"id": focus.task.id if focus.task else "", "chosen": focus.chosen},
+        "progress": {"done": sum(task.done for task in focus.tasks), "total": len(focus.tasks)},
+        "diff": focus.diff and _diff(focus.diff),
+        "without_references": "" if has_references else "".join(contexts[:1]),
+        "nothing_on": _nothing_on(ground),
+        "conflicts": {certainty: certainties.count(certainty) for certainty in ("confirmed", "possible")},
+    }
+
+
+def _diff(diff: Diff) -> dict[str, Any]:
+    return {
+        "base": one_line(diff.base),
+        "files": len(diff.files),
+        "added": sum(added for _, added, _ in diff.files),
+        "removed": sum(removed for _, _, removed in diff.files),
+    }
+
+
+def _nothing_on(ground: Ground) -> list[str]:
+    """Words of the name and --about that no statement outside the feature holds."""
+    typed = re.findall(r"[^\W_]{4,}", f"{ground.name} {ground.request.about}".lower())
+    elsewhere = ground.relevance.elsewhere
+    return list({stem: word for word in typed for stem in terms(word) if elsewhere.get(stem) == 0}.values())[
+        :5
+    ]
+
+
+def by_section(kept: list[Item]) -> dict[str, list[Item]]:
+    sections = defaultdict(list)
+    for item in sorted(kept, key=lambda item: item.order):
+        sections[item.section].append(item)
+    return dict(sections)
+
+
+def left_out(index: Index, items: list[Item], kept: list[Item]) -> dict[str, Any]:
+    """How many lines the budget cut, and the names of those that bind."""
+    held, quoted = set(map(id, kept)), {item.path for item in kept}
+    cut = [item for item in items if id(item) not in held]
+    names = []
+    for item in cut:
+        if item.section in ("locked", "conflicts") and item.ref:
+            names.append(item.ref)
+        elif item.section == "binding" and item.path not in quoted and index.sources[item.path].kind == "adr":
+            names.append(f"ADR {index.adrs.number(item.path) or item.path}")
+    return {"count": len(cut), "binding": list(dict.fromkeys(names))}
