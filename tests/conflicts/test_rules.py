@@ -27,9 +27,10 @@ def found(project):
 @pytest.mark.parametrize(
     ("kind", "decision", "rejected", "note"),
     [
-        ("polarity", "Use PostgreSQL, never Redis.", "", "Keep the basket in Redis."),
+        ("polarity", "Never use Redis.", "", "Redis backs the busy baskets of every shop kiosk."),
         ("polarity", "Pedidos nunca são apagados.", "", "O suporte apaga pedidos."),
         ("polarity", "A signature is required on orders.", "", "The signature on orders is optional."),
+        ("choice", "Use PostgreSQL, never Redis.", "", "Keep the basket in Redis."),
         ("value", "Orders expire after 30 minutes.", "", "Orders expire after 2 hours."),
         ("value", "An order upload is at most 1 GB.", "", "O upload de um pedido tem no máximo 500 MB."),
         ("value", "Orders allow 600 requests per minute.", "", "Orders allow 50 req/s."),

@@ -108,7 +108,8 @@ def test_a_tie_stops_the_critical_stages(project, tie, stage, code):
 
 
 def test_saving_waits_for_a_tie(project, tie):
-    project.run("artifact", "new", "--name", "vouchers", "--stage", "techspec")
+    state(project, SPEC, "Gift vouchers have a barcode.", "draft")
+    project.pack("vouchers", "techspec", code=3)
     saved = project.run("artifact", "save", "--name", "vouchers", "--stage", "techspec")
     assert saved.code == 3 and tie in saved.out + saved.err
 

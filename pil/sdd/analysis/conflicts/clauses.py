@@ -78,8 +78,9 @@ class _Cutter:
         while at < len(self.words):
             self._note_time(self.words[at])
             if found := quantity_at(self.words, self.typed, at):
+                listed = self._word(at - 1) in ("and", "or", "e", "ou") and self._word(at - 2).isdigit()
                 quantity, at = found
-                self._measure(quantity, at)
+                self._measure(quantity._replace(aside=listed), at)
             else:
                 cue, size = self._cue(at)
                 self._take(at, cue, size)

@@ -100,19 +100,25 @@ UNTIL = word_set("until before ate antes")
 RELATIVE = word_set("before after antes depois apos")
 LOOK_OPPOSITE = word_set("option options opcao opcoes")  # they share a stem with "optional"
 PAST = word_set("was were had did ran took kept foi foram era eram tinha tinham havia")
-PREPOSITIONS = word_set("""of for in on at to from with by via through over into as per inside behind between across de do da dos
-    das para em no na nas nos com por pelo pela pelos pelas ao aos num numa entre sobre""")
+PREPOSITIONS = word_set(
+    """of for in on at to from with by via through over into as per inside behind between across de do da
+    dos das para em no na nas nos com por pelo pela pelos pelas ao aos num numa entre sobre"""
+)
 ENGLISH = word_set("the and of to is are with for that in on we be must not it by an at from use uses")
-PORTUGUESE = word_set("""de que para com nao uma um em da dos das os o por sao na nas ao pelo pela deve e se sem fica ficam usa
-    usar usamos é devem ser foi foram ou nunca cada todo toda pode podem mais""")
+PORTUGUESE = word_set(
+    """de que para com nao uma um em da dos das os o por sao na nas ao pelo pela deve e se sem fica ficam
+    usa usar usamos é devem ser foi foram ou nunca cada todo toda pode podem mais"""
+)
 # Verbs that end a sentence's subject, besides the forms of "be".
-VERBS = word_set("""use uses run runs store stores keep keeps live lives go goes send sends take takes need needs require
+VERBS = word_set(
+    """use uses run runs store stores keep keeps live lives go goes send sends take takes need needs require
     requires return returns write writes read reads call calls expire expires last lasts support supports
     accept accepts allow allows hold holds emit emits share shares talk talks retry retries create creates
-    serve serves publish publishes expose exposes rely relies connect connects communicate communicates
-    usa usam utiliza utilizam roda rodam guarda guardam grava gravam envia enviam exige exigem expira expiram
+    serve serves publish publishes expose exposes rely relies connect connects communicate communicates usa
+    usam utiliza utilizam roda rodam guarda guardam grava gravam envia enviam exige exigem expira expiram
     dura duram aceita aceitam retorna retornam exibe exibem chama chamam publica publicam armazena armazenam
-    vai vao sai saem""")
+    vai vao sai saem"""
+)
 # Words that say nothing of the topic.
 FILLER = """use used using allow allowed permit permitted enable enabled turned new also even itself own
     instead rather already simply make made put went go goes take need let decision decided chosen

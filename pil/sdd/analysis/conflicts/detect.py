@@ -4,9 +4,9 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from sdd.analysis.conflicts.declared import announced, with_declaration
+from sdd.analysis.conflicts.judge import judge
 from sdd.analysis.conflicts.model import Clash, Verdict, wording
 from sdd.analysis.conflicts.pairing import neighbourhoods, neighbours
-from sdd.analysis.conflicts.judge import judge
 from sdd.analysis.conflicts.statements import Corpus, Statement, comparable, types_of
 from sdd.learnings.model import Learning
 

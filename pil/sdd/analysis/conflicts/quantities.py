@@ -57,8 +57,10 @@ _SCALES = {"k": 1e3, "mil": 1e3, "thousand": 1e3, "million": 1e6, "milhao": 1e6,
 _ARTICLES = ("a", "an", "um", "uma")
 _EVERY = ("every", "each", "cada", "per", "por", "todo", "toda")
 # A number after one of these names a thing; it does not measure it.
-_LABELS = word_set("""phase fase step passo etapa task tarefa plan plano section secao adr rfc issue pr wave epic story line
-    linha table figure item option opcao milestone sprint tier level layer stage iso criterion rule""")
+_LABELS = word_set(
+    """phase fase step passo etapa task tarefa plan plano section secao adr rfc issue pr wave epic story
+    line linha table figure item option opcao milestone sprint tier level layer stage iso criterion rule"""
+)
 _SETTINGS = word_set("port porta version versao status http code cost factor fator size ratio")
 _SET_TO = ("to", "is", "at", "of", "para", "em", "de", "é")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[.,]\d{3})+")
@@ -70,7 +72,7 @@ class Quantity(NamedTuple):
     bound: str  # max, min or empty
     shown: str
     relative: bool = False  # it counts from an event: "2 days before"
-    aside: bool = False  # it stands in a reason, not in the claim
+    aside: bool = False  # it stands in a reason or a list, so it is not the claim
 
     def equals(self, other: "Quantity") -> bool:
         if isinstance(self.value, str) or isinstance(other.value, str):

@@ -51,7 +51,7 @@ def _rejected(pair: Pair) -> Verdict | None:
 def _opposites(pair: Pair) -> Verdict | None:
     """One uses the opposite of the other's word: optional and required, manual and automatic."""
     one, other = pair.one.says, pair.other.says
-    demanded = {concept("require")} if "demand" in other.cues else set()
+    demanded = {concept("require")} if "demand" in other.cues - one.cues else set()
     crossed = (one.opposed - one.affirmed) & (other.affirmed | demanded) - other.opposed - other.denied
     if not crossed:
         return None
@@ -83,7 +83,8 @@ def _against(pair: Pair, denial: Denial) -> Verdict | None:
     ruled = pair.one.statement.binding != pair.other.statement.binding
     verdict = Verdict("polarity", False, 0.3 * whole, denial.shown)
     products = crossed <= _products(other)
-    if pair.one.statement.binding and products and all(map(_is_product, denied | denial.about)):
+    brief = denial.role != "without" and pair.one.statement.learning.text.count(" ") < 40
+    if pair.one.statement.binding and brief and products and all(map(_is_product, denied | denial.about)):
         return verdict._replace(sure=not denial.limited)  # "Use PostgreSQL, never Redis"
     if (_restrains(other) and (taken < 0.75 or other.affirmed & PREVENTING)) or taken < 0.7 * crowding:
         return None
@@ -198,6 +199,8 @@ def _tension(pair: Pair) -> Verdict | None:
     ):
         return None
     said = one.affirmed - one.subject - pair.one.statement.topic
+    if (chosen and said.isdisjoint(other.affirmed)) or any(denial.condition for denial in one.denials):
+        return None  # it speaks of the thing, but not of what the rule settles
     echoed = chosen & other.affirmed or pair.corpus.share(said, other.affirmed) >= 0.5
     holds_back = _restrains(other) or "not" in other.cues
     if echoed or pair.similarity >= 0.6 or (holds_back and (chosen or one.cues & {"not", "ban", "only"})):
