@@ -2,18 +2,16 @@
 
 import math
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from sdd.learnings.index import Index
 from sdd.sources.ids import adr_refs
 from sdd.sources.model import Feature, Source
-
-if TYPE_CHECKING:
-    from sdd.learnings.index import Index
 
 DECAY = 0.8  # what is left of a feature's vote after each nearer feature that cites an ADR
 UNDATED = 0.5  # the same, for a feature whose place in time is unknown
 UNALIKE = 0.01  # the vote of a feature that shares no term with the work, so that standing ADRs still show
-DOUBT = 0.5  # a blank vote, so that a thin history does not pass for a unanimous one
+DOUBT = 0.25  # a blank vote, so that a thin history does not pass for a unanimous one
 BACKLINK = 0.5  # being cited by a close ADR says more than citing one
 
 
@@ -32,7 +30,7 @@ Votes = dict[str, Vote]
 
 
 class Citations:
-    def __init__(self, index: "Index") -> None:
+    def __init__(self, index: Index) -> None:
         self._adrs = index.adrs
         # The ADR that stands for each today: itself, or the last of its successors.
         self.heirs = {adr.path: (index.adrs.successor(adr.path) or adr).path for adr in index.adrs.all}

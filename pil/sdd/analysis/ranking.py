@@ -2,16 +2,14 @@
 
 import math
 from collections import Counter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from sdd.analysis.citations import Citations, Votes
-from sdd.analysis.similarity import Counts, cosines, heaviest, seen_through, weigh
+from sdd.analysis.similarity import Corpus, Text, heaviest, stem_counts, weigh
 from sdd.core.stages import ORDER
+from sdd.learnings.index import Index
 from sdd.learnings.terms import terms
 from sdd.sources.model import Feature, Source
-
-if TYPE_CHECKING:
-    from sdd.learnings.index import Index
 
 Scores = dict[str, float]  # by path
 
@@ -22,7 +20,6 @@ LATER = 0.5  # what a feature counts for if it began after this one
 ASKED = 5  # how many times a word of the name, --about or the task counts
 RELATED_TEXT, RELATED_VOTES = 0.01, 0.5  # under both, nothing ties a source to the work
 MIN_SPREAD = 0.001  # keeps a z-score from making much of texts that hardly differ
-DESCRIBING = ("idea", "prd", "spec", "context", "techspec")
 REASONS = {
     "cited": "cited by this feature",
     "own": "written for this feature",
@@ -50,50 +47,30 @@ class Ranking(NamedTuple):
     features: list[Ranked]
 
 
-def rank(index: "Index", feature: Feature | None, stage: str, text: str = "") -> Ranking:
+def rank(index: Index, feature: Feature | None, stage: str, text: str = "") -> Ranking:
     """Rank for one stage of `feature`, or for `text` alone. Drafts from this stage on are not read."""
     written = [
         s for s in (feature.sources if feature else ()) if ORDER.get(s.stage, len(ORDER)) < ORDER[stage]
     ]
-    others = [other for other in index.features if not feature or other.path != feature.path]
-    parts = _descriptions(index, {"": written} | {other.path: other.sources for other in others})
-    query = Counter({stem: ASKED * count for stem, count in Counter(terms(text)).items()})
-    for part in parts[""]:
-        query.update(part)
-
-    features = {f.path: seen_through(query, [*parts[f.path], Counter(terms(f.name))]) for f in others}
-    profiles = index.profiles([adr.path for adr in index.adrs.all])
-    adrs = {adr.path: seen_through(query, [profiles.get(adr.path, {})]) for adr in index.adrs.all}
-    weights = weigh(query, [*features.values(), *adrs.values()])
+    query = Counter(terms(text) * ASKED) + stem_counts(index, [Text("", "", written)])[0]
+    texts = [Text(other.path, other.name, other.sources) for other in index.features]
+    features = Corpus(index, "features", texts, without=feature.path if feature else "")
+    adrs = Corpus(index, "adrs", [Text(adr.path, "", [adr]) for adr in index.adrs.all])
+    in_features, in_adrs = features.holders(query), adrs.holders(query)
+    weights = weigh(query, in_features + in_adrs, features.size + adrs.size)
     # Among features, rarity is judged on features alone: their template's words are rare in ADRs.
-    alike = cosines(weigh(query, features.values()), features)
-
+    alike = features.cosines(weigh(query, in_features, features.size), in_features)
     standing = _standing(index.features, feature)
 
     citations = Citations(index)
-    closeness = citations.inherited(cosines(weights, adrs))
+    closeness = citations.inherited(adrs.cosines(weights, in_adrs))
     lately, precedent = citations.by_features(standing, alike)
     votes = {"lately": lately, "precedent": precedent, "linked": citations.by_adrs(closeness)}
     return Ranking(
-        heaviest(weights, weights),
+        heaviest(weights),
         _rank_adrs(index, closeness, votes, _named(citations, feature, written, text)),
         _rank_features(standing, alike),
     )
-
-
-def _descriptions(index: "Index", groups: dict[str, list[Source]]) -> dict[str, list[Counts]]:
-    """The stems of the documents that say what each feature is; failing those, of its goals and tasks."""
-    paths = {key: [s.path for s in sources if s.kind in DESCRIBING] for key, sources in groups.items()}
-    profiles = index.profiles([path for group in paths.values() for path in group])
-    found: dict[str, list[Counts]] = {
-        key: [profiles.get(path, {}) for path in group] for key, group in paths.items()
-    }
-    plans = {
-        s.path: key for key, group in groups.items() if not paths[key] for s in group if s.kind == "tasks"
-    }
-    for learning in index.learnings(list(plans), ["goal", "task"]) if plans else ():
-        found[plans[learning.path]].append(Counter(learning.terms.split()))
-    return found
 
 
 def _standing(features: list[Feature], own: Feature | None) -> list[tuple[Feature, float]]:
@@ -114,7 +91,7 @@ def _named(citations: Citations, feature: Feature | None, written: list[Source],
 
 
 def _rank_adrs(
-    index: "Index", closeness: Scores, votes: dict[str, Votes], named: dict[str, str]
+    index: Index, closeness: Scores, votes: dict[str, Votes], named: dict[str, str]
 ) -> list[Ranked]:
     mean = math.fsum(closeness.values()) / (len(closeness) or 1)
     spread = math.sqrt(math.fsum((value - mean) ** 2 for value in closeness.values()) / (len(closeness) or 1))

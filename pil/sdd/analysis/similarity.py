@@ -1,68 +1,122 @@
 """How close texts are to a query.
 
 Rarity weighs the query alone, and a text is weighed by the square root of each count. A text's length is then
-the root of its word count, so nothing has to be computed ahead or kept up to date when another text changes.
+the root of its word count, so what is remembered about one text holds when another changes.
 """
 
 import math
-from collections import Counter
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import partial
+from typing import Any, NamedTuple
 
-Counts = Mapping[str, int]
-KEPT_STEMS = 150  # the rest of a long query adds time and no accuracy
+from sdd.core.text import digest
+from sdd.learnings.index import Index
+from sdd.learnings.terms import terms
+from sdd.sources.model import Source
+
+Weights = dict[str, float]
+KEPT_STEMS = 300  # the rest of a long query adds time and no accuracy
+SHELF = 64  # texts remembered together; an edit costs the reading of one shelf
+_PROFILED = ("adr", "idea", "prd", "spec", "context", "techspec")
+_ZERO, _MOST = 35, 90  # positions and counts are stored as printable ASCII, from `#` on
+_ROOTS = [math.sqrt(count) for count in range(_MOST + 1)]
 
 
 class Text(NamedTuple):
-    """One or more documents, seen through a query."""
+    """An ADR, or a feature's name and documents."""
 
-    parts: list[Counts]
-    shared: set[str]  # the query's stems that it holds
+    path: str
+    name: str
+    sources: list[Source]
+
+    def telling(self) -> list[Source]:
+        """The documents that say what it is about; failing those, its plans."""
+        profiled = [source for source in self.sources if source.kind in _PROFILED]
+        return profiled or [source for source in self.sources if source.kind == "tasks"]
 
 
-def seen_through(query: Counts, parts: list[Counts]) -> Text:
-    shared: set[str] = set()
-    for part in parts:
-        shared |= part.keys() & query.keys()
-    return Text(parts, shared)
+def stem_counts(index: Index, texts: list[Text]) -> list[Counter[str]]:
+    told = [text.telling() for text in texts]
+    found = index.profiles(source.path for sources in told for source in sources)
+    if plans := [source.path for sources in told for source in sources if source.kind == "tasks"]:
+        stems = defaultdict(list)
+        for learning in index.learnings(plans, ["goal", "task"]):
+            stems[learning.path] += learning.terms.split()
+        found |= {path: Counter(words) for path, words in stems.items()}
+    counts = []
+    for text, sources in zip(texts, told, strict=True):
+        count = Counter[str]()
+        for part in [*(found.get(source.path, {}) for source in sources), terms(text.name)]:
+            count.update(part)
+        counts.append(count)
+    return counts
 
 
-def weigh(query: Counts, texts: Iterable[Text]) -> dict[str, float]:
-    """The query as a unit vector. A stem that all `texts` hold, as a template's do, weighs almost nothing."""
-    holders: Counter[str] = Counter()
-    total = 0
-    for text in texts:
-        holders.update(text.shared)
-        total += 1
+class Corpus:
+    """Texts as an inverted index, so that a query reads only the entries of its own stems."""
+
+    def __init__(self, index: Index, name: str, texts: list[Text], without: str = "") -> None:
+        self._shelves: list[dict[str, Any]] = []
+        for start in range(0, len(texts), SHELF):
+            shelf = [text for text in texts[start : start + SHELF] if text.path != without]
+            key = repr([(text.path, text.name, [(s.kind, s.hash) for s in text.telling()]) for text in shelf])
+            self._shelves.append(index.memo(f"{name} {start}", digest(key), partial(_invert, index, shelf)))
+        self.size = sum(len(shelf["paths"]) for shelf in self._shelves)
+
+    def holders(self, stems: Iterable[str]) -> Counter[str]:
+        """How many texts hold each of the stems."""
+        wanted, held = set(stems), Counter[str]()
+        for shelf in self._shelves:
+            entries = shelf["entries"]
+            for stem in wanted & entries.keys():
+                held[stem] += len(entries[stem]) // 2
+        return held
+
+    def cosines(self, query: Weights, held: Counter[str]) -> dict[str, float]:
+        """Each text's closeness to the query, from 0 to 1. `held` is what `holders` gave."""
+        kept = heaviest({stem: query[stem] for stem in held})
+        closeness = {}
+        for shelf in self._shelves:
+            products = [0.0] * len(shelf["paths"])
+            for stem, weight in kept.items():
+                entry = iter(shelf["entries"].get(stem, "").encode())
+                for position, count in zip(entry, entry, strict=True):
+                    products[position - _ZERO] += weight * _ROOTS[count - _ZERO]
+            for path, product, length in zip(shelf["paths"], products, shelf["lengths"], strict=True):
+                closeness[path] = product / math.sqrt(length or 1)
+        return closeness
+
+
+def weigh(query: Counter[str], held: Counter[str], texts: int) -> Weights:
+    """The query as a unit vector. A stem that all texts hold, as a template's do, weighs almost nothing."""
     # A stem that no text holds counts as one that a single text does: it lowers every score, but only so far.
-    rarest = min(total, 1)
+    rarest = min(texts, 1)
     weights = {
-        stem: math.sqrt(count) * math.log((total + 2) / (holders.get(stem, rarest) + 1.5)) ** 2
+        stem: math.sqrt(count) * math.log((texts + 2) / (held.get(stem, rarest) + 1.5)) ** 2
         for stem, count in sorted(query.items())
     }
     length = math.hypot(*weights.values())
     return {stem: weight / length for stem, weight in weights.items()}
 
 
-def heaviest(weights: dict[str, float], stems: Iterable[str]) -> dict[str, float]:
-    kept = sorted(stems, key=lambda stem: (-weights[stem], stem))[:KEPT_STEMS]
-    return {stem: weights[stem] for stem in kept}
+def heaviest(weights: Weights) -> Weights:
+    return dict(sorted(weights.items(), key=lambda pair: (-pair[1], pair[0]))[:KEPT_STEMS])
 
 
-def cosines(weights: dict[str, float], texts: dict[str, Text]) -> dict[str, float]:
-    """Each text's closeness to the query, from 0 to 1."""
-    kept = heaviest(weights, set[str]().union(*(text.shared for text in texts.values())))
-    stems = set(kept)
-    return {key: _cosine(kept, text.shared & stems, text.parts) for key, text in texts.items()}
+def _invert(index: Index, texts: list[Text]) -> dict[str, Any]:
+    """A stem's entry has two characters for each text that holds it: its position, and the count.
 
-
-def _cosine(weights: dict[str, float], stems: set[str], parts: list[Counts]) -> float:
-    if not stems:
-        return 0.0
-    counts = dict.fromkeys(stems, 0)
-    for part in parts:
-        for stem in stems & part.keys():
-            counts[stem] += part[stem]
-    # fsum gives the same answer in any order, and a set's order differs from run to run.
-    product = math.fsum([weights[stem] * math.sqrt(count) for stem, count in counts.items()])
-    return product / math.sqrt(sum(sum(part.values()) for part in parts))
+    Strings load from JSON many times faster than lists of numbers.
+    """
+    counts = stem_counts(index, texts)
+    entries: dict[str, str] = defaultdict(str)
+    for position, stems in enumerate(counts):
+        pairs = [chr(_ZERO + position) + chr(_ZERO + count) for count in range(_MOST + 1)]
+        for stem, count in stems.items():
+            entries[stem] += pairs[count if count < _MOST else _MOST]
+    return {
+        "paths": [text.path for text in texts],
+        "lengths": [c.total() for c in counts],
+        "entries": entries,
+    }
