@@ -274,7 +274,7 @@ def test_yaml_keeps_the_words_that_it_would_convert(phase):
         ('{"decisions": [“Cards”]}', ":1: invalid JSON"),
         ("decisions:\n\t- Cards", ":2: invalid YAML"),
         ("decisions:\n  - Cards are #fff", "would drop '#fff'"),
-        ("decisions:\n  - {text: Cards, not lists}", "not lists"),
+        ("decisions:\n  - {text: Cards, not lists}", "'not_lists' was unexpected"),
         ("decisions:\n  - txt: Cards\n    category: Layout", "decisions.0"),
         ("decisions:\n  - category: Layout", "'text' is a required property"),
         ("decisions:\n  - {text: Cards, tag: maybe}", "decisions.0.tag"),

@@ -120,7 +120,8 @@ def _tidy(value: Any, shown: str, depth: int = 0) -> Any:
             raise SddError(
                 "bad_decisions_input", f"{shown}: the key {written!r} appears twice", "Join the two."
             )
-        if (item := _tidy(raw, shown, depth + 1)) is not None:
+        # In `{text: Cards, not lists}` the comma makes a key of the last words: let the schema refuse it.
+        if (item := _tidy(raw, shown, depth + 1)) is not None or (depth > 1 and name not in _ENTRY_KEYS):
             tidied[name] = item
     return tidied
 

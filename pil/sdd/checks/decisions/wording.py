@@ -45,7 +45,7 @@ def _reduces(near: str, following: str, own: str) -> bool:
         found = (match for match in pattern.finditer(text) if not _denied(match, reach))
         return [match[0] for match in found if match[0].replace("§", "").strip() not in own]
 
-    if said(phrases.REDUCES, near) or said(phrases.FOR_NOW, near, reach=20):
+    if said(phrases.REDUCES, near) or said(phrases.FOR_NOW, near, reach=5):
         return True
     # Alone, a word such as "static" or "stub" is everyday speech; it takes a second sign.
     wider = f"{near} {following}"
