@@ -15,6 +15,7 @@ Commit = list[list[str]]  # rows of [path before, path after]; a side is empty w
 
 
 class History(NamedTuple):
+    state: str  # changes when the history does
     vanished: dict[str, str]
     commits: list[list[str]]  # the files of each small commit, by today's names, newest first
 
@@ -30,10 +31,10 @@ def history(index: Index) -> History:
     # Deepening a shallow clone changes its history but not its HEAD.
     state = git_line(index.project.root, "rev-parse", "--is-shallow-repository", "--verify", "-q", "HEAD")
     if not state:
-        return History({}, [])
+        return History("", {}, [])
     shallow, head = state.split()
     gone, together = index.memo("history", state, lambda: _follow(_commits(index, head, shallow)))
-    return History(gone, together)
+    return History(state, gone, together)
 
 
 def _commits(index: Index, head: str, shallow: str) -> list[Commit]:
@@ -67,7 +68,7 @@ def _log(root: Path, revisions: str) -> list[Commit]:
     return commits
 
 
-def _follow(commits: list[Commit]) -> History:
+def _follow(commits: list[Commit]) -> tuple[dict[str, str], list[list[str]]]:
     """Walk back in time, tracking what each path of the day is called now."""
     today: dict[str, str] = {"": ""}
     newest: dict[str, str] = {}  # the same, but as each path's last arrival or removal left it
@@ -85,4 +86,4 @@ def _follow(commits: list[Commit]) -> History:
         files = sorted({now for before, after, now in rows if now and before in ("", after)})
         if len(files) > 1 and len(commit) <= MAX_FILES:
             together.append(files)
-    return History({old: new for old, new in sorted(newest.items()) if old != new}, together)
+    return {old: new for old, new in sorted(newest.items()) if old != new}, together

@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from sdd.analysis.history import history
+from sdd.core.text import digest
 from sdd.learnings.index import Index
 from sdd.learnings.model import Learning
 from sdd.learnings.terms import terms
@@ -38,6 +39,8 @@ mod model models package pyproject readme route routes schema settings skill tes
 _COMMON_NAMES = frozenset(_NAMES.split())  # too many files have these for the name alone to mean one
 _NOT_BINDING = ("discretion", "question", "reference", "consequence")
 
+_Aliases = dict[str, tuple[float, str]]  # another name: how close it is, and the file
+
 
 class Governing(NamedTuple):
     learning: Learning
@@ -59,10 +62,18 @@ def governing(index: Index, paths: Iterable[str]) -> list[Governing]:
     paths = list(dict.fromkeys(paths))
     if not paths:
         return []
+    aliases = _aliases(index, paths)
+    folders = [path for path in paths if os.path.isdir(index.project.root / path)]
+    key = digest(repr((index.fingerprint, history(index).state, paths, aliases, folders)))
+    rows = index.memo("governing", key, lambda: _gather(index, paths, aliases, folders))
+    return [Governing(Learning(*learning), path, via, score) for learning, path, via, score in rows]
+
+
+def _gather(index: Index, paths: list[str], aliases: _Aliases, folders: list[str]) -> list[Governing]:
     found: list[Governing] = []
     adrs: dict[str, list[_Tie]] = defaultdict(list)
     features: dict[str, list[_Tie]] = defaultdict(list)
-    for path, learning, closeness in _naming(index, paths):
+    for path, learning, closeness in _naming(index, paths, aliases):
         source = index.sources[learning.path]
         # A project's rule may be about all of `src/`; a feature that names so wide a folder only mentions it.
         if _binds(index, learning) and (closeness >= 0.5 or not source.feature):
@@ -73,7 +84,7 @@ def governing(index: Index, paths: Iterable[str]) -> list[Governing]:
             features[source.feature].append(_Tie(closeness * TIES["feature"], path, "feature"))
     for adr, path in _affected(index, paths):
         adrs[adr].append(_Tie(TIES["affects"], path, "affects"))
-    for feature, path in _changed_with(index, paths):
+    for feature, path in _changed_with(index, paths, folders):
         features[feature].append(_Tie(TIES["commit"], path, "commit"))
 
     for adr, ties in adrs.items():
@@ -94,9 +105,8 @@ def _binds(index: Index, learning: Learning) -> bool:
     return learning.type in WEIGHTS and learning.role not in _NOT_BINDING and not retired
 
 
-def _naming(index: Index, paths: list[str]) -> Iterator[tuple[str, Learning, float]]:
+def _naming(index: Index, paths: list[str], aliases: _Aliases) -> Iterator[tuple[str, Learning, float]]:
     """Each statement that names one of the files, with the closest file and how close: 1 for itself."""
-    aliases = _aliases(index, paths)
     by_top = defaultdict(list)
     for path in paths:
         by_top[path.partition("/")[0]].append(path)
@@ -105,22 +115,25 @@ def _naming(index: Index, paths: list[str]) -> Iterator[tuple[str, Learning, flo
     def closest(named: str) -> tuple[float, str]:
         top = named.partition("/")[0]
         ties = [(_closeness(named, path), path) for path in (paths if "*" in top else by_top.get(top, ()))]
-        if named in aliases and not os.path.lexists(index.project.root / named):  # else it is that other file
+        if named in aliases:
             ties.append(aliases[named])
         return max(ties, default=(0.0, ""))
 
-    learnings = {each.id: each for name in (*paths, *aliases) for each in index.naming(name)}.values()
-    for learning in learnings:
+    for learning in index.naming(*paths, exactly=aliases):
         closeness, path = max(map(closest, learning.extra["paths"]))
         if closeness:
             yield path, learning, closeness
 
 
-def _aliases(index: Index, paths: list[str]) -> dict[str, tuple[float, str]]:
+def _aliases(index: Index, paths: list[str]) -> _Aliases:
     """The other names that documents may know these files by: short ones and earlier ones."""
     wanted = set(paths)
     short = {name: (0.9 if "/" in name else 0.7, path) for path in paths for name in _endings(path)}
-    return short | {old: (1.0, new) for old, new in history(index).vanished.items() if new in wanted}
+    earlier = {old: (1.0, new) for old, new in history(index).vanished.items() if new in wanted}
+    # A name that another file has means that file.
+    return {
+        name: tie for name, tie in (short | earlier).items() if not os.path.lexists(index.project.root / name)
+    }
 
 
 def _endings(path: str) -> list[str]:
@@ -151,10 +164,10 @@ def _affected(index: Index, paths: list[str]) -> Iterator[tuple[str, str]]:
             yield from ((adr.path, p) for p in paths if matches(glob, p) or glob.startswith(p + "/"))
 
 
-def _changed_with(index: Index, paths: list[str]) -> Iterator[tuple[str, str]]:
+def _changed_with(index: Index, paths: list[str], folders: list[str]) -> Iterator[tuple[str, str]]:
     """A (feature, path) pair for each commit that changed both."""
     wanted = {path for path in paths if not index.feature_at(path)}
-    folders = sorted(path for path in wanted if os.path.isdir(index.project.root / path))
+    folders = [folder for folder in folders if folder in wanted]
     for files in history(index).commits:
         if not folders and wanted.isdisjoint(files):
             continue
