@@ -9,7 +9,7 @@ from sdd.core.config import CONFIG_FILE
 from sdd.learnings.index import Index
 
 _ADR_NUMBER = re.compile(r"(?:adr[-_ ]?)?0*(\d{1,5})(?!\d)", re.I)
-_CITED_ADR = re.compile(r"\badr[-_ ]?0*(\d{1,5})(?!\d)", re.I)
+_NUMBER = re.compile(r"(?<![\w/])0*+(\d{1,5})\b")
 _PATH = re.compile(r"[^\s`'\"(),;:#]+")
 
 
@@ -41,7 +41,7 @@ def about(index: Index, findings: list[Finding], changed: list[str]) -> list[Fin
         folder = posixpath.dirname(finding.path)
         named = [word.rstrip(".") for word in _PATH.findall(finding.message)]
         linked = [posixpath.normpath(posixpath.join(folder, word)) for word in named]
-        cited = _CITED_ADR.findall(finding.message)
+        cited = _NUMBER.findall(finding.message) if "ADR" in finding.message else []
         return not documents.isdisjoint(named + linked) or not deleted_adrs.isdisjoint(cited)
 
     # A cap on a folder is broken by any file in it.
