@@ -1,4 +1,4 @@
-"""The variables that a pack's template is given. docs/packs.md lists them."""
+"""The variables that a pack's template is given. docs/templates.md lists them."""
 
 import re
 import shlex

@@ -1,0 +1,59 @@
+"""The manual says what the product does."""
+
+import re
+import runpy
+
+import pytest
+
+from conftest import REPO
+from sdd.core.schemas import FOLDER, schema
+from sdd.sources.layouts import KINDS
+
+PAGES = [REPO / "README.md", REPO / "AGENTS.md", *sorted(REPO.glob("docs/**/*.md"))]
+
+
+def read(path):
+    return (REPO / path).read_text("utf-8")
+
+
+def test_the_command_reference_is_current():
+    generator = runpy.run_path(str(REPO / "scripts/command_reference.py"))
+    assert read("docs/commands.md") == generator["page"](), "run scripts/command_reference.py"
+
+
+def test_every_config_key_is_documented():
+    for key, shape in schema("config")["properties"].items():
+        inner = [name for name, value in shape.get("properties", {}).items() if "default" in value]
+        for name in [f"{key}.{name}" for name in inner] or [key]:
+            assert f"`{name}`" in read("docs/config.md")
+
+
+def test_the_config_offers_only_kinds_that_exist():
+    offered = schema("config")["properties"]["sources"]["properties"]["include"]["propertyNames"]["enum"]
+    assert set(offered) <= KINDS.keys()
+
+
+def test_the_formats_page_names_only_schemas_that_exist():
+    stored = re.findall(r"^\|[^|]*\|(.*)\| (?:yes|no) \|$", read("docs/formats.md"), re.M)
+    names = set(re.findall(r"`([a-z-]+)`", " ".join(stored))) - {"data"}
+    assert len(names) > 8
+    assert names <= {path.name.removesuffix(".schema.json") for path in FOLDER.iterdir()}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.S)
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_page_is_listed_in_the_readme():
+    assert [
+        page.name for page in REPO.glob("docs/*.md") if f"(docs/{page.name})" not in read("README.md")
+    ] == []
+
+
+def test_the_readme_quotes_the_example_s_real_pack(toolshed):
+    quoted = read("README.md").split("```markdown\n")[1].split("```")[0]
+    pack, _ = toolshed.pack("Waitlist", "techspec")
+    assert [line for line in quoted.splitlines() if line.removesuffix(" ...") not in pack] == []
