@@ -33,7 +33,7 @@ WORDS = {
     "lesser": r"basic|minimal|simpler|reduced|static|limited|subset|skeleton|only|just|v1|mvp|fixed"
     r"|workaround|(?:basic|minim|reduzid|estatic|fix)[oa]s?|apenas|somente|so",
     "for_now": r"for now|for the (?:moment|time being)|future enhancement|por enquanto|por ora|por agora"
-    r"|melhoria futura|(?:temporary|interim) (?:workaround|hack|solution|shim|stand-in)|stop-?gap",
+    r"|melhoria futura",
     "part": r"(?:an? |the first |uma )?(?:part|half|some|subset|portion|parte|metade) (?:of|d[eao])",
 }
 
@@ -72,6 +72,7 @@ REDUCES = _any(
     r"(?:version|implementation)\b",
     r"\b(?:versao|implementacao) (?:simplificada|basica|minima|reduzida|parcial)",
     r"\bin (?:a )?(?:reduced|simplified|simpler|limited|basic) form\b|\bfirst (?:cut|pass) only\b",
+    r"\b(?:temporary|interim) (?:workaround|hack|solution|shim|stand-in)|\bstop-?gap",
     r"\b(?:mvp|v1):? [^.§]{0,40}\bonly\b",
     r"\b(?:the rest|the remainder|the others|(?:full|real|proper|dynamic) \w+|o resto|o restante|wired?"
     r"|wiring)\b[^.§]{0,40}?\b(?:later{end}|is deferred|depois{end}|{later})",
