@@ -223,6 +223,11 @@ def test_text_stays_text_and_secrets_stay_out(shop, project):
     assert secret.encode() not in b"".join(written)
 
 
+def test_a_review_that_cannot_be_read_is_named(timeouts, project):
+    project.write("docs/billing/07-review.md", b"\0\1\2\0\0\7")
+    assert "docs/billing/07-review.md" in project.run("promote", code=0).err
+
+
 def test_a_path_promotes_a_raw_note(project):
     for folder in ("decisions", "handoffs", "reports", "sessions"):
         project.write(f"memory/{folder}/index.md", "# Index\n")

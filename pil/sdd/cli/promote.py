@@ -44,6 +44,8 @@ def promote(
         message = f"A candidate cannot go to {unknown[0]!r}"
         raise SddError("unknown_target", message, f"Give --to one of: {', '.join(TARGETS)}.")
     found = candidates(run.open_index(rehash=True), to, again)
+    for cause in run.index.unreadable.values():
+        say(f"warning: {cause}")
     chosen = named(found, names) if names else found
     if text is not None:
         if len(names) != 1 or len(chosen) != 1 or not one_line(text):

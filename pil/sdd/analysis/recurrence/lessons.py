@@ -34,7 +34,8 @@ _BOILERPLATE = re.compile(
 )
 # A pointer to a document, a sign-off or a clean bill of health.
 _NO_LESSON = re.compile(
-    r"`[^`]{1,300}\.md[:\d-]{0,12}`(?: and `[^`]{1,300}`)?(?::| [—–-] | §)|(?:verified|reviewed|expected|assets):"
+    r"`[^`]{1,300}\.md[:\d-]{0,12}`(?: and `[^`]{1,300}`)?(?::| [—–-] | §)"
+    r"|(?:verified|reviewed|expected|assets):"
     r"|(?:no|nenhum|sem) (?:(?:actionable|known|blocking|new|critical|open|other|further|security) ){0,3}"
     r"(?:findings?|issues?|achados?|problemas?)\b|none\b(?! of)|all (?:prior|reviewed) "
 )
