@@ -12,6 +12,7 @@ DECAY = 0.8  # what is left of a feature's vote after each nearer feature that c
 UNDATED = 0.5  # the same, for a feature whose place in time is unknown
 UNALIKE = 0.01  # the vote of a feature that shares no term with the work, so that standing ADRs still show
 DOUBT = 0.25  # a blank vote, so that a thin history does not pass for a unanimous one
+FAINT = 0.03  # an ADR this close weighs as much as a blank vote, so a stray word recruits no neighbours
 BACKLINK = 0.5  # being cited by a close ADR says more than citing one
 
 
@@ -78,8 +79,8 @@ class Citations:
                 if path != adr.path and path in links:
                     links[adr.path][path] = 1.0
                     links[path].setdefault(adr.path, BACKLINK)
-        best = max(closeness.values(), default=0) or 1
-        return _tally([Ballot(path, (closeness[path] / best) ** 4, linked) for path, linked in links.items()])
+        ballots = [Ballot(path, closeness[path] ** 4, linked) for path, linked in links.items()]
+        return _tally(ballots, FAINT**4)
 
     def _cited(self, sources: Iterable[Source]) -> set[str]:
         return {self.heirs[path] for s in sources if "cites" in s.facts for path in self._adrs.cited_by(s)}

@@ -18,8 +18,9 @@ Scores = dict[str, float]  # by path
 WEIGHTS = {"text": 1.0, "lately": 8.0, "precedent": 1.0, "linked": 2.5}
 LATER = 0.5  # what a feature counts for if it began after this one
 ASKED = 5  # how many times a word of the name, --about or the task counts
-RELATED_TEXT, RELATED_VOTES = 0.01, 0.5  # under both, nothing ties a source to the work
-MIN_SPREAD = 0.001  # keeps a z-score from making much of texts that hardly differ
+# A source is related if its text reaches both a floor and a part of the best one's, or if votes back it.
+FLOOR, OF_BEST, RELATED_VOTES = 0.02, 0.3, 0.5
+MIN_SPREAD = 0.005  # keeps a z-score from making much of texts that hardly differ
 REASONS = {
     "cited": "cited by this feature",
     "own": "written for this feature",
@@ -95,6 +96,7 @@ def _rank_adrs(
 ) -> list[Ranked]:
     mean = math.fsum(closeness.values()) / (len(closeness) or 1)
     spread = math.sqrt(math.fsum((value - mean) ** 2 for value in closeness.values()) / (len(closeness) or 1))
+    bar = _bar(closeness)
     ranked = []
     for adr in reversed(index.adrs.all):  # the sort is stable, so the newer one wins a tie
         if (similarity := closeness.get(adr.path)) is None:
@@ -107,7 +109,7 @@ def _rank_adrs(
             if adr.state != "rejected" and (vote := tally.get(adr.path))
         ]
         history = sum(points for points, _ in backing)
-        close, backed = similarity >= RELATED_TEXT, history >= RELATED_VOTES
+        close, backed = similarity >= bar, history >= RELATED_VOTES
         if close and (not backed or text >= max(backing)[0]):
             reason = REASONS["text"]
         else:
@@ -126,11 +128,16 @@ def _rank_adrs(
     return sorted(ranked, key=lambda row: (not row.cited, not row.related, -row.score))
 
 
+def _bar(closeness: Scores) -> float:
+    return max(FLOOR, OF_BEST * max(closeness.values(), default=0))
+
+
 def _rank_features(standing: list[tuple[Feature, float]], alike: Scores) -> list[Ranked]:
+    bar = _bar(alike)
     ranked = []
     for other, weight in standing:
         similarity = alike[other.path]
-        close = similarity >= RELATED_TEXT
+        close = similarity >= bar
         reason = REASONS["text" if close else "none"]
         ranked.append(Ranked(other.path, weight * similarity, similarity, reason, related=close))
     return sorted(ranked, key=lambda row: (not row.related, -row.score))

@@ -1,0 +1,131 @@
+import shutil
+
+import pytest
+
+from conftest import REPO
+from sdd.analysis.ranking import rank
+from sdd.analysis.similarity import SHELF
+from sdd.core.project import Project
+from sdd.learnings.index import open_index
+
+TOPICS = {
+    "ledger": "Record refunds and payments in an append-only ledger.",
+    "photos": "Keep thumbnails and photographs in object storage.",
+    "queue": "Deliver webhooks through a durable queue.",
+    "locale": "Translate labels with message catalogues.",
+}
+
+
+def adr(project, number, name, text, status="Accepted"):
+    body = f"# {name}\n\nStatus: {status}\n\n## Decision\n\n{text}\n"
+    project.write(f"docs/adr/{number:04}-{name}.md", body)
+
+
+def spec(project, number, text, file="spec.md"):
+    project.write(f"specs/{number:03}-work/{file}", f"# Work\n\n{text}\n")
+
+
+def ranked(project, number=None, stage="techspec", text=""):
+    index = open_index(Project(project.root))
+    return rank(index, index.feature_at(f"specs/{number:03}-work") if number else None, stage, text)
+
+
+def related(rows):
+    return [row.path.rpartition("/")[2].removesuffix(".md") for row in rows if row.related]
+
+
+@pytest.fixture
+def shop(project):
+    for number, (name, text) in enumerate(TOPICS.items(), 1):
+        adr(project, number, name, text)
+    return project
+
+
+def test_an_empty_project_ranks_nothing(project):
+    assert ranked(project) == ({}, [], [])
+
+
+def test_a_lone_adr_is_found_by_a_name_or_not_at_all(project):
+    adr(project, 1, "ledger", TOPICS["ledger"])
+    (row,) = ranked(project, text="Refund API").adrs
+    assert row.related and 0 < row.similarity <= 1
+    assert related(ranked(project, text="Dark mode").adrs) == []
+
+
+def test_what_is_cited_comes_before_what_is_close(shop):
+    spec(shop, 1, "Refunds and payments. Follows ADR-0004.")
+    rows = ranked(shop, 1).adrs
+    assert related(rows) == ["0004-locale", "0001-ledger"]
+    assert [row.reason for row in rows[:2]] == ["cited by this feature", "shares terms with this feature"]
+    assert ranked(shop, text="Refunds, see ADR-0003").adrs[0].path.endswith("queue.md")
+
+
+def test_drafts_of_this_stage_and_later_are_not_read(shop):
+    spec(shop, 1, "Photographs of each product.")
+    spec(shop, 2, "Refunds.")
+    before = ranked(shop, 2)
+    spec(shop, 2, "Thumbnails and photographs, as in ADR-0003.", "plan.md")
+    spec(shop, 2, "- [ ] T001 Translate labels, as in ADR-0004", "tasks.md")
+    assert ranked(shop, 2) == before
+    assert related(ranked(shop, 2, "tasks").adrs)[0] == "0003-queue"
+
+
+def test_a_successor_takes_over_citations_and_closeness(shop):
+    adr(shop, 1, "ledger", TOPICS["ledger"], "Superseded by ADR-0005")
+    adr(shop, 5, "journal", "Adopt double-entry bookkeeping.")
+    assert related(ranked(shop, text="Refunds").adrs) == ["0005-journal"]
+    spec(shop, 1, "Webhooks. Follows ADR-0001.")
+    rows = ranked(shop, 1).adrs
+    assert related(rows) == ["0005-journal", "0003-queue"]
+    assert rows[0].reason == "replaces docs/adr/0001-ledger.md, which this feature cites"
+
+
+def test_a_standing_adr_needs_no_shared_word_unless_it_was_rejected(shop):
+    adr(shop, 5, "tenancy", "Isolate tenants by schema.", "Proposed")
+    adr(shop, 6, "sharding", "Shard by region.", "Rejected")
+    for number in 1, 2, 3:
+        spec(shop, number, "Invoices. See ADR-0005 and ADR-0006.")
+    assert related(ranked(shop, text="Dark mode").adrs) == ["0005-tenancy"]
+    assert "0006-sharding" in related(ranked(shop, text="Shard by region").adrs)
+
+
+def test_recent_and_similar_features_have_the_louder_vote(shop):
+    spec(shop, 1, "Coupons. See ADR-0004.")
+    spec(shop, 2, "Shipping. See ADR-0002.")
+    assert related(ranked(shop, text="Dark mode").adrs) == ["0002-photos", "0004-locale"]
+    assert related(ranked(shop, text="Coupons").adrs)[0] == "0004-locale"
+
+
+def test_a_close_adr_brings_the_one_it_cites(shop):
+    adr(shop, 1, "ledger", TOPICS["ledger"] + " Builds on ADR-0003.")
+    rows = ranked(shop, text="Refunds").adrs
+    assert sorted(related(rows)) == ["0001-ledger", "0003-queue"]
+    assert "linked with docs/adr/0001-ledger.md" in next(row.reason for row in rows if "queue" in row.path)
+
+
+def test_a_template_does_not_make_features_alike_and_earlier_ones_lead(project):
+    template = "User scenarios, acceptance criteria, functional requirements, measurable outcomes. " * 3
+    for number, text in enumerate(["Refunds", "Photos", "Labels", "Queues", "Refunds", "Refunds"], 1):
+        spec(project, number, template + f"{text}. " * 3)
+    assert related(ranked(project, 5).features) == ["001-work", "006-work"]
+
+
+def test_an_edit_on_any_shelf_is_seen_and_the_cache_changes_nothing(project):
+    for number in range(1, SHELF + 3):
+        spec(project, number, f"Topic{number}x.")
+    assert related(ranked(project, text="Refunds").features) == []
+    spec(project, SHELF, "Refunds. " * 200)
+    spec(project, SHELF + 1, "Refunds and coupons.")
+    warm = ranked(project, text="Refunds")
+    assert related(warm.features) == [f"{SHELF:03}-work", f"{SHELF + 1:03}-work"]
+    shutil.rmtree(project.root / ".sdd")
+    assert ranked(project, text="Refunds") == warm
+
+
+def test_a_stray_word_does_not_bring_an_adr_into_the_examples_pack(project):
+    shutil.copytree(
+        REPO / "examples/toolshed", project.root, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".sdd")
+    )
+    _, manifest = project.pack("Waitlist", "techspec")
+    adrs = [row["path"] for row in manifest["included"] if row["kind"] == "adr"]
+    assert adrs and not any("photo" in path for path in adrs)
