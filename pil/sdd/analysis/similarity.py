@@ -40,7 +40,7 @@ def stem_counts(index: Index, texts: list[Text]) -> list[Counter[str]]:
     told = [text.telling() for text in texts]
     found = index.profiles(source.path for sources in told for source in sources)
     if plans := [source.path for sources in told for source in sources if source.kind == "tasks"]:
-        stems = defaultdict(list)
+        stems: dict[str, list[str]] = defaultdict(list)
         for learning in index.learnings(plans, ["goal", "task"]):
             stems[learning.path] += learning.terms.split()
         found |= {path: Counter(words) for path, words in stems.items()}
