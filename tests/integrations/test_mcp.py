@@ -22,8 +22,8 @@ sys.addaudithook(forbid)
 if sys.argv[1] == "open-a-socket":
     import socket
     socket.socket()
-from sdd.cli.main import main
-main()
+from sdd.__main__ import run
+run()
 """
 
 

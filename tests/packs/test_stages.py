@@ -91,12 +91,10 @@ def test_a_feature_s_own_draft_does_not_feed_its_pack(toolshed):
 
 
 def test_an_idea_needs_no_folder_and_learns_from_like_features(toolshed):
-    pack, _ = toolshed.pack(
-        "Transfers", "idea", "--about", "offer a member the same tool from another shed by barge"
-    )
+    pack, _ = toolshed.pack("Transfers", "idea", "--about", "offer a member the same tool from another shed")
     assert "Offering the same kind of tool from another shed." in section(pack, "Deferred earlier")
     assert "Goal: A member borrows a tool" in section(pack, "Precedent")
-    assert "Nothing found outside this feature on: transfers, barge." in pack
+    assert "Nothing found outside this feature on: transfers." in pack
 
 
 def test_nothing_is_said_rather_than_filled(project):

@@ -6,7 +6,7 @@ import os
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 import click
 
@@ -32,6 +32,7 @@ COMMANDS = {
     "artifact new": "artifact:new",
     "artifact save": "artifact:save",
     "adr new": "artifact:adr_new",
+    "adr accept": "artifact:adr_accept",
     "check": "check:check",
     "trace": "decisions:trace",
     "decisions capture": "decisions:capture",
@@ -101,15 +102,15 @@ def cli(ctx: click.Context, folder: str) -> None:
     ctx.ensure_object(Run).folder = Path(folder)
 
 
-def main() -> NoReturn:
+def main() -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     if sys.getfilesystemencoding() == "ascii":  # accents in arguments and file names would be lost
         import subprocess
 
-        sys.exit(subprocess.call([sys.executable, "-X", "utf8", "-P", "-m", "sdd", *sys.argv[1:]]))
-    sys.exit(execute(sys.argv[1:]))
+        return subprocess.call([sys.executable, "-X", "utf8", "-P", "-m", "sdd", *sys.argv[1:]])
+    return execute(sys.argv[1:])
 
 
 def execute(args: list[str]) -> int:

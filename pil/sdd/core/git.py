@@ -49,7 +49,9 @@ def changed_since(root: Path, commit: str) -> dict[str, tuple[int, int]]:
     untracked = git(root, "ls-files", "-z", "--others", "--exclude-standard") or ""
     new = [path for path in untracked.split("\0") if path]
     changed = {path: (_count_lines(root / path) if len(new) < MOST_COUNTED else 0, 0) for path in new}
-    stat = git(root, "diff", "-z", "--numstat", "--no-renames", "--relative", commit, "--") or ""
+    stat = git(root, "diff", "-z", "--numstat", "--no-renames", "--relative", commit, "--")
+    if stat is None:
+        raise SddError("git_failed", f"git could not diff against {commit}", "Run `git status` to see why.")
     for row in filter(None, stat.split("\0")):
         added, removed, path = row.split("\t", 2)
         changed[path] = (0, 0) if added == "-" else (int(added), int(removed))

@@ -1,5 +1,6 @@
 """Loading YAML that people wrote, within limits."""
 
+import re
 from typing import Any
 
 import yaml
@@ -31,10 +32,18 @@ def load_yaml(text: str, shown: str, *, typed: bool = False, first_line: int = 1
         raise YamlError(shown, line, error.problem or "it cannot be parsed") from error
     except (yaml.YAMLError, ValueError) as error:
         raise YamlError(shown, first_line, str(error).split("\n")[0]) from error
+    except (AttributeError, LookupError, TypeError) as error:  # how PyYAML fails on `!!bool maybe`
+        raise YamlError(shown, first_line, "a value does not fit its `!!` tag") from error
 
 
 def _over_limits(text: str) -> str:
     """Measure the document as its aliases would expand it, before anything is built."""
+    if (
+        len(text) < 20_000
+        and not re.search(r"(?<!\w)&\w|[-?:\[{ ]{50}", text)
+        and text.count("[") + text.count("{") < MAX_DEPTH
+    ):
+        return ""  # with no anchor and no long run of openers, a short text can be neither deep nor large
     sizes: dict[str | None, int] = {}
     open_nodes: list[tuple[str | None, int]] = []
     total = 0

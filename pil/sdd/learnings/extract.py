@@ -44,13 +44,16 @@ _POINTERS_ONLY = ("archived", "procedural", "roadmap")
 _NOT_READ = re.compile(r"(?:DISCUSSION-LOG|checklists/[^/]*|/index|/readme)\.md$", re.I)
 
 
+def is_read(path: str, kind: str) -> bool:
+    """False for what is only listed or pointed to, never quoted."""
+    return kind not in _POINTERS_ONLY and not (kind == "note" and _NOT_READ.search(path))
+
+
 def extract(document: Document, path: str, kind: str) -> list[Statement]:
-    if kind in _POINTERS_ONLY:
+    if not is_read(path, kind):
         description = "".join(texts_of(document.front.get("description")))
         text = clip(plain(description or document.title))
         return [Statement("pattern", text, 1, role="reference")] if text and kind == "procedural" else []
-    if _NOT_READ.search(path) and kind == "note":
-        return []
     if kind == "promoted":  # its paragraphs and tables only introduce the list, or repeat the ADRs
         document = replace(
             document,
@@ -62,9 +65,7 @@ def extract(document: Document, path: str, kind: str) -> list[Statement]:
     statements = read_sections(document, kind, _whole_file_meaning(path, kind))
     statements = [found for found in statements if found.type not in _NOT_FROM.get(kind, ())]
     if kind == "tasks":
-        statements = [
-            found for found in statements if found.type in _FROM_PLANS and not _in_task(document, found)
-        ]
+        statements = [found for found in statements if found.type in _FROM_PLANS]
     if kind == "adr" and not any(found.type == "decision" for found in statements):
         statements += (
             _by_title(document) if statements else _opening(document, "decision") or _by_title(document)
@@ -104,11 +105,6 @@ def _opening(document: Document, wanted: str) -> list[Statement]:
     return [_guessed(wanted, block.text, block.line) for block in islice(prose, 3)]
 
 
-def _in_task(document: Document, found: Statement) -> bool:
-    """A decision that a task cites is not one that it makes."""
-    return any(tag.name == "task" and tag.line <= found.line <= tag.end for tag in document.tags)
-
-
 def _by_title(document: Document) -> list[Statement]:
     """An ADR's title is its decision in short."""
     first = next((block for block in document.blocks if block.kind == "heading"), None)
@@ -121,6 +117,6 @@ def _guessed(wanted: str, text: str, line: int) -> Statement:
 
 def _prohibitions(document: Document) -> Iterator[Statement]:
     must = document.front.get("must_haves")
-    for text in texts_of(must.get("prohibitions") if isinstance(must, dict) else None):
+    for text in texts_of(must.get("prohibitions") if isinstance(must, dict) else None)[:MAX_STATEMENTS]:
         line = document.text.count("\n", 0, max(document.text.find(text[:30]), 0)) + 1
         yield Statement("constraint", clip(plain(text)), line, role="prohibition")

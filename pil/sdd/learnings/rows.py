@@ -10,7 +10,8 @@ from sdd.core.redact import redact, redact_all
 from sdd.core.text import approval_digest, digest
 from sdd.core.yamlio import load_yaml
 from sdd.learnings import manifests
-from sdd.learnings.extract import extract
+from sdd.learnings.extract import extract, is_read
+from sdd.learnings.headings import Meaning, meaning_of
 from sdd.learnings.prose import clip, plain
 from sdd.learnings.statement import Statement
 from sdd.learnings.terms import terms
@@ -20,8 +21,10 @@ from sdd.sources.markdown import Document, parse
 from sdd.sources.relations import relations
 
 _PROFILED = ("adr", "idea", "prd", "spec", "context", "techspec")
-PROFILE_TERMS = 500
+PROFILE_TERMS = 1000
+HEADER_LINES = 20  # all that is parsed of a file that gives only its title and state
 _SOURCE_LINKS = re.compile(r" \((?:\[[^\[\]\n]{1,100}\]\([^()\n]{1,300}\)(?:, )?){1,20}\)$", re.M)
+REFERENCES = Meaning("constraint", "reference")
 Row = tuple[Any, ...]
 
 
@@ -38,9 +41,8 @@ def rows_for(
     elif kind in ("manifest", "events"):
         statements = manifests.read(path, text)
     elif kind != "config":
-        document = parse(
-            _without_own_blocks(_SOURCE_LINKS.sub("", safe) if kind in ("promoted", "rules") else safe)
-        )
+        body = _without_own_blocks(_SOURCE_LINKS.sub("", safe) if kind in ("promoted", "rules") else safe)
+        document = parse(body, most_lines=None if is_read(path, kind) else HEADER_LINES)
         title = clip(plain(document.title), 160)
         facts = _facts(document, path, kind)
         statements = extract(document, path, kind)
@@ -71,8 +73,11 @@ def _without_own_blocks(text: str) -> str:
 
 def _facts(document: Document, path: str, kind: str) -> dict[str, Any]:
     facts = status.declared(document)
-    facts["problems"] = document.problems[:10]
+    facts["problems"] = document.problems[:10] if is_read(path, kind) else []
     facts["cites"] = Counter(adr_refs(document.text))
+    if kind == "context":  # "No external specs" is an answer too
+        scopes = (block.scope for block in document.blocks if block.kind != "heading")
+        facts["references"] = any(meaning_of(name) == REFERENCES for scope in set(scopes) for name in scope)
     if kind == "adr":
         facts |= relations(document, facts.get("status", ""))
         facts.setdefault("date", status.date_in(path.rpartition("/")[2]))
@@ -87,14 +92,18 @@ def _learning_rows(
 ) -> tuple[list[Row], list[tuple[str, str, str]]]:
     rows: dict[str, Row] = {}
     named = []
+    # Decoding entities or dropping markup can put a secret back together. One look at all is the quick way.
+    derived = "\n".join(f"{found.text}\n{found.section}\n{found.extra or ''}" for found in statements)
+    is_clean = redact(derived) == derived
     for found in statements:
-        # Decoding entities or dropping markup can put a secret back together.
-        text, extra = redact(found.text), redact_all(found.extra)
+        if not is_clean:
+            found.text, found.section, found.extra = redact_all([found.text, found.section, found.extra])
+        text, extra = found.text, found.extra
         learning_id = "L-" + digest(f"{path}\n{found.ref if found.type == 'task' else ''}{text}")[:12]
         if learning_id in rows:
             continue
         whole = found.whole or text
-        governed = affects if found.type in ("decision", "rejected_option") else []
+        governed = affects[:40] if found.type in ("decision", "rejected_option") else []
         extra["paths"] = list(dict.fromkeys([*extra.get("paths", ()), *governed, *named_paths(whole)]))[:40]
         extra["cites"] = [name for name in cited_ids(whole) if name != found.ref][:60]
         extra = {key: value for key, value in extra.items() if value}

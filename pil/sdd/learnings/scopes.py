@@ -30,6 +30,8 @@ def is_option(meaning: Meaning | None) -> bool:
 
 
 def read_scope(names: tuple[str, ...], default: Meaning | None, kind: str) -> Scope:
+    if "<task>" in names:  # a decision that a task cites is not one that it makes
+        return Scope(IGNORE)
     meaning, title, depth, amendment = default, "", 1, ""
     for name in names:
         found, title = read_heading(name)

@@ -98,7 +98,7 @@ def _under_headings(document: Document) -> Iterator[Statement]:
 
 def _listed(document: Document) -> Iterator[Statement]:
     blocks = document.blocks
-    count = 0
+    count, has_boxes = 0, any(block.checkbox for block in blocks)
     for at, block in enumerate(blocks):
         if block.kind not in ("item", "row"):
             continue
@@ -110,7 +110,7 @@ def _listed(document: Document) -> Iterator[Statement]:
             not named and section and section.type in ("criterion", "ignore")
         ):
             continue
-        if not block.checkbox and (block.level > 1 or any(other.checkbox for other in blocks)):
+        if not block.checkbox and (block.level > 1 or has_boxes):
             continue  # a mention of a task, as in a list of dependencies
         if not named and _under_named_task(blocks, block):
             continue
@@ -172,6 +172,8 @@ def _task(ref: str, title: str, line: int, body: list[Block]) -> Statement:
             label = ""
         elif key in _STATUS_LABELS:
             extra["done"] = state_of(rest) == "approved"
+        elif own_label and meaning and meaning.type == "code_area":
+            extra["files"] = named_paths(rest)
         elif text and key in _FIELDS:
             extra.setdefault("prompt", clip(plain(rest), 700))
         elif (

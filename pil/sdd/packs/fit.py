@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from sdd.core.errors import SddError
 from sdd.core.text import tokens
-from sdd.learnings.prose import clip
 from sdd.packs.model import Item
 
 OWN_SHARE = 0.45  # of the budget, before ADRs and other features have had their turn
@@ -40,6 +39,8 @@ def _shorten(locked: list[Item], budget: int) -> None:
     """The opening sentences of every locked decision serve better than the whole of a few."""
     room = OWN_SHARE * 4 * budget - sum(len(item.place) for item in locked)
     if sum(len(item.text) for item in locked) > room:
+        from sdd.learnings.prose import clip
+
         for item in locked:
             short = clip(item.text, max(120, int(room / len(locked))))
             item.text = short if short == item.text or short.endswith("…") else f"{short} […]"

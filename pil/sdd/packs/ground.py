@@ -85,4 +85,5 @@ class Ground:
     def first_goal(self, learnings: list[Learning]) -> Learning | None:
         """What a feature is for, from the document that is best placed to say."""
         goals = [(self.index.sources[each.path].kind, each) for each in learnings if each.type == "goal"]
+        goals.sort(key=lambda pair: pair[1].section.lower().startswith("probl"))
         return next((goal for best in _STATING_GOALS for kind, goal in goals if kind == best), None)

@@ -81,14 +81,20 @@ def _precedent(ground: Ground, slot: Slot) -> Candidates:
         goal = ground.first_goal(fitting)
         found = [goal] if goal else relevance.best_first(fitting, 1 if position else 0.6)[:20]
         if position == 0 and row.similarity >= VERY_CLOSE:
-            # A decision says how, so it seldom repeats the words of the feature that it will bind.
-            decided = relevance.best_first(each for each in fitting if each.type == "decision")
-            found += [each for each in decided[:3] if each not in found]
+            # Decisions and lessons say how, so they seldom repeat the words of the feature that they bind.
+            lasting = relevance.best_first(each for each in fitting if _lasts(ground, each))
+            found += [each for each in lasting[:3] if each not in found]
         nearness = (row.score / ground.closest[0].score) ** 0.5
         # Each further statement from one feature counts for less, so that the others are heard.
-        scored += [(nearness * relevance.score(each) * 0.85**n, each) for n, each in enumerate(found)]
+        for n, each in enumerate(found):
+            chosen_to_last = each.role == "locked" or ground.index.sources[each.path].kind == "memory"
+            scored.append((nearness * relevance.score(each) * 0.85**n * (1 + chosen_to_last), each))
     for _, each in sorted(scored, key=lambda pair: -pair[0]):
         yield each, "from one of the closest features"
+
+
+def _lasts(ground: Ground, learning: Learning) -> bool:
+    return learning.type == "decision" or ground.index.sources[learning.path].kind == "memory"
 
 
 def _governing(ground: Ground, slot: Slot) -> Candidates:

@@ -69,7 +69,8 @@ class Selection:
                 count += 1
 
     def _is_new(self, slot: Slot, learning: Learning) -> bool:
-        if slot.section == "locked" or slot.origin == "cited":
+        # Two criteria may differ by one word. If the feature gave each an ID, they are two.
+        if slot.section == "locked" or slot.origin == "cited" or (slot.origin == "own" and learning.ref):
             return self._said.insist(learning)
         # One hand-over is usually written in several of a feature's documents, in other words each time.
         return self._said.add(learning, 0.45) if slot.origin == "handed" else self._said.add(learning)

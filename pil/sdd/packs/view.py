@@ -19,8 +19,7 @@ from sdd.sources.names import short_name
 def about_work(ground: Ground, conflicts: list[Conflict]) -> dict[str, Any]:
     """What does not depend on the budget."""
     feature, focus, features = ground.feature, ground.focus, ground.index.features
-    contexts = [source.path for source in ground.earlier if source.kind == "context"]
-    has_references = any(each.role == "reference" for each in ground.own)
+    unreferenced = [s.path for s in ground.earlier if s.kind == "context" and not s.facts.get("references")]
     certainties = [conflict.certainty for conflict in conflicts]
     return {
         "stage": ground.request.stage,
@@ -33,7 +32,7 @@ def about_work(ground: Ground, conflicts: list[Conflict]) -> dict[str, Any]:
         "task": {"id": focus.task.id if focus.task else "", "chosen": focus.chosen},
         "progress": {"done": sum(task.done for task in focus.tasks), "total": len(focus.tasks)},
         "diff": focus.diff and _diff(focus.diff),
-        "without_references": "" if has_references else "".join(contexts[:1]),
+        "without_references": "".join(unreferenced[:1]),
         "nothing_on": _nothing_on(ground),
         "conflicts": {certainty: certainties.count(certainty) for certainty in ("confirmed", "possible")},
     }
@@ -49,8 +48,8 @@ def _diff(diff: Diff) -> dict[str, Any]:
 
 
 def _nothing_on(ground: Ground) -> list[str]:
-    """Words of the name and --about that no statement outside the feature holds."""
-    typed = re.findall(r"[^\W_]{4,}", f"{ground.name} {ground.request.about}".lower())
+    """Words of the name that no statement outside the feature holds."""
+    typed = re.findall(r"[^\W_]{4,}", ground.name.lower())
     elsewhere = ground.relevance.elsewhere
     return list({stem: word for word in typed for stem in terms(word) if elsewhere.get(stem) == 0}.values())[
         :5

@@ -7,8 +7,10 @@ from typing import Any, Literal
 from markdown_it.token import Token
 
 from sdd.core.yamlio import YamlError, load_yaml
-from sdd.sources.scanner import MAX_NESTING, scan
+from sdd.sources.block_rules import MAX_NESTING
+from sdd.sources.scanner import scan
 
+MAX_NAME = 500  # of a heading or a column, as each block under it carries it
 _CHECKBOX = re.compile(r"\[([ xX~/-]?)\]\*?(?:\s+|$)")
 _FRONTMATTER = re.compile(r"\A\s*+^---[ \t]*\n(?=[ \t]*(?:#.*\n\s*+)*+[\w\"'][^\n:]*:)", re.M)
 _FRONTMATTER_END = re.compile(r"^(?:---|\.\.\.)[ \t]*$", re.M)
@@ -58,12 +60,15 @@ class Document:
         return [block for block in self.blocks if first <= block.line <= last]
 
 
-def parse(text: str) -> Document:
+def parse(text: str, most_lines: int | None = None) -> Document:
     """Read normalised text. Never raises: what cannot be read goes to `problems`."""
     document = Document(text)
     _read_frontmatter(document)
-    lines = text.split("\n")[document.body_line - 1 :]
-    _Builder(document, *scan(lines, document.body_line)).run()
+    lines = text.split("\n")[document.body_line - 1 :][:most_lines]
+    tokens, numbers, stopped = scan(lines, document.body_line)
+    if stopped:
+        document.problems.append((stopped, "it has too many blocks to read past this line; split the file"))
+    _Builder(document, tokens, numbers).run()
     return document
 
 
@@ -87,6 +92,8 @@ def _read_frontmatter(document: Document) -> None:
 
 
 def _without_comments(text: str) -> str:
+    if "<!--" not in text:
+        return text
     kept, at = [], 0
     while (start := text.find("<!--", at)) >= 0 and (end := text.find("-->", start)) >= 0:
         in_code = text[start - 1 : start] == "`"
@@ -104,7 +111,6 @@ class _Builder:
         self.scope: tuple[str, ...] = ()
         self.items: list[int] = []
         self.quotes = 0
-        self.header: tuple[str, ...] = ()
 
     def run(self) -> None:
         for at, token in enumerate(self.tokens):
@@ -135,7 +141,7 @@ class _Builder:
             keep -= 1
         self.enter(keep)
         self.add("heading", text, token).level = level
-        self.enter(keep, (level, text, None))
+        self.enter(keep, (level, text[:MAX_NAME], None))
 
     def paragraph(self, token: Token, at: int) -> None:
         text = _without_comments(self.tokens[at + 1].content)
@@ -170,16 +176,10 @@ class _Builder:
         ):
             self.document.problems.append((block.line, "a code fence is never closed"))
 
-    def row(self, token: Token, at: int) -> None:
-        cells = []
-        while self.tokens[at := at + 1].type != "tr_close":
-            if self.tokens[at].type == "inline":
-                cells.append(_without_comments(self.tokens[at].content))
-        if self.tokens[at - 1].type == "th_close":
-            self.header = tuple(cells)
-        else:
-            block = self.add("row", " | ".join(cells), token)
-            block.cells, block.header = tuple(cells), self.header
+    def row(self, token: Token, _: int) -> None:
+        cells = tuple(map(_without_comments, token.meta["cells"]))
+        block = self.add("row", " | ".join(cells), token)
+        block.cells, block.header = cells, tuple(name[:MAX_NAME] for name in token.meta["header"])
 
     def tag(self, token: Token, _: int) -> None:
         tag = Tag(token.tag, token.info, self.numbers[(token.map or (0,))[0]], self.numbers[-1])
@@ -206,7 +206,7 @@ _HANDLERS = {
     "blockquote_close": _Builder.quote,
     "fence": _Builder.code,
     "code_block": _Builder.code,
-    "tr_open": _Builder.row,
+    "row": _Builder.row,
     "tag_open": _Builder.tag,
     "tag_close": _Builder.tag_end,
 }

@@ -1,0 +1,43 @@
+"""A learning as search, why, the hooks and the pull request summary show it."""
+
+from typing import Any
+
+from sdd.analysis.search import statuses_of
+from sdd.analysis.why import governing
+from sdd.learnings.index import Index
+from sdd.learnings.model import Learning
+from sdd.packs.labels import label_of
+
+Statement = dict[str, Any]
+
+
+def statement(index: Index, learning: Learning, status: str) -> Statement:
+    source = index.sources[learning.path]
+    successor = index.adrs.successor(source.path) if source.kind == "adr" else None
+    amenders = index.adrs.amenders(source.path) if source.kind == "adr" else []
+    return {
+        "id": learning.id,
+        "type": learning.type,
+        "role": learning.role,
+        "ref": learning.ref,
+        "text": learning.text,
+        "path": learning.path,
+        "line": learning.line,
+        "feature": source.feature or None,
+        "authority": label_of(index, source),
+        "status": status,
+        "superseded_by": successor.path if successor else None,
+        "amended_by": [amender.path for amender in amenders],
+    }
+
+
+def reasons(index: Index, paths: list[str], limit: int) -> tuple[list[Statement], int]:
+    """The best statements that govern these files, and how many more there are."""
+    found = governing(index, paths)
+    rows = found[:limit]
+    statuses = statuses_of(index, [row.learning for row in rows])
+    shown = [
+        statement(index, row.learning, status) | {"governs": row.path, "via": row.via}
+        for row, status in zip(rows, statuses, strict=True)
+    ]
+    return shown, len(found) - len(rows)
