@@ -93,7 +93,7 @@ def test_a_feature_s_own_draft_does_not_feed_its_pack(toolshed):
 def test_an_idea_needs_no_folder_and_learns_from_like_features(toolshed):
     pack, _ = toolshed.pack("Transfers", "idea", "--about", "offer a member the same tool from another shed")
     assert "Offering the same kind of tool from another shed." in section(pack, "Deferred earlier")
-    assert "Goal: A member borrows a tool" in section(pack, "Precedent")
+    assert "Goal: A member joins the queue" in section(pack, "Precedent")
     assert "Nothing found outside this feature on: transfers." in pack
 
 

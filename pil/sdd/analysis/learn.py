@@ -60,13 +60,13 @@ def statuses(index: Index, learnings: Iterable[Learning]) -> dict[str, str]:
     contested = contested_by(all_conflicts(index, confirmed_only=True))
     found = {}
     for each in learnings:
-        state = index.sources[each.path].state
-        if state in ("superseded", "rejected") or each.role == "superseded":
+        source = index.sources[each.path]
+        if source.is_retired or each.role == "superseded":
             found[each.id] = "superseded"
         elif each.id in contested:
             found[each.id] = "conflict"
         else:
-            found[each.id] = "stale" if state == "edited" or each.id in vanished else "active"
+            found[each.id] = "stale" if source.state == "edited" or each.id in vanished else "active"
     return found
 
 

@@ -18,10 +18,6 @@ OWN = "the feature's own document"
 _STATING_GOALS = ("prd", "idea", "context", "spec", "techspec", "tasks")
 
 
-def is_retired(source: Source) -> bool:
-    return source.state in ("superseded", "rejected")
-
-
 class Ground:
     def __init__(self, index: Index, request: Request) -> None:
         self.index, self.request = index, request
@@ -46,14 +42,14 @@ class Ground:
     def _in_hand(self, source: Source) -> bool:
         """Of the plans, an execution pack reads only its own task's."""
         task = self.focus.task
-        return not is_retired(source) and (source.kind != "tasks" or not task or source.path == task.path)
+        return not source.is_retired and (source.kind != "tasks" or not task or source.path == task.path)
 
     def is_own(self, path: str) -> bool:
         return self.feature is not None and self.index.sources[path].feature == self.feature.path
 
     def read(self, sources: Iterable[Source], origin: str) -> list[Learning]:
         """The learnings of these sources, of the types that the recipe takes from `origin`."""
-        paths = tuple(source.path for source in sources if not is_retired(source))
+        paths = tuple(source.path for source in sources if not source.is_retired)
         if (paths, origin) not in self._read:
             slots = (slot for slot in self.recipe.slots if slot.origin == origin)
             types = {wanted.partition(":")[0] for slot in slots for wanted in slot.wanted.split()}

@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from sdd.core.text import fold, slugify
 from sdd.learnings.model import Learning
-from sdd.packs.ground import OWN, Ground, is_retired
+from sdd.packs.ground import OWN, Ground
 from sdd.packs.recipes import Slot
 from sdd.sources.ids import id_key
 from sdd.sources.model import Feature
@@ -120,7 +120,7 @@ def _handed(ground: Ground, slot: Slot) -> Candidates:
         for each in slot.among(ground.index.containing(needle, ("pending", "rejected_option", "decision"))):
             source, text = ground.index.sources[each.path], fold(each.text)
             handed = each.type == "pending" or each.role == "deferred" or _HAND_OVER.search(text)
-            earlier = source.feature in before and not ground.is_own(each.path) and not is_retired(source)
+            earlier = source.feature in before and not ground.is_own(each.path) and not source.is_retired
             if handed and earlier and re.search(pattern, text):
                 yield each, "hands work to this feature by name"
 

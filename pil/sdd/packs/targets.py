@@ -34,9 +34,7 @@ def artifact_path(feature: Feature, stage: str) -> str:
         name = STAGES[stage].file
     usual = f"{feature.path}/{name}"
     existing = [source.path for source in feature.of_kind(_KINDS.get(stage, stage))]
-    artifacts = feature.map.get("artifacts")
-    entry = artifacts.get(stage) if isinstance(artifacts, dict) else None
-    mapped = str(entry.get("file", "")).replace("\\", "/") if isinstance(entry, dict) else ""
+    mapped = str(feature.recorded("artifacts", stage).get("file", "")).replace("\\", "/")
     known = {source.path for source in feature.sources}
     for path in (mapped, f"{feature.path}/{mapped}", usual):
         if path in known:

@@ -30,6 +30,10 @@ class Source:
     #   supersedes, superseded_by, amends, amended_by: [[ADR reference, line]]
     facts: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def is_retired(self) -> bool:
+        return self.state in ("superseded", "rejected")
+
 
 @dataclass(slots=True)
 class Feature:
@@ -47,11 +51,21 @@ class Feature:
     map_error: str = ""
     sources: list[Source] = field(default_factory=list)
 
+    def recorded(self, *keys: str) -> dict[str, Any]:
+        """The table at these keys of the map; empty if the map has none there."""
+        table: Any = self.map
+        for key in keys:
+            table = table.get(key) if isinstance(table, dict) else None
+        return table if isinstance(table, dict) else {}
+
+    @property
+    def track(self) -> str:
+        """`full` or `quick` for a feature made by `sdd new`; else empty."""
+        return str(self.recorded("orchestration").get("track") or "").strip().lower()
+
     @property
     def is_quick(self) -> bool:
-        """Whether it is on the track whose one artifact is the task list."""
-        recorded = self.map.get("orchestration")
-        return isinstance(recorded, dict) and str(recorded.get("track")).strip().lower() == "quick"
+        return self.track == "quick"
 
     def of_kind(self, *kinds: str) -> list[Source]:
         return [source for source in self.sources if source.kind in kinds]
