@@ -16,6 +16,11 @@ from sdd.core.project import Project
 OVERRIDES = ".agents/sdd/templates"
 BUILTIN = "builtin/"  # `{% extends "builtin/packs/prd.md.j2" %}` reaches past an override
 MAX_OUTPUT = 5_000_000
+# What a mistake in a template can raise. Python refuses deeply nested blocks with a SyntaxError.
+_FAULTS = (
+    jinja2.TemplateError, ArithmeticError, AssertionError, AttributeError, LookupError, MemoryError,
+    RuntimeError, SyntaxError, TypeError, ValueError,
+)  # fmt: skip
 
 
 class _Loader(jinja2.BaseLoader):
@@ -43,8 +48,13 @@ class _Compiled(jinja2.FileSystemBytecodeCache):
 
 
 @cache
-def _environment(project: Project) -> jinja2.Environment:
-    environment = ImmutableSandboxedEnvironment(
+def _environment(project: Project, overridden: bool) -> jinja2.Environment:
+    sandbox = ImmutableSandboxedEnvironment
+    if overridden:
+        from sdd.core.metering import Metered
+
+        sandbox = Metered
+    environment = sandbox(
         loader=_Loader(project),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -52,7 +62,7 @@ def _environment(project: Project) -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     with suppress(OSError, RuntimeError):
-        environment.bytecode_cache = _Compiled(pattern="sdd-%s.cache")
+        environment.bytecode_cache = _Compiled(pattern=f"sdd-{sandbox.__name__}-%s.cache")
     return environment
 
 
@@ -69,12 +79,13 @@ def render(project: Project, template: str, /, **variables: object) -> str:
     language = str(variables.setdefault("language", project.config["language"]))
     variables["t"] = words_of(template.split("/")[0], language)
     parts, size = [], 0
+    environment = _environment(project, (project.root / OVERRIDES).is_dir())
     try:
-        for part in _environment(project).get_template(template).generate(variables):
+        for part in environment.get_template(template).generate(variables):
             parts.append(part)
             if (size := size + len(part)) > MAX_OUTPUT:
                 raise OverflowError(f"it writes more than {MAX_OUTPUT:,} characters")
-    except (jinja2.TemplateError, ArithmeticError, LookupError, RuntimeError, TypeError, ValueError) as error:
+    except _FAULTS as error:
         raise SddError(
             "bad_template",
             f"{_place(error) or template}: {getattr(error, 'message', None) or error}",
