@@ -35,7 +35,7 @@ def read_jsonl(project: Project, relative: str) -> list[dict[str, Any]]:
     records = []
     with suppress(OSError), open(project.path(relative), "rb") as file:
         for line in file:
-            with suppress(ValueError):
+            with suppress(ValueError, RecursionError):
                 if isinstance(record := json.loads(line), dict):
                     records.append(record)
     return records

@@ -4,6 +4,7 @@ import codecs
 import hashlib
 import re
 import unicodedata
+from typing import Literal
 
 _BOMS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -13,6 +14,7 @@ _BOMS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _ACCENTS = re.compile("[\u0300-\u036f]")
+_MARK_RUN = re.compile(r"([^\w\x00-\x7f]{100})")
 _WORD = re.compile(r"[^\W_]+")
 _TICK = re.compile(r"^([ \t>]*(?:[-*+]|\d+[.)])[ \t]+)\[[xX~-]\]", re.M)
 _CONTROL = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f-\x84\u202a-\u202e\u2066-\u2069]")
@@ -46,7 +48,14 @@ def decode(data: bytes) -> str:
 
 def normalise(text: str) -> str:
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    return unicodedata.normalize("NFC", text)
+    return _in_form("NFC", text)
+
+
+def _in_form(form: Literal["NFC", "NFKD"], text: str) -> str:
+    """Python sorts a run of accents in quadratic time, so a very long run goes in pieces."""
+    if len(text) < 1000 or unicodedata.is_normalized(form, text):
+        return unicodedata.normalize(form, text)
+    return "".join(unicodedata.normalize(form, piece) for piece in _MARK_RUN.split(text))
 
 
 def digest(text: str) -> str:
@@ -63,7 +72,7 @@ def fold(text: str) -> str:
     """Lower case, without accents."""
     if text.isascii():
         return text.lower()
-    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text))).casefold()
+    return _in_form("NFC", _ACCENTS.sub("", _in_form("NFKD", text))).casefold()
 
 
 def words(text: str) -> list[str]:

@@ -74,5 +74,6 @@ def _events(text: str) -> Iterator[Statement]:
             record = json.loads(line)
             summary = record.get("summary") or record.get("message") if isinstance(record, dict) else None
             if isinstance(summary, str) and summary.strip():
-                known = record.get("type") in TYPES and record["type"] != "task"
+                summary = summary.encode(errors="replace").decode()  # JSON can spell half a character
+                known = str(record.get("type")) in TYPES and record["type"] != "task"
                 yield Statement(record["type"] if known else "evidence", clip(plain(redact(summary))), number)

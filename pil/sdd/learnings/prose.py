@@ -37,9 +37,10 @@ def unescape(text: str) -> str:
 
 
 def sentences(text: str) -> list[str]:
-    found, start = [], 0
+    found, start, counted, ticks = [], 0, 0, 0
     for end in _SENTENCE_END.finditer(text):
-        if text.count("`", start, end.start()) % 2 == 0:
+        ticks, counted = ticks + text.count("`", counted, end.start()), end.start()
+        if ticks % 2 == 0:
             found.append(text[start : end.end()].strip())
             start = end.end()
     return [*found, text[start:].strip()] if text[start:].strip() else found

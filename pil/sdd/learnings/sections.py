@@ -111,7 +111,7 @@ class _Reader:
     def statement(self, unit: Unit, meaning: Meaning, lead: str) -> None:
         own = plain(unit.text)
         apart = [child for child in unit.children if _stands_apart(child, meaning)]
-        rest = [child for child in unit.children if child not in apart]
+        rest = [child for child in unit.children if not _stands_apart(child, meaning)]
         whole = Unit(unit.text, unit.block, unit.line, rest).flat() if rest else own
         each = (len(whole) - len(own)) / max(len(rest), 1)
         too_long = len(whole) > LIMIT and each > 70

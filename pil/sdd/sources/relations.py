@@ -54,16 +54,16 @@ def relations(document: Document, status: str) -> dict[str, list[tuple[str, int]
             # A note deep in a record that still says "accepted" retires a passage, not the record.
             only_a_note = name == "superseded_by" and status == "approved" and not in_header and line > 20
             name = _AS_PART.get(name, name) if in_part or only_a_note else name
-            named = [ref for number in re.findall(r"\d+", objects[2]) for ref in refs[int(number)]]
+            named = [ref for number in re.findall(r"\d+", objects[2]) for ref in refs.get(number, ())]
             found.setdefault(name, []).extend((ref, line) for ref in named)
     return {name: list(dict.fromkeys(named)) for name, named in found.items() if named}
 
 
-def _masked(text: str) -> tuple[list[list[str]], str]:
-    refs: list[list[str]] = []
+def _masked(text: str) -> tuple[dict[str, list[str]], str]:
+    refs: dict[str, list[str]] = {}
 
     def mask(match: re.Match[str]) -> str:
-        refs.append(adr_refs(match[0]))
+        refs[str(len(refs))] = adr_refs(match[0])
         return f"@{len(refs) - 1}"
 
     # `Supersedes: 12` and `superseded by 0012` need no "ADR" before the number.
