@@ -247,3 +247,22 @@ def test_a_later_stage_implies_approval_only_in_other_kits(project):
             project.write(f"{folder}/{name}", "**Status**: Draft\n")
     assert "[PRD, approval inferred]" in project.pack("001", "tasks")[0]
     assert "[PRD, draft]" in project.pack("b", "tasks")[0]
+
+
+def test_a_phase_that_is_only_in_the_roadmap_gets_a_pack_from_its_goal(project):
+    project.write(
+        ".planning/ROADMAP.md", "### Phase 2: Exports\n**Goal**: Members download their invoices.\n"
+    )
+    project.write(
+        ".planning/phases/01-a/01-CONTEXT.md", "<deferred>\n- Invoice download (Phase 2)\n</deferred>\n"
+    )
+    pack, manifest = project.pack("2", "discuss")
+    assert "Goal: Members download their invoices. `.planning/ROADMAP.md:2`" in pack
+    assert "Invoice download" in section(pack, "Left for this feature")
+    assert manifest["next_artifact"] == ".planning/phases/02-exports/02-CONTEXT.md"
+
+
+def test_criteria_that_differ_by_a_word_are_both_kept(project):
+    criteria = "- AC-01: A saved list is loaded at start.\n- AC-02: No saved list is loaded at start.\n"
+    project.write("docs/x/02-prd.md", f"## Acceptance criteria\n{criteria}")
+    assert section(project.pack("x", "review")[0], "Requirements and criteria").count("- AC-0") == 2

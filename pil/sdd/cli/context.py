@@ -30,7 +30,7 @@ def build(
 ) -> int:
     """Print the few statements that bind one stage of a feature, each with its source."""
     try:
-        feature = run.feature(name)
+        feature = run.feature(name, planned=True)
     except SddError as error:
         if stage != "idea" or error.code != "unknown_feature":  # an idea may come before its folder
             raise

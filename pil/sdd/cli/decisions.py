@@ -42,7 +42,6 @@ def capture(
     discretion, specifics, deferred and reviewed_todos are lists of text.
     """
     from sdd.checks.decisions.form import form_findings
-    from sdd.checks.decisions.roadmap import planned_phase
     from sdd.checks.decisions.spec import spec_of
     from sdd.checks.findings import configured
     from sdd.cli.proposals import offer
@@ -51,12 +50,7 @@ def capture(
     from sdd.workflow.capture_express import from_prd as prd_record
 
     index = run.open_index(rehash=True)
-    try:
-        feature = run.feature(name)
-    except SddError as error:
-        if not (planned := error.code == "unknown_feature" and planned_phase(index, name or "")):
-            raise
-        feature = planned
+    feature = run.feature(name, planned=True)
     records = [_record(run, file or "-")] if file or not (from_prd or from_adr or refresh) else []
     records += [prd_record(index, from_prd)] if from_prd else []
     records += [adr_record(index, feature, adr) for adr in from_adr]

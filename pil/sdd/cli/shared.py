@@ -55,10 +55,20 @@ class Run:
         self.index = open_index(self.project, rehash=rehash, progress=sys.stderr.isatty())
         return self.index
 
-    def feature(self, name: str | None) -> "Feature":
+    def feature(self, name: str | None, *, planned: bool = False) -> "Feature":
+        """With `planned`, a GSD phase that so far is only in the roadmap will do."""
         from sdd.sources.names import find_feature
 
-        feature = find_feature(self.project, self.index.features, name)
+        try:
+            feature = find_feature(self.project, self.index.features, name)
+        except SddError as error:
+            from sdd.analysis.roadmap import planned_phase
+
+            if not (
+                phase := planned and error.code == "unknown_feature" and planned_phase(self.index, name or "")
+            ):
+                raise
+            feature = phase
         self.event["feature"] = feature.path
         return feature
 

@@ -5,11 +5,12 @@ from functools import cached_property
 
 from sdd.analysis.precedence import standing
 from sdd.analysis.ranking import rank
+from sdd.core.redact import redact
 from sdd.core.stages import ORDER
 from sdd.learnings.index import Index
 from sdd.learnings.model import Learning
 from sdd.packs.focus import focus_of
-from sdd.packs.model import Request
+from sdd.packs.model import Item, Request
 from sdd.packs.recipes import RECIPES
 from sdd.packs.relevance import Relevance
 from sdd.sources.model import Source
@@ -24,20 +25,39 @@ class Ground:
         self.feature, self.recipe = request.feature, RECIPES[request.stage]
         self.name = self.feature.name if self.feature else request.name
         self.focus = focus_of(index, request)
-        asked = f"{self.name} {request.about} {self.focus.text}"
+        sources = self.feature.sources if self.feature else []
+        before = ORDER[request.stage]
+        self.earlier = [s for s in sources if ORDER.get(s.stage, before) < before and s.kind != "adr"]
+        self.planned = self._roadmap_goal()
+        asked = f"{self.name} {request.about} {self.focus.text} {self.planned.text if self.planned else ''}"
         self.ranking = rank(index, self.feature, request.stage, f"{asked} {self.focus.cited_adrs}")
         self.closest = [row for row in self.ranking.features if row.related][: self.recipe.features]
         related = [row for row in self.ranking.adrs if row.related]
         self.adrs = related[: max(self.recipe.adrs, sum(row.cited for row in related))]
 
-        sources = self.feature.sources if self.feature else []
-        before = ORDER[request.stage]
-        self.earlier = [s for s in sources if ORDER.get(s.stage, before) < before and s.kind != "adr"]
         whole = index.learnings([source.path for source in sources])
         ranks = {source.path: standing(source) for source in self.earlier if self._in_hand(source)}
         self.own = sorted((each for each in whole if each.path in ranks), key=lambda each: ranks[each.path])
         self.relevance = Relevance(index, asked, self.own, whole)
         self._read: dict[tuple[tuple[str, ...], str], list[Learning]] = {}
+
+    def _roadmap_goal(self) -> Item | None:
+        """Before a GSD phase has documents, the roadmap is all that says what it is for."""
+        if self.earlier or not self.feature or self.feature.layout != "gsd":
+            return None
+        from sdd.analysis.roadmap import entry_of
+        from sdd.learnings.prose import clip, plain
+
+        entry = entry_of(self.index, self.feature)
+        if not entry or entry.path not in self.index.sources:
+            return None
+        goal, line = entry.field("goal", "objetivo")
+        text = clip(plain(redact(goal or entry.summary)))
+        return (
+            Item("goal", text, entry.path, f"{entry.path}:{line}", reason="states the phase's goal")
+            if text
+            else None
+        )
 
     def _in_hand(self, source: Source) -> bool:
         """Of the plans, an execution pack reads only its own task's."""

@@ -111,7 +111,7 @@ def _governing(ground: Ground, slot: Slot) -> Candidates:
 def _handed(ground: Ground, slot: Slot) -> Candidates:
     """What earlier features left to this one by its name or number."""
     features, feature = ground.index.features, ground.feature
-    placed = feature and (feature.number or feature.date)
+    placed = feature in features and feature and (feature.number or feature.date)
     before = {
         "",
         *(other.path for other in (features[: features.index(feature)] if feature and placed else features)),

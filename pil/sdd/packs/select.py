@@ -40,6 +40,8 @@ class Selection:
             self.items.append(
                 Item("goal", goal.text, goal.path, goal.place, reason=OWN, priority=0.05, own=True)
             )
+        elif ground.planned:
+            self.items.append(ground.planned)
         # Of two statements that say one thing, the first chosen stays.
         slots = ground.recipe.slots
         first = [slot for slot in slots if slot.origin in ("cited", "handed") or slot.section == "locked"]

@@ -5,11 +5,11 @@ import re
 import time
 from typing import Any, NamedTuple
 
+from sdd.analysis.roadmap import Entry, entry_of
 from sdd.changes.edits import rewrite
 from sdd.changes.proposals import Proposal, commit, propose
 from sdd.checks.decisions.context import Context, read_context
 from sdd.checks.decisions.form import repeats
-from sdd.checks.decisions.roadmap import Entry, entry_of
 from sdd.checks.decisions.spec import Spec, spec_of
 from sdd.core.errors import SddError
 from sdd.core.templates import render, words_of

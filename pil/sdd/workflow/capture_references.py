@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from sdd.analysis.roadmap import Entry
 from sdd.checks.decisions.form import entry_paths, locate, paths_in
-from sdd.checks.decisions.roadmap import Entry
 from sdd.checks.decisions.spec import Spec
 from sdd.core.errors import SddError
 from sdd.core.project import Project

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from sdd.analysis.roadmap import entry_of
 from sdd.checks.decisions import rules
 from sdd.checks.decisions.blocks import heading_words
 from sdd.checks.decisions.citations import citations, key, plain_hyphens
 from sdd.checks.decisions.gate import Papers
 from sdd.checks.decisions.phrases import NOT_MET, UNPROVEN, plain
 from sdd.checks.decisions.plans import UNNAMED
-from sdd.checks.decisions.roadmap import entry_of
 from sdd.checks.decisions.rules import excerpt
 from sdd.checks.decisions.wording import judge
 from sdd.checks.findings import Finding
