@@ -64,9 +64,10 @@ class Run:
         except SddError as error:
             from sdd.analysis.roadmap import planned_phase
 
-            if not (
-                phase := planned and error.code == "unknown_feature" and planned_phase(self.index, name or "")
-            ):
+            phase = (
+                planned_phase(self.index, name or "") if planned and error.code == "unknown_feature" else None
+            )
+            if phase is None:
                 raise
             feature = phase
         self.event["feature"] = feature.path

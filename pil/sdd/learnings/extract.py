@@ -41,7 +41,7 @@ _NOT_FROM = {
 }
 _FROM_PLANS = ("goal", "criterion", "evidence", "decision", "rejected_option", "risk", "pending")
 _POINTERS_ONLY = ("archived", "procedural", "roadmap")
-_NOT_READ = re.compile(r"(?:DISCUSSION-LOG|checklists/[^/]*|/index|/readme)\.md$", re.I)
+_NOT_READ = re.compile(r"(?:DISCUSSION-LOG|checklists/[^/]*|/state|/index|/readme)\.md$", re.I)
 
 
 def is_read(path: str, kind: str) -> bool:

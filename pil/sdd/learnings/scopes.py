@@ -55,7 +55,9 @@ def _keeps(outer: Meaning | None, inner: Meaning, kind: str) -> bool:
     if outer is None:
         return False
     background = outer is SKIP and kind == "adr"
-    return outer.role == "spec_lock" or (is_topic(inner) and (outer.type == "decision" or background))
+    return outer.role in ("spec_lock", "reference") or (
+        is_topic(inner) and (outer.type == "decision" or background)
+    )
 
 
 def retypes(label: Meaning, around: Meaning | None, top_item: bool) -> bool:

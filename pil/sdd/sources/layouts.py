@@ -58,7 +58,8 @@ STAGE_FILE = re.compile(
 
 # A feature's files by the words of their path, numbers dropped: (pattern, kind, stage). The first match wins.
 _FEATURE_FILES = (
-    (r"checklists .*|discussion log", "note", "prd"),
+    (r"checklists .*", "note", "prd"),
+    (r"discussion log", "note", "discuss"),
     (r"plan (?:review|check)", "note", "tasks"),
     (r"contracts .*|data model|(?:ui|ai) spec", "contract", "techspec"),
     (r"specs .*spec", "spec", "prd"),
@@ -92,6 +93,7 @@ _PROJECT_FILES = {
     "procedural": r"\.\w+/skills/(?!sdd[/-])[^/]+/SKILL\.md",
     "spec": r"openspec/specs/.*\.md|\.planning/REQUIREMENTS\.md",
     "roadmap": r"\.planning/(?:(?:ROADMAP|MILESTONES)|milestones/[^/]+)\.md",
+    "note": r"\.planning/STATE\.md",  # a running copy of what the phases say
     "research": r"\.planning/research/[^/]+\.md",
     "project": r"\.planning/(?:(?:codebase|todos/pending)/)?[^/]+\.md",
 }
