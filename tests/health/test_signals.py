@@ -2,13 +2,8 @@
 
 import pytest
 
+from documents import adr
 from sdd.core.text import approval_digest
-
-ADR = "# {title}\n\nStatus: {status}\n\n## Decision\n\n{decision}\n"
-
-
-def adr(project, name, decision, status="Accepted"):
-    project.write(f"docs/adr/{name}.md", ADR.format(title=name, status=status, decision=decision))
 
 
 def test_a_sound_project_has_every_signal_at_zero(shop, project):

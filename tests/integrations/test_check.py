@@ -8,15 +8,11 @@ import sys
 import pytest
 
 from conftest import REPO, Sandbox
+from documents import adr
 from sdd.core.schemas import validate
 
 CONTEXT = "<decisions>\n## Decisions\n- **D-01:** Refund only to the original card.\n</decisions>\n"
 PHASE = ".planning/phases/01-refunds"
-
-
-def adr(project, name, decision="Keep it simple.", status="Accepted"):
-    text = f"# {name}\n\nStatus: {status}\n\n## Decision\n{decision}\n"
-    project.write(f"docs/adr/{name}.md", text)
 
 
 def rules(project, *args, code):
@@ -125,7 +121,7 @@ def test_the_summary_has_decisions_conflicts_and_approvals(old):
     sections = dict(part.split("\n", 1) for part in text.split("\n### ")[1:])
     assert "whole cents" in sections["Decisions that govern this change"]
     assert "`docs/login/03-techspec.md:4`" in sections["Conflicts"]
-    assert "`docs/adr/0003-store.md`: approved" in sections["Approvals"]
+    assert "`docs/adr/0003-store.md`: ADR, accepted" in sections["Approvals"]
     assert "Clocks" not in text and "0001-b" not in text
 
 

@@ -14,6 +14,7 @@ from sdd.sources.names import short_name
 
 LEDGER_KIND = "stage"
 SHORT_HASH = 12
+CHECKPOINTS = [stage.name for stage in STAGES.values() if stage.needs_approval]
 
 # draft: written, but not saved as it stands. waiting: saved, and a human must approve it.
 # edited: changed since its approval, and not saved since.
@@ -77,6 +78,11 @@ def track_of(feature: Feature) -> str:
     return track if track in ("", "quick") else "full"
 
 
+def track_or_kit(feature: Feature) -> str:
+    """The feature's key in REQUIRED."""
+    return (track_of(feature) or "full") if is_own(feature) else feature.layout
+
+
 def mapping(parent: dict[str, Any], key: str) -> dict[str, Any]:
     value = parent.get(key)
     return value if isinstance(value, dict) else {}
@@ -94,7 +100,7 @@ def command_for(index: Index, feature: Feature, verb: str, stage: str) -> str:
 def steps(index: Index, feature: Feature) -> dict[str, Step]:
     """Every stage, in order."""
     track = track_of(feature)
-    required = REQUIRED.get(track or "full" if is_own(feature) else feature.layout, ("tasks",))
+    required = REQUIRED.get(track_or_kit(feature), ("tasks",))
     found = {stage: _step(feature, stage, stage in required) for stage in STAGES}
     reached = max((ORDER[step.stage] for step in found.values() if step.source), default=0)
     approvals = _approvals(index) if track else None

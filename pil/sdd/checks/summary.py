@@ -4,17 +4,19 @@ import re
 from typing import Any
 
 from sdd.analysis.conflicts import all_conflicts
-from sdd.analysis.statements import reasons
 from sdd.checks.changed import touched_features
 from sdd.checks.findings import Finding
+from sdd.checks.steps import CHECKPOINTS
 from sdd.core.templates import render
 from sdd.core.text import one_line
 from sdd.learnings.index import Index
+from sdd.packs.labels import label_of
+from sdd.packs.statements import reasons
 from sdd.sources import ledger
 from sdd.sources.model import Feature
 
 LIMIT = 10  # rows in a section
-_APPROVED_KINDS = ("adr", "idea", "prd", "techspec")
+_APPROVED_KINDS = ("adr", *CHECKPOINTS)
 _MARKUP = re.compile(r"(?<!`)`[^`]++`(?!`)|([\\`*_\[\]<>&~@$]|#(?=\d))")
 
 
@@ -32,6 +34,7 @@ def summary(
     governing, more = reasons(index, sorted(paths - index.sources.keys()), LIMIT)
     sources = (index.sources[path] for path in sorted(scope))
     approvals = [source for source in sources if source.kind in _APPROVED_KINDS]
+    approvals.sort(key=lambda source: source.state == "approved")
     folder = ledger.folder(index.project)
     return render(
         index.project,
@@ -41,7 +44,7 @@ def summary(
         governing=[(render(index.project, "search/statement.md.j2", s=s), s["governs"]) for s in governing],
         more=more,
         conflicts=[c for c in all_conflicts(index) if any(side.path in scope for side in c.sides)],
-        approvals=sorted(approvals, key=lambda source: source.state == "approved"),
+        approvals=[(source.path, label_of(index, source)) for source in approvals],
         decided=[
             entry | {"subject": _subject(entry)}
             for entry in ledger.entries(index.project)

@@ -5,11 +5,11 @@ import os
 import click
 
 from sdd.analysis import search as searching
-from sdd.analysis.statements import reasons, statement
 from sdd.cli.shared import Run, command, name_option, say
 from sdd.core.templates import render
 from sdd.core.text import one_line
 from sdd.learnings.model import TYPES
+from sdd.packs.statements import reasons, statement
 
 _limit_option = click.option(
     "--limit", type=click.IntRange(1, 10_000), default=10, show_default=True, help="The most to show."
