@@ -172,3 +172,23 @@ def test_a_feature_that_mentions_a_wide_folder_does_not_govern_it(project):
     feature(project, "vault", "The gateway is part of `apps/web`, not a service.")
     assert why(project, "apps/web/src/editor/toolbar/bold.ts") == []
     assert why(project, "apps/web/server.ts") == [("docs/vault/03-techspec.md", "named")]
+
+
+def test_a_quick_change_s_decisions_govern_its_tasks_files(project):
+    project.run("new", "Greeting", "--quick", code=0)
+    tasks = "## Tasks\n\n- [x] **T-01:** Greet guests\n  - Files: `hello.py`, `test_hello.py`\n"
+    project.write(
+        "docs/greeting/04-tasks.md", f"# G\n\n{tasks}\n## Decisions\n\n- An empty name is a guest.\n"
+    )
+    project.write("hello.py", CODE)
+    assert why(project, "hello.py") == [("docs/greeting/04-tasks.md", "feature")]
+    assert why(project, "other.py") == []
+
+
+@pytest.mark.parametrize(("language", "label"), [("en", "ADR, accepted"), ("pt-BR", "ADR, aceita")])
+def test_why_search_and_packs_label_a_source_alike(project, language, label):
+    project.run("init", "--language", language, code=0)
+    adr(project, "0001-money", "Money in `src/pay.py` is stored as whole cents.")
+    assert f"; {label}]" in project.run("why", "src/pay.py", code=0).out
+    assert f"; {label}]" in project.run("search", "money", code=0).out
+    assert label in project.pack("Money in cents", "idea")[0]

@@ -92,7 +92,9 @@ def _gather(index: Index, paths: list[str], aliases: _Aliases, folders: list[str
     # Among features that are tied as often, the newer speaks for today's code.
     tied = [feature for feature in reversed(index.features) if feature.path in features]
     for each in sorted(tied, key=lambda feature: -len(features[feature.path]))[:MAX_FEATURES]:
-        found += _closest(index, [s.path for s in each.of_kind(*_FEATURE_KINDS)], features[each.path])
+        # The quick track keeps its decisions in its task list.
+        kinds = (*_FEATURE_KINDS, "tasks") if each.is_quick else _FEATURE_KINDS
+        found += _closest(index, [source.path for source in each.of_kind(*kinds)], features[each.path])
 
     best: dict[str, Governing] = {}  # by text: a copy is not a second reason
     for row in sorted(found, key=lambda row: (-row.score, row.learning.path, row.learning.line, row.path)):
