@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from sdd.changes.overview import overview
 from sdd.changes.proposals import Proposal, diff
 from sdd.cli.shared import Run
 from sdd.core.errors import NEEDS_HUMAN
@@ -9,8 +10,8 @@ from sdd.core.templates import render, words_of
 from sdd.core.text import one_line
 
 
-def describe(run: Run, proposal: Proposal) -> tuple[dict[str, Any], str]:
-    """A proposal as JSON, and as its summary and diff."""
+def describe(run: Run, proposal: Proposal, *, full: bool = False) -> tuple[dict[str, Any], str]:
+    """A proposal as JSON, and as its summary, files and diff. Only the text ever leaves a file's diff out."""
     language = run.project.config["language"]
     shown = {
         "id": proposal.id,
@@ -20,7 +21,15 @@ def describe(run: Run, proposal: Proposal) -> tuple[dict[str, Any], str]:
         "diff": diff(run.project, proposal),
         "question": words_of("changes", language)["question"].format(id=proposal.id),
     }
-    return shown, render(run.project, "changes/proposal.md.j2", **shown)
+    rows = overview(run.project, proposal)
+    folded = set() if full else {row.change.path for row in rows if row.folded}
+    rest = proposal._replace(
+        changes=tuple(change for change in proposal.changes if change.path not in folded)
+    )
+    brief = {"diff": diff(run.project, rest)} if folded else {}
+    return shown, render(
+        run.project, "changes/proposal.md.j2", **shown | brief, rows=rows, folded=len(folded)
+    )
 
 
 def offer(run: Run, proposal: Proposal | None, **extra_json: object) -> int:
