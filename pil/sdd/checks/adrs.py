@@ -1,11 +1,14 @@
 """Checks on architecture decision records."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
 from sdd.checks.findings import Finding, Rule
+from sdd.checks.outline import locate, outline
 from sdd.learnings.index import Index
+from sdd.sources.markdown import Block, parse
 from sdd.sources.model import Feature, Source
 
 DUPLICATE = Rule(
@@ -26,7 +29,15 @@ BROKEN_LINK = Rule(
     "An ADR supersedes or amends one that does not exist, or says that such a one replaces it.",
     "Correct the number or the link.",
 )
-RULES = (DUPLICATE, NO_STATUS, BROKEN_LINK)
+UNFILLED = Rule(
+    "adr-unfilled",
+    "warning",
+    "An accepted ADR has an empty Decision, or a required section that holds only its guide comment.",
+    "Write the section, or set the status back to Proposed.",
+)
+RULES = (DUPLICATE, NO_STATUS, BROKEN_LINK, UNFILLED)
+_DECISION = ("decision", "decisão")
+_MAY_BE_UNFILLED = re.compile(rf"<!--|# (?:{'|'.join(_DECISION)})\s*+(?:#|\Z)", re.I)  # spares most a parse
 _LINKS = ("supersedes", "superseded_by", "amends", "amended_by")
 
 
@@ -37,11 +48,24 @@ def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
     for adr in adrs:
         if adr.state == "unknown":
             yield NO_STATUS.at(adr.path, 1, "its status is missing or not understood")
+        if adr.state == "approved":
+            for heading in unfilled(index.project.read(adr.path)):
+                yield UNFILLED.at(adr.path, heading.line, f'it is accepted, but "{heading.text}" is empty')
         for link in _LINKS:
             for reference, line in adr.facts.get(link, ()):
                 if not index.adrs.resolve(reference, adr.path):
                     message = f"{link.replace('_', ' ')} {reference}, and there is no such ADR"
                     yield BROKEN_LINK.at(adr.path, line, message)
+
+
+def unfilled(text: str) -> list[Block]:
+    """The headings of the sections that an ADR needs, and has left empty."""
+    if not _MAY_BE_UNFILLED.search(text):
+        return []
+    needed = [
+        section for section in outline(text) if section.required or section.heading.lower() in _DECISION
+    ]
+    return [filled.heading for filled in locate(parse(text), needed) if filled.heading and filled.is_empty]
 
 
 def _duplicates(index: Index, adrs: list[Source]) -> Iterator[Finding]:

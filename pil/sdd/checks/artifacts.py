@@ -139,8 +139,8 @@ def cycles(index: Index, feature: Feature) -> Iterator[Finding]:
 
 def _slots(read: _Read) -> Iterator[Finding]:
     path = read.step.path
-    for section, heading, blocks in read.sections:
-        if section.required and heading and not any(words(block.text) for block in blocks):
+    for filled in read.sections:
+        if filled.section.required and (heading := filled.heading) and filled.is_empty:
             yield UNFILLED.at(path, heading.line, f'"{heading.text}" is empty')
     for block in read.document.blocks:
         if block.kind != "code" and (slot := _SLOT.search(_CODE.sub("code", block.text))):

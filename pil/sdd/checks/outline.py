@@ -5,7 +5,6 @@ import time
 from functools import cache
 from typing import NamedTuple
 
-from sdd.checks.steps import track_of
 from sdd.core.project import Project
 from sdd.core.templates import render, words_of
 from sdd.core.text import one_line, words
@@ -30,6 +29,10 @@ class Filled(NamedTuple):
     heading: Block | None
     blocks: list[Block]
 
+    @property
+    def is_empty(self) -> bool:
+        return not any(words(block.text) for block in self.blocks)
+
 
 def plain(name: str) -> str:
     """A name that stays text inside Markdown: it opens no comment and no tag."""
@@ -37,7 +40,7 @@ def plain(name: str) -> str:
 
 
 def template_of(feature: Feature, stage: str) -> str:
-    quick = stage == "tasks" and track_of(feature) == "quick"
+    quick = stage == "tasks" and feature.is_quick
     return f"artifacts/{'quick' if quick else stage}.md.j2"
 
 

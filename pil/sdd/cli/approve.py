@@ -1,6 +1,8 @@
 """`sdd approve` and `sdd reject`: a human's decision on a proposal or on a stage's artifact."""
 
 import getpass
+import re
+import shlex
 import sys
 from contextlib import suppress
 from typing import Any
@@ -10,6 +12,7 @@ import click
 from sdd.analysis.learn import learn
 from sdd.changes import proposals
 from sdd.changes.proposals import Decision, Proposal
+from sdd.checks.steps import CHECKPOINTS
 from sdd.cli.artifact import report
 from sdd.cli.proposals import describe
 from sdd.cli.shared import Run, command, name_option, say, stage_option
@@ -25,6 +28,7 @@ from sdd.workflow.saving import judge
 
 Item = Proposal | Checkpoint
 _YES, _REJECT = ("y", "yes", "s", "sim"), ("r", "reject", "rejeitar")
+_AN_ADR = re.compile(r".*\.md|(?:adr[-_ ]?)?\d{1,5}")
 by_option = click.option("--by", metavar="WHO", help="Who decided. Default: the git user.")
 ref_option = click.option(
     "--ref", default="", metavar="URL", help="Where it was agreed, such as a pull request."
@@ -38,16 +42,24 @@ ref_option = click.option(
 @click.option(
     "--yes", is_flag=True, help="The human has seen it and said yes in a chat. Never add it unasked."
 )
+@click.option("--full", is_flag=True, help="Show a proposal's whole diff, with no file cut to one line.")
 @by_option
 @ref_option
 def approve(
-    run: Run, id: str | None, name: str | None, stage: str | None, yes: bool, by: str | None, ref: str
+    run: Run,
+    id: str | None,
+    name: str | None,
+    stage: str | None,
+    yes: bool,
+    full: bool,
+    by: str | None,
+    ref: str,
 ) -> int:
     """Approve a proposal, an Idea, a PRD or a Tech Spec.
 
     At a terminal it shows each thing that waits, and asks. Elsewhere it shows them and exits 3.
     """
-    sitting = _Sitting(run, Decision(_who(run, by), "chat" if yes else "terminal", one_line(ref)))
+    sitting = _Sitting(run, Decision(_who(run, by), "chat" if yes else "terminal", one_line(ref)), full=full)
     if id or stage:
         sitting.consider(_chosen(run, id, name, stage), yes=yes)
         return sitting.close()
@@ -82,8 +94,8 @@ def reject(
 class _Sitting:
     """One person's run of decisions, and what is left waiting after it."""
 
-    def __init__(self, run: Run, decision: Decision) -> None:
-        self.run, self.decision = run, decision
+    def __init__(self, run: Run, decision: Decision, *, full: bool = False) -> None:
+        self.run, self.decision, self.full = run, decision, full
         self.words = words_of("workflow", run.project.config["language"])
         self.data: dict[str, Any] = {"decided": [], "waiting": [], "held": [], "next": None}
         self.text = ""
@@ -106,7 +118,9 @@ class _Sitting:
         if yes:
             self.settle(item, "approved")
             return
-        shown, text = describe(run, item) if isinstance(item, Proposal) else self.describe(item)
+        shown, text = (
+            describe(run, item, full=self.full) if isinstance(item, Proposal) else self.describe(item)
+        )
         answer = ""
         if _at_terminal():
             say(text)
@@ -179,7 +193,10 @@ def _chosen(run: Run, id: str | None, name: str | None, stage: str | None) -> It
     if id and (name or stage):
         raise click.UsageError("give an ID, or --name and --stage, but not both")
     typed = (id or "").strip().lower()
-    if id and typed.partition("-")[0] not in approvals.CHECKPOINTS:
+    if id and _AN_ADR.fullmatch(typed):
+        hint = f"For an ADR, run `sdd adr accept {shlex.quote(id)}`. For a stage, give --name and --stage."
+        raise SddError("unknown_proposal", f"{id!r} is not the ID of a proposal", hint)
+    if id and typed.partition("-")[0] not in CHECKPOINTS:
         return proposals.load(run.project, id)
     index = run.open_index(rehash=True)
     if stage:

@@ -1,11 +1,13 @@
-"""`sdd artifact new`, `sdd artifact save` and `sdd adr new`."""
+"""`sdd artifact new`, `sdd artifact save`, `sdd adr new` and `sdd adr accept`."""
 
+import shlex
 from typing import Any
 
 import click
 
 from sdd.analysis.learn import learn
 from sdd.checks.steps import Step, command_for, is_own
+from sdd.cli.proposals import offer
 from sdd.cli.shared import Run, command, name_option, stage_option
 from sdd.cli.workflow import next_step
 from sdd.core.errors import NEEDS_HUMAN, SddError
@@ -14,9 +16,10 @@ from sdd.core.text import tokens
 from sdd.packs.build import Request
 from sdd.sources.model import Feature
 from sdd.workflow import saving
+from sdd.workflow.adrs import new_adr, propose_acceptance
 from sdd.workflow.progress import progress
 from sdd.workflow.scaffold import start_stage
-from sdd.workflow.start import new_adr, new_feature
+from sdd.workflow.start import new_feature
 
 
 @command
@@ -91,7 +94,15 @@ def save(run: Run, name: str | None, stage: str) -> int:
 def adr_new(run: Run, title: str, name: str | None) -> None:
     """Start a proposed ADR, with the next free number."""
     path = new_adr(run.project, title, run.feature(name) if name else None)
-    run.emit({"path": path}, words_of("workflow", run.project.config["language"])["adr"].format(path=path))
+    said = words_of("workflow", run.project.config["language"])["adr"]
+    run.emit({"path": path}, said.format(path=path, command=f"sdd adr accept {shlex.quote(path)}"))
+
+
+@command
+@click.argument("adr")
+def adr_accept(run: Run, adr: str) -> int:
+    """Propose setting an ADR's status to Accepted. ADR is its number or its path."""
+    return offer(run, propose_acceptance(run.open_index(rehash=True), adr))
 
 
 def report(run: Run, verdict: saving.Verdict, *, approving: bool = False) -> tuple[dict[str, Any], str]:

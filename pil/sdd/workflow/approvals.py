@@ -6,19 +6,17 @@ from sdd.changes.diff import hunks
 from sdd.changes.ledger import Decision, entry_edit
 from sdd.changes.proposals import commit
 from sdd.checks.stages import map_problem
-from sdd.checks.steps import LEDGER_KIND, Step, is_own, steps
+from sdd.checks.steps import CHECKPOINTS, LEDGER_KIND, Step, is_own, steps
 from sdd.core.errors import SddError
 from sdd.core.events import now
 from sdd.core.git import git, git_bytes
 from sdd.core.project import Project
-from sdd.core.stages import STAGES
 from sdd.core.text import approval_digest, decode, digest
 from sdd.learnings.index import Index, open_index
 from sdd.sources.model import Feature
 from sdd.workflow.record import record, require_map
 from sdd.workflow.saving import judge, require_artifact, saved_fields
 
-CHECKPOINTS = [stage.name for stage in STAGES.values() if stage.needs_approval]
 MAX_COMMITS = 200  # how far back to look for the approved text
 
 

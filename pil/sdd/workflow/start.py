@@ -1,18 +1,15 @@
-"""Starting things: a project's config, a feature, an ADR. None of them overwrites a file."""
+"""Starting things: a project's config and a feature. Neither overwrites a file."""
 
 import os
 import posixpath
 import re
-import time
-from collections import Counter
 from typing import Any
 
 from sdd.changes.edits import ABSENT, Write
 from sdd.changes.maps import edit_map
 from sdd.changes.proposals import commit
-from sdd.checks.outline import plain
 from sdd.checks.steps import REQUIRED
-from sdd.core.config import CONFIG_FILE, default_config
+from sdd.core.config import CONFIG_FILE
 from sdd.core.errors import SddError
 from sdd.core.events import now
 from sdd.core.project import Project
@@ -20,7 +17,6 @@ from sdd.core.stages import STAGES
 from sdd.core.templates import render
 from sdd.core.text import one_line, slugify, words
 from sdd.learnings.index import Index, open_index
-from sdd.sources.adrs import Adrs
 from sdd.sources.model import MAP_FILE, Feature
 
 
@@ -35,7 +31,7 @@ def write_config(project: Project, language: str) -> bool:
 
 def new_feature(project: Project, name: str, *, quick: bool = False) -> tuple[Index, Feature, bool]:
     """The feature of this name, and whether it had to be made. Its first artifact waits for its pack."""
-    name, slug = one_line(name), _slug(name)
+    name, slug = one_line(name), slug_of(name)
     path = posixpath.normpath(f"{project.config['paths']['features']}/{slug}")
     with project.lock():
         index = open_index(project)
@@ -68,38 +64,12 @@ def new_feature(project: Project, name: str, *, quick: bool = False) -> tuple[In
         )
 
 
-def new_adr(project: Project, title: str, feature: Feature | None) -> str:
-    """Write an ADR beside the project's others, numbered and named as they are. Returns its path."""
-    slug = _slug(title)
-    with project.lock():
-        index = open_index(project)
-        folder = _adr_folder(index, feature)
-        names = sorted(os.listdir(project.path(folder))) if project.path(folder).is_dir() else []
-        last = max(filter(Adrs.number, names), key=lambda name: int(Adrs.number(name)), default="0000")
-        digits = Adrs.number(last)
-        prefix = last.partition(digits)[0]
-        number = str(int(digits) + 1).zfill(len(digits))
-        date = time.strftime("%Y-%m-%d")
-        text = render(project, "artifacts/adr.md.j2", title=plain(title), number=number, date=date)
-        path = posixpath.normpath(f"{folder}/{prefix}{number}-{slug}.md")
-        commit(project, [Write(path, text, ABSENT)])
-        return path
-
-
-def _adr_folder(index: Index, feature: Feature | None) -> str:
-    owner = feature.path if feature else ""
-    used = Counter(posixpath.dirname(adr.path) for adr in index.adrs.all if adr.feature == owner)
-    usual = f"{owner}/adrs" if feature else str(index.project.config["paths"]["adrs"])
-    chosen = not feature and usual != default_config()["paths"]["adrs"]
-    return usual if chosen or usual in used or not used else used.most_common(1)[0][0]
-
-
 def _spelling(name: str) -> list[str]:
     """Tells "C++ API" from "C API", which share a slug."""
     return words(name) + re.findall(r"[+#]", name)
 
 
-def _slug(name: str) -> str:
+def slug_of(name: str) -> str:
     if re.search(r"[\ud800-\udfff\ufffe\uffff]", name):  # bytes that the terminal's encoding could not decode
         raise SddError("bad_name", f"{name!a} is not valid text", "Use a UTF-8 locale, or set PYTHONUTF8=1.")
     if slug := slugify(name):

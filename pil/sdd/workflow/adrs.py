@@ -1,0 +1,114 @@
+"""Starting an ADR, and proposing that it be accepted."""
+
+import os
+import posixpath
+import re
+import time
+from collections import Counter
+from itertools import islice
+
+from sdd.changes.edits import ABSENT, Write, rewrite
+from sdd.changes.proposals import Proposal, commit, propose
+from sdd.checks.adrs import unfilled
+from sdd.checks.outline import plain
+from sdd.core.config import default_config
+from sdd.core.errors import FAILED, SddError
+from sdd.core.project import Project
+from sdd.core.templates import render, words_of
+from sdd.learnings.index import Index, open_index
+from sdd.sources.adrs import Adrs
+from sdd.sources.markdown import parse
+from sdd.sources.model import Feature, Source
+from sdd.sources.status import declared, state_of
+from sdd.workflow.start import slug_of
+
+LEDGER_KIND = "accept"
+_NUMBER = re.compile(r"(?:adr[-_ #]{0,2})?0*(\d{1,5})", re.I)
+# The word after a status label, whether the label leads a line, fills a cell or is a heading.
+_STATUS = re.compile(
+    r"(?:^|[|·])[ \t>*_#+\d.-]{0,10}+(?:status|state|estado(?: atual)?|situa[cç][aã]o)[*_ ]{0,20}+[:|\n]"
+    r"[^\w#<|]{0,20}+_{0,2}+((?:(?:in|under|em|not|yet|n[aã]o|awaiting|aguardando) ){0,2}[^\W\d_]++)",
+    re.I | re.M,
+)
+
+
+def new_adr(project: Project, title: str, feature: Feature | None) -> str:
+    """Write an ADR beside the project's others, numbered and named as they are. Returns its path."""
+    slug = slug_of(title)
+    with project.lock():
+        index = open_index(project)
+        folder = _adr_folder(index, feature)
+        names = sorted(os.listdir(project.path(folder))) if project.path(folder).is_dir() else []
+        last = max(filter(Adrs.number, names), key=lambda name: int(Adrs.number(name)), default="0000")
+        digits = Adrs.number(last)
+        prefix = last.partition(digits)[0]
+        number = str(int(digits) + 1).zfill(len(digits))
+        date = time.strftime("%Y-%m-%d")
+        text = render(project, "artifacts/adr.md.j2", title=plain(title), number=number, date=date)
+        path = posixpath.normpath(f"{folder}/{prefix}{number}-{slug}.md")
+        commit(project, [Write(path, text, ABSENT)])
+        return path
+
+
+def _adr_folder(index: Index, feature: Feature | None) -> str:
+    owner = feature.path if feature else ""
+    used = Counter(posixpath.dirname(adr.path) for adr in index.adrs.all if adr.feature == owner)
+    usual = f"{owner}/adrs" if feature else str(index.project.config["paths"]["adrs"])
+    chosen = not feature and usual != default_config()["paths"]["adrs"]
+    return usual if chosen or usual in used or not used else used.most_common(1)[0][0]
+
+
+def propose_acceptance(index: Index, typed: str) -> Proposal | None:
+    """None if the ADR is accepted already."""
+    project, adr = index.project, _named(index, typed)
+    if adr.state == "approved":
+        return None
+    if adr.state in ("superseded", "rejected"):
+        hint = 'To decide it anew, run `sdd adr new "TITLE"`.'
+        raise SddError("adr_retired", f"{adr.path} is {adr.state}", hint)
+    if empty := unfilled(project.read(adr.path)):
+        names = ", ".join(f'"{heading.text}"' for heading in empty)
+        message = f"{adr.path} has nothing under {names}"
+        raise SddError("adr_unfilled", message, "Fill it in, then ask again.", FAILED)
+    word = words_of("artifacts", project.config["language"])["adr"]["accepted"]
+    edit = rewrite(project, adr.path, lambda text: _with_status(adr.path, text, word))
+    decisions = [each.text for each in index.learnings([adr.path], ["decision"])]
+    summary = render(project, "workflow/accept.md.j2", path=adr.path, decisions=decisions)
+    return propose(project, LEDGER_KIND, summary, [edit], {"path": adr.path})
+
+
+def _named(index: Index, typed: str) -> Source:
+    if number := _NUMBER.fullmatch(typed.strip()):
+        found = [adr for adr in index.adrs.all if int(Adrs.number(adr.path) or -1) == int(number[1])]
+    else:
+        path = index.project.relative(typed)
+        found = [adr for adr in index.adrs.all if adr.path == path] or index.adrs.resolve(typed, "")
+    if not found:
+        raise SddError("unknown_adr", f"There is no ADR {typed!r}", "Give its number or its path.")
+    if len(found) > 1:
+        hint = f"Give the path: {', '.join(adr.path for adr in found[:8])}."
+        raise SddError("ambiguous_adr", f"Several ADRs are called {typed!r}", hint)
+    return found[0]
+
+
+def _with_status(path: str, text: str, word: str) -> str:
+    """Only the status word changes, so a note beside it, such as what the ADR supersedes, stays."""
+    document, lines = parse(text), text.split("\n")
+    if "status" not in declared(document):
+        titles = (block.end for block in document.blocks if block.kind == "heading" and block.level == 1)
+        at = next(titles, document.body_line - 1)
+        text = "\n".join([*lines[:at], f"\nStatus: {word}" + "\n" * any(lines[at : at + 1]), *lines[at:]])
+    else:
+        prose = {n for b in document.blocks if b.kind != "code" for n in range(b.line, b.end + 1)}
+        found = [(text.count("\n", 0, m.end()) + 1, m) for m in islice(_STATUS.finditer(text), 50)]
+        front = [match for line, match in found if line < document.body_line][:1]
+        body = [match for line, match in found if line in prose][:1]
+        # The frontmatter decides; a body that repeats it is kept in step.
+        for match in [m for m in body if not front or state_of(m[1]) == "draft"] + front:
+            text = (
+                text[: match.start(1)] + (word.lower() if match[1].islower() else word) + text[match.end(1) :]
+            )
+    if declared(parse(text)).get("status") != "approved":
+        hint = f"Write it as a line `Status: Proposed` and ask again, or have a human set it to {word}."
+        raise SddError("adr_status", f"{path} gives its status in a form that sdd cannot change", hint)
+    return text

@@ -1,0 +1,84 @@
+"""Accepting an ADR from a chat, and ADRs that were accepted unfilled."""
+
+import pytest
+
+from sdd.core.schemas import validate
+from workflow.flow import check
+
+PATH = "docs/adr/0007-queue.md"
+BODY = "\n## Decision\n\nThe proposed queue holds every refund.\n"
+
+
+def accept(project, name):
+    printed = project.json("adr", "accept", name, code=3)
+    validate(printed, "proposal-offer", "output")
+    project.run("approve", printed["proposal"]["id"], "--yes", code=0)
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "# Queue\n\n- **Status:** {Word}\n- **Date:** 2026-01-02\n",
+        "# Queue\n\n**Status**: {Word}, pending nothing\n",
+        "# Queue\n\n## Status\n\n{Word}\n",
+        "# Queue\n\n| Field | Value |\n|---|---|\n| Status | {Word} |\n",
+        '---\nstatus: "{word}"  # MADR\n---\n# Queue\n\nStatus: {Word}\n',
+        "# Queue\n\n```\nstatus: open\n```\n\nStatus: _{Word}_\n",
+    ],
+)
+def test_only_the_status_changes_and_only_after_a_yes(project, head):
+    def saved(word):
+        return (head.format(Word=word, word=word.lower()) + BODY).replace("\n", "\r\n").encode("utf-8-sig")
+
+    project.write(PATH, saved("Proposed"))
+    assert "The proposed queue holds every refund." in project.run("adr", "accept", "7", code=3).out
+    assert project.files() == {PATH: saved("Proposed")}
+    accept(project, "ADR-007")
+    assert project.files()[PATH] == saved("Accepted")
+    assert project.json("adr", "accept", PATH)["proposal"] is None
+
+
+def test_an_adr_with_no_status_gets_one(project):
+    project.write(PATH, "# Queue\n" + BODY)
+    accept(project, PATH)
+    assert project.read(PATH) == "# Queue\n\nStatus: Accepted\n" + BODY
+
+
+def test_what_cannot_be_accepted(project):
+    project.write(PATH, "# Queue\n\nStatus: Rejected\n" + BODY)
+    project.write(
+        "docs/adr/0008-a.md", "# A\n\n| Status | Date |\n|---|---|\n| Proposed | 2026-01-02 |\n" + BODY
+    )
+    for path in ("docs/adr/0009-a.md", "docs/cart/adrs/0009-b.md"):
+        project.write(path, "# A\n\nStatus: Proposed\n" + BODY)
+    codes = [project.json("adr", "accept", name, code=2)["error"]["code"] for name in ("7", "8", "9", "10")]
+    assert codes == ["adr_retired", "adr_status", "ambiguous_adr", "unknown_adr"]
+
+
+def test_new_and_approve_lead_to_accept(project):
+    command = "sdd adr accept docs/adr/0001-queue.md"
+    assert command in project.run("adr", "new", "Queue", code=0).out
+    assert command in project.run("approve", "docs/adr/0001-queue.md", "--yes", code=2).err
+
+
+@pytest.mark.parametrize(
+    ("language", "proposed", "accepted"), [("en", "Proposed", "Accepted"), ("pt-BR", "Proposta", "Aceita")]
+)
+def test_an_unfilled_adr_is_not_accepted_and_is_reported_if_it_was(project, language, proposed, accepted):
+    project.run("init", "--language", language, code=0)
+    path = project.json("adr", "new", "Queue")["path"]
+    blank = project.read(path)
+    assert check(project)["findings"] == []
+    assert project.json("adr", "accept", "1", code=1)["error"]["code"] == "adr_unfilled"
+    project.write(path, blank.replace(proposed, accepted))
+    assert [finding["rule"] for finding in check(project)["findings"]] == ["adr-unfilled"] * 3
+
+    project.write(path, blank.replace("<!-- fill", "Refunds wait in one queue.\n\n<!-- fill"))
+    accept(project, "1")
+    assert f"**Status:** {accepted}" in project.read(path)
+    assert check(project)["findings"] == []
+
+
+def test_an_empty_decision_is_reported_without_its_guide_comment(project):
+    project.write(PATH, "# Queue\n\nStatus: Accepted\n\n## Decision\n\n## Notes\n")
+    assert [(f["rule"], f["line"]) for f in check(project)["findings"]] == [("adr-unfilled", 5)]
