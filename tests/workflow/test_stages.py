@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 
+from documents import adr
 from sdd.core.schemas import validate
 from workflow.flow import TEXT, Flow, check, rules
 
@@ -138,8 +139,14 @@ def test_the_quick_track_has_one_artifact_and_still_a_pack(project):
     flow.finish("tasks")
     assert flow.map["artifacts"]["tasks"]["pack"]
     assert flow.next()["command"].endswith("--stage execution --task T-01")
+    shown = project.run("next", code=0).out
+    assert "> tasks" in shown and "06-execution" not in shown + json.dumps(flow.next())
     flow.edit("04-tasks.md", "[ ] **T-01", "[x] **T-01")
-    assert flow.next()["action"] == "done"
+    assert (flow.next()["action"], flow.next()["unproven"]) == ("evidence", ["AC-01"])
+    assert "result for AC-01" in project.run("next", code=0).out
+    flow.edit("04-tasks.md", "## Evidence\n", "## Evidence\n\n- AC-01: `make test` passed.\n")
+    assert flow.next()["command"] == "sdd artifact save --name receipt-number --stage tasks"
+    assert flow.on("artifact save", "tasks")["next"]["action"] == "done"
     assert check(project)["findings"] == []
     assert len(project.files()) == 2
 
@@ -152,14 +159,9 @@ def test_saving_tasks_runs_the_coverage_gate(project):
     assert flow.map["artifacts"]["tasks"]["validation_status"] == "failed"
 
 
-ADR = "# {0}\n\nStatus: Accepted\n\n## Decision\n\n{1}\n"
-
-
 def test_a_tech_spec_that_contradicts_an_adr_is_not_saved(project):
     flow = Flow(project).finish("idea", "prd")
-    project.write(
-        "docs/adr/0001-timeout.md", ADR.format("Timeout", "The refund gateway timeout is 30 seconds.")
-    )
+    adr(project, "0001-timeout", "The refund gateway timeout is 30 seconds.")
     flow.write("techspec")
     flow.edit(
         "03-techspec.md", "## Decisions\n\n", "## Decisions\n\n- The refund gateway timeout is 5 seconds.\n"
@@ -172,7 +174,7 @@ def test_a_conflict_that_precedence_cannot_settle_waits_for_a_human(project):
     flow.write("techspec")
     for number, days in ((1, 30), (2, 5)):
         decision = f"The refund window for a paid order is {days} days."
-        project.write(f"docs/adr/000{number}-refund-{number}.md", ADR.format("Refund window", decision))
+        adr(project, f"000{number}-refund-{number}", decision)
     (conflict,) = flow.on("artifact save", "techspec", code=3)["conflicts"]
     assert "sha256" not in flow.map["artifacts"]["techspec"]
     assert not flow.on("artifact new", "review", code=3)["created"]
@@ -183,6 +185,25 @@ def test_a_conflict_that_precedence_cannot_settle_waits_for_a_human(project):
     )
     flow.sdd("approve", ruling["proposal"]["id"], "--yes")
     flow.on("artifact save", "techspec")
+
+
+def test_next_points_at_a_statement_that_lost_a_ruling(project):
+    flow = Flow(project).finish("idea", "prd", "techspec")
+    winner, spec = "docs/adr/0001-once.md", "docs/refunds/03-techspec.md"
+    adr(project, "0001-once", "Requests are deduplicated by order number.")
+    lost = TEXT["techspec"]["decisions"][0]
+    place = f"{spec}:{project.read(spec).splitlines().index(lost) + 1}"
+    project.run("conflicts", "report", f"{winner}:7", place, "--why", "Two ways.", code=0)
+    assert flow.next()["stage"] == "tasks"
+
+    (conflict,) = project.json("conflicts", "list")["conflicts"]
+    ruling = project.json("conflicts", "resolve", conflict["id"], "--winner", winner, code=3)
+    flow.sdd("approve", ruling["proposal"]["id"], "--yes")
+    assert (flow.next()["action"], flow.next()["artifact"]) == ("overruled", spec)
+    assert f"{place} lost ruling {conflict['id']} to {winner}:7" in project.run("next", code=0).out
+
+    flow.edit("03-techspec.md", lost, "- Refund calls are told apart by their order number.")
+    assert flow.on("artifact save", "techspec")["next"]["action"] == "approve"
 
 
 def test_next_with_no_name_lists_what_is_in_progress(project):

@@ -1,13 +1,18 @@
 """Where a feature stands, and the one command to run now."""
 
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
+from sdd.analysis.conflicts import Conflict, all_conflicts
+from sdd.analysis.conflicts.raised import RULING
 from sdd.analysis.tasks import Task, next_ready, summary_of, tasks_of
 from sdd.checks.stages import map_problem
 from sdd.checks.steps import Step, command_for, is_own, name_of, steps, track_of
+from sdd.core.stages import ORDER
 from sdd.learnings.index import Index
+from sdd.sources import ledger
 from sdd.sources.model import Feature
 
 # For each state of the current stage: the action's name, and the command that takes it.
@@ -32,11 +37,18 @@ class Progress:
     command: str = ""
     task: Task | None = None
     optional: str = ""  # a command that may come first
+    overruled: list[dict[str, str]] = field(default_factory=list)  # the stage's statements that lost a ruling
+    unproven: list[str] = field(default_factory=list)  # the quick track's criteria that lack evidence
+
+    def _shown_stage(self) -> str:
+        """The quick track works, and records its work, in its task list."""
+        no_log = self.feature.is_quick and not self.steps["execution"].source
+        return "tasks" if no_log and self.stage == "execution" else self.stage
 
     def _artifact(self) -> str | None:
         if self.task and not is_own(self.feature):  # where that kit marks the task done
             return summary_of(self.task.path) or self.task.path
-        return self.steps[self.stage].path if self.stage else None
+        return self.steps[self._shown_stage()].path if self.stage else None
 
     def as_json(self) -> dict[str, Any]:
         feature = self.feature
@@ -55,8 +67,10 @@ class Progress:
             "stages": [
                 {"stage": step.stage, "path": step.path, "status": step.status}
                 for step in self.steps.values()
-                if step.required or step.source or step.stage == self.stage
+                if step.required or step.source or step.stage == self._shown_stage()
             ],
+            "overruled": self.overruled,
+            "unproven": self.unproven,
             "needs_look": [
                 {"stage": step.stage, "path": step.path, "changed": step.outdated_by}
                 for step in self.steps.values()
@@ -68,9 +82,13 @@ class Progress:
 def progress(index: Index, feature: Feature) -> Progress:
     result = Progress(feature, steps(index, feature), tasks_of(index, feature))
     if map_problem(feature) or any(step.path in index.unreadable for step in result.steps.values()):
-        result.action, result.command = "repair", f"sdd check --name {name_of(index, feature)}"
+        _ask_for_check(index, result, "repair")
     elif not feature.archived:
         _advance(index, result)
+        if feature.is_quick and not result.stage:
+            _ask_for_evidence(index, result)
+        if is_own(feature) and result.stage:  # a ruling does not reopen a finished feature
+            _point_at_overruled(index, result)
     return result
 
 
@@ -109,4 +127,49 @@ def _work_on_task(index: Index, result: Progress) -> None:
         pack = command_for(index, result.feature, "context build", "execution")
         result.action, result.command = "task", f"{pack} --task {shlex.quote(result.task.id)}"
     else:
-        result.action, result.command = "blocked", f"sdd check --name {name_of(index, result.feature)}"
+        _ask_for_check(index, result, "blocked")
+
+
+def _ask_for_check(index: Index, result: Progress, action: str) -> None:
+    result.action, result.command = action, f"sdd check --name {name_of(index, result.feature)}"
+
+
+def _ask_for_evidence(index: Index, result: Progress) -> None:
+    """With no review to come, a ticked box is not enough."""
+    from sdd.checks.decisions.gate import Papers
+    from sdd.checks.decisions.trace import Trace
+
+    criteria = Trace(Papers(index, result.feature)).criteria
+    result.unproven = [row["id"] or row["text"] for row in criteria if row["status"] != "evidenced"]
+    if result.unproven:
+        _send_back(index, result, "tasks", "evidence")
+
+
+def _point_at_overruled(index: Index, result: Progress) -> None:
+    """Nothing more is built on a statement that a human has ruled against."""
+    for step in list(result.steps.values())[: ORDER[result.stage] + 1]:
+        result.overruled = [
+            {
+                "conflict": conflict.id,
+                "place": loser.place,
+                "text": loser.text,
+                "winner": conflict.sides[0].place,
+            }
+            for conflict in _ruled(index)
+            for loser in conflict.losers
+            if loser.path == step.path
+        ]
+        if result.overruled:
+            _send_back(index, result, step.stage, "overruled")
+            return
+
+
+@lru_cache(maxsize=1)
+def _ruled(index: Index) -> list[Conflict]:
+    conflicts = all_conflicts(index, confirmed_only=True) if ledger.entries(index.project, RULING) else []
+    return [conflict for conflict in conflicts if conflict.settled_by == "ruling"]
+
+
+def _send_back(index: Index, result: Progress, stage: str, action: str) -> None:
+    result.stage, result.action, result.task, result.optional = stage, action, None, ""
+    result.command = command_for(index, result.feature, "artifact save", stage)
