@@ -31,6 +31,12 @@ def found(project):
         ("polarity", "Pedidos nunca são apagados.", "", "O suporte apaga pedidos."),
         ("polarity", "A signature is required on orders.", "", "The signature on orders is optional."),
         ("choice", "Use PostgreSQL, never Redis.", "", "Keep the basket in Redis."),
+        (
+            "rejected",
+            "All todo data is stored in one JSON file. Do not use a database.",
+            "SQLite: users cannot edit it by hand.",
+            "Archived todos are stored in a SQLite database, because it is fast to search.",
+        ),
         ("value", "Orders expire after 30 minutes.", "", "Orders expire after 2 hours."),
         ("value", "An order upload is at most 1 GB.", "", "O upload de um pedido tem no máximo 500 MB."),
         ("value", "Orders allow 600 requests per minute.", "", "Orders allow 50 req/s."),

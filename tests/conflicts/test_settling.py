@@ -225,6 +225,15 @@ def test_check_names_the_line_that_contradicts_an_adr(project, status, severity)
     assert findings(project) == [("contradicts-adr", severity, 8)]
 
 
+def test_check_warns_of_a_rejected_product_named_on_another_subject(project):
+    project.write(
+        ADR,
+        f"# Vouchers\n\nStatus: Accepted\n\n## Decision\n\n{POSTGRES}\n\n## Rejected alternatives\n\n- Redis\n",
+    )
+    state(project, SPEC, "Count page views with Redis.", "draft")
+    assert findings(project) == [("contradicts-adr", "warning", 8)]
+
+
 def test_saving_a_tech_spec_that_contradicts_an_adr_fails(project):
     state(project, ADR, POSTGRES)
     state(project, SPEC, REDIS, "draft")

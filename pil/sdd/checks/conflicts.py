@@ -46,12 +46,15 @@ def _contradictions(index: Index, conflict: Conflict, specs: dict[str, Source]) 
         return
     said = "rejected" if rule.type == "rejected_option" else "says"
     fix = f"{CONTRADICTS.fix} If both can hold: `sdd conflicts resolve {conflict.id} --no-conflict`."
-    for loser in conflict.losers:
-        if spec := specs.get(loser.path):
+    # A rejected option that may have been taken is worth a warning while the spec can still change.
+    hinted = conflict.certainty == "possible" and conflict.kind == "rejected"
+    verb = "May contradict" if hinted else "Contradicts"
+    for loser in conflict.sides[1:] if hinted else conflict.losers:
+        if (spec := specs.get(loser.path)) and (is_draft(spec) or not hinted):
             finding = CONTRADICTS.at(
-                spec.path, loser.line, f'Contradicts {rule.place}, which {said} "{rule.text}"', fix
+                spec.path, loser.line, f'{verb} {rule.place}, which {said} "{rule.text}"', fix
             )
-            yield finding if is_draft(spec) else finding._replace(severity="warning")
+            yield finding if is_draft(spec) and not hinted else finding._replace(severity="warning")
 
 
 def _superseded(index: Index, spec: Source) -> Iterator[Finding]:

@@ -80,6 +80,7 @@ class _Cutter:
             if found := quantity_at(self.words, self.typed, at):
                 listed = self._word(at - 1) in ("and", "or", "e", "ou") and self._word(at - 2).isdigit()
                 quantity, at = found
+                listed = listed or (self._word(at) == "," and self._word(at + 1).isdigit())
                 self._measure(quantity._replace(aside=listed), at)
             else:
                 cue, size = self._cue(at)

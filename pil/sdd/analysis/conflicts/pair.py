@@ -7,8 +7,9 @@ from sdd.analysis.conflicts.reading import Reading, read
 from sdd.analysis.conflicts.statements import Corpus, Statement
 from sdd.analysis.conflicts.vocabulary import CONTRASTS, FAMILIES, GENERIC, concept
 
+_TEST = concept("test")
 _STAGING = frozenset(map(concept, ("staging", "sandbox")))
-_SIDE_ENVIRONMENTS = CONTRASTS[0] - {concept("production")} | {concept("test")}
+_SIDE_ENVIRONMENTS = CONTRASTS[0] - {concept("production")} | {_TEST}
 
 
 class Side(NamedTuple):
@@ -19,7 +20,8 @@ class Side(NamedTuple):
 def side(statement: Statement) -> Side:
     learning = statement.learning
     if learning.type == "rejected_option":  # it claims nothing, but it is about its decision's subject
-        return Side(statement, Reading(subject=read(statement.decision).subject))
+        decided = read(statement.decision)
+        return Side(statement, Reading(subject=decided.subject, cues=decided.cues & {"all"}))
     says = read(learning.text)
     if learning.role == "prohibition" and not says.denials:  # the "never" stands above the list
         says = read(f"never {learning.text}")
@@ -43,9 +45,13 @@ class Pair(NamedTuple):
             return True
         if any(line & one and line & other and not line & one & other for line in CONTRASTS):
             return True
+        first, second = self.one.says, self.other.says
+        if _TEST in second.subject and _TEST not in (first.affirmed or self.one.statement.chosen):
+            return True
         # A writer who repeats the rest of a sentence and changes its subject means another thing.
-        rest = (self.one.says.affirmed or self.one.statement.chosen) - self.one.says.subject - FAMILIES.keys()
-        return self.other_subject() and self.corpus.share(rest, self.other.says.affirmed) >= 0.4
+        rest = (first.affirmed | first.denied or self.one.statement.chosen) - first.scope - FAMILIES.keys()
+        changed = "all" not in first.cues and (self.other_subject() or self.narrowed())
+        return changed and self.corpus.share(rest, second.affirmed) >= (0.4 if self.other_subject() else 0.7)
 
     def other_subject(self) -> bool:
         """Whether each has a subject that the other never mentions."""

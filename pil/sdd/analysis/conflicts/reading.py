@@ -28,6 +28,7 @@ class Reading:
     denials: list[Denial] = field(default_factory=list)
     subject: set[str] = field(default_factory=set)
     scope: set[str] = field(default_factory=set)  # the subject with all that qualifies it
+    opening: set[str] = field(default_factory=set)  # its first word
     setting: set[str] = field(default_factory=set)  # "For pupils, ..."
     quantities: list[Quantity] = field(default_factory=list)
     names: set[str] = field(default_factory=set)  # affirmed, and written with a capital
@@ -46,7 +47,11 @@ def read(text: str) -> Reading:
     demands = {clause.parent for clause in claims if clause.role == "without" and not _negated(clause)}
     for clause in claims:
         if clause.role != "instead" and (clause.negations % 2 == 0 or "max" in clause.cues):
-            reading.quantities += clause.quantities
+            # "When 5 minutes remain" names a moment; "when it falls below 80%" sets a limit.
+            moment = clause.role == "if"
+            reading.quantities += [
+                each._replace(aside=True) if moment and not each.bound else each for each in clause.quantities
+            ]
         if clause.role != "if" and clause not in demands:
             _note(reading, clause, conditions.get(clause))
     if not reading.quantities:
@@ -56,6 +61,8 @@ def read(text: str) -> Reading:
         reading.scope = _concepts(main.words[: main.verb])
         qualified = 0 < main.preposition < main.verb
         reading.subject = _concepts(main.words[: main.preposition]) if qualified else reading.scope
+    if claims and claims[0].preposition != 0 and claims[0].verb != 0:
+        reading.opening = _concepts(claims[0].words[:1])
     if claims and claims[0].preposition == 0 and claims[0].comma > 0:
         reading.setting = _concepts(claims[0].words[: claims[0].comma])
     return reading

@@ -11,6 +11,7 @@ from sdd.analysis.conflicts.statements import option_name
 from sdd.analysis.conflicts.vocabulary import FAMILIES, GENERIC, NEED_CAPITAL, PREVENTING, concept
 
 _BRACKETED = re.compile(r"\((\w{2,20})\)")
+_OPENS_WITH_NONE = re.compile(r"(?:No|None|Nothing|Nobody|Nada|Nenhum|Nenhuma|Ninguém)\b")
 _SPELLINGS = re.compile(r"\w[\w-]*")
 # A time is one of these only if it says so: a target for a reply is no timeout.
 _KINDS_OF_TIME = frozenset(map(concept, ("timeout", "retry")))
@@ -39,12 +40,20 @@ def _rejected(pair: Pair) -> Verdict | None:
         taken = 1
     elif proper and proper <= says.affirmed:
         taken = max(taken, 0.75)
-    on_topic = pair.shares_more_than(own)
-    if taken < 0.35 + 0.65 * pair.corpus.crowding or (option.topic and not on_topic):
+    by_name = bool(own & _products(named) & _products(says))
+    forbidden = by_name and bool((decided.denied - own) & says.affirmed)  # "no database", and SQLite is one
+    on_topic = forbidden or pair.shares_more_than(own)
+    if taken < 0.35 + 0.65 * pair.corpus.crowding or (option.topic and not (on_topic or by_name)):
         return None
-    with_chosen = (_products(decided) - named.affirmed) & says.affirmed
+    if (
+        _products(decided) - named.affirmed
+    ) & pair.other.statement.concepts - says.denied and own & says.opening:
+        return None  # "Kafka was too much, so we stay on NATS"
+    # An option that opens the sentence is as likely to be criticised there as taken.
+    doubt = (_products(decided) - named.affirmed) & says.affirmed or proper & says.opening
     whole = taken >= 0.75 or own <= says.affirmed
-    sure = pair.close and whole and on_topic and not (with_chosen or pair.other_subject() or says.denials)
+    same = forbidden or (pair.close and on_topic and not pair.other_subject())
+    sure = same and whole and not (doubt or says.denials)
     return Verdict("rejected", sure and bool(option.decision), 0.4 * taken, name[:80])
 
 
@@ -96,6 +105,10 @@ def _against(pair: Pair, denial: Denial) -> Verdict | None:
     about = not denial.about - GENERIC or not denial.about.isdisjoint(pair.other.statement.concepts)
     # "X instead of Y" is often about a step of the work, unless Y has a name.
     firm = not denial.limited and (denial.role != "instead" or products or crossed <= other.names)
+    # "No build passes with a warning" is more often a rule said backwards than a breach of it.
+    firm = firm and (
+        pair.one.statement.binding or not _OPENS_WITH_NONE.match(pair.one.statement.learning.text)
+    )
     agreed = (one.names & other.names) - denied - denial.about - pair.one.statement.topic
     same = (about or denial.role == "without") and pair.shares_more_than(()) and not pair.other_subject()
     return verdict._replace(
@@ -163,14 +176,15 @@ def _choice(pair: Pair) -> Verdict | None:
     """They pick different things for the same job."""
     one, other = pair.one.says, pair.other.says
     these, those = _products(one), _products(other)
-    agreed = {FAMILIES[word] for word in these & other.affirmed | those & one.affirmed}
+    named_there = pair.other.statement.concepts - pair.other.statement.topic - other.denied
+    agreed = {FAMILIES[word] for word in these & named_there | those & one.affirmed}
     for word, rival in ((a, b) for a in sorted(these) for b in sorted(those)):
         if FAMILIES[word] == FAMILIES[rival] and FAMILIES[word] not in agreed:
             single = sum(FAMILIES[each] == FAMILIES[word] for each in these | those) == 2
             if not (single or pair.close):
                 return None
             sure = pair.close and single and pair.shares_more_than(()) and not pair.narrowed()
-            sure = sure and not pair.other_subject()
+            sure = sure and not pair.other_subject() and not ("past" in other.cues and rival in other.opening)
             return Verdict("choice", sure, 0.35, f"{one.typed[word]} / {other.typed[rival]}")
     names = one.names - pair.other.statement.concepts
     rivals = other.names - pair.one.statement.concepts

@@ -26,6 +26,7 @@ def settle(index: "Index", clash: Clash, ruling: Ruling | None) -> Conflict:
         "detail": verdict.detail.rstrip("."),
         "first": label(index.sources[one.path]),
         "second": label(index.sources[other.path]),
+        "winner": one.place,
         "by": ruling.by if ruling else "",
     }
     why = [words["kinds"][verdict.kind]] if verdict.kind != "reported" or verdict.detail else []

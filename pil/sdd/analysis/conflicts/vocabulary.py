@@ -111,7 +111,8 @@ impedir rejeitar recusar negar barrar detectar eliminar violacao"""
 
 
 def _concepts() -> tuple[dict[str, str], frozenset[str]]:
-    concepts, opposites = {}, set()
+    concepts: dict[str, str] = {}
+    opposites: set[str] = set()
     for group in (*_MEANINGS.split(","), *ALIASES):
         same, _, opposite = (list(filter(None, map(stem, part.split()))) for part in group.partition("/"))
         concepts |= dict.fromkeys(same + opposite, same[0])
