@@ -77,10 +77,8 @@ def _shares(answers: dict[str, list[bool]]) -> Samples:
 
 def _packed(feature: Feature) -> list[float]:
     """For each saved artifact of a feature whose map records packs, whether its pack came first."""
-    artifacts, about = feature.map.get("artifacts"), feature.map.get("orchestration")
-    entries = [e for e in artifacts.values() if isinstance(e, dict)] if isinstance(artifacts, dict) else []
-    tracked = isinstance(about, dict) and about.get("track")
-    packs = [e.get("pack") for e in entries if e.get("sha256") and (tracked or e.get("pack"))]
+    entries = [feature.recorded("artifacts", stage) for stage in feature.recorded("artifacts")]
+    packs = [e.get("pack") for e in entries if e.get("sha256") and (feature.track or e.get("pack"))]
     return [100.0 * (isinstance(pack, dict) and str(pack.get("late")).lower() != "true") for pack in packs]
 
 

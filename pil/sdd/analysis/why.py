@@ -33,7 +33,6 @@ MAX_FEATURES = 6  # features whose statements are read for one question
 MAX_COMMIT_FEATURES = 2  # a commit across more features than this belongs to none of them
 PER_GROUP = 5  # statements from one ADR or feature that do not name the file themselves
 _FEATURE_KINDS = ("adr", "context", "techspec", "execution", "review", "memory")
-_RETIRED = ("superseded", "rejected")
 _NAMES = """__init__ __main__ app cargo cli config conftest constants error errors helpers index lib main
 mod model models package pyproject readme route routes schema settings skill test tests types utils"""
 _COMMON_NAMES = frozenset(_NAMES.split())  # too many files have these for the name alone to mean one
@@ -103,7 +102,7 @@ def _gather(index: Index, paths: list[str], aliases: _Aliases, folders: list[str
 
 
 def _binds(index: Index, learning: Learning) -> bool:
-    retired = index.sources[learning.path].state in _RETIRED
+    retired = index.sources[learning.path].is_retired
     return learning.type in WEIGHTS and learning.role not in _NOT_BINDING and not retired
 
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from sdd.checks.findings import Finding
 from sdd.core.config import CONFIG_FILE
 from sdd.learnings.index import Index
+from sdd.sources.adrs import Adrs
 
-_ADR_NUMBER = re.compile(r"(?:adr[-_ ]?)?0*(\d{1,5})(?!\d)", re.I)
 _NUMBER = re.compile(r"(?<![\w/])0*+(\d{1,5})\b")
 _PATH = re.compile(r"[^\s`'\"(),;:#]+")
 
@@ -28,9 +28,7 @@ def about(index: Index, findings: list[Finding], changed: list[str]) -> list[Fin
     deleted = [path for path in changed if not (index.project.root / path).exists()]
     documents = {*deleted, *paths.intersection(index.sources)} - {CONFIG_FILE}
     deleted_adrs = {
-        number[1]
-        for path in deleted
-        if path.endswith(".md") and (number := _ADR_NUMBER.match(posixpath.basename(path)))
+        str(int(number)) for path in deleted if path.endswith(".md") and (number := Adrs.number(path))
     }
 
     def concerns(finding: Finding) -> bool:

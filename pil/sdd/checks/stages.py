@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sdd.analysis.tasks import tasks_of
 from sdd.checks.findings import Finding, Rule
-from sdd.checks.steps import Step, command_for, is_own, steps, track_of, unapproved_before
+from sdd.checks.steps import Step, command_for, is_own, steps, unapproved_before
 from sdd.core.stages import ORDER, STAGES
 from sdd.learnings.index import Index
 from sdd.sources.model import MAP_FILE, Feature
@@ -81,7 +81,7 @@ def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
         for step in found.values():
             if step.source:
                 yield from _approval(index, feature, step)
-                if track_of(feature):
+                if feature.track:
                     yield from _order(index, feature, found, step)
             elif step.entry.get("sha256") and step.path not in index.skipped:
                 yield GONE.at(f"{feature.path}/{MAP_FILE}", 1, f"{step.path} was saved, and is gone")
@@ -98,7 +98,7 @@ def map_problem(feature: Feature) -> str:
     wrong = [key for key, value in parts.items() if value and not isinstance(value, dict)]
     if wrong:
         return f"{wrong[0]} must hold indented `key: value` lines"
-    if str(version := feature.map.get("version") or 1).strip() not in ("1", "1.0") and track_of(feature):
+    if str(version := feature.map.get("version") or 1).strip() not in ("1", "1.0") and feature.track:
         return f"it has version {version}, and this release of sdd reads version 1"
     return feature.map_error
 
@@ -128,7 +128,7 @@ def _approval(index: Index, feature: Feature, step: Step) -> Iterator[Finding]:
     if step.void:
         fix = f"Undo the edit, or have a human run {approve}."
         yield VOID.at(step.path, 1, "it changed after its approval", fix)
-    elif step.state == "approved" and track_of(feature):
+    elif step.state == "approved" and feature.track:
         fix = f"Commit the ledger's files with the map, or have a human run {approve}."
         yield UNRECORDED.at(step.path, 1, "the map says approved, but the ledger has no such decision", fix)
 

@@ -72,20 +72,9 @@ def is_own(feature: Feature) -> bool:
     return feature.layout == "sdd"
 
 
-def track_of(feature: Feature) -> str:
-    """`full` or `quick` for a feature that `sdd new` made; else empty."""
-    track = str(mapping(feature.map, "orchestration").get("track", "")).strip().lower()
-    return track if track in ("", "quick") else "full"
-
-
 def track_or_kit(feature: Feature) -> str:
     """The feature's key in REQUIRED."""
-    return (track_of(feature) or "full") if is_own(feature) else feature.layout
-
-
-def mapping(parent: dict[str, Any], key: str) -> dict[str, Any]:
-    value = parent.get(key)
-    return value if isinstance(value, dict) else {}
+    return ("quick" if feature.is_quick else "full") if is_own(feature) else feature.layout
 
 
 def name_of(index: Index, feature: Feature) -> str:
@@ -99,13 +88,12 @@ def command_for(index: Index, feature: Feature, verb: str, stage: str) -> str:
 
 def steps(index: Index, feature: Feature) -> dict[str, Step]:
     """Every stage, in order."""
-    track = track_of(feature)
     required = REQUIRED.get(track_or_kit(feature), ("tasks",))
     found = {stage: _step(feature, stage, stage in required) for stage in STAGES}
     reached = max((ORDER[step.stage] for step in found.values() if step.source), default=0)
-    approvals = _approvals(index) if track else None
+    approvals = _approvals(index) if feature.track else None
     for step in found.values():
-        if not track and ORDER[step.stage] < reached and not step.source:
+        if not feature.track and ORDER[step.stage] < reached and not step.source:
             step.required = False  # work that began without sdd is not sent back to its start
         if step.source:
             step.status = _status(step, step.source, approvals) if is_own(feature) else "done"
@@ -131,7 +119,7 @@ def unapproved_before(found: dict[str, Step], stage: str) -> list[Step]:
 
 
 def _step(feature: Feature, stage: str, required: bool) -> Step:
-    entry = mapping(mapping(feature.map, "artifacts"), stage)
+    entry = feature.recorded("artifacts", stage)
     path = artifact_path(feature, stage)
     written = feature.of_kind("context" if stage == "discuss" else stage)
     source = next((source for source in written if source.path == path), written[0] if written else None)

@@ -63,7 +63,7 @@ def propose_acceptance(index: Index, typed: str) -> Proposal | None:
     project, adr = index.project, _named(index, typed)
     if adr.state == "approved":
         return None
-    if adr.state in ("superseded", "rejected"):
+    if adr.is_retired:
         hint = 'To decide it anew, run `sdd adr new "TITLE"`.'
         raise SddError("adr_retired", f"{adr.path} is {adr.state}", hint)
     if empty := unfilled(project.read(adr.path)):

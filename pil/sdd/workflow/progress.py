@@ -9,7 +9,7 @@ from sdd.analysis.conflicts import Conflict, all_conflicts
 from sdd.analysis.conflicts.raised import RULING
 from sdd.analysis.tasks import Task, next_ready, summary_of, tasks_of
 from sdd.checks.stages import map_problem
-from sdd.checks.steps import Step, command_for, is_own, name_of, steps, track_of
+from sdd.checks.steps import Step, command_for, is_own, name_of, steps, track_or_kit
 from sdd.core.stages import ORDER
 from sdd.learnings.index import Index
 from sdd.sources import ledger
@@ -55,7 +55,7 @@ class Progress:
         return {
             "feature": {"name": feature.name, "slug": feature.slug, "path": feature.path},
             "layout": feature.layout,
-            "track": track_of(feature) or None,
+            "track": track_or_kit(feature) if feature.track and is_own(feature) else None,
             "stage": self.stage or None,
             "action": self.action,
             "command": self.command or None,
@@ -96,7 +96,7 @@ def _advance(index: Index, result: Progress) -> None:
     feature, found = result.feature, result.steps
     # Many people never tick a box. Once the work is reviewed, open boxes no longer hold the feature back.
     reviewed = any(found[stage].status == "done" for stage in ("review", "memory"))
-    working = not all(task.done for task in result.tasks) and not (reviewed and not track_of(feature))
+    working = not all(task.done for task in result.tasks) and not (reviewed and not feature.track)
     for step in found.values():
         if step.stage == "execution" and working and (step.source or not step.required):
             _work_on_task(index, result)

@@ -7,7 +7,7 @@ from typing import Any
 from sdd.changes.edits import Write
 from sdd.changes.maps import edit_map
 from sdd.checks.stages import BAD_MAP, map_problem
-from sdd.checks.steps import Step, track_of
+from sdd.checks.steps import Step
 from sdd.core.errors import SddError
 from sdd.core.project import Project
 from sdd.sources.model import MAP_FILE, Feature
@@ -36,7 +36,7 @@ def record(project: Project, feature: Feature, step: Step, fields: Mapping[str, 
                 entry[key].update(value)
             elif entry.get(key) != value:
                 entry[key] = value
-        if step.stage == "memory" and fields.get("state") == "saved" and track_of(feature):
+        if step.stage == "memory" and fields.get("state") == "saved" and feature.track:
             data["orchestration"]["state"] = "done"
 
     return edit_map(project, feature.path, change)

@@ -20,7 +20,7 @@ def in_features(index: Index, *types: str) -> list[Learning]:
         path: age[source.feature]
         for path, source in index.sources.items()
         if source.feature in age and source.kind not in (*STANDING, *_NO_AUTHORITY)
-        if source.state not in ("superseded", "rejected")
+        if not source.is_retired
     }
     found = [learning for learning in index.learnings(types=types) if learning.path in ages]
     return sorted(found, key=lambda learning: (ages[learning.path], learning.path, learning.line))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sdd.checks.health.problem import Problem
-from sdd.checks.steps import is_own, track_of
+from sdd.checks.steps import is_own
 from sdd.core.stages import ORDER
 from sdd.core.text import fold
 from sdd.learnings.index import Index
@@ -52,7 +52,7 @@ def problems(index: Index) -> Iterator[Problem]:
 
 def _has_decided(feature: Feature) -> bool:
     """Its design is approved or built upon, so it is no longer work in progress."""
-    if feature.archived or track_of(feature) == "quick":
+    if feature.archived or feature.is_quick:
         return False
     later = (ORDER[s.stage] > ORDER["techspec"] for s in feature.sources if s.stage and s.kind != "note")
     return any(later) or any(source.state == "approved" for source in feature.of_kind("techspec"))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sdd.checks.health.problem import Problem
-from sdd.checks.steps import REQUIRED, Step, is_own, mapping, name_of, steps, track_of
+from sdd.checks.steps import REQUIRED, Step, is_own, name_of, steps, track_or_kit
 from sdd.core.stages import ORDER
 from sdd.learnings.index import Index
 from sdd.sources.model import MAP_FILE, Feature
@@ -31,7 +31,7 @@ def memories(index: Index) -> dict[str, bool]:
 
 def _owes_memory(feature: Feature, found: dict[str, Step]) -> bool:
     """Finished work on sdd's full track. No other track or kit has a final memory."""
-    if not is_own(feature) or track_of(feature) == "quick":
+    if not is_own(feature) or feature.is_quick:
         return False
     return _declared_finished(feature) or _begun(found["review"]) or _begun(found["memory"])
 
@@ -43,14 +43,14 @@ def _begun(step: Step) -> bool:
 
 
 def _declared_finished(feature: Feature) -> bool:
-    return str(mapping(feature.map, "orchestration").get("state", "")).strip().lower() in _FINISHED
+    return str(feature.recorded("orchestration").get("state", "")).strip().lower() in _FINISHED
 
 
 def _missing(index: Index, feature: Feature, found: dict[str, Step]) -> Iterator[Problem]:
     last = next((step for step in reversed(found.values()) if _begun(step)), None)
     if last is None:
         return
-    track = (track_of(feature) or "full") if is_own(feature) else feature.layout
+    track = track_or_kit(feature)
     reached = ORDER["memory"] if _declared_finished(feature) else ORDER[last.stage]
     for step in found.values():
         passed = step.stage in REQUIRED.get(track, ()) and ORDER[step.stage] < reached
@@ -78,7 +78,7 @@ def _unvalidated(index: Index, feature: Feature, found: dict[str, Step]) -> Iter
             kind = "failed_spec" if built_on or step.status == "done" else ""
         elif step.status == "done":
             kind = ""
-        elif step.approved_digest not in ("", step.digest):
+        elif step.void:
             kind = "edited_spec"
         else:
             kind = "draft_spec" if built_on else ""

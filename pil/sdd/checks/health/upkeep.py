@@ -60,7 +60,7 @@ def _references(index: Index) -> Iterator[Problem]:
         for source in sorted(index.sources.values(), key=lambda source: bool(source.feature))
         if source.path.endswith((".md", ".mdc")) and source.kind not in _HISTORY
         if ".planning/milestones/" not in source.path  # GSD's archive of old roadmaps
-        if source.feature not in archived and source.state not in ("superseded", "rejected")
+        if source.feature not in archived and not source.is_retired
     ]
     current = index.learnings(source.path for source in live if source.kind in (*STANDING, "adr", "memory"))
     gone = outdated(index, current)
@@ -98,7 +98,7 @@ def _dangling(index: Index, live: list[Source]) -> Iterator[Problem]:
     for source in live:
         for target, line in _linked(index, source):
             if cited := known.get(target):
-                if source.kind == "promoted" and cited.state in ("superseded", "rejected"):
+                if source.kind == "promoted" and cited.is_retired:
                     yield Problem("stale_source", "superseded", source.path, line, {"target": target})
             elif target not in to_come or not target.startswith(f"{source.feature}/"):
                 missing[target].append(Sighting("", source.path, line, target))
