@@ -228,7 +228,7 @@ def test_check_names_the_line_that_contradicts_an_adr(project, status, severity)
 def test_check_warns_of_a_rejected_product_named_on_another_subject(project):
     project.write(
         ADR,
-        f"# Vouchers\n\nStatus: Accepted\n\n## Decision\n\n{POSTGRES}\n\n## Rejected alternatives\n\n- Redis\n",
+        f"{state(project, ADR, POSTGRES).read_text()}\n## Rejected alternatives\n\n- Redis\n",
     )
     state(project, SPEC, "Count page views with Redis.", "draft")
     assert findings(project) == [("contradicts-adr", "warning", 8)]

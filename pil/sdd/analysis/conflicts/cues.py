@@ -24,7 +24,8 @@ _TABLE = {
         trocamos substituimos substituindo saimos_do saimos_da""",
     # Denies its subject after "is", and otherwise what follows.
     "ban": """forbidden forbid forbids prohibited prohibit prohibits banned disallowed disallow disabled
-        disable disables turned_off switched_off is_out leaves_out leave_out left_out skipped skip skips bypass bypasses bypassed
+        disable disables turned_off switched_off is_out leaves_out leave_out left_out skipped skip
+        skips bypass bypasses bypassed
         dropped removed
         ruled_out retired waived omit omits omitted exempt proibido proibida proibidos proibidas
         proibe vedado vedada vedados vedadas desativado desativada desativados desativadas desativamos
@@ -63,7 +64,8 @@ _TABLE = {
         consideramos experimentamos desistimos revertemos revertido revertida abandonado abandonada
         ano_passado""",
     # Marks history only together with a past tense.
-    "old": """legacy the_old an_old prototype spike trial experiment poc proof_of_concept pilot earlier early former leftover
+    "old": """legacy the_old an_old prototype spike trial experiment poc proof_of_concept pilot
+        earlier early former leftover
         inherited first_version first_draft first_release original incident postmortem migration antigo antiga
         antigos antigas legado legada prototipo piloto herdado herdada herdados herdadas primeira_versao
         incidente migracao""",
