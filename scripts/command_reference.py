@@ -34,8 +34,8 @@ def entry(name: str) -> str:
     context = click.Context(command)
     arguments = command.collect_usage_pieces(context)[1:]
     lines = [f"\n## `{' '.join(['sdd', name, *arguments])}`\n", " ".join(command.help.split())]
-    records = [param.get_help_record(context) for param in command.params if param.name != "as_json"]
-    options = [f"- `{flag}`: {text}" for flag, text in filter(None, records)]
+    flags = [param for param in command.params if isinstance(param, click.Option) and param.name != "as_json"]
+    options = [f"- `{flag}`: {text}" for flag, text in (param.get_help_record(context) for param in flags)]
     return "\n".join([*lines, *([""] if options else []), *options]) + "\n"
 
 

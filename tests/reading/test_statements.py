@@ -166,3 +166,8 @@ def test_commands_come_from_manifests_and_are_never_run(project):
         "cd b && go test ./...",
     }
     assert "ran" not in project.files()
+
+
+def test_statements_past_the_limit_are_not_dropped_silently(project):
+    project.write(ADR, "## Decision\n" + "".join(f"- Keep shelf {number} tidy.\n" for number in range(3002)))
+    assert f"{ADR}:3002: it holds over 3,000 statements" in project.run("intelligence", "status").err

@@ -22,8 +22,8 @@ class Task(NamedTuple):
 
 def tasks_of(index: Index, feature: Feature) -> list[Task]:
     """In plan order. A task is done when it is ticked or has its summary."""
-    paths = sorted((source.path for source in feature.of_kind("tasks")), key=natural_key)
-    found = sorted(index.learnings(paths, ["task"]), key=lambda task: paths.index(task.path))
+    order = {source.path: natural_key(source.path) for source in feature.of_kind("tasks")}
+    found = sorted(index.learnings(order, ["task"]), key=lambda task: order[task.path])
     records = index.learnings([source.path for source in feature.of_kind("execution")], ["evidence"])
     reported = {_key(record.ref) for record in records if record.role == "completed" and record.ref}
     tasks: dict[tuple[str, str], Task] = {}
@@ -63,10 +63,12 @@ def tasks_named(tasks: list[Task], name: str) -> list[Task]:
 def next_ready(tasks: list[Task]) -> Task | None:
     """The first open task whose dependencies are done. A heading over open subtasks is not work itself."""
     waiting = [task for task in tasks if not task.done]
+    by_key = {_key(task.id): task for task in reversed(tasks)}
+    by_ending = {key.rpartition("-")[2]: task for key, task in by_key.items()}
+    parents = {_key(task.id.rpartition(".")[0]) for task in waiting if not task.id.endswith(".0")}
     for task in waiting:
-        needed = [other for name in task.depends for other in tasks_named(tasks, name)[:1]]
-        has_parts = any(other.id.startswith(f"{task.id}.") for other in waiting)
-        if not has_parts and all(other.done or other is task for other in needed):
+        needed = (by_key.get(_key(name)) or by_ending.get(_key(name), task) for name in task.depends)
+        if _key(task.id) not in parents and all(other.done or other is task for other in needed):
             return task
     return None
 

@@ -15,7 +15,7 @@ from sdd.changes.proposals import Decision, Proposal
 from sdd.checks.steps import CHECKPOINTS
 from sdd.cli.artifact import report
 from sdd.cli.proposals import describe
-from sdd.cli.shared import Run, command, name_option, say, stage_option
+from sdd.cli.shared import Run, command, only_option, say, stage_option
 from sdd.cli.workflow import next_step
 from sdd.core.errors import FAILED, NEEDS_HUMAN, SddError
 from sdd.core.git import git_line
@@ -37,7 +37,7 @@ ref_option = click.option(
 
 @command
 @click.argument("id", required=False)
-@name_option
+@only_option
 @stage_option(required=False)
 @click.option(
     "--yes", is_flag=True, help="The human has seen it and said yes in a chat. Never add it unasked."
@@ -75,7 +75,7 @@ def approve(
 
 @command
 @click.argument("id", required=False)
-@name_option
+@only_option
 @stage_option(required=False)
 @click.option("--reason", default="", metavar="TEXT", help="Why, for the ledger.")
 @by_option

@@ -8,14 +8,14 @@ from sdd.checks import formats
 from sdd.checks.changed import about
 from sdd.checks.report import as_text
 from sdd.checks.run import run_checks
-from sdd.cli.shared import Run, command, name_option
+from sdd.cli.shared import Run, command, only_option
 from sdd.core.errors import FAILED, SddError
 from sdd.core.git import changed_since, fork_point, git_line
 
 
 @command
 @click.argument("paths", nargs=-1, type=click.Path(readable=False), metavar="[PATH]...")
-@name_option
+@only_option
 @click.option("--base", metavar="REF", help="Report only on what changed since the work left REF.")
 @click.option(
     "--format",

@@ -5,7 +5,7 @@ from collections import Counter
 import click
 
 from sdd.analysis import learn as learning
-from sdd.cli.shared import Run, command, name_option, say
+from sdd.cli.shared import Run, command, only_option, say
 from sdd.core.project import STATE
 from sdd.core.templates import render
 from sdd.learnings.index import Index
@@ -15,7 +15,7 @@ MOST_WARNINGS = 10
 
 
 @command
-@name_option
+@only_option
 @click.option("--all", "everything", is_flag=True, help="Learn every feature. This is the default.")
 def learn(run: Run, name: str | None, everything: bool) -> None:
     """Write the project's learnings to .sdd/memory/learnings.jsonl."""

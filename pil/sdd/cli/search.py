@@ -5,7 +5,7 @@ import os
 import click
 
 from sdd.analysis import search as searching
-from sdd.cli.shared import Run, command, name_option, say
+from sdd.cli.shared import Run, command, only_option, say
 from sdd.core.templates import render
 from sdd.core.text import one_line
 from sdd.learnings.model import TYPES
@@ -28,7 +28,7 @@ _limit_option = click.option(
     type=click.Choice(searching.STATUSES, False),
     help="Only this status. Repeatable.",
 )
-@name_option
+@only_option
 @_limit_option
 def search(
     run: Run,

@@ -115,6 +115,11 @@ name_option = click.option(
 )
 
 
+only_option = click.option(
+    "--name", shell_complete=_complete_name, help="Only this feature: its title, slug, number or folder."
+)
+
+
 def stage_option(*, required: bool = True) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """--stage, with aliases resolved to the stage's own name."""
     return click.option(

@@ -15,7 +15,7 @@ from sdd.learnings.statement import Statement
 from sdd.learnings.tasks import tasks_in, texts_of
 from sdd.sources.markdown import Document
 
-MAX_STATEMENTS = 1500
+MAX_STATEMENTS = 3000
 MAX_COMMANDS = 15
 # What a kind's opening text is, when no heading says so: in another language, or in a bare note.
 _OPENING = {
@@ -77,7 +77,13 @@ def extract(document: Document, path: str, kind: str) -> list[Statement]:
         statements += [*tasks_in(document, path), *_prohibitions(document)]
     commands = islice(commands_in(document.blocks), MAX_COMMANDS)
     statements += [Statement("command", command, line) for command, line in commands]
-    return sorted(statements[:MAX_STATEMENTS], key=lambda found: found.line)
+    statements.sort(key=lambda found: found.line)
+    if len(statements) > MAX_STATEMENTS:
+        line = statements[MAX_STATEMENTS].line
+        document.problems.append(
+            (line, f"it holds over {MAX_STATEMENTS:,} statements; the rest are not read")
+        )
+    return statements[:MAX_STATEMENTS]
 
 
 def _whole_file_meaning(path: str, kind: str) -> Meaning | None:

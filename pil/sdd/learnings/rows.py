@@ -44,8 +44,8 @@ def rows_for(
         body = _without_own_blocks(_SOURCE_LINKS.sub("", safe) if kind in ("promoted", "rules") else safe)
         document = parse(body, most_lines=None if is_read(path, kind) else HEADER_LINES)
         title = clip(plain(document.title), 160)
-        facts = _facts(document, path, kind)
         statements = extract(document, path, kind)
+        facts = _facts(document, path, kind)
         if "]" in text and (sealed := approval_digest(text)) != text_hash:
             facts["approval_hash"] = sealed
         if kind in _PROFILED:

@@ -17,8 +17,6 @@ entre essa esse esta estao este foi ha isso ja mais mas mesmo na nao nas nem no 
 para pela pelas pelo pelos pode por porque qual quando que sao se seja sem ser sera seu seus sobre sua suas
 tambem tem ter todo todos toda todas um uma usa usar"""
 STOP_WORDS = frozenset((_ENGLISH + " " + _PORTUGUESE).split())
-_ONLY_ENGLISH = frozenset(("the", "and", "of", "to", "is", "with", "for", "that"))
-_ONLY_PORTUGUESE = frozenset(("de", "que", "para", "com", "nao", "uma", "em", "da", "os", "por"))
 # Scripts written without spaces have no words to split, so each character is a term.
 _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W_\u3040-\u30ff\u4e00-\u9fff]{2,40}")
 _ASCII_WORD = re.compile(r"[a-z0-9]{2,40}")
@@ -41,9 +39,3 @@ def stem(word: str) -> str:
 def terms(text: str) -> list[str]:
     folded = fold(text)
     return list(filter(None, map(stem, (_ASCII_WORD if folded.isascii() else _WORD).findall(folded))))
-
-
-def language_of(text: str) -> str:
-    seen = _WORD.findall(fold(text[:4000]))
-    lean = sum((word in _ONLY_PORTUGUESE) - (word in _ONLY_ENGLISH) for word in seen)
-    return "pt-BR" if lean > 0 else "en"

@@ -20,7 +20,7 @@ _PUT_OFF = ("deferred", "out_of_scope")
 def from_prd(index: Index, typed: str) -> dict[str, Any]:
     """Its requirements and decisions are locked, and what it leaves out is deferred."""
     path = index.project.relative(typed)
-    if path in index.sources and index.sources[path].state in ("superseded", "rejected"):
+    if path in index.sources and index.sources[path].is_retired:
         raise SddError(
             "not_in_force", f"{path} is {index.sources[path].state}", "Give the PRD that is in force."
         )

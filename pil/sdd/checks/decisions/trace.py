@@ -49,13 +49,8 @@ class Trace:
     def __init__(self, papers: Papers) -> None:
         self.papers = papers
         feature = papers.feature
-        recorded = feature.map.get("orchestration")
         # The quick track keeps criteria, tasks and evidence in its one file.
-        quick = (
-            feature.of_kind("tasks")
-            if isinstance(recorded, dict) and recorded.get("track") == "quick"
-            else []
-        )
+        quick = feature.of_kind("tasks") if feature.is_quick else []
         reviews = feature.of_kind("review")
         self.remarks = [
             remark
