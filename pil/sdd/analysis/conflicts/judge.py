@@ -17,7 +17,7 @@ def judge(
     plain = one.plain and other.plain
     close = plain and similarity >= high and len(shared) > 1
     # A product that the project bans outright needs no other word in common.
-    product = plain and (one.binding or other.binding) and not FAMILIES.keys().isdisjoint(shared)
+    product = plain and (one.bans or other.bans) and not FAMILIES.keys().isdisjoint(shared)
     if not (close or product or (similarity >= low and not sure_only)):
         return None
     pair = Pair(corpus, side(one), side(other), similarity, close and not shared <= GENERIC)

@@ -34,7 +34,7 @@ def neighbourhoods(corpus: Corpus, sure_only: bool) -> Iterator[tuple[Statement,
                 named = (
                     other for each in statement.concepts & FAMILIES.keys() for other in shelf[each][:_VISITS]
                 )
-                near += [other for other in named if other.short and other.source is not statement.source]
+                near += [other for other in named if other.bans and other.source is not statement.source]
         if near:
             yield statement, sorted(set(near), key=lambda other: other.position)
         if statement.learning.type in NORMS or statement.learning.type == "task":

@@ -36,7 +36,7 @@ class Reading:
     cues: set[str] = field(default_factory=set)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16_384)
 def read(text: str) -> Reading:
     """An empty reading for a question, an idea or a piece of history, which claim nothing of today."""
     clauses = _current(clauses_of(text))

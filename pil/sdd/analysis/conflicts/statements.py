@@ -6,9 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from sdd.analysis.conflicts.cues import CUES
 from sdd.analysis.conflicts.model import wording
 from sdd.analysis.conflicts.vocabulary import CONCEPTS, FAMILIES, GENERIC, NEED_CAPITAL, STEMS
 from sdd.analysis.precedence import NO_AUTHORITY, standing
+from sdd.core.text import words
 from sdd.learnings.model import Learning
 from sdd.learnings.terms import terms
 from sdd.sources.model import Source
@@ -22,6 +24,7 @@ TYPES = (*NORMS, "criterion", "metric", "task", "evidence", "finding")
 _NO_CLAIM = ("question", "deferred", "discretion", "reference", "out_of_scope", "consequence")
 _PROJECT_WIDE = ("adr", "rules", "semantic")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) (?=[^a-z])")
+_REFUSALS = {"no", *(phrase[0] for phrase, cue in CUES.items() if cue in ("not", "ban") and len(phrase) == 1)}
 _SENTENCES = 5
 _OPTION_LABEL = re.compile(
     r"\W*(?:(?:rejected|rejeitad[ao]|option|op[cç][aã]o|alternativ[ea])(?: \w{1,2}\b)?|[a-z]\b(?=[.)]))?\W*",
@@ -53,7 +56,7 @@ class Statement:
     chosen: frozenset[str] = frozenset()
     weight: float = 0
     position: int = 0
-    short: bool = False  # a product or two and little else
+    bans: bool = False  # it may rule out a product, and says little else
 
 
 def types_of(index: "Index") -> tuple[str, ...]:
@@ -170,7 +173,10 @@ class Corpus:
             if learning.type == "rejected_option":
                 statement.decision, statement.chosen = self._decided(source.path)
         statement.concepts = concepts | statement.topic | statement.chosen
-        statement.position, statement.short = len(self.statements), len(concepts - GENERIC) <= 5
+        statement.position = len(self.statements)
+        if statement.binding and len(concepts - GENERIC) <= 5:
+            refuses = learning.type == "rejected_option" or learning.role == "prohibition"
+            statement.bans = refuses or not _REFUSALS.isdisjoint(words(text))
         self.statements.append(statement)
 
     def _decided(self, path: str) -> tuple[str, frozenset[str]]:
