@@ -1,6 +1,7 @@
 """The coverage gate: every locked decision reaches a task, whole, and nothing deferred does."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -22,6 +23,7 @@ from sdd.sources.model import Feature
 if TYPE_CHECKING:
     from sdd.learnings.index import Index
 
+MAX_NAMESAKES = 10  # each decision of one ID is judged against every citation of it
 _MEND = "Save it as UTF-8 text that sdd may read, within limits.file_kb."
 
 
@@ -74,6 +76,12 @@ class Papers:
         self.plans: dict[str, Document] = {p: d for p, d in documents.items() if not is_retired(d)}
         self.sentences = [one for path, plan in self.plans.items() for one in sentences(path, plan)]
         self.uses = list(self._uses())
+        self.declared = {key(decision.id) for context in self.contexts for decision in context.decisions}
+        self._ranged = [at for at, use in enumerate(self.uses) if use.cited.ranges]
+        self._naming: dict[str, list[int]] = {}
+        for at, use in enumerate(self.uses):
+            for name in use.cited.ids:
+                self._naming.setdefault(name, []).append(at)
 
     def _texts(self, kind: str, suffix: str) -> Iterator[tuple[str, str]]:
         paths = (s.path for s in self.feature.sources if s.kind == kind or s.path.endswith(suffix))
@@ -96,11 +104,10 @@ class Papers:
     def uses_of(self, *written: str) -> list[Use]:
         """The citations of an ID, without those that say that they mean another feature's."""
         own = (natural_key(self.feature.number), natural_key(self.feature.path.rpartition("/")[2]))
-        return [
-            u
-            for u in self.uses
-            if any(map(u.cited.names, written)) and (not u.cited.owner or natural_key(u.cited.owner) in own)
-        ]
+        found = {at for name in written for at in self._naming.get(key(name), ())}
+        found.update(at for at in self._ranged if any(map(self.uses[at].cited.names, written)))
+        uses = (self.uses[at] for at in sorted(found))
+        return [use for use in uses if not use.cited.owner or natural_key(use.cited.owner) in own]
 
 
 def coverage(index: "Index", feature: Feature) -> Coverage:
@@ -113,10 +120,17 @@ def assess(papers: Papers) -> Coverage:
     """The gate's result at the rules' default severities."""
     result = Coverage(papers.feature.path, [context.path for context in papers.contexts], list(papers.plans))
     result.findings += reading_findings(papers)
+    namesakes = Counter[str]()
     for context in papers.contexts:
         for block in context.discretion:
             result.discretion.append({"text": one_line(block.text), "path": context.path, "line": block.line})
         for decision in context.decisions:
+            namesakes[key(decision.id)] += not decision.exempt
+            if namesakes[key(decision.id)] > MAX_NAMESAKES and not decision.exempt:
+                message = f"more than {MAX_NAMESAKES} decisions are called {decision.id}"
+                fix = "Give each decision its own ID."
+                result.findings.append(rules.UNREADABLE.at(decision.path, decision.line, message, fix))
+                continue
             row, findings = _trace(decision, papers)
             result.decisions.append(row)
             result.findings += findings
@@ -186,8 +200,7 @@ def _trace(decision: Decision, papers: Papers) -> tuple[dict[str, Any], list[Fin
 def _points(decision: Decision, papers: Papers) -> list[str]:
     """Plans cite the second numbered point of D-09 as D-09.2."""
     points = re.findall(r"(?:^| )\(?(\d{1,2})[.)] ", decision.detail)
-    declared = {key(d.id) for context in papers.contexts for d in context.decisions} if points else set()
-    return [name for point in points if key(name := f"{decision.id}.{point}") not in declared]
+    return [name for point in points if key(name := f"{decision.id}.{point}") not in papers.declared]
 
 
 def _shortfall(decision: Decision, use: Use, verdict: Verdict, tasks: list[Use]) -> Finding:
