@@ -19,7 +19,8 @@ def parse_config(text: str) -> tuple[Config, list[str]]:
     """The settings with every default filled in, and warnings about keys that mean nothing."""
     from sdd.core.yamlio import load_yaml
 
-    written = load_yaml(text, CONFIG_FILE, typed=True)
+    # Text pasted from a web page has no-break spaces, which YAML does not take for spaces.
+    written = load_yaml(text.replace("\xa0", " "), CONFIG_FILE, typed=True)
     if written is not None and not isinstance(written, dict):
         validate(written, "config", CONFIG_FILE)
     warnings: list[str] = []

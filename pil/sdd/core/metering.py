@@ -56,7 +56,7 @@ class Metered(ImmutableSandboxedEnvironment):
             _judge("*", [left, right])
         return super().call_binop(context, operator, left, right)
 
-    def call(self, context: Context, function: Any, /, *args: Any, **options: Any) -> Any:  # type: ignore[override]
+    def call(self, context: Context, function: Any, /, *args: Any, **options: Any) -> Any:
         if not isinstance(function, jinja2.Undefined):
             method = getattr(function, "__wrapped__", function)  # the sandbox wraps str.format
             if getattr(method, "__name__", "") in _GROWING and hasattr(method, "__self__"):
