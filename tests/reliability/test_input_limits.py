@@ -46,7 +46,7 @@ def test_deep_nesting_is_named(toolshed):
 
 @pytest.mark.parametrize(
     "text",
-    ["> # a\nb\n" * 500, "|a" * 2000 + "|\n" + "|-" * 2000 + "|\n" + "b\n" * 2000, "- a\n" * 5000],
+    ["> # a\nb\n" * 700, "|a" * 2000 + "|\n" + "|-" * 2000 + "|\n" + "b\n" * 2000, "- a\n" * 5000],
     ids=["lines that are reread", "a padded table", "a long list"],
 )
 def test_a_document_too_intricate_to_read_keeps_its_start_and_says_so(text, monkeypatch):
