@@ -3,7 +3,12 @@
 import hashlib
 import json
 import os
+import shutil
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
+
+import pytest
 
 from sdd.core.schemas import validate
 
@@ -104,3 +109,27 @@ def test_commands_are_logged_and_the_state_folder_ignores_itself(toolshed):
         0,
     )
     assert toolshed.git("status", "--porcelain") == ""
+
+
+def test_long_work_shows_progress_only_at_a_terminal(project):
+    pty = pytest.importorskip("pty")
+    for number in range(40):
+        project.write(
+            f"docs/adr/{number:04}-x.md", f"## Decision\nKeep shelf {number}.\n```\n{'x ' * 9000}\n```\n"
+        )
+    assert project.spawn("intelligence", "learn").err == ""
+    shutil.rmtree(project.root / ".sdd")
+
+    screen, terminal = pty.openpty()
+    command = [sys.executable, "-m", "sdd", "intelligence", "learn", "--json"]
+    done = subprocess.run(
+        command,
+        cwd=project.root,
+        stdout=subprocess.PIPE,
+        stderr=terminal,
+        timeout=120,
+        env=os.environ | {"TERM": "xterm"},
+    )
+    os.set_blocking(screen, False)
+    assert b"Reading" in os.read(screen, 4096)
+    assert json.loads(done.stdout)["learnings"]["active"] == 40
