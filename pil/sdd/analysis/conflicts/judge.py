@@ -1,11 +1,23 @@
 """Deciding whether a pair conflicts, and how sure that is."""
 
+from functools import cache, lru_cache
+
+from sdd.analysis.conflicts.cues import CUES
 from sdd.analysis.conflicts.model import Verdict
 from sdd.analysis.conflicts.pair import Pair, side
+from sdd.analysis.conflicts.quantities import NUMBERS, PERIODS, UNITS
 from sdd.analysis.conflicts.rules import RULES
 from sdd.analysis.conflicts.statements import Corpus, Statement
-from sdd.analysis.conflicts.vocabulary import FAMILIES, GENERIC
+from sdd.analysis.conflicts.vocabulary import FAMILIES, GENERIC, OPPOSITES, concept
+from sdd.core.text import words
+from sdd.learnings.model import Learning
+from sdd.learnings.terms import stem
 from sdd.sources.ids import adr_refs
+
+_CUE_WORDS = {
+    "non",
+    *(phrase[0] for phrase, cue in CUES.items() if cue in ("not", "ban", "without", "instead")),
+}
 
 
 def judge(
@@ -20,6 +32,8 @@ def judge(
     product = plain and (one.bans or other.bans) and not FAMILIES.keys().isdisjoint(shared)
     if not (close or product or (similarity >= low and not sure_only)):
         return None
+    if not (one.binding or other.binding) and _marks(one.learning) == _marks(other.learning):
+        return None  # near copies are common, and this spares reading them
     pair = Pair(corpus, side(one), side(other), similarity, close and not shared <= GENERIC)
     if pair.elsewhere():
         return None
@@ -34,6 +48,26 @@ def judge(
         return best
     related = (similarity >= high and len(shared) > 1) or (similarity >= low and _one_subject(pair, shared))
     return best._replace(sure=False) if related and not shared <= GENERIC and not sure_only else None
+
+
+def _marks(learning: Learning) -> tuple[str, ...]:
+    return (
+        (learning.id,)
+        if learning.type == "rejected_option"
+        else _telling_words(learning.text) + (learning.role,)
+    )
+
+
+@lru_cache(maxsize=65_536)
+def _telling_words(text: str) -> tuple[str, ...]:
+    """The words in which two features must differ for any rule to find a conflict between them."""
+    return tuple(filter(_tells, words(text)))
+
+
+@cache
+def _tells(word: str) -> bool:
+    listed = word in ("no", "t") or word in _CUE_WORDS or word in UNITS or word in NUMBERS or word in PERIODS
+    return listed or word[0].isdigit() or stem(word) in OPPOSITES or concept(word) in FAMILIES
 
 
 def _cites(corpus: Corpus, statement: Statement, adr: Statement) -> bool:
