@@ -54,7 +54,7 @@ def _marks(learning: Learning) -> tuple[str, ...]:
     return (
         (learning.id,)
         if learning.type == "rejected_option"
-        else _telling_words(learning.text) + (learning.role,)
+        else (*_telling_words(learning.text), learning.role)
     )
 
 
