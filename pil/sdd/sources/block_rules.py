@@ -24,7 +24,7 @@ from markdown_it.rules_block import (
 
 MAX_NESTING = 60
 MAX_TOKENS = 300_000  # about 60,000 list items
-LOOKS_PER_LINE = 20  # real documents need about two
+LOOKS_PER_LINE = 6  # real documents need under three
 DEFINITION_LINES = 20
 TAG = re.compile(r"<(/?)([A-Za-z][\w-]{0,40})((?:[ \t][^<>\n]{0,500})?)>")
 _PIPE = re.compile(r"(?<!\\)\|")
@@ -54,7 +54,7 @@ class State(StateBlock):
         ]
         self.dashed = set(rulings)
         self.underlined = any("|" not in lines[n] and lines[n].strip(" >") for n in rulings)
-        self.looks_left = 10_000 + LOOKS_PER_LINE * len(lines)
+        self.looks_left = 100_000 + LOOKS_PER_LINE * min(len(lines), len(self.src) // 20)
         self.max_tokens = max(MAX_TOKENS, len(self.src) // 7)  # grows only where limits.file_kb was raised
 
     @cached_property
@@ -122,10 +122,11 @@ def _table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     while line < end and not state.isEmpty(line) and state.sCount[line] >= state.blkIndent:
         if state.is_code_block(line) or ends_table(state, line, end, True):
             break
-        state.looks_left -= len(header) // LOOKS_PER_LINE  # a wide header pads every short row
+        cells = _cells(state, line)
+        state.looks_left -= max(0, len(header) - len(cells))  # a wide header pads every short row
         token = state.push("row", "tr", 0)
         token.map = [line, line + 1]
-        token.meta = {"header": header, "cells": (_cells(state, line) + [""] * len(header))[: len(header)]}
+        token.meta = {"header": header, "cells": (cells + [""] * len(header))[: len(header)]}
         line += 1
     state.parentType, state.line = parent, line
     return True
