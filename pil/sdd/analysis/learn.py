@@ -1,8 +1,8 @@
 """`learnings.jsonl`, the public index, and what has gone stale since it was written."""
 
 import json
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from sdd.analysis.conflicts import Conflict, all_conflicts
@@ -18,6 +18,7 @@ from sdd.sources.model import Feature, Source
 FILE = "memory/learnings.jsonl"
 STATUSES = ("active", "stale", "superseded", "conflict")
 Record = dict[str, Any]
+Summary = dict[str, tuple[str, dict[str, int]]]  # each learned source's hash, and its counts by status
 
 
 class Learned(NamedTuple):
@@ -28,36 +29,40 @@ class Learned(NamedTuple):
 
 def learn(index: Index, feature: Feature | None = None) -> Learned:
     """Write one feature's learnings and the project-wide ones, or all. Other features' records stay."""
-    paths = [s.path for s in index.sources.values() if feature is None or s.feature in ("", feature.path)]
-    learnings = index.learnings(None if feature is None else paths)
-    status = statuses(index, learnings)
-    in_scope = set(paths)
+    in_scope = {s.path for s in index.sources.values() if feature is None or s.feature in ("", feature.path)}
+    contested = contested_by(all_conflicts(index, confirmed_only=True))
     with index.project.lock():
-        kept, first_learned, reprocessed = [], {}, 0
+        kept: dict[str, list[str]] = defaultdict(list)
+        summary: Summary = {}
+        first_learned, reprocessed = {}, 0
         for record in _records(index):
             path = record["source_artifact"]
             changed = _is_stale(index, path, record["source_hash"])
-            owner = index.feature_at(path)
-            if feature and path not in in_scope and owner and owner.path != feature.path:
-                kept.append(record | {"status": "stale"} if changed else record)
+            if feature and path not in in_scope and index.feature_at(path) not in (None, feature):
+                kept[path].append(_line(record | {"status": "stale"} if changed else record, summary))
             elif changed:
                 reprocessed += 1
             else:
                 first_learned[record["id"]] = record.get("learned_at")
-        today = now()
-        fresh = [
-            _record(index, each, status[each.id], first_learned.get(each.id) or today) for each in learnings
-        ]
-        records = sorted(kept + fresh, key=lambda record: record["source_artifact"])
-        write_atomic(index.project.state(FILE), "".join([json.dumps(record) + "\n" for record in records]))
-        _summary(index, lambda: records)
-    return Learned(len(paths), status_counts(index), reprocessed)
+
+        def lines() -> Iterator[str]:  # a source at a time, so that memory does not grow with the project
+            for path in sorted(in_scope | kept.keys()):
+                fresh = (
+                    _fresh(index, index.sources[path], contested, first_learned) if path in in_scope else ()
+                )
+                yield "".join(kept.get(path) or [_line(record, summary) for record in fresh])
+
+        write_atomic(index.project.state(FILE), lines())
+        _summary(index, summary)
+    return Learned(len(in_scope), status_counts(index), reprocessed)
 
 
 def statuses(index: Index, learnings: Iterable[Learning]) -> dict[str, str]:
-    learnings = list(learnings)
+    return _statuses(index, list(learnings), contested_by(all_conflicts(index, confirmed_only=True)))
+
+
+def _statuses(index: Index, learnings: list[Learning], contested: set[str]) -> dict[str, str]:
     vanished = outdated(index, learnings)
-    contested = contested_by(all_conflicts(index, confirmed_only=True))
     found = {}
     for each in learnings:
         source = index.sources[each.path]
@@ -106,60 +111,59 @@ def _why_stale(index: Index, path: str) -> str:
     return "no longer read" if (index.project.root / path).exists() else "deleted"
 
 
-def _records(index: Index) -> list[Record]:
-    return [
-        record
-        for record in read_jsonl(index.project, f"{STATE}/{FILE}")
-        if record.get("status") in STATUSES
-        and all(isinstance(record.get(key), str) for key in ("id", "source_artifact", "source_hash"))
-    ]
+def _records(index: Index) -> Iterator[Record]:
+    for record in read_jsonl(index.project, f"{STATE}/{FILE}"):
+        whole = all(isinstance(record.get(key), str) for key in ("id", "source_artifact", "source_hash"))
+        if whole and record.get("status") in STATUSES:
+            yield record
 
 
-def _summary(
-    index: Index, records: Callable[[], list[Record]] | None = None
-) -> dict[str, tuple[str, Counter[str]]]:
-    """Each learned source's hash and counts by status. Remembered, so that a pack need not read the file."""
+def _line(record: Record, summary: Summary) -> str:
+    _tally(record, summary)
+    return json.dumps(record) + "\n"
 
-    def summarise() -> dict[str, tuple[str, Counter[str]]]:
-        summary: dict[str, tuple[str, Counter[str]]] = {}
-        for record in records() if records else _records(index):
-            if record["source_artifact"] not in summary:
-                summary[record["source_artifact"]] = (record["source_hash"], Counter())
-            summary[record["source_artifact"]][1][record["status"]] += 1
-        return summary
+
+def _tally(record: Record, summary: Summary) -> None:
+    _, counts = summary.setdefault(record["source_artifact"], (record["source_hash"], {}))
+    counts[record["status"]] = counts.get(record["status"], 0) + 1
+
+
+def _summary(index: Index, known: Summary | None = None) -> Summary:
+    """Remembered, so that a pack need not read the file."""
+
+    def summarise() -> Summary:
+        summary: Summary = known or {}
+        for record in () if known else _records(index):
+            _tally(record, summary)
+        return dict(sorted(summary.items()))
 
     try:
         info = (index.project.root / STATE / FILE).stat()
     except OSError:
         return {}
-    return index.memo(
-        "learned", f"{info.st_size} {info.st_mtime_ns} {info.st_ctime_ns} {info.st_ino}", summarise
-    )
+    key = f"{info.st_size} {info.st_mtime_ns} {info.st_ctime_ns} {info.st_ino}"
+    return index.memo("learned", key, summarise)
 
 
-def _record(index: Index, learning: Learning, status: str, learned_at: str) -> Record:
-    source = index.sources[learning.path]
-    feature = index.feature_at(source.feature)
-    return {
-        "version": 1,
-        "id": learning.id,
-        "type": learning.type,
-        "summary": learning.text,
-        "orchestration": feature.slug if feature else None,
-        "stage": source.stage or None,
-        "source_artifact": source.path,
-        "source_line": learning.line,
-        "source_hash": source.hash,
-        "tags": [tag for tag in (source.kind, learning.role, learning.ref) if tag],
-        "confidence": _confidence(source, learning),
-        "status": status,
-        "learned_at": learned_at,
-        "derived": True,
-    }
-
-
-def _confidence(source: Source, learning: Learning) -> float:
-    """How far the record can be leaned on. It is a grade, not a probability."""
-    if standing(source) == NO_AUTHORITY:
-        return 0.2
-    return round(0.9 - 0.3 * is_draft(source) - 0.2 * ("guessed" in learning.extra), 1)
+def _fresh(index: Index, source: Source, contested: set[str], first_learned: Record) -> Iterator[Record]:
+    learnings, feature, today = index.learnings([source.path]), index.feature_at(source.feature), now()
+    status = _statuses(index, learnings, contested)
+    # How far a record can be leaned on. It is a grade, not a probability.
+    grade = 0.0 if standing(source) == NO_AUTHORITY else 0.6 if is_draft(source) else 0.9
+    for learning in learnings:
+        yield {
+            "version": 1,
+            "id": learning.id,
+            "type": learning.type,
+            "summary": learning.text,
+            "orchestration": feature.slug if feature else None,
+            "stage": source.stage or None,
+            "source_artifact": source.path,
+            "source_line": learning.line,
+            "source_hash": source.hash,
+            "tags": [tag for tag in (source.kind, learning.role, learning.ref) if tag],
+            "confidence": max(0.2, round(grade - 0.2, 1) if "guessed" in learning.extra else grade),
+            "status": status[learning.id],
+            "learned_at": first_learned.get(learning.id) or today,
+            "derived": True,
+        }

@@ -16,17 +16,6 @@ STEPS = (
 NO_AUTHORITY = 2 * len(STEPS) + 1
 _STEP = {kind: step for step, kinds in enumerate(STEPS, 1) for kind in kinds}
 _NEEDS_APPROVAL = ("adr", "idea", "prd", "techspec")
-_NAMES = {
-    "adr": "ADR",
-    "prd": "PRD",
-    "techspec": "tech spec",
-    "context": "locked decisions",
-    "rules": "project rules",
-    "semantic": "semantic memory",
-    "episodic": "episodic memory",
-    "procedural": "procedural memory",
-    "raw": "raw note",
-}
 
 
 def is_draft(source: Source) -> bool:
@@ -38,14 +27,6 @@ def is_draft(source: Source) -> bool:
 
 def standing(source: Source) -> int:
     """Lower wins. Drafts keep their order among themselves, below everything else."""
-    if source.kind not in _STEP or source.state in ("superseded", "rejected"):
+    if source.kind not in _STEP or source.is_retired:
         return NO_AUTHORITY
     return _STEP[source.kind] + len(STEPS) * is_draft(source)
-
-
-def label(source: Source) -> str:
-    """The kind and state that a source's standing comes from, such as "ADR, approved"."""
-    name = _NAMES.get(source.kind, source.kind)
-    if source.state == "recorded":
-        return name
-    return f"{name}, {source.state}" + (" (inferred)" if source.state_from == "inferred" else "")

@@ -4,13 +4,13 @@ import re
 from typing import Any
 
 from sdd.analysis.conflicts import all_conflicts
+from sdd.analysis.labels import label_of
 from sdd.checks.changed import touched_features
 from sdd.checks.findings import Finding
 from sdd.checks.steps import CHECKPOINTS
 from sdd.core.templates import render
 from sdd.core.text import one_line
 from sdd.learnings.index import Index
-from sdd.packs.labels import label_of
 from sdd.packs.statements import reasons
 from sdd.sources import ledger
 from sdd.sources.model import Feature

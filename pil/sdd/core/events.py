@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -27,15 +28,13 @@ def log_event(project: Project, **fields: object) -> None:
 
 
 def read_events(project: Project) -> list[dict[str, Any]]:
-    return read_jsonl(project, f"{STATE}/{EVENTS}")
+    return list(read_jsonl(project, f"{STATE}/{EVENTS}"))
 
 
-def read_jsonl(project: Project, relative: str) -> list[dict[str, Any]]:
+def read_jsonl(project: Project, relative: str) -> Iterator[dict[str, Any]]:
     """The whole records of a JSONL file that sdd wrote. Torn lines are skipped."""
-    records = []
     with suppress(OSError), open(project.path(relative), "rb") as file:
         for line in file:
             with suppress(ValueError, RecursionError):
                 if isinstance(record := json.loads(line), dict):
-                    records.append(record)
-    return records
+                    yield record

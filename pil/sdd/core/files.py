@@ -2,6 +2,7 @@
 
 import os
 import stat
+from collections.abc import Iterable
 from pathlib import Path
 
 from sdd.core.errors import SddError
@@ -37,17 +38,18 @@ def read_text(path: Path, shown: str, limit: int = MAX_BYTES) -> str:
         raise SddError("unreadable", f"{shown} cannot be read: {error}", "Save it as UTF-8 text.") from error
 
 
-def write_atomic(path: Path, content: str | bytes, *, durable: bool = True) -> None:
+def write_atomic(path: Path, content: str | bytes | Iterable[str], *, durable: bool = True) -> None:
     """Write aside, then rename, so that a crash leaves the old file or the new one.
 
     Disposable files pass `durable=False` and skip the wait for the disk.
     """
-    data = content.encode(errors="replace") if isinstance(content, str) else content
+    parts = [content] if isinstance(content, str | bytes) else content
     path.parent.mkdir(parents=True, exist_ok=True)
     aside = path.with_name(f".sdd-{os.urandom(6).hex()}.tmp")
     try:
         with open(aside, "xb") as file:
-            file.write(data)
+            for part in parts:
+                file.write(part.encode(errors="replace") if isinstance(part, str) else part)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())

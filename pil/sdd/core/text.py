@@ -81,7 +81,7 @@ def words(text: str) -> list[str]:
 
 def one_line(text: str) -> str:
     """Text on one line, without the control codes that could drive a terminal."""
-    return " ".join(_CONTROL.sub("", text).split())
+    return " ".join((text if text.replace("\n", "").isprintable() else _CONTROL.sub("", text)).split())
 
 
 def slugify(name: str) -> str:

@@ -38,8 +38,8 @@ _NOT_FROM = {
     "execution": ("requirement", "user"),
     "research": ("requirement", "goal", "finding", "evidence"),
     "contract": ("goal", "user"),
+    "tasks": ("user", "metric", "requirement", "constraint", "contract", "code_area", "pattern", "finding"),
 }
-_FROM_PLANS = ("goal", "criterion", "evidence", "decision", "rejected_option", "risk", "pending")
 _POINTERS_ONLY = ("archived", "procedural", "roadmap")
 _NOT_READ = re.compile(r"(?:DISCUSSION-LOG|checklists/[^/]*|/state|/index|/readme)\.md$", re.I)
 
@@ -62,10 +62,7 @@ def extract(document: Document, path: str, kind: str) -> list[Statement]:
                 for b in document.blocks
             ],
         )
-    statements = read_sections(document, kind, _whole_file_meaning(path, kind))
-    statements = [found for found in statements if found.type not in _NOT_FROM.get(kind, ())]
-    if kind == "tasks":
-        statements = [found for found in statements if found.type in _FROM_PLANS]
+    statements = read_sections(document, kind, _whole_file_meaning(path, kind), _NOT_FROM.get(kind, ()))
     if kind == "adr" and not any(found.type == "decision" for found in statements):
         statements += (
             _by_title(document) if statements else _opening(document, "decision") or _by_title(document)

@@ -24,7 +24,13 @@ _PROFILED = ("adr", "idea", "prd", "spec", "context", "techspec")
 PROFILE_TERMS = 1000
 HEADER_LINES = 20  # all that is parsed of a file that gives only its title and state
 _SOURCE_LINKS = re.compile(r" \((?:\[[^\[\]\n]{1,100}\]\([^()\n]{1,300}\)(?:, )?){1,20}\)$", re.M)
+# Nothing is quoted from inside these tags, and they are half of a GSD plan.
+_UNQUOTED = {
+    "tasks": ("context", "execution_context", "read_first", "action", "behavior", "output"),
+    "research": ("user_constraints", "phase_requirements"),
+}
 REFERENCES = Meaning("constraint", "reference")
+_dump = json.JSONEncoder(separators=(",", ":")).encode
 Row = tuple[Any, ...]
 
 
@@ -42,7 +48,7 @@ def rows_for(
         statements = manifests.read(path, text)
     elif kind != "config":
         body = _without_own_blocks(_SOURCE_LINKS.sub("", safe) if kind in ("promoted", "rules") else safe)
-        document = parse(body, most_lines=None if is_read(path, kind) else HEADER_LINES)
+        document = parse(body, None if is_read(path, kind) else HEADER_LINES, _UNQUOTED.get(kind, ()))
         title = clip(plain(document.title), 160)
         statements = extract(document, path, kind)
         facts = _facts(document, path, kind)
@@ -114,7 +120,3 @@ def _learning_rows(
         )  # fmt: skip
         named += [(target.rstrip("/"), path, learning_id) for target in extra.get("paths", ())]
     return list(rows.values()), named
-
-
-def _dump(value: object) -> str:
-    return json.dumps(value, separators=(",", ":"))

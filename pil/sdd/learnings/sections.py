@@ -1,6 +1,7 @@
 """Statements from a document's sections, typed by their headings, labels, IDs and wording."""
 
 import re
+from collections.abc import Collection
 from itertools import groupby
 
 from sdd.core.text import fold
@@ -24,8 +25,10 @@ _BAD_BECAUSE = re.compile(r"(?:bad|ruim|negativ[oa]), (?:because|porque) ", re.I
 PROSE_PARAGRAPHS = 2  # of each section; later ones explain, unless they are worded as rules
 
 
-def read_sections(document: Document, kind: str, default: Meaning | None) -> list[Statement]:
-    reader = _Reader(kind, default, document.title)
+def read_sections(
+    document: Document, kind: str, default: Meaning | None, unwanted: Collection[str]
+) -> list[Statement]:
+    reader = _Reader(kind, default, unwanted, document.title)
     for is_heading, group in groupby(enumerate(document.blocks), lambda pair: pair[1].kind == "heading"):
         if is_heading:
             *bare, (_, reader.heading) = group
@@ -36,12 +39,15 @@ def read_sections(document: Document, kind: str, default: Meaning | None) -> lis
             reader.section(names, list(blocks), reader.heading.line if reader.heading else 1)
     if document.blocks and (last := document.blocks[-1]).kind == "heading":
         reader.section((*last.scope, last.text), [], last.line)
-    return reader.found
+    return [found for found in reader.found if found.type not in unwanted]
 
 
 class _Reader:
-    def __init__(self, kind: str, default: Meaning | None, document_title: str) -> None:
+    def __init__(
+        self, kind: str, default: Meaning | None, unwanted: Collection[str], document_title: str
+    ) -> None:
         self.kind, self.default, self.document_title = kind, default, document_title
+        self.unwanted = unwanted
         self.found: list[Statement] = []
         self.heading: Block | None = None
         self.scope = Scope(None)
@@ -52,7 +58,8 @@ class _Reader:
     def section(self, names: tuple[str, ...], blocks: list[tuple[int, Block]], line: int) -> None:
         below_title = names[1:] if names[:1] == (self.document_title,) else names
         self.scope = meaning, title, depth, _ = read_scope(below_title, self.default, self.kind)
-        if meaning is IGNORE:
+        # An unwanted summary may still hold a labelled decision.
+        if meaning is IGNORE or (meaning and meaning.type in self.unwanted and meaning.type != "goal"):
             return
         self.name, self.opened = plain(names[-1])[:80] if names else "", len(self.found)
         self.title = _unnumbered(plain(title))

@@ -53,15 +53,19 @@ def _plan(document: Document, name: str) -> Statement:
         (b for b in document.blocks if b.kind == "paragraph" and b.scope[:1] == ("<objective>",)), None
     )
     title = plain(objective.text if objective else document.title or name)
-    inside = [block for block in document.blocks if not {"<context>", "<execution_context>"} & {*block.scope}]
+    inside = [block for block in document.blocks if "<threat_model>" not in block.scope]
     task = _task(number[0] if number else "1", title, objective.line if objective else 1, inside)
     front = document.front
     must = front["must_haves"] if isinstance(front.get("must_haves"), dict) else {}
-    task.whole += " " + " ".join(texts_of(front.get("requirements")) + texts_of(must.get("truths")))
+    steps = document.text.partition("\n<tasks>")[2].partition("</tasks>")[0]
+    task.whole = " ".join(
+        [task.whole, steps, *texts_of(front.get("requirements")), *texts_of(must.get("truths"))]
+    )
     task.extra |= {
         "depends": texts_of(front.get("depends_on")),
         "files": texts_of(front.get("files_modified")),
         "paths": texts_of(front.get("files_modified")),
+        "adrs": _adr_numbers(task.whole),
         "dod": [clip(plain(truth)) for truth in texts_of(must.get("truths"))[:12]] or task.extra["dod"],
         "steps": [_NAMED.sub("", plain(b.text), 1) for b in inside if b.scope[-2:] == ("<task>", "<name>")],
         "done": False,
@@ -148,6 +152,10 @@ def _under_named_task(blocks: list[Block], block: Block) -> bool:
     return False
 
 
+def _adr_numbers(text: str) -> list[str]:
+    return [ref for ref in dict.fromkeys(adr_refs(text)) if ref.isdecimal()]
+
+
 def _refs(text: str) -> list[str]:
     return [ref for ref in cited_ids(text) if ref[0] == "T"] or re.findall(rf"(?<![\w.-]){_NUMBER}\b", text)
 
@@ -158,8 +166,7 @@ def _task(ref: str, title: str, line: int, body: list[Block]) -> Statement:
         "end": max((block.end for block in body), default=line),
         "depends": [found for text in _DEPENDS.findall(whole) for found in _refs(text) if found != ref],
         "commands": list(islice(commands_in(body), 8)),
-        "paths": named_paths(f"{title}\n{whole}"),
-        "adrs": [ref for ref in dict.fromkeys(adr_refs(f"{title}\n{whole}")) if ref.isdecimal()],
+        "adrs": _adr_numbers(f"{title}\n{whole}"),
         "dod": [],
     }
     label = ""

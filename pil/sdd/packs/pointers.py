@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from sdd.analysis.labels import label_of
 from sdd.analysis.tasks import summary_of
 from sdd.core.text import one_line
 from sdd.learnings.model import Learning
 from sdd.packs.ground import OWN, Ground
-from sdd.packs.labels import label_of
 from sdd.packs.model import Item
 from sdd.sources.model import Source
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from sdd.analysis.conflicts import Conflict, around
+from sdd.analysis.labels import label_of
 from sdd.analysis.learn import contested_by
 from sdd.analysis.outdated import outdated
 from sdd.analysis.precedence import NO_AUTHORITY, is_draft, standing
@@ -12,7 +13,6 @@ from sdd.core.templates import words_of
 from sdd.learnings.model import Learning
 from sdd.learnings.terms import terms
 from sdd.packs.ground import OWN, Ground
-from sdd.packs.labels import label_of
 from sdd.packs.model import Item
 from sdd.packs.origins import ORIGINS
 from sdd.packs.recipes import Slot

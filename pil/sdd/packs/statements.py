@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from sdd.analysis.labels import label_of
 from sdd.analysis.search import statuses_of
 from sdd.analysis.why import governing
 from sdd.learnings.index import Index
 from sdd.learnings.model import Learning
-from sdd.packs.labels import label_of
 
 Statement = dict[str, Any]
 

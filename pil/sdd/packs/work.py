@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from sdd.analysis.conflicts import Conflict
+from sdd.analysis.labels import label_of
 from sdd.analysis.tasks import Task
 from sdd.core.text import one_line
 from sdd.learnings.index import Index
 from sdd.packs.focus import Focus
-from sdd.packs.labels import label_of
 from sdd.packs.model import Item
 
 MOST_DIFF_FILES = 15

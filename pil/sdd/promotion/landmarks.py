@@ -32,7 +32,8 @@ def _purpose(index: Index) -> Iterator[Theme]:
 
 
 def _users(index: Index) -> Iterator[Theme]:
-    groups, names = defaultdict(list), {}
+    groups = defaultdict(list)
+    names: dict[str, str] = {}
     for user in trusted(index, in_features(index, "user")):
         if role := _ROLE.search(user.text) or (None if user.ref else _NAMED_ROLE.match(user.text)):
             key = " ".join(terms(role[1]))

@@ -50,9 +50,10 @@ def _rules(project: Project, themes: list[Theme]) -> Iterator[Write]:
     """Each client's block grows by itself, since people may have reworded any one of them."""
     for place in rule_edits(project, RULE, ""):
         path = place.path
-        new = not project.path(path).exists()
+        fresh = place.content if isinstance(place.content, str) else decode(place.content)
+        start = "" if project.path(path).exists() else fresh
 
-        def change(text: str, path: str = path, start: str = decode(place.content) if new else "") -> str:
+        def change(text: str, path: str = path, start: str = start) -> str:
             body = _adding(project, "rule", themes, path)(block_of(text, RULE, path) or "")
             return with_block(text or start, RULE, body, path)
 

@@ -55,9 +55,14 @@ def id_key(name: str) -> str:
     return "-".join(part.lstrip("0") or "0" for part in re.findall(r"\d+|[^\W\d_]+", name.upper()))
 
 
+@lru_cache(maxsize=1)
+def _leading() -> re.Pattern[str]:
+    return re.compile(rf"[*_`\[ ]{{0,6}}({ID})")
+
+
 def leading_id(text: str) -> str:
     """The ID that a statement opens with, whatever emphasis is around it."""
-    match = re.match(rf"[*_`\[ ]{{0,6}}({ID})", text)
+    match = _leading().match(text)
     return match[1] if match and not match[1].startswith(tuple(_STANDARDS)) else ""
 
 

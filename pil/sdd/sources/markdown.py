@@ -60,16 +60,31 @@ class Document:
         return [block for block in self.blocks if first <= block.line <= last]
 
 
-def parse(text: str, most_lines: int | None = None) -> Document:
+def parse(text: str, most_lines: int | None = None, skipping: tuple[str, ...] = ()) -> Document:
     """Read normalised text. Never raises: what cannot be read goes to `problems`."""
     document = Document(text)
     _read_frontmatter(document)
-    lines = text.split("\n")[document.body_line - 1 :][:most_lines]
+    lines = _emptied(text, skipping).split("\n")[document.body_line - 1 :][:most_lines]
     tokens, numbers, stopped = scan(lines, document.body_line)
     if stopped:
         document.problems.append((stopped, "it has too many blocks to read past this line; split the file"))
     _Builder(document, tokens, numbers).run()
     return document
+
+
+def _emptied(text: str, tags: tuple[str, ...]) -> str:
+    """The text with what these tags hold turned into blank lines."""
+    for tag in tags:
+        kept, done = [], 0
+        for opening in re.finditer(f"<{tag}>\n", text):
+            if opening.start() < done or text[opening.start() - 1] not in " \n":
+                continue
+            if (end := text.find(f"</{tag}>", opening.end())) < 0:
+                break
+            kept += [text[done : opening.end()], "\n" * text.count("\n", opening.end(), end)]
+            done = end
+        text = "".join(kept) + text[done:]
+    return text
 
 
 def _read_frontmatter(document: Document) -> None:

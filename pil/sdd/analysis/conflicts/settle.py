@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from sdd.analysis.conflicts.model import Clash, Conflict, statement_hash
 from sdd.analysis.conflicts.raised import Ruling
-from sdd.analysis.precedence import STEPS, is_draft, label, standing
+from sdd.analysis.precedence import STEPS, is_draft, standing
 from sdd.learnings.model import Learning
 from sdd.sources.model import Source
 
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 
 def settle(index: "Index", clash: Clash, ruling: Ruling | None) -> Conflict:
+    from sdd.analysis.labels import label_of
     from sdd.core.templates import words_of
 
     one, other, verdict = clash.one, clash.other, clash.verdict
@@ -24,8 +25,8 @@ def settle(index: "Index", clash: Clash, ruling: Ruling | None) -> Conflict:
     words = words_of("conflicts", index.project.config["language"])
     facts = {
         "detail": verdict.detail.rstrip("."),
-        "first": label(index.sources[one.path]),
-        "second": label(index.sources[other.path]),
+        "first": label_of(index, index.sources[one.path]),
+        "second": label_of(index, index.sources[other.path]),
         "winner": one.place,
         "by": ruling.by if ruling else "",
     }

@@ -1,4 +1,4 @@
-"""A statement's authority, in the pack's language."""
+"""A statement's authority, in the project's language."""
 
 import posixpath
 
