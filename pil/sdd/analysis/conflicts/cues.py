@@ -62,7 +62,7 @@ _TABLE = {
         before_the_switch before_the_move years_ago last_year antigamente anteriormente originalmente
         inicialmente no_inicio no_comeco no_passado na_epoca chegamos_a chegou_a tentamos avaliamos cogitamos
         consideramos experimentamos desistimos revertemos revertido revertida abandonado abandonada
-        ano_passado""",
+        ano_passado long_gone""",
     # Marks history only together with a past tense.
     "old": """legacy the_old an_old prototype spike trial experiment poc proof_of_concept pilot
         earlier early former leftover

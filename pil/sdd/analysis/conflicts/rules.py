@@ -67,7 +67,8 @@ def _opposites(pair: Pair) -> Verdict | None:
     word = min(crossed)
     if not pair.shares_more_than([word]):
         return None
-    same = pair.same_subject()
+    # "Unsigned commands are refused" agrees with "commands must be signed".
+    same = pair.same_subject() and one.affirmed.isdisjoint(PREVENTING)
     sure = pair.close and same and "if" not in one.cues | other.cues and not _restrains(other)
     return Verdict("polarity", sure, 0.3, f"{one.typed[word]} / {other.typed.get(word, 'must')}")
 
@@ -152,7 +153,13 @@ def _value(pair: Pair) -> Verdict | None:
         same = a.kind == b.kind or (a.kind.startswith("count") and _same_count(pair, a, b))
         same = same and not (a.kind == "time" and (one.concepts ^ other.concepts) & _KINDS_OF_TIME)
         firm = single and same and a.relative == b.relative and not (a.aside or b.aside or b.allows(a))
-        sure = pair.close and firm and pair.same_subject() and pair.shares_more_than(())
+        # One subject has many measures, such as how long it is kept and when it is moved.
+        measure = (
+            pair.shares_more_than(pair.one.says.scope)
+            or a.kind.startswith("version")
+            or bool(a.bound and b.bound)
+        )
+        sure = pair.close and firm and pair.same_subject() and pair.shares_more_than(()) and measure
         return Verdict("value", sure, 0.35 if same else 0.1, f"{a.shown} / {b.shown}")
     return None
 
