@@ -10,7 +10,7 @@ from conftest import REPO
 from sdd.analysis.conflicts.cues import CUES
 from sdd.analysis.conflicts.reading import read
 
-CONFLICTS = ("value", "polarity", "choice", "rejected", "implicit")
+CONFLICTS = ("value", "polarity", "choice", "rejected", "implicit", "declared")
 
 
 def write_pair(project, number, title, decision, rejected, note):
@@ -92,8 +92,12 @@ def test_the_example_project_has_only_its_declared_conflict(project):
     assert {conflict["kind"] for conflict in found(project)} <= {"superseded"}
 
 
-def test_many_cases_in_one_project(project):
-    lines = (REPO / "tests/conflicts/cases.txt").read_text("utf-8").splitlines()
+@pytest.mark.parametrize(
+    ("file", "found_share", "false_share", "confirmed_share", "precision"),
+    [("cases.txt", 0.9, 0.25, 0.6, 0.95), ("unseen.txt", 0.8, 0.35, 0.4, 0.9)],
+)
+def test_many_cases_in_one_project(project, file, found_share, false_share, confirmed_share, precision):
+    lines = (REPO / "tests/conflicts" / file).read_text("utf-8").splitlines()
     cases = [[part.strip() for part in line.split("|")] for line in lines if not line.startswith("#")]
     for number, (_, *case) in enumerate(cases, 1):
         write_pair(project, number, *case)
@@ -104,9 +108,13 @@ def test_many_cases_in_one_project(project):
             reported |= numbers
             confirmed |= numbers if conflict["certainty"] == "confirmed" else set()
     true = {number for number, case in enumerate(cases, 1) if case[0] in CONFLICTS}
-    assert len(reported & true) >= 0.9 * len(true)
-    assert len(reported - true) <= 0.25 * (len(cases) - len(true))
-    assert len(confirmed & true) >= max(0.6 * len(true), 0.95 * len(confirmed))
+    print(f"{len(true)} conflicts: {len(reported & true)} reported, {len(confirmed & true)} confirmed")
+    print(
+        f"{len(cases) - len(true)} others: {len(reported - true)} reported, {len(confirmed - true)} confirmed"
+    )
+    assert len(reported & true) >= found_share * len(true)
+    assert len(reported - true) <= false_share * (len(cases) - len(true))
+    assert len(confirmed & true) >= max(confirmed_share * len(true), precision * len(confirmed))
 
 
 @pytest.mark.parametrize("suffix", ["", " for shop{}"])

@@ -31,6 +31,7 @@ def open_index(project: Project, rehash: bool = False, progress: bool = False) -
 class Index:
     def __init__(self, project: Project, rehash: bool, progress: bool) -> None:
         self.project = project
+        self._frequency: dict[str, int] = {}  # counting a common stem reads all its rows
         self._inventory = take_inventory(project)
         self._open(rehash, progress)
         self.memory_roots = self._inventory.memory_roots
@@ -122,9 +123,13 @@ class Index:
 
     def frequency(self, stems: Iterable[str]) -> dict[str, int]:
         """How many learnings hold each stem."""
-        wanted = dict.fromkeys(stems, 0)
-        sql = f"SELECT term, doc FROM vocabulary WHERE term {_AMONG}"
-        return wanted | dict(self._query(sql, [json.dumps(list(wanted))], lambda row: (row[0], row[1])))
+        stems = list(stems)
+        if new := dict.fromkeys((stem for stem in stems if stem not in self._frequency), 0):
+            sql = f"SELECT term, doc FROM vocabulary WHERE term {_AMONG}"
+            self._frequency |= new | dict(
+                self._query(sql, [json.dumps(list(new))], lambda row: (row[0], row[1]))
+            )
+        return {stem: self._frequency[stem] for stem in stems}
 
     def naming(self, *paths: str, exactly: Iterable[str] = ()) -> list[Learning]:
         """Learnings that name one of these paths, a folder above it, a glob over it or a file below it."""

@@ -8,7 +8,6 @@ from typing import Any
 from sdd.core.errors import SddError
 from sdd.core.redact import redact, redact_all
 from sdd.core.text import approval_digest, digest
-from sdd.core.yamlio import load_yaml
 from sdd.learnings import manifests
 from sdd.learnings.extract import extract, is_read
 from sdd.learnings.headings import Meaning, meaning_of
@@ -62,6 +61,8 @@ def rows_for(
 
 
 def _map(path: str, text: str) -> Any:
+    from sdd.core.yamlio import load_yaml
+
     data = load_yaml(text, path) or {}
     if not isinstance(data, dict):
         raise SddError("bad_map", f"{path} holds no keys", "It needs `orchestration:` and `artifacts:`.")

@@ -6,7 +6,6 @@ from typing import Any, Literal
 
 from markdown_it.token import Token
 
-from sdd.core.yamlio import YamlError, load_yaml
 from sdd.sources.block_rules import MAX_NESTING
 from sdd.sources.scanner import scan
 
@@ -93,6 +92,8 @@ def _read_frontmatter(document: Document) -> None:
     end = start and _FRONTMATTER_END.search(text, start.end())
     if not start or not end:
         return
+    from sdd.core.yamlio import YamlError, load_yaml
+
     document.body_line = text.count("\n", 0, end.start()) + 2
     try:
         first = text.count("\n", 0, start.end()) + 1
