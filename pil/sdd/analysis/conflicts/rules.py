@@ -154,11 +154,10 @@ def _value(pair: Pair) -> Verdict | None:
         same = same and not (a.kind == "time" and (one.concepts ^ other.concepts) & _KINDS_OF_TIME)
         firm = single and same and a.relative == b.relative and not (a.aside or b.aside or b.allows(a))
         # One subject has many measures, such as how long it is kept and when it is moved.
-        measure = (
-            pair.shares_more_than(pair.one.says.scope)
-            or a.kind.startswith("version")
-            or bool(a.bound and b.bound)
-        )
+        one_says, other_says = pair.one.says, pair.other.says
+        apart = (one_says.affirmed - other_says.affirmed) and (other_says.affirmed - one_says.affirmed)
+        measure = not apart or pair.shares_more_than(one_says.scope)
+        measure = measure or a.kind.startswith("version") or bool(a.bound and b.bound)
         sure = pair.close and firm and pair.same_subject() and pair.shares_more_than(()) and measure
         return Verdict("value", sure, 0.35 if same else 0.1, f"{a.shown} / {b.shown}")
     return None
