@@ -12,13 +12,13 @@ from typing import Any, NamedTuple
 
 from sdd.core.text import digest
 from sdd.learnings.index import Index
+from sdd.learnings.model import PROFILED
 from sdd.learnings.terms import terms
 from sdd.sources.model import Source
 
 Weights = dict[str, float]
 KEPT_STEMS = 300  # the rest of a long query adds time and no accuracy
 SHELF = 64  # texts remembered together; an edit costs the reading of one shelf
-_PROFILED = ("adr", "idea", "prd", "spec", "context", "techspec")
 _ZERO, _MOST = 35, 90  # positions and counts are stored as printable ASCII, from `#` on
 _ROOTS = [math.sqrt(count) for count in range(_MOST + 1)]
 
@@ -32,7 +32,7 @@ class Text(NamedTuple):
 
     def telling(self) -> list[Source]:
         """The documents that say what it is about; failing those, its plans."""
-        profiled = [source for source in self.sources if source.kind in _PROFILED]
+        profiled = [source for source in self.sources if source.kind in PROFILED]
         return profiled or [source for source in self.sources if source.kind == "tasks"]
 
 

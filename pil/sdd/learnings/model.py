@@ -21,6 +21,8 @@ TYPES = (
     "finding",
     "pending",
 )
+# The kinds of source whose term counts the index keeps, for ranking.
+PROFILED = ("adr", "idea", "prd", "spec", "context", "techspec")
 
 
 class Learning(NamedTuple):

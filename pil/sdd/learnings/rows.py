@@ -11,6 +11,7 @@ from sdd.core.text import approval_digest, digest
 from sdd.learnings import manifests
 from sdd.learnings.extract import extract, is_read
 from sdd.learnings.headings import Meaning, meaning_of
+from sdd.learnings.model import PROFILED
 from sdd.learnings.prose import clip, plain
 from sdd.learnings.statement import Statement
 from sdd.learnings.terms import terms
@@ -19,7 +20,6 @@ from sdd.sources.ids import adr_refs, cited_ids, named_paths
 from sdd.sources.markdown import Document, parse
 from sdd.sources.relations import relations
 
-_PROFILED = ("adr", "idea", "prd", "spec", "context", "techspec")
 PROFILE_TERMS = 1000
 HEADER_LINES = 20  # all that is parsed of a file that gives only its title and state
 _SOURCE_LINKS = re.compile(r" \((?:\[[^\[\]\n]{1,100}\]\([^()\n]{1,300}\)(?:, )?){1,20}\)$", re.M)
@@ -53,7 +53,7 @@ def rows_for(
         facts = _facts(document, path, kind)
         if "]" in text and (sealed := approval_digest(text)) != text_hash:
             facts["approval_hash"] = sealed
-        if kind in _PROFILED:
+        if kind in PROFILED:
             profile = _dump(dict(Counter(terms(safe)).most_common(PROFILE_TERMS)))
     learnings, named = _learning_rows(path, statements, facts.get("affects", []))
     lines = text.count("\n") + (not text.endswith("\n"))
