@@ -6,7 +6,7 @@ from conftest import REPO
 from sdd.analysis.ranking import rank
 from sdd.analysis.similarity import SHELF
 from sdd.core.project import Project
-from sdd.learnings.index import open_index
+from sdd.learnings.index import Index
 
 TOPICS = {
     "ledger": "Record refunds and payments in an append-only ledger.",
@@ -26,7 +26,7 @@ def spec(project, number, text, file="spec.md"):
 
 
 def ranked(project, number=None, stage="techspec", text=""):
-    index = open_index(Project(project.root))
+    index = Index(Project(project.root))
     return rank(index, index.feature_at(f"specs/{number:03}-work") if number else None, stage, text)
 
 

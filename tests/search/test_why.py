@@ -3,7 +3,7 @@ import pytest
 from sdd.analysis.history import vanished
 from sdd.core.project import Project
 from sdd.core.schemas import validate
-from sdd.learnings.index import open_index
+from sdd.learnings.index import Index
 
 CODE = "".join(f"line_{n} = {n}\n" for n in range(30))
 
@@ -23,7 +23,7 @@ def why(project, *paths):
 
 
 def gone(project):
-    return vanished(open_index(Project(project.root)))
+    return vanished(Index(Project(project.root)))
 
 
 def test_the_file_outranks_its_folder_and_others_are_left_out(project):
@@ -149,7 +149,7 @@ def test_a_project_in_a_subfolder_has_its_own_paths(project):
     project.commit()
     project.git("rm", "api/a", "web/b")
     project.commit()
-    assert vanished(open_index(Project(project.root / "api"))) == {"a": ""}
+    assert vanished(Index(Project(project.root / "api"))) == {"a": ""}
 
 
 def test_git_is_optional(project, monkeypatch):

@@ -2,14 +2,14 @@
 
 import posixpath
 
-from sdd.core.templates import words_of
+from sdd.core.templates import words_for
 from sdd.learnings.index import Index
 from sdd.sources.model import Source
 
 
 def label_of(index: Index, source: Source, *notes: str) -> str:
     """Such as `ADR, accepted; replaces 0002`."""
-    t = words_of("packs", index.project.config["language"])
+    t = words_for(index.project, "packs")
     states = t["adr_states"] if source.kind == "adr" else t["states"]
     state = t["states"]["inferred"] if source.state_from == "inferred" else states.get(source.state, "")
     parts = [", ".join(filter(None, (t["kinds"].get(source.kind, source.kind), state)))]

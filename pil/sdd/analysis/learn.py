@@ -57,8 +57,10 @@ def learn(index: Index, feature: Feature | None = None) -> Learned:
     return Learned(len(in_scope), status_counts(index), reprocessed)
 
 
-def statuses(index: Index, learnings: Iterable[Learning]) -> dict[str, str]:
-    return _statuses(index, list(learnings), contested_by(all_conflicts(index, confirmed_only=True)))
+def statuses(index: Index, learnings: list[Learning]) -> dict[str, str]:
+    """By ID."""
+    conflicts = all_conflicts(index, confirmed_only=True) if learnings else []
+    return _statuses(index, learnings, contested_by(conflicts))
 
 
 def _statuses(index: Index, learnings: list[Learning], contested: set[str]) -> dict[str, str]:

@@ -1,10 +1,11 @@
 """Which of two sources is believed when they disagree."""
 
-from sdd.sources.model import Source
+from sdd.sources.model import NEEDS_APPROVAL, Source
 
+PROJECT_WIDE = ("adr", "rules", "semantic")
 # Strongest first. A kind that is not listed, such as a raw note, has no authority.
 STEPS = (
-    ("adr", "rules", "semantic"),
+    PROJECT_WIDE,
     ("techspec", "context", "contract"),
     ("prd", "spec", "project"),
     ("idea", "roadmap"),
@@ -15,14 +16,11 @@ STEPS = (
 )
 NO_AUTHORITY = 2 * len(STEPS) + 1
 _STEP = {kind: step for step, kinds in enumerate(STEPS, 1) for kind in kinds}
-_NEEDS_APPROVAL = ("adr", "idea", "prd", "techspec")
 
 
 def is_draft(source: Source) -> bool:
     """Whether it still waits for the approval that would give it its place in the order."""
-    if source.kind in _NEEDS_APPROVAL:
-        return source.state != "approved"
-    return source.kind == "semantic" and source.state in ("draft", "edited", "unknown")
+    return source.kind in NEEDS_APPROVAL and source.state != "approved"
 
 
 def standing(source: Source) -> int:

@@ -2,14 +2,12 @@
 
 import posixpath
 import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from sdd.core.text import natural_key, one_line, slugify
+from sdd.learnings.index import Index
 from sdd.sources.markdown import Block, parse
 from sdd.sources.model import Feature
-
-if TYPE_CHECKING:
-    from sdd.learnings.index import Index
 
 _TITLE = re.compile(
     r"[\W_]{0,8}(?:(?i:phase|fase) (\d{1,4}[A-Za-z]?(?:\.\d{1,3}){0,3})\W{1,4})?([^*\n]{1,200})"
@@ -35,7 +33,7 @@ class Entry(NamedTuple):
         return "", self.line
 
 
-def entry_of(index: "Index", feature: Feature) -> Entry | None:
+def entry_of(index: Index, feature: Feature) -> Entry | None:
     """The feature's section of the nearest roadmap that has one; failing that, its line in a list."""
     roadmaps = [path for path, source in index.sources.items() if source.kind == "roadmap"]
     roadmaps += [
@@ -75,7 +73,7 @@ def _distance(path: str, feature: Feature) -> tuple[bool, int, str]:
     return not own, -len(posixpath.commonpath([path, feature.path])), path.count("/") * "/" + path
 
 
-def planned_phase(index: "Index", name: str) -> Feature | None:
+def planned_phase(index: Index, name: str) -> Feature | None:
     """A phase that `.planning/ROADMAP.md` lists, by number or title, and that has no folder yet."""
     path, typed = ".planning/ROADMAP.md", re.sub(r"(?i)^(?:phase|fase) ?", "", name.strip())
     for block in parse(index.project.read(path)).blocks if path in index.sources else ():

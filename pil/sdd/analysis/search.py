@@ -12,7 +12,6 @@ from sdd.learnings.terms import terms
 from sdd.sources.ids import adr_refs, cited_ids, id_key
 from sdd.sources.model import Feature
 
-STATUSES = ("active", "stale", "superseded", "conflict")
 POOL = 200  # the best matches by words, which are then weighed by authority
 _OF_AN_ADR = ("decision", "constraint", "rejected_option")
 _WITH_IDS = ("requirement", "criterion", "decision", "constraint", "risk", "task", "finding", "pending")
@@ -55,17 +54,14 @@ def search(
     step = POOL if wanted else limit
     for start in range(0, len(ranked), step):
         batch = ranked[start : start + step]
-        for learning, status in zip(batch, statuses_of(index, batch), strict=True):
+        known = statuses(index, batch)
+        for learning in batch:
+            status = known[learning.id]
             if not wanted or status in wanted:
                 hits.setdefault((learning.text, learning.type, status), Hit(learning, status))
         if len(hits) >= limit:
             break
     return list(hits.values())[:limit]
-
-
-def statuses_of(index: Index, learnings: list[Learning]) -> list[str]:
-    by_id = statuses(index, learnings) if learnings else {}
-    return [by_id[learning.id] for learning in learnings]
 
 
 def _weight(index: Index, learning: Learning, stems: list[str]) -> float:

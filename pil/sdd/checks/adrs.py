@@ -10,6 +10,7 @@ from sdd.checks.outline import locate, outline
 from sdd.learnings.index import Index
 from sdd.sources.markdown import Block, parse
 from sdd.sources.model import Feature, Source
+from sdd.sources.relations import RELATIONS
 
 DUPLICATE = Rule(
     "adr-number-duplicate",
@@ -38,7 +39,6 @@ UNFILLED = Rule(
 RULES = (DUPLICATE, NO_STATUS, BROKEN_LINK, UNFILLED)
 _DECISION = ("decision", "decisão")
 _MAY_BE_UNFILLED = re.compile(rf"<!--|# (?:{'|'.join(_DECISION)})\s*+(?:#|\Z)", re.I)  # spares most a parse
-_LINKS = ("supersedes", "superseded_by", "amends", "amended_by")
 
 
 def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
@@ -51,7 +51,7 @@ def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
         if adr.state == "approved":
             for heading in unfilled(index.project.read(adr.path)):
                 yield UNFILLED.at(adr.path, heading.line, f'it is accepted, but "{heading.text}" is empty')
-        for link in _LINKS:
+        for link in RELATIONS:
             for reference, line in adr.facts.get(link, ()):
                 if not index.adrs.resolve(reference, adr.path):
                     message = f"{link.replace('_', ' ')} {reference}, and there is no such ADR"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sdd.analysis.tasks import tasks_named, tasks_of
 from sdd.checks.findings import Finding, Rule
 from sdd.checks.outline import Filled, Section, blank_artifact, locate, outline, template_of
-from sdd.checks.steps import Step, is_own, steps
+from sdd.checks.steps import Step, steps
 from sdd.core.errors import SddError
 from sdd.core.templates import OVERRIDES
 from sdd.core.text import words
@@ -93,7 +93,7 @@ def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
                 yield from _questions(source.path, parse(text))
         # Documents that did not come from our templates are not held to them.
         ours = [s.stage for s in found.values() if s.source and (feature.track or s.entry.get("pack"))]
-        if is_own(feature) and ours:
+        if feature.is_own and ours:
             yield from validate(index, feature, found, ours)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from sdd.analysis.conflicts import Conflict, all_conflicts, around
-from sdd.analysis.precedence import is_draft
+from sdd.analysis.precedence import PROJECT_WIDE, is_draft
 from sdd.checks.findings import Finding, Rule
 from sdd.learnings.index import Index
 from sdd.sources.ids import adr_refs
@@ -42,7 +42,7 @@ def _contradictions(index: Index, conflict: Conflict, specs: dict[str, Source]) 
     if not rule or conflict.kind == "declared":
         return
     source = index.sources[rule.path]
-    if source.kind not in ("adr", "rules", "semantic") or is_draft(source):
+    if source.kind not in PROJECT_WIDE or is_draft(source):
         return
     said = "rejected" if rule.type == "rejected_option" else "says"
     fix = f"{CONTRADICTS.fix} If both can hold: `sdd conflicts resolve {conflict.id} --no-conflict`."

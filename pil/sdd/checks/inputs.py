@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from sdd.checks.findings import Finding, Rule
-from sdd.checks.steps import is_own
 from sdd.learnings.index import Index
 from sdd.sources.model import MAP_FILE, Feature
 
@@ -32,7 +31,7 @@ def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
     chosen = {"", *(feature.path for feature in features)}
     for path in index.unreadable:
         owner = index.feature_at(path)
-        is_map = owner and is_own(owner) and path.endswith(MAP_FILE)  # it has a rule of its own
+        is_map = owner and owner.is_own and path.endswith(MAP_FILE)  # it has a rule of its own
         if not is_map and (owner is None or owner.path in chosen):
             yield UNREADABLE.at(path, 1, index.skipped[path])
     for source in index.sources.values():

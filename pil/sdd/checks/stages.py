@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from sdd.analysis.tasks import tasks_of
 from sdd.checks.findings import Finding, Rule
-from sdd.checks.steps import Step, command_for, is_own, steps, unapproved_before
-from sdd.core.stages import ORDER, STAGES
+from sdd.checks.steps import Step, before, command_for, steps, unapproved_before
+from sdd.core.stages import STAGES
 from sdd.learnings.index import Index
 from sdd.sources.model import MAP_FILE, Feature
 
@@ -73,7 +73,7 @@ RULES = (BAD_MAP, GONE, NO_PACK, VOID, UNRECORDED, SKIPPED, UNSAVED, OUTDATED, G
 
 
 def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
-    for feature in filter(is_own, features):
+    for feature in (feature for feature in features if feature.is_own):
         if problem := map_problem(feature):
             yield BAD_MAP.at(f"{feature.path}/{MAP_FILE}", 1, problem)
             continue
@@ -110,7 +110,7 @@ def no_pack(index: Index, feature: Feature, step: Step) -> Finding:
 
 
 def gaps(found: dict[str, Step], step: Step) -> Iterator[Finding]:
-    for earlier in list(found.values())[: ORDER[step.stage]]:
+    for earlier in before(found, step.stage):
         if earlier.required and not earlier.source and not STAGES[earlier.stage].needs_approval:
             yield GAP.at(step.path, 1, f"{earlier.path} comes first, and does not exist")
 
@@ -137,7 +137,7 @@ def _order(index: Index, feature: Feature, found: dict[str, Step], step: Step) -
     if step.stage == "discuss":  # `decisions capture` writes it, and its own rules check it
         return
     save = f"`{command_for(index, feature, 'artifact save', step.stage)}`"
-    if not step.entry.get("pack") and not step.entry.get("sha256"):
+    if step.unpacked:
         yield no_pack(index, feature, step)
     elif step.status == "draft":
         yield UNSAVED.at(step.path, 1, "it is not saved as it stands", f"Run {save}.")

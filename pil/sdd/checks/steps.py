@@ -1,6 +1,5 @@
 """How far each stage of a feature has come. `check`, `save`, `approve` and `next` all judge by this."""
 
-import shlex
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Literal
@@ -10,11 +9,10 @@ from sdd.learnings.index import Index
 from sdd.packs.targets import artifact_path
 from sdd.sources import ledger
 from sdd.sources.model import Feature, Source
-from sdd.sources.names import short_name
+from sdd.sources.names import name_argument
 
 LEDGER_KIND = "stage"
-SHORT_HASH = 12
-CHECKPOINTS = [stage.name for stage in STAGES.values() if stage.needs_approval]
+SHORT_HASH = 12  # a map names a pack, and the artifacts that a later one stands on, by this much of a hash
 
 # draft: written, but not saved as it stands. waiting: saved, and a human must approve it.
 # edited: changed since its approval, and not saved since.
@@ -44,7 +42,7 @@ class Step:
 
     @property
     def digest(self) -> str:
-        return str(self.source.facts.get("approval_hash", self.source.hash)) if self.source else ""
+        return self.source.approval_hash if self.source else ""
 
     @property
     def approved_digest(self) -> str:
@@ -63,27 +61,22 @@ class Step:
         return str(self.entry.get("state", "")).strip().lower()
 
     @property
+    def unpacked(self) -> bool:
+        """The map knows neither a pack for it nor a save."""
+        return not self.entry.get("pack") and not self.entry.get("sha256")
+
+    @property
     def saved(self) -> bool:
         return bool(self.source) and str(self.entry.get("sha256", "")).lower() == self.digest
 
 
-def is_own(feature: Feature) -> bool:
-    """In sdd's own layout. Features of other kits are read, and never written."""
-    return feature.layout == "sdd"
-
-
 def track_or_kit(feature: Feature) -> str:
     """The feature's key in REQUIRED."""
-    return ("quick" if feature.is_quick else "full") if is_own(feature) else feature.layout
-
-
-def name_of(index: Index, feature: Feature) -> str:
-    """What to type after --name, quoted for a shell."""
-    return shlex.quote(short_name(index.features, feature))
+    return ("quick" if feature.is_quick else "full") if feature.is_own else feature.layout
 
 
 def command_for(index: Index, feature: Feature, verb: str, stage: str) -> str:
-    return f"sdd {verb} --name {name_of(index, feature)} --stage {stage}"
+    return f"sdd {verb} --name {name_argument(index.features, feature)} --stage {stage}"
 
 
 def steps(index: Index, feature: Feature) -> dict[str, Step]:
@@ -96,24 +89,27 @@ def steps(index: Index, feature: Feature) -> dict[str, Step]:
         if not feature.track and ORDER[step.stage] < reached and not step.source:
             step.required = False  # work that began without sdd is not sent back to its start
         if step.source:
-            step.status = _status(step, step.source, approvals) if is_own(feature) else "done"
+            step.status = _status(step, step.source, approvals) if feature.is_own else "done"
         if isinstance(then := step.entry.get("based_on"), dict) and step.source:
             now = basis(found, step.stage)
             step.outdated_by = [stage for stage in now if now[stage] != then.get(stage)]
     return found
 
 
+def before(found: dict[str, Step], stage: str) -> list[Step]:
+    return list(found.values())[: ORDER[stage]]
+
+
 def basis(found: dict[str, Step], stage: str) -> dict[str, str]:
     """The earlier artifacts that a stage stands on, by hash."""
-    earlier = list(found.values())[: ORDER[stage]]
-    return {step.stage: step.digest[:SHORT_HASH] for step in earlier if step.source}
+    return {step.stage: step.digest[:SHORT_HASH] for step in before(found, stage) if step.source}
 
 
 def unapproved_before(found: dict[str, Step], stage: str) -> list[Step]:
     """The checkpoints that stand between a feature and this stage."""
     return [
         step
-        for step in list(found.values())[: ORDER[stage]]
+        for step in before(found, stage)
         if STAGES[step.stage].needs_approval and step.status != "done" and (step.required or step.source)
     ]
 
@@ -121,7 +117,7 @@ def unapproved_before(found: dict[str, Step], stage: str) -> list[Step]:
 def _step(feature: Feature, stage: str, required: bool) -> Step:
     entry = feature.recorded("artifacts", stage)
     path = artifact_path(feature, stage)
-    written = feature.of_kind("context" if stage == "discuss" else stage)
+    written = feature.of_kind(STAGES[stage].kind)
     source = next((source for source in written if source.path == path), written[0] if written else None)
     return Step(stage, source.path if source else path, required, source, entry)
 

@@ -7,7 +7,7 @@ from sdd.analysis.conflicts import all_conflicts
 from sdd.analysis.labels import label_of
 from sdd.checks.changed import touched_features
 from sdd.checks.findings import Finding
-from sdd.checks.steps import CHECKPOINTS
+from sdd.core.stages import CHECKPOINTS
 from sdd.core.templates import render
 from sdd.core.text import one_line
 from sdd.learnings.index import Index

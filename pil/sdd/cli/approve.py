@@ -12,14 +12,14 @@ import click
 from sdd.analysis.learn import learn
 from sdd.changes import proposals
 from sdd.changes.proposals import Decision, Proposal
-from sdd.checks.steps import CHECKPOINTS
 from sdd.cli.artifact import report
 from sdd.cli.proposals import describe
 from sdd.cli.shared import Run, command, only_option, say, stage_option
 from sdd.cli.workflow import next_step
 from sdd.core.errors import FAILED, NEEDS_HUMAN, SddError
 from sdd.core.git import git_line
-from sdd.core.templates import render, words_of
+from sdd.core.stages import CHECKPOINTS
+from sdd.core.templates import render, words_for
 from sdd.core.text import fold, one_line
 from sdd.workflow import approvals
 from sdd.workflow.approvals import Checkpoint
@@ -96,7 +96,7 @@ class _Sitting:
 
     def __init__(self, run: Run, decision: Decision, *, full: bool = False) -> None:
         self.run, self.decision, self.full = run, decision, full
-        self.words = words_of("workflow", run.project.config["language"])
+        self.words = words_for(run.project, "workflow")
         self.data: dict[str, Any] = {"decided": [], "waiting": [], "held": [], "next": None}
         self.text = ""
         self.exit_code = 0
@@ -213,7 +213,7 @@ def _all_waiting(run: Run, name: str | None) -> list[Item]:
     waiting = [item for item in written if item.step.status in ("waiting", "edited")]
     items: list[Item] = [*waiting, *([] if name else proposals.pending(run.project))]
     if not items:
-        say(words_of("workflow", run.project.config["language"])["nothing_waits"])
+        say(words_for(run.project, "workflow")["nothing_waits"])
     return items
 
 

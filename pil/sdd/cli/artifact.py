@@ -6,12 +6,12 @@ from typing import Any
 import click
 
 from sdd.analysis.learn import learn
-from sdd.checks.steps import Step, command_for, is_own
+from sdd.checks.steps import Step, command_for
 from sdd.cli.proposals import offer
 from sdd.cli.shared import Run, command, name_option, stage_option
 from sdd.cli.workflow import next_step
 from sdd.core.errors import NEEDS_HUMAN, SddError
-from sdd.core.templates import render, words_of
+from sdd.core.templates import render, words_for
 from sdd.core.text import tokens
 from sdd.packs.build import Request
 from sdd.sources.model import Feature
@@ -59,7 +59,7 @@ def new(run: Run, name: str | None, stage: str, about: str, task: str, base: str
         "unapproved": _waiting(run, feature, started.unapproved),
         "command": command_for(run.index, feature, "artifact save", stage),
     }
-    text = render(run.project, "workflow/started.md.j2", **data, own=is_own(feature), late=started.late)
+    text = render(run.project, "workflow/started.md.j2", **data, own=feature.is_own, late=started.late)
     run.emit(data, text)
     return NEEDS_HUMAN if pack.checkpoint_required else 0
 
@@ -94,7 +94,7 @@ def save(run: Run, name: str | None, stage: str) -> int:
 def adr_new(run: Run, title: str, name: str | None) -> None:
     """Start a proposed ADR, with the next free number."""
     path = new_adr(run.project, title, run.feature(name) if name else None)
-    said = words_of("workflow", run.project.config["language"])["adr"]
+    said = words_for(run.project, "workflow")["adr"]
     run.emit({"path": path}, said.format(path=path, command=f"sdd adr accept {shlex.quote(path)}"))
 
 
@@ -126,7 +126,7 @@ def report(run: Run, verdict: saving.Verdict, *, approving: bool = False) -> tup
     had_pack = bool(verdict.pack or verdict.step.entry.get("pack"))
     run.event.update(warnings=len(verdict.findings) - errors, pack=had_pack)
     return data, render(
-        run.project, "workflow/saved.md.j2", **data, own=is_own(verdict.feature), approving=approving
+        run.project, "workflow/saved.md.j2", **data, own=verdict.feature.is_own, approving=approving
     )
 
 

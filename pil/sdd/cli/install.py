@@ -8,7 +8,7 @@ from sdd.changes.proposals import propose
 from sdd.cli.proposals import offer
 from sdd.cli.shared import Run, command, say
 from sdd.core.errors import FAILED
-from sdd.core.templates import render, words_of
+from sdd.core.templates import render, words_for
 from sdd.core.text import one_line
 from sdd.install.advice import advice, diagnose, level
 from sdd.install.clients import CLIENTS, clients_named
@@ -87,7 +87,7 @@ def _about(choice: Choice) -> dict[str, object]:
 
 
 def _rows(run: Run, notes: list[Note]) -> list[dict[str, str]]:
-    words = words_of("install", run.project.config["language"])["notes"]
+    words = words_for(run.project, "install")["notes"]
     return [
         {
             "id": note.id,

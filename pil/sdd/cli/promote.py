@@ -8,7 +8,7 @@ import click
 from sdd.cli.proposals import offer
 from sdd.cli.shared import Run, command, say
 from sdd.core.errors import SddError
-from sdd.core.templates import render, words_of
+from sdd.core.templates import render, words_for
 from sdd.core.text import one_line
 from sdd.promotion.candidates import DOCUMENTS, TARGETS, candidates, named
 from sdd.promotion.propose import promote as propose
@@ -53,7 +53,7 @@ def promote(
         chosen = [chosen[0].reworded(one_line(text))]
     rows = [candidate.as_json() for candidate in chosen if candidate.targets]
     if names and not rows:
-        say(words_of("promotion", run.project.config["language"])["settled"])
+        say(words_for(run.project, "promotion")["settled"])
     if names or everything:
         return offer(run, propose(run.project, chosen, everything))
     groups = [(type, list(group)) for type, group in groupby(rows, lambda row: row["type"])]

@@ -6,20 +6,19 @@ from sdd.changes.overview import overview
 from sdd.changes.proposals import Proposal, diff
 from sdd.cli.shared import Run
 from sdd.core.errors import NEEDS_HUMAN
-from sdd.core.templates import render, words_of
+from sdd.core.templates import render, words_for
 from sdd.core.text import one_line
 
 
 def describe(run: Run, proposal: Proposal, *, full: bool = False) -> tuple[dict[str, Any], str]:
     """A proposal as JSON, and as its summary, files and diff. Only the text ever leaves a file's diff out."""
-    language = run.project.config["language"]
     shown = {
         "id": proposal.id,
         "kind": proposal.kind,
         "summary": "\n".join(map(one_line, proposal.summary.split("\n"))),
         "files": proposal.files,
         "diff": diff(run.project, proposal),
-        "question": words_of("changes", language)["question"].format(id=proposal.id),
+        "question": words_for(run.project, "changes")["question"].format(id=proposal.id),
     }
     rows = overview(run.project, proposal)
     folded = set() if full else {row.change.path for row in rows if row.folded}
@@ -35,9 +34,7 @@ def describe(run: Run, proposal: Proposal, *, full: bool = False) -> tuple[dict[
 def offer(run: Run, proposal: Proposal | None, **extra_json: object) -> int:
     """Print the proposal with the question for the human, and return the exit code."""
     if proposal is None:
-        run.emit(
-            {"proposal": None, **extra_json}, words_of("changes", run.project.config["language"])["nothing"]
-        )
+        run.emit({"proposal": None, **extra_json}, words_for(run.project, "changes")["nothing"])
         return 0
     run.event["proposal"] = proposal.id
     shown, text = describe(run, proposal)

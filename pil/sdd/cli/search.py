@@ -5,6 +5,7 @@ import os
 import click
 
 from sdd.analysis import search as searching
+from sdd.analysis.learn import STATUSES
 from sdd.cli.shared import Run, command, only_option, say
 from sdd.core.templates import render
 from sdd.core.text import one_line
@@ -25,7 +26,7 @@ _limit_option = click.option(
     "--status",
     "wanted",
     multiple=True,
-    type=click.Choice(searching.STATUSES, False),
+    type=click.Choice(STATUSES, False),
     help="Only this status. Repeatable.",
 )
 @only_option

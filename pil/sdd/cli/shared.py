@@ -49,10 +49,10 @@ class Run:
         return self.open_index()
 
     def open_index(self, *, rehash: bool = False) -> "Index":
-        """Today's files. `rehash` distrusts sizes and times, as anything that records a hash must."""
-        from sdd.learnings.index import open_index
+        """Read today's files again."""
+        from sdd.learnings.index import Index
 
-        self.index = open_index(self.project, rehash=rehash, progress=sys.stderr.isatty())
+        self.index = Index(self.project, rehash=rehash, progress=sys.stderr.isatty())
         return self.index
 
     def feature(self, name: str | None, *, planned: bool = False) -> "Feature":

@@ -4,7 +4,7 @@ import click
 
 from sdd.cli.shared import Run, command
 from sdd.core.errors import FAILED
-from sdd.core.templates import OVERRIDES, render, words_of
+from sdd.core.templates import OVERRIDES, render, words_for
 from sdd.workflow import overrides
 
 
@@ -29,7 +29,7 @@ def eject(run: Run, name: str) -> None:
     """
     name = overrides.resolve(name)
     path, created = f"{OVERRIDES}/{name}", overrides.eject(run.project, name)
-    said = words_of("workflow", run.project.config["language"])["ejected" if created else "kept"]
+    said = words_for(run.project, "workflow")["ejected" if created else "kept"]
     run.emit({"name": name, "path": path, "created": created}, said.format(path=path))
 
 
@@ -42,7 +42,7 @@ def diff(run: Run, name: str | None) -> None:
     diffs = {
         found: overrides.diff(project, found) for found in ([overrides.resolve(name)] if name else overridden)
     }
-    same = words_of("workflow", project.config["language"])["no_difference"]
+    same = words_for(project, "workflow")["no_difference"]
     run.emit(
         {"diffs": [{"name": key, "diff": text} for key, text in diffs.items()]},
         "".join(diffs.values()) or same,

@@ -8,7 +8,7 @@ import click
 from sdd.cli.shared import Run, command, name_option, say
 from sdd.core.config import CONFIG_FILE
 from sdd.core.errors import SddError
-from sdd.core.templates import render, words_of
+from sdd.core.templates import render, words_for
 from sdd.core.text import one_line
 from sdd.workflow.progress import progress
 
@@ -50,7 +50,7 @@ def new(run: Run, name: str, quick: bool) -> None:
     index, feature, created = new_feature(run.project, name, quick=quick)
     run.event.update(feature=feature.path, created=created)
     standing = progress(index, feature).as_json()
-    said = words_of("workflow", run.project.config["language"])["created" if created else "exists"]
+    said = words_for(run.project, "workflow")["created" if created else "exists"]
     text = f"{said.format(path=feature.path)}\n{next_step(run, standing)}"
     run.emit({"created": created, "feature": standing["feature"], "next": standing}, text)
 

@@ -3,14 +3,13 @@
 It reads whole projects, so it finds keywords with plain searches and runs a pattern only where one starts.
 """
 
-import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from sdd.core import secret_names
 from sdd.core.secret_rules import CONTEXTS, IN_WORD, LONG_WORD, TOKENS, Rule
-from sdd.core.secret_values import MARK, is_secret
+from sdd.core.secret_values import MARK, compiled, is_secret
 
 __all__ = ["MARK", "redact", "redact_all"]
 
@@ -28,7 +27,6 @@ def _by_keyword(rules: tuple[Rule, ...]) -> dict[bytes, list[Rule]]:
 _TOKENS, _CONTEXTS = _by_keyword(TOKENS), _by_keyword(CONTEXTS)
 _IN_WORD = bytes(byte in IN_WORD for byte in range(256))
 _PASSES = 10  # two are enough in practice; the limit keeps the time linear whatever the text
-_compiled = cache(re.compile)
 
 
 def redact(text: str) -> str:
@@ -80,7 +78,7 @@ def _secrets(text: str) -> Iterator[Span]:
 
 
 def _matches(text: str, lowered: bytes, keyword: bytes, rule: Rule) -> Iterator[Span]:
-    pattern = _compiled(rule.pattern)
+    pattern = compiled(rule.pattern)
     at = lowered.find(keyword)
     while at >= 0:
         if match := pattern.match(text, at):

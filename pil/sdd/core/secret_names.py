@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 
-from sdd.core.secret_values import is_secret
+from sdd.core.secret_values import compiled, is_secret
 
 _KEYWORDS = b"pass pwd senha secret segredo token key chave creden auth".split()
 
@@ -48,18 +48,13 @@ _LONGEST_WORD = 120
 _RULE_ROW = r"[ \t]*\|?[ :]*-{2,}[ :]*\|[ :|-]*\r?(?:\n|$)"
 
 
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern)
-
-
 def named_secrets(text: str, lowered: bytes) -> Iterator[tuple[int, int]]:
     """The place of each secret that belongs to a name. `lowered` is `text`, one byte a character."""
     for keyword in _KEYWORDS:
         at = lowered.find(keyword)
         while at >= 0:
             resume = at + 1
-            if _compiled(_WHOLE_WORD).match(text, at):  # most hits are inside words such as "passed"
+            if compiled(_WHOLE_WORD).match(text, at):  # most hits are inside words such as "passed"
                 yield from _in_column(text, at)
                 for start, resume in _assigned(text, at):
                     yield start, resume
@@ -68,10 +63,10 @@ def named_secrets(text: str, lowered: bytes) -> Iterator[tuple[int, int]]:
 
 def _assigned(text: str, at: int) -> Iterator[tuple[int, int]]:
     """The secrets given to the name whose keyword starts at `at`."""
-    if not (match := _compiled(_ASSIGNMENT).match(text, at)):
+    if not (match := compiled(_ASSIGNMENT).match(text, at)):
         return
     before = text[max(0, at - 60) : at].rpartition("\n")[2]
-    if match["space"] and not _compiled(r"(?:^|[\s`])--[a-z-]*$").search(before):
+    if match["space"] and not compiled(r"(?:^|[\s`])--[a-z-]*$").search(before):
         return
     if not (kind := _kind(match, before)):
         return
@@ -93,13 +88,13 @@ def _assigned(text: str, at: int) -> Iterator[tuple[int, int]]:
 
 def _in_column(text: str, at: int) -> Iterator[tuple[int, int]]:
     """The secrets under a table's heading whose keyword starts at `at`."""
-    match = _compiled(rf"{_NAME}[*` ]{{0,60}}\|[^\n]{{0,400}}\n(?={_RULE_ROW})[^\n]*").match(text, at)
+    match = compiled(rf"{_NAME}[*` ]{{0,60}}\|[^\n]{{0,400}}\n(?={_RULE_ROW})[^\n]*").match(text, at)
     before = text[max(0, at - 400) : at].rpartition("\n")[2] if match else ""
     if not match or not (kind := _kind(match, before)):
         return
     cell = rf"(?:[^|\n]*+\|){{{before.count('|')}}}[ *`]*+(?P<s>[^\s|`]+?)[*`]{{0,3}} *\|"
     end = match.end()
-    while row := _compiled(rf"\n(?!{_RULE_ROW})(?=[^\n]*\|)[^\n]*").match(text, end):
+    while row := compiled(rf"\n(?!{_RULE_ROW})(?=[^\n]*\|)[^\n]*").match(text, end):
         end = row.end()
         if (found := re.compile(cell).match(text, row.start() + 1, end)) and is_secret(found["s"], kind):
             yield found.span("s")
@@ -116,7 +111,7 @@ def _kind(match: re.Match[str], before: str) -> str:
     if (suffix and re.search(_ABOUT, suffix)) or before.endswith("existing"):
         return ""
     qualifier = _QUALIFIED.get(word.lower())
-    if qualifier and not _compiled(qualifier).search(f"{before[-20:]}\0{word}{suffix}"):
+    if qualifier and not compiled(qualifier).search(f"{before[-20:]}\0{word}{suffix}"):
         # Any other VENDOR_KEY is a secret's name only if its value says so.
         return "random" if word == "KEY" and before.endswith("_") and not re.search(_OPEN_KEY, before) else ""
     return "password" if match["password"] else "token"
@@ -126,7 +121,7 @@ def _bare_span(match: re.Match[str], before: str) -> tuple[int, int]:
     """An unquoted value, less the punctuation and the next parameter after it."""
     text, start = match.string, match.start("bare")
     pipe = "|" if match["cell"] or before.lstrip().startswith("|") else ""
-    whole = _compiled(rf"(?:(?![&;,][\w.-]{{1,40}}=|</|\\n)[^\s\"'`{pipe}])*+").match(text, start)
+    whole = compiled(rf"(?:(?![&;,][\w.-]{{1,40}}=|</|\\n)[^\s\"'`{pipe}])*+").match(text, start)
     value = whole[0] if whole else ""
     return start, start + len(value if len(value) > _LONGEST_WORD else value.rstrip(".,;:)]}*\\") or value)
 

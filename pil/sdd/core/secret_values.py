@@ -1,8 +1,12 @@
 """Whether a value is a secret, or only stands where one could: a placeholder, code or prose."""
 
 import re
+from functools import cache
 
 MARK = "[REDACTED]"
+compiled = cache(
+    re.compile
+)  # most of the redactor's patterns are never needed, so each waits for its first use
 
 _PLACEHOLDER = (
     r"\$[{(]|\$(?:env:)?(?:[A-Z_][A-Z0-9_]*|[a-zA-Z_]+|\d)(?:$|[\\/.:-])"

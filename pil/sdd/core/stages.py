@@ -12,6 +12,11 @@ class Stage(NamedTuple):
     needs_approval: bool = False
     stops_on_conflict: bool = False
 
+    @property
+    def kind(self) -> str:
+        """The kind of source that its artifact is."""
+        return "context" if self.name == "discuss" else self.name
+
 
 STAGES = {
     stage.name: stage
@@ -27,6 +32,7 @@ STAGES = {
     )
 }
 ORDER = {name: position for position, name in enumerate(STAGES)}
+CHECKPOINTS = [stage.name for stage in STAGES.values() if stage.needs_approval]
 ALIASES = {"specify": "prd", "plan": "techspec", "implement": "execution"}
 
 

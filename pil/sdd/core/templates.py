@@ -74,6 +74,10 @@ def words_of(area: str, language: str) -> dict[str, Any]:
     return {**tables.get("en", {}), **tables.get(language, {})}
 
 
+def words_for(project: Project, area: str) -> dict[str, Any]:
+    return words_of(area, project.config["language"])
+
+
 def render(project: Project, template: str, /, **variables: object) -> str:
     """Render `<area>/<name>`. The template also gets `language`, and its area's words as `t`."""
     language = str(variables.setdefault("language", project.config["language"]))

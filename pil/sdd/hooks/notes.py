@@ -14,11 +14,11 @@ RECENT_FEATURES = 3
 
 def at_start(project: Project, call: Call) -> str:
     """The active feature and its next step; without one, the newest features."""
-    from sdd.learnings.index import open_index
+    from sdd.learnings.index import Index
     from sdd.sources.names import find_feature
 
     seen.forget(project, call.session)
-    index = open_index(project)
+    index = Index(project)
     live = [feature for feature in index.features if not feature.archived]
     if not live:
         return ""
@@ -42,10 +42,10 @@ def at_edit(project: Project, call: Call) -> str:
     paths = seen.unseen(project, call.session, list(dict.fromkeys(inside)))
     if not paths:
         return ""
-    from sdd.learnings.index import open_index
+    from sdd.learnings.index import Index
     from sdd.packs.statements import reasons
 
-    results, more = reasons(open_index(project), paths, PER_EDIT)
+    results, more = reasons(Index(project), paths, PER_EDIT)
     seen.remember(project, call.session, paths)
     return _note(project, "edit", paths=paths, results=results, more=more) if results else ""
 
@@ -53,10 +53,10 @@ def at_edit(project: Project, call: Call) -> str:
 def _note(project: Project, name: str, **variables: object) -> str:
     from shlex import quote
 
-    from sdd.core.templates import render, words_of
+    from sdd.core.templates import render, words_for
     from sdd.core.text import one_line
 
-    words = words_of("search", project.config["language"])
+    words = words_for(project, "search")
     text = render(project, f"hooks/{name}.md.j2", quote=quote, search_words=words, **variables)
     data = "".join(one_line(line) + "\n" for line in text.splitlines()).encode(errors="replace")
     return data[:MAX_BYTES].rpartition(b"\n")[0].decode()

@@ -24,12 +24,9 @@ _AMONG = "IN (SELECT value FROM json_each(?))"
 _DAMAGE = (sqlite3.Error, OSError, ValueError, TypeError, KeyError, SddError)
 
 
-def open_index(project: Project, rehash: bool = False, progress: bool = False) -> "Index":
-    return Index(project, rehash, progress)
-
-
 class Index:
-    def __init__(self, project: Project, rehash: bool, progress: bool) -> None:
+    def __init__(self, project: Project, rehash: bool = False, progress: bool = False) -> None:
+        """`rehash` distrusts sizes and times, as anything that records a hash must."""
         self.project = project
         self._frequency: dict[str, int] = {}  # counting a common stem reads all its rows
         self._inventory = take_inventory(project)
@@ -50,9 +47,11 @@ class Index:
         self._features = {feature.path: feature for feature in self.features}
         self.adrs = Adrs(self.sources.values())
 
-    def __del__(self) -> None:
+    def _close(self) -> None:
         with suppress(AttributeError, sqlite3.Error):
             self._database.close()
+
+    __del__ = _close
 
     def _open(self, rehash: bool = False, progress: bool = False) -> None:
         """Use the cache; if it is broken, make it anew; if it cannot be written, work in memory."""
@@ -69,7 +68,7 @@ class Index:
                 self._files = {row[0]: (*row[1:6], known) for row, known in zip(rows, facts, strict=True)}
                 return
             except _DAMAGE:
-                self.__del__()
+                self._close()
                 if attempt == "in memory":
                     raise
 

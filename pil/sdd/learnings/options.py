@@ -20,8 +20,7 @@ _NAMES_LETTER = r"(?:option|opcao|alternative|alternativa|escolhida)[:\s\"“]*{
 
 
 def settle_options(statements: list[Statement], document: Document) -> list[Statement]:
-    """Drop the chosen option. Where it cannot be told, drop all that are not marked: a guess would invert "
-    "it."""
+    """Drop the chosen option. Where it cannot be told, drop all unmarked ones: a guess could invert it."""
     options = [
         found for found in statements if found.type == "rejected_option" and found.role in ("", "considered")
     ]

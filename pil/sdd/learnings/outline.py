@@ -63,9 +63,7 @@ def outline(blocks: list[tuple[int, Block]]) -> list[Unit]:
             lead = None if block.parent < 0 else lead
             continue
         units = [Unit(block.text, block, block.line)]
-        if (
-            block.kind == "paragraph" and "\n" in block.text
-        ):  # fields often follow each other with no blank line
+        if block.kind == "paragraph" and "\n" in block.text:  # fields often have no blank line between
             units, line = [], block.line
             for piece in _FIELD_START.split(block.text):
                 units.append(Unit(piece, block, line))

@@ -4,6 +4,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from sdd.core.errors import SddError
@@ -81,8 +82,6 @@ def _work(
 
 
 def _read(job: Job) -> Reading:
-    from pathlib import Path
-
     try:
         text = read_text(Path(job.location), job.path, job.limit)
         text_hash = digest(text)

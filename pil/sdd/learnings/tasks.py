@@ -13,7 +13,7 @@ from sdd.learnings.prose import clip, plain, split_label
 from sdd.learnings.statement import Statement
 from sdd.sources.ids import adr_refs, cited_ids, named_paths
 from sdd.sources.markdown import Block, Document
-from sdd.sources.status import declared, state_of
+from sdd.sources.status import STATUS_NAMES, declared, state_of
 
 _TASK_ID = r"(?:T|TASK|TSK)-?\d{1,4}(?:\.\d+)*[a-z]?"
 _NUMBER = r"\d{1,3}(?:\.\d{1,3}){0,3}"
@@ -25,13 +25,7 @@ _DEPENDS = re.compile(
     r"\b(?:depends(?: on)?|dependenc(?:y|ies)|depende de|depend[eê]ncias?|blocked by)\b([^\n)|;]{0,200})",
     re.I,
 )
-_FIELDS = {
-    "prompt": "prompt",
-    "agent prompt": "prompt",
-    "prompt do agente": "prompt",
-    "prompt agent": "prompt",
-}
-_STATUS_LABELS = ("status", "state", "estado")
+_PROMPT_LABELS = ("prompt", "agent prompt", "prompt do agente", "prompt agent")
 
 
 def tasks_in(document: Document, path: str) -> list[Statement]:
@@ -177,11 +171,11 @@ def _task(ref: str, title: str, line: int, body: list[Block]) -> Statement:
         key, meaning, text = " ".join(words(name)), meaning_of(name), clip(plain(rest))
         if block.kind == "heading":
             label = ""
-        elif key in _STATUS_LABELS:
+        elif key in STATUS_NAMES:
             extra["done"] = state_of(rest) == "approved"
         elif own_label and meaning and meaning.type == "code_area":
             extra["files"] = named_paths(rest)
-        elif text and key in _FIELDS:
+        elif text and key in _PROMPT_LABELS:
             extra.setdefault("prompt", clip(plain(rest), 700))
         elif (
             text

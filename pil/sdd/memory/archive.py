@@ -44,9 +44,8 @@ def archive(tree: Tree, paths: list[str], summary: str | None = None) -> Proposa
             targets[parent(record.source)] = always(parent(record.synthesis))
     repairs = repair(tree, targets)
     forwarded = [record for record in made if key(record.source) in repairs.frozen]
-    for (
-        record
-    ) in forwarded:  # an archived file links here and may not be edited, so the path must still lead on
+    # An archived file links here and may not be edited, so the path must still lead on.
+    for record in forwarded:
         if is_markdown(record.source):
             note = tree.render(
                 "moved", **_links(record, record.source), title=item(tree, record.synthesis).title

@@ -29,9 +29,8 @@ def distil(
     entries = [list(entry) for _, entry in groupby(parts, lambda part: _entry(part) or part.first)]
     for entry in sorted(entries, key=lambda entry: (_date(_entry(entry[0])), entry[0].first), reverse=True):
         if not page.take_sections(entry, 1):
-            if page.fits(page.kept, OPEN_SHARE) and not page.fits(
-                _lines(entry), 0.5
-            ):  # one long list or table
+            one_long_list = not page.fits(_lines(entry), 0.5)
+            if one_long_list and page.fits(page.kept, OPEN_SHARE):
                 units = _units(entry[-1])
                 by_date = all(_date(unit[0]) for unit in units[1:])
                 units.sort(key=lambda unit: (_date(unit[0]) if by_date else "", unit[0].line), reverse=True)

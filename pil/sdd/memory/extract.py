@@ -62,9 +62,7 @@ def extract(document: Document, binding: Collection[int]) -> tuple[str, list[Gap
             binds = block.line in binding or block.checkbox == " "
             if block.kind == "paragraph" and block.parent < 0:
                 lead_binds = binds and _leads(block)
-            if (
-                block.kind != "code" and block.text and not _leads(block)
-            ):  # a lead comes in with what it leads
+            if block.kind != "code" and block.text and not _leads(block):  # a lead comes with its items
                 ranked.append((not (binds or lead_binds), place, block.line, block, section))
     chosen: dict[int, str] = {}
     room = EXTRACT_BYTES

@@ -5,8 +5,9 @@ import re
 
 from sdd.checks.memory import folders, forwards, is_standing
 from sdd.core.errors import SddError
-from sdd.memory.records import id_of, same_id
+from sdd.memory.records import id_of
 from sdd.memory.tree import COMPACTED, ORIGINAL, Tree, field, is_index, is_markdown, join
+from sdd.sources.ids import id_key
 from sdd.sources.links import unlinked
 from sdd.sources.memory_tree import FOLDERS
 
@@ -32,11 +33,11 @@ def front(tree: Tree, typed: str, migrate: bool) -> list[str]:
     if real.is_dir() and tree.parts(path) and path != tree.root:
         _refuse_archived(tree, path, migrate)
         inside = [file for file in _items(tree, path) if tree.is_archived(file) == tree.is_archived(path)]
-        ids = {same_id(id_of(file, tree.head(file))) for file in inside if not tree.is_archived(file)}
-        return sorted({*inside, *_tied_to(tree, ids | {same_id(real.name)}, ("raw",))})
+        ids = {id_key(id_of(file, tree.head(file))) for file in inside if not tree.is_archived(file)}
+        return sorted({*inside, *_tied_to(tree, ids | {id_key(real.name)}, ("raw",))})
     feature = next((f for f in tree.index.features if path == f.path or typed == f.slug), None)
     if feature:  # its artifacts stay where its kit expects them
-        return _tied_to(tree, {same_id(feature.slug), same_id(feature.path)}, ("raw",))
+        return _tied_to(tree, {id_key(feature.slug), id_key(feature.path)}, ("raw",))
     if real.is_dir():
         raise SddError(
             "not_a_front",
@@ -44,8 +45,8 @@ def front(tree: Tree, typed: str, migrate: bool) -> list[str]:
             f"Give a file, a request's ID, or a folder such as {join(tree.root, 'sessions')}.",
         )
     named = with_id(tree, typed)
-    tied = _tied_to(tree, {same_id(typed)}, ("raw", "episodic"))
-    batches = {same_id(id_of(file, tree.head(file))) for file in tied}
+    tied = _tied_to(tree, {id_key(typed)}, ("raw", "episodic"))
+    batches = {id_key(id_of(file, tree.head(file))) for file in tied}
     if found := sorted({*named, *tied, *_tied_to(tree, batches, ("raw",))}):
         return found
     raise SddError(
@@ -57,7 +58,7 @@ def front(tree: Tree, typed: str, migrate: bool) -> list[str]:
 
 def with_id(tree: Tree, id: str) -> list[str]:
     active = (path for path in _items(tree, tree.root) if not tree.is_archived(path))
-    return [path for path in active if same_id(id_of(path, tree.head(path))) == same_id(id)]
+    return [path for path in active if id_key(id_of(path, tree.head(path))) == id_key(id)]
 
 
 def checked(tree: Tree, path: str, migrate: bool = False) -> str:
@@ -108,6 +109,6 @@ def _tied_to(tree: Tree, ids: set[str], layers: tuple[str, ...]) -> list[str]:
             document = tree.head(path)
             ties = (re.sub(r"\.md$", "", unlinked(field(document, name)).strip("`* ")) for name in TIES)
             inner = [name for name in parts[1:-1] if name != "active"]
-            if (ids - {""}) & {same_id(name) for name in (*ties, *inner)}:
+            if (ids - {""}) & {id_key(name) for name in (*ties, *inner)}:
                 found.append(path)
     return found

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from sdd.core.redact import MARK, redact
 
-_START, _END = (
-    r"(?<![\w+/-])(?<!\d[.,])",
-    r"(?![\w/]|[-.,]\d|-[a-f\d]{4})",
-)  # not part of a longer number or an ID
+# Not part of a longer number or an ID.
+_START = r"(?<![\w+/-])(?<!\d[.,])"
+_END = r"(?![\w/]|[-.,]\d|-[a-f\d]{4})"
 _CALL = r"(?i:phone|tel|telefone|fone|cel|celular|cell|mobile|whatsapp|zap|fax|call|ligue|ligar)"
 
 

@@ -10,6 +10,7 @@ from sdd.memory.personal import without_personal_data
 from sdd.memory.tree import COMPACTED, Tree, field, is_markdown, join, parent
 from sdd.sources.links import unlinked
 from sdd.sources.markdown import Document
+from sdd.sources.status import STATUS_NAMES
 
 _NUMBERED = re.compile(r"[A-Za-z]{1,12}[-_]?\d{1,8}(?![\d-]*\d)(?=$|[-_ .])")
 _LABELLED = re.compile(r"[*_]{0,2}[^\W\d_][\w ]{0,25}[*_]{0,2}:")
@@ -41,7 +42,7 @@ def item(tree: Tree, path: str) -> Item:
         clean(id_of(path, document), 60),
         clean(document.title or posixpath.basename(path), 120),
         clean(field(document, "summary", "resumo", "description") or _opening(document), 160),
-        clean(field(document, "status", "state", "estado", "estado atual"), 40).strip("`* "),
+        clean(field(document, *STATUS_NAMES), 40).strip("`* "),
     )
 
 
@@ -49,11 +50,6 @@ def id_of(path: str, document: Document) -> str:
     stem = posixpath.splitext(posixpath.basename(path))[0]
     declared, numbered = document.front.get("id"), _NUMBERED.match(stem)
     return declared if isinstance(declared, str) and declared else numbered[0] if numbered else stem
-
-
-def same_id(text: str) -> str:
-    """REQ-7, req_007 and `req 7` are one ID."""
-    return "-".join(part.lstrip("0") for part in re.findall(r"\d+|[^\W\d_]+", text.lower()))
 
 
 def records(tree: Tree) -> list[Record]:

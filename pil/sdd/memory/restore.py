@@ -10,9 +10,10 @@ from sdd.checks.memory import forwards
 from sdd.core.errors import FAILED, SddError
 from sdd.core.text import digest
 from sdd.memory.archive import conclude
-from sdd.memory.records import Record, id_of, records, same_id
+from sdd.memory.records import Record, id_of, records
 from sdd.memory.relink import Targets, always, repair
 from sdd.memory.tree import Tree, is_markdown, join, within
+from sdd.sources.ids import id_key
 from sdd.sources.links import key, links
 
 
@@ -55,7 +56,7 @@ def _choose(tree: Tree, typed: str, every: list[Record]) -> list[Record]:
             {*map(key, paths)} & {key(record.source), key(record.original), key(record.synthesis)}
         ),
         lambda record: within(record.source, paths[0]),
-        lambda record: same_id(id_of(record.source, tree.head(record.synthesis))) == same_id(typed),
+        lambda record: id_key(id_of(record.source, tree.head(record.synthesis))) == id_key(typed),
     ]
     for test in tests:
         if latest := {record.source: record for record in every if test(record)}:

@@ -98,7 +98,7 @@ class _Draft:
     def manifest(self, kept: list[Item], used: int) -> dict[str, Any]:
         ground, shown = self.ground, reasons_of(kept)
         outside = [self.index.sources[path] for path in sorted(shown) if not ground.is_own(path)]
-        hashes = [s.path + s.facts.get("approval_hash", s.hash) for s in outside + ground.earlier]
+        hashes = [s.path + s.approval_hash for s in outside + ground.earlier]
         return {
             "version": 1,
             "feature": ground.feature.path if ground.feature else None,

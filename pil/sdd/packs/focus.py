@@ -7,6 +7,7 @@ from sdd.core.errors import SddError
 from sdd.core.git import changed_since, fork_point, git_line
 from sdd.learnings.index import Index
 from sdd.packs.model import Request
+from sdd.sources import ledger
 from sdd.sources.model import MAP_FILE
 
 _TRUNKS = ("refs/remotes/origin/main", "refs/remotes/origin/master", "refs/heads/main", "refs/heads/master")
@@ -79,11 +80,10 @@ def _diff(index: Index, base: str) -> Diff | None:
         base = next((ref.split("/", 2)[2] for ref in _TRUNKS if ref in known), "")
         if not base and not git_line(root, "rev-parse", "--verify", "--quiet", "HEAD"):
             return None
-    ledger = f"{index.project.config['paths']['intelligence']}/ledger/"
     changed = {
         path: lines
         for path, lines in changed_since(root, fork_point(root, base or "HEAD")).items()
-        if not path.startswith(ledger) and not path.endswith(MAP_FILE)
+        if not path.startswith(f"{ledger.folder(index.project)}/") and not path.endswith(MAP_FILE)
     }
     return Diff(
         base or "HEAD",

@@ -9,7 +9,7 @@ from sdd.analysis.learn import contested_by
 from sdd.analysis.outdated import outdated
 from sdd.analysis.precedence import NO_AUTHORITY, is_draft, standing
 from sdd.analysis.ranking import Ranked
-from sdd.core.templates import words_of
+from sdd.core.templates import words_for
 from sdd.learnings.model import Learning
 from sdd.learnings.terms import terms
 from sdd.packs.ground import OWN, Ground
@@ -30,7 +30,7 @@ _NEGATED = re.compile(r"\b(?:not|no|never|don.t|avoid|não|nunca|evite)\b", re.I
 class Selection:
     def __init__(self, ground: Ground) -> None:
         self.ground, self.index = ground, ground.index
-        self.t = words_of("packs", self.index.project.config["language"])
+        self.t = words_for(self.index.project, "packs")
         self.items: list[Item] = []
         self.over_cap: Counter[str] = Counter()  # the feature's own statements that a section had no room for
         self._said = Said()

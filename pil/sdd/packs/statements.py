@@ -3,7 +3,7 @@
 from typing import Any
 
 from sdd.analysis.labels import label_of
-from sdd.analysis.search import statuses_of
+from sdd.analysis.learn import statuses
 from sdd.analysis.why import governing
 from sdd.learnings.index import Index
 from sdd.learnings.model import Learning
@@ -35,9 +35,9 @@ def reasons(index: Index, paths: list[str], limit: int) -> tuple[list[Statement]
     """The best statements that govern these files, and how many more there are."""
     found = governing(index, paths)
     rows = found[:limit]
-    statuses = statuses_of(index, [row.learning for row in rows])
+    known = statuses(index, [row.learning for row in rows])
     shown = [
-        statement(index, row.learning, status) | {"governs": row.path, "via": row.via}
-        for row, status in zip(rows, statuses, strict=True)
+        statement(index, row.learning, known[row.learning.id]) | {"governs": row.path, "via": row.via}
+        for row in rows
     ]
     return shown, len(found) - len(rows)

@@ -19,8 +19,12 @@ def pack_path(features: list[Feature], feature: Feature | None, name: str, stage
     path = feature.path if feature else name
     rivals = (other for other in features if other.path != path)
     if not slug or any(slugify(rival.slug) == slug for rival in rivals):
-        slug = f"{slug or 'feature'}-{digest(path)[:6]}"
+        slug = _unshared(slug, path)
     return f"{FOLDER}/{slug}/{stage}" + (f"-{slugify(task)}" if task else "")
+
+
+def _unshared(slug: str, path: str) -> str:
+    return f"{slug or 'feature'}-{digest(path)[:6]}"
 
 
 def save_pack(project: Project, pack: Pack) -> tuple[str | None, str | None]:
@@ -43,7 +47,7 @@ def _manifest_text(pack: Pack) -> str:
 def saved_digest(project: Project, feature: Feature, stage: str) -> str | None:
     """The digest of a pack on disk for this stage of this feature, whatever its task."""
     slug = slugify(feature.slug)
-    for folder in (f"{slug or 'feature'}-{digest(feature.path)[:6]}", slug):
+    for folder in (_unshared(slug, feature.path), slug):
         for file in sorted((project.root / STATE / FOLDER / folder).glob(f"{stage}*.manifest.json")):
             manifest = _read(file)
             if manifest.get("feature") in (feature.path, None) and "digest" in manifest:

@@ -4,7 +4,6 @@ from sdd.core.stages import STAGES
 from sdd.core.text import natural_key
 from sdd.sources.model import Feature
 
-_KINDS = {"discuss": "context"}
 _NAMES = {
     "gsd": {
         "idea": "{n}-IDEA.md",
@@ -33,7 +32,7 @@ def artifact_path(feature: Feature, stage: str) -> str:
     else:
         name = STAGES[stage].file
     usual = f"{feature.path}/{name}"
-    existing = [source.path for source in feature.of_kind(_KINDS.get(stage, stage))]
+    existing = [source.path for source in feature.of_kind(STAGES[stage].kind)]
     mapped = str(feature.recorded("artifacts", stage).get("file", "")).replace("\\", "/")
     known = {source.path for source in feature.sources}
     for path in (mapped, f"{feature.path}/{mapped}", usual):

@@ -13,7 +13,7 @@ from sdd.learnings.terms import terms
 from sdd.packs.focus import Diff
 from sdd.packs.ground import Ground
 from sdd.packs.model import Item
-from sdd.sources.names import short_name
+from sdd.sources.names import name_argument
 
 
 def about_work(ground: Ground, conflicts: list[Conflict]) -> dict[str, Any]:
@@ -24,7 +24,7 @@ def about_work(ground: Ground, conflicts: list[Conflict]) -> dict[str, Any]:
     return {
         "stage": ground.request.stage,
         "title": ground.name[:100],
-        "name": shlex.quote(short_name(features, feature) if feature else ground.name),
+        "name": name_argument(features, feature) if feature else shlex.quote(ground.name),
         "exists": feature is not None,
         "layout": (feature or features[-1]).layout if features else "sdd",
         "quick": bool(feature and feature.is_quick),
@@ -51,9 +51,8 @@ def _nothing_on(ground: Ground) -> list[str]:
     """Words of the name that no statement outside the feature holds."""
     typed = re.findall(r"[^\W_]{4,}", ground.name.lower())
     elsewhere = ground.relevance.elsewhere
-    return list({stem: word for word in typed for stem in terms(word) if elsewhere.get(stem) == 0}.values())[
-        :5
-    ]
+    unknown = {stem: word for word in typed for stem in terms(word) if elsewhere.get(stem) == 0}
+    return list(unknown.values())[:5]
 
 
 def by_section(kept: list[Item]) -> dict[str, list[Item]]:

@@ -12,7 +12,7 @@ from sdd.changes.edits import Write, rewrite
 from sdd.changes.proposals import Proposal, propose
 from sdd.core.project import Project
 from sdd.core.redact import redact
-from sdd.core.templates import render, words_of
+from sdd.core.templates import render, words_for
 from sdd.core.text import decode
 from sdd.install.rules import rule_edits, skill_folders
 from sdd.promotion.candidates import DOCUMENTS, HOMES, Candidate
@@ -40,7 +40,7 @@ def promote(project: Project, chosen: list[Candidate], everything: bool = False)
             edits.append(rewrite(project, path, _adding(project, "skill", themes, path)))
     if themes := [c.theme for c in chosen if "rule" in c.targets]:
         edits += _rules(project, themes)
-    summary = words_of("promotion", project.config["language"])["summary"].format(count=len(chosen))
+    summary = words_for(project, "promotion")["summary"].format(count=len(chosen))
     return propose(
         project, KIND, summary, edits, {"statements": [record(*candidate) for candidate in chosen]}
     )

@@ -5,11 +5,10 @@ import re
 from collections import defaultdict
 from typing import Any
 
-from sdd.core.stages import ORDER, STAGES
+from sdd.core.stages import ORDER
 from sdd.core.text import natural_key, one_line, slugify
-from sdd.sources.model import Feature, Source, State
+from sdd.sources.model import NEEDS_APPROVAL, Feature, Source, State
 
-NEEDS_APPROVAL = ("adr", "idea", "prd", "techspec", "semantic")
 _TITLE_LEAD = re.compile(
     r"(?:feature specification|implementation plan|prd|idei?a|tech ?spec|phase [\d.]+|change|proposal|design"
     r"|requirements(?: document)?|brief|tasks)\s*[:—–-]\s*",
@@ -54,7 +53,7 @@ def _feature(path: str, layout: str, sources: list[Source], unreadable: dict[str
     feature.archived = "/archive/" in path or "/milestones/" in path
     feature.map = next((source.facts.get("map", {}) for source in feature.of_kind("map")), {})
     feature.map_error = unreadable.get(f"{path}/traceability-map.yaml", "")
-    recorded = _table(feature.map, "orchestration")
+    recorded = feature.recorded("orchestration")
     leading = feature.of_kind("idea", "prd", "context")
     titles = (_title(source.title) for source in leading if layout != "openspec")
     feature.name = one_line(
@@ -72,23 +71,16 @@ def _title(title: str) -> str:
     return re.sub(r" [-—–] (?:Context|Contexto)$", "", title)
 
 
-def _table(data: dict[str, Any], key: str) -> dict[str, Any]:
-    value = data.get(key)
-    return value if isinstance(value, dict) else {}
-
-
 def _recorded_states(feature: Feature) -> None:
     """The map's word beats the file's. Kits that record no approval imply it by moving on."""
-    entries = _table(feature.map, "artifacts")
-    reached = max((ORDER[s.stage] for s in feature.sources if s.stage and s.kind != "note"), default=0)
     for source in feature.of_kind("idea", "prd", "techspec"):
-        entry = _table(entries, source.stage)
+        entry = feature.recorded("artifacts", source.stage)
         named = posixpath.basename(str(entry.get("file") or source.path).replace("\\", "/"))
         if entry.get("state") and named == posixpath.basename(source.path):
             source.state, source.state_from = _mapped_state(entry, source), "map"
-        elif not feature.map and not feature.map_error and feature.layout != "sdd":
-            moved_on = reached > ORDER[source.stage] or feature.archived
-            if moved_on and source.state in ("draft", "unknown") and source.stage in STAGES:
+        elif not feature.map and not feature.map_error and not feature.is_own:
+            moved_on = feature.reached > ORDER[source.stage] or feature.archived
+            if moved_on and source.state in ("draft", "unknown"):
                 source.state, source.state_from = "approved", "inferred"
 
 
@@ -99,7 +91,7 @@ def _mapped_state(entry: dict[str, Any], source: Source) -> State:
     if state not in ("approved", "accepted", "aprovado", "aprovada"):
         return "draft"
     sealed = str(entry.get("sha256") or "").strip().lower()
-    return "approved" if sealed in ("", source.hash, source.facts.get("approval_hash")) else "edited"
+    return "approved" if sealed in ("", source.hash, source.approval_hash) else "edited"
 
 
 def _in_order(features: list[Feature]) -> list[Feature]:

@@ -70,10 +70,10 @@ def _place(project: Project, folder: Folder, above: _Place) -> _Place:
         return above._replace(adrs=True)
     if above.feature:
         return above
-    if MAP_FILE in folder.files and not layouts.kit_of(path, list(folder.files)):
-        return _Place(path, "sdd")
     if kit := layouts.kit_of(path, list(folder.files)):
         return _Place(path, kit)
+    if MAP_FILE in folder.files:
+        return _Place(path, "sdd")
     if any(matches(glob, path, below=False) for glob in project.config["sources"]["features"]):
         return _Place(path, "custom")
     in_features = parent == paths["features"] or posixpath.basename(parent) == "docs"

@@ -3,7 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from sdd.core.stages import ORDER
+
 MAP_FILE = "traceability-map.yaml"
+NEEDS_APPROVAL = ("adr", "idea", "prd", "techspec", "semantic")  # kinds of source
 
 # "edited" was approved and has changed since; "recorded" is a source that needs no approval.
 State = Literal["approved", "draft", "edited", "superseded", "rejected", "unknown", "recorded"]
@@ -29,6 +32,11 @@ class Source:
     #   cites: {ADR reference: count}     affects: globs     approval_hash     problems: [[line, message]]
     #   supersedes, superseded_by, amends, amended_by: [[ADR reference, line]]
     facts: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def approval_hash(self) -> str:
+        """The hash that an approval is tied to: that of the text with every box unticked."""
+        return str(self.facts.get("approval_hash", self.hash))
 
     @property
     def is_retired(self) -> bool:
@@ -64,8 +72,18 @@ class Feature:
         return str(self.recorded("orchestration").get("track") or "").strip().lower()
 
     @property
+    def is_own(self) -> bool:
+        """In sdd's own layout. Features of other kits are read, and never written."""
+        return self.layout == "sdd"
+
+    @property
     def is_quick(self) -> bool:
         return self.track == "quick"
+
+    @property
+    def reached(self) -> int:
+        """The position of the latest stage that has a document."""
+        return max((ORDER[s.stage] for s in self.sources if s.stage and s.kind != "note"), default=0)
 
     def of_kind(self, *kinds: str) -> list[Source]:
         return [source for source in self.sources if source.kind in kinds]

@@ -1,6 +1,7 @@
 """Finding the feature that a user means."""
 
 import posixpath
+import shlex
 from collections.abc import Callable
 
 from sdd.core.errors import SddError
@@ -33,10 +34,10 @@ def find_feature(project: Project, features: list[Feature], name: str | None) ->
     raise SddError("unknown_feature", f"No feature is called {shown!r}", _suggest(features, name))
 
 
-def short_name(features: list[Feature], feature: Feature) -> str:
-    """What to give --name for this feature: its slug, or its folder where the slug is not enough."""
+def name_argument(features: list[Feature], feature: Feature) -> str:
+    """What to type after --name, quoted for a shell: its slug, or its folder where that is not enough."""
     shared = any(other.slug == feature.slug and other.path != feature.path for other in features)
-    return feature.path if shared else feature.slug
+    return shlex.quote(feature.path if shared else feature.slug)
 
 
 def _named(project: Project, features: list[Feature], name: str) -> list[Feature]:

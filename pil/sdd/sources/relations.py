@@ -15,6 +15,7 @@ _VERBS = {
     "supersedes": r"super[sc]edes?|replaces|obsoletes|substitui|supera",
     "amends": r"amends|refines|modifies|emenda",
 }
+RELATIONS = tuple(_VERBS)
 _VERB = re.compile(r"\b(?:" + "|".join(f"(?P<{name}>{verb})" for name, verb in _VERBS.items()) + r")\b")
 # Each reference becomes `@N`, so that the words in a link's target are not read as the sentence's own.
 _REFERENCE = re.compile(

@@ -14,8 +14,8 @@ from sdd.checks.outline import plain
 from sdd.core.config import default_config
 from sdd.core.errors import FAILED, SddError
 from sdd.core.project import Project
-from sdd.core.templates import render, words_of
-from sdd.learnings.index import Index, open_index
+from sdd.core.templates import render, words_for
+from sdd.learnings.index import Index
 from sdd.sources.adrs import Adrs
 from sdd.sources.markdown import parse
 from sdd.sources.model import Feature, Source
@@ -36,7 +36,7 @@ def new_adr(project: Project, title: str, feature: Feature | None) -> str:
     """Write an ADR beside the project's others, numbered and named as they are. Returns its path."""
     slug = slug_of(title)
     with project.lock():
-        index = open_index(project)
+        index = Index(project)
         folder = _adr_folder(index, feature)
         names = sorted(os.listdir(project.path(folder))) if project.path(folder).is_dir() else []
         last = max(filter(Adrs.number, names), key=lambda name: int(Adrs.number(name)), default="0000")
@@ -70,7 +70,7 @@ def propose_acceptance(index: Index, typed: str) -> Proposal | None:
         names = ", ".join(f'"{heading.text}"' for heading in empty)
         message = f"{adr.path} has nothing under {names}"
         raise SddError("adr_unfilled", message, "Fill it in, then ask again.", FAILED)
-    word = words_of("artifacts", project.config["language"])["adr"]["accepted"]
+    word = words_for(project, "artifacts")["adr"]["accepted"]
     edit = rewrite(project, adr.path, lambda text: _with_status(adr.path, text, word))
     decisions = [each.text for each in index.learnings([adr.path], ["decision"])]
     summary = render(project, "workflow/accept.md.j2", path=adr.path, decisions=decisions)

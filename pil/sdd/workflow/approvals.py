@@ -6,13 +6,14 @@ from sdd.changes.diff import hunks
 from sdd.changes.ledger import Decision, entry_edit
 from sdd.changes.proposals import commit
 from sdd.checks.stages import map_problem
-from sdd.checks.steps import CHECKPOINTS, LEDGER_KIND, Step, is_own, steps
+from sdd.checks.steps import LEDGER_KIND, Step, steps
 from sdd.core.errors import SddError
 from sdd.core.events import now
 from sdd.core.git import git, git_bytes
 from sdd.core.project import Project
+from sdd.core.stages import CHECKPOINTS
 from sdd.core.text import approval_digest, decode, digest
-from sdd.learnings.index import Index, open_index
+from sdd.learnings.index import Index
 from sdd.sources.model import Feature
 from sdd.workflow.record import record, require_map
 from sdd.workflow.saving import judge, require_artifact, saved_fields
@@ -38,7 +39,7 @@ def checkpoint_of(index: Index, feature: Feature, stage: str) -> Checkpoint:
     if stage not in CHECKPOINTS:
         hint = f"Only these do: {', '.join(CHECKPOINTS)}. Use `sdd artifact save` for the others."
         raise SddError("no_checkpoint", f"The {stage} stage needs no approval", hint)
-    if not is_own(feature):
+    if not feature.is_own:
         message = f"{feature.path} is in another kit's layout ({feature.layout}), which sdd does not write to"
         raise SddError("other_kit", message, "There, a later stage's artifact implies the approval.")
     require_map(feature)
@@ -52,7 +53,7 @@ def checkpoints(index: Index, features: list[Feature]) -> list[Checkpoint]:
     return [
         Checkpoint(feature, step)
         for feature in features
-        if is_own(feature) and not map_problem(feature)
+        if feature.is_own and not map_problem(feature)
         for step in steps(index, feature).values()
         if step.source and step.stage in CHECKPOINTS
     ]
@@ -75,7 +76,7 @@ def since_approval(project: Project, step: Step) -> str:
 def decide(project: Project, shown: Checkpoint, outcome: str, decision: Decision, reason: str = "") -> None:
     """Write the map and the ledger together, if the artifact is still the one that was shown."""
     with project.lock():
-        index = open_index(project, rehash=True)
+        index = Index(project, rehash=True)
         same = [feature for feature in index.features if feature.path == shown.feature.path]
         current = next((found for found in checkpoints(index, same) if found.id == shown.id), None)
         if current is None:

@@ -12,7 +12,7 @@ from sdd.checks.decisions.context import Context, read_context
 from sdd.checks.decisions.form import repeats
 from sdd.checks.decisions.spec import Spec, spec_of
 from sdd.core.errors import SddError
-from sdd.core.templates import render, words_of
+from sdd.core.templates import render, words_for
 from sdd.learnings.index import Index
 from sdd.sources.model import Feature
 from sdd.workflow.capture_decisions import Record, grouped, numbered
@@ -42,7 +42,7 @@ def capture(index: Index, feature: Feature, records: list[Record]) -> Captured:
         if old is None:
             commit(project, [edit])
             return Captured(path, True, None, read_context(path, text))
-        summary = words_of("decisions", project.config["language"])["change"].format(path=path)
+        summary = words_for(project, "decisions")["change"].format(path=path)
         return Captured(path, False, propose(project, "context", summary, [edit]), read_context(path, text))
 
 
@@ -66,7 +66,7 @@ def _compose(index: Index, feature: Feature, path: str, old: Context | None, rec
     spec, entry = spec_of(index, feature), entry_of(index, feature)
     # What an express path found in the SPEC.md is locked there already.
     entries = [row for row in listed("decisions") if not repeats(row.get("stated", ""), spec)]
-    general = words_of("decisions", index.project.config["language"])["general"]
+    general = words_for(index.project, "decisions")["general"]
     decisions = numbered(entries, old.decisions if old else [], general)
     if not (old or spec or decisions or listed("discretion")):
         hint = "Give at least one entry under decisions or discretion."

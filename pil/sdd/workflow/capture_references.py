@@ -10,7 +10,7 @@ from sdd.checks.decisions.form import entry_paths, locate, paths_in
 from sdd.checks.decisions.spec import Spec
 from sdd.core.errors import SddError
 from sdd.core.project import Project
-from sdd.core.templates import words_of
+from sdd.core.templates import words_for
 from sdd.core.text import one_line
 from sdd.learnings.index import Index
 from sdd.learnings.prose import plain
@@ -30,7 +30,7 @@ def references(
     entry: Entry | None,
 ) -> list[Record]:
     """Those given, then the SPEC.md, the roadmap's, and each ADR that the roadmap or `texts` name."""
-    project, t = index.project, words_of("decisions", index.project.config["language"])
+    project, t = index.project, words_for(index.project, "decisions")
     rows = [
         (_full_path(project, feature, row["path"]), row["description"], row.get("topic", t["general"]))
         for row in given

@@ -9,11 +9,12 @@ from sdd.analysis.conflicts import Conflict, all_conflicts
 from sdd.analysis.conflicts.raised import RULING
 from sdd.analysis.tasks import Task, next_ready, summary_of, tasks_of
 from sdd.checks.stages import map_problem
-from sdd.checks.steps import Step, command_for, is_own, name_of, steps, track_or_kit
+from sdd.checks.steps import Step, command_for, steps, track_or_kit
 from sdd.core.stages import ORDER
 from sdd.learnings.index import Index
 from sdd.sources import ledger
 from sdd.sources.model import Feature
+from sdd.sources.names import name_argument
 
 # For each state of the current stage: the action's name, and the command that takes it.
 _ACTIONS = {
@@ -46,7 +47,7 @@ class Progress:
         return "tasks" if no_log and self.stage == "execution" else self.stage
 
     def _artifact(self) -> str | None:
-        if self.task and not is_own(self.feature):  # where that kit marks the task done
+        if self.task and not self.feature.is_own:  # where that kit marks the task done
             return summary_of(self.task.path) or self.task.path
         return self.steps[self._shown_stage()].path if self.stage else None
 
@@ -55,7 +56,7 @@ class Progress:
         return {
             "feature": {"name": feature.name, "slug": feature.slug, "path": feature.path},
             "layout": feature.layout,
-            "track": track_or_kit(feature) if feature.track and is_own(feature) else None,
+            "track": track_or_kit(feature) if feature.track and feature.is_own else None,
             "stage": self.stage or None,
             "action": self.action,
             "command": self.command or None,
@@ -87,7 +88,7 @@ def progress(index: Index, feature: Feature) -> Progress:
         _advance(index, result)
         if feature.is_quick and not result.stage:
             _ask_for_evidence(index, result)
-        if is_own(feature) and result.stage:  # a ruling does not reopen a finished feature
+        if feature.is_own and result.stage:  # a ruling does not reopen a finished feature
             _point_at_overruled(index, result)
     return result
 
@@ -104,11 +105,11 @@ def _advance(index: Index, result: Progress) -> None:
         if step.outdated_by or (step.status != "done" and (step.required or step.source)):
             result.stage = step.stage
             result.action, verb = _ACTIONS[_state(feature, step)]
-            if not is_own(feature):
+            if not feature.is_own:
                 result.action, verb = "kit", "context build"
             result.command = command_for(index, feature, verb, step.stage)
             planning = "tasks" if feature.layout == "gsd" else "techspec"
-            may_discuss = is_own(feature) or feature.layout == "gsd"
+            may_discuss = feature.is_own or feature.layout == "gsd"
             if may_discuss and step.stage == planning and not step.source and not found["discuss"].source:
                 result.optional = command_for(index, feature, "context build", "discuss")
             if step.stage == "execution" and working:
@@ -117,8 +118,7 @@ def _advance(index: Index, result: Progress) -> None:
 
 
 def _state(feature: Feature, step: Step) -> str:
-    unpacked = step.status == "draft" and not step.entry.get("pack") and not step.entry.get("sha256")
-    return "unpacked" if unpacked and is_own(feature) else step.status
+    return "unpacked" if step.status == "draft" and step.unpacked and feature.is_own else step.status
 
 
 def _work_on_task(index: Index, result: Progress) -> None:
@@ -131,7 +131,10 @@ def _work_on_task(index: Index, result: Progress) -> None:
 
 
 def _ask_for_check(index: Index, result: Progress, action: str) -> None:
-    result.action, result.command = action, f"sdd check --name {name_of(index, result.feature)}"
+    result.action, result.command = (
+        action,
+        f"sdd check --name {name_argument(index.features, result.feature)}",
+    )
 
 
 def _ask_for_evidence(index: Index, result: Progress) -> None:

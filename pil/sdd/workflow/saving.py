@@ -9,7 +9,7 @@ from sdd.changes.proposals import commit
 from sdd.checks import artifacts, conflicts, decisions, inputs
 from sdd.checks.findings import Finding, configured
 from sdd.checks.stages import NO_PACK, gaps, no_pack, open_tasks
-from sdd.checks.steps import Step, basis, command_for, is_own, steps, unapproved_before
+from sdd.checks.steps import Step, basis, command_for, steps, unapproved_before
 from sdd.core.errors import FAILED, NEEDS_HUMAN, SddError
 from sdd.core.events import now
 from sdd.core.stages import STAGES
@@ -76,7 +76,7 @@ def judge(index: Index, feature: Feature, stage: str) -> Verdict:
 
 def save(index: Index, verdict: Verdict) -> None:
     """Record the verdict. Call with the project's lock held since before `index` was opened."""
-    if not is_own(verdict.feature):
+    if not verdict.feature.is_own:
         return
     step = verdict.step
     fields = saved_fields(verdict) if not verdict.exit_code else {}
@@ -114,7 +114,7 @@ def _findings(index: Index, feature: Feature, found: dict[str, Step], step: Step
     for finding in inputs.check(index, [feature]):
         if finding.path in own_files or (finding.path in index.unreadable and index.feature_at(finding.path)):
             yield finding
-    if is_own(feature):
+    if feature.is_own:
         yield from artifacts.validate(index, feature, found, [step.stage])
         yield from gaps(found, step)
     if step.stage == "discuss":

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sdd.changes.edits import ABSENT, Write
 from sdd.changes.proposals import commit
 from sdd.checks.outline import blank_artifact
-from sdd.checks.steps import SHORT_HASH, Step, is_own, steps, unapproved_before
+from sdd.checks.steps import SHORT_HASH, Step, steps, unapproved_before
 from sdd.core.events import now
 from sdd.learnings.index import Index
 from sdd.packs.build import Pack, Request, build_pack
@@ -35,11 +35,11 @@ def start_stage(index: Index, feature: Feature, request: Request) -> Started:
     recorded = step.entry.get("pack")
     late = exists and not recorded and not saved_digest(project, feature, step.stage)
     pack = build_pack(index, request)
-    create = is_own(feature) and not exists and not pack.checkpoint_required
+    create = feature.is_own and not exists and not pack.checkpoint_required
     edits = [Write(step.path, blank_artifact(project, feature, step.stage), ABSENT)] if create else []
     is_new = not is_saved(project, pack)
     pack_path, _ = save_pack(project, pack)
-    if is_own(feature):
+    if feature.is_own:
         commit(project, [*edits, record(project, feature, step, pack_fields(step, pack.digest, late=late))])
     return Started(step, pack, pack_path, is_new, late, create, unapproved_before(found, step.stage))
 

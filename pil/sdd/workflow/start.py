@@ -16,7 +16,7 @@ from sdd.core.project import Project
 from sdd.core.stages import STAGES
 from sdd.core.templates import render
 from sdd.core.text import one_line, slugify, words
-from sdd.learnings.index import Index, open_index
+from sdd.learnings.index import Index
 from sdd.sources.model import MAP_FILE, Feature
 
 
@@ -34,7 +34,7 @@ def new_feature(project: Project, name: str, *, quick: bool = False) -> tuple[In
     name, slug = one_line(name), slug_of(name)
     path = posixpath.normpath(f"{project.config['paths']['features']}/{slug}")
     with project.lock():
-        index = open_index(project)
+        index = Index(project)
         alike = [f for f in index.features if f.path == path or (f.slug == slug and not f.archived)]
         if same := [f for f in alike if not f.map or _spelling(name) in map(_spelling, (f.name, f.slug))]:
             return index, same[0], False
@@ -55,7 +55,7 @@ def new_feature(project: Project, name: str, *, quick: bool = False) -> tuple[In
             data["artifacts"] = {stage: {"file": STAGES[stage].file, "state": "draft"} for stage in stages}
 
         commit(project, [edit_map(project, path, lay_out)])
-        index = open_index(project)
+        index = Index(project)
         if feature := next((feature for feature in index.features if feature.path == path), None):
             return index, feature, True
         hint = f"Take {path} out of .gitignore and sources.exclude, or choose another name."

@@ -4,22 +4,20 @@ The rules are imported only when the cache has no answer, which keeps a warm pac
 """
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sdd.analysis.conflicts.model import Clash, Conflict, Verdict, statement_hash
 from sdd.analysis.conflicts.raised import raised
 from sdd.analysis.conflicts.settle import settle
 from sdd.core.text import digest
+from sdd.learnings.index import Index
 from sdd.learnings.model import Learning
-
-if TYPE_CHECKING:
-    from sdd.learnings.index import Index
 
 __all__ = ["Conflict", "all_conflicts", "around"]
 MOST_POSSIBLE = 5
 
 
-def around(index: "Index", learnings: Iterable[Learning]) -> list[Conflict]:
+def around(index: Index, learnings: Iterable[Learning]) -> list[Conflict]:
     """The conflicts that touch these learnings: every confirmed one, and the likeliest possible ones."""
     seeds = {each.id: each for each in learnings if each.path in index.sources}
 
@@ -34,7 +32,7 @@ def around(index: "Index", learnings: Iterable[Learning]) -> list[Conflict]:
     return found[: sum(each.certainty == "confirmed" for each in found) + MOST_POSSIBLE]
 
 
-def all_conflicts(index: "Index", confirmed_only: bool = False) -> list[Conflict]:
+def all_conflicts(index: Index, confirmed_only: bool = False) -> list[Conflict]:
     def detect() -> list[Clash]:
         from sdd.analysis.conflicts.detect import everywhere
 
@@ -44,7 +42,7 @@ def all_conflicts(index: "Index", confirmed_only: bool = False) -> list[Conflict
     return [each for each in found if each.certainty == "confirmed" or not confirmed_only]
 
 
-def _remembered(index: "Index", name: str, key: str, detect: Callable[[], list[Clash]]) -> list[Clash]:
+def _remembered(index: Index, name: str, key: str, detect: Callable[[], list[Clash]]) -> list[Clash]:
     def learnings(rows: Iterable[Any]) -> tuple[Learning, ...]:
         return tuple(Learning(*row) for row in rows)
 
@@ -54,7 +52,7 @@ def _remembered(index: "Index", name: str, key: str, detect: Callable[[], list[C
     ]
 
 
-def _settled(index: "Index", clashes: list[Clash]) -> list[Conflict]:
+def _settled(index: Index, clashes: list[Clash]) -> list[Conflict]:
     """With reports and rulings applied: what blocks first, then the confirmed, then the possible."""
     reported, rulings = raised(index)
     conflicts: dict[frozenset[str], Conflict] = {}

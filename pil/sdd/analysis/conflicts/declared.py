@@ -2,16 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from sdd.analysis.conflicts.model import Clash, Verdict
 from sdd.analysis.conflicts.statements import comparable
 from sdd.core.text import fold
+from sdd.learnings.index import Index
 from sdd.learnings.model import Learning
 from sdd.sources.ids import adr_refs, cited_ids, id_key
-
-if TYPE_CHECKING:
-    from sdd.learnings.index import Index
 
 _DEPARTS = re.compile(
     r"\b(?:supersed(?:es|ing)|replac(?:es|ing)|overrid(?:es|ing)|reverses|contrary to"
@@ -31,7 +28,7 @@ def _targets(learning: Learning) -> list[str]:
     return [m[1].upper() for m in found if not _NOT_OURS.search(text[max(0, m.start() - 40) : m.start()])]
 
 
-def departs_from(index: "Index", learning: Learning) -> list[str]:
+def departs_from(index: Index, learning: Learning) -> list[str]:
     """The ADRs that a statement says it departs from."""
     if "ADR" not in learning.text.upper():
         return []
@@ -40,7 +37,7 @@ def departs_from(index: "Index", learning: Learning) -> list[str]:
     return [adrs[0].path for adrs in found if len(adrs) == 1 and adrs[0].path != learning.path]
 
 
-def announced(index: "Index", learnings: Iterable[Learning]) -> Iterator[Clash]:
+def announced(index: Index, learnings: Iterable[Learning]) -> Iterator[Clash]:
     """Each superseded ADR with its successor, and each statement with the ADR that it departs from."""
     seen = set()
     for learning in learnings:
@@ -57,13 +54,13 @@ def announced(index: "Index", learnings: Iterable[Learning]) -> Iterator[Clash]:
                 yield Clash(old, new, Verdict("superseded", True, 0))
 
 
-def _closest(index: "Index", path: str, to: Learning) -> Learning | None:
+def _closest(index: Index, path: str, to: Learning) -> Learning | None:
     stems = set(to.terms.split())
     decisions = index.learnings(paths=[path], types=["decision"])
     return max(decisions, key=lambda each: len(stems.intersection(each.terms.split())), default=None)
 
 
-def with_declaration(index: "Index", clash: Clash) -> Clash:
+def with_declaration(index: Index, clash: Clash) -> Clash:
     """A clash that the rules found, marked as declared if either document says that it is meant."""
     flipped = Clash(clash.other, clash.one, clash.verdict, clash.other_copies, clash.one_copies)
     for way in (clash, flipped):
@@ -72,7 +69,7 @@ def with_declaration(index: "Index", clash: Clash) -> Clash:
     return clash
 
 
-def _declaration(index: "Index", old: Learning, new: Learning) -> str:
+def _declaration(index: Index, old: Learning, new: Learning) -> str:
     if index.sources[old.path].kind == "adr":
         if any(source.path == new.path for source in index.adrs.amenders(old.path)):
             return "amended"

@@ -1,30 +1,27 @@
 """Running the rules over a set of learnings."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from sdd.analysis.conflicts.declared import announced, with_declaration
 from sdd.analysis.conflicts.judge import judge
 from sdd.analysis.conflicts.model import Clash, Verdict, wording
 from sdd.analysis.conflicts.pairing import neighbourhoods, neighbours
 from sdd.analysis.conflicts.statements import Corpus, Statement, comparable, types_of
+from sdd.learnings.index import Index
 from sdd.learnings.model import Learning
-
-if TYPE_CHECKING:
-    from sdd.learnings.index import Index
 
 _GUESSES = 2  # possible conflicts for one statement
 _COPIES = 200
 
 
-def everywhere(index: "Index", sure_only: bool) -> list[Clash]:
+def everywhere(index: Index, sure_only: bool) -> list[Clash]:
     learnings = index.learnings(types=types_of(index))
     return _clashes(Corpus(index, learnings, plain_only=sure_only), None, sure_only) + list(
         announced(index, learnings)
     )
 
 
-def near(index: "Index", learnings: list[Learning]) -> list[Clash]:
+def near(index: Index, learnings: list[Learning]) -> list[Clash]:
     seeds = [each for each in learnings if comparable(index, each)]
     pool = {each.id: each for each in neighbours(index, seeds)}
     ids = {seed.id for seed in seeds}

@@ -35,6 +35,10 @@ class Pair(NamedTuple):
     similarity: float
     close: bool  # they share enough for a rule to be sure
 
+    @property
+    def ways(self) -> tuple[tuple[Side, Side], ...]:
+        return (self.one, self.other), (self.other, self.one)
+
     def flipped(self) -> "Pair":
         return self._replace(one=self.other, other=self.one)
 
@@ -59,19 +63,17 @@ class Pair(NamedTuple):
             (subject := a.says.subject - GENERIC or a.says.subject)
             and subject.isdisjoint(b.statement.concepts)
             and subject.isdisjoint(FAMILIES)
-            for a, b in ((self.one, self.other), (self.other, self.one))
+            for a, b in self.ways
         )
 
     def same_subject(self) -> bool:
         """Whether each mentions the other's subject, and they do not both narrow it in their own way."""
-        ways = ((self.one, self.other), (self.other, self.one))
-        named = all(not a.says.subject or a.says.subject & b.statement.concepts for a, b in ways)
+        named = all(not a.says.subject or a.says.subject & b.statement.concepts for a, b in self.ways)
         return named and not self.narrowed()
 
     def narrowed(self) -> bool:
         """Whether each limits its subject with words that the other lacks."""
-        ways = ((self.one, self.other), (self.other, self.one))
-        scopes = [(a.says.scope - FAMILIES.keys(), b.statement.concepts) for a, b in ways]
+        scopes = [(a.says.scope - FAMILIES.keys(), b.statement.concepts) for a, b in self.ways]
         return all(scope and self.corpus.share(scope, theirs) < 0.6 for scope, theirs in scopes)
 
     def shares_more_than(self, concepts: Iterable[str]) -> bool:
@@ -83,7 +85,6 @@ class Pair(NamedTuple):
         """Whether something that the rules cannot weigh may let both hold."""
         aside = (self.one.statement.concepts ^ self.other.statement.concepts) & _SIDE_ENVIRONMENTS
         set_apart = any(
-            a.says.setting and a.says.setting.isdisjoint(b.statement.concepts)
-            for a, b in ((self.one, self.other), (self.other, self.one))
+            a.says.setting and a.says.setting.isdisjoint(b.statement.concepts) for a, b in self.ways
         )
         return bool(aside) or set_apart or "old" in self.one.says.cues | self.other.says.cues

@@ -3,15 +3,12 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from sdd.analysis.conflicts.statements import NORMS, Corpus, Statement, bars_of, concepts_of, types_of
 from sdd.analysis.conflicts.vocabulary import FAMILIES, GENERIC, STEMS
+from sdd.learnings.index import Index
 from sdd.learnings.model import Learning
 from sdd.learnings.terms import terms
-
-if TYPE_CHECKING:
-    from sdd.learnings.index import Index
 
 _VISITS = 48  # entries that one statement may read on a shelf
 _CLOSEST = 4
@@ -68,7 +65,7 @@ def _closest(
     return sorted(others, key=lambda other: -(shared[other] ** 2) / other.weight)[:_CLOSEST]
 
 
-def neighbours(index: "Index", seeds: list[Learning]) -> list[Learning]:
+def neighbours(index: Index, seeds: list[Learning]) -> list[Learning]:
     """The seeds that have learnings like them in the index, and those learnings."""
 
     def meaning(learning: Learning) -> set[str]:

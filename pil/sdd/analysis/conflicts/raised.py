@@ -2,16 +2,14 @@
 
 import json
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from sdd.analysis.conflicts.model import Clash, Verdict, statement_hash
 from sdd.core.errors import SddError
 from sdd.core.project import STATE, Project
+from sdd.learnings.index import Index
 from sdd.learnings.model import Learning
 from sdd.sources.ledger import entries
-
-if TYPE_CHECKING:
-    from sdd.learnings.index import Index
 
 RULING = "ruling"
 REPORTS = "conflicts"
@@ -49,7 +47,7 @@ def _reports(project: Project) -> list[Any]:
     return found
 
 
-def raised(index: "Index") -> tuple[list[Clash], dict[frozenset[str], Ruling]]:
+def raised(index: Index) -> tuple[list[Clash], dict[frozenset[str], Ruling]]:
     """The pairs that were reported or ruled on and still read the same, and the latest ruling on each."""
     rulings, records = {}, list(filter(_well_formed, _reports(index.project)))
     for entry in entries(index.project, RULING):
@@ -69,6 +67,6 @@ def raised(index: "Index") -> tuple[list[Clash], dict[frozenset[str], Ruling]]:
     return clashes, rulings
 
 
-def _statement(index: "Index", side: dict[str, str]) -> Learning | None:
+def _statement(index: Index, side: dict[str, str]) -> Learning | None:
     learnings = index.learnings(paths=[side["path"]]) if side["path"] in index.sources else []
     return next((each for each in learnings if statement_hash(each) == side["sha256"]), None)

@@ -1,28 +1,23 @@
 """Saying which side of a clash holds, and why: a human's ruling, else a declaration, else precedence."""
 
-from typing import TYPE_CHECKING
-
 from sdd.analysis.conflicts.model import Clash, Conflict, statement_hash
 from sdd.analysis.conflicts.raised import Ruling
+from sdd.analysis.labels import label_of
 from sdd.analysis.precedence import STEPS, is_draft, standing
+from sdd.core.templates import words_for
+from sdd.learnings.index import Index
 from sdd.learnings.model import Learning
 from sdd.sources.model import Source
 
-if TYPE_CHECKING:
-    from sdd.learnings.index import Index
 
-
-def settle(index: "Index", clash: Clash, ruling: Ruling | None) -> Conflict:
-    from sdd.analysis.labels import label_of
-    from sdd.core.templates import words_of
-
+def settle(index: Index, clash: Clash, ruling: Ruling | None) -> Conflict:
     one, other, verdict = clash.one, clash.other, clash.verdict
     winner, reason = _winner(index, clash, ruling)
     copies = {one.id: clash.one_copies, other.id: clash.other_copies}
     if winner is other:
         one, other = other, one
     sure = verdict.sure or ruling is not None
-    words = words_of("conflicts", index.project.config["language"])
+    words = words_for(index.project, "conflicts")
     facts = {
         "detail": verdict.detail.rstrip("."),
         "first": label_of(index, index.sources[one.path]),
@@ -48,7 +43,7 @@ def settle(index: "Index", clash: Clash, ruling: Ruling | None) -> Conflict:
     )
 
 
-def _winner(index: "Index", clash: Clash, ruling: Ruling | None) -> tuple[Learning | None, str]:
+def _winner(index: Index, clash: Clash, ruling: Ruling | None) -> tuple[Learning | None, str]:
     one, other, kind = clash.one, clash.other, clash.verdict.kind
     if ruling:
         return one if statement_hash(one) == ruling.winner else other, "ruling"

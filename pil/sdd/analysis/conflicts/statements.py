@@ -4,25 +4,21 @@ import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from sdd.analysis.conflicts.cues import CUES
 from sdd.analysis.conflicts.model import wording
 from sdd.analysis.conflicts.vocabulary import CONCEPTS, FAMILIES, GENERIC, NEED_CAPITAL, STEMS
-from sdd.analysis.precedence import NO_AUTHORITY, standing
+from sdd.analysis.precedence import NO_AUTHORITY, PROJECT_WIDE, standing
 from sdd.core.text import words
+from sdd.learnings.index import Index
 from sdd.learnings.model import Learning
 from sdd.learnings.terms import terms
 from sdd.sources.model import Source
-
-if TYPE_CHECKING:
-    from sdd.learnings.index import Index
 
 # Statements of how things must be. The others tell what was done, and are compared only with these.
 NORMS = ("decision", "constraint", "requirement", "rejected_option", "pattern", "contract")
 TYPES = (*NORMS, "criterion", "metric", "task", "evidence", "finding")
 _NO_CLAIM = ("question", "deferred", "discretion", "reference", "out_of_scope", "consequence")
-_PROJECT_WIDE = ("adr", "rules", "semantic")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) (?=[^a-z])")
 _REFUSALS = {"no", *(phrase[0] for phrase, cue in CUES.items() if cue in ("not", "ban") and len(phrase) == 1)}
 _SENTENCES = 5
@@ -59,12 +55,12 @@ class Statement:
     bans: bool = False  # it may rule out a product, and says little else
 
 
-def types_of(index: "Index") -> tuple[str, ...]:
+def types_of(index: Index) -> tuple[str, ...]:
     """A large project's records of work outnumber its decisions, and are too costly to compare."""
     return TYPES if index.count < LARGE else (*NORMS, "task")
 
 
-def comparable(index: "Index", learning: Learning) -> bool:
+def comparable(index: Index, learning: Learning) -> bool:
     return (
         learning.type in types_of(index)
         and learning.role not in _NO_CLAIM
@@ -97,12 +93,12 @@ def option_name(text: str) -> str:
     return _OPTION_ENDS.split(text, maxsplit=1)[0].strip(" ._")
 
 
-def crowding_of(index: "Index") -> float:
+def crowding_of(index: Index) -> float:
     """From 0 to 1. The more statements, the more pairs share words by chance, so the bars rise with it."""
     return min(1.0, math.log10(max(1, index.count / SMALL)) / 2)
 
 
-def bars_of(index: "Index") -> list[tuple[float, float]]:
+def bars_of(index: Index) -> list[tuple[float, float]]:
     return [(low + rise * crowding_of(index), high + rise * crowding_of(index)) for low, high, rise in _BARS]
 
 
@@ -113,7 +109,7 @@ def concepts_of(stems: Iterable[str]) -> set[str]:
 class Corpus:
     """Statements, strongest source first. Copies of one text are one statement."""
 
-    def __init__(self, index: "Index", learnings: Iterable[Learning], plain_only: bool = False) -> None:
+    def __init__(self, index: Index, learnings: Iterable[Learning], plain_only: bool = False) -> None:
         self.index = index
         self._topics: dict[str, frozenset[str]] = {}
         self._chosen: dict[str, tuple[str, frozenset[str]]] = {}
@@ -131,7 +127,7 @@ class Corpus:
                 continue
             copies[key] = []
             source = index.sources[learning.path]
-            binding = source.kind in _PROJECT_WIDE
+            binding = source.kind in PROJECT_WIDE
             for text, plain in _parts(learning, binding):
                 if plain or not plain_only:
                     statement = Statement(

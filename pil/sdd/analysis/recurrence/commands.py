@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from sdd.analysis.recurrence.evidence import distrusted, in_features, sightings, standing
+from sdd.analysis.recurrence.evidence import distrusted, in_features, sightings, written_down
 from sdd.analysis.recurrence.model import Theme, keys_of
 from sdd.learnings.index import Index
 from sdd.learnings.model import Learning
@@ -30,7 +30,7 @@ def themes(index: Index) -> list[Theme]:
     doubted = distrusted(index, [learning for rows in uses.values() for _, learning in rows])
     written = {
         name
-        for learning in standing(index)
+        for learning in written_down(index)
         for text in (learning.text, *learning.text.split("`")[1::2])
         for name, _ in _steps(text)
     }

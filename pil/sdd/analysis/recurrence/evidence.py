@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from sdd.analysis.learn import statuses
-from sdd.analysis.outdated import outdated
 from sdd.analysis.recurrence.model import Sighting
 from sdd.learnings.index import Index
 from sdd.learnings.model import Learning
@@ -26,15 +25,14 @@ def in_features(index: Index, *types: str) -> list[Learning]:
     return sorted(found, key=lambda learning: (ages[learning.path], learning.path, learning.line))
 
 
-def standing(index: Index) -> list[Learning]:
+def written_down(index: Index) -> list[Learning]:
     paths = [path for path, source in index.sources.items() if source.kind in STANDING]
     return index.learnings(paths=paths) if paths else []
 
 
 def distrusted(index: Index, learnings: list[Learning]) -> set[str]:
     """The IDs of those that are stale, superseded, in conflict, or about a file that has gone."""
-    found = {id for id, status in statuses(index, learnings).items() if status != "active"}
-    return found | set(outdated(index, learnings))
+    return {id for id, status in statuses(index, learnings).items() if status != "active"}
 
 
 def trusted(index: Index, learnings: list[Learning]) -> list[Learning]:

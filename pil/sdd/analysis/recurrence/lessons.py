@@ -6,6 +6,7 @@ from contextlib import suppress
 from sdd.analysis.recurrence.wording import Gist, gist
 from sdd.core.errors import SddError
 from sdd.core.project import Project
+from sdd.core.templates import OVERRIDES
 from sdd.core.text import fold, words
 from sdd.learnings.model import Learning
 from sdd.learnings.prose import plain, sentences
@@ -60,7 +61,7 @@ _NEGATED = re.compile(r"\b(?:no|not|without|sem|nao|nenhuma)$")
 _TEMPLATE_FOLDERS = (
     ".specify/templates",
     ".kiro/settings/templates",
-    ".agents/sdd/templates",
+    OVERRIDES,
     "openspec/schemas",
 )
 _CODE = re.compile(r"`[^`]*`")

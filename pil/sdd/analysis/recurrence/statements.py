@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sdd.analysis.recurrence import lessons
-from sdd.analysis.recurrence.evidence import distrusted, in_features, sightings, standing
+from sdd.analysis.recurrence.evidence import distrusted, in_features, sightings, written_down
 from sdd.analysis.recurrence.model import Theme, keys_of
 from sdd.analysis.recurrence.wording import NEGATION, SAME, Finder, Gist, gist, groups, weights
 from sdd.core.text import words
@@ -83,7 +83,7 @@ def _pools(index: Index, *types: str) -> dict[str, list[Said]]:
 
 def _known(index: Index) -> list[Said]:
     known = []
-    for learning in standing(index):
+    for learning in written_down(index):
         text, remedy = lessons.wording(learning)
         if point := lessons.point(text, frozenset() if learning.type in _FAULTS else None):
             known.append(Said(learning, index.sources[learning.path].kind, "", text, remedy, point))

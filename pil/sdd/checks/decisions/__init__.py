@@ -1,7 +1,6 @@
 """CONTEXT.md's checks, the decision coverage gate and the requirement trace."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from sdd.checks.decisions import rules
 from sdd.checks.decisions.form import form_findings
@@ -11,18 +10,16 @@ from sdd.checks.decisions.spec import spec_of
 from sdd.checks.decisions.trace import Trace
 from sdd.checks.findings import Finding
 from sdd.core.errors import SddError
+from sdd.learnings.index import Index
 from sdd.sources.model import Feature
-
-if TYPE_CHECKING:
-    from sdd.learnings.index import Index
 
 __all__ = ["RULES", "Coverage", "check", "coverage"]
 
 
-def check(index: "Index", features: list[Feature]) -> Iterator[Finding]:
+def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
     """Another kit's finished work is history: it is checked only by name, and then only warned about."""
     for feature in features:
-        history = feature.layout != "sdd" and _is_finished(feature)
+        history = not feature.is_own and _is_finished(feature)
         if (history and len(features) > 1) or not feature.of_kind("context", "tasks"):
             continue
         try:
@@ -37,8 +34,8 @@ def _is_finished(feature: Feature) -> bool:
     return feature.archived or summaries >= max(plans, 1) or bool(summaries and feature.of_kind("review"))
 
 
-def _findings(index: "Index", feature: Feature) -> Iterator[Finding]:
-    own = feature.layout == "sdd"
+def _findings(index: Index, feature: Feature) -> Iterator[Finding]:
+    own = feature.is_own
     if not own and feature.layout != "gsd" and not feature.of_kind("context"):
         return  # these kits tie tasks to stories, not to requirement IDs; `sdd trace` still shows them
     papers = Papers(index, feature)

@@ -6,7 +6,6 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from sdd.checks.decisions import rules
@@ -17,13 +16,11 @@ from sdd.checks.findings import Finding
 from sdd.core.errors import SddError
 from sdd.core.project import Project
 from sdd.core.text import fold, natural_key, slugify
+from sdd.learnings.index import Index
 from sdd.learnings.terms import terms
 from sdd.sources.ids import adr_refs
 from sdd.sources.markdown import Block
 from sdd.sources.model import Feature
-
-if TYPE_CHECKING:
-    from sdd.learnings.index import Index
 
 _PATH = re.compile(
     r"`([^`\n]{1,400})`|\]\(<?([^()<>\n]{1,400}?)>?\)|(?<![^\s*(@])((?:[\w.-]{1,100}+[/\\]){0,20}+[\w.-]{1,100}+)"
@@ -39,7 +36,7 @@ _HEADER = {
 }
 
 
-def form_findings(index: "Index", feature: Feature, context: Context, spec: Spec | None) -> Iterator[Finding]:
+def form_findings(index: Index, feature: Feature, context: Context, spec: Spec | None) -> Iterator[Finding]:
     yield from _references(index, feature, context)
     yield from _spec_lock(context, spec)
     yield from _repeats(context, spec)
@@ -95,7 +92,7 @@ def repeats(text: str, spec: Spec | None) -> Block | None:
     return None
 
 
-def _references(index: "Index", feature: Feature, context: Context) -> Iterator[Finding]:
+def _references(index: Index, feature: Feature, context: Context) -> Iterator[Finding]:
     section = [block for block in context.sections.get("canonical_refs", []) if block.kind != "code"]
     entries = [(block, path) for block in section if block.kind != "heading" for path in entry_paths(block)]
     said = fold(" ".join(block.text for block in section))
@@ -155,7 +152,7 @@ def _frame(feature: Feature, context: Context) -> Iterator[Finding]:
     lines = context.document.text.rstrip().split("\n")
     start = context.document.body_line - 1
     head = fold("\n".join(lines[start : start + 20]))
-    if start and feature.layout == "sdd":  # other kits add their own
+    if start and feature.is_own:  # other kits add their own
         yield rules.HEADER.at(context.path, 1, "a CONTEXT.md has no frontmatter", "Delete the frontmatter.")
     if missing := [name for name, pattern in _HEADER.items() if not re.search(pattern, head, re.M)]:
         yield rules.HEADER.at(context.path, start + 1, f"the header lacks {' and '.join(missing)}")

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from sdd.checks.decisions import rules
 from sdd.checks.decisions.citations import Citation, citations, key
@@ -17,11 +17,9 @@ from sdd.checks.decisions.wording import Verdict, judge
 from sdd.checks.findings import Finding, configured
 from sdd.core.errors import SddError
 from sdd.core.text import natural_key, one_line
+from sdd.learnings.index import Index
 from sdd.sources.markdown import Document, parse
 from sdd.sources.model import Feature
-
-if TYPE_CHECKING:
-    from sdd.learnings.index import Index
 
 MAX_NAMESAKES = 10  # each decision of one ID is judged against every citation of it
 _MEND = "Save it as UTF-8 text that sdd may read, within limits.file_kb."
@@ -64,7 +62,7 @@ class Coverage:
 class Papers:
     """A feature's CONTEXT.md files and live plans, read once."""
 
-    def __init__(self, index: "Index", feature: Feature) -> None:
+    def __init__(self, index: Index, feature: Feature) -> None:
         self.index, self.feature = index, feature
         self.damage = [
             rules.UNREADABLE.at(path, 1, index.skipped[path], _MEND)
@@ -110,7 +108,7 @@ class Papers:
         return [use for use in uses if not use.cited.owner or natural_key(use.cited.owner) in own]
 
 
-def coverage(index: "Index", feature: Feature) -> Coverage:
+def coverage(index: Index, feature: Feature) -> Coverage:
     result = assess(Papers(index, feature))
     result.findings = configured(result.findings, index.project.config)
     return result

@@ -1,16 +1,14 @@
 """The SPEC.md that a CONTEXT.md locks: its requirements and its boundaries."""
 
 import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from sdd.checks.decisions.blocks import heading_words
 from sdd.checks.decisions.citations import ID
 from sdd.core.text import fold, one_line
+from sdd.learnings.index import Index
 from sdd.sources.markdown import Block, parse
 from sdd.sources.model import Feature
-
-if TYPE_CHECKING:
-    from sdd.learnings.index import Index
 
 # A UI-SPEC or an AI-SPEC is a design contract; it locks no requirements.
 _FILE = re.compile(r"(?:^|[/-])(?<!\bUI-)(?<!\bAI-)SPEC\.md$")
@@ -28,7 +26,7 @@ class Spec(NamedTuple):
     out_of_scope: list[str]
 
 
-def spec_of(index: "Index", feature: Feature) -> Spec | None:
+def spec_of(index: Index, feature: Feature) -> Spec | None:
     path = min((source.path for source in feature.sources if _FILE.search(source.path)), default="")
     if not path:
         return None

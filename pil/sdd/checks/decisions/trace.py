@@ -64,7 +64,7 @@ class Trace:
 
     def findings(self) -> Iterator[Finding]:
         """Gaps in the stages that the feature has reached."""
-        own = self.papers.feature.layout == "sdd"  # elsewhere, a match by words is too unsure to report
+        own = self.papers.feature.is_own  # elsewhere, a match by words is too unsure to report
         for row in self.requirements:
             if row["status"] == "no_task" and self.papers.plans and (own or row["id"]):
                 yield rules.NO_TASK.at(row["path"], row["line"], f"no task cites {_named(row)}")
@@ -114,7 +114,7 @@ class Trace:
 
     def _tasks(self, item: Item) -> list[Row]:
         # Other kits cite a requirement once, above the group of tasks that deliver it.
-        places = ("task",) if self.papers.feature.layout == "sdd" else ("task", "outline")
+        places = ("task",) if self.papers.feature.is_own else ("task", "outline")
         sentences = [sentence for sentence in self.papers.sentences if sentence.place == "task"]
         if named := _KIRO_NAME.match(item.id):
             number = re.compile(rf"(?<![\d.]){named[1]}(?!\d)")

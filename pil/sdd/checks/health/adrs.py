@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from sdd.checks.health.problem import Problem
-from sdd.checks.steps import is_own
 from sdd.core.stages import ORDER
 from sdd.core.text import fold
 from sdd.learnings.index import Index
@@ -37,7 +36,7 @@ def problems(index: Index) -> Iterator[Problem]:
     adrs = [adr.path for adr in index.adrs.all]
     # Another kit is held to ADRs only in a project that keeps them.
     features = [
-        f for f in index.features if (adrs or is_own(f)) and _has_decided(f) and not _has_adr(index, f)
+        f for f in index.features if (adrs or f.is_own) and _has_decided(f) and not _has_adr(index, f)
     ]
     if not features:
         return
@@ -54,8 +53,8 @@ def _has_decided(feature: Feature) -> bool:
     """Its design is approved or built upon, so it is no longer work in progress."""
     if feature.archived or feature.is_quick:
         return False
-    later = (ORDER[s.stage] > ORDER["techspec"] for s in feature.sources if s.stage and s.kind != "note")
-    return any(later) or any(source.state == "approved" for source in feature.of_kind("techspec"))
+    approved = any(source.state == "approved" for source in feature.of_kind("techspec"))
+    return approved or feature.reached > ORDER["techspec"]
 
 
 def _has_adr(index: Index, feature: Feature) -> bool:

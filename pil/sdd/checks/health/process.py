@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from sdd.checks.health.problem import Problem
-from sdd.checks.steps import REQUIRED, Step, is_own, name_of, steps, track_or_kit
+from sdd.checks.steps import REQUIRED, Step, steps, track_or_kit
 from sdd.core.stages import ORDER
 from sdd.learnings.index import Index
 from sdd.sources.model import MAP_FILE, Feature
+from sdd.sources.names import name_argument
 
 _FINISHED = ("done", "complete", "completed", "closed", "archived", "concluido", "concluida")
 _DOCUMENTS = {"prd": "PRD", "techspec": "Tech Spec"}
@@ -25,13 +26,13 @@ def problems(index: Index) -> Iterator[Problem]:
 
 def memories(index: Index) -> dict[str, bool]:
     """For each feature that owes a final memory, whether it has one."""
-    stages = ((feature, steps(index, feature)) for feature in index.features if is_own(feature))
+    stages = ((feature, steps(index, feature)) for feature in index.features if feature.is_own)
     return {f.path: _begun(found["memory"]) for f, found in stages if _owes_memory(f, found)}
 
 
 def _owes_memory(feature: Feature, found: dict[str, Step]) -> bool:
     """Finished work on sdd's full track. No other track or kit has a final memory."""
-    if not is_own(feature) or feature.is_quick:
+    if not feature.is_own or feature.is_quick:
         return False
     return _declared_finished(feature) or _begun(found["review"]) or _begun(found["memory"])
 
@@ -58,16 +59,16 @@ def _missing(index: Index, feature: Feature, found: dict[str, Step]) -> Iterator
             continue
         # A GSD phase may be summarised or verified with no plan; a memory has a signal of its own.
         if step.stage != "memory" and (track != "gsd" or last.stage == "execution"):
-            values = {"file": step.path, "name": name_of(index, feature), "stage": step.stage}
+            values = {"file": step.path, "name": name_argument(index.features, feature), "stage": step.stage}
             yield Problem("missing_artifact", "missing_artifact", last.path, 1, values)
     memory = found["memory"]
     if _owes_memory(feature, found) and not _begun(memory) and memory.path not in index.skipped:
-        values = {"file": memory.path, "name": name_of(index, feature)}
+        values = {"file": memory.path, "name": name_argument(index.features, feature)}
         yield Problem("missing_memory", "missing_memory", last.path, 1, values)
 
 
 def _unvalidated(index: Index, feature: Feature, found: dict[str, Step]) -> Iterator[Problem]:
-    if not is_own(feature):  # other kits record no approval
+    if not feature.is_own:  # other kits record no approval
         return
     for stage, document in _DOCUMENTS.items():
         step = found[stage]
@@ -83,5 +84,5 @@ def _unvalidated(index: Index, feature: Feature, found: dict[str, Step]) -> Iter
         else:
             kind = "draft_spec" if built_on else ""
         if kind:
-            values = {"document": document, "name": name_of(index, feature), "stage": stage}
+            values = {"document": document, "name": name_argument(index.features, feature), "stage": stage}
             yield Problem("unvalidated_spec", kind, step.path, 1, values)

@@ -5,7 +5,7 @@ from typing import Any
 
 from sdd.checks.health import RULES, adrs, process, recurring, upkeep
 from sdd.checks.health.problem import Problem
-from sdd.core.templates import words_of
+from sdd.core.templates import words_for
 from sdd.core.text import one_line
 from sdd.learnings.index import Index
 
@@ -21,7 +21,7 @@ def signals(index: Index) -> list[Signal]:
     for finder in _FINDERS:
         for problem in finder.problems(index):
             found[problem.signal].append(problem)
-    words = words_of("health", config["language"])["problems"]
+    words = words_for(index.project, "health")["problems"]
     rows: list[Signal] = []
     for rule in RULES:
         mild = found[rule.id] and all(problem.mild for problem in found[rule.id])
