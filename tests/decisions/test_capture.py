@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from sdd.checks.decisions.context import read_context
 from sdd.core.schemas import schema
 from sdd.core.text import one_line
-from sdd.workflow.capture_merge import raw_item
+from sdd.workflow.capture.merge import raw_item
 
 PHASE = ".planning/phases/03-post-feed"
 CONTEXT = f"{PHASE}/03-CONTEXT.md"

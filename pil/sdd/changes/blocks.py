@@ -1,11 +1,12 @@
 """A block that sdd manages inside a file that people write. Everything around it stays as it is."""
 
 from sdd.core.errors import SddError
+from sdd.sources.markers import markers
 
 
 def with_block(text: str, name: str, body: str, shown: str = "The file") -> str:
     """`text` with the block replaced, or added at its end. `shown` is the name that errors call it by."""
-    start, end = _markers(name)
+    start, end = markers(name)
     inside = [line for line in body.strip("\n").split("\n") if line.strip() not in (start, end)]
     lines, block = text.split("\n"), [start, *inside, end]
     if span := _span(text, name, shown):
@@ -35,13 +36,9 @@ def block_of(text: str, name: str, shown: str = "The file") -> str | None:
     return "\n".join(text.split("\n")[span[0] + 1 : span[1]]) if span else None
 
 
-def _markers(name: str) -> tuple[str, str]:
-    return f"<!-- sdd:{name}:start -->", f"<!-- sdd:{name}:end -->"
-
-
 def _span(text: str, name: str, shown: str) -> tuple[int, int] | None:
     """The positions of the two marker lines. A marker in a sentence or in a code sample is only text."""
-    start, end = _markers(name)
+    start, end = markers(name)
     found = {at: line.strip() for at, line in enumerate(text.split("\n")) if line.strip() in (start, end)}
     if found and ("```" in text or "~~~" in text or "    <!--" in text):
         from sdd.sources.markdown import parse

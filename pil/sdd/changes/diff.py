@@ -73,7 +73,7 @@ def _name(prefix: str, path: str) -> str:
 
 def _readable(data: bytes | None) -> str:
     try:
-        codec = encoding_of(data or b"").removesuffix("-sig")
+        codec = encoding_of(data or b"")
     except ValueError:
         return f"({len(data or b'')} bytes, not text)\n"
     text = redact((data or b"").decode(codec, errors="replace"))

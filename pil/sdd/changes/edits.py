@@ -1,6 +1,5 @@
 """What a command asks to change, and how new text takes the form of the file that it replaces."""
 
-import codecs
 import hashlib
 import re
 from collections.abc import Callable
@@ -8,18 +7,12 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
 from sdd.core.errors import SddError
+from sdd.core.files import text_of
 from sdd.core.project import Project
-from sdd.core.text import decode, encoding_of, normalise
+from sdd.core.text import BOMS, encoding_of, normalise
 
 ABSENT = ""  # the hash of a file that is not there
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
-_BOMS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
 
 
 @dataclass(frozen=True)
@@ -65,18 +58,14 @@ def bytes_of(project: Project, path: str) -> bytes | None:
 def rewrite(project: Project, path: str, change: Callable[[str], str]) -> Write:
     """Pass a file's normalised text (empty if it is new) through `change`, and keep the way it was saved."""
     original = bytes_of(project, path)
-    try:
-        text = decode(original or b"")
-    except ValueError as error:
-        raise SddError("unreadable", f"{path} cannot be read: {error}", "Save it as UTF-8 text.") from error
-    return Write(path, like(original, change(text)), hash_of(original))
+    return Write(path, like(original, change(text_of(original or b"", path))), hash_of(original))
 
 
 def like(original: bytes | None, text: str) -> bytes:
     """`text` in the encoding, BOM and line ends of `original`. Lines that did not change keep their bytes."""
     original = original or b""
-    bom = next((mark for mark in _BOMS if original.startswith(mark)), b"")
-    codec = _BOMS.get(bom) or encoding_of(original)
+    bom = next((mark for mark in BOMS if original.startswith(mark)), b"")
+    codec = encoding_of(original)
     errors = "surrogateescape" if codec in ("utf-8", "cp1252") else "replace"
     saved = _LINE.findall(original[len(bom) :].decode(codec, errors))
     ending = max(("\n", "\r\n", "\r"), key=[line[len(line.rstrip("\r\n")) :] for line in saved].count)

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from sdd.core.config import Config
+from sdd.core.redact import redact
+from sdd.core.text import one_line
 
 Severity = Literal["error", "warning", "off"]
 
@@ -33,3 +35,9 @@ def configured(findings: Iterable[Finding], config: Config) -> list[Finding]:
     return sorted(
         {f for f in levelled if f.severity != "off"}, key=lambda f: (f.severity, f.path, f.line, f.rule, f)
     )
+
+
+def excerpt(text: str, size: int = 80) -> str:
+    """The start of a text, in quotes. It is redacted first, since a secret that was cut would be missed."""
+    text = one_line(redact(text[:2000]).replace("**", ""))
+    return f'"{text}"' if len(text) <= size else f'"{text[:size].rsplit(" ", 1)[0]}…"'

@@ -34,7 +34,7 @@ class Filled(NamedTuple):
         return not any(words(block.text) for block in self.blocks)
 
 
-def plain(name: str) -> str:
+def as_text(name: str) -> str:
     """A name that stays text inside Markdown: it opens no comment and no tag."""
     return re.sub(r"(?<!\\)<(?=[!/?A-Za-z])", r"\\<", one_line(name))
 
@@ -48,7 +48,7 @@ def blank_artifact(project: Project, feature: Feature, stage: str) -> str:
     return render(
         project,
         template_of(feature, stage),
-        name=plain(feature.name),
+        name=as_text(feature.name),
         slug=feature.slug,
         folder=feature.path,
         stage=stage,

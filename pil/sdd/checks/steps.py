@@ -6,10 +6,10 @@ from typing import Any, Literal
 
 from sdd.core.stages import ORDER, STAGES
 from sdd.learnings.index import Index
-from sdd.packs.targets import artifact_path
 from sdd.sources import ledger
 from sdd.sources.model import Feature, Source
 from sdd.sources.names import name_argument
+from sdd.sources.targets import artifact_path
 
 LEDGER_KIND = "stage"
 SHORT_HASH = 12  # a map names a pack, and the artifacts that a later one stands on, by this much of a hash

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from sdd.analysis.answers import reasons
 from sdd.analysis.conflicts import all_conflicts
 from sdd.analysis.labels import label_of
 from sdd.checks.changed import touched_features
@@ -11,7 +12,6 @@ from sdd.core.stages import CHECKPOINTS
 from sdd.core.templates import render
 from sdd.core.text import one_line
 from sdd.learnings.index import Index
-from sdd.packs.statements import reasons
 from sdd.sources import ledger
 from sdd.sources.model import Feature
 

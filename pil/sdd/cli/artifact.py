@@ -1,22 +1,17 @@
-"""`sdd artifact new`, `sdd artifact save`, `sdd adr new` and `sdd adr accept`."""
+"""`sdd artifact new` and `sdd artifact save`."""
 
-import shlex
 from typing import Any
-
-import click
 
 from sdd.analysis.learn import learn
 from sdd.checks.steps import Step, command_for
-from sdd.cli.proposals import offer
+from sdd.cli.context import pack_event, pack_options
 from sdd.cli.shared import Run, command, name_option, stage_option
 from sdd.cli.workflow import next_step
 from sdd.core.errors import NEEDS_HUMAN, SddError
-from sdd.core.templates import render, words_for
-from sdd.core.text import tokens
+from sdd.core.templates import render
 from sdd.packs.build import Request
 from sdd.sources.model import Feature
 from sdd.workflow import saving
-from sdd.workflow.adrs import new_adr, propose_acceptance
 from sdd.workflow.progress import progress
 from sdd.workflow.scaffold import start_stage
 from sdd.workflow.start import new_feature
@@ -25,11 +20,7 @@ from sdd.workflow.start import new_feature
 @command
 @name_option
 @stage_option()
-@click.option("--about", default="", metavar="TEXT", help="What the work is about, to rank the pack by.")
-@click.option(
-    "--task", default="", metavar="ID", help="For execution: the task. Default: the next that is ready."
-)
-@click.option("--base", default="", metavar="REF", help="For review: what to compare the work with.")
+@pack_options
 def new(run: Run, name: str | None, stage: str, about: str, task: str, base: str) -> int:
     """Print the stage's Context Pack, and start its artifact from the template.
 
@@ -42,12 +33,7 @@ def new(run: Run, name: str | None, stage: str, about: str, task: str, base: str
         started = start_stage(run.index, feature, Request(stage, feature, about=about, task=task, base=base))
     pack = started.pack
     show = started.pack_is_new or pack.checkpoint_required
-    run.event.update(
-        created=started.created, pack_printed=show, pack_late=started.late, tokens=tokens(pack.text)
-    )
-    run.event.update(
-        considered=pack.manifest["considered"], conflicts=[c["id"] for c in pack.manifest["conflicts"]]
-    )
+    run.event.update(pack_event(pack), created=started.created, pack_printed=show, pack_late=started.late)
     data = {
         "feature": feature.path,
         "stage": stage,
@@ -86,23 +72,6 @@ def save(run: Run, name: str | None, stage: str) -> int:
         text += next_step(run, data["next"])
     run.emit(data, text)
     return verdict.exit_code
-
-
-@command
-@click.argument("title")
-@click.option("--name", help="Keep it in this feature's adrs/ folder, not with the project's ADRs.")
-def adr_new(run: Run, title: str, name: str | None) -> None:
-    """Start a proposed ADR, with the next free number."""
-    path = new_adr(run.project, title, run.feature(name) if name else None)
-    said = words_for(run.project, "workflow")["adr"]
-    run.emit({"path": path}, said.format(path=path, command=f"sdd adr accept {shlex.quote(path)}"))
-
-
-@command
-@click.argument("adr")
-def adr_accept(run: Run, adr: str) -> int:
-    """Propose setting an ADR's status to Accepted. ADR is its number or its path."""
-    return offer(run, propose_acceptance(run.open_index(rehash=True), adr))
 
 
 def report(run: Run, verdict: saving.Verdict, *, approving: bool = False) -> tuple[dict[str, Any], str]:

@@ -3,14 +3,14 @@
 import click
 
 from sdd.analysis.conflicts import all_conflicts
-from sdd.cli.shared import Run, command
+from sdd.cli.shared import Run, command, only_option
 from sdd.core.templates import render
 
 SHOWN_POSSIBLE = 20
 
 
 @command
-@click.option("--name", help="Only those with a side in this feature.")
+@only_option
 @click.option("--confirmed", is_flag=True, help="Leave out the possible ones.")
 @click.option("--all", "everything", is_flag=True, help=f"Print more than {SHOWN_POSSIBLE} possible ones.")
 def list_(run: Run, name: str | None, confirmed: bool, everything: bool) -> None:

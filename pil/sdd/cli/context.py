@@ -1,27 +1,40 @@
 """`sdd context build`."""
 
+from collections.abc import Callable
+
 import click
 
 from sdd.cli.shared import Run, command, name_option, say, stage_option
 from sdd.core.errors import NEEDS_HUMAN, SddError
-from sdd.packs.build import Request, build_pack
+from sdd.packs.build import Pack, Request, build_pack
 from sdd.packs.store import save_pack
 from sdd.sources.names import NOTHING_FOUND
+
+
+def pack_options(function: Callable[..., int]) -> Callable[..., int]:
+    for flag, metavar, about in (
+        ("--base", "REF", "Review: what to diff against. Default: the main branch."),
+        ("--task", "ID", "Execution: a task's ID, number or path. Default: the next ready."),
+        ("--about", "TEXT", "Words on the work, to sharpen the ranking."),
+    ):
+        function = click.option(flag, default="", metavar=metavar, help=about)(function)
+    return function
+
+
+def pack_event(pack: Pack) -> dict[str, object]:
+    """What the metrics need to know of a pack."""
+    return {
+        "stage": pack.manifest["stage"],
+        "tokens": pack.manifest["budget"]["used"],
+        "considered": pack.manifest["considered"],
+        "conflicts": [conflict["id"] for conflict in pack.manifest["conflicts"]],
+    }
 
 
 @command
 @name_option
 @stage_option()
-@click.option("--about", default="", metavar="TEXT", help="Words on the work, to sharpen the ranking.")
-@click.option(
-    "--task",
-    default="",
-    metavar="ID",
-    help="Execution: a task's ID, number or path. Default: the next ready.",
-)
-@click.option(
-    "--base", default="", metavar="REF", help="Review: what to diff against. Default: the main branch."
-)
+@pack_options
 @click.option(
     "--budget", type=int, metavar="TOKENS", help="The pack's size limit, at least 500. Default: 6000."
 )
@@ -37,12 +50,7 @@ def build(
         feature = None
     pack = build_pack(run.index, Request(stage, feature, name or "", about, task, base, budget))
     pack_path, manifest_path = save_pack(run.project, pack)
-    run.event |= {
-        "stage": stage,
-        "tokens": pack.manifest["budget"]["used"],
-        "considered": pack.manifest["considered"],
-        "conflicts": [conflict["id"] for conflict in pack.manifest["conflicts"]],
-    }
+    run.event |= pack_event(pack)
     if not run.index.sources:
         say(f"warning: No documents were found. {NOTHING_FOUND}")
     data = {

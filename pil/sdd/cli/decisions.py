@@ -1,15 +1,10 @@
 """`sdd decisions capture`, `sdd decisions coverage` and `sdd trace`."""
 
-import sys
-from typing import Any
-
 import click
 
-from sdd.cli.shared import Run, command, name_option
-from sdd.core.errors import FAILED, SddError
-from sdd.core.files import MAX_BYTES, read_text
+from sdd.cli.shared import STDIN, Run, command, name_option
+from sdd.core.errors import FAILED
 from sdd.core.templates import render
-from sdd.core.text import decode
 
 
 @command
@@ -45,13 +40,16 @@ def capture(
     from sdd.checks.decisions.spec import spec_of
     from sdd.checks.findings import configured
     from sdd.cli.proposals import offer
-    from sdd.workflow.capture import capture as write
-    from sdd.workflow.capture_express import from_adr as adr_record
-    from sdd.workflow.capture_express import from_prd as prd_record
+    from sdd.workflow.capture.express import from_adr as adr_record
+    from sdd.workflow.capture.express import from_prd as prd_record
+    from sdd.workflow.capture.input import read_record
+    from sdd.workflow.capture.write import capture as write
 
     index = run.open_index(rehash=True)
     feature = run.feature(name, planned=True)
-    records = [_record(run, file or "-")] if file or not (from_prd or from_adr or refresh) else []
+    records = []
+    if file := file or ("" if from_prd or from_adr or refresh else "-"):
+        records.append(read_record(run.read(file), STDIN if file == "-" else file))
     records += [prd_record(index, from_prd)] if from_prd else []
     records += [adr_record(index, feature, adr) for adr in from_adr]
     done = write(index, feature, records)
@@ -69,25 +67,6 @@ def capture(
         return offer(run, done.proposal, **data)
     run.emit({"proposal": None, **data}, render(run.project, "decisions/captured.md.j2", **data))
     return 0
-
-
-def _record(run: Run, file: str) -> dict[str, Any]:
-    from sdd.workflow.capture_input import read_input
-
-    if file != "-":
-        return read_input(read_text(run.project.cwd / file, file), file)
-    data = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise SddError(
-            "too_large", f"Standard input is over {MAX_BYTES // 1024:,} KB", "Capture it in parts."
-        )
-    try:
-        text = decode(data)
-    except ValueError as error:
-        raise SddError(
-            "unreadable", f"Standard input cannot be read: {error}", "Give YAML or JSON."
-        ) from error
-    return read_input(text, "standard input")
 
 
 @command

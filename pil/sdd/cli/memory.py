@@ -1,17 +1,15 @@
 """`sdd memory ...`"""
 
-import sys
 from collections.abc import Callable
 
 import click
 
 from sdd.changes.proposals import commit
 from sdd.cli.proposals import offer
-from sdd.cli.shared import Run, command
+from sdd.cli.shared import STDIN, Run, command
 from sdd.core.errors import SddError
-from sdd.core.files import read_text
 from sdd.core.templates import render
-from sdd.core.text import decode, normalise
+from sdd.core.text import normalise
 from sdd.memory import archive as archiving
 from sdd.memory import confirm as confirming
 from sdd.memory import fronts, indexes, notes
@@ -115,11 +113,6 @@ def _write_indexes(run: Run, write: Callable[[Tree], None]) -> None:
 
 
 def _read(run: Run, file: str) -> str:
-    """An input that may lie anywhere, such as a scratch file."""
-    try:
-        text = decode(sys.stdin.buffer.read()) if file == "-" else read_text(run.project.cwd / file, file)
-    except ValueError as error:
-        raise SddError("unreadable", f"stdin cannot be read: {error}", "Send UTF-8 text.") from error
-    if not text.strip():
-        raise SddError("empty", f"{'stdin' if file == '-' else file} is empty", "Write the text first.")
+    if not (text := run.read(file)).strip():
+        raise SddError("empty", f"{STDIN if file == '-' else file} is empty", "Write the text first.")
     return text

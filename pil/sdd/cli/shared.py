@@ -12,6 +12,7 @@ import click
 
 from sdd.core.errors import SddError
 from sdd.core.events import log_event
+from sdd.core.files import MAX_BYTES, read_text, text_of
 from sdd.core.project import STATE, Project
 from sdd.core.redact import redact, redact_all
 from sdd.core.stages import STAGES, stage_named
@@ -19,6 +20,8 @@ from sdd.core.stages import STAGES, stage_named
 if TYPE_CHECKING:
     from sdd.learnings.index import Index
     from sdd.sources.model import Feature
+
+STDIN = "Standard input"
 
 
 class Run:
@@ -72,6 +75,15 @@ class Run:
             feature = phase
         self.event["feature"] = feature.path
         return feature
+
+    def read(self, file: str) -> str:
+        """An input that may lie anywhere, such as a scratch file. `-` is standard input."""
+        if file != "-":
+            return read_text(self.project.cwd / file, file)
+        data = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise SddError("too_large", f"{STDIN} is over {MAX_BYTES // 1024:,} KB", "Send it in parts.")
+        return text_of(data, STDIN)
 
     def emit(self, data: Mapping[str, object], text: str) -> None:
         """Print the result: `data` under --json, else `text`."""

@@ -29,11 +29,15 @@ def read_text(path: Path, shown: str, limit: int = MAX_BYTES) -> str:
                 f"{shown} is {info.st_size // 1024:,} KB, over the limit of {limit // 1024:,} KB",
                 "Split the file, or raise limits.file_kb in sdd.config.yaml.",
             )
-        return decode(path.read_bytes())
-    except OSError as error:
-        raise SddError(
-            "unreadable", f"{shown} cannot be read: {error.strerror}", "Check its path and permissions."
-        ) from error
+        return text_of(path.read_bytes(), shown)
+    except (OSError, ValueError) as error:  # a NUL in the name is a ValueError
+        message = f"{shown} cannot be read: {getattr(error, 'strerror', error)}"
+        raise SddError("unreadable", message, "Check its path and permissions.") from error
+
+
+def text_of(data: bytes, shown: str) -> str:
+    try:
+        return decode(data)
     except ValueError as error:
         raise SddError("unreadable", f"{shown} cannot be read: {error}", "Save it as UTF-8 text.") from error
 

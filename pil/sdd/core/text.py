@@ -6,13 +6,13 @@ import re
 import unicodedata
 from typing import Literal
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+BOMS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _MARK_RUN = re.compile(r"([^\w\x00-\x7f]{100})")
 _WORD = re.compile(r"[^\W_]+")
@@ -23,7 +23,7 @@ _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 def encoding_of(data: bytes) -> str:
     """The codec that a text file was saved with. Raises ValueError for a binary file."""
-    for bom, name in _BOMS:
+    for bom, name in BOMS.items():
         if data.startswith(bom):
             return name
     if b"\0" in data:

@@ -42,8 +42,8 @@ def at_edit(project: Project, call: Call) -> str:
     paths = seen.unseen(project, call.session, list(dict.fromkeys(inside)))
     if not paths:
         return ""
+    from sdd.analysis.answers import reasons
     from sdd.learnings.index import Index
-    from sdd.packs.statements import reasons
 
     results, more = reasons(Index(project), paths, PER_EDIT)
     seen.remember(project, call.session, paths)

@@ -12,6 +12,7 @@ from sdd.install.contents import skill_names
 from sdd.install.integrations import hook_settings, mcp_settings
 from sdd.install.plan import BLOCK, Note, Plan
 from sdd.install.record import RECORD, Choice, load_record, real_path
+from sdd.sources.markers import markers
 
 # Any other note is for information.
 _LEVELS = {
@@ -45,7 +46,7 @@ def advice(project: Project, choice: Choice, plan: Plan) -> Iterator[Note]:
         yield Note("try_companion", detail=", ".join(kits))
     yield from _coverage(choice)
     rules = plan.texts.get(real_path(project, SHARED_RULES.path)) or ""
-    read_by_the_end = len(rules.partition(f"<!-- sdd:{BLOCK}:end -->")[0].encode())
+    read_by_the_end = len(rules.partition(markers(BLOCK)[1])[0].encode())
     for client in (CLIENTS[client] for client in choice.clients):
         if 0 < client.rules_limit < read_by_the_end:
             yield Note("rules_cut", SHARED_RULES.path, client.name)

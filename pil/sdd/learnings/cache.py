@@ -27,8 +27,11 @@ _INDEXES = ("learnings(path)", "learnings(id)", "learnings(type)", "named(target
 def _engine_stamp() -> int:
     """Changes with the release, and with any edit to the code that fills the cache."""
     package = Path(__file__).parent.parent
-    files = [*package.glob("learnings/*.py"), *package.glob("sources/*.py"), *package.glob("core/redact*.py")]
-    return zlib.crc32(f"{__version__}{sorted((f.name, f.stat().st_size) for f in files)}".encode()) >> 1
+    folders = ("core", "sources", "learnings", "analysis", "analysis/conflicts")
+    sizes = [
+        (f.name, f.stat().st_size) for folder in folders for f in os.scandir(package / folder) if f.is_file()
+    ]
+    return zlib.crc32(f"{__version__}{sorted(sizes)}".encode()) >> 1
 
 
 def connect(project: Project, *, in_memory: bool = False) -> sqlite3.Connection:

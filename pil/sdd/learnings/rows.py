@@ -18,6 +18,7 @@ from sdd.learnings.terms import terms
 from sdd.sources import status
 from sdd.sources.ids import adr_refs, cited_ids, named_paths
 from sdd.sources.markdown import Document, parse
+from sdd.sources.markers import blanked
 from sdd.sources.relations import relations
 
 PROFILE_TERMS = 1000
@@ -46,7 +47,8 @@ def rows_for(
     elif kind in ("manifest", "events"):
         statements = manifests.read(path, text)
     elif kind != "config":
-        body = _without_own_blocks(_SOURCE_LINKS.sub("", safe) if kind in ("promoted", "rules") else safe)
+        body = _SOURCE_LINKS.sub("", safe) if kind in ("promoted", "rules") else safe
+        body = blanked(body, "rules", "record", "index")  # what sdd wrote says nothing about the project
         document = parse(body, None if is_read(path, kind) else HEADER_LINES, _UNQUOTED.get(kind, ()))
         title = clip(plain(document.title), 160)
         statements = extract(document, path, kind)
@@ -67,15 +69,6 @@ def _map(path: str, text: str) -> Any:
     if not isinstance(data, dict):
         raise SddError("bad_map", f"{path} holds no keys", "It needs `orchestration:` and `artifacts:`.")
     return redact_all(data)
-
-
-def _without_own_blocks(text: str) -> str:
-    """What sdd itself wrote into a file says nothing about the project. Line numbers stay as they are."""
-    for name in ("rules", "record", "index") if "<!-- sdd:" in text else ():
-        start, end = text.find(f"<!-- sdd:{name}:start -->"), text.find(f"<!-- sdd:{name}:end -->")
-        if 0 <= start < end:
-            text = text[:start] + "\n" * text.count("\n", start, end) + text[end:]
-    return text
 
 
 def _facts(document: Document, path: str, kind: str) -> dict[str, Any]:

@@ -20,7 +20,7 @@ def skill_prompts() -> Iterator[Prompt]:
 
 def _prompt(skill: Path) -> Prompt:
     document = parse(read_text(skill, skill.name))
-    body = "\n".join(document.text.split("\n")[document.body_line - 1 :]).strip()
+    body = document.body.strip()
     # A prompt has no folder, so the files that the skill links to come with it.
     references = [
         WORDS["reference"] % f"references/{file.name}" + "\n\n" + read_text(file, file.name).strip()

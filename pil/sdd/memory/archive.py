@@ -1,6 +1,5 @@
 """Dual archiving: the original's bytes and a synthesis, with indexes and links kept right."""
 
-import json
 import os
 import posixpath
 from collections.abc import Callable, Iterable
@@ -20,7 +19,7 @@ from sdd.memory.extract import Gap, extract, uncovered
 from sdd.memory.personal import scrub
 from sdd.memory.records import Record, item, records
 from sdd.memory.relink import Repairs, Targets, always, repair
-from sdd.memory.tree import COMPACTED, ORIGINAL, Tree, is_markdown, join, parent
+from sdd.memory.tree import COMPACTED, ORIGINAL, Tree, is_markdown, join, parent, quoted
 from sdd.sources.links import Link, href, key, links, relative, repoint
 from sdd.sources.markdown import parse
 
@@ -68,7 +67,7 @@ def distill(tree: Tree, path: str, summary: str | None = None) -> Proposal | Non
     else:
         body, gaps = scrub(summary)[0], uncovered(document, summary)
         if parse(body).body_line == 1:  # the file keeps its ID, state and date
-            body = "".join(f"{line}\n" for line in document.text.split("\n")[: document.body_line - 1]) + body
+            body = document.head + body
     record = _preserve(tree, path, summary, records(tree), distilled=True)
     text = tree.render("distilled", body=body.rstrip(), gaps=gaps, **_links(record, path))
     size, lines = len(text.encode()), text.count("\n")
@@ -131,8 +130,7 @@ def _preserve(
     if summary is None:
         body, gaps = extract(document, _lines_of(tree, path, BINDING))
     else:
-        written = parse(scrub(summary)[0])
-        body = "\n".join(written.text.split("\n")[written.body_line - 1 :]).strip()
+        body = parse(scrub(summary)[0]).body.strip()
         body = repoint(body, path, lambda link: _working(tree, link), at=synthesis)
         gaps = uncovered(document, summary)
     cited = {link.target for link in links(document.text, path) if link.target != key(path)}
@@ -152,7 +150,7 @@ def _preserve(
     front = {name: value for name, value in front.items() if value} | ({"left": ""} if distilled else {})
     text = tree.render(
         "synthesis",
-        front={name: json.dumps(value, ensure_ascii=False) for name, value in front.items()},
+        front=quoted(front),
         record=record,
         title=entry.title,
         body=body,

@@ -12,7 +12,7 @@ from sdd.memory import indexes
 from sdd.memory.fronts import with_id
 from sdd.memory.personal import scrub
 from sdd.memory.records import clean
-from sdd.memory.tree import Tree, join
+from sdd.memory.tree import Tree, join, quoted
 from sdd.sources.links import href
 from sdd.sources.markdown import parse
 from sdd.sources.memory_tree import FOLDERS
@@ -46,7 +46,7 @@ def add(tree: Tree, text: str, folder: str, fields: dict[str, str]) -> Note:
         raise SddError("empty_note", "The note is empty", "Give its text, --file FILE, or - to read stdin.")
     fields = {name: one_line(scrubbed(value)) for name, value in fields.items()}
     document = parse(body)
-    body = "\n".join(body.split("\n")[document.body_line - 1 :]).strip()
+    body = document.body.strip()
     own = {key: value for key, value in document.front.items() if key.isidentifier() and key != "state"}
     opening = next((block.text for block in document.blocks if block.text), body)
     title = fields.pop("title") or clean(document.title or opening, 80)
@@ -69,7 +69,7 @@ def add(tree: Tree, text: str, folder: str, fields: dict[str, str]) -> Note:
             indexes.create(tree)
         note = tree.render(
             "note",
-            front={name: json.dumps(value, ensure_ascii=False) for name, value in given.items()},
+            front=quoted(given),
             title="" if body.startswith("# ") else title,
             body=body,
             ties={id: href(found[0], path) for id, found in ties.items() if found},

@@ -1,6 +1,5 @@
 """Promoting a raw note to an episode, and a recurring approved rule to a skill or contract."""
 
-import json
 import posixpath
 import re
 from datetime import date
@@ -10,8 +9,7 @@ from sdd.changes.maps import edit_yaml
 from sdd.changes.proposals import Proposal, propose
 from sdd.core.errors import FAILED, SddError
 from sdd.core.text import fold, slugify
-from sdd.install.clients import CLIENTS, SHARED_SKILLS
-from sdd.install.record import load_record
+from sdd.install.rules import skill_folders
 from sdd.learnings.index import Index
 from sdd.memory import indexes
 from sdd.memory.archive import conclude
@@ -20,7 +18,7 @@ from sdd.memory.notes import folder_named
 from sdd.memory.personal import scrub
 from sdd.memory.records import clean, item
 from sdd.memory.relink import always, repair
-from sdd.memory.tree import Tree, is_index, is_markdown, join
+from sdd.memory.tree import Tree, is_index, is_markdown, join, quoted
 from sdd.sources.links import href, key, links, repoint
 from sdd.sources.markdown import parse
 from sdd.sources.memory_tree import FOLDERS
@@ -52,8 +50,7 @@ def _to_episode(tree: Tree, path: str, to: str) -> Proposal | None:
     if tree.exists(to):
         raise SddError("exists", f"{to} already exists", "Rename the note, or give --to another folder.")
     document = parse(repoint(tree.text(path), path, lambda link: link.target, at=to))
-    lines = document.text.split("\n")
-    front = "\n".join(lines[: document.body_line - 1]).strip().split("\n")[1:-1]
+    front = document.head.strip().split("\n")[1:-1]
 
     def confirm(data: dict[str, Any]) -> None:
         data.setdefault("date", date.today().isoformat())
@@ -61,7 +58,7 @@ def _to_episode(tree: Tree, path: str, to: str) -> Proposal | None:
 
     confirmed = edit_yaml("".join(f"{line}\n" for line in front), path, confirm)
     tree.move(path, to)
-    tree.write(to, f"---\n{confirmed}---\n" + "\n".join(lines[document.body_line - 1 :]))
+    tree.write(to, f"---\n{confirmed}---\n{document.body}")
     return conclude(tree, "promote", [], repair(tree, {path: always(to)}), path=path, to=to)
 
 
@@ -73,7 +70,10 @@ def _to_rule(tree: Tree, source: Source, to: str) -> Proposal | None:
         hint = "A human first sets `status: approved` in it."
         raise SddError("not_approved", f"{path} is not approved, so it cannot become a {to}", hint, FAILED)
     name = slugify(entry.title) or slugify(entry.id)
-    places = [join(tree.root, f"contract-{name}.md")] if to == "contract" else _skill_files(tree, name)
+    if to == "contract":
+        places = [join(tree.root, f"contract-{name}.md")]
+    else:
+        places = [f"{folder}/{name}/SKILL.md" for folder in skill_folders(tree.project)]
     if all(tree.document(place).front.get("metadata") == {"source": path} for place in places):
         return None
     if taken := next(filter(tree.exists, places), None):
@@ -87,9 +87,9 @@ def _to_rule(tree: Tree, source: Source, to: str) -> Proposal | None:
             FAILED,
         )
     document = tree.document(path)
-    body = scrub("\n".join(document.text.split("\n")[document.body_line - 1 :]).strip())[0]
+    body = scrub(document.body.strip())[0]
     for place in places:
-        quoted = {
+        front = {
             "name": name,
             "title": entry.title,
             "source": path,
@@ -97,7 +97,7 @@ def _to_rule(tree: Tree, source: Source, to: str) -> Proposal | None:
         }
         text = tree.render(
             to,
-            front={field: json.dumps(value, ensure_ascii=False) for field, value in quoted.items()},
+            front=quoted(front),
             body=repoint(body, path, lambda link: link.target, at=place),
             today=date.today().isoformat(),
             seen={other: href(other, place) for other in (path, *witnesses[:5])},
@@ -107,12 +107,6 @@ def _to_rule(tree: Tree, source: Source, to: str) -> Proposal | None:
         indexes.refresh(tree, places)
     summary = tree.render("promoted", path=path, to=to, witnesses=witnesses)
     return propose(tree.project, "promote", summary, tree.edits)
-
-
-def _skill_files(tree: Tree, name: str) -> list[str]:
-    record = load_record(tree.project)
-    own = (CLIENTS[client].skills for client in (record.choice.clients if record else ()))
-    return [f"{folder}/{name}/SKILL.md" for folder in dict.fromkeys((SHARED_SKILLS, *own)) if folder]
 
 
 def _witnesses(tree: Tree, source: Source) -> list[str]:

@@ -1,24 +1,25 @@
 """A memory tree, and the project's files as they would be after the edits gathered so far."""
 
+import json
 import os
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
 from sdd.changes.edits import Delete, Edit, Move, Write, bytes_of, hash_of, like
 from sdd.checks.memory import root_of
-from sdd.core.errors import SddError
+from sdd.core.files import text_of
 from sdd.core.templates import render
 from sdd.core.text import decode
 from sdd.learnings.index import Index
 from sdd.sources.markdown import Document, parse
+from sdd.sources.markers import blanked
 
 ARCHIVE, ORIGINAL, COMPACTED = "archive", "archive/original", "archive/compacted"
 INDEX = "index.md"
 HEAD_LINES = 25
-_RECORD = "<!-- sdd:record:{} -->"
 MARKDOWN = (".md", ".markdown", ".mdx")
 
 
@@ -93,13 +94,8 @@ class Tree:
     def write(self, path: str, text: str, model: bytes | None = None) -> None:
         """Replace a file's text, keeping the way that it, or `model`, was saved."""
         old = self.content(path)
-        try:
-            content = like(model or old, text)
-        except ValueError as error:
-            raise SddError(
-                "unreadable", f"{path} cannot be read: {error}", "Save it as UTF-8 text."
-            ) from error
-        if content != old:
+        text_of(model or old or b"", path)  # refuses to write text over a binary file
+        if (content := like(model or old, text)) != old:
             self.edits.append(Write(path, content, None if path in self.changed else hash_of(old)))
             self.changed[path] = content
 
@@ -136,9 +132,7 @@ class Tree:
 
     def _parse(self, text: str) -> Document:
         if text not in self._parsed:
-            start, end = text.find(_RECORD.format("start")), text.find(_RECORD.format("end"))
-            own = text[start : end + len(_RECORD.format("end"))] if 0 <= start < end else ""
-            self._parsed[text] = parse(text.replace(own, "\n" * own.count("\n")))
+            self._parsed[text] = parse(blanked(text, "record"))
         return self._parsed[text]
 
     def _walk(self, folder: str) -> Iterator[str]:
@@ -149,6 +143,11 @@ class Tree:
                 real = os.path.join(place, name)
                 if not name.startswith(".") and os.path.isfile(real) and not os.path.islink(real):
                     yield join(above, name)
+
+
+def quoted(front: Mapping[str, object]) -> dict[str, str]:
+    """Frontmatter values as JSON, which YAML reads back as the same text."""
+    return {name: json.dumps(value, ensure_ascii=False) for name, value in front.items()}
 
 
 def field(document: Document, *names: str) -> str:

@@ -18,7 +18,7 @@ from sdd.packs.manifest import Exclusions, included_rows, reasons_of
 from sdd.packs.model import Item, Pack, Request
 from sdd.packs.select import Selection
 from sdd.packs.store import pack_path
-from sdd.packs.targets import artifact_path
+from sdd.sources.targets import artifact_path
 
 __all__ = ["Pack", "Request", "build_pack"]
 MIN_BUDGET = 500

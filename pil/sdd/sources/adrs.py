@@ -31,9 +31,13 @@ class Adrs:
         match = re.match(r"(?:adr[-_ ]?)?(\d{1,5})(?!\d|-\d\d-\d\d|-adrs?\.md)", name)
         return match[1] if match else ""
 
+    def named(self, ref: str) -> list[Source]:
+        """Every ADR with this number or file name."""
+        return self._named.get(ref.rpartition("/")[2].lower(), [])
+
     def resolve(self, ref: str, near_path: str) -> list[Source]:
         """The ADR that a reference means: the nearest to the citing file, or several if none is nearer."""
-        named = self._named.get(ref.rpartition("/")[2].lower(), [])
+        named = self.named(ref)
         if len(named) < 2:
             return named
         linked = posixpath.normpath(posixpath.join(posixpath.dirname(near_path), ref))

@@ -55,8 +55,14 @@ class Document:
         declared = self.front.get("title")
         return first or (declared if isinstance(declared, str) else "")
 
-    def between(self, first: int, last: int) -> list[Block]:
-        return [block for block in self.blocks if first <= block.line <= last]
+    @property
+    def head(self) -> str:
+        """The frontmatter as written, with its last line break."""
+        return "".join(f"{line}\n" for line in self.text.split("\n")[: self.body_line - 1])
+
+    @property
+    def body(self) -> str:
+        return self.text[len(self.head) :]
 
 
 def parse(text: str, most_lines: int | None = None, skipping: tuple[str, ...] = ()) -> Document:

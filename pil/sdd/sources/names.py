@@ -1,6 +1,7 @@
-"""Finding the feature that a user means."""
+"""Finding the feature or the ADR that a user means."""
 
 import posixpath
+import re
 import shlex
 from collections.abc import Callable
 
@@ -8,9 +9,11 @@ from sdd.core.errors import SddError
 from sdd.core.git import git_line
 from sdd.core.project import Project
 from sdd.core.text import fold, natural_key, one_line, slugify
+from sdd.sources.adrs import Adrs
 from sdd.sources.layouts import SEARCHED
-from sdd.sources.model import Feature
+from sdd.sources.model import Feature, Source
 
+_ADR_NUMBER = re.compile(r"(?:adr[-_ #]{0,2})?0*(\d{1,5})", re.I)
 NOTHING_FOUND = (
     f"sdd looked in {SEARCHED}. Start a feature with `sdd new NAME`, or name your own folders "
     "under sources.features and sources.include in sdd.config.yaml."
@@ -32,6 +35,23 @@ def find_feature(project: Project, features: list[Feature], name: str | None) ->
             "ambiguous_feature", f"Several features are called {shown!r}", f"Give the folder: {paths}."
         )
     raise SddError("unknown_feature", f"No feature is called {shown!r}", _suggest(features, name))
+
+
+def find_adr(project: Project, adrs: Adrs, typed: str, near: Feature | None = None) -> Source:
+    """By number, path or file name. Of several with one number, that of the feature `near` is meant."""
+    path, number = project.relative(typed), _ADR_NUMBER.fullmatch(typed.strip())
+    if not (found := [adr for adr in adrs.all if adr.path == path]):
+        ref = number[1] if number else typed.replace("\\", "/")
+        found = adrs.resolve(ref, f"{near.path}/") if near else adrs.named(ref)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        hint = f"Give the path: {', '.join(adr.path for adr in found[:8])}."
+        raise SddError("ambiguous_adr", f"Several ADRs are called {typed!r}", hint)
+    if project.path(path).is_file():
+        hint = "Keep it in an ADR folder, or name its folder under sources.include.adr in sdd.config.yaml."
+        raise SddError("unknown_adr", f"{path} is not one of the project's ADRs", hint)
+    raise SddError("unknown_adr", f"There is no ADR {typed!r}", "Give its number or its path.")
 
 
 def name_argument(features: list[Feature], feature: Feature) -> str:

@@ -10,7 +10,7 @@ from itertools import islice
 from sdd.changes.edits import ABSENT, Write, rewrite
 from sdd.changes.proposals import Proposal, commit, propose
 from sdd.checks.adrs import unfilled
-from sdd.checks.outline import plain
+from sdd.checks.outline import as_text
 from sdd.core.config import default_config
 from sdd.core.errors import FAILED, SddError
 from sdd.core.project import Project
@@ -18,12 +18,12 @@ from sdd.core.templates import render, words_for
 from sdd.learnings.index import Index
 from sdd.sources.adrs import Adrs
 from sdd.sources.markdown import parse
-from sdd.sources.model import Feature, Source
+from sdd.sources.model import Feature
+from sdd.sources.names import find_adr
 from sdd.sources.status import declared, state_of
 from sdd.workflow.start import slug_of
 
 LEDGER_KIND = "accept"
-_NUMBER = re.compile(r"(?:adr[-_ #]{0,2})?0*(\d{1,5})", re.I)
 # The word after a status label, whether the label leads a line, fills a cell or is a heading.
 _STATUS = re.compile(
     r"(?:^|[|·])[ \t>*_#+\d.-]{0,10}+(?:status|state|estado(?: atual)?|situa[cç][aã]o)[*_ ]{0,20}+[:|\n]"
@@ -44,7 +44,7 @@ def new_adr(project: Project, title: str, feature: Feature | None) -> str:
         prefix = last.partition(digits)[0]
         number = str(int(digits) + 1).zfill(len(digits))
         date = time.strftime("%Y-%m-%d")
-        text = render(project, "artifacts/adr.md.j2", title=plain(title), number=number, date=date)
+        text = render(project, "artifacts/adr.md.j2", title=as_text(title), number=number, date=date)
         path = posixpath.normpath(f"{folder}/{prefix}{number}-{slug}.md")
         commit(project, [Write(path, text, ABSENT)])
         return path
@@ -60,7 +60,7 @@ def _adr_folder(index: Index, feature: Feature | None) -> str:
 
 def propose_acceptance(index: Index, typed: str) -> Proposal | None:
     """None if the ADR is accepted already."""
-    project, adr = index.project, _named(index, typed)
+    project, adr = index.project, find_adr(index.project, index.adrs, typed)
     if adr.state == "approved":
         return None
     if adr.is_retired:
@@ -75,20 +75,6 @@ def propose_acceptance(index: Index, typed: str) -> Proposal | None:
     decisions = [each.text for each in index.learnings([adr.path], ["decision"])]
     summary = render(project, "workflow/accept.md.j2", path=adr.path, decisions=decisions)
     return propose(project, LEDGER_KIND, summary, [edit], {"path": adr.path})
-
-
-def _named(index: Index, typed: str) -> Source:
-    if number := _NUMBER.fullmatch(typed.strip()):
-        found = [adr for adr in index.adrs.all if int(Adrs.number(adr.path) or -1) == int(number[1])]
-    else:
-        path = index.project.relative(typed)
-        found = [adr for adr in index.adrs.all if adr.path == path] or index.adrs.resolve(typed, "")
-    if not found:
-        raise SddError("unknown_adr", f"There is no ADR {typed!r}", "Give its number or its path.")
-    if len(found) > 1:
-        hint = f"Give the path: {', '.join(adr.path for adr in found[:8])}."
-        raise SddError("ambiguous_adr", f"Several ADRs are called {typed!r}", hint)
-    return found[0]
 
 
 def _with_status(path: str, text: str, word: str) -> str:

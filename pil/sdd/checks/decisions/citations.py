@@ -1,4 +1,8 @@
-"""Finding IDs in a sentence, with their places, so that the words around them can be judged."""
+"""Finding IDs in a sentence, with their places, so that the words around them can be judged.
+
+`sources.ids` must tell IDs from all other prose, so it knows few forms. What is found here only counts if a
+document declares it, so this takes every form that people give a decision, such as D-LEDGER-SUM.
+"""
 
 import re
 from collections.abc import Iterator

@@ -9,8 +9,7 @@ from sdd.checks.decisions import rules
 from sdd.checks.decisions.blocks import is_discretion, says_nothing, section_of
 from sdd.checks.decisions.citations import ID, citations, key
 from sdd.checks.decisions.labels import ODD_LABEL, Label, label_of, later_labels, trailing_label
-from sdd.checks.decisions.rules import excerpt
-from sdd.checks.findings import Finding
+from sdd.checks.findings import Finding, excerpt
 from sdd.core.text import fold
 from sdd.sources.markdown import Block, Document, parse
 

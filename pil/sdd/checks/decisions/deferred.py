@@ -11,8 +11,7 @@ from sdd.checks.decisions.citations import citations
 from sdd.checks.decisions.context import Context
 from sdd.checks.decisions.phrases import BUILDS, REFUSES, REMARK, STILL_DEFERRED, plain
 from sdd.checks.decisions.plans import Sentence
-from sdd.checks.decisions.rules import excerpt
-from sdd.checks.findings import Finding
+from sdd.checks.findings import Finding, excerpt
 from sdd.learnings.terms import terms
 
 _FILLER = frozenset(

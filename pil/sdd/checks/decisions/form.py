@@ -10,9 +10,8 @@ from urllib.parse import unquote
 
 from sdd.checks.decisions import rules
 from sdd.checks.decisions.context import Context
-from sdd.checks.decisions.rules import excerpt
 from sdd.checks.decisions.spec import Spec
-from sdd.checks.findings import Finding
+from sdd.checks.findings import Finding, excerpt
 from sdd.core.errors import SddError
 from sdd.core.project import Project
 from sdd.core.text import fold, natural_key, slugify

@@ -12,9 +12,8 @@ from sdd.checks.decisions.context import Context, Decision, read_context
 from sdd.checks.decisions.deferred import built
 from sdd.checks.decisions.phrases import ANOTHER_FEATURE, ANOTHER_TASK, FINISHES, plain
 from sdd.checks.decisions.plans import Sentence, is_retired, sentences
-from sdd.checks.decisions.rules import excerpt
 from sdd.checks.decisions.wording import Verdict, judge
-from sdd.checks.findings import Finding, configured
+from sdd.checks.findings import Finding, configured, excerpt
 from sdd.core.errors import SddError
 from sdd.core.text import natural_key, one_line
 from sdd.learnings.index import Index

@@ -66,7 +66,7 @@ def is_retired(document: Document) -> bool:
 
 
 def sentences(path: str, document: Document) -> Iterator[Sentence]:
-    head = document.text.split("\n", document.body_line)[: document.body_line - 1]
+    head = document.head.split("\n")
     for name, value in document.front.items():
         if block_name(name) in _OUTLINE_KEYS:
             for text in _strings(value):

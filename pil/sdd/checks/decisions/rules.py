@@ -1,8 +1,6 @@
 """The rules about CONTEXT.md, decision coverage and the requirement trace."""
 
 from sdd.checks.findings import Rule
-from sdd.core.redact import redact
-from sdd.core.text import one_line
 
 UNREADABLE = Rule(
     "decisions-unreadable",
@@ -118,9 +116,3 @@ NO_EVIDENCE = Rule(
 
 RULES = tuple(rule for rule in list(globals().values()) if isinstance(rule, Rule))
 MEND_MARKDOWN = "Mend the Markdown at this line."
-
-
-def excerpt(text: str, size: int = 80) -> str:
-    """The start of a text, in quotes. It is redacted first, since a secret that was cut would be missed."""
-    text = one_line(redact(text[:2000]).replace("**", ""))
-    return f'"{text}"' if len(text) <= size else f'"{text[:size].rsplit(" ", 1)[0]}…"'

@@ -12,9 +12,8 @@ from sdd.checks.decisions.citations import citations, key, plain_hyphens
 from sdd.checks.decisions.gate import Papers
 from sdd.checks.decisions.phrases import NOT_MET, UNPROVEN, plain
 from sdd.checks.decisions.plans import UNNAMED
-from sdd.checks.decisions.rules import excerpt
 from sdd.checks.decisions.wording import judge
-from sdd.checks.findings import Finding
+from sdd.checks.findings import Finding, excerpt
 from sdd.core.text import one_line
 from sdd.learnings.terms import terms
 from sdd.sources.ids import cited_ids

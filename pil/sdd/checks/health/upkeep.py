@@ -15,10 +15,10 @@ from sdd.checks import memory
 from sdd.checks.health.problem import Problem
 from sdd.core.stages import STAGES
 from sdd.learnings.index import Index
-from sdd.packs.targets import artifact_path
 from sdd.sources.ids import adr_refs
 from sdd.sources.links import key, links
 from sdd.sources.model import MAP_FILE, Source
+from sdd.sources.targets import artifact_path
 
 _CAPS = (memory.CEILING.id, memory.ALERT.id, memory.WINDOW.id)
 _DOCUMENT_LINK = re.compile(r"\](?:\(|: )(?!https?:)([^()\[\]\n]{1,500}?\.md)\b")

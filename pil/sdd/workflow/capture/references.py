@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from sdd.analysis.roadmap import Entry
 from sdd.checks.decisions.form import entry_paths, locate, paths_in
@@ -16,8 +15,8 @@ from sdd.learnings.index import Index
 from sdd.learnings.prose import plain
 from sdd.sources.ids import adr_refs
 from sdd.sources.model import Feature
+from sdd.workflow.capture.decisions import Record
 
-Record = dict[str, Any]
 _OUTPUT = re.compile(r"(?:PLAN|SUMMARY|CONTEXT)\.md$")
 
 

@@ -1,6 +1,5 @@
 """The express paths: a PRD or ADRs stand in for the discussion."""
 
-import os
 import posixpath
 from typing import Any
 
@@ -10,9 +9,9 @@ from sdd.learnings.extract import extract
 from sdd.learnings.index import Index
 from sdd.learnings.prose import plain
 from sdd.learnings.statement import Statement
-from sdd.sources.ids import adr_refs
 from sdd.sources.markdown import parse
 from sdd.sources.model import Feature
+from sdd.sources.names import find_adr
 
 _PUT_OFF = ("deferred", "out_of_scope")
 
@@ -29,20 +28,8 @@ def from_prd(index: Index, typed: str) -> dict[str, Any]:
 
 def from_adr(index: Index, feature: Feature, typed: str) -> dict[str, Any]:
     """`typed` is the ADR's path or number. Only an accepted ADR can lock anything."""
-    path = index.project.relative(typed)
-    if not os.path.isfile(index.project.path(path)):
-        ref = str(int(typed)) if typed.isdecimal() and len(typed) < 20 else next(iter(adr_refs(typed)), typed)
-        found = [adr.path for adr in index.adrs.resolve(ref, f"{feature.path}/CONTEXT.md")]
-        if len(found) != 1:
-            hint = f"Give one of: {', '.join(found)}." if found else "Give the ADR's path or number."
-            raise SddError(
-                "unknown_adr", f"{'Several ADRs are' if found else 'No ADR is'} called {typed!r}", hint
-            )
-        path = found[0]
-    source = index.sources.get(path)
-    if not source or source.kind != "adr":
-        hint = "Keep it in an ADR folder, or name its folder under sources.include.adr in sdd.config.yaml."
-        raise SddError("unknown_adr", f"{path} is not one of the project's ADRs", hint)
+    source = find_adr(index.project, index.adrs, typed, feature)
+    path = source.path
     if successor := index.adrs.successor(path):
         raise SddError("not_in_force", f"{path} is superseded", f"Use its successor, {successor.path}.")
     if source.state != "approved":

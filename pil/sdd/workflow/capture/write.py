@@ -15,11 +15,11 @@ from sdd.core.errors import SddError
 from sdd.core.templates import render, words_for
 from sdd.learnings.index import Index
 from sdd.sources.model import Feature
-from sdd.workflow.capture_decisions import Record, grouped, numbered
-from sdd.workflow.capture_input import CODE_LISTS
-from sdd.workflow.capture_merge import merge
-from sdd.workflow.capture_references import references
-from sdd.workflow.capture_text import area, paragraph, phrase, statement, verbatim
+from sdd.workflow.capture.decisions import Record, grouped, numbered
+from sdd.workflow.capture.input import CODE_LISTS
+from sdd.workflow.capture.merge import merge
+from sdd.workflow.capture.references import references
+from sdd.workflow.capture.text import area, paragraph, phrase, statement, verbatim
 
 TEMPLATE = "decisions/context.md.j2"
 

@@ -25,7 +25,7 @@ _SLASHES = re.compile(r"^[ \t]*+//.*", re.M)
 _FENCED = re.compile(r"\A\s*+```\w*+\n(.*)\n```\s*+\Z", re.S)
 
 
-def read_input(text: str, shown: str) -> dict[str, Any]:
+def read_record(text: str, shown: str) -> dict[str, Any]:
     """The discussion's record, checked against its schema."""
     text = _FENCED.sub(r"\n\1", text.rstrip("\x1a\0"))
     text = _MARGIN.sub(lambda margin: margin[0].replace("\xa0", " "), text)

@@ -1,0 +1,1 @@
+"""`decisions capture`: from the record of a discussion to a CONTEXT.md."""
