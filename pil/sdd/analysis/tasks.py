@@ -1,5 +1,6 @@
 """A feature's tasks: which are done, and which is ready."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from sdd.core.text import natural_key
@@ -40,7 +41,19 @@ def tasks_of(index: Index, feature: Feature) -> list[Task]:
             tasks[key] = tasks[key]._replace(done=done or tasks[key].done)
         else:
             tasks[(key[0], learning.id) if key in tasks else key] = task
-    return list(tasks.values())
+    return _with_finished_groups(list(tasks.values()))
+
+
+def _with_finished_groups(tasks: list[Task]) -> list[Task]:
+    """People tick 1.1 and 1.2, and leave open the box above them, which is called 1 or else 1.0."""
+    parts: dict[str, list[bool]] = defaultdict(list)
+    ids = {task.id for task in tasks}
+    for at, task in reversed(list(enumerate(tasks))):
+        name = task.id if task.id.removesuffix(".0") in ids else task.id.removesuffix(".0")
+        if parts[name] and all(parts[name]):
+            tasks[at] = task._replace(done=True)
+        parts[name.rpartition(".")[0]].append(tasks[at].done)
+    return tasks
 
 
 def summary_of(plan: str) -> str:

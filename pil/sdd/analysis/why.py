@@ -72,11 +72,12 @@ def _gather(index: Index, paths: list[str], aliases: _Aliases, folders: list[str
     found: list[Governing] = []
     adrs: dict[str, list[_Tie]] = defaultdict(list)
     features: dict[str, list[_Tie]] = defaultdict(list)
-    for path, learning, closeness in _naming(index, paths, aliases):
+    for path, learning, closeness, named in _naming(index, paths, aliases):
         source = index.sources[learning.path]
         # A project's rule may be about all of `src/`; a feature that names so wide a folder only mentions it.
         if _binds(index, learning) and (closeness >= 0.5 or not source.feature):
-            found.append(Governing(learning, path, "named", closeness * WEIGHTS[learning.type]))
+            via = "affects" if named in source.facts.get("affects", ()) else "named"
+            found.append(Governing(learning, path, via, closeness * WEIGHTS[learning.type]))
         if source.kind == "adr" and closeness > 0.5:
             adrs[source.path].append(_Tie(closeness * TIES["document"], path, "document"))
         elif source.feature and closeness >= 0.7:
@@ -106,8 +107,8 @@ def _binds(index: Index, learning: Learning) -> bool:
     return learning.type in WEIGHTS and learning.role not in _NOT_BINDING and not retired
 
 
-def _naming(index: Index, paths: list[str], aliases: _Aliases) -> Iterator[tuple[str, Learning, float]]:
-    """Each statement that names one of the files, with the closest file and how close: 1 for itself."""
+def _naming(index: Index, paths: list[str], aliases: _Aliases) -> Iterator[tuple[str, Learning, float, str]]:
+    """Each statement that names a file: the closest one, how close (1 for itself), and the name used."""
     by_top = defaultdict(list)
     for path in paths:
         by_top[path.partition("/")[0]].append(path)
@@ -121,9 +122,9 @@ def _naming(index: Index, paths: list[str], aliases: _Aliases) -> Iterator[tuple
         return max(ties, default=(0.0, ""))
 
     for learning in index.naming(*paths, exactly=aliases):
-        closeness, path = max(map(closest, learning.extra["paths"]))
+        closeness, path = closest(named := max(learning.extra["paths"], key=closest))
         if closeness:
-            yield path, learning, closeness
+            yield path, learning, closeness, named
 
 
 def _aliases(index: Index, paths: list[str]) -> _Aliases:

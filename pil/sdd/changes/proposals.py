@@ -17,7 +17,6 @@ from sdd.core.redact import redact, redact_all
 from sdd.core.schemas import validate
 from sdd.core.text import digest, slugify
 
-__all__ = ["Decision", "Proposal", "apply", "commit", "diff", "load", "pending", "propose", "reject"]
 FOLDER = f"{STATE}/proposals"
 
 
@@ -61,6 +60,14 @@ def propose(
                 break
         write_atomic(path, text)
         return _proposal(json.loads(text))
+
+
+def withdraw(project: Project, kinds: Iterable[str], but: Proposal | None) -> None:
+    """Drop waiting proposals that a newer request replaces. Nobody decided, so nothing is recorded."""
+    with project.lock():
+        for path in (path for kind in kinds for path in project.path(FOLDER).glob(f"{kind}-*.json")):
+            if not but or path.stem != but.id:
+                path.unlink()
 
 
 def pending(project: Project) -> list[Proposal]:

@@ -55,7 +55,9 @@ def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
             for reference, line in adr.facts.get(link, ()):
                 if not index.adrs.resolve(reference, adr.path):
                     message = f"{link.replace('_', ' ')} {reference}, and there is no such ADR"
-                    yield BROKEN_LINK.at(adr.path, line, message)
+                    renamed = index.adrs.resolve(index.adrs.number(reference).lstrip("0"), adr.path)
+                    fix = f"Point it at {renamed[0].path}." if len(renamed) == 1 else ""
+                    yield BROKEN_LINK.at(adr.path, line, message, fix)
 
 
 def unfilled(text: str) -> list[Block]:

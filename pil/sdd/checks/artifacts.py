@@ -109,6 +109,8 @@ def validate(index: Index, feature: Feature, found: dict[str, Step], stages: lis
             yield BAD_TEMPLATE.at(f"{OVERRIDES}/{template_of(feature, step.stage)}", 1, error.message)
             continue
         document = parse(index.project.read(step.path))
+        if step.status == "done" and step.saved:  # it met the template of its day
+            sections = [section._replace(required=False) for section in sections]
         documents.append(_Read(step, document, locate(document, sections)))
     leading = ((read.step.stage, leading_id(b.text)) for read in documents for b in read.document.blocks)
     defined = {ref for stage, ref in leading if stage in _HOMES.get(_prefix(ref), ())}

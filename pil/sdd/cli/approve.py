@@ -8,7 +8,7 @@ from contextlib import suppress
 import click
 
 from sdd.changes import proposals
-from sdd.changes.proposals import Decision
+from sdd.changes.ledger import Decision
 from sdd.cli.shared import Run, command, only_option, say, stage_option
 from sdd.cli.sitting import Item, Sitting, at_terminal
 from sdd.core.errors import FAILED, SddError

@@ -45,6 +45,8 @@ def build(
     try:
         feature = run.feature(name, planned=True)
     except SddError as error:
+        if error.code in ("unknown_feature", "no_feature") and stage != "idea":
+            error.hint += "\nFor work that has no folder yet, give a title as --name, with --stage idea."
         if stage != "idea" or error.code != "unknown_feature":  # an idea may come before its folder
             raise
         feature = None

@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 
 import click
 
-from sdd.changes.proposals import propose
+from sdd.changes.proposals import propose, withdraw
 from sdd.cli.proposals import offer
 from sdd.cli.shared import Run, command, say
 from sdd.core.errors import FAILED
@@ -74,6 +74,7 @@ def _offer(run: Run, kind: str, plan: Plan, notes: list[Note], choice: Choice, u
     about = {"kind": kind, "upgrade": upgrade, "files": plan.by_effect, **_about(choice)}
     summary = render(run.project, "install/summary.md.j2", **about)
     proposal = propose(run.project, kind, summary.strip(), plan.edits)
+    withdraw(run.project, ("install", "uninstall"), but=proposal)
     rows = _rows(run, notes)
     code = offer(run, proposal, notes=rows)
     if rows and not run.json:  # last, so that a long diff does not bury them

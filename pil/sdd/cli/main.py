@@ -61,7 +61,7 @@ COMMANDS = {
 }
 GROUPS = {
     "context": "Build the Context Pack for a stage.",
-    "intelligence": "Learn from the project and report on it.",
+    "intelligence": "Learn, and show status, health and metrics.",
     "conflicts": "List, raise and settle contradictions.",
     "artifact": "Start and save a stage's document.",
     "adr": "Record an architecture decision.",
@@ -91,6 +91,17 @@ class LazyGroup(click.Group):
         module, function = COMMANDS[name].split(":")
         command: click.Command = getattr(importlib.import_module(f"sdd.cli.{module}"), function)
         return command
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        typed = self.prefix + args[0]
+        if typed in COMMANDS or typed in GROUPS or args[0].startswith("-") or ctx.resilient_parsing:
+            return super().resolve_command(ctx, args)
+        from difflib import get_close_matches
+
+        near = [name for name in COMMANDS if name.endswith(f" {args[0]}")]
+        near = near or get_close_matches(typed, [*COMMANDS, *GROUPS], 1)
+        guess = " or ".join(f"`sdd {name}`" for name in near)
+        raise click.UsageError(f"No such command {args[0]!r}." + f" Did you mean {guess}?" * bool(near), ctx)
 
 
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

@@ -4,6 +4,7 @@ import json
 import sys
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import cached_property, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -150,4 +151,6 @@ def emit_json(data: Mapping[str, object]) -> None:
 
 def say(message: str) -> None:
     """A message for the person, kept out of the result."""
+    with suppress(BrokenPipeError):
+        sys.stdout.flush()  # or the message would overtake the result where both go to one pipe
     print(redact(message), file=sys.stderr)

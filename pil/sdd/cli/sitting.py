@@ -7,7 +7,8 @@ import click
 
 from sdd.analysis.learn import learn
 from sdd.changes import proposals
-from sdd.changes.proposals import Decision, Proposal
+from sdd.changes.ledger import Decision
+from sdd.changes.proposals import Proposal
 from sdd.cli.artifact import report
 from sdd.cli.proposals import describe
 from sdd.cli.shared import Run, say

@@ -50,7 +50,7 @@ def new(run: Run, name: str, quick: bool) -> None:
     index, feature, created = new_feature(run.project, name, quick=quick)
     run.event.update(feature=feature.path, created=created)
     standing = progress(index, feature).as_json()
-    said = words_for(run.project, "workflow")["created" if created else "exists"]
+    said = words_for(run.project, "workflow")["created" if created else "kept"]
     text = f"{said.format(path=feature.path)}\n{next_step(run, standing)}"
     run.emit({"created": created, "feature": standing["feature"], "next": standing}, text)
 

@@ -33,6 +33,10 @@ def parse_config(text: str) -> tuple[Config, list[str]]:
 def _with_defaults(written: Config, shape: Config, prefix: str, warnings: list[str]) -> Config:
     written = {fold(str(key)).strip().replace("-", "_"): value for key, value in written.items()}
     known = shape["properties"]
+    for dotted in [key for key in written if "." in key]:  # `budget.default: 3000`, as the manual names it
+        outer, _, inner = dotted.partition(".")
+        if "properties" in known.get(outer, ()) and isinstance(table := written.get(outer) or {}, dict):
+            written[outer] = table | {inner: written.pop(dotted)}
     for key in sorted(written.keys() - known.keys()):
         from difflib import get_close_matches
 

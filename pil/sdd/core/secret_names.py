@@ -41,11 +41,11 @@ _QUALIFIED = {
 _ABOUT = (
     r"(?i)(?:^|[_ -]|(?-i:(?=[A-Z])))(?:name|ref|path|file|dir|id|ur[il]|endpoint|type|kind|count|ttl|len"
     r"|length|size|limit|budget|hash|sha\d*|digest|env|var|field|header|prefix|policy|store|arn|at|timeout"
-    r"|expir\w*|version|format|source|mode|method|usage|reset|nome|tipo|tamanho|arquivo|campo)s?$"
+    r"|expir\w{0,100}|version|format|source|mode|method|usage|reset|nome|tipo|tamanho|arquivo|campo)s?$"
 )
 _OPEN_KEY = r"(?:PUBLIC|PRIMARY|FOREIGN|CACHE|SORT|IDEMPOTENCY)_$"
 _LONGEST_WORD = 120
-_RULE_ROW = r"[ \t]*\|?[ :]*-{2,}[ :]*\|[ :|-]*\r?(?:\n|$)"
+_RULE_ROW = r"[ \t]*+\|?[ :]*+-{2,}+[ :]*+\|[ :|-]*+\r?(?:\n|$)"
 
 
 def named_secrets(text: str, lowered: bytes) -> Iterator[tuple[int, int]]:
@@ -66,7 +66,7 @@ def _assigned(text: str, at: int) -> Iterator[tuple[int, int]]:
     if not (match := compiled(_ASSIGNMENT).match(text, at)):
         return
     before = text[max(0, at - 60) : at].rpartition("\n")[2]
-    if match["space"] and not compiled(r"(?:^|[\s`])--[a-z-]*$").search(before):
+    if match["space"] and not compiled(r"(?:^|[\s`])--[a-z-]{0,60}$").search(before):
         return
     if not (kind := _kind(match, before)):
         return
@@ -133,6 +133,6 @@ def _literal(match: re.Match[str], before: str, kind: str, after: str) -> bool:
     if match["quote"]:
         return kind == "password" or match["quote"] != "`"
     if match["equals"] == "=" and match.end("equals") == match.start("bare"):
-        return match[0][:3].isupper() or bool(re.search(r"[;?&]$|--[a-z-]*$", before))
+        return match[0][:3].isupper() or bool(re.search(r"[;?&]$|--[a-z-]{0,60}$", before))
     ends_line = re.match(r"[`* \t\r]*(?:\n|$)", after)
     return kind == "password" and bool(match["tag"] or (match["colon"] and ends_line))

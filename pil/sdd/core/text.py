@@ -17,7 +17,8 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 _MARK_RUN = re.compile(r"([^\w\x00-\x7f]{100})")
 _WORD = re.compile(r"[^\W_]+")
 _TICK = re.compile(r"^([ \t>]*(?:[-*+]|\d+[.)])[ \t]+)\[[xX~-]\]", re.M)
-_CONTROL = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f-\x84\u202a-\u202e\u2066-\u2069]")
+COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]")
+_CONTROL = re.compile(rf"{COLOUR.pattern}|[\x00-\x08\x0e-\x1f\x7f-\x84\u202a-\u202e\u2066-\u2069]")
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 

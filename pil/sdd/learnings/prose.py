@@ -7,6 +7,7 @@ from sdd.core.text import one_line
 
 LIMIT = 360
 _LINK = re.compile(r"!?\[([^\[\]\n]{0,300})\]\(([^()\s]{0,500})[^()\n]{0,100}\)")
+_SHORT_LINK = re.compile(r"(?<![\w\]])\[([^\[\]\n]{1,300})\]\[\]")
 _EMPHASIS = re.compile(
     r"(`[^`]{1,500}`)|\*\*(?![/.*])|(?<![/*])\*\*|<br ?/?>|(?<![\w*/])[*_](?=\w)([^*_`]{1,200})[*_](?![\w/])"
 )
@@ -27,6 +28,8 @@ def plain(text: str) -> str:
         text = re.sub(r" ?\[(?:VERIFIED|CITED):[^\[\]]{0,500}\]", "", text)
     if "](" in text:
         text = _LINK.sub(r"\1", text)
+    if "][]" in text:
+        text = _SHORT_LINK.sub(r"\1", text)
     if "*" in text or "_" in text or "<br" in text:
         text = _EMPHASIS.sub(lambda match: match[1] or match[2] or (" " if match[0][0] == "<" else ""), text)
     return one_line(unescape(text)) if "&" in text else text.strip()

@@ -30,7 +30,7 @@ _PROMPT_LABELS = ("prompt", "agent prompt", "prompt do agente", "prompt agent")
 
 def tasks_in(document: Document, path: str) -> list[Statement]:
     name = posixpath.basename(path)
-    if re.search(r"PLAN(?:-.*)?\.md$", name, re.I):
+    if re.search(r"PLAN(?:-.{0,250})?\.md$", name, re.I):
         return [_plan(document, name)]
     if single := re.fullmatch(r"(\d+)[_-](?:task|tarefa)\.md", name, re.I):
         title = _NAMED.sub("", plain(document.title), 1)
@@ -42,7 +42,7 @@ def tasks_in(document: Document, path: str) -> list[Statement]:
 
 def _plan(document: Document, name: str) -> Statement:
     """A GSD plan is one unit of work; its inner tasks are its steps."""
-    number = re.search(r"\d[\w.-]*?(?=-PLAN|\.md)", name, re.I)
+    number = re.search(r"\d[\w.-]{0,100}?(?=-PLAN|\.md)", name, re.I)
     objective = next(
         (b for b in document.blocks if b.kind == "paragraph" and b.scope[:1] == ("<objective>",)), None
     )

@@ -23,14 +23,14 @@ _NOTHING = re.compile(
     r"(?:none|n/a|nothing|nenhuma?|nada|tbd|todo|not applicable|nao se aplica)(?:$|[.,]| [—–-]| \w+\.?$"
     r"| (?:found|beyond|identified|required))"
     r"|no (?:[\w/,-]+ ){0,4}(?:issues|findings|deviations|risks|gaps|specs|questions|blockers|threats)\b"
-    r"|nao ha \w+\.?$"
+    r"|nao ha \w+\.?$|(?:effort|esforco): "
     r"|downstream agents must|\[[^\]]*\]$|<[^>]*>$|\W*$"
 )
 _CONDITION = re.compile(
     r"\b(?:not|never|no|until|unless|when|if|only|avoid|reject\w*|defer\w*|nao|nunca|ate|quando|se|apenas)\b"
 )
 _POINTS_AHEAD = re.compile(r"\b(?:following|follows|below|examples?|like this|seguintes?|abaixo|exemplos?)\b")
-_QUESTION = re.compile(r"\b[QP]: (.{1,500}?) (?:(?:→|->) )?[AR]: ")
+_QUESTION = re.compile(r"\b[QP]: ((?:(?!\b[QP]: ).){1,500}?) (?:(?:→|->) )?[AR]: ")
 _REMEDY = re.compile(
     r"(?:(?<=[\].])|(?<=[a-z]{3})) (?:→|->) (?=[A-Z])(?:Mitiga\w+: )?|\(?\b(?:[Mm]itiga\w+|Fix|Correção): "
 )
@@ -87,8 +87,8 @@ def finished(text: str) -> str:
 
 
 def without_markers(text: str) -> str:
-    """A clarification as its question and answer, without the "Q:" and "A:"."""
-    text = text.removeprefix("User description: ")
+    """Without the "Q:" and "A:" of a clarification, or a "No." that answers a question above it."""
+    text = re.sub(r"^(?:User description:|(?:Yes|No|Sim|Não)\.(?= [^\W\d])) ", "", text)
     return _QUESTION.sub(r"\1 ", text, 1) if ": " in text else text
 
 

@@ -11,11 +11,11 @@ from sdd.sources.model import NEEDS_APPROVAL, Feature, Source, State
 
 _TITLE_LEAD = re.compile(
     r"(?:feature specification|implementation plan|prd|idei?a|tech ?spec|phase [\d.]+|change|proposal|design"
-    r"|requirements(?: document)?|brief|tasks)\s*[:—–-]\s*",
+    r"|requirements(?: document)?|brief|tasks)\s*[:—–-]+\s*",
     re.I,
 )
 _GENERIC_TITLE = re.compile(
-    r"(?:\w+ )?(?:requirements|design|proposal|tasks|prd|documento?|context)(?: .*)?", re.I
+    r"(?:\w+ |template de )?(?:requirements|design|proposal|tasks|prd|documento?|context)(?: .*)?", re.I
 )
 _FOLDER = re.compile(r"(?:(\d{4}-\d\d-\d\d)|(\d+(?:\.\d+)*[a-z]?\d?))?(?:-|$|^)(?:prd-)?(.*)")
 

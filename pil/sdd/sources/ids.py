@@ -18,7 +18,7 @@ _ADR = (
     r"(?:\[[^\[\]\n]{0,200}\]\()?(?<![\w./-])((?:[\w.-]{1,80}/){0,8}(?i:adr[-_]?\d|\d{3})[\w.%-]{0,200}?\.md)"
     r"|\b(?i:ADRs?)[-_ #:]{0,3}(\d{1,5})\b((?:(?:, ?| ?/ ?| and | e | & )0\d{2,3}\b){0,20})"
 )
-_NUMBERED_FILE = re.compile(r"\d{3}[\w.%-]{0,200}?\.md")
+_NUMBERED_FILE = re.compile(r"\d(?<![\w.-]\d)\d\d[\w.%-]{0,200}?\.md")
 _SUFFIXES = frozenset(
     """py pyi rs go ts tsx js jsx mjs cjs java kt swift rb php cs c h cc cpp sql sh md mdx json yaml yml toml
     html css scss vue svelte proto tf ex exs prisma graphql xml j2""".split()

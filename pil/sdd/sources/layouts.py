@@ -44,7 +44,7 @@ class Layout(NamedTuple):
 
 
 LAYOUTS = (
-    Layout("gsd", r"\.planning/(?:(?:.*/)?[^/]*phases|quick)/\d[^/]*"),
+    Layout("gsd", r"\.planning/(?:(?:[^/]++/){0,8}[^/]*phases|quick)/\d[^/]*"),
     Layout("kiro", r"\.kiro/specs/[^/]+"),
     Layout("openspec", r"openspec/changes/(?:archive/)?(?!archive$)[^/]+"),
     Layout("tasks", r"tasks/prd-[^/]+"),
@@ -86,13 +86,12 @@ _IN_SPECKIT = {"plan": ("techspec", "techspec"), "spec": ("prd", "prd")}
 
 # Files outside features, by the end of their path.
 _PROJECT_FILES = {
-    "rules": r"(?:AGENTS|CLAUDE|GEMINI)\.md|\.(?:cursor|windsurf|cline)rules|(?:memory"
-    r"|\.specify)/constitution\.md"
-    r"|\.github/copilot-instructions\.md|\.junie/guidelines\.md|openspec/project\.md"
-    r"|(?:\.\w+/(?:rules|steering|instructions)|\.clinerules)/(?!sdd[.-]).*\.mdc?",
+    "roadmap": r"\.planning/(?:ROADMAP|MILESTONES|milestones/[^/]+)\.md|\.kiro/steering/roadmap\.md",
+    "rules": r"(?:AGENTS|CLAUDE|GEMINI)\.md|\.(?:cursor|windsurf|cline)rules"
+    r"|(?:memory|\.specify)/constitution\.md|\.github/copilot-instructions\.md|\.junie/guidelines\.md"
+    r"|openspec/project\.md|(?:\.\w+/(?:rules|steering|instructions)|\.clinerules)/(?!sdd[.-]).*\.mdc?",
     "procedural": r"\.\w+/skills/(?!sdd[/-])[^/]+/SKILL\.md",
     "spec": r"openspec/specs/.*\.md|\.planning/REQUIREMENTS\.md",
-    "roadmap": r"\.planning/(?:(?:ROADMAP|MILESTONES)|milestones/[^/]+)\.md",
     "note": r"\.planning/STATE\.md",  # a running copy of what the phases say
     "research": r"\.planning/research/[^/]+\.md",
     "project": r"\.planning/(?:(?:codebase|todos/pending)/)?[^/]+\.md",
@@ -111,10 +110,8 @@ _NOT_ADR = re.compile(
     re.I,
 )
 KIT_FOLDERS = frozenset((".planning", ".kiro", ".specify", "openspec"))
-SEARCHED = (
-    "docs/<feature>/, .planning/, specs/, openspec/, .kiro/, tasks/prd-*/, adr/, adrs/, decisions/, "
-    "a memory tree, AGENTS.md, CLAUDE.md"
-)
+FEATURE_FOLDERS = "docs/<feature>/, .planning/, specs/, openspec/, .kiro/, tasks/prd-*/"
+OTHER_PLACES = "adr/, adrs/, decisions/, a memory tree, AGENTS.md, CLAUDE.md"
 _LAYOUT = re.compile("(?:^|/)(?:" + "|".join(f"(?P<{row.name}>{row.folder})" for row in LAYOUTS) + ")$")
 _SIGNS = {row.name: row.sign for row in LAYOUTS}
 

@@ -10,14 +10,15 @@ from sdd.core.git import git_line
 from sdd.core.project import Project
 from sdd.core.text import fold, natural_key, one_line, slugify
 from sdd.sources.adrs import Adrs
-from sdd.sources.layouts import SEARCHED
+from sdd.sources.layouts import FEATURE_FOLDERS, OTHER_PLACES
 from sdd.sources.model import Feature, Source
 
 _ADR_NUMBER = re.compile(r"(?:adr[-_ #]{0,2})?0*(\d{1,5})", re.I)
-NOTHING_FOUND = (
-    f"sdd looked in {SEARCHED}. Start a feature with `sdd new NAME`, or name your own folders "
-    "under sources.features and sources.include in sdd.config.yaml."
+_ADD_SOME = (
+    "Start a feature with `sdd new NAME`, or name your own folders under sources.features and "
+    "sources.include in sdd.config.yaml."
 )
+NOTHING_FOUND = f"sdd looked in {FEATURE_FOLDERS}, {OTHER_PLACES}. {_ADD_SOME}"
 
 
 def find_feature(project: Project, features: list[Feature], name: str | None) -> Feature:
@@ -96,7 +97,7 @@ def _suggest(features: list[Feature], name: str) -> str:
     from difflib import get_close_matches
 
     if not features:
-        return f"There are none: {NOTHING_FOUND}"
+        return f"No feature was found in {FEATURE_FOLDERS}. {_ADD_SOME}"
     slugs = [feature.slug for feature in features]
     slug = slugify(name)
     close = [known for known in slugs if slug and slug in slugify(known)] + get_close_matches(

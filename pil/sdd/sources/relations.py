@@ -19,8 +19,8 @@ RELATIONS = tuple(_VERBS)
 _VERB = re.compile(r"\b(?:" + "|".join(f"(?P<{name}>{verb})" for name, verb in _VERBS.items()) + r")\b")
 # Each reference becomes `@N`, so that the words in a link's target are not read as the sentence's own.
 _REFERENCE = re.compile(
-    r"\[[^\[\]]{0,200}\]\([^()\s]{0,300}\)|[\w./-]{1,200}\.md|(?i:\bADRs?)[-_ #]{0,3}\d+(?:(?:, | and "
-    r"| e )0\d+)*"
+    r"\[[^\[\]]{0,200}\]\([^()\s]{0,300}\)|(?<![\w./-])[\w./-]{1,200}\.md"
+    r"|(?i:\bADRs?)[-_ #]{0,3}\d+(?:(?:, | and | e )0\d+)*"
 )
 _OBJECTS = re.compile(r"([^@.;]{0,40})((?:@\d+(?:[, &]|and|e|a|the){0,6})+)([^.;@]{0,60})")
 _PARTLY = re.compile(

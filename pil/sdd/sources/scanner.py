@@ -4,6 +4,7 @@ import re
 
 from markdown_it.token import Token
 
+from sdd.core.text import COLOUR
 from sdd.sources.block_rules import PARSER, State, TooIntricate
 
 _OPENERS = re.compile(r"[ \t]*(<([A-Za-z][\w-]{0,40})(?:[ \t][^<>\n]{0,500})?>)")
@@ -18,8 +19,8 @@ def scan(lines: list[str], first_line: int) -> tuple[list[Token], list[int], int
     numbers: list[int] = []
     tidy = _Tidy(closed)
     for number, line in enumerate(lines, first_line):
-        if "\t" in line or "\xa0" in line:
-            line = line.replace("\xa0", " ").expandtabs(4)
+        if "\t" in line or "\xa0" in line or "\x1b" in line:  # the last is in text pasted from a terminal
+            line = COLOUR.sub("", line).replace("\xa0", " ").expandtabs(4)
         for piece in tidy.pieces(line) if closed else (line,):
             pieces.append(piece)
             numbers.append(number)

@@ -3,7 +3,7 @@
 import shlex
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sdd.analysis.conflicts import Conflict, all_conflicts
 from sdd.analysis.conflicts.raised import RULING
@@ -15,6 +15,9 @@ from sdd.learnings.index import Index
 from sdd.sources import ledger
 from sdd.sources.model import Feature
 from sdd.sources.names import name_argument
+
+if TYPE_CHECKING:
+    from sdd.checks.decisions.trace import Trace
 
 # For each state of the current stage: the action's name, and the command that takes it.
 _ACTIONS = {
@@ -39,7 +42,7 @@ class Progress:
     task: Task | None = None
     optional: str = ""  # a command that may come first
     overruled: list[dict[str, str]] = field(default_factory=list)  # the stage's statements that lost a ruling
-    unproven: list[str] = field(default_factory=list)  # the quick track's criteria that lack evidence
+    unproven: list[str] = field(default_factory=list)  # criteria that lack evidence (quick) or are not met
 
     def _shown_stage(self) -> str:
         """The quick track works, and records its work, in its task list."""
@@ -88,6 +91,8 @@ def progress(index: Index, feature: Feature) -> Progress:
         _advance(index, result)
         if feature.is_quick and not result.stage:
             _ask_for_evidence(index, result)
+        elif feature.track and result.stage == "memory" and result.steps["review"].source:
+            _heed_the_review(index, result)
         if feature.is_own and result.stage:  # a ruling does not reopen a finished feature
             _point_at_overruled(index, result)
     return result
@@ -137,12 +142,25 @@ def _ask_for_check(index: Index, result: Progress, action: str) -> None:
     )
 
 
-def _ask_for_evidence(index: Index, result: Progress) -> None:
-    """With no review to come, a ticked box is not enough."""
+def _trace(index: Index, feature: Feature) -> "Trace":
+    # Its tables of phrases take longer to load than the rest of `next` takes to run.
     from sdd.checks.decisions.gate import Papers
     from sdd.checks.decisions.trace import Trace
 
-    criteria = Trace(Papers(index, result.feature)).criteria
+    return Trace(Papers(index, feature))
+
+
+def _heed_the_review(index: Index, result: Progress) -> None:
+    """Work that its review turns down goes back. Saving a memory all the same closes it as it is."""
+    trace = _trace(index, result.feature)
+    result.unproven = [row["id"] or row["text"] for row in trace.criteria if row["status"] == "failed"]
+    if result.unproven or trace.refusals:
+        _send_back(index, result, "review", "not_ready")
+
+
+def _ask_for_evidence(index: Index, result: Progress) -> None:
+    """With no review to come, a ticked box is not enough."""
+    criteria = _trace(index, result.feature).criteria
     result.unproven = [row["id"] or row["text"] for row in criteria if row["status"] != "evidenced"]
     if result.unproven:
         _send_back(index, result, "tasks", "evidence")

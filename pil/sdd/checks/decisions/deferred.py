@@ -77,7 +77,7 @@ def _things(text: str) -> Iterator[list[str]]:
         refusal = REFUSES.search(clause)
         wanted = clause[: refusal.start()] if refusal else clause
         for verb in BUILDS.finditer(wanted):
-            said = re.sub(r"\S*[/_]\S*|\S+\.\w{1,4}\b", " ", wanted[verb.end() :][:160])
+            said = re.sub(r"(?<!\S)(?:[^\s/_]*+[/_]\S*+|\S+\.\w{1,4}\b)", " ", wanted[verb.end() :][:160])
             said = re.split(r" (?:that|which|so|because|que|porque) ", said)[0]
             for thing in (said, *re.split(r",| and | e | plus ", said)[1:3]):
                 yield [stem for stem in terms(thing) if stem not in _FILLER]

@@ -24,7 +24,7 @@ from sdd.sources.model import Feature
 _PATH = re.compile(
     r"`([^`\n]{1,400})`|\]\(<?([^()<>\n]{1,400}?)>?\)|(?<![^\s*(@])((?:[\w.-]{1,100}+[/\\]){0,20}+[\w.-]{1,100}+)"
 )
-_PLACE_IN_FILE = re.compile(r"(?:#.*|:L?\d[\d,:L–-]*|::.*| §.*)$")
+_PLACE_IN_FILE = re.compile(r"(?s:#.*|:L?\d[\d,:L–-]{0,100}+$|::.*| §.*)")
 _NONE = re.compile(r"no external (?:spec|ref|doc)|(?:sem|nenhuma) (?:spec|especifica|referencia)\w* externa")
 _COUNT = re.compile(r"(?<![\w.-])(\d{1,6})\W{1,3}(?:locked )?(?:requirements?|requisitos?)\b", re.I)
 _DATE = r"\W{1,6}\d{4}-\d\d-\d\d"

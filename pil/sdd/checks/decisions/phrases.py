@@ -131,6 +131,7 @@ UNPROVEN = _any(
     r"(?:^|[:|—-] ?)(?:todo|tbd|pending|pendente|untested|unverified) ?(?:$|[.,;|])",
 )
 NOT_MET = _any(r"❌|✗|(?:^|[:|—-] ?)(?:not met|unmet|fail(?:s|ed)?|nao atendid[oa]|falhou) ?(?:$|[.,;:|(—-])")
+NOT_READY = _any(r"\W{0,8}(?:not (?:yet )?ready|(?:ainda )?nao (?:esta )?pront[oa])\b")
 
 
 def plain(text: str) -> str:

@@ -113,6 +113,12 @@ NO_EVIDENCE = Rule(
     "The review gives no evidence for an acceptance criterion.",
     "In the review, put the command, test or file that proves it beside the criterion's ID.",
 )
+NOT_READY = Rule(
+    "review-not-ready",
+    "warning",
+    "The review says that the work is not ready, or that a criterion is not met.",
+    "Finish the work, with new tasks if it is large; then check it again and update the review.",
+)
 
 RULES = tuple(rule for rule in list(globals().values()) if isinstance(rule, Rule))
 MEND_MARKDOWN = "Mend the Markdown at this line."

@@ -10,7 +10,7 @@ from sdd.checks.decisions import rules
 from sdd.checks.decisions.blocks import heading_words
 from sdd.checks.decisions.citations import citations, key, plain_hyphens
 from sdd.checks.decisions.gate import Papers
-from sdd.checks.decisions.phrases import NOT_MET, UNPROVEN, plain
+from sdd.checks.decisions.phrases import NOT_MET, NOT_READY, UNPROVEN, plain
 from sdd.checks.decisions.plans import UNNAMED
 from sdd.checks.decisions.wording import judge
 from sdd.checks.findings import Finding, excerpt
@@ -51,11 +51,9 @@ class Trace:
         # The quick track keeps criteria, tasks and evidence in its one file.
         quick = feature.of_kind("tasks") if feature.is_quick else []
         reviews = feature.of_kind("review")
-        self.remarks = [
-            remark
-            for source in reviews or quick
-            for remark in _remarks(source.path, parse(papers.index.project.read(source.path)), not reviews)
-        ]
+        read = {source.path: parse(papers.index.project.read(source.path)) for source in reviews or quick}
+        self.remarks = [remark for path in read for remark in _remarks(path, read[path], not reviews)]
+        self.refusals = [(path, line) for path in read if (line := _not_ready(read[path]))]
         self.reviewed = bool(reviews or self.remarks)
         requirements, criteria = self._stated([s.path for s in feature.of_kind("prd", "spec") or quick])
         self.criteria = [self._criterion(item, criteria) for item in criteria]
@@ -71,6 +69,10 @@ class Trace:
             if row["status"] == "no_evidence" and self.reviewed and (own or row["id"]):
                 message = f"the review has no evidence for {_named(row)}"
                 yield rules.NO_EVIDENCE.at(row["path"], row["line"], message)
+            elif row["status"] == "failed" and (own or row["id"]):
+                yield rules.NOT_READY.at(row["path"], row["line"], f"the review does not pass {_named(row)}")
+        for path, line in self.refusals:
+            yield rules.NOT_READY.at(path, line, "its verdict is that the work is not ready")
 
     def _stated(self, paths: list[str]) -> tuple[list[Item], list[Item]]:
         index, feature = self.papers.index, self.papers.feature
@@ -148,7 +150,7 @@ class Trace:
             if _proves(remark.whole, item)
         ]
         failed = any(NOT_MET.search(plain(remark.whole)) for remark in about)
-        status = "failed" if failed and evidence else "evidenced" if evidence else "no_evidence"
+        status = "failed" if failed else "evidenced" if evidence else "no_evidence"
         return item._asdict() | {"status": status, "tasks": self._tasks(item), "evidence": evidence}
 
 
@@ -167,6 +169,13 @@ def _remarks(path: str, review: Document, evidence_only: bool) -> Iterator[Remar
         wanted = section.startswith("evid") if evidence_only else not _NOT_EVIDENCE.match(section)
         if wanted and block.kind != "code":
             yield Remark(path, block.line, plain_hyphens(block.text), text)
+
+
+def _not_ready(review: Document) -> int:
+    """The line of a verdict against the work, or 0."""
+    verdicts = (b for b in review.blocks if b.scope and heading_words(b.scope[-1]) in ("verdict", "veredito"))
+    verdict = next(verdicts, None)
+    return verdict.line if verdict and NOT_READY.match(plain(verdict.text)) else 0
 
 
 def _proves(text: str, criterion: Item) -> bool:
