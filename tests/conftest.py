@@ -15,6 +15,7 @@ import pytest
 from hypothesis import settings
 
 from sdd.cli.main import BUG, execute
+from sdd.core.schemas import validate
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -56,6 +57,10 @@ class Sandbox:
             p.as_posix(): (self.root / p).read_bytes() for p in paths if p.parts[0] not in (".git", ".sdd")
         }
 
+    def outside_ledger(self):
+        """Those files without the ledger, which keeps the approvals."""
+        return {path: data for path, data in self.files().items() if "/ledger/" not in path}
+
     def git(self, *args):
         done = subprocess.run(["git", *args], cwd=self.root, capture_output=True, encoding="utf-8")
         assert done.returncode == 0, done.stderr
@@ -81,6 +86,15 @@ class Sandbox:
 
     def json(self, *args, code=0, stdin=""):
         return self.run(*args, "--json", stdin=stdin, code=code).json
+
+    def approved(self, *args, stdin=""):
+        """Run a command that proposes, see that it changed nothing, approve, and return its output."""
+        before = self.files()
+        offer = self.json(*args, code=3, stdin=stdin)
+        validate(offer, "proposal-offer", "output")
+        assert self.files() == before
+        self.run("approve", offer["proposal"]["id"], "--yes", code=0)
+        return offer
 
     def spawn(self, *args, stdin="", env=None):
         """Run the CLI as a process of its own."""

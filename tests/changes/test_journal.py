@@ -41,7 +41,7 @@ def prepared(folder):
 
 def state(box, project):
     """Old or new, with the ledger and the waiting proposal to match; anything else fails."""
-    files = {path: data for path, data in box.files().items() if "/ledger/" not in path}
+    files = box.outside_ledger()
     found = (files, len(entries(project)), len(list(box.root.glob(".sdd/proposals/*.json"))))
     assert found in ((OLD, 0, 1), (NEW, 1, 0))
     return "old" if files == OLD else "new"

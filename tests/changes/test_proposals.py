@@ -37,7 +37,7 @@ def git_and_sdd_agree(box, edits):
     for path, content in before.items():
         box.write(path, content)
     apply(home, load(home, proposal.id), YES)
-    assert {path: data for path, data in box.files().items() if "/ledger/" not in path} == by_git
+    assert box.outside_ledger() == by_git
     return patch
 
 

@@ -34,11 +34,6 @@ def listed(project, *args):
     return result["conflicts"]
 
 
-def rule(project, conflict, *args):
-    proposal = project.json("conflicts", "resolve", conflict, *args, code=3)["proposal"]
-    project.run("approve", proposal["id"], "--yes", code=0)
-
-
 def statuses(project):
     project.run("intelligence", "learn", "--all", code=0)
     records = map(json.loads, project.read(".sdd/memory/learnings.jsonl").splitlines())
@@ -118,7 +113,9 @@ def test_a_ruling_is_proposed_committed_and_lapses(project, tie):
     before = project.files()
     project.run("conflicts", "resolve", tie, "--winner", OTHER_ADR, code=3)
     assert project.files() == before and listed(project)[0]["blocking"]
-    rule(project, tie.lower(), "--winner", f"{OTHER_ADR}:8", "--why", "Measured {faster}.")
+    project.approved(
+        "conflicts", "resolve", tie.lower(), "--winner", f"{OTHER_ADR}:8", "--why", "Measured {faster}."
+    )
     [entry] = project.files().keys() - before.keys()
     validate(json.loads(project.read(entry))["data"], "conflict-record", entry)
     shutil.rmtree(project.root / ".sdd")
@@ -134,11 +131,11 @@ def test_a_ruling_is_proposed_committed_and_lapses(project, tie):
 
 
 def test_no_conflict_can_be_ruled_and_reversed(project, tie):
-    rule(project, tie, "--no-conflict")
+    project.approved("conflicts", "resolve", tie, "--no-conflict")
     assert listed(project) == []
     refused = project.json("conflicts", "report", f"{ADR}:8", f"{OTHER_ADR}:8", "--why", "Again", code=2)
     assert refused["error"]["code"] == "already_ruled"
-    rule(project, tie, "--winner", ADR)
+    project.approved("conflicts", "resolve", tie, "--winner", ADR)
     assert listed(project)[0]["winner"] == ADR
 
 
@@ -149,7 +146,7 @@ def test_a_rejected_ruling_settles_nothing(project, tie):
 
 
 def test_a_statement_that_lost_binds_nobody(project, tie):
-    rule(project, tie, "--winner", OTHER_ADR)
+    project.approved("conflicts", "resolve", tie, "--winner", OTHER_ADR)
     state(project, SPEC, "New gift vouchers are stored in Redis.", "draft")
     assert [conflict["id"] for conflict in listed(project)] == [tie]
 
@@ -166,7 +163,7 @@ def test_a_report_is_possible_until_a_human_rules(project):
     [conflict] = project.pack("vouchers", "execution")[1]["conflicts"]
     assert (conflict["id"], conflict["certainty"], conflict["winner"]) == (name, "possible", ADR)
     assert statuses(project)[SPEC] == "active"
-    rule(project, name, "--winner", ADR)
+    project.approved("conflicts", "resolve", name, "--winner", ADR)
     shutil.rmtree(project.root / ".sdd")
     assert statuses(project)[SPEC] == "conflict"
 

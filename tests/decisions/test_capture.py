@@ -88,19 +88,20 @@ def phase(project):
     return project
 
 
+def as_text(record):
+    return record if isinstance(record, str) else json.dumps(record)
+
+
 def capture(project, record, *more, code=0):
-    text = record if isinstance(record, str) else json.dumps(record)
-    result = project.json("decisions", "capture", *more, stdin=text, code=code)
+    result = project.json("decisions", "capture", *more, stdin=as_text(record), code=code)
     if "error" not in result:
         jsonschema.validate(result, schema("decisions-capture"))
     return result
 
 
 def change(project, record, *more):
-    before = project.files()
-    proposal = capture(project, record, *more, code=3)["proposal"]
-    assert project.files() == before
-    project.run("approve", proposal["id"], "--yes", code=0)
+    offer = project.approved("decisions", "capture", *more, stdin=as_text(record))
+    jsonschema.validate(offer, schema("decisions-capture"))
     return project.read(CONTEXT)
 
 

@@ -51,9 +51,7 @@ class Shop:
         return self.project.json("promote", *args, code=3)["proposal"]
 
     def promote(self, *args):
-        proposal = self.propose(*args)
-        self.project.run("approve", proposal["id"], "--yes", code=0)
-        return proposal
+        return self.project.approved("promote", *args)["proposal"]
 
 
 @pytest.fixture

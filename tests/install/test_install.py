@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from conftest import REPO, Sandbox
-from install.installing import END, RECORD, REVIEW, START, approved, notes, on_path, own_files, release  # noqa: F401
+from install.installing import END, RECORD, REVIEW, START, notes
 from sdd.changes.proposals import commit
 from sdd.core.project import Project
 from sdd.core.schemas import validate
@@ -25,7 +25,7 @@ def test_install_changes_nothing_until_it_is_approved(project):
     validate(result, "proposal-offer", "output")
     assert project.files() == {}
     project.run("approve", result["proposal"]["id"], "--yes", code=0)
-    assert set(own_files(project)) == set(result["proposal"]["files"])
+    assert set(project.outside_ledger()) == set(result["proposal"]["files"])
     assert skills_in(project, ".agents/skills") == SKILLS
     assert project.read("AGENTS.md") == f"{START}\n{RULES}{END}\n"
     validate(json.loads(project.read(RECORD)), "installed", RECORD)
@@ -59,9 +59,9 @@ def test_install_changes_nothing_until_it_is_approved(project):
 )
 def test_each_client_is_detected_and_gets_its_own_files(project, client, sign, rule, frontmatter, others):
     project.write(sign, "")
-    approved(project, "install")
+    project.approved("install")
     assert json.loads(project.read(RECORD))["clients"] == [client]
-    files = set(own_files(project))
+    files = set(project.outside_ledger())
     expected = {sign, RECORD, "AGENTS.md", rule, *others} - {None}
     assert {path for path in files if "/skills/" not in path} == expected
     copies = {"claude": {".claude"}, "kiro": {".kiro"}}.get(client, set())
@@ -74,15 +74,15 @@ def test_each_client_is_detected_and_gets_its_own_files(project, client, sign, r
 
 def test_a_github_folder_alone_is_no_sign_of_copilot(project):
     project.write(".github/workflows/ci.yml", "on: push\n")
-    assert ("no_client", "") in approved(project, "install")
+    assert ("no_client", "") in notes(project.approved("install"))
 
 
 def test_a_second_install_changes_nothing_and_choices_are_remembered(project):
     project.write(".cursorrules", "Be brief.\n")
-    approved(project, "install", "--client", "Claude Code, codex", "--hooks", "--mcp")
+    project.approved("install", "--client", "Claude Code, codex", "--hooks", "--mcp")
     assert not (project.root / ".cursor").exists()
     assert project.json("install")["proposal"] is None
-    approved(project, "install", "--client", "kiro", "--no-hooks")
+    project.approved("install", "--client", "kiro", "--no-hooks")
     record = json.loads(project.read(RECORD))
     assert (record["clients"], record["hooks"], record["mcp"]) == (["claude", "codex", "kiro"], False, True)
     assert not (project.root / ".codex/hooks.json").exists()
@@ -107,29 +107,29 @@ def test_install_then_uninstall_leaves_the_project_as_it_was(project, saved):
     for path in ("AGENTS.md", "GEMINI.md", ".junie/AGENTS.md", ".cursor/rules/sdd.mdc"):
         project.write(path, saved)
     before, folders = project.files(), set(project.root.rglob("*"))
-    approved(project, "install", "--client", "all", "--hooks", "--mcp")
+    project.approved("install", "--client", "all", "--hooks", "--mcp")
     assert project.files()["AGENTS.md"].startswith(saved)
     assert project.json("install")["proposal"] is None
-    approved(project, "uninstall")
-    assert own_files(project) == before
+    project.approved("uninstall")
+    assert project.outside_ledger() == before
     left = {path.relative_to(project.root).parts[0] for path in set(project.root.rglob("*")) - folders}
     assert left - {".git"} == {".sdd", "docs"}
     assert project.json("uninstall")["proposal"] is None
 
 
 def test_uninstalling_one_client_leaves_the_rest(project):
-    approved(project, "install", "--client", "cursor")
-    before = own_files(project)
-    approved(project, "install", "--client", "claude")
-    approved(project, "uninstall", "--client", "claude")
-    assert own_files(project) == before
+    project.approved("install", "--client", "cursor")
+    before = project.outside_ledger()
+    project.approved("install", "--client", "claude")
+    project.approved("uninstall", "--client", "claude")
+    assert project.outside_ledger() == before
 
 
 def test_claude_md_as_a_link_to_agents_md(project):
     project.write("AGENTS.md", "# Rules\n\n- Money is never a float.\n")
     for name in ("CLAUDE.md", "GEMINI.md"):
         (project.root / name).symlink_to("AGENTS.md")
-    approved(project, "install")
+    project.approved("install")
     assert (project.root / "CLAUDE.md").is_symlink() and (project.root / "GEMINI.md").is_symlink()
     assert project.read("AGENTS.md").count(START) == 1
     assert project.json("intelligence", "status")["sources"]["rules"] == 1
@@ -138,19 +138,19 @@ def test_claude_md_as_a_link_to_agents_md(project):
 def test_agents_md_as_a_link_keeps_the_link(project):
     project.write("CLAUDE.md", "# Rules\n")
     (project.root / "AGENTS.md").symlink_to("CLAUDE.md")
-    approved(project, "install")
+    project.approved("install")
     assert project.read("CLAUDE.md").count(START) == 1
-    approved(project, "uninstall")
+    project.approved("uninstall")
     assert (project.root / "AGENTS.md").is_symlink()
     assert project.read("CLAUDE.md") == "# Rules\n"
 
 
 def test_replacing_the_second_copy_with_a_link_loses_no_skill(project):
-    approved(project, "install", "--client", "claude")
+    project.approved("install", "--client", "claude")
     (project.root / ".claude/skills").rename(project.root / "old")
     (project.root / ".claude/skills").symlink_to("../.agents/skills")
-    approved(project, "install")
-    approved(project, "uninstall", "--client", "claude")
+    project.approved("install")
+    project.approved("uninstall", "--client", "claude")
     assert skills_in(project, ".agents/skills") == SKILLS
 
 
@@ -159,7 +159,7 @@ def test_a_link_that_leaves_the_project_is_skipped(project, tmp_path):
     outside.write("AGENTS.md", "Shared rules.\n")
     (project.root / "AGENTS.md").symlink_to(outside.root / "AGENTS.md")
     (project.root / ".claude").symlink_to(outside.root)
-    found = approved(project, "install")
+    found = notes(project.approved("install"))
     assert {("skipped", "AGENTS.md"), ("skipped", ".claude/settings.json")} <= set(found)
     assert outside.files() == {"AGENTS.md": b"Shared rules.\n"}
     assert skills_in(project, ".agents/skills") == SKILLS
@@ -175,62 +175,62 @@ def test_a_start_marker_with_no_end_is_refused(project):
 def test_a_quoted_marker_is_not_a_marker(project):
     text = f"The block begins at `{START}`.\n\n```\n{START}\n```\n"
     project.write("AGENTS.md", text)
-    approved(project, "install")
+    project.approved("install")
     assert project.read("AGENTS.md") == f"{text}\n{START}\n{RULES}{END}\n"
 
 
-def next_version(release):  # noqa: F811
+def next_version(release):
     for path in (*release.glob("skills/*/SKILL.md"), release / "rules/workflow.md"):
         path.write_text(path.read_text("utf-8") + "\nNew advice.\n", "utf-8")
 
 
 @pytest.mark.parametrize("whose", ["own", "edited"])
-def test_a_users_skill_survives_install_upgrade_and_uninstall(project, release, whose):  # noqa: F811
+def test_a_users_skill_survives_install_upgrade_and_uninstall(project, release, whose):
     mine = b"---\r\nname: sdd-review\r\n---\r\nMine.\r\n"
     if whose == "edited":
-        approved(project, "install")
+        project.approved("install")
     project.write(REVIEW, mine)
-    first = approved(project, "install") if whose == "own" else notes(project.json("install"))
+    first = notes(project.approved("install")) if whose == "own" else notes(project.json("install"))
     assert (whose, REVIEW) in first
     next_version(release)
-    assert (whose, REVIEW) in approved(project, "install")
+    assert (whose, REVIEW) in notes(project.approved("install"))
     assert "New advice." in project.read(".agents/skills/sdd-prd/SKILL.md")
     assert "New advice." in project.read("AGENTS.md")
-    removal = approved(project, "uninstall")
+    removal = notes(project.approved("uninstall"))
     assert whose == "own" or ("left", REVIEW) in removal
-    assert own_files(project) == {REVIEW: mine}
+    assert project.outside_ledger() == {REVIEW: mine}
 
 
-def test_an_edited_block_is_kept_and_so_is_text_around_a_block(project, release):  # noqa: F811
-    approved(project, "install", "--client", "gemini")
+def test_an_edited_block_is_kept_and_so_is_text_around_a_block(project, release):
+    project.approved("install", "--client", "gemini")
     edited = project.read("AGENTS.md").replace("Never approve", "Never, ever approve")
     project.write("AGENTS.md", edited)
     project.write("GEMINI.md", "# Ours\n\n" + project.read("GEMINI.md"))
     next_version(release)
-    assert ("edited_block", "AGENTS.md") in approved(project, "install")
+    assert ("edited_block", "AGENTS.md") in notes(project.approved("install"))
     assert "New advice." in project.read("GEMINI.md")
-    assert ("left_block", "AGENTS.md") in approved(project, "uninstall")
-    assert own_files(project) == {"AGENTS.md": edited.encode(), "GEMINI.md": b"# Ours\n"}
+    assert ("left_block", "AGENTS.md") in notes(project.approved("uninstall"))
+    assert project.outside_ledger() == {"AGENTS.md": edited.encode(), "GEMINI.md": b"# Ours\n"}
 
 
-def test_a_windows_checkout_is_no_edit(project, release):  # noqa: F811
-    approved(project, "install", "--client", "claude")
-    for path, data in own_files(project).items():
+def test_a_windows_checkout_is_no_edit(project, release):
+    project.approved("install", "--client", "claude")
+    for path, data in project.outside_ledger().items():
         project.write(path, data.replace(b"\n", b"\r\n"))
     assert project.json("install")["proposal"] is None
     next_version(release)
-    approved(project, "install")
+    project.approved("install")
     assert project.files()[REVIEW].endswith(b"\r\nNew advice.\r\n")
-    approved(project, "uninstall")
-    assert own_files(project) == {}
+    project.approved("uninstall")
+    assert project.outside_ledger() == {}
 
 
-def test_a_file_that_is_no_longer_shipped(project, release):  # noqa: F811
-    approved(project, "install")
+def test_a_file_that_is_no_longer_shipped(project, release):
+    project.approved("install")
     project.write(REVIEW, "Mine.\n")
     for skill in ("sdd-review", "sdd-idea"):
         (release / "skills" / skill / "SKILL.md").unlink()
-    assert ("left", REVIEW) in approved(project, "install")
+    assert ("left", REVIEW) in notes(project.approved("install"))
     assert project.read(REVIEW) == "Mine.\n"
     assert not (project.root / ".agents/skills/sdd-idea").exists()
     assert project.json("install")["proposal"] is None
@@ -239,15 +239,15 @@ def test_a_file_that_is_no_longer_shipped(project, release):  # noqa: F811
 @pytest.mark.parametrize("kit", [".specify", "openspec", ".kiro/specs", ".planning"])
 def test_companion_is_suggested_beside_another_kit_and_replaces_the_workflow(project, kit):
     project.write(f"{kit}/README.md", "# Kit\n")
-    assert "--companion" in approved(project, "install")["try_companion", ""]
-    assert ("try_companion", "") not in approved(project, "install", "--companion")
+    assert "--companion" in notes(project.approved("install"))["try_companion", ""]
+    assert ("try_companion", "") not in notes(project.approved("install", "--companion"))
     assert skills_in(project, ".agents/skills") == {"sdd-companion"}
     assert "sdd-companion" in project.read("AGENTS.md") and "sdd-prd" not in project.read("AGENTS.md")
     assert project.json("install")["proposal"] is None
 
 
 def test_the_installation_is_not_evidence_about_the_project(project):
-    approved(project, "install", "--client", "all")
+    project.approved("install", "--client", "all")
     project.run("intelligence", "learn", "--all", code=0)
     assert project.read(".sdd/memory/learnings.jsonl") == ""
 
@@ -260,14 +260,14 @@ def test_a_damaged_list_of_files_stops_everything(project, command, text):
 
 
 def test_one_more_rule_reaches_every_installed_client_and_outlives_an_uninstall(project):
-    approved(project, "install", "--client", "cursor,gemini")
+    project.approved("install", "--client", "cursor,gemini")
     opened = Project(project.root)
     changed = commit(opened, rule_edits(opened, "lessons", "Deduplicate webhooks."))
     assert set(changed) == {"AGENTS.md", "GEMINI.md", ".cursor/rules/sdd-lessons.mdc"}
     assert project.read(".cursor/rules/sdd-lessons.mdc").startswith("---\nalwaysApply: true\n---\n")
     assert project.json("install")["proposal"] is None
-    approved(project, "uninstall")
-    assert set(own_files(project)) == set(changed)
+    project.approved("uninstall")
+    assert set(project.outside_ledger()) == set(changed)
     assert all("Deduplicate" in project.read(path) and START not in project.read(path) for path in changed)
 
 

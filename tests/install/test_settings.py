@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from install.installing import approved, notes, on_path, own_files  # noqa: F401
+from install.installing import notes
 from sdd.install import jsonc
 from sdd.install.merge import merge
 from sdd.install.settings import Setting
@@ -16,7 +16,7 @@ EVERYTHING = ("install", "--client", "all", "--hooks", "--mcp")
 
 
 def test_clients_are_set_to_ask_before_an_approval(project):
-    found = approved(project, "install", "--client", "claude,codex,copilot,gemini,amp")
+    found = notes(project.approved("install", "--client", "claude,codex,copilot,gemini,amp"))
     assert json.loads(project.read(CLAUDE)) == {"permissions": {"ask": [ASK]}}
     assert json.loads(project.read(VSCODE)) == {"chat.tools.terminal.autoApprove": {"sdd approve": False}}
     assert 'pattern=["sdd", "approve"], decision="prompt"' in project.read(".codex/rules/sdd.rules")
@@ -26,7 +26,7 @@ def test_clients_are_set_to_ask_before_an_approval(project):
 
 def test_only_our_lines_are_added_to_a_file_with_comments(project):
     project.write(VSCODE, '// Team\n{\n\t"url": "http://a/*b*/", /* why */\n\t"tabs": 4 // wide\n}\n')
-    approved(project, "install", "--client", "copilot")
+    project.approved("install", "--client", "copilot")
     assert project.read(VSCODE) == (
         '// Team\n{\n\t"url": "http://a/*b*/", /* why */\n\t"tabs": 4, // wide\n'
         '\t"chat.tools.terminal.autoApprove": {\n\t\t"sdd approve": false\n\t}\n}\n'
@@ -50,12 +50,12 @@ def test_only_our_lines_are_added_to_a_file_with_comments(project):
 )
 def test_a_settings_file_comes_back_byte_for_byte(project, saved):
     project.write(CLAUDE, saved)
-    approved(project, "install", "--client", "claude", "--hooks")
+    project.approved("install", "--client", "claude", "--hooks")
     text = project.files()[CLAUDE].decode("utf-16" if saved.startswith(b"\xff") else "utf-8-sig")
     assert ASK in jsonc.read(text)["permissions"]["ask"]
     assert "SessionStart" in jsonc.read(text)["hooks"]
-    approved(project, "uninstall")
-    assert own_files(project) == {CLAUDE: saved}
+    project.approved("uninstall")
+    assert project.outside_ledger() == {CLAUDE: saved}
 
 
 values = st.recursive(
@@ -85,7 +85,7 @@ def test_any_json_takes_an_entry_and_gives_it_back_or_is_left_alone(data, keys, 
 @pytest.mark.parametrize("text", ['{"permissions": ', "[]", '{"permissions": {"ask": "all"}}', "[" * 5000])
 def test_entries_are_printed_when_a_file_cannot_be_edited_safely(project, text):
     project.write(CLAUDE, text)
-    found = approved(project, "install", "--client", "claude")
+    found = notes(project.approved("install", "--client", "claude"))
     assert project.read(CLAUDE) == text
     assert json.dumps({"permissions": {"ask": [ASK]}}) in found["add_by_hand", CLAUDE]
 
@@ -93,22 +93,22 @@ def test_entries_are_printed_when_a_file_cannot_be_edited_safely(project, text):
 def test_toml_keeps_its_comments(project):
     saved = '# Ours\nmodel = "x"\n\n[mcp_servers.db]\ncommand = "db"  # local'
     project.write(CODEX, saved)
-    approved(project, "install", "--mcp")
+    project.approved("install", "--mcp")
     servers = tomllib.loads(project.read(CODEX))["mcp_servers"]
     assert servers == {"db": {"command": "db"}, "sdd": {"command": "sdd", "args": ["mcp"]}}
-    approved(project, "uninstall")
-    assert own_files(project) == {CODEX: saved.encode()}
+    project.approved("uninstall")
+    assert project.outside_ledger() == {CODEX: saved.encode()}
 
 
 def test_an_inline_toml_table_cannot_be_extended(project):
     project.write(CODEX, 'mcp_servers = { db = { command = "db" } }\n')
-    assert "[mcp_servers.sdd]" in approved(project, "install", "--mcp")["add_by_hand", CODEX]
+    assert "[mcp_servers.sdd]" in notes(project.approved("install", "--mcp"))["add_by_hand", CODEX]
     assert "sdd" not in project.read(CODEX)
 
 
 def test_opencode_jsonc_is_used_where_it_exists(project):
     project.write("opencode.jsonc", "{\n  // ours\n}\n")
-    approved(project, "install", "--mcp")
+    project.approved("install", "--mcp")
     assert jsonc.read(project.read("opencode.jsonc"))["mcp"]["sdd"]["command"] == ["sdd", "mcp"]
     assert not (project.root / "opencode.json").exists()
 
@@ -117,30 +117,30 @@ def test_entries_that_the_user_had_already_stay_theirs(project):
     project.write(CLAUDE, json.dumps({"permissions": {"ask": [ASK]}}))
     project.write(".mcp.json", json.dumps({"mcpServers": {"sdd": {"command": "uvx"}}}))
     before = project.files()
-    assert ("own_setting", ".mcp.json") in approved(project, "install", "--mcp")
-    approved(project, "uninstall")
-    assert own_files(project) == before
+    assert ("own_setting", ".mcp.json") in notes(project.approved("install", "--mcp"))
+    project.approved("uninstall")
+    assert project.outside_ledger() == before
 
 
 def test_an_edited_hook_is_neither_doubled_nor_removed(project):
-    approved(project, "install", "--client", "claude", "--hooks")
+    project.approved("install", "--client", "claude", "--hooks")
     project.write(CLAUDE, project.read(CLAUDE).replace('"timeout": 10', '"timeout": 45', 1))
     again = project.json("install")
     assert again["proposal"] is None and ("own_setting", CLAUDE) in notes(again)
-    assert ("own_setting", CLAUDE) in approved(project, "uninstall")
+    assert ("own_setting", CLAUDE) in notes(project.approved("uninstall"))
     ((hook,),) = json.loads(project.read(CLAUDE))["hooks"].values()
     assert hook["hooks"][0]["timeout"] == 45
 
 
 def test_what_was_added_later_survives_even_if_the_client_rewrote_the_file(project):
-    approved(project, *EVERYTHING)
+    project.approved(*EVERYTHING)
     claude, cursor = json.loads(project.read(CLAUDE)), json.loads(project.read(".cursor/hooks.json"))
     claude["permissions"]["ask"].append("Bash(rm *)")
     cursor["hooks"]["stop"] = [{"command": "make"}]
     project.write(CLAUDE, json.dumps(claude, sort_keys=True))
     project.write(".cursor/hooks.json", json.dumps(cursor, indent=4))
-    approved(project, "uninstall")
-    assert {path: json.loads(data) for path, data in own_files(project).items()} == {
+    project.approved("uninstall")
+    assert {path: json.loads(data) for path, data in project.outside_ledger().items()} == {
         CLAUDE: {"permissions": {"ask": ["Bash(rm *)"]}},
         ".cursor/hooks.json": {"version": 1, "hooks": {"stop": [{"command": "make"}]}},
     }

@@ -126,8 +126,7 @@ def test_the_summary_has_decisions_conflicts_and_approvals(old):
 
 
 def test_the_summary_tells_how_an_approval_was_given(old):
-    proposal = old.json("install", "--client", "claude", code=3)["proposal"]
-    old.run("approve", proposal["id"], "--yes", code=0)
+    old.approved("install", "--client", "claude")
     assert "by Tester, through a chat" in old.run("check", "--base", "main", "--format", "markdown").out
 
 

@@ -193,9 +193,7 @@ def test_the_reason_is_in_the_projects_language(project):
     ],
 )
 def test_install_proposes_the_hooks(project, client, path, events, timeout):
-    proposal = project.json("install", "--client", client, "--hooks", code=3)["proposal"]
-    assert not (project.root / path).exists()
-    project.run("approve", proposal["id"], "--yes", code=0)
+    project.approved("install", "--client", client, "--hooks")
     hooks = json.loads(project.read(path))["hooks"]
     assert hooks.keys() == events
     for [entry] in hooks.values():

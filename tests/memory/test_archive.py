@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from conftest import Sandbox
 from faults import killed_at
-from memory_support import approved, broken_links, outside_ledger, targets
+from memory.links import broken_links, targets
 from sdd.core.schemas import validate
 
 TRIAL = "memory/sessions/trial.md"
@@ -31,7 +31,7 @@ def tree(project):
 
 
 def test_archiving_keeps_the_bytes_writes_a_synthesis_and_repairs_links(tree):
-    proposal = approved(tree, "memory", "archive", TRIAL)
+    proposal = tree.approved("memory", "archive", TRIAL)["proposal"]
     assert tree.files()[ORIGINAL] == TRIAL_TEXT and TRIAL not in tree.files()
     assert targets(tree, "memory/sessions/plan.md") == [SYNTHESIS]
     assert set(targets(tree, SYNTHESIS)) == {ORIGINAL, "memory/sessions/plan.md"}
@@ -46,8 +46,8 @@ def test_archiving_keeps_the_bytes_writes_a_synthesis_and_repairs_links(tree):
 
 
 def test_a_synthesis_keeps_working_links_when_their_target_is_archived_too(tree):
-    approved(tree, "memory", "archive", TRIAL)
-    approved(tree, "memory", "archive", "memory/sessions/plan.md")
+    tree.approved("memory", "archive", TRIAL)
+    tree.approved("memory", "archive", "memory/sessions/plan.md")
     assert broken_links(tree) == set() and tree.files()[ORIGINAL] == TRIAL_TEXT
 
 
@@ -84,7 +84,7 @@ def test_a_synthesis_keeps_working_links_when_their_target_is_archived_too(tree)
 def test_each_way_to_write_a_link(tree, before, after):
     tree.write("memory/sessions/ação (1).md", "# X\n")
     tree.write("memory/guide.md", before)
-    approved(tree, "memory", "archive", "memory/sessions")
+    tree.approved("memory", "archive", "memory/sessions")
     assert tree.read("memory/guide.md") == (after or before)
 
 
@@ -92,16 +92,16 @@ def test_each_way_to_write_a_link(tree, before, after):
 def test_a_repaired_file_keeps_its_encoding_and_line_ends(tree, encoding):
     text = "# Visão\r\n\r\n[ação](../memory/sessions/trial.md)\r\n"
     tree.write("src/NOTES.md", text.encode(encoding))
-    approved(tree, "memory", "archive", TRIAL)
+    tree.approved("memory", "archive", TRIAL)
     assert tree.files()["src/NOTES.md"] == text.replace("trial", "archive/compacted/trial").encode(encoding)
 
 
 def test_two_files_of_one_name_can_both_be_restored(tree):
     for text in (b"first\n", b"second\n"):
         tree.write("notes.md", text)
-        approved(tree, "memory", "archive", "notes.md")
+        tree.approved("memory", "archive", "notes.md")
     for _ in range(2):
-        approved(tree, "memory", "restore", "notes.md")
+        tree.approved("memory", "restore", "notes.md")
     assert (tree.read("notes.md"), tree.read("notes-restored.md")) == ("second\n", "first\n")
 
 
@@ -119,23 +119,23 @@ def test_archive_then_restore_gives_the_same_bytes(content, name):
         box.write("README.md", f"[a](<./memory/{name}>)\r\n[b](<memory/{name}#x>)".encode())
         box.run("memory", "init", code=0)
         before = box.files()
-        approved(box, "memory", "archive", f"memory/{name}")
+        box.approved("memory", "archive", f"memory/{name}")
         assert [data for path, data in box.files().items() if "/archive/original/" in path] == [content]
-        approved(box, "memory", "restore", f"memory/{name}")
-        assert outside_ledger(box) == before
+        box.approved("memory", "restore", f"memory/{name}")
+        assert box.outside_ledger() == before
 
 
 def test_a_kill_at_any_step_is_rolled_back_or_complete_at_the_next_run(tree, tmp_path):
     id = tree.json("memory", "archive", TRIAL, code=3)["proposal"]["id"]
     finished = Sandbox(shutil.copytree(tree.root, tmp_path / "finished"))
     finished.run("approve", id, "--yes", code=0)
-    states, seen = [outside_ledger(tree), outside_ledger(finished)], set()
+    states, seen = [tree.outside_ledger(), finished.outside_ledger()], set()
     for step in count():
         box = Sandbox(shutil.copytree(tree.root, tmp_path / str(step)))
         struck = killed_at(step, lambda: box.run("approve", id, "--yes", code=0))  # noqa: B023
         assert TRIAL_TEXT in box.files().values()
         box.run("memory", "status", code=0)
-        seen.add(states.index(outside_ledger(box)))
+        seen.add(states.index(box.outside_ledger()))
         if not struck:
             break
     assert seen == {0, 1}
@@ -145,15 +145,16 @@ def test_git_does_not_convert_an_original(tree, tmp_path):
     mixed = b"one\r\ntwo\nthree\r\n"
     tree.write(".gitattributes", "*.md text eol=lf\n")
     tree.write(TRIAL, mixed)
-    approved(tree, "memory", "archive", TRIAL)
+    tree.approved("memory", "archive", TRIAL)
     tree.commit()
     tree.git("clone", "-q", "-c", "core.autocrlf=true", ".", str(tmp_path / "clone"))
-    approved(clone := Sandbox(tmp_path / "clone"), "memory", "restore", "trial")
+    clone = Sandbox(tmp_path / "clone")
+    clone.approved("memory", "restore", "trial")
     assert clone.files()[TRIAL] == mixed
 
 
 def test_an_altered_original_is_not_passed_off_as_restored(tree):
-    approved(tree, "memory", "archive", TRIAL)
+    tree.approved("memory", "archive", TRIAL)
     tree.write(ORIGINAL, "changed\n")
     assert tree.json("memory", "restore", TRIAL, code=1)["error"]["code"] == "original_changed"
 
@@ -165,7 +166,7 @@ def test_two_branches_that_each_archive_merge(tree):
     tree.commit()
     for branch in ("other", "zeta"):
         tree.git("switch", "-qc", branch, "main")
-        approved(tree, "memory", "archive", branch)
+        tree.approved("memory", "archive", branch)
         tree.commit()
     tree.git("merge", "-q", "--no-edit", "other")
     assert broken_links(tree) == set() and tree.json("memory", "index")["changed"] in (
@@ -176,7 +177,7 @@ def test_two_branches_that_each_archive_merge(tree):
 
 def test_the_agents_summary_is_used_with_its_links_and_gaps(tree):
     summary = "We ran a trial of the [plan](plan.md). Ask ana@example.com."
-    approved(tree, "memory", "archive", TRIAL, "--summary", "-", stdin=summary)
+    tree.approved("memory", "archive", TRIAL, "--summary", "-", stdin=summary)
     text = tree.read(SYNTHESIS)
     assert "We ran a trial of the [plan](../../plan.md)" in text and "example.com" not in text
     assert "- Lines 5-7: Decisions" in text
@@ -185,7 +186,7 @@ def test_the_agents_summary_is_used_with_its_links_and_gaps(tree):
 def test_an_extract_keeps_the_decisions_with_their_lead_and_names_what_it_left_out(tree):
     chatter = "".join(f"## Step {n}\n\n{'We looked at the logs again. ' * 9}\n\n" for n in range(30))
     tree.write(TRIAL, f"# Trial\n\n{chatter}## Decisions\n\nWe will not use:\n\n- Kafka for invoices\n")
-    approved(tree, "memory", "archive", TRIAL)
+    tree.approved("memory", "archive", TRIAL)
     text = tree.read(SYNTHESIS)
     assert "We will not use:\n- Kafka for invoices" in text and "- Lines 119-122: Step 29" in text
 
@@ -193,7 +194,7 @@ def test_an_extract_keeps_the_decisions_with_their_lead_and_names_what_it_left_o
 def test_a_secret_stays_in_the_original_alone(tree):
     secret = "k9" + "Zq4" * 6
     tree.write(TRIAL, f"# Trial\n\nMAIL_TOKEN={secret} failed.\n")
-    assert secret not in str(approved(tree, "memory", "archive", TRIAL))
+    assert secret not in str(tree.approved("memory", "archive", TRIAL))
     holding = [p for p in tree.root.rglob("*") if p.is_file() and secret.encode() in p.read_bytes()]
     assert holding == [tree.root / ORIGINAL]
 
@@ -206,7 +207,7 @@ def test_a_request_id_closes_its_front(tree):
     tree.json("memory", "add", "Seen in the logs", "--request", "REQ-7")
     tree.json("memory", "add", "Seen in the batch", "--batch", "BATCH-3")
     other = tree.json("memory", "add", "Another front", "--request", "REQ-70")["path"]
-    approved(tree, "memory", "archive", "REQ-7")
+    tree.approved("memory", "archive", "REQ-7")
     originals = [path.split("/")[1] for path in tree.files() if "/archive/original/" in path]
     assert sorted(originals) == ["human-requests", "implementation", "raw", "raw"]
     assert other in tree.files() and broken_links(tree) == set()
@@ -215,18 +216,18 @@ def test_a_request_id_closes_its_front(tree):
 def test_a_feature_folder_gives_up_its_raw_notes_and_keeps_its_artifacts(tree):
     tree.write("docs/billing/01-idea.md", "# Billing\n")
     note = tree.json("memory", "add", "Seen in the logs", "--request", "billing")["path"]
-    approved(tree, "memory", "archive", "docs/billing")
+    tree.approved("memory", "archive", "docs/billing")
     assert note not in tree.files() and "docs/billing/01-idea.md" in tree.files()
 
 
 def test_a_legacy_archive_is_indexed_never_edited_and_its_links_still_lead_on(tree):
     legacy, text = "memory/sessions/archive/old.md", b"# Old\n\nSee [the trial](../trial.md).\n"
     tree.write(legacy, text)
-    assert "forwarding note" in approved(tree, "memory", "archive", TRIAL)["summary"]
+    assert "forwarding note" in tree.approved("memory", "archive", TRIAL)["proposal"]["summary"]
     assert tree.files()[legacy] == text and broken_links(tree) == set()
     assert "[old.md](old.md) | legacy" in tree.read("memory/sessions/archive/index.md")
     assert tree.json("memory", "status")["folders"][0]["items"] == 1
-    approved(tree, "memory", "restore", TRIAL)
+    tree.approved("memory", "restore", TRIAL)
     assert tree.files()[TRIAL] == TRIAL_TEXT
 
 
@@ -235,7 +236,7 @@ def test_a_legacy_archive_migrates_only_when_asked(tree):
     assert (
         tree.json("memory", "archive", "memory/sessions/archive", code=2)["error"]["code"] == "legacy_archive"
     )
-    approved(tree, "memory", "archive", "memory/sessions/archive", "--migrate")
+    tree.approved("memory", "archive", "memory/sessions/archive", "--migrate")
     assert tree.read("memory/sessions/archive/original/old.md") == "# Old\n"
 
 
@@ -250,7 +251,10 @@ def test_a_repair_in_an_approved_artifact_is_listed_and_renews_the_approval(tree
     tree.run("artifact", "save", "--name", "billing", "--stage", "idea")
     tree.run("approve", "--name", "billing", "--stage", "idea", "--yes", code=0)
     before = tree.json("next", "--name", "billing")
-    assert "docs/billing/01-idea.md is approved" in approved(tree, "memory", "archive", TRIAL)["summary"]
+    assert (
+        "docs/billing/01-idea.md is approved"
+        in tree.approved("memory", "archive", TRIAL)["proposal"]["summary"]
+    )
     assert SYNTHESIS in tree.read("docs/billing/01-idea.md")
     assert tree.json("next", "--name", "billing") == before
 
@@ -287,7 +291,7 @@ def test_links_are_repaired_without_git_and_from_a_subfolder(tmp_path):
 def test_a_pack_quotes_the_synthesis_and_not_its_record_or_the_original(tree):
     note = tree.json("memory", "add", "## Decisions\n\n- Invoices might be queued in Kafka.")["path"]
     for path in (TRIAL, note):
-        approved(tree, "memory", "archive", path)
+        tree.approved("memory", "archive", path)
     text, manifest = tree.pack("Invoice queue", "idea", "--about", "invoices queued in Redis, Kafka")
     assert "Invoices are queued in Redis" in text and "exact bytes" not in text
     included = [row["path"] for row in manifest["included"]]

@@ -2,7 +2,7 @@ import pytest
 import yaml
 from skills_ref import validate as skill_problems
 
-from memory_support import approved, broken_links, targets
+from memory.links import broken_links, targets
 from sdd.core.schemas import validate
 from sdd.memory.personal import scrub
 
@@ -147,7 +147,7 @@ def test_an_index_lists_its_folder_and_leaves_what_people_wrote(project):
 def test_the_tree_speaks_portuguese(project):
     project.write("sdd.config.yaml", "language: pt-BR\n")
     note = project.json("memory", "add", "A fila dobrou.")
-    assert "Arquivar" in approved(project, "memory", "archive", note["id"])["summary"]
+    assert "Arquivar" in project.approved("memory", "archive", note["id"])["proposal"]["summary"]
     assert "Título" in project.read("memory/raw/archive/index.md")
     assert "saudável" in project.run("memory", "status").out
 
@@ -160,7 +160,7 @@ def test_a_raw_note_becomes_an_episode_but_never_a_rule(project):
         project.json("promote", note["path"], "--to", "skill", code=2)["error"]["code"]
         == "raw_has_no_authority"
     )
-    approved(project, "promote", note["path"])
+    project.approved("promote", note["path"])
     (episode,) = targets(project, "README.md")
     assert episode.startswith("memory/reports/") and RULE in project.read(episode)
     assert [front(project, episode)[name] for name in ("id", "status")] == [note["id"], "confirmed"]
@@ -176,10 +176,10 @@ def test_only_an_approved_rule_that_recurs_becomes_a_skill_or_contract(project):
     project.json("memory", "add", f"## Decisions\n\n- {RULE}")
     assert project.json("promote", path, code=1)["error"]["code"] == "not_recurring"
     project.json("memory", "add", f"## Decisions\n\n- {RULE}", "--to", "sessions")
-    approved(project, "promote", path)
+    project.approved("promote", path)
     assert skill_problems(project.root / ".agents/skills/webhooks-verify-first") == []
     assert RULE in project.read(".agents/skills/webhooks-verify-first/SKILL.md")
     assert project.json("promote", path)["proposal"] is None
-    approved(project, "promote", path, "--to", "contract")
+    project.approved("promote", path, "--to", "contract")
     assert front(project, "memory/contract-webhooks-verify-first.md")["status"] == "approved"
     assert broken_links(project) == set()

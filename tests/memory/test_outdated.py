@@ -2,8 +2,6 @@ import re
 
 import pytest
 
-from memory_support import approved
-
 NOTE = "memory/sessions/billing.md"
 
 
@@ -38,7 +36,7 @@ def test_a_human_confirms_it_until_another_file_goes(billing):
     id = re.search(r"confirm (\S+)`", outdated(billing)[0]["fix"])[1]
     billing.run("reject", billing.json("memory", "confirm", id, code=3)["proposal"]["id"], code=0)
     assert outdated(billing)
-    assert "Invoice tax is rounded" in approved(billing, "memory", "confirm", id)["summary"]
+    assert "Invoice tax is rounded" in billing.approved("memory", "confirm", id)["proposal"]["summary"]
     assert outdated(billing) == [] and billing.json("memory", "confirm", id)["proposal"] is None
     billing.git("rm", "-q", "src/fees.py")
     billing.commit()

@@ -1,6 +1,6 @@
 import pytest
 
-from memory_support import approved, broken_links, outside_ledger, targets
+from memory.links import broken_links, targets
 from sdd.core.schemas import validate
 
 LOG = "memory/EXECUTION-MEMORY.md"
@@ -51,7 +51,7 @@ def test_what_is_past_the_window_is_archived_oldest_first(project):
         for number in (9, 10, 11):
             project.write(f"notes/{folder}/item-{number}.md", "# Item\n")
     assert rules(project) == ["memory-window"] * 3
-    approved(project, "memory", "archive")
+    project.approved("memory", "archive")
     archived = sorted(path for path in project.files() if "/original/" in path)
     assert archived == [f"notes/{folder}/archive/original/item-9.md" for folder in ("raw", "sessions")]
     assert rules(project) == ["memory-window"]  # a decision stays in force until a person archives it
@@ -67,14 +67,14 @@ def test_distilling_keeps_the_newest_and_the_open_and_can_be_undone(project, day
     project.write("README.md", f"[old]({LOG}#2026-03-03-day-3) [new]({LOG}#2026-03-28-day-28) [all]({LOG})\n")
     project.run("memory", "init", code=0)
     before = project.files()
-    approved(project, "memory", "distill", LOG)
+    project.approved("memory", "distill", LOG)
     short = project.files()[LOG].decode("utf-16")
     assert short.startswith("---\r\nowner: billing\r\n---\r\n# Log\r\n\r\nRead this first.")
     assert short.count("Work of day 28") == 6 and "Rotate the keys" in short and "Work of day 3." not in short
     assert project.files()[ORIGINAL] == saved and rules(project) == []
     assert targets(project, "README.md") == [ORIGINAL, LOG, LOG] and broken_links(project) == set()
-    approved(project, "memory", "restore", LOG)
-    assert outside_ledger(project) == before
+    project.approved("memory", "restore", LOG)
+    assert project.outside_ledger() == before
 
 
 @pytest.mark.parametrize(
@@ -93,18 +93,18 @@ def test_distilling_keeps_the_newest_and_the_open_and_can_be_undone(project, day
 )
 def test_any_shape_of_file_distils_to_a_healthy_one(project, text, kept):
     project.write(LOG, text)
-    approved(project, "memory", "distill", LOG)
+    project.approved("memory", "distill", LOG)
     assert kept in project.read(LOG) and rules(project) == []
 
 
 def test_what_was_written_after_distilling_survives_a_restore_and_a_second_round(project):
     project.write(LOG, first := entries(range(1, 29)))
-    approved(project, "memory", "distill", LOG, "--summary", "-", stdin="# Log\n\nAll went well.\n")
+    project.approved("memory", "distill", LOG, "--summary", "-", stdin="# Log\n\nAll went well.\n")
     project.write(LOG, project.read(LOG) + "\n" + entries(range(1, 29)).replace("-03-", "-04-"))
-    approved(project, "memory", "distill", LOG)
+    project.approved("memory", "distill", LOG)
     assert project.read(LOG).count("sdd:record:start") == 1
     project.write(LOG, newer := project.read(LOG) + "\nA newer line.\n")
-    approved(project, "memory", "restore", ORIGINAL)
+    project.approved("memory", "restore", ORIGINAL)
     assert (project.read(LOG), project.read("memory/EXECUTION-MEMORY-restored.md")) == (newer, first)
 
 

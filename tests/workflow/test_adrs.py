@@ -2,17 +2,10 @@
 
 import pytest
 
-from sdd.core.schemas import validate
 from workflow.flow import check
 
 PATH = "docs/adr/0007-queue.md"
 BODY = "\n## Decision\n\nThe proposed queue holds every refund.\n"
-
-
-def accept(project, name):
-    printed = project.json("adr", "accept", name, code=3)
-    validate(printed, "proposal-offer", "output")
-    project.run("approve", printed["proposal"]["id"], "--yes", code=0)
 
 
 @pytest.mark.parametrize(
@@ -33,14 +26,14 @@ def test_only_the_status_changes_and_only_after_a_yes(project, head):
     project.write(PATH, saved("Proposed"))
     assert "The proposed queue holds every refund." in project.run("adr", "accept", "7", code=3).out
     assert project.files() == {PATH: saved("Proposed")}
-    accept(project, "ADR-007")
+    project.approved("adr", "accept", "ADR-007")
     assert project.files()[PATH] == saved("Accepted")
     assert project.json("adr", "accept", PATH)["proposal"] is None
 
 
 def test_an_adr_with_no_status_gets_one(project):
     project.write(PATH, "# Queue\n" + BODY)
-    accept(project, PATH)
+    project.approved("adr", "accept", PATH)
     assert project.read(PATH) == "# Queue\n\nStatus: Accepted\n" + BODY
 
 
@@ -74,7 +67,7 @@ def test_an_unfilled_adr_is_not_accepted_and_is_reported_if_it_was(project, lang
     assert [finding["rule"] for finding in check(project)["findings"]] == ["adr-unfilled"] * 3
 
     project.write(path, blank.replace("<!-- fill", "Refunds wait in one queue.\n\n<!-- fill"))
-    accept(project, "1")
+    project.approved("adr", "accept", "1")
     assert f"**Status:** {accepted}" in project.read(path)
     assert check(project)["findings"] == []
 

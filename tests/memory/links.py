@@ -1,22 +1,11 @@
-"""What the memory tests share. The link checker is markdown-it's own, not the engine's."""
+"""Where a document's links lead, as markdown-it reads them and not as the engine does."""
 
 import posixpath
 from urllib.parse import unquote, urlsplit
 
 from markdown_it import MarkdownIt
 
-from sdd.core.schemas import validate
 from sdd.core.text import decode
-
-
-def approved(project, *args, stdin=""):
-    """Run a command that proposes, see that it changed nothing, and approve."""
-    before = project.files()
-    offer = project.json(*args, code=3, stdin=stdin)
-    validate(offer, "proposal-offer", "output")
-    assert project.files() == before
-    project.run("approve", offer["proposal"]["id"], "--yes", code=0)
-    return offer["proposal"]
 
 
 def targets(project, path):
@@ -33,7 +22,3 @@ def broken_links(project):
         path for path in project.files() if path.endswith(".md") and "/archive/original/" not in path
     )
     return {(p, to) for p in documents for to in targets(project, p) if not (project.root / to).exists()}
-
-
-def outside_ledger(project):
-    return {path: data for path, data in project.files().items() if "/ledger/" not in path}
