@@ -1,6 +1,9 @@
 """Documents that tests of several areas write."""
 
+SECRET = "k9" + "Zq4" * 6
 
-def adr(project, name, decision="Keep it simple.", status="Accepted"):
-    """Write `docs/adr/NAME.md`, with its decision on line 7."""
-    project.write(f"docs/adr/{name}.md", f"# {name}\n\nStatus: {status}\n\n## Decision\n\n{decision}\n")
+
+def adr(project, name, decision="Keep it simple.", status="Accepted", *, title="", more="", under="docs"):
+    """Write `docs/adr/NAME.md`. The decision is on line 7, unless `more` comes before it."""
+    parts = (f"# {title or name}", f"Status: {status}", more, "## Decision", decision)
+    project.write(f"{under}/adr/{name}.md", "\n\n".join(filter(None, parts)) + "\n")

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conftest import Sandbox
+from documents import SECRET
 from sdd.changes.edits import Delete, Move, Write, rewrite
 from sdd.changes.proposals import Decision, apply, commit, diff, load, pending, propose, reject
 from sdd.core.errors import SddError
@@ -18,7 +19,6 @@ from sdd.sources.ledger import damaged, entries
 
 YES = Decision("Tester", "chat", "")
 TEXT = "# Decisões\n\nfirst\nsecond\n"
-SECRET = "k9" + "Zq4" * 6
 
 
 def git_and_sdd_agree(box, edits):

@@ -1,7 +1,5 @@
 """What the rules find, and what they leave alone."""
 
-import shutil
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -87,9 +85,8 @@ def test_a_target_is_not_surely_a_timeout(project):
     assert [conflict["certainty"] for conflict in found(project)] == ["possible"]
 
 
-def test_the_example_project_has_only_its_declared_conflict(project):
-    shutil.copytree(REPO / "examples/toolshed", project.root, dirs_exist_ok=True)
-    assert {conflict["kind"] for conflict in found(project)} <= {"superseded"}
+def test_the_example_project_has_only_its_declared_conflict(toolshed):
+    assert [conflict["kind"] for conflict in found(toolshed)] == ["superseded"]
 
 
 @pytest.mark.parametrize(

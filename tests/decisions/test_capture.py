@@ -10,6 +10,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from documents import adr
 from sdd.checks.decisions.context import read_context
 from sdd.core.schemas import schema
 from sdd.core.text import one_line
@@ -81,10 +82,7 @@ def phase(project):
     )
     project.write("docs/feed.md", "# Feed\n")
     project.write("docs/empty.md", "# Empty\n")
-    project.write(
-        "docs/adr/0012-scroll.md",
-        "# 12. Infinite scroll\n\nStatus: Accepted\n\n## Decision\n\nThe feed scrolls without end.\n",
-    )
+    adr(project, "0012-scroll", "The feed scrolls without end.", title="12. Infinite scroll")
     return project
 
 
@@ -230,7 +228,7 @@ def test_express_from_a_prd(phase):
 
 
 def test_express_from_adrs_takes_only_those_in_force(phase):
-    phase.write("docs/adr/0013-cache.md", "# Cache\n\nStatus: Proposed\n\n## Decision\n\nCache the feed.\n")
+    adr(phase, "0013-cache", "Cache the feed.", "Proposed", title="Cache")
     phase.write("docs/adr/0002-pages.md", "# Pages\n\nStatus: Superseded by [12](0012-scroll.md)\n")
     assert "not accepted" in capture(phase, "", "--from-adr", "13", code=2)["error"]["message"]
     assert "0012-scroll.md" in capture(phase, "", "--from-adr", "ADR-0002", code=2)["error"]["hint"]

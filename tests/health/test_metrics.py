@@ -1,5 +1,6 @@
 """The eight metrics, from maps, the ledger and events."""
 
+from documents import adr
 from sdd.core.schemas import validate
 
 
@@ -34,13 +35,10 @@ def test_packs_and_memories_come_from_the_features(shop, project):
 
 def test_commands_leave_their_figures(shop, project):
     shop.feature("billing", until="prd", prd="- RF-02: Sessions are stored in Redis.")
-    decision = "Sessions must never be stored in Redis."
-    project.write("docs/adr/0001-x.md", f"# Sessions\n\nStatus: Accepted\n\n## Decision\n\n{decision}\n")
+    adr(project, "0001-x", "Sessions must never be stored in Redis.", title="Sessions")
     project.run("intelligence", "learn", "--all", code=0)
     assert metrics(project)["stale_reprocessed"]["value"] == 0
-    project.write(
-        "docs/adr/0001-x.md", project.read("docs/adr/0001-x.md").replace("# Sessions", "# No Redis")
-    )
+    adr(project, "0001-x", "Sessions must never be stored in Redis.", title="No Redis")
     project.run("intelligence", "learn", "--all", code=0)
     for _ in range(2):
         _, manifest = project.pack("billing", "techspec")

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 import pytest
 from skills_ref import validate as validate_skill
 
+from documents import adr
 from sdd.core.schemas import validate
 
 HOME = "docs/_project-intelligence"
@@ -17,12 +18,8 @@ QUALITY = f"{HOME}/quality-health.md"
 @pytest.fixture
 def rich(shop, project):
     """Something for each of the six documents."""
-    project.write(
-        "docs/adr/0001-money.md", "# 1. Money | cents\n\nStatus: Accepted\n\n## Decision\n\nUse cents.\n"
-    )
-    project.write(
-        "docs/adr/0002-mail.md", "# 2. Mail\n\nStatus: Proposed\n\n## Decision\n\nQueue the mail.\n"
-    )
+    adr(project, "0001-money", "Use cents.", title="1. Money | cents")
+    adr(project, "0002-mail", "Queue the mail.", "Proposed", title="2. Mail")
     for slug in ("billing", "checkout"):
         shop.feature(
             slug,
@@ -130,7 +127,7 @@ def test_a_file_of_ones_own_gains_a_section_and_a_table_gains_rows(rich, project
     project.write(QUALITY, b"# Ours\n\nNo last line end")
     rich.promote("--all")
     assert project.read(QUALITY).startswith("# Ours\n\nNo last line end\n\n## Repeated review findings")
-    project.write("docs/adr/0003-ids.md", "# IDs\n\nStatus: Accepted\n\n## Decision\n\nIDs are opaque.\n")
+    adr(project, "0003-ids", "IDs are opaque.", title="IDs")
     rich.promote("decision-index")
     assert project.read(f"{HOME}/decision-index.md").endswith(
         "cents |\n| [0003](../adr/0003-ids.md) | IDs |\n"
@@ -187,15 +184,14 @@ def test_stale_and_conflicted_statements_are_no_candidates(shop, project):
     project.commit()
     assert len(shop.candidates(type="pattern")) == 2
     code.unlink()
-    decision = "Sessions must never be stored in Redis."
-    project.write("docs/adr/0001-x.md", f"# Sessions\n\nStatus: Accepted\n\n## Decision\n\n{decision}\n")
+    adr(project, "0001-x", "Sessions must never be stored in Redis.", title="Sessions")
     project.commit()
     assert shop.candidates(type="pattern") == []
 
 
 def test_a_promoted_adr_that_is_superseded_is_stale(rich, project):
     rich.promote("decision-index")
-    project.write("docs/adr/0001-money.md", "# Money\n\nStatus: Superseded\n\n## Decision\n\nUse cents.\n")
+    adr(project, "0001-money", "Use cents.", "Superseded", title="Money")
     assert rich.places("stale_source") == [f"{HOME}/decision-index.md:9"]
 
 

@@ -6,6 +6,7 @@ import sys
 import zipfile
 
 from conftest import REPO
+from documents import adr
 
 
 def test_the_wheel_installs_its_skills_and_builds_a_pack(project, tmp_path):
@@ -21,9 +22,7 @@ def test_the_wheel_installs_its_skills_and_builds_a_pack(project, tmp_path):
     assert project.spawn("approve", json.loads(offered.out)["proposal"]["id"], "--yes", env=env).code == 0
     assert project.read(".agents/skills/sdd/SKILL.md") == (REPO / "skills/sdd/SKILL.md").read_text("utf-8")
 
-    project.write(
-        "docs/adr/0001-money.md", "# Money\n\nStatus: accepted\n\n## Decision\n\nRefunds use cents.\n"
-    )
+    adr(project, "0001-money", "Refunds use cents.", title="Money")
     project.write("docs/refunds/02-prd.md", "# Refunds\n\n## Goals\n\n- Staff issue refunds.\n")
     pack = project.spawn("context", "build", "--name", "refunds", "--stage", "techspec", env=env)
     assert "Refunds use cents." in pack.out, pack

@@ -9,6 +9,7 @@ import anyio
 from mcp import Client, StdioServerParameters
 
 from conftest import REPO
+from documents import adr
 
 # Runs the CLI as it would run with the extra absent and with no network.
 BARE = """
@@ -77,7 +78,7 @@ def test_tools_read_todays_files_and_report_bad_input(shop):
 
     async def conversation(client):
         assert "Nothing found" in await said(client, "search", query="--outbox")
-        shop.write("docs/adr/0001-outbox.md", "# Outbox\n\nStatus: Accepted\n\n## Decision\nUse an outbox.\n")
+        adr(shop, "0001-outbox", "Use an outbox.", title="Outbox")
         assert "docs/adr/0001-outbox.md" in await said(client, "search", query="--outbox")
         assert "adr-number-duplicate" in await said(client, "check")
         assert "refunds" in await said(client, "next", error=True, name="refnds")

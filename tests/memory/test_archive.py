@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from conftest import Sandbox
+from documents import SECRET
 from faults import killed_at
 from memory.links import broken_links, targets
 from sdd.core.schemas import validate
@@ -192,10 +193,9 @@ def test_an_extract_keeps_the_decisions_with_their_lead_and_names_what_it_left_o
 
 
 def test_a_secret_stays_in_the_original_alone(tree):
-    secret = "k9" + "Zq4" * 6
-    tree.write(TRIAL, f"# Trial\n\nMAIL_TOKEN={secret} failed.\n")
-    assert secret not in str(tree.approved("memory", "archive", TRIAL))
-    holding = [p for p in tree.root.rglob("*") if p.is_file() and secret.encode() in p.read_bytes()]
+    tree.write(TRIAL, f"# Trial\n\nMAIL_TOKEN={SECRET} failed.\n")
+    assert SECRET not in str(tree.approved("memory", "archive", TRIAL))
+    holding = [p for p in tree.root.rglob("*") if p.is_file() and SECRET.encode() in p.read_bytes()]
     assert holding == [tree.root / ORIGINAL]
 
 

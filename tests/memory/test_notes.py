@@ -2,6 +2,7 @@ import pytest
 import yaml
 from skills_ref import validate as skill_problems
 
+from documents import SECRET
 from memory.links import broken_links, targets
 from sdd.core.schemas import validate
 from sdd.memory.personal import scrub
@@ -67,7 +68,7 @@ def test_a_note_cannot_approve_itself(project):
 
 
 def test_credentials_and_personal_data_stay_out_and_the_command_says_so(project):
-    values = ["k9" + "Zq4" * 6, "ana@example.com", "(11) 91234-5678", "529.982.247-25", "4111 1111 1111 1111"]
+    values = [SECRET, "ana@example.com", "(11) 91234-5678", "529.982.247-25", "4111 1111 1111 1111"]
     project.write(
         "draft.txt", "senha: {}\nFalar com {} em {}, CPF {}, cartão {}".format(*values).encode("cp1252")
     )

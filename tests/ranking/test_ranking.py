@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from conftest import REPO
+from documents import adr
 from sdd.analysis.ranking import rank
 from sdd.analysis.similarity import SHELF
 from sdd.core.project import Project
@@ -14,11 +14,6 @@ TOPICS = {
     "queue": "Deliver webhooks through a durable queue.",
     "locale": "Translate labels with message catalogues.",
 }
-
-
-def adr(project, number, name, text, status="Accepted"):
-    body = f"# {name}\n\nStatus: {status}\n\n## Decision\n\n{text}\n"
-    project.write(f"docs/adr/{number:04}-{name}.md", body)
 
 
 def spec(project, number, text, file="spec.md"):
@@ -37,7 +32,7 @@ def related(rows):
 @pytest.fixture
 def shop(project):
     for number, (name, text) in enumerate(TOPICS.items(), 1):
-        adr(project, number, name, text)
+        adr(project, f"{number:04}-{name}", text)
     return project
 
 
@@ -46,7 +41,7 @@ def test_an_empty_project_ranks_nothing(project):
 
 
 def test_a_lone_adr_is_found_by_a_name_or_not_at_all(project):
-    adr(project, 1, "ledger", TOPICS["ledger"])
+    adr(project, "0001-ledger", TOPICS["ledger"])
     (row,) = ranked(project, text="Refund API").adrs
     assert row.related and 0 < row.similarity <= 1
     assert related(ranked(project, text="Dark mode").adrs) == []
@@ -71,8 +66,8 @@ def test_drafts_of_this_stage_and_later_are_not_read(shop):
 
 
 def test_a_successor_takes_over_citations_and_closeness(shop):
-    adr(shop, 1, "ledger", TOPICS["ledger"], "Superseded by ADR-0005")
-    adr(shop, 5, "journal", "Adopt double-entry bookkeeping.")
+    adr(shop, "0001-ledger", TOPICS["ledger"], "Superseded by ADR-0005")
+    adr(shop, "0005-journal", "Adopt double-entry bookkeeping.")
     assert related(ranked(shop, text="Refunds").adrs) == ["0005-journal"]
     spec(shop, 1, "Webhooks. Follows ADR-0001.")
     rows = ranked(shop, 1).adrs
@@ -81,8 +76,8 @@ def test_a_successor_takes_over_citations_and_closeness(shop):
 
 
 def test_a_standing_adr_needs_no_shared_word_unless_it_was_rejected(shop):
-    adr(shop, 5, "tenancy", "Isolate tenants by schema.", "Proposed")
-    adr(shop, 6, "sharding", "Shard by region.", "Rejected")
+    adr(shop, "0005-tenancy", "Isolate tenants by schema.", "Proposed")
+    adr(shop, "0006-sharding", "Shard by region.", "Rejected")
     for number in 1, 2, 3:
         spec(shop, number, "Invoices. See ADR-0005 and ADR-0006.")
     assert related(ranked(shop, text="Dark mode").adrs) == ["0005-tenancy"]
@@ -97,7 +92,7 @@ def test_recent_and_similar_features_have_the_louder_vote(shop):
 
 
 def test_a_close_adr_brings_the_one_it_cites(shop):
-    adr(shop, 1, "ledger", TOPICS["ledger"] + " Builds on ADR-0003.")
+    adr(shop, "0001-ledger", TOPICS["ledger"] + " Builds on ADR-0003.")
     rows = ranked(shop, text="Refunds").adrs
     assert sorted(related(rows)) == ["0001-ledger", "0003-queue"]
     assert "linked with docs/adr/0001-ledger.md" in next(row.reason for row in rows if "queue" in row.path)
@@ -122,10 +117,7 @@ def test_an_edit_on_any_shelf_is_seen_and_the_cache_changes_nothing(project):
     assert ranked(project, text="Refunds") == warm
 
 
-def test_a_stray_word_does_not_bring_an_adr_into_the_examples_pack(project):
-    shutil.copytree(
-        REPO / "examples/toolshed", project.root, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".sdd")
-    )
-    _, manifest = project.pack("Waitlist", "techspec")
+def test_a_stray_word_does_not_bring_an_adr_into_the_examples_pack(toolshed):
+    _, manifest = toolshed.pack("Waitlist", "techspec")
     adrs = [row["path"] for row in manifest["included"] if row["kind"] == "adr"]
     assert adrs and not any("photo" in path for path in adrs)

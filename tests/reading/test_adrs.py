@@ -1,10 +1,13 @@
 """Which ADR a citation means, and which ADRs still stand."""
 
+from functools import partial
+
 import pytest
 
+import documents
 
-def adr(project, path, decision, status="Accepted", more=""):
-    project.write(path, f"# A record\n\nStatus: {status}\n\n{more}\n\n## Decision\n\n{decision}\n")
+# The title has no number, so the file's name alone must give it.
+adr = partial(documents.adr, title="A record")
 
 
 def cite(project, text):
@@ -24,8 +27,8 @@ def cite(project, text):
     ],
 )
 def test_supersession_from_either_side(project, old_status, new_says):
-    adr(project, "docs/adr/0003-old.md", "Ship by pigeon.", old_status)
-    adr(project, "docs/adr/0012-x.md", "Ship by courier.", more=new_says)
+    adr(project, "0003-old", "Ship by pigeon.", old_status)
+    adr(project, "0012-x", "Ship by courier.", more=new_says)
     pack, manifest = cite(project, "ADR-0003")
 
     assert "Ship by courier. [ADR, accepted; replaces 0003]" in pack
@@ -47,26 +50,21 @@ def test_supersession_from_either_side(project, old_status, new_says):
     ],
 )
 def test_what_does_not_retire_an_adr(project, status, new_says, label):
-    adr(
-        project,
-        "docs/adr/0003-old.md",
-        "Ship by pigeon.",
-        more="> Superseded note: the first draft used doves.",
-    )
-    adr(project, "docs/adr/0012-x.md", "Wrap parcels twice.", status, new_says)
+    adr(project, "0003-old", "Ship by pigeon.", more="> Superseded note: the first draft used doves.")
+    adr(project, "0012-x", "Wrap parcels twice.", status, more=new_says)
     assert f"Ship by pigeon. [ADR, {label}]" in cite(project, "ADR-0003")[0]
 
 
 def test_two_adrs_that_supersede_each_other_do_not_hang(project):
-    adr(project, "docs/adr/0001-a.md", "Use red.", "Superseded by ADR-2")
-    adr(project, "docs/adr/0002-b.md", "Use blue.", "Superseded by ADR-1")
+    adr(project, "0001-a", "Use red.", "Superseded by ADR-2")
+    adr(project, "0002-b", "Use blue.", "Superseded by ADR-1")
     assert "Use " not in cite(project, "ADR-1")[0]
 
 
 def test_the_latest_amendment_is_given_with_the_decision(project):
     adr(
         project,
-        "docs/adr/0006-floor.md",
+        "0006-floor",
         "Coverage stays above 84%.\n\n## Amendment (May)\n\nThe floor is now 83%.\n\n"
         "## Amendment (June)\n\nThe floor is now 82%.",
     )
@@ -78,7 +76,7 @@ def test_the_latest_amendment_is_given_with_the_decision(project):
 
 def test_each_file_is_an_adr_and_a_template_is_none(project):
     for name in ("20250304-queue", "0014-tls", "0014-logs", "template", "0000-template", "README"):
-        adr(project, f"docs/adr/{name}.md", f"About {name}.")
+        adr(project, f"{name}", f"About {name}.")
     assert project.json("intelligence", "status")["sources"] == {"adr": 3}
     pack, _ = cite(project, "ADR-14")
     assert "About 0014-tls." in pack
@@ -86,8 +84,8 @@ def test_each_file_is_an_adr_and_a_template_is_none(project):
 
 
 def test_a_citation_means_the_nearest_adr(project):
-    adr(project, "docs/adr/0001-root.md", "Root rule.")
-    adr(project, "docs/other/adr/0001-local.md", "Foreign rule.")
+    adr(project, "0001-root", "Root rule.")
+    adr(project, "0001-local", "Foreign rule.", under="docs/other")
     project.write("docs/other/02-prd.md", "# Other\n")
     cited = {
         row["path"]
@@ -96,7 +94,7 @@ def test_a_citation_means_the_nearest_adr(project):
     }
     assert cited == {"docs/adr/0001-root.md"}
 
-    adr(project, "docs/mail/adr/0001-own.md", "Own rule.")
+    adr(project, "0001-own", "Own rule.", under="docs/mail")
     assert (
         next(row["path"] for row in cite(project, "ADR-1")[1]["included"] if row["kind"] == "adr")
         == "docs/mail/adr/0001-own.md"

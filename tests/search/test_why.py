@@ -1,15 +1,12 @@
 import pytest
 
+from documents import adr
 from sdd.analysis.history import vanished
 from sdd.core.project import Project
 from sdd.core.schemas import validate
 from sdd.learnings.index import open_index
 
 CODE = "".join(f"line_{n} = {n}\n" for n in range(30))
-
-
-def adr(project, name, decision, front="status: accepted"):
-    project.write(f"docs/adr/{name}.md", f"---\n{front}\n---\n# {name}\n\n## Decision\n{decision}\n")
 
 
 def feature(project, slug, decision, more=""):
@@ -36,13 +33,16 @@ def test_the_file_outranks_its_folder_and_others_are_left_out(project):
 
 @pytest.mark.parametrize("glob", ['["src/pay/**"]', "src/pay", '["./src/pay/"]', "\n  - src/*/gateway.py"])
 def test_an_adr_governs_what_it_affects(project, glob):
-    adr(project, "0001-money", "Money is stored as whole cents.", f"status: accepted\naffects: {glob}")
+    front = f"---\nstatus: accepted\naffects: {glob}\n---\n"
+    project.write(
+        "docs/adr/0001-money.md", f"{front}# Money\n\n## Decision\nMoney is stored as whole cents.\n"
+    )
     assert why(project, "src/pay/gateway.py") == [("docs/adr/0001-money.md", "affects")]
     assert why(project, "src/payroll/run.py") == []
 
 
 def test_a_superseded_adr_governs_nothing(project):
-    adr(project, "0001-old", "Retry three times in `src/a.py`.", "status: superseded by ADR-0002")
+    adr(project, "0001-old", "Retry three times in `src/a.py`.", "Superseded by ADR-0002")
     adr(project, "0002-new", "Calls in `src/a.py` go through the outbox.")
     assert why(project, "src/a.py") == [("docs/adr/0002-new.md", "named")]
 
