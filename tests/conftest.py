@@ -113,6 +113,10 @@ class Sandbox:
         self.run("intelligence", "learn", *args, code=0)
         return [json.loads(line) for line in self.read(".sdd/memory/learnings.jsonl").split("\n") if line]
 
+    def learned_undated(self):
+        """The records without their times, so that two runs can be compared."""
+        return [record | {"learned_at": None} for record in self.learned()]
+
     def said(self, kind):
         """The learned statements of one type."""
         return [record["summary"] for record in self.learned() if record["type"] == kind]

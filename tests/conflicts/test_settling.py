@@ -35,9 +35,7 @@ def listed(project, *args):
 
 
 def statuses(project):
-    project.run("intelligence", "learn", "--all", code=0)
-    records = map(json.loads, project.read(".sdd/memory/learnings.jsonl").splitlines())
-    return {record["source_artifact"]: record["status"] for record in records}
+    return {record["source_artifact"]: record["status"] for record in project.learned("--all")}
 
 
 @pytest.fixture

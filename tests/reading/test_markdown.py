@@ -14,10 +14,6 @@ def row(manifest, path):
     return next(row for row in manifest["included"] if row["path"] == path)
 
 
-def essence(records):
-    return [{key: value for key, value in record.items() if key != "learned_at"} for record in records]
-
-
 @pytest.mark.parametrize(
     "saved",
     [
@@ -33,10 +29,10 @@ def essence(records):
 )
 def test_any_way_of_saving_reads_like_the_clean_file(project, saved):
     project.write(PRD, FRETE)
-    clean = essence(project.learned())
+    clean = project.learned_undated()
     project.write(PRD, saved)
 
-    assert essence(project.learned()) == clean
+    assert project.learned_undated() == clean
     assert [record["summary"] for record in clean] == ["O cálculo é por região."]
     assert row(project.pack("frete", "techspec")[1], PRD)["state"] == "draft"
     assert project.files()[PRD] == saved

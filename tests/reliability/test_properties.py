@@ -75,7 +75,7 @@ EDITS = st.lists(
 
 
 def everything(project):
-    learned = [record | {"learned_at": None} for record in project.learned()]
+    learned = project.learned_undated()
     commands = [
         ("search", "orders"),
         ("conflicts", "list"),

@@ -22,12 +22,8 @@ PACK = ("context", "build", "--name", "waitlist", "--stage", "techspec")
 LEARN = ("intelligence", "learn")
 
 
-def records(project):
-    return [record | {"learned_at": None} for record in project.learned()]
-
-
 def outputs(project):
-    return project.run(*PACK).out, project.run("search", "tool", "--json").out, records(project)
+    return project.run(*PACK).out, project.run("search", "tool", "--json").out, project.learned_undated()
 
 
 def in_bytes(change):
@@ -213,6 +209,6 @@ def test_sixteen_processes_at_once_lose_nothing(toolshed):
     assert all(f"Shelf {number}" in toolshed.read("memory/reports/index.md") for number in range(4))
     learned = {json.loads(line)["orchestration"] for line in toolshed.read(LEARNINGS).splitlines()}
     assert learned >= {"lending", "reminders", "waitlist"}
-    shared = records(toolshed)
+    shared = toolshed.learned_undated()
     shutil.rmtree(toolshed.root / ".sdd/cache")
-    assert records(toolshed) == shared
+    assert toolshed.learned_undated() == shared

@@ -11,11 +11,6 @@ from sdd.core.schemas import validate
 from workflow.flow import TEXT, Flow, check, rules
 
 
-def learnings(project):
-    project.run("intelligence", "learn", "--all", code=0)
-    return [json.loads(line) for line in project.read(".sdd/memory/learnings.jsonl").split("\n") if line]
-
-
 @pytest.mark.parametrize(
     ("language", "name", "later", "carried"),
     [
@@ -47,7 +42,7 @@ def test_a_feature_goes_through_every_stage_and_informs_the_next(project, langua
     )
 
     types = {}
-    for learning in learnings(project):
+    for learning in project.learned("--all"):
         types.setdefault(learning["stage"], set()).add(learning["type"])
     assert types["idea"] >= {"goal", "user"}
     assert types["prd"] >= {"goal", "rejected_option", "user", "requirement", "criterion", "metric", "risk"}
@@ -71,9 +66,11 @@ def test_unfilled_templates_teach_nothing_and_cannot_be_saved(project, language)
         feature.on("artifact new", stage)
         saved = project.run("artifact", "save", "--name", feature.folder, "--stage", stage, "--json").json
         assert not saved["passed"], stage
-    assert learnings(project) == []
+    assert project.learned("--all") == []
     project.run("adr", "new", "Use a queue", code=0)
-    assert [learning["source_line"] for learning in learnings(project)] == [1]  # the title that was typed
+    assert [learning["source_line"] for learning in project.learned("--all")] == [
+        1
+    ]  # the title that was typed
 
 
 def test_the_pack_is_printed_until_a_current_one_exists(project):
