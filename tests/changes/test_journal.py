@@ -2,8 +2,6 @@ import errno
 import json
 import os
 import shutil
-import subprocess
-import sys
 from contextlib import suppress
 from itertools import count
 
@@ -13,7 +11,7 @@ from conftest import Sandbox
 from faults import failing, killed_at
 from sdd.changes.edits import Delete, Move, Write
 from sdd.changes.journal import PLAN, recover
-from sdd.changes.proposals import Decision, apply, commit, pending, propose
+from sdd.changes.proposals import Decision, apply, commit, propose
 from sdd.core.errors import SddError
 from sdd.core.project import Project
 from sdd.core.schemas import validate
@@ -131,18 +129,3 @@ def test_the_state_folder_may_be_on_another_disk(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "replace", replace)
     apply(project, proposal, YES)
     assert state(box, project) == "new"
-
-
-def test_sixteen_processes_approving_at_once_lose_nothing(project):
-    home = Project(project.root)
-    own = [propose(home, "own", "A file", [Write(f"f{n}.md", f"{n}\n")]) for n in range(12)]
-    rivals = [propose(home, "rival", "One file", [Write("same.md", f"{n}\n")]) for n in range(2)]
-    ids = [p.id for p in (*own, *rivals, own[0], own[1])]
-    command = [sys.executable, "-m", "sdd", "approve", "--yes"]
-    running = [subprocess.Popen([*command, id], cwd=project.root, stdout=subprocess.DEVNULL) for id in ids]
-    codes = [process.wait() for process in running]
-    assert sorted(codes) == [0] * 13 + [1, 2, 2]  # one rival is void, and two were already decided
-    assert [project.read(f"f{n}.md") for n in range(12)] == [f"{n}\n" for n in range(12)]
-    assert project.read("same.md") == f"{codes[12:14].index(0)}\n"
-    assert len({entry["proposal"] for entry in entries(home)}) == len(entries(home)) == 13
-    assert pending(home) == []

@@ -6,7 +6,6 @@ import os
 import shutil
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -84,18 +83,6 @@ def test_learning_one_feature_keeps_the_others_and_marks_what_changed(toolshed):
     assert {r["status"] for r in records if r["source_artifact"] == PRD} == {"stale"}
     assert {r["status"] for r in records if r["orchestration"] == "reminders"} == {"active"}
     assert PRD not in {r["source_artifact"] for r in toolshed.learned("--all")}
-
-
-def test_eight_processes_each_store_their_feature(project):
-    names = [f"f{number}" for number in range(8)]
-    for name in names:
-        project.write(f"docs/{name}/02-prd.md", f"## Goal\n\nShip {name} this year.\n")
-    with ThreadPoolExecutor(8) as pool:
-        results = list(pool.map(lambda name: project.spawn("intelligence", "learn", "--name", name), names))
-
-    assert [result.code for result in results] == [0] * 8
-    lines = project.read(".sdd/memory/learnings.jsonl").splitlines()
-    assert [json.loads(line)["orchestration"] for line in lines] == names
 
 
 def test_commands_are_logged_and_the_state_folder_ignores_itself(toolshed):

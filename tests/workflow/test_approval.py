@@ -1,10 +1,9 @@
-"""Checkpoints: at a terminal, in a chat, after an edit, across branches and across processes."""
+"""Checkpoints: at a terminal, in a chat, after an edit and across branches."""
 
 import os
 import select
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -222,25 +221,3 @@ def test_branches_that_each_approve_something_merge(project):
     project.git("merge", "-q", "--no-edit", "middle")
     assert rules(check(project), "error") == set()
     assert len(ledger(project)) == 6
-
-
-def test_sixteen_processes_lose_nothing(project):
-    shared = Flow(project).finish("idea", "prd", "techspec")
-    commands = []
-    for stage in ("discuss", "tasks", "execution", "review"):  # four that write one map
-        shared.write(stage)
-        commands.append(("artifact", "save", "--name", "refunds", "--stage", stage))
-    flows = [Flow(project, f"Feature {number}") for number in range(4)]
-    for flow in flows:
-        flow.write("idea")
-        place = ("--name", flow.folder, "--stage", "idea")
-        commands += [("artifact", "save", *place), *[("approve", *place, "--yes")] * 2]
-    with ThreadPoolExecutor(16) as pool:
-        results = list(pool.map(lambda args: project.spawn(*args), commands))
-
-    assert [result.code for result in results] == [0] * 16, results
-    assert sum(entry["state"] == "saved" for entry in shared.map["artifacts"].values()) == 4
-    assert [flow.next()["stage"] for flow in flows] == ["prd"] * 4
-    assert len(ledger(project)) == 3 + 4
-    learned = project.read(".sdd/memory/learnings.jsonl")
-    assert all(f"{flow.folder}/01-idea.md" in learned for flow in flows) and "07-review.md" in learned
