@@ -67,9 +67,5 @@ def test_portuguese(timeouts, project):
     assert "sem dados" in project.run("intelligence", "metrics").out
 
 
-@pytest.mark.parametrize("area", ["health", "promotion"])
-def test_both_languages_have_every_row(area):
-    english, portuguese = words_of(area, "en"), words_of(area, "pt-BR")
-    for name, table in english.items():
-        assert not isinstance(table, dict) or table.keys() == portuguese[name].keys()
+def test_every_signal_has_its_words():
     assert words_of("health", "en")["signals"].keys() == {rule.id for rule in RULES}

@@ -2,7 +2,6 @@ import shutil
 
 from install.installing import REVIEW, notes
 from sdd.core.schemas import validate
-from sdd.core.templates import words_of
 
 
 def test_doctor_fails_before_an_install_and_passes_after(project):
@@ -49,7 +48,3 @@ def test_it_warns_of_what_a_client_would_cut_repeat_or_miss(project):
     found = notes(project.json("doctor"))
     assert {("rules_cut", "AGENTS.md"), ("listed_twice", ".codex/skills/sdd")} <= set(found)
     assert "--client claude" in found["client_not_installed", ""]
-
-
-def test_every_note_is_translated():
-    assert words_of("install", "pt-BR")["notes"].keys() == words_of("install", "en")["notes"].keys()

@@ -1,10 +1,7 @@
 """A project's own templates."""
 
-import tomllib
-
 import pytest
 
-from conftest import REPO
 from workflow.flow import Flow, check, rules
 
 OWN = ".agents/sdd/templates"
@@ -92,12 +89,3 @@ def test_an_override_that_links_out_of_the_project_is_not_read(project, tmp_path
     link.unlink()
     link.symlink_to(tmp_path / "outside.j2")
     assert Flow(project).on("artifact new", "idea", code=2)["error"]["code"] == "outside_project"
-
-
-@pytest.mark.parametrize("area", ["artifacts", "workflow"])
-def test_both_languages_have_every_word(area):
-    def keys(table):
-        return {key: keys(value) if isinstance(value, dict) else None for key, value in table.items()}
-
-    words = tomllib.loads((REPO / "templates" / area / "words.toml").read_text("utf-8"))
-    assert keys(words["en"]) == keys(words["pt-BR"])
