@@ -1,6 +1,7 @@
 """Documents that tests of several areas write."""
 
 SECRET = "k9" + "Zq4" * 6
+CODE = "".join(f"line_{n} = {n}\n" for n in range(30))  # long enough for git to follow a rename
 
 
 def adr(project, name, decision="Keep it simple.", status="Accepted", *, title="", more="", under="docs"):

@@ -6,7 +6,9 @@ import runpy
 import pytest
 
 from conftest import REPO
+from sdd.checks.table import RULES
 from sdd.core.schemas import FOLDER, schema
+from sdd.install.clients import CLIENTS
 from sdd.sources.layouts import KINDS
 
 PAGES = [REPO / "README.md", REPO / "AGENTS.md", *sorted(REPO.glob("docs/**/*.md"))]
@@ -57,3 +59,16 @@ def test_the_readme_quotes_the_example_s_real_pack(toolshed):
     quoted = read("README.md").split("```markdown\n")[1].split("```")[0]
     pack, _ = toolshed.pack("Waitlist", "techspec")
     assert [line for line in quoted.splitlines() if line.removesuffix(" ...") not in pack] == []
+
+
+def test_the_manual_lists_every_rule_as_the_table_has_it():
+    listed = re.findall(r"^\| `([\w-]+)` \| (\w+) \| (.*) \|$", read("docs/checks.md"), re.M)
+    table = [(rule.id, rule.severity, rule.summary.replace("<", "\\<")) for rule in RULES]
+    rows = "\n".join("| `{}` | {} | {} |".format(*row) for row in table if row not in listed)
+    assert sorted(listed) == sorted(table), f"docs/checks.md needs these rows:\n{rows}"
+    assert len({rule.id for rule in RULES}) == len(RULES)
+
+
+def test_there_are_twelve_clients_and_each_is_documented():
+    manual = read("docs/clients.md")
+    assert len([client for client in CLIENTS if f"| `{client}` |" in manual]) == 12

@@ -8,7 +8,6 @@ from install.installing import END, RECORD, REVIEW, START, notes
 from sdd.changes.proposals import commit
 from sdd.core.project import Project
 from sdd.core.schemas import validate
-from sdd.install.clients import CLIENTS
 from sdd.install.rules import rule_edits
 
 SKILLS = {path.name for path in (REPO / "skills").iterdir()} - {"sdd-companion"}
@@ -275,8 +274,3 @@ def test_it_speaks_portuguese(project):
     project.write("sdd.config.yaml", "language: pt-BR\n")
     result = project.run("install", "--client", "amp", code=3)
     assert "Instalar o sdd" in result.out and "nota: Amp" in result.err
-
-
-def test_there_are_twelve_clients_and_each_is_documented():
-    manual = (REPO / "docs/clients.md").read_text("utf-8")
-    assert len([client for client in CLIENTS if f"| `{client}` |" in manual]) == 12

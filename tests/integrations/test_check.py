@@ -158,3 +158,8 @@ def test_the_hook_runs_under_pre_commit(old, tmp_path):
         pytest.skip("pre-commit installs the hook with pip, which reaches no package index here")
     assert done.returncode == 1, done.stdout + done.stderr
     assert "docs/adr/0002-twin.md:1" in done.stdout and "0001-b" not in done.stdout
+
+
+def test_a_damaged_ledger_entry_fails_the_check(project):
+    project.write("docs/_project-intelligence/ledger/x.json", "{")
+    assert "ledger-damaged" in project.run("check", code=1).out

@@ -117,8 +117,3 @@ def test_a_summary_that_is_itself_too_large_is_refused(project):
 def test_memory_that_cannot_be_read_is_not_healthy(project):
     project.write(LOG, b"\0\1\2\0" * 9)
     assert not project.json("memory", "status")["healthy"]
-
-
-def test_a_damaged_ledger_entry_fails_the_check(project):
-    project.write("docs/_project-intelligence/ledger/x.json", "{")
-    assert "ledger-damaged" in project.run("check", code=1).out

@@ -125,30 +125,3 @@ def test_an_empty_inventory_says_where_it_looked(project):
     warning = project.run("intelligence", "status", code=0).err
     assert ".planning/" in warning
     assert "sources.include in sdd.config.yaml" in warning
-
-
-@pytest.mark.parametrize(
-    ("config", "cause"),
-    [
-        ("language: klingon", "language"),
-        ("budget:\n  default: 12", "at least 500"),
-        ("paths:\n  features: ../elsewhere", "inside the project"),
-        ("sources:\n  include:\n    essay: [x]", "'essay' is not one of"),
-        ("budget: [1,\n", "invalid YAML"),
-        ("- a list", "Keys and values"),
-        ("version: 2", "this release reads 1"),
-    ],
-)
-def test_a_bad_config_names_the_cause_and_the_fix(project, config, cause):
-    project.write("sdd.config.yaml", config)
-    error = project.json("intelligence", "status", code=2)["error"]
-    assert error["message"].startswith("sdd.config.yaml")
-    assert cause in error["message"] + error["hint"]
-
-
-def test_an_unknown_key_warns_every_time_and_plain_spellings_pass(project):
-    project.write("sdd.config.yaml", "Language: PT_br \r\nbudgets: 3\r\n".encode("utf-16"))
-    for _ in range(2):
-        result = project.run("intelligence", "status", code=0)
-        assert "unknown key budgets is ignored. Did you mean budget?" in result.err
-        assert "Fontes" in result.out

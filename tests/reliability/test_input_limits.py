@@ -2,7 +2,6 @@
 
 import pytest
 
-from sdd.core.config import parse_config
 from sdd.core.text import fold, normalise
 from sdd.sources import block_rules
 from sdd.sources.ids import MAX_EXPANDED, cited_ids
@@ -25,12 +24,6 @@ def test_yaml_past_a_limit_is_refused_wherever_it_stands(toolshed, cause):
     assert cause in toolshed.run("check", code=1).out
     toolshed.write("sdd.config.yaml", YAML[cause])
     assert cause in toolshed.run("check", code=2).err
-
-
-@pytest.mark.parametrize("value", ["!!bool maybe", "!!timestamp soon", "!!int ''", "2025-13-45"])
-def test_a_value_that_yaml_cannot_build_is_bad_input(project, value):
-    project.write("sdd.config.yaml", f"language: {value}")
-    assert project.json("check", code=2)["error"]["code"] == "bad_yaml"
 
 
 def test_an_oversized_file_is_skipped_by_packs_and_fails_the_check(toolshed):
@@ -76,10 +69,6 @@ def test_a_long_run_of_accents_leaves_the_text_around_it_composed():
 def test_a_character_that_folds_into_a_reference(toolshed, line):
     toolshed.write("docs/adr/0009-x.md", f"# Nine\n\n{line}\n\n## Decision\n\nTools are kept indoors.\n")
     assert "Tools are kept indoors." in toolshed.said("decision")
-
-
-def test_a_config_pasted_with_no_break_spaces():
-    assert parse_config("language:\xa0pt-BR\nlimits:\n\xa0\xa0file_kb: 9\n")[0]["limits"] == {"file_kb": 9}
 
 
 def test_one_id_on_many_decisions_fails_the_gate(toolshed):

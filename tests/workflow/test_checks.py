@@ -1,11 +1,7 @@
 """Each of the workflow's rules fires on its fault, and stays quiet on what is merely different."""
 
-import re
-
 import pytest
 
-from conftest import REPO
-from sdd.checks.table import RULES
 from workflow.flow import Flow, check, rules
 
 FAULTS = [
@@ -97,13 +93,3 @@ def test_adr_rules(project):
         ("adr-status-unknown", "docs/adr/0015-vague.md"),
         ("adr-link-broken", "docs/adr/0016-old.md"),
     }
-
-
-def test_the_manual_lists_every_rule_as_the_table_has_it():
-    listed = re.findall(
-        r"^\| `([\w-]+)` \| (\w+) \| (.*) \|$", (REPO / "docs/checks.md").read_text("utf-8"), re.M
-    )
-    table = [(rule.id, rule.severity, rule.summary.replace("<", "\\<")) for rule in RULES]
-    rows = "\n".join("| `{}` | {} | {} |".format(*row) for row in table if row not in listed)
-    assert sorted(listed) == sorted(table), f"docs/checks.md needs these rows:\n{rows}"
-    assert len({rule.id for rule in RULES}) == len(RULES)

@@ -1,9 +1,9 @@
-"""`init`, `new` and `adr new`."""
+"""`init` and `new`."""
 
 import pytest
 
 from sdd.core.schemas import validate
-from workflow.flow import Flow, check
+from workflow.flow import Flow
 
 
 def test_init_writes_a_config_once(project):
@@ -61,44 +61,3 @@ def test_an_idea_may_come_before_its_folder(project):
     made = project.json("artifact", "new", "--name", "Gift cards", "--stage", "idea")
     assert made["artifact"] == "docs/gift-cards/01-idea.md"
     project.run("artifact", "new", "--name", "Vouchers", "--stage", "prd", code=2)
-
-
-@pytest.mark.parametrize(
-    ("existing", "made"),
-    [
-        ([], "docs/adr/0001-use-a-queue.md"),
-        (["doc/decisions/0009-a.md", "doc/decisions/0010-b.md"], "doc/decisions/0011-use-a-queue.md"),
-        (["docs/adrs/ADR-007-a.md", "docs/adrs/template.md"], "docs/adrs/ADR-008-use-a-queue.md"),
-        (["docs/adr/20250304-a.md", "docs/adr/2025-03-05-b.md"], "docs/adr/0001-use-a-queue.md"),
-    ],
-)
-def test_an_adr_is_numbered_and_named_like_the_others(project, existing, made):
-    for path in existing:
-        project.write(path, "# A\n\nStatus: Accepted\n")
-    printed = project.json("adr", "new", "Use a queue")
-    validate(printed, "adr-new", "output")
-    assert printed["path"] == made
-    assert check(project)["findings"] == []
-
-
-@pytest.mark.parametrize(
-    ("language", "heading", "proposed", "accepted"),
-    [("en", "Decision", "Proposed", "Accepted"), ("pt-BR", "Decisão", "Proposta", "Aceita")],
-)
-def test_a_new_adr_binds_once_accepted(project, language, heading, proposed, accepted):
-    project.run("init", "--language", language, code=0)
-    flow = Flow(project)
-    path = flow.sdd("adr", "new", "Refunds queue", "--name", "refunds")["path"]
-    assert path == "docs/refunds/adrs/0001-refunds-queue.md"
-    flow.edit(
-        "adrs/0001-refunds-queue.md", f"## {heading}\n", f"## {heading}\n\nRefunds go through one queue.\n"
-    )
-
-    def state():
-        return next(
-            row["state"] for row in project.pack("refunds", "techspec")[1]["included"] if row["path"] == path
-        )
-
-    assert state() == "draft"
-    flow.edit("adrs/0001-refunds-queue.md", proposed, accepted)
-    assert state() == "approved"

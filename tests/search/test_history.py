@@ -1,0 +1,52 @@
+"""Which files git's history shows as renamed or deleted."""
+
+from documents import CODE
+from sdd.analysis.history import vanished
+from sdd.core.project import Project
+from sdd.learnings.index import open_index
+
+
+def gone(project):
+    return vanished(open_index(Project(project.root)))
+
+
+def test_vanished_follows_chains_and_forgets_what_came_back(project):
+    assert gone(project) == {}
+    for name in ("a", "dead", "back", "doomed"):
+        project.write(name, CODE.replace("line", name))
+    project.commit()
+    project.git("mv", "a", "b")
+    project.git("mv", "doomed", "moved")
+    project.git("rm", "dead", "back")
+    project.commit()
+    assert gone(project) == {"a": "b", "doomed": "moved", "dead": "", "back": ""}
+    project.git("mv", "b", "c d")
+    project.git("rm", "moved")
+    project.write("back", "again\n")
+    project.commit()
+    assert gone(project) == {"a": "c d", "b": "c d", "doomed": "", "moved": "", "dead": ""}
+
+
+def test_history_is_whole_on_both_sides_of_a_landmark(project, monkeypatch):
+    monkeypatch.setenv("GIT_AUTHOR_DATE", "2025-01-01T00:00:00Z")
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2025-01-01T00:00:00Z")
+    project.write("a", CODE)
+    project.commit()
+    project.git("mv", "a", "b")
+    project.commit()
+    while project.git("rev-parse", "HEAD")[:2] >= "04":
+        project.git("commit", "-qm", "Wait", "--allow-empty")
+    assert gone(project) == {"a": "b"}
+    project.git("mv", "b", "c")
+    project.commit()
+    assert gone(project) == {"a": "c", "b": "c"}
+
+
+def test_a_project_in_a_subfolder_has_its_own_paths(project):
+    project.write("api/sdd.config.yaml", "language: en\n")
+    project.write("api/a", CODE)
+    project.write("web/b", "b\n")
+    project.commit()
+    project.git("rm", "api/a", "web/b")
+    project.commit()
+    assert vanished(open_index(Project(project.root / "api"))) == {"a": ""}
