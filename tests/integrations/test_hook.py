@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from conftest import Sandbox
 from sdd.install.integrations import hook_settings
 
 SHELL = {"claude": "Bash", "codex": "Bash", "gemini": "run_shell_command"}
@@ -171,8 +172,6 @@ def test_a_fault_never_blocks(project, args, stdin):
 
 
 def test_the_project_is_the_one_that_the_call_names(shop, tmp_path):
-    from conftest import Sandbox
-
     stdin = "\ufeff" + payload(shop, "cursor", "sessionStart")  # PowerShell adds the mark
     result = Sandbox(tmp_path / "elsewhere").spawn("hook", stdin=stdin)
     assert result.code == 0 and "Refunds" in result.json["additional_context"]

@@ -177,7 +177,7 @@ def test_two_branches_that_each_archive_merge(tree):
 
 
 def test_the_agents_summary_is_used_with_its_links_and_gaps(tree):
-    summary = "We ran a trial of the [plan](plan.md). Ask ana@example.com."
+    summary = "We ran a trial of the [plan](plan.md). Ask support@example.com."
     tree.approved("memory", "archive", TRIAL, "--summary", "-", stdin=summary)
     text = tree.read(SYNTHESIS)
     assert "We ran a trial of the [plan](../../plan.md)" in text and "example.com" not in text

@@ -66,7 +66,7 @@ def test_a_note_cannot_approve_itself(project):
 
 
 def test_credentials_and_personal_data_stay_out_and_the_command_says_so(project):
-    values = [SECRET, "ana@example.com", "(11) 91234-5678", "529.982.247-25", "4111 1111 1111 1111"]
+    values = [SECRET, "support@example.com", "(11) 91234-5678", "529.982.247-25", "4111 1111 1111 1111"]
     project.write(
         "draft.txt", "senha: {}\nFalar com {} em {}, CPF {}, cartão {}".format(*values).encode("cp1252")
     )
@@ -77,7 +77,7 @@ def test_credentials_and_personal_data_stay_out_and_the_command_says_so(project)
     everything = out.encode() + b"".join(
         p.read_bytes() + bytes(p) for p in project.root.rglob("*") if p.is_file()
     )
-    assert not any(value.encode() in everything for value in (*values, "ana-example"))
+    assert not any(value.encode() in everything for value in (*values, "support-example"))
     assert "cartão".encode() in everything
 
 

@@ -120,11 +120,8 @@ def test_ways_to_write_a_status(project, head, state):
     "ids", ["RF-04..RF-06", "RF-04 through RF-06", "RF-04/05/06", "RF-04 a RF-06", "RF-04–06"]
 )
 def test_a_range_of_ids_is_expanded(project, ids):
-    project.write(
-        PRD,
-        "## Requisitos\n"
-        + "".join(f"- RF-0{n}: regra {w}\n" for n, w in enumerate("abcdefg", 1)).replace("regra ", "regra x"),
-    )
+    requirements = "".join(f"- RF-0{n}: regra x{letter}\n" for n, letter in enumerate("abcdefg", 1))
+    project.write(PRD, f"## Requisitos\n{requirements}")
     project.write("docs/frete/04-tasks.md", f"- [ ] T-01: Cobrir {ids}\n")
     pack, _ = project.pack("frete", "execution")
     assert [n for n in range(1, 8) if f"- RF-0{n}:" in pack] == [4, 5, 6]

@@ -122,11 +122,11 @@ ASSIGNMENTS = [
     "segredo = “{}”",
     "A senha é {}.",
     "The password is `{}`.",
-    "Ana's password: '{}'",
+    "The admin's password: '{}'",
     "Password (staging): {}",
     "| Senha | {} |",
     "| `DB_PASSWORD` | `{}` | the database |",
-    "| Usuário | Senha | Papel |\n|---|---|---|\n| ana | <pedir> | leitura |\n| admin | `{}` | tudo |",
+    "| Usuário | Senha | Papel |\n|---|---|---|\n| suporte | <pedir> | leitura |\n| admin | `{}` | tudo |",
     '{{"clientSecret": "{}", "a": 1}}',
     r"{{\"password\":\"{}\"}}",
     "'password' => '{}',",
@@ -141,7 +141,7 @@ ASSIGNMENTS = [
     "//r.test/:_authToken={}",
     "tool --password {} --verbose",
     "tool --api-key={}",
-    "password: {}\r\nuser: ana",
+    "password: {}\r\nuser: admin",
     "İ 図書館 senha: {}",
 ]
 VALUES = [

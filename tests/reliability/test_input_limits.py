@@ -1,4 +1,4 @@
-"""Files past a limit are named, and shapes that once took quadratic time or crashed are read."""
+"""Files past a limit are named, and shapes that invite quadratic time or a crash are read."""
 
 import pytest
 

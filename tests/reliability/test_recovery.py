@@ -141,12 +141,8 @@ def test_a_fault_at_any_step_leaves_the_old_state_or_the_new(project, tmp_path, 
     copies = count()
 
     def copy():
-        return Sandbox(
-            shutil.copytree(project.root, tmp_path / str(next(copies)) / "project", ignore=samples)
-        )
-
-    def samples(_folder, _names):
-        return ["hooks"]
+        target = tmp_path / str(next(copies)) / "project"
+        return Sandbox(shutil.copytree(project.root, target, ignore=shutil.ignore_patterns("hooks")))
 
     old, whole = state(project), copy()
     whole.run(*command, code=0)
