@@ -102,7 +102,9 @@ def test_an_edit_made_after_the_crash_is_kept_beside_the_earlier_text(tmp_path):
 
 def test_a_journal_that_lost_its_copies_deletes_no_only_copy(tmp_path):
     box, project = halfway(tmp_path)
-    for copy in box.root.glob(".sdd/journal/*.old"):
+    copies = list(box.root.glob(".sdd/journal/*.old"))
+    assert copies
+    for copy in copies:
         copy.unlink()
     recover(project)
     assert OLD["notes/a.md"] in box.files().values()

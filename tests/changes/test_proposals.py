@@ -92,7 +92,8 @@ def test_a_secret_beside_an_edit_is_neither_shown_nor_stored_nor_changed(project
     home = Project(project.root)
     edit = rewrite(home, "review.md", lambda text: text.replace("a.md", "b.md"))
     propose(home, "test", "Change", [edit])
-    assert not any(SECRET.encode() in path.read_bytes() for path in project.root.glob(".sdd/proposals/*"))
+    stored = [path.read_bytes() for path in project.root.glob(".sdd/proposals/*")]
+    assert stored and not any(SECRET.encode() in data for data in stored)
     patch = git_and_sdd_agree(project, [edit])
     assert SECRET not in patch and "[x](b.md)" in patch
     assert project.read("review.md") == f"MAIL_TOKEN={SECRET} in [x](b.md)\nnext\n"

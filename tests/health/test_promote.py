@@ -61,8 +61,9 @@ def test_promoted_statements_reach_packs_and_their_frame_does_not(rich, project,
 
 def test_nothing_changes_before_approval(rich, project):
     before = project.files()
-    for args in (["intelligence", "health"], ["intelligence", "metrics"], ["promote"], ["promote", "--all"]):
-        project.run(*args)
+    for args in (["intelligence", "health"], ["intelligence", "metrics"], ["promote"]):
+        project.run(*args, code=0)
+    rich.propose("--all")
     assert project.files() == before
 
 

@@ -168,7 +168,7 @@ def test_a_broken_config_silences_notes_but_not_the_guard(shop):
 def test_a_fault_never_blocks(project, args, stdin):
     result = project.run("hook", *args, stdin=stdin, code=0)
     assert not result.out or result.json.keys() == {"version", "error"}
-    assert "bug" not in result.err
+    assert "bug" not in result.out + result.err
 
 
 def test_the_project_is_the_one_that_the_call_names(shop, tmp_path):

@@ -40,7 +40,7 @@ def test_archiving_keeps_the_bytes_writes_a_synthesis_and_repairs_links(tree):
     validate(front, "synthesis", SYNTHESIS)
     assert (front["source"], front["sha256"]) == (TRIAL, hashlib.sha256(TRIAL_TEXT).hexdigest())
     assert "- Invoices are queued in Redis." in tree.read(SYNTHESIS)
-    assert "trial" not in targets(tree, "memory/sessions/index.md")[-1]
+    assert not any("trial" in path for path in targets(tree, "memory/sessions/index.md"))
     assert targets(tree, "memory/sessions/archive/index.md") == [SYNTHESIS, ORIGINAL]
     assert "memory/sessions/plan.md (1)" in proposal["summary"]
     assert tree.json("memory", "index")["changed"] == []

@@ -165,7 +165,7 @@ def test_commands_come_from_manifests_and_are_never_run(project):
         "cd a && cargo test",
         "cd b && go test ./...",
     }
-    assert "ran" not in project.files()
+    assert list(project.root.rglob("ran")) == []
 
 
 def test_statements_past_the_limit_are_not_dropped_silently(project):

@@ -15,6 +15,9 @@ FILES = {
     "AGENTS.md": "# Rules\n\n- Always send refunds with @ set.\n",
     "docs/adr/0001-mail.md": "# Mail refunds with @\n\nStatus: Accepted\n\n## Decision\n\n"
     "Send refunds from `src/mail.py` with @ set.\n\n## Consequences\n\n- Risk: @ may leak.\n",
+    "docs/adr/0002-queue.md": "# Queue with @\n\nStatus: Proposed\n\n## Decision\n\nQueue mail with @ set.\n",
+    "memory/sessions/trial.md": "# Trial with @\n\n## Decisions\n\n- Retry refunds with @ set.\n",
+    "memory/LOG.md": "# Log\n\n" + "- Sent a refund.\n" * 200 + "- Tried again with @ set.\n",
     "Makefile": "test: ## needs @\n\tpytest @\n",
     "package.json": '{"scripts": {"test": "jest @"}}',
     ".sdd/other.jsonl": '{"type": "decision", "summary": "Refunds use @"}\n',
@@ -41,10 +44,16 @@ ARGUMENTS = {
     "promote": [(), ("--all",)],
     "install": [("--client", "claude")],
     "completion": [("bash",)],
-    **{name: [NAME] for name in ("next", "trace", "decisions capture", "decisions coverage")},
-    **{f"memory {name}": [("docs/returns/07-review.md",)] for name in ("archive", "distill")},
+    "adr accept": [("2",)],
+    "conflicts report": [("docs/adr/0001-mail.md:7", "docs/refunds/03-techspec.md:5", "--why", "Odd")],
+    "decisions capture": [(*NAME, "--from-prd", "docs/refunds/02-prd.md")],
+    "memory add": [("--file", "memory/sessions/trial.md")],
+    "memory archive": [("memory/sessions/trial.md",)],
+    "memory distill": [("memory/LOG.md",)],
+    **{name: [NAME] for name in ("next", "trace", "decisions coverage")},
 }
 SERVERS = ("mcp", "hook")  # these wait for a request on standard input
+REFUSED = {"conflicts resolve", "memory confirm", "memory restore", "reject", "template eject"}  # no argument
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -71,6 +80,7 @@ def test_a_planted_secret_is_in_no_output_and_no_derived_file(project, seed):
     event = {"hook_event_name": "PreToolUse", "tool_name": "Edit", "tool_input": {"file_path": "src/mail.py"}}
     results["hook",] = project.spawn("hook", stdin=json.dumps(event | {"cwd": str(project.root)}))
 
+    assert {name for (name, *_), result in results.items() if result.code == 2} == REFUSED
     trace = secret[:12]  # a stem or a clipped statement would keep the start
     assert [call for call, result in results.items() if trace in result.out + result.err] == []
     assert sum(MARK in result.out for result in results.values()) >= 10

@@ -81,7 +81,7 @@ def everything(project):
         ("conflicts", "list"),
         ("context", "build", "--name", "x", "--stage", "idea"),
     ]
-    return learned, [project.run(*command).out for command in commands]
+    return learned, [project.run(*command, code=0).out for command in commands]
 
 
 @settings(max_examples=12)

@@ -23,7 +23,8 @@ LEARN = ("intelligence", "learn")
 
 
 def outputs(project):
-    return project.run(*PACK).out, project.run("search", "tool", "--json").out, project.learned_undated()
+    pack, found = project.run(*PACK, code=0), project.run("search", "tool", "--json", code=0)
+    return pack.out, found.out, project.learned_undated()
 
 
 def in_bytes(change):

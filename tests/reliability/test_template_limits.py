@@ -47,7 +47,7 @@ def test_a_runaway_override_is_refused(toolshed, name):
 
 def test_ejecting_every_template_changes_no_output(toolshed):
     commands = [(*BUILD, "techspec"), (*BUILD, "review"), ("intelligence", "health"), ("search", "tool")]
-    before = [toolshed.run(*command) for command in commands]
+    before = [toolshed.run(*command, code=0) for command in commands]
     shutil.copytree(REPO / "templates", toolshed.root / ".agents/sdd/templates")
     (toolshed.root / ".git/info/exclude").write_text(".agents\n")
     assert [toolshed.run(*command) for command in commands] == before
