@@ -76,7 +76,7 @@ def test_the_latest_amendment_is_given_with_the_decision(project):
 
 def test_each_file_is_an_adr_and_a_template_is_none(project):
     for name in ("20250304-queue", "0014-tls", "0014-logs", "template", "0000-template", "README"):
-        adr(project, f"{name}", f"About {name}.")
+        adr(project, name, f"About {name}.")
     assert project.json("intelligence", "status")["sources"] == {"adr": 3}
     pack, _ = cite(project, "ADR-14")
     assert "About 0014-tls." in pack
