@@ -3,11 +3,11 @@
 from documents import CODE
 from sdd.analysis.history import vanished
 from sdd.core.project import Project
-from sdd.learnings.index import open_index
+from sdd.learnings.index import Index
 
 
 def gone(project):
-    return vanished(open_index(Project(project.root)))
+    return vanished(Index(Project(project.root)))
 
 
 def test_vanished_follows_chains_and_forgets_what_came_back(project):
@@ -49,4 +49,4 @@ def test_a_project_in_a_subfolder_has_its_own_paths(project):
     project.commit()
     project.git("rm", "api/a", "web/b")
     project.commit()
-    assert vanished(open_index(Project(project.root / "api"))) == {"a": ""}
+    assert vanished(Index(Project(project.root / "api"))) == {"a": ""}

@@ -12,9 +12,8 @@ from sdd.checks.decisions.citations import citations, key, plain_hyphens
 from sdd.checks.decisions.gate import Papers
 from sdd.checks.decisions.phrases import NOT_MET, UNPROVEN, plain
 from sdd.checks.decisions.plans import UNNAMED
-from sdd.checks.decisions.rules import excerpt
 from sdd.checks.decisions.wording import judge
-from sdd.checks.findings import Finding
+from sdd.checks.findings import Finding, excerpt
 from sdd.core.text import one_line
 from sdd.learnings.terms import terms
 from sdd.sources.ids import cited_ids
@@ -64,7 +63,7 @@ class Trace:
 
     def findings(self) -> Iterator[Finding]:
         """Gaps in the stages that the feature has reached."""
-        own = self.papers.feature.layout == "sdd"  # elsewhere, a match by words is too unsure to report
+        own = self.papers.feature.is_own  # elsewhere, a match by words is too unsure to report
         for row in self.requirements:
             if row["status"] == "no_task" and self.papers.plans and (own or row["id"]):
                 yield rules.NO_TASK.at(row["path"], row["line"], f"no task cites {_named(row)}")
@@ -114,7 +113,7 @@ class Trace:
 
     def _tasks(self, item: Item) -> list[Row]:
         # Other kits cite a requirement once, above the group of tasks that deliver it.
-        places = ("task",) if self.papers.feature.layout == "sdd" else ("task", "outline")
+        places = ("task",) if self.papers.feature.is_own else ("task", "outline")
         sentences = [sentence for sentence in self.papers.sentences if sentence.place == "task"]
         if named := _KIRO_NAME.match(item.id):
             number = re.compile(rf"(?<![\d.]){named[1]}(?!\d)")

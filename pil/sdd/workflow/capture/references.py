@@ -3,21 +3,20 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from sdd.analysis.roadmap import Entry
 from sdd.checks.decisions.form import entry_paths, locate, paths_in
 from sdd.checks.decisions.spec import Spec
 from sdd.core.errors import SddError
 from sdd.core.project import Project
-from sdd.core.templates import words_of
+from sdd.core.templates import words_for
 from sdd.core.text import one_line
 from sdd.learnings.index import Index
 from sdd.learnings.prose import plain
 from sdd.sources.ids import adr_refs
 from sdd.sources.model import Feature
+from sdd.workflow.capture.decisions import Record
 
-Record = dict[str, Any]
 _OUTPUT = re.compile(r"(?:PLAN|SUMMARY|CONTEXT)\.md$")
 
 
@@ -30,7 +29,7 @@ def references(
     entry: Entry | None,
 ) -> list[Record]:
     """Those given, then the SPEC.md, the roadmap's, and each ADR that the roadmap or `texts` name."""
-    project, t = index.project, words_of("decisions", index.project.config["language"])
+    project, t = index.project, words_for(index.project, "decisions")
     rows = [
         (_full_path(project, feature, row["path"]), row["description"], row.get("topic", t["general"]))
         for row in given
