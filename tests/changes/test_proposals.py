@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conftest import Sandbox
+from documents import SECRET
 from sdd.changes.edits import Delete, Move, Write, rewrite
 from sdd.changes.proposals import Decision, apply, commit, diff, load, pending, propose, reject
 from sdd.core.errors import SddError
@@ -18,7 +19,6 @@ from sdd.sources.ledger import damaged, entries
 
 YES = Decision("Tester", "chat", "")
 TEXT = "# Decisões\n\nfirst\nsecond\n"
-SECRET = "k9" + "Zq4" * 6
 
 
 def git_and_sdd_agree(box, edits):
@@ -37,7 +37,7 @@ def git_and_sdd_agree(box, edits):
     for path, content in before.items():
         box.write(path, content)
     apply(home, load(home, proposal.id), YES)
-    assert {path: data for path, data in box.files().items() if "/ledger/" not in path} == by_git
+    assert box.outside_ledger() == by_git
     return patch
 
 
@@ -92,7 +92,8 @@ def test_a_secret_beside_an_edit_is_neither_shown_nor_stored_nor_changed(project
     home = Project(project.root)
     edit = rewrite(home, "review.md", lambda text: text.replace("a.md", "b.md"))
     propose(home, "test", "Change", [edit])
-    assert not any(SECRET.encode() in path.read_bytes() for path in project.root.glob(".sdd/proposals/*"))
+    stored = [path.read_bytes() for path in project.root.glob(".sdd/proposals/*")]
+    assert stored and not any(SECRET.encode() in data for data in stored)
     patch = git_and_sdd_agree(project, [edit])
     assert SECRET not in patch and "[x](b.md)" in patch
     assert project.read("review.md") == f"MAIL_TOKEN={SECRET} in [x](b.md)\nnext\n"

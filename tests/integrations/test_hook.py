@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from conftest import Sandbox
 from sdd.install.integrations import hook_settings
 
 SHELL = {"claude": "Bash", "codex": "Bash", "gemini": "run_shell_command"}
@@ -167,12 +168,10 @@ def test_a_broken_config_silences_notes_but_not_the_guard(shop):
 def test_a_fault_never_blocks(project, args, stdin):
     result = project.run("hook", *args, stdin=stdin, code=0)
     assert not result.out or result.json.keys() == {"version", "error"}
-    assert "bug" not in result.err
+    assert "bug" not in result.out + result.err
 
 
 def test_the_project_is_the_one_that_the_call_names(shop, tmp_path):
-    from conftest import Sandbox
-
     stdin = "\ufeff" + payload(shop, "cursor", "sessionStart")  # PowerShell adds the mark
     result = Sandbox(tmp_path / "elsewhere").spawn("hook", stdin=stdin)
     assert result.code == 0 and "Refunds" in result.json["additional_context"]
@@ -193,9 +192,7 @@ def test_the_reason_is_in_the_projects_language(project):
     ],
 )
 def test_install_proposes_the_hooks(project, client, path, events, timeout):
-    proposal = project.json("install", "--client", client, "--hooks", code=3)["proposal"]
-    assert not (project.root / path).exists()
-    project.run("approve", proposal["id"], "--yes", code=0)
+    project.approved("install", "--client", client, "--hooks")
     hooks = json.loads(project.read(path))["hooks"]
     assert hooks.keys() == events
     for [entry] in hooks.values():

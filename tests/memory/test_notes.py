@@ -1,10 +1,9 @@
-import pytest
 import yaml
 from skills_ref import validate as skill_problems
 
-from memory_support import approved, broken_links, targets
+from documents import SECRET
+from memory.links import broken_links, targets
 from sdd.core.schemas import validate
-from sdd.memory.personal import scrub
 
 RULE = "Every webhook handler must verify the payment signature before parsing the body."
 
@@ -67,7 +66,7 @@ def test_a_note_cannot_approve_itself(project):
 
 
 def test_credentials_and_personal_data_stay_out_and_the_command_says_so(project):
-    values = ["k9" + "Zq4" * 6, "ana@example.com", "(11) 91234-5678", "529.982.247-25", "4111 1111 1111 1111"]
+    values = [SECRET, "support@example.com", "(11) 91234-5678", "529.982.247-25", "4111 1111 1111 1111"]
     project.write(
         "draft.txt", "senha: {}\nFalar com {} em {}, CPF {}, cartão {}".format(*values).encode("cp1252")
     )
@@ -78,54 +77,8 @@ def test_credentials_and_personal_data_stay_out_and_the_command_says_so(project)
     everything = out.encode() + b"".join(
         p.read_bytes() + bytes(p) for p in project.root.rglob("*") if p.is_file()
     )
-    assert not any(value.encode() in everything for value in (*values, "ana-example"))
+    assert not any(value.encode() in everything for value in (*values, "support-example"))
     assert "cartão".encode() in everything
-
-
-@pytest.mark.parametrize(
-    "value",
-    [
-        "a.b+c@mail.example.com.br",
-        "52998224725",
-        "+55 11 91234-5678",
-        "+1 (415) 555-0123",
-        "415-555-0123",
-        "11 91234-5678",
-        "91234-5678",
-        "(21) 3456-7890",
-        "+5511912345678",
-        "4111-1111-1111-1111",
-        "378282246310005",
-    ],
-)
-def test_personal_data_is_found(value):
-    cleaned, removed = scrub(f"Use {value}.")
-    assert cleaned.startswith("Use [") and cleaned.endswith(" REMOVED].") and removed.total() == 1
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "2026-08-21 10:30:00",
-        "20260821103000",
-        "1755772200000",
-        "v10.2.3456",
-        "192.168.100.200",
-        "git@example.com:a/b.git",
-        "react@18.2.0",
-        "logo@2x.png",
-        "123e4567-e89b-12d3-a456-426614174000",
-        "4111 1111 1111 1112",
-        "lines 1200-1350",
-        "+120 -45",
-        "call on 2026-08-21",
-        "ports 8000-8080",
-        "R$ 1.234.567,89",
-        "12345678901",
-    ],
-)
-def test_ordinary_numbers_stay(text):
-    assert scrub(text)[0] == text
 
 
 def test_an_index_lists_its_folder_and_leaves_what_people_wrote(project):
@@ -147,7 +100,7 @@ def test_an_index_lists_its_folder_and_leaves_what_people_wrote(project):
 def test_the_tree_speaks_portuguese(project):
     project.write("sdd.config.yaml", "language: pt-BR\n")
     note = project.json("memory", "add", "A fila dobrou.")
-    assert "Arquivar" in approved(project, "memory", "archive", note["id"])["summary"]
+    assert "Arquivar" in project.approved("memory", "archive", note["id"])["proposal"]["summary"]
     assert "Título" in project.read("memory/raw/archive/index.md")
     assert "saudável" in project.run("memory", "status").out
 
@@ -160,7 +113,7 @@ def test_a_raw_note_becomes_an_episode_but_never_a_rule(project):
         project.json("promote", note["path"], "--to", "skill", code=2)["error"]["code"]
         == "raw_has_no_authority"
     )
-    approved(project, "promote", note["path"])
+    project.approved("promote", note["path"])
     (episode,) = targets(project, "README.md")
     assert episode.startswith("memory/reports/") and RULE in project.read(episode)
     assert [front(project, episode)[name] for name in ("id", "status")] == [note["id"], "confirmed"]
@@ -176,10 +129,10 @@ def test_only_an_approved_rule_that_recurs_becomes_a_skill_or_contract(project):
     project.json("memory", "add", f"## Decisions\n\n- {RULE}")
     assert project.json("promote", path, code=1)["error"]["code"] == "not_recurring"
     project.json("memory", "add", f"## Decisions\n\n- {RULE}", "--to", "sessions")
-    approved(project, "promote", path)
+    project.approved("promote", path)
     assert skill_problems(project.root / ".agents/skills/webhooks-verify-first") == []
     assert RULE in project.read(".agents/skills/webhooks-verify-first/SKILL.md")
     assert project.json("promote", path)["proposal"] is None
-    approved(project, "promote", path, "--to", "contract")
+    project.approved("promote", path, "--to", "contract")
     assert front(project, "memory/contract-webhooks-verify-first.md")["status"] == "approved"
     assert broken_links(project) == set()

@@ -14,10 +14,6 @@ def row(manifest, path):
     return next(row for row in manifest["included"] if row["path"] == path)
 
 
-def essence(records):
-    return [{key: value for key, value in record.items() if key != "learned_at"} for record in records]
-
-
 @pytest.mark.parametrize(
     "saved",
     [
@@ -33,10 +29,10 @@ def essence(records):
 )
 def test_any_way_of_saving_reads_like_the_clean_file(project, saved):
     project.write(PRD, FRETE)
-    clean = essence(project.learned())
+    clean = project.learned_undated()
     project.write(PRD, saved)
 
-    assert essence(project.learned()) == clean
+    assert project.learned_undated() == clean
     assert [record["summary"] for record in clean] == ["O cálculo é por região."]
     assert row(project.pack("frete", "techspec")[1], PRD)["state"] == "draft"
     assert project.files()[PRD] == saved
@@ -124,11 +120,8 @@ def test_ways_to_write_a_status(project, head, state):
     "ids", ["RF-04..RF-06", "RF-04 through RF-06", "RF-04/05/06", "RF-04 a RF-06", "RF-04–06"]
 )
 def test_a_range_of_ids_is_expanded(project, ids):
-    project.write(
-        PRD,
-        "## Requisitos\n"
-        + "".join(f"- RF-0{n}: regra {w}\n" for n, w in enumerate("abcdefg", 1)).replace("regra ", "regra x"),
-    )
+    requirements = "".join(f"- RF-0{n}: regra x{letter}\n" for n, letter in enumerate("abcdefg", 1))
+    project.write(PRD, f"## Requisitos\n{requirements}")
     project.write("docs/frete/04-tasks.md", f"- [ ] T-01: Cobrir {ids}\n")
     pack, _ = project.pack("frete", "execution")
     assert [n for n in range(1, 8) if f"- RF-0{n}:" in pack] == [4, 5, 6]

@@ -75,13 +75,13 @@ EDITS = st.lists(
 
 
 def everything(project):
-    learned = [record | {"learned_at": None} for record in project.learned()]
+    learned = project.learned_undated()
     commands = [
         ("search", "orders"),
         ("conflicts", "list"),
         ("context", "build", "--name", "x", "--stage", "idea"),
     ]
-    return learned, [project.run(*command).out for command in commands]
+    return learned, [project.run(*command, code=0).out for command in commands]
 
 
 @settings(max_examples=12)

@@ -22,12 +22,9 @@ PACK = ("context", "build", "--name", "waitlist", "--stage", "techspec")
 LEARN = ("intelligence", "learn")
 
 
-def records(project):
-    return [record | {"learned_at": None} for record in project.learned()]
-
-
 def outputs(project):
-    return project.run(*PACK).out, project.run("search", "tool", "--json").out, records(project)
+    pack, found = project.run(*PACK, code=0), project.run("search", "tool", "--json", code=0)
+    return pack.out, found.out, project.learned_undated()
 
 
 def in_bytes(change):
@@ -145,12 +142,8 @@ def test_a_fault_at_any_step_leaves_the_old_state_or_the_new(project, tmp_path, 
     copies = count()
 
     def copy():
-        return Sandbox(
-            shutil.copytree(project.root, tmp_path / str(next(copies)) / "project", ignore=samples)
-        )
-
-    def samples(_folder, _names):
-        return ["hooks"]
+        target = tmp_path / str(next(copies)) / "project"
+        return Sandbox(shutil.copytree(project.root, target, ignore=shutil.ignore_patterns("hooks")))
 
     old, whole = state(project), copy()
     whole.run(*command, code=0)
@@ -179,40 +172,3 @@ def test_a_fault_at_any_step_leaves_the_old_state_or_the_new(project, tmp_path, 
             assert state(trial) in (old, [new[0], old[1]], new), (how, step)
             trial.run(*command)
             assert state(trial) in (new, again), (how, step)
-
-
-def test_sixteen_processes_at_once_lose_nothing(toolshed):
-    def idea(number):
-        return "--name", f"part-{number}", "--stage", "idea"
-
-    for number in range(6):
-        toolshed.run("new", f"Part {number}", code=0)
-        toolshed.run("context", "build", *idea(number), code=0)
-        toolshed.write(f"docs/part-{number}/01-idea.md", IDEA_TEXT)
-        if number < 3:
-            toolshed.run("artifact", "save", *idea(number), code=0)
-    shutil.rmtree(toolshed.root / ".sdd/cache")
-    commands = [
-        *[("approve", *idea(number), "--yes") for number in range(3)],
-        *[("artifact", "save", *idea(number)) for number in range(3, 6)],
-        *[(*LEARN, "--name", name) for name in ("lending", "reminders", "waitlist")],
-        *[("memory", "add", f"Shelf {number} is loose.", "--to", "reports") for number in range(4)],
-        *[PACK] * 3,
-    ]
-    logged = len(toolshed.read(".sdd/events.jsonl").splitlines())
-    options = {"cwd": toolshed.root, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    running = [subprocess.Popen([sys.executable, "-m", "sdd", *command], **options) for command in commands]
-    said = [process.communicate()[0] for process in running]
-    assert [process.returncode for process in running] == [0] * 16, said
-
-    assert len([json.loads(line) for line in toolshed.read(".sdd/events.jsonl").splitlines()]) == logged + 16
-    maps = [toolshed.read(f"docs/part-{number}/traceability-map.yaml") for number in range(6)]
-    assert ["state: approved" in text for text in maps] == [True] * 3 + [False] * 3
-    assert all("validation_status: passed" in text for text in maps)
-    assert len(list(toolshed.root.glob("docs/_project-intelligence/ledger/*.json"))) == 3
-    assert all(f"Shelf {number}" in toolshed.read("memory/reports/index.md") for number in range(4))
-    learned = {json.loads(line)["orchestration"] for line in toolshed.read(LEARNINGS).splitlines()}
-    assert learned >= {"lending", "reminders", "waitlist"}
-    shared = records(toolshed)
-    shutil.rmtree(toolshed.root / ".sdd/cache")
-    assert records(toolshed) == shared

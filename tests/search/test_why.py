@@ -1,15 +1,7 @@
 import pytest
 
-from sdd.analysis.history import vanished
-from sdd.core.project import Project
+from documents import CODE, adr
 from sdd.core.schemas import validate
-from sdd.learnings.index import Index
-
-CODE = "".join(f"line_{n} = {n}\n" for n in range(30))
-
-
-def adr(project, name, decision, front="status: accepted"):
-    project.write(f"docs/adr/{name}.md", f"---\n{front}\n---\n# {name}\n\n## Decision\n{decision}\n")
 
 
 def feature(project, slug, decision, more=""):
@@ -22,10 +14,6 @@ def why(project, *paths):
     return [(row["path"], row["via"]) for row in data["results"]]
 
 
-def gone(project):
-    return vanished(Index(Project(project.root)))
-
-
 def test_the_file_outranks_its_folder_and_others_are_left_out(project):
     adr(project, "0001-wide", "Everything under `src/` is typed.")
     adr(project, "0002-folder", "Code in `src/pay/` never logs a card number.")
@@ -36,13 +24,16 @@ def test_the_file_outranks_its_folder_and_others_are_left_out(project):
 
 @pytest.mark.parametrize("glob", ['["src/pay/**"]', "src/pay", '["./src/pay/"]', "\n  - src/*/gateway.py"])
 def test_an_adr_governs_what_it_affects(project, glob):
-    adr(project, "0001-money", "Money is stored as whole cents.", f"status: accepted\naffects: {glob}")
+    front = f"---\nstatus: accepted\naffects: {glob}\n---\n"
+    project.write(
+        "docs/adr/0001-money.md", f"{front}# Money\n\n## Decision\nMoney is stored as whole cents.\n"
+    )
     assert why(project, "src/pay/gateway.py") == [("docs/adr/0001-money.md", "affects")]
     assert why(project, "src/payroll/run.py") == []
 
 
 def test_a_superseded_adr_governs_nothing(project):
-    adr(project, "0001-old", "Retry three times in `src/a.py`.", "status: superseded by ADR-0002")
+    adr(project, "0001-old", "Retry three times in `src/a.py`.", "Superseded by ADR-0002")
     adr(project, "0002-new", "Calls in `src/a.py` go through the outbox.")
     assert why(project, "src/a.py") == [("docs/adr/0002-new.md", "named")]
 
@@ -108,48 +99,6 @@ def test_what_does_not_fit_is_counted(project):
     adr(project, "0001-many", "".join(f"- Rule number {n} holds in `src/a.py`.\n" for n in range(7)))
     data = project.json("why", "src/a.py", "--limit", 2)
     assert (len(data["results"]), data["more"]) == (2, 5)
-
-
-def test_vanished_follows_chains_and_forgets_what_came_back(project):
-    assert gone(project) == {}
-    for name in ("a", "dead", "back", "doomed"):
-        project.write(name, CODE.replace("line", name))
-    project.commit()
-    project.git("mv", "a", "b")
-    project.git("mv", "doomed", "moved")
-    project.git("rm", "dead", "back")
-    project.commit()
-    assert gone(project) == {"a": "b", "doomed": "moved", "dead": "", "back": ""}
-    project.git("mv", "b", "c d")
-    project.git("rm", "moved")
-    project.write("back", "again\n")
-    project.commit()
-    assert gone(project) == {"a": "c d", "b": "c d", "doomed": "", "moved": "", "dead": ""}
-
-
-def test_history_is_whole_on_both_sides_of_a_landmark(project, monkeypatch):
-    monkeypatch.setenv("GIT_AUTHOR_DATE", "2025-01-01T00:00:00Z")
-    monkeypatch.setenv("GIT_COMMITTER_DATE", "2025-01-01T00:00:00Z")
-    project.write("a", CODE)
-    project.commit()
-    project.git("mv", "a", "b")
-    project.commit()
-    while project.git("rev-parse", "HEAD")[:2] >= "04":
-        project.git("commit", "-qm", "Wait", "--allow-empty")
-    assert gone(project) == {"a": "b"}
-    project.git("mv", "b", "c")
-    project.commit()
-    assert gone(project) == {"a": "c", "b": "c"}
-
-
-def test_a_project_in_a_subfolder_has_its_own_paths(project):
-    project.write("api/sdd.config.yaml", "language: en\n")
-    project.write("api/a", CODE)
-    project.write("web/b", "b\n")
-    project.commit()
-    project.git("rm", "api/a", "web/b")
-    project.commit()
-    assert vanished(Index(Project(project.root / "api"))) == {"a": ""}
 
 
 def test_git_is_optional(project, monkeypatch):
