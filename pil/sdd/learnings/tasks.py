@@ -42,7 +42,7 @@ def tasks_in(document: Document, path: str) -> list[Statement]:
 
 def _plan(document: Document, name: str) -> Statement:
     """A GSD plan is one unit of work; its inner tasks are its steps."""
-    number = re.search(r"\d[\w.-]{0,100}?(?=-PLAN|\.md)", name, re.I)
+    number = re.search(r"(?<!\d)\d[\w.-]{0,100}?(?=-PLAN|\.md)", name, re.I)
     objective = next(
         (b for b in document.blocks if b.kind == "paragraph" and b.scope[:1] == ("<objective>",)), None
     )

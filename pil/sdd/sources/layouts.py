@@ -89,9 +89,9 @@ _PROJECT_FILES = {
     "roadmap": r"\.planning/(?:ROADMAP|MILESTONES|milestones/[^/]+)\.md|\.kiro/steering/roadmap\.md",
     "rules": r"(?:AGENTS|CLAUDE|GEMINI)\.md|\.(?:cursor|windsurf|cline)rules"
     r"|(?:memory|\.specify)/constitution\.md|\.github/copilot-instructions\.md|\.junie/guidelines\.md"
-    r"|openspec/project\.md|(?:\.\w+/(?:rules|steering|instructions)|\.clinerules)/(?!sdd[.-]).*\.mdc?",
+    r"|openspec/project\.md|(?:\.\w+/(?:rules|steering|instructions)|\.clinerules)/(?!sdd[.-]).{0,300}\.mdc?",
     "procedural": r"\.\w+/skills/(?!sdd[/-])[^/]+/SKILL\.md",
-    "spec": r"openspec/specs/.*\.md|\.planning/REQUIREMENTS\.md",
+    "spec": r"openspec/specs/.{0,300}\.md|\.planning/REQUIREMENTS\.md",
     "note": r"\.planning/STATE\.md",  # a running copy of what the phases say
     "research": r"\.planning/research/[^/]+\.md",
     "project": r"\.planning/(?:(?:codebase|todos/pending)/)?[^/]+\.md",

@@ -31,10 +31,7 @@ class Use(NamedTuple):
     sentence: Sentence
     cited: Citation
     following: str
-
-    @property
-    def line(self) -> int:
-        return self.sentence.line + self.sentence.text.count("\n", 0, self.cited.start)
+    line: int
 
     @property
     def task(self) -> tuple[str, str]:
@@ -95,8 +92,10 @@ class Papers:
             goes_on = (
                 after and sentence.place == "task" and after[0][3:5] == sentence[3:5] and not found[at + 1]
             )
+            line, counted = sentence.line, 0
             for cited in found[at]:
-                yield Use(at, sentence, cited, after[0].text if goes_on else "")
+                line, counted = line + sentence.text.count("\n", counted, cited.start), cited.start
+                yield Use(at, sentence, cited, after[0].text if goes_on else "", line)
 
     def uses_of(self, *written: str) -> list[Use]:
         """The citations of an ID, without those that say that they mean another feature's."""
@@ -163,12 +162,15 @@ def _trace(decision: Decision, papers: Papers) -> tuple[dict[str, Any], list[Fin
     judged = [(use, judge(use.sentence, use.cited, use.following, decision.detail)) for use in uses]
     kept = [use for use, verdict in judged if verdict == "delivers" and use.sentence.place != "aside"]
     tasks = [use for use in kept if use.sentence.place == "task"]
-    short = [
-        (use, verdict)
-        for use, verdict in judged
+    # A sentence counts once, however often it repeats the ID.
+    short = {
+        (use.order, verdict): use
+        for use, verdict in reversed(judged)
         if verdict != "delivers" and "<option>" not in use.sentence.scope
-    ]
-    findings = [_shortfall(decision, use, verdict, tasks) for use, verdict in short]
+    }
+    takers = list({use.order: use for use in tasks}.values()) if short else []
+    finishers = [use for use in takers if FINISHES.search(plain(use.sentence.text))]
+    findings = [_shortfall(decision, short[at], at[1], takers, finishers) for at in sorted(short)]
     blocked = any(finding.severity == "error" for finding in findings)
     if kept and not tasks and not blocked:
         message = f"{decision.id} is cited here, but in no task's work"
@@ -200,18 +202,18 @@ def _points(decision: Decision, papers: Papers) -> list[str]:
     return [name for point in points if key(name := f"{decision.id}.{point}") not in papers.declared]
 
 
-def _shortfall(decision: Decision, use: Use, verdict: Verdict, tasks: list[Use]) -> Finding:
+def _shortfall(
+    decision: Decision, use: Use, verdict: Verdict, tasks: list[Use], finishers: list[Use]
+) -> Finding:
     """A blocker, unless the sentence only hands the decision to another task of this feature."""
     said = plain(f"{use.sentence.text} {use.following}")
     quote = excerpt(
         use.sentence.text if use.cited.start < 100 else "…" + use.sentence.text[use.cited.start - 60 :], 160
     )
+    if not ANOTHER_TASK.search(said) and use.sentence.place != "aside":
+        tasks = [other for other in finishers if other.order > use.order] if verdict == "reduces" else []
     for other in () if ANOTHER_FEATURE.search(said) else tasks:
-        apart = other.task != use.task if use.sentence.place == "task" else other.task[0] != use.task[0]
-        finishes = (
-            verdict == "reduces" and other.order > use.order and FINISHES.search(plain(other.sentence.text))
-        )
-        if apart and (finishes or ANOTHER_TASK.search(said) or use.sentence.place == "aside"):
+        if other.task != use.task if use.sentence.place == "task" else other.task[0] != use.task[0]:
             message = f"{decision.id} is left to {other.sentence.path}:{other.line}: {quote}"
             return rules.HANDED_ON.at(use.sentence.path, use.line, message)
     if verdict == "declines":
