@@ -9,6 +9,7 @@ from conftest import REPO
 from sdd.checks.table import RULES
 from sdd.core.schemas import FOLDER, schema
 from sdd.install.clients import CLIENTS
+from sdd.learnings.headings import meaning_of
 from sdd.sources.layouts import KINDS
 
 PAGES = [REPO / "README.md", REPO / "AGENTS.md", *sorted(REPO.glob("docs/**/*.md"))]
@@ -72,3 +73,10 @@ def test_the_manual_lists_every_rule_as_the_table_has_it():
 def test_there_are_twelve_clients_and_each_is_documented():
     manual = read("docs/clients.md")
     assert len([client for client in CLIENTS if f"| `{client}` |" in manual]) == 12
+
+
+def test_the_listed_headings_give_their_types():
+    rows = re.findall(r"^\| `(\w+)` \| (.+) \| (.+) \|$", read("docs/adopting.md"), re.M)
+    listed = {name: type for type, *names in rows for name in ", ".join(names).split(", ")}
+    assert len(listed) > 30
+    assert {name: meaning_of(name).type for name in listed} == listed

@@ -110,3 +110,10 @@ def test_commands_and_flags_exist(path):
 def test_the_check_can_fail(text, fault):
     (found,) = faults_in(text, is_template=True)
     assert found.endswith(fault)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("health", "intelligence health"), ("memory arhive", "memory archive")]
+)
+def test_an_unknown_command_names_the_one_meant(project, typed, meant):
+    assert f"Did you mean `sdd {meant}`?" in project.run(*typed.split(), code=2).err

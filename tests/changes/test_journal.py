@@ -11,7 +11,8 @@ from conftest import Sandbox
 from faults import failing, killed_at
 from sdd.changes.edits import Delete, Move, Write
 from sdd.changes.journal import PLAN, recover
-from sdd.changes.proposals import Decision, apply, commit, propose
+from sdd.changes.ledger import Decision
+from sdd.changes.proposals import apply, commit, propose
 from sdd.core.errors import SddError
 from sdd.core.project import Project
 from sdd.core.schemas import validate

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from conftest import Sandbox
 from documents import SECRET
 from sdd.changes.edits import Delete, Move, Write, rewrite
-from sdd.changes.proposals import Decision, apply, commit, diff, load, pending, propose, reject
+from sdd.changes.ledger import Decision
+from sdd.changes.proposals import apply, commit, diff, load, pending, propose, reject
 from sdd.core.errors import SddError
 from sdd.core.project import Project
 from sdd.core.schemas import validate

@@ -67,7 +67,9 @@ def test_check_reports_gaps_only_in_the_stages_reached(feature):
     feature.write("docs/feed/07-review.md", REVIEW)
     assert [(f["rule"], f["line"]) for f in found(feature)] == [
         *(("requirement-without-task", line) for line in (7, 8)),
-        *(("criterion-without-evidence", line) for line in (13, 14, 16)),
+        *(("criterion-without-evidence", line) for line in (13, 14)),
+        ("review-not-ready", 15),
+        ("criterion-without-evidence", 16),
     ]
 
 

@@ -274,3 +274,10 @@ def test_it_speaks_portuguese(project):
     project.write("sdd.config.yaml", "language: pt-BR\n")
     result = project.run("install", "--client", "amp", code=3)
     assert "Instalar o sdd" in result.out and "nota: Amp" in result.err
+
+
+def test_only_the_latest_install_waits(project):
+    full = project.json("install", code=3)["proposal"]["id"]
+    companion = project.json("install", "--companion", code=3)["proposal"]["id"]
+    assert [item["id"] for item in project.json("approve", code=3)["waiting"]] == [companion]
+    assert project.json("approve", full, "--yes", code=2)["error"]["code"] == "unknown_proposal"

@@ -136,3 +136,11 @@ def test_only_an_approved_rule_that_recurs_becomes_a_skill_or_contract(project):
     project.approved("promote", path, "--to", "contract")
     assert front(project, "memory/contract-webhooks-verify-first.md")["status"] == "approved"
     assert broken_links(project) == set()
+
+
+def test_a_promoted_skill_reaches_a_client_with_its_own_folder(project):
+    project.write("CLAUDE.md", "# Notes\n")
+    project.write("memory/decisions/hooks.md", f"# Hooks\n\nStatus: approved\n\n## Decision\n\n- {RULE}\n")
+    project.json("memory", "add", f"## Decisions\n\n- {RULE}", "--to", "sessions")
+    project.approved("promote", "memory/decisions/hooks.md")
+    assert RULE in project.read(".claude/skills/hooks/SKILL.md")

@@ -40,3 +40,9 @@ def test_a_value_that_yaml_cannot_build_is_bad_input(project, value):
 
 def test_a_config_pasted_with_no_break_spaces():
     assert parse_config("language:\xa0pt-BR\nlimits:\n\xa0\xa0file_kb: 9\n")[0]["limits"] == {"file_kb": 9}
+
+
+def test_a_dotted_key_is_a_nested_one():
+    config, warnings = parse_config("budget.default: 3000\nbudget:\n  prd: 900\nbudget.typo: 1\n")
+    assert (config["budget"]["default"], config["budget"]["prd"]) == (3000, 900)
+    assert ["budget.typo" in warning for warning in warnings] == [True]

@@ -3,6 +3,7 @@
 import pytest
 
 from conftest import Sandbox
+from documents import adr
 
 PRD = "## Objetivo\n\nCobrar sem atraso.\n"
 
@@ -103,3 +104,19 @@ def test_a_linked_worktree_is_its_own_root(toolshed, tmp_path):
     Sandbox(tmp_path / "tree/src/api").run("intelligence", "learn", code=0)
     assert (tmp_path / "tree/.sdd/memory/learnings.jsonl").exists()
     assert not (toolshed.root / ".sdd").exists()
+
+
+def test_work_with_no_folder_is_pointed_to_the_idea_stage(project):
+    adr(project, "0001-ingress", "Ingress ends TLS at the gateway.")
+    error = project.json("context", "build", "--name", "Ingress", "--stage", "techspec", code=2)["error"]
+    assert "--stage idea" in error["hint"] and "adr/" not in error["hint"]
+    assert "ends TLS" in project.pack("Ingress", "idea")[0]
+
+
+@pytest.mark.parametrize(
+    ("title", "name"),
+    [("PRD -- Screen flow", "Screen flow"), ("Template de Documento de Requisitos (PRD)", "screens")],
+)
+def test_a_title_loses_its_template_s_words(project, title, name):
+    project.write("tasks/prd-screens/prd.md", f"# {title}\n\n{PRD}")
+    assert [feature["name"] for feature in project.json("intelligence", "status")["features"]] == [name]

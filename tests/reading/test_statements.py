@@ -171,3 +171,24 @@ def test_commands_come_from_manifests_and_are_never_run(project):
 def test_statements_past_the_limit_are_not_dropped_silently(project):
     project.write(ADR, "## Decision\n" + "".join(f"- Keep shelf {number} tidy.\n" for number in range(3002)))
     assert f"{ADR}:3002: it holds over 3,000 statements" in project.run("intelligence", "status").err
+
+
+def test_what_only_makes_sense_in_place_is_left_out(project):
+    decision = "## Decision\n\nNo. Use the [gateway][] for `list[int][]` routes.\n"
+    project.write(
+        ADR, f"{decision}\n## Risks\n\n- **Effort: S (2 days)** in all\n- The gateway may be slow.\n"
+    )
+    project.write(".kiro/steering/roadmap.md", "# Roadmap\n\nThis page lists the initiatives.\n")
+    assert [record["summary"] for record in project.learned()] == [
+        "Use the gateway for `list[int][]` routes.",
+        "The gateway may be slow.",
+    ]
+
+
+def test_text_pasted_from_a_terminal_reads_like_clean_text(project):
+    lines = ["# Use one pool", "Status: Accepted", "## Decision", "- Each process has one pool."]
+    project.write(ADR, "\n\n".join(lines))
+    clean = project.pack("Pool size", "idea")[0]
+    project.write(ADR, "\n\n".join(f"\x1b[1;32m{line}\x1b[0m" for line in lines))
+    assert "one pool. [ADR, accepted]" in clean
+    assert project.pack("Pool size", "idea")[0] == clean

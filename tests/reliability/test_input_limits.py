@@ -79,3 +79,8 @@ def test_one_id_on_many_decisions_fails_the_gate(toolshed):
     printed = toolshed.json("decisions", "coverage", "--name", "waitlist", code=1)
     assert len(printed["decisions"]) == 10
     assert "more than 10 decisions are called D-01" in [finding["message"] for finding in printed["findings"]]
+
+
+@pytest.mark.parametrize("command", ["memory add -", "decisions capture --name waitlist"])
+def test_standard_input_has_the_limit_of_a_file(toolshed, command):
+    assert toolshed.json(*command.split(), stdin="word " * 500_000, code=2)["error"]["code"] == "too_large"

@@ -141,3 +141,14 @@ def test_why_search_and_packs_label_a_source_alike(project, language, label):
     assert f"; {label}]" in project.run("why", "src/pay.py", code=0).out
     assert f"; {label}]" in project.run("search", "money", code=0).out
     assert label in project.pack("Money in cents", "idea")[0]
+
+
+def test_a_folder_is_tied_by_affects_as_its_files_are(project):
+    project.write(
+        "docs/adr/0001-money.md",
+        "---\nstatus: accepted\naffects: [src/pay/**]\n---\n## Decision\n\nUse cents.\n",
+    )
+    project.write("src/pay/bill.py", CODE)
+    assert (
+        why(project, "src/pay") == why(project, "src/pay/bill.py") == [("docs/adr/0001-money.md", "affects")]
+    )

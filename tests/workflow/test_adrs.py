@@ -2,6 +2,7 @@
 
 import pytest
 
+from documents import adr
 from sdd.core.schemas import validate
 from workflow.flow import Flow, check
 
@@ -117,3 +118,13 @@ def test_a_new_adr_binds_once_accepted(project, language, heading, proposed, acc
     assert state() == "draft"
     flow.edit("adrs/0001-refunds-queue.md", proposed, accepted)
     assert state() == "approved"
+
+
+def test_a_link_to_a_renamed_adr_is_given_the_new_name(project):
+    adr(project, "0001-old", status="Superseded by [2](0002-docker.md)")
+    adr(project, "0002-containers")
+    [finding] = project.json("check")["findings"]
+    assert (finding["rule"], finding["fix"]) == (
+        "adr-link-broken",
+        "Point it at docs/adr/0002-containers.md.",
+    )

@@ -81,7 +81,7 @@ def test_the_pack_is_printed_until_a_current_one_exists(project):
     before = project.files()
 
     again = project.run(*args, code=0).out
-    assert "# Context Pack" not in again and "unchanged" in again
+    assert "# Context Pack" not in again and "left as it is" in again
     assert project.files() == before
 
     project.write("AGENTS.md", "# Rules\n\n## Constraints\n\n- Refunds never exceed the amount paid.\n")
@@ -286,3 +286,36 @@ def test_a_folder_written_by_hand_joins_the_workflow(project):
     assert check(project)["findings"] == []
     flow = Flow(project, "cart").finish("techspec")
     assert (flow.next()["stage"], list(flow.map["artifacts"])) == ("tasks", ["techspec"])
+
+
+@pytest.mark.parametrize(
+    ("section", "text", "unproven"),
+    [
+        ("Verdict", "**Not ready:** refunds are paid twice.", []),
+        ("Verdict", "Não está pronto.", []),
+        ("Evidence", "- **AC-01:** not met: no test covers it.", ["AC-01"]),
+    ],
+)
+def test_a_review_that_turns_the_work_down_holds_the_feature_there(project, section, text, unproven):
+    flow = Flow(project).finish("idea", "prd", "techspec", "tasks")
+    flow.edit("04-tasks.md", "[ ]", "[x]")
+    assert flow.finish("execution", "review").next()["stage"] == "memory"
+    assert "review-not-ready" not in rules(check(project))
+    flow.edit("07-review.md", f"## {section}\n", f"## {section}\n\n{text}\n")
+    step = flow.on("artifact save", "review")["next"]
+    assert (step["stage"], step["action"], step["unproven"]) == ("review", "not_ready", unproven)
+    assert "is not ready" in project.run("next", code=0).out
+
+    assert flow.finish("memory").next()["action"] == "done"
+    assert "review-not-ready" in rules(check(project), "warning")
+
+
+@pytest.mark.parametrize(("group", "first"), [("1.", "1.1"), ("1.0", "1.1"), ("1.", "1.0")])
+def test_a_group_is_done_once_its_subtasks_are(project, group, first):
+    def standing(box):
+        tasks = f"- [ ] {group} Store\n- [{box}] {first} Table\n- [x] 1.2 Index\n- [ ] 2. Screen\n"
+        project.write(".kiro/specs/feed/tasks.md", f"# Tasks\n\n{tasks}")
+        return project.json("next", "--name", "feed")
+
+    assert (standing("x")["task"]["id"], standing("x")["tasks"]["done"]) == ("2", 3)
+    assert standing(" ")["task"]["id"] == first

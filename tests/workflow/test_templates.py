@@ -89,3 +89,12 @@ def test_an_override_that_links_out_of_the_project_is_not_read(project, tmp_path
     link.unlink()
     link.symlink_to(tmp_path / "outside.j2")
     assert Flow(project).on("artifact new", "idea", code=2)["error"]["code"] == "outside_project"
+
+
+def test_a_new_required_section_spares_what_is_done_until_it_changes(project):
+    flow = Flow(project).finish("idea")
+    extra = "{% block extra %}\n## Privacy\n\n<!-- fill: The data kept. -->\n{% endblock %}\n"
+    project.write(f"{OWN}/artifacts/idea.md.j2", '{% extends "builtin/artifacts/idea.md.j2" %}\n' + extra)
+    assert rules(check(project)) == set()
+    flow.edit("01-idea.md", "one minute", "two minutes")
+    assert "section-missing" in rules(flow.on("artifact save", "idea", code=1))

@@ -44,15 +44,20 @@ def tasks_of(index: Index, feature: Feature) -> list[Task]:
     return _with_finished_groups(list(tasks.values()))
 
 
-def _with_finished_groups(tasks: list[Task]) -> list[Task]:
-    """People tick 1.1 and 1.2, and leave open the box above them, which is called 1 or else 1.0."""
-    parts: dict[str, list[bool]] = defaultdict(list)
+def _outline(tasks: list[Task]) -> list[tuple[str, str]]:
+    """Each task's key, and that of its group. The heading over 1.1 is called 1, or failing that 1.0."""
     ids = {task.id for task in tasks}
-    for at, task in reversed(list(enumerate(tasks))):
-        name = task.id if task.id.removesuffix(".0") in ids else task.id.removesuffix(".0")
-        if parts[name] and all(parts[name]):
-            tasks[at] = task._replace(done=True)
-        parts[name.rpartition(".")[0]].append(tasks[at].done)
+    names = (task.id if task.id.removesuffix(".0") in ids else task.id.removesuffix(".0") for task in tasks)
+    return [(id_key(name), id_key(name.rpartition(".")[0])) for name in names]
+
+
+def _with_finished_groups(tasks: list[Task]) -> list[Task]:
+    """People tick 1.1 and 1.2, and leave the box above them open."""
+    parts: dict[str, list[bool]] = defaultdict(list)
+    for at, (key, group) in reversed(list(enumerate(_outline(tasks)))):
+        if parts[key] and all(parts[key]):
+            tasks[at] = tasks[at]._replace(done=True)
+        parts[group].append(tasks[at].done)
     return tasks
 
 
@@ -75,13 +80,13 @@ def tasks_named(tasks: list[Task], name: str) -> list[Task]:
 
 def next_ready(tasks: list[Task]) -> Task | None:
     """The first open task whose dependencies are done. A heading over open subtasks is not work itself."""
-    waiting = [task for task in tasks if not task.done]
+    waiting = [(task, *keys) for task, keys in zip(tasks, _outline(tasks), strict=True) if not task.done]
     by_key = {_key(task.id): task for task in reversed(tasks)}
     by_ending = {key.rpartition("-")[2]: task for key, task in by_key.items()}
-    parents = {_key(task.id.rpartition(".")[0]) for task in waiting if not task.id.endswith(".0")}
-    for task in waiting:
+    groups = {group for _, _, group in waiting}
+    for task, key, _ in waiting:
         needed = (by_key.get(_key(name)) or by_ending.get(_key(name), task) for name in task.depends)
-        if _key(task.id) not in parents and all(other.done or other is task for other in needed):
+        if key not in groups and all(other.done or other is task for other in needed):
             return task
     return None
 
