@@ -261,3 +261,27 @@ def test_the_list_reads_in_the_projects_language_and_filters_by_feature(project)
     text = project.run("conflicts", "list", "--name", "vouchers", code=0).out
     assert f"{POSTGRES} `{ADR}:8` (prevalece)" in text and f"`{MEMORY}:5`" in text
     assert project.run("conflicts", "list", "--name", "vans").out == "Nenhum conflito encontrado.\n"
+
+
+@pytest.mark.parametrize(
+    ("rule", "decision"),
+    [
+        ("Voucher amounts are stored as integer cents.", "Voucher amounts have two decimal places."),
+        ("Os valores do vale são centavos inteiros.", "Os valores do vale saem com vírgula decimal."),
+        ("Voucher amounts are stored as integer cents.", "Voucher amounts are shown as a decimal."),
+    ],
+)
+def test_how_a_value_is_shown_is_not_how_it_is_stored(project, rule, decision):
+    state(project, ADR, rule)
+    state(project, SPEC, decision)
+    assert listed(project, "--confirmed") == []
+
+
+def test_a_locked_decision_that_loses_to_an_adr_is_reported(project):
+    state(project, ADR, POSTGRES)
+    project.run("new", "Vouchers", code=0)
+    project.pack("vouchers", "discuss")
+    project.run("decisions", "capture", stdin=f"decisions: [{REDIS}]", code=0)
+    for command, code in (("check", 0), ("artifact save --stage discuss", 3)):
+        findings = project.json(*command.split(), code=code)["findings"]
+        assert [(f["rule"], f["severity"]) for f in findings] == [("contradicts-adr", "warning")]

@@ -132,6 +132,7 @@ def test_the_file_has_the_form_of_the_format(phase):
 
 def test_a_phase_that_is_only_in_the_roadmap_gets_its_folder(phase):
     assert capture(phase, "decisions: [Cards]", "--name", "31", code=2)["error"]["code"] == "unknown_feature"
+    assert "has no folder yet" in phase.json("check", "--name", "30", code=2)["error"]["message"]
     path = capture(phase, "decisions: [Cards]", "--name", "30")["path"]
     assert path == ".planning/phases/30-other/30-CONTEXT.md"
     assert "Something else." in phase.read(path)
@@ -404,3 +405,9 @@ def test_capture_parse_and_check_round_trip(phase, first, second, notes, other):
     items = ("\n".join(line[2:] for line in raw_item(context, item)) for item in context.items("specifics"))
     assert list(map(html.unescape, items)) == notes
     assert findings(phase) == []
+
+
+def test_one_change_needs_nothing_around_it(phase):
+    capture(phase, "decisions: [Cards, Avatars]")
+    change(phase, "{id: D-02, tag: superseded}")
+    assert "**D-02 [superseded]:** Avatars" in phase.read(CONTEXT)

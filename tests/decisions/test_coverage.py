@@ -244,3 +244,8 @@ def test_saving_the_tasks_runs_the_gate(project):
     project.run("decisions", "capture", stdin="decisions: [Cards]", code=0)
     project.write("docs/feed/04-tasks.md", "# Quick change: Feed\n\n## Tasks\n\n- [ ] **T-01:** Draw it\n")
     assert "no task cites D-01" in project.run("artifact", "save", "--stage", "tasks", code=1).out
+
+
+def test_the_count_of_exempt_rows_includes_discretion(project, gate):
+    gate("<decisions>\n- D-01: Cards\n### Claude's Discretion\n- Colours\n</decisions>", tasks("Build D-01."))
+    assert "1 covered, 0 uncovered, 1 exempt" in project.run("decisions", "coverage", code=0).out

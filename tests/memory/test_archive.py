@@ -212,6 +212,12 @@ def test_a_request_id_closes_its_front(tree):
     assert sorted(originals) == ["human-requests", "implementation", "raw", "raw"]
     assert other in tree.files() and broken_links(tree) == set()
 
+    tree.approved("memory", "archive", other)
+    tree.approved("memory", "restore", "REQ-7")
+    assert [path.rpartition("/")[2] for path in tree.files() if "/original/" in path] == [
+        other.split("/")[-1]
+    ]
+
 
 def test_a_feature_folder_gives_up_its_raw_notes_and_keeps_its_artifacts(tree):
     tree.write("docs/billing/01-idea.md", "# Billing\n")

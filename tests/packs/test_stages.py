@@ -266,3 +266,11 @@ def test_criteria_that_differ_by_a_word_are_both_kept(project):
     criteria = "- AC-01: A saved list is loaded at start.\n- AC-02: No saved list is loaded at start.\n"
     project.write("docs/x/02-prd.md", f"## Acceptance criteria\n{criteria}")
     assert section(project.pack("x", "review")[0], "Requirements and criteria").count("- AC-0") == 2
+
+
+def test_a_pack_names_no_file_that_the_kit_does_not_have(project):
+    project.write("openspec/changes/add-feed/proposal.md", "## Why\n\nPeople miss what friends post.\n")
+    assert "Write `openspec/changes/add-feed/design.md`" in project.pack("add-feed", "techspec")[0]
+    for name, stage in (("add-feed", "discuss"), ("add-feed", "review"), ("Bookmarks", "idea")):
+        pack, _ = project.pack(name, stage)
+        assert "Write `" not in pack and "decisions capture" not in pack

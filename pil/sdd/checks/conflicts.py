@@ -1,4 +1,4 @@
-"""Telling a Tech Spec that it contradicts an ADR, or leans on one that was superseded."""
+"""Telling a design that it contradicts an ADR, or leans on one that was superseded."""
 
 from collections.abc import Iterable, Iterator
 
@@ -12,7 +12,7 @@ from sdd.sources.model import Feature, Source
 CONTRADICTS = Rule(
     "contradicts-adr",
     "error",
-    "A Tech Spec contradicts an approved ADR or a project rule. Only a warning once the spec is approved.",
+    "A Tech Spec or a locked decision contradicts an ADR or a project rule. An error only in a draft spec.",
     "Follow the ADR, supersede it, or write that the spec deviates from it and why.",
 )
 CITES_SUPERSEDED = Rule(
@@ -26,7 +26,12 @@ _FEW = 3  # with more specs, one pass over the project is quicker than a search 
 
 
 def check(index: Index, features: list[Feature]) -> Iterable[Finding]:
-    specs = {s.path: s for feature in features if not feature.archived for s in feature.of_kind("techspec")}
+    specs = {
+        source.path: source
+        for feature in features
+        if not feature.archived
+        for source in feature.of_kind("techspec", *["context"] * feature.is_own)
+    }
     if len(specs) > _FEW:
         conflicts = all_conflicts(index, confirmed_only=True)
     else:
@@ -34,7 +39,7 @@ def check(index: Index, features: list[Feature]) -> Iterable[Finding]:
     for conflict in conflicts:
         yield from _contradictions(index, conflict, specs)
     for spec in specs.values():
-        yield from _superseded(index, spec)
+        yield from _superseded(index, spec) if spec.kind == "techspec" else ()
 
 
 def _contradictions(index: Index, conflict: Conflict, specs: dict[str, Source]) -> Iterator[Finding]:

@@ -68,11 +68,13 @@ class Run:
         except SddError as error:
             from sdd.analysis.roadmap import planned_phase
 
-            phase = (
-                planned_phase(self.index, name or "") if planned and error.code == "unknown_feature" else None
-            )
+            phase = planned_phase(self.index, name or "") if error.code == "unknown_feature" else None
             if phase is None:
                 raise
+            if not planned:
+                message = f"Phase {phase.number} is in the roadmap, but has no folder yet"
+                hint = f"Start it with your kit, or with `sdd decisions capture --name {phase.number}`."
+                raise SddError("unknown_feature", message, hint) from error
             feature = phase
         self.event["feature"] = feature.path
         return feature

@@ -1,7 +1,6 @@
 """What `memory archive` takes: a file, a folder, a feature, a request's ID, or what is past its window."""
 
 import os
-import re
 
 from sdd.checks.memory import folders, forwards, is_standing
 from sdd.core.errors import SddError
@@ -9,6 +8,7 @@ from sdd.memory.records import id_of
 from sdd.memory.tree import COMPACTED, ORIGINAL, Tree, field, is_index, is_markdown, join
 from sdd.sources.ids import id_key
 from sdd.sources.links import unlinked
+from sdd.sources.markdown import Document
 from sdd.sources.memory_tree import FOLDERS
 
 TIES = ("request", "batch", "intake", "requisição", "requisicao", "lote")
@@ -101,14 +101,14 @@ def _items(tree: Tree, folder: str) -> list[str]:
 
 
 def _tied_to(tree: Tree, ids: set[str], layers: tuple[str, ...]) -> list[str]:
-    """Active files that name one of `ids` as their request or batch, or lie in a folder of that name."""
-    found = []
-    for path in _items(tree, tree.root):
-        parts = tree.parts(path)
-        if FOLDERS.get(parts[0]) in layers and not tree.is_archived(path):
-            document = tree.head(path)
-            ties = (re.sub(r"\.md$", "", unlinked(field(document, name)).strip("`* ")) for name in TIES)
-            inner = [name for name in parts[1:-1] if name != "active"]
-            if (ids - {""}) & {id_key(name) for name in (*ties, *inner)}:
-                found.append(path)
-    return found
+    """Active files of these layers that belong to one of `ids`."""
+    active = (path for path in _items(tree, tree.root) if not tree.is_archived(path))
+    layered = (path for path in active if FOLDERS.get(tree.parts(path)[0]) in layers)
+    return [path for path in layered if ids & ties_of(tree, path, tree.head(path))]
+
+
+def ties_of(tree: Tree, path: str, document: Document) -> set[str]:
+    """The IDs of the requests and batches that a document names, and of the folders that it lies in."""
+    named = (unlinked(field(document, name)).strip("`* ").removesuffix(".md") for name in TIES)
+    inner = (name for name in tree.parts(path)[1:-1] if name != "active")
+    return set(map(id_key, (*named, *inner))) - {""}

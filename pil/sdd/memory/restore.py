@@ -10,6 +10,7 @@ from sdd.checks.memory import forwards
 from sdd.core.errors import FAILED, SddError
 from sdd.core.text import digest
 from sdd.memory.archive import conclude
+from sdd.memory.fronts import ties_of
 from sdd.memory.records import Record, id_of, records
 from sdd.memory.relink import Targets, always, repair
 from sdd.memory.tree import Tree, is_markdown, join, within
@@ -56,16 +57,25 @@ def _choose(tree: Tree, typed: str, every: list[Record]) -> list[Record]:
             {*map(key, paths)} & {key(record.source), key(record.original), key(record.synthesis)}
         ),
         lambda record: within(record.source, paths[0]),
-        lambda record: id_key(id_of(record.source, tree.head(record.synthesis))) == id_key(typed),
     ]
     for test in tests:
         if latest := {record.source: record for record in every if test(record)}:
             return list(latest.values())
+    if latest := {record.source: record for record in _under_id(tree, typed, every)}:
+        return list(latest.values())
     raise SddError(
         "not_archived",
         f"No archived original was found for {typed}",
         "Give the path that the file had, its ID, or its path under archive/original/.",
     )
+
+
+def _under_id(tree: Tree, typed: str, every: list[Record]) -> list[Record]:
+    """What `archive ID` takes: the document itself, those that name it, and those that name one of them."""
+    ids = {record: id_key(id_of(record.source, tree.head(record.synthesis))) for record in every}
+    ties = {r: ties_of(tree, r.source, tree.head(r.original)) for r in every if not r.left}
+    batches = {id_key(typed), *(ids[record] for record in ties if id_key(typed) in ties[record])}
+    return [record for record in every if ids[record] == id_key(typed) or batches & ties.get(record, set())]
 
 
 def _place(tree: Tree, record: Record) -> str:

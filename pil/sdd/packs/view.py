@@ -14,6 +14,7 @@ from sdd.packs.focus import Diff
 from sdd.packs.ground import Ground
 from sdd.packs.model import Item
 from sdd.sources.names import name_argument
+from sdd.sources.targets import has_file_for
 
 
 def about_work(ground: Ground, conflicts: list[Conflict]) -> dict[str, Any]:
@@ -21,14 +22,17 @@ def about_work(ground: Ground, conflicts: list[Conflict]) -> dict[str, Any]:
     feature, focus, features = ground.feature, ground.focus, ground.index.features
     unreferenced = [s.path for s in ground.earlier if s.kind == "context" and not s.facts.get("references")]
     certainties = [conflict.certainty for conflict in conflicts]
+    stage, layout = ground.request.stage, (feature or features[-1]).layout if features else "sdd"
+    has_file = bool(feature and (has_file_for(layout, stage) or feature.of_kind(STAGES[stage].kind)))
     return {
-        "stage": ground.request.stage,
+        "stage": stage,
         "title": ground.name[:100],
         "name": name_argument(features, feature) if feature else shlex.quote(ground.name),
         "exists": feature is not None,
-        "layout": (feature or features[-1]).layout if features else "sdd",
+        "layout": layout,
+        "writes": layout == "sdd" or has_file,
         "quick": bool(feature and feature.is_quick),
-        "needs_approval": STAGES[ground.request.stage].needs_approval,
+        "needs_approval": STAGES[stage].needs_approval,
         "task": {"id": focus.task.id if focus.task else "", "chosen": focus.chosen},
         "progress": {"done": sum(task.done for task in focus.tasks), "total": len(focus.tasks)},
         "diff": focus.diff and _diff(focus.diff),

@@ -18,10 +18,15 @@ _NAMES = {
     "speckit": {"prd": "spec.md", "techspec": "plan.md"},
     "kiro": {"idea": "brief.md", "prd": "requirements.md", "techspec": "design.md"},
     "openspec": {"idea": "proposal.md", "prd": "proposal.md", "techspec": "design.md"},
-    "tasks": {},
+    "tasks": {"prd": "prd.md", "techspec": "techspec.md"},
 }
 # These kits record progress by ticking the task list.
 _TICKED = {"tasks": "tasks.md", "execution": "tasks.md", "discuss": "CONTEXT.md"}
+
+
+def has_file_for(layout: str, stage: str) -> bool:
+    """False where the kit's own step leaves no document, as OpenSpec's verify does."""
+    return layout not in _NAMES or stage in _NAMES[layout] or stage in ("tasks", "execution")
 
 
 def artifact_path(feature: Feature, stage: str) -> str:

@@ -91,7 +91,7 @@ def progress(index: Index, feature: Feature) -> Progress:
         _advance(index, result)
         if feature.is_quick and not result.stage:
             _ask_for_evidence(index, result)
-        elif feature.track and result.stage == "memory" and result.steps["review"].source:
+        elif feature.track and result.stage in ("review", "memory") and result.steps["review"].saved:
             _heed_the_review(index, result)
         if feature.is_own and result.stage:  # a ruling does not reopen a finished feature
             _point_at_overruled(index, result)

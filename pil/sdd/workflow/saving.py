@@ -119,7 +119,7 @@ def _findings(index: Index, feature: Feature, found: dict[str, Step], step: Step
         yield from gaps(found, step)
     if step.stage == "discuss":
         yield from (finding for finding in decisions.check(index, [feature]) if finding.path == step.path)
-    if step.stage == "techspec":
+    if step.stage in ("discuss", "techspec"):
         yield from (finding for finding in conflicts.check(index, [feature]) if finding.path in own_files)
     if step.stage == "tasks":
         yield from artifacts.cycles(index, feature)

@@ -14,6 +14,11 @@ from sdd.learnings.terms import stem
 LONGEST_TEXT = 700
 # IDs, dates and clock times hold numbers that measure nothing.
 _NOISE = re.compile(r"\b[A-Z]{1,8}-\d[\w.-]{0,12}|\b\d{4}-\d\d-\d\d|\b\d\d?[:h]\d\d\b|[*#§]\d*")
+# In these phrases, the word describes how a number is written, and names no type.
+_NOTATION = re.compile(
+    r"\bdecimal(?= (?:place|point|comma|separator|digit))"
+    r"|(?:(?<=casas )|(?<=casa )|(?<=v[ií]rgula )|(?<=ponto )|(?<=separador ))decima(?:l|is)\b"
+)
 # Brackets hold an aside, unless it is a short name for what stands before them.
 _BRACKETS = re.compile(r"\((?:(?!no |n[aã]o |not |sem )(\w+(?: \w+)?)\)|[^()]*\))")
 _CONTRACTIONS = (("’", "'"), ("can't", "cannot"), ("won't", "will not"), ("n't", " not"), ("'s ", " "))
@@ -60,7 +65,7 @@ def clauses_of(text: str) -> list[Clause]:
 
 class _Cutter:
     def __init__(self, text: str) -> None:
-        text = _BRACKETS.sub(r" \1 ", _NOISE.sub(" ", text[:LONGEST_TEXT]))
+        text = _BRACKETS.sub(r" \1 ", _NOISE.sub(" ", _NOTATION.sub("", text[:LONGEST_TEXT])))
         for short, long in _CONTRACTIONS:
             text = text.replace(short, long)
         self.typed = _TOKEN.findall(text)

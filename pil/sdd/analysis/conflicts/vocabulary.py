@@ -17,7 +17,7 @@ verify verification validate validation check checked verificar validar conferir
 send sent dispatch deliver enviar envio enviamos disparar, emit emitir broadcast,
 run execute rodar roda executar rodamos, create generate criar gerar criamos geramos,
 write written wrote escrever escrito escrita, read leitura ler lido lida, call invoke chamar chamada,
-show display exibir mostrar / hide hidden ocultar oculto, return respond retornar devolver,
+show shown display exibir mostrar / hide hidden ocultar oculto, return respond retornar devolver,
 encrypt encryption criptografar criptografia cifrar cifrado / plaintext cleartext unencrypted,
 require required mandatory compulsory obligatory obrigatorio obrigatoria exigir exige exigido
 / optional opcional opcionais facultativo facultativa voluntary,
@@ -94,6 +94,7 @@ frontend backend
 internal external
 unit integration e2e end unitario integracao
 read write
+store show
 inbound outbound
 upload download
 request response

@@ -33,9 +33,10 @@ def read_record(text: str, shown: str) -> dict[str, Any]:
     if not text.strip():
         hint = "Give a YAML or JSON file, --from-prd or --from-adr; --help shows the keys."
         raise SddError("empty_input", f"{shown} is empty", hint)
-    data = _tidy(
-        _json(uncommented, shown) if uncommented.lstrip().startswith("{") else _yaml(text, shown), shown
-    )
+    data = _json(uncommented, shown) if uncommented.lstrip().startswith("{") else _yaml(text, shown)
+    if isinstance(data, dict) and "id" in data:  # one decision to change, with nothing around it
+        data = {"decisions": [data]}
+    data = _tidy(data, shown)
     if isinstance(data, dict):
         _as_lists(data, LISTS)
         if isinstance(data.get("code_context"), dict):
