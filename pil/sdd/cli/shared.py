@@ -153,6 +153,7 @@ def emit_json(data: Mapping[str, object]) -> None:
 
 def say(message: str) -> None:
     """A message for the person, kept out of the result."""
-    with suppress(BrokenPipeError):
-        sys.stdout.flush()  # or the message would overtake the result where both go to one pipe
+    # Where both go to one pipe, it must not overtake the result. A full or closed stdout must not silence it.
+    with suppress(OSError, AttributeError):
+        sys.stdout.flush()
     print(redact(message), file=sys.stderr)

@@ -136,14 +136,12 @@ def _work_on_task(index: Index, result: Progress) -> None:
 
 
 def _ask_for_check(index: Index, result: Progress, action: str) -> None:
-    result.action, result.command = (
-        action,
-        f"sdd check --name {name_argument(index.features, result.feature)}",
-    )
+    result.action = action
+    result.command = f"sdd check --name {name_argument(index.features, result.feature)}"
 
 
 def _trace(index: Index, feature: Feature) -> "Trace":
-    # Its tables of phrases take longer to load than the rest of `next` takes to run.
+    # Most runs of `next` need neither its Markdown reader nor its phrases.
     from sdd.checks.decisions.gate import Papers
     from sdd.checks.decisions.trace import Trace
 
