@@ -49,11 +49,13 @@ ARGUMENTS = {
     "decisions capture": [(*NAME, "--from-prd", "docs/refunds/02-prd.md")],
     "memory add": [("--file", "memory/sessions/trial.md")],
     "memory archive": [("memory/sessions/trial.md",)],
+    "reject": [(*NAME, "--stage", "prd", "--reason", "Too vague")],
+    "template eject": [("prd",)],
     "memory distill": [("memory/LOG.md",)],
     **{name: [NAME] for name in ("next", "trace", "decisions coverage")},
 }
 SERVERS = ("mcp", "hook")  # these wait for a request on standard input
-REFUSED = {"conflicts resolve", "memory confirm", "memory restore", "reject", "template eject"}  # no argument
+REFUSED = {"conflicts resolve", "memory confirm", "memory restore"}  # they are given no argument
 
 
 @pytest.mark.parametrize("seed", range(3))
