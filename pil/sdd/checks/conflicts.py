@@ -30,7 +30,9 @@ def check(index: Index, features: list[Feature]) -> Iterable[Finding]:
         source.path: source
         for feature in features
         if not feature.archived
-        for source in feature.of_kind("techspec", *["context"] * feature.is_own)
+        for source in (
+            feature.of_kind("techspec", "context") if feature.is_own else feature.of_kind("techspec")
+        )
     }
     if len(specs) > _FEW:
         conflicts = all_conflicts(index, confirmed_only=True)

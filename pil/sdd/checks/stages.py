@@ -73,7 +73,9 @@ RULES = (BAD_MAP, GONE, NO_PACK, VOID, UNRECORDED, SKIPPED, UNSAVED, OUTDATED, G
 
 
 def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
-    for feature in (feature for feature in features if feature.is_own):
+    for feature in features:
+        if not feature.is_own:
+            continue
         if problem := map_problem(feature):
             yield BAD_MAP.at(f"{feature.path}/{MAP_FILE}", 1, problem)
             continue

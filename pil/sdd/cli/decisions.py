@@ -48,7 +48,9 @@ def capture(
     index = run.open_index(rehash=True)
     feature = run.feature(name, planned=True)
     records = []
-    if file := file or ("" if from_prd or from_adr or refresh else "-"):
+    if not (file or from_prd or from_adr or refresh):
+        file = "-"
+    if file:
         records.append(read_record(run.read(file), STDIN if file == "-" else file))
     records += [prd_record(index, from_prd)] if from_prd else []
     records += [adr_record(index, feature, adr) for adr in from_adr]

@@ -4,9 +4,8 @@ import re
 from functools import cache
 
 MARK = "[REDACTED]"
-compiled = cache(
-    re.compile
-)  # most of the redactor's patterns are never needed, so each waits for its first use
+# Most of the redactor's patterns are never needed, so each waits for its first use.
+compiled = cache(re.compile)
 
 _PLACEHOLDER = (
     r"\$[{(]|\$(?:env:)?(?:[A-Z_][A-Z0-9_]*|[a-zA-Z_]+|\d)(?:$|[\\/.:-])"

@@ -25,7 +25,7 @@ _INDEXES = ("learnings(path)", "learnings(id)", "learnings(type)", "named(target
 
 @cache
 def _engine_stamp() -> int:
-    """Changes with the release, and with any edit to the code that fills the cache."""
+    """Changes with the release, and with the size of any file of the code that fills the cache."""
     package = Path(__file__).parent.parent
     folders = ("core", "sources", "learnings", "analysis", "analysis/conflicts")
     sizes = [

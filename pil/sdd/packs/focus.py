@@ -80,10 +80,11 @@ def _diff(index: Index, base: str) -> Diff | None:
         base = next((ref.split("/", 2)[2] for ref in _TRUNKS if ref in known), "")
         if not base and not git_line(root, "rev-parse", "--verify", "--quiet", "HEAD"):
             return None
+    in_ledger = f"{ledger.folder(index.project)}/"
     changed = {
         path: lines
         for path, lines in changed_since(root, fork_point(root, base or "HEAD")).items()
-        if not path.startswith(f"{ledger.folder(index.project)}/") and not path.endswith(MAP_FILE)
+        if not path.startswith(in_ledger) and not path.endswith(MAP_FILE)
     }
     return Diff(
         base or "HEAD",

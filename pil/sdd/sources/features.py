@@ -7,7 +7,7 @@ from typing import Any
 
 from sdd.core.stages import ORDER
 from sdd.core.text import natural_key, one_line, slugify
-from sdd.sources.model import NEEDS_APPROVAL, Feature, Source, State
+from sdd.sources.model import MAP_FILE, NEEDS_APPROVAL, Feature, Source, State
 
 _TITLE_LEAD = re.compile(
     r"(?:feature specification|implementation plan|prd|idei?a|tech ?spec|phase [\d.]+|change|proposal|design"
@@ -52,7 +52,7 @@ def _feature(path: str, layout: str, sources: list[Source], unreadable: dict[str
     )
     feature.archived = "/archive/" in path or "/milestones/" in path
     feature.map = next((source.facts.get("map", {}) for source in feature.of_kind("map")), {})
-    feature.map_error = unreadable.get(f"{path}/traceability-map.yaml", "")
+    feature.map_error = unreadable.get(f"{path}/{MAP_FILE}", "")
     recorded = feature.recorded("orchestration")
     leading = feature.of_kind("idea", "prd", "context")
     titles = (_title(source.title) for source in leading if layout != "openspec")
