@@ -40,7 +40,8 @@ def _over_limits(text: str) -> str:
     """Measure the document as its aliases would expand it, before anything is built."""
     if (
         len(text) < 20_000
-        and not re.search(r"(?<!\w)&\w|[-?:\[{ ]{50}", text)
+        and not re.search(r"&(?<!\w&)\w", text)
+        and not re.search(r"[-?:\[{ ][-?:\[{ ]{49}", text)  # `re` skips ahead to a plain first character
         and text.count("[") + text.count("{") < MAX_DEPTH
     ):
         return ""  # with no anchor and no long run of openers, a short text can be neither deep nor large

@@ -13,7 +13,8 @@ _EMPHASIS = re.compile(
 )
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|nbsp|#\d{2,3});")
 _SENTENCE_END = re.compile(
-    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bex)(?<!\bcf)(?<!\betc)(?<!\b\d)[.!?][\"”)]?(?= [^a-z])|。"
+    r"(?=[.!?])"  # spares every other character the seven looks behind
+    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bex)(?<!\bcf)(?<!\betc)(?<!\b\d).[\"”)]?(?= [^a-z])|。"
 )
 _LABEL = re.compile(
     r"[^\w*`\[\"(]{0,4}(?:(?:\*\*|__)([^*\n]{1,90}?)(?::(?:\*\*|__)|(?:\*\*|__) ?(?::|$)|\.\*\*)"

@@ -7,7 +7,7 @@ from typing import Any
 
 from sdd.core.errors import SddError
 from sdd.core.redact import redact, redact_all
-from sdd.core.text import approval_digest, digest
+from sdd.core.text import TICKED_BOX, approval_digest, digest
 from sdd.learnings import manifests
 from sdd.learnings.extract import extract, is_read
 from sdd.learnings.headings import Meaning, meaning_of
@@ -53,7 +53,7 @@ def rows_for(
         title = clip(plain(document.title), 160)
         statements = extract(document, path, kind)
         facts = _facts(document, path, kind)
-        if "]" in text and (sealed := approval_digest(text)) != text_hash:
+        if TICKED_BOX.search(text) and (sealed := approval_digest(text)) != text_hash:
             facts["approval_hash"] = sealed
         if kind in PROFILED:
             profile = _dump(dict(Counter(terms(safe)).most_common(PROFILE_TERMS)))
