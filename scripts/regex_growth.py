@@ -130,6 +130,18 @@ def seconds(call: Any, attack: tuple[str, str], size: int, cap: float) -> float:
     return time.process_time() - started
 
 
+def growth(call: Any, attack: tuple[str, str]) -> tuple[bool, float]:
+    """Whether the time outgrows the line, and the time on 1 MB. A suspect is judged on its best of three."""
+    quarter = whole = float(CAP_SECONDS)
+    for _ in range(3):
+        quarter = min(quarter, seconds(call, attack, MEGABYTE // 4, CAP_SECONDS / 4))
+        if quarter < CAP_SECONDS / 4:
+            whole = min(whole, seconds(call, attack, MEGABYTE, CAP_SECONDS))
+        if whole < CAP_SECONDS and whole <= max(8 * quarter, NOISE_SECONDS):
+            return False, whole
+    return True, whole
+
+
 def noted(folder: Path) -> dict[tuple[str, int], tuple[str, set[str]]]:
     if not any(folder.glob("*.jsonl")):
         environment = os.environ | {NOTES: str(folder), "PYTHONPATH": str(ROOT / "scripts")}
@@ -153,9 +165,7 @@ def main(folder: Path) -> int:
             attack: seconds(call, attack, 10_000, 0.5) for attack in attacks(_parser.parse(pattern, flags))
         }
         for attack in sorted(tried, key=tried.__getitem__)[::-1][:TRIED_IN_FULL]:
-            quarter = seconds(call, attack, MEGABYTE // 4, CAP_SECONDS / 4)
-            whole = seconds(call, attack, MEGABYTE, CAP_SECONDS) if quarter < CAP_SECONDS / 4 else CAP_SECONDS
-            grows = whole >= CAP_SECONDS or whole > max(8 * quarter, NOISE_SECONDS)
+            grows, whole = growth(call, attack)
             results.append((grows, whole, place, attack, pattern))
             if grows:
                 break
