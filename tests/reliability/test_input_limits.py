@@ -32,6 +32,23 @@ def test_an_oversized_file_is_skipped_by_packs_and_fails_the_check(toolshed):
     assert "over the limit of 2,048 KB" in toolshed.run("check", code=1).out
 
 
+@pytest.mark.parametrize("command", [("context", "build"), ("artifact", "new")])
+def test_a_pack_names_the_source_that_it_could_not_read(project, command):
+    project.write("docs/adr/0001-queue.md", b"# Queue\0\n\nStatus: Accepted\n")
+    said = project.run(*command, "--name", "Refunds", "--stage", "idea", code=0).err
+    assert "docs/adr/0001-queue.md cannot be read: it is binary" in said
+    assert "No documents" not in said
+
+
+def test_a_pack_names_only_the_first_of_many_unread_sources(project):
+    for number in range(1, 13):
+        project.write(f"docs/adr/{number:04}-queue.md", b"# Queue\0\n")
+    said = project.run("context", "build", "--name", "Refunds", "--stage", "idea", code=0).err
+    assert said.count("cannot be read") == 10
+    assert "2 more; `sdd intelligence status --json` lists them all" in said
+    assert "0012-queue.md" in project.run("intelligence", "status", "--json").out
+
+
 def test_deep_nesting_is_named(toolshed):
     toolshed.write(PRD, "".join("  " * depth + "- deeper\n" for depth in range(200)))
     assert "nests deeper than 29 levels" in toolshed.run("check").out

@@ -5,7 +5,7 @@ from typing import Any
 from sdd.analysis.learn import learn
 from sdd.checks.steps import Step, command_for
 from sdd.cli.context import pack_event, pack_options
-from sdd.cli.shared import Run, command, name_option, stage_option
+from sdd.cli.shared import Run, command, name_option, stage_option, warn
 from sdd.cli.workflow import next_step
 from sdd.core.errors import NEEDS_HUMAN, SddError
 from sdd.core.templates import render
@@ -31,6 +31,7 @@ def new(run: Run, name: str | None, stage: str, about: str, task: str, base: str
         run.open_index(rehash=True)
         feature = _feature_or_new(run, name) if name and stage == "idea" else run.feature(name)
         started = start_stage(run.index, feature, Request(stage, feature, about=about, task=task, base=base))
+    warn(run.index.unreadable.values())
     pack = started.pack
     show = started.pack_is_new or pack.checkpoint_required
     run.event.update(pack_event(pack), created=started.created, pack_printed=show, pack_late=started.late)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import click
 
-from sdd.cli.shared import Run, command, name_option, say, stage_option
+from sdd.cli.shared import Run, command, name_option, stage_option, warn
 from sdd.core.errors import NEEDS_HUMAN, SddError
 from sdd.packs.build import Pack, Request, build_pack
 from sdd.packs.store import save_pack
@@ -53,8 +53,9 @@ def build(
     pack = build_pack(run.index, Request(stage, feature, name or "", about, task, base, budget))
     pack_path, manifest_path = save_pack(run.project, pack)
     run.event |= pack_event(pack)
-    if not run.index.sources:
-        say(f"warning: No documents were found. {NOTHING_FOUND}")
+    warn(run.index.unreadable.values())
+    if not run.index.sources and not run.index.unreadable:
+        warn([f"No documents were found. {NOTHING_FOUND}"])
     data = {
         "pack": pack_path,
         "manifest": manifest_path,

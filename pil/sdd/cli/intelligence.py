@@ -5,13 +5,11 @@ from collections import Counter
 import click
 
 from sdd.analysis import learn as learning
-from sdd.cli.shared import Run, command, only_option, say
+from sdd.cli.shared import Run, command, only_option, warn
 from sdd.core.project import STATE
 from sdd.core.templates import render
 from sdd.learnings.index import Index
 from sdd.sources.names import NOTHING_FOUND
-
-MOST_WARNINGS = 10
 
 
 @command
@@ -50,8 +48,5 @@ def _warn(index: Index) -> list[str]:
         warnings += [f"{source.path}:{line}: {problem}" for line, problem in source.facts.get("problems", ())]
     if all(source.kind in ("config", "manifest") for source in index.sources.values()):
         warnings.append(f"No documents were found. {NOTHING_FOUND}")
-    for warning in warnings[:MOST_WARNINGS]:
-        say(f"warning: {warning}")
-    if len(warnings) > MOST_WARNINGS:
-        say(f"warning: {len(warnings) - MOST_WARNINGS} more; --json lists them all.")
+    warn(warnings, "--json")
     return warnings

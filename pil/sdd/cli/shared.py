@@ -3,7 +3,7 @@
 import json
 import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property, wraps
 from pathlib import Path
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from sdd.sources.model import Feature
 
 STDIN = "Standard input"
+MOST_WARNINGS = 10
 
 
 class Run:
@@ -157,3 +158,12 @@ def say(message: str) -> None:
     with suppress(OSError, AttributeError):
         sys.stdout.flush()
     print(redact(message), file=sys.stderr)
+
+
+def warn(warnings: Iterable[str], lister: str = "`sdd intelligence status --json`") -> None:
+    """Say the first few, and what lists the rest."""
+    every = list(warnings)
+    for warning in every[:MOST_WARNINGS]:
+        say(f"warning: {warning}")
+    if len(every) > MOST_WARNINGS:
+        say(f"warning: {len(every) - MOST_WARNINGS} more; {lister} lists them all.")
