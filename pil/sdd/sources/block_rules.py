@@ -28,6 +28,10 @@ LOOKS_PER_LINE = 6  # real documents need under three
 DEFINITION_LINES = 20
 TAG = re.compile(r"<(/?)([A-Za-z][\w-]{0,40})((?:[ \t][^<>\n]{0,500})?)>")
 _PIPE = re.compile(r"(?<!\\)\|")
+_PROSE = r"(?:[^\W\d_]|\*\*\w|`[^`\n]|\[[ x]\] )"  # openings that can start nothing but a paragraph
+_PLAIN_ITEM = re.compile(
+    rf"[-*] ({_PROSE}.*+(?:\n  {_PROSE}.*+)*+)(?<!\s)\n(?=[-*] {_PROSE}|</[a-z_]{{1,40}}>\n|\n++(?! )|\Z)\n*+"
+)
 _VOID_HTML = frozenset(("br", "hr", "img", "input", "source"))
 
 
@@ -109,6 +113,21 @@ def _definition(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return found
 
 
+def _plain_item(state: StateBlock, start: int, _end: int, _silent: bool) -> bool:
+    """An outermost bullet that holds only prose. Most do, and the library's list rule is slow on them."""
+    assert isinstance(state, State)
+    if state.level or not (match := _PLAIN_ITEM.match(state.src, state.bMarks[start])):
+        return False
+    following = start + match[0].count("\n")
+    if following + 1 in state.dashed:  # outside a list, the next bullet would head a table
+        return False
+    token = state.push("plain_item", "li", 0)
+    token.map, token.content = [start, start + 1 + match[1].count("\n")], match[1].replace("\n  ", "\n")
+    state.max_tokens -= 4  # it stands for five tokens
+    state.line = following
+    return True
+
+
 def _table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """A table as one token for each row. The library finds it; its cell by cell tokens cost too much."""
     assert isinstance(state, State)
@@ -144,6 +163,7 @@ _RULES = (
     (_comment, "<", _ANY),
     (fence, "`~", _ANY),
     (blockquote, ">", _ANY),
+    (_plain_item, "*-", ""),
     (hr, "*-_", _ANY),
     (list_block, "*+-0123456789", "paragraph reference blockquote"),
     (_definition, "[", ""),

@@ -168,13 +168,20 @@ class _Builder:
     def paragraph(self, token: Token, at: int) -> None:
         text = _without_comments(self.tokens[at + 1].content)
         if at and self.tokens[at - 1].type == "list_item_open":
-            item = self.document.blocks[-1]
-            if box := _CHECKBOX.match(text):
-                item.checkbox = {"": " ", "X": "x", "-": "~", "/": "~"}.get(box[1], box[1])
-                text = text[box.end() :]
-            item.text, item.end = text, self.numbers[(token.map or (0, 1))[1] - 1]
+            self.fill(self.document.blocks[-1], text, token)
         elif text:
             self.add("paragraph", text, token)
+
+    def fill(self, item: Block, text: str, token: Token) -> None:
+        if box := _CHECKBOX.match(text):
+            item.checkbox = {"": " ", "X": "x", "-": "~", "/": "~"}.get(box[1], box[1])
+            text = text[box.end() :]
+        item.text, item.end = text, self.numbers[(token.map or (0, 1))[1] - 1]
+
+    def plain_item(self, token: Token, _: int) -> None:
+        item = self.add("item", "", token)
+        item.level = 1
+        self.fill(item, _without_comments(token.content), token)
 
     def item(self, token: Token, _: int) -> None:
         block = self.add("item", "", token)
@@ -222,6 +229,7 @@ class _Builder:
 _HANDLERS = {
     "heading_open": _Builder.heading,
     "paragraph_open": _Builder.paragraph,
+    "plain_item": _Builder.plain_item,
     "list_item_open": _Builder.item,
     "list_item_close": _Builder.item_end,
     "blockquote_open": _Builder.quote,
