@@ -122,7 +122,7 @@ class _Reader:
         whole = Unit(unit.text, unit.block, unit.line, rest).flat() if rest else own
         each = (len(whole) - len(own)) / max(len(rest), 1)
         too_long = len(whole) > LIMIT and each > 70
-        independent = meaning.type != "decision" and not wording.sets_condition(own) and each > 30
+        independent = each > 30 and meaning.type != "decision" and not wording.sets_condition(own)
         if rest and (
             not own or (unit.block.kind == "paragraph" and not unit.ref and (too_long or independent))
         ):

@@ -22,7 +22,8 @@ _NAMED = re.compile(
 )
 _NUMBERED = re.compile(rf"({_NUMBER})[.)]? ")
 _DEPENDS = re.compile(
-    r"\b(?:depends(?: on)?|dependenc(?:y|ies)|depende de|depend[eê]ncias?|blocked by)\b([^\n)|;]{0,200})",
+    r"(?=[db])\b(?:depends(?: on)?|dependenc(?:y|ies)|depende de|depend[eê]ncias?|blocked by)\b"
+    r"([^\n)|;]{0,200})",
     re.I,
 )
 _PROMPT_LABELS = ("prompt", "agent prompt", "prompt do agente", "prompt agent")

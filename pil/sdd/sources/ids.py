@@ -81,6 +81,8 @@ def adr_refs(text: str) -> list[str]:
 
 def named_paths(text: str) -> list[str]:
     """The files, folders and globs that the text names."""
+    if "/" not in text and "`" not in text:
+        return []
     likely = " ".join(
         dict.fromkeys([word for word in text.split() if "/" in word or ("`" in word and "." in word)])
     )

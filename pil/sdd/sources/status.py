@@ -78,7 +78,7 @@ def _pairs(block: Block, only_row: bool) -> Iterator[tuple[str, ...]]:
         if len(block.cells) == 2:
             yield from (block.cells, block.header)
     elif block.kind != "code":
-        lines = re.split(r"\n| [|·] ", block.text[:2000])
+        lines = re.split(r"\n| [|·] ", block.text[:2000]) if ":" in block.text else ()
         yield from (match.groups() for line in lines if (match := _FIELD.match(line)))
         if block.scope and block.kind != "heading":
             yield block.scope[-1], block.text
