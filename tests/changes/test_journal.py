@@ -10,7 +10,7 @@ import pytest
 from conftest import Sandbox
 from faults import failing, killed_at
 from sdd.changes.edits import Delete, Move, Write
-from sdd.changes.journal import PLAN, recover
+from sdd.changes.journal import recover
 from sdd.changes.ledger import Decision
 from sdd.changes.proposals import apply, commit, propose
 from sdd.core.errors import SddError
@@ -18,6 +18,7 @@ from sdd.core.project import Project
 from sdd.core.schemas import validate
 from sdd.sources.ledger import entries
 
+PLAN = ".sdd/journal/plan.json"
 YES = Decision("Tester", "chat", "")
 OLD = {"keep.md": b"one\n", "notes/a.md": b"the only copy\r\n", "gone.md": b"x\n"}
 NEW = {"keep.md": b"two\n", "notes/a.md": b"short\n", "archive/deep/a.md": b"the only copy\r\n"}
@@ -47,12 +48,16 @@ def state(box, project):
 
 
 def halfway(tmp_path):
-    """A project whose apply was killed after it replaced both existing files."""
+    return halfway_at(tmp_path)[:2]
+
+
+def halfway_at(tmp_path):
+    """A project whose apply was killed after it replaced both existing files, and at which step."""
     for step in count():
         box, project, proposal = prepared(tmp_path / f"half-{step}")
         assert killed_at(step, lambda: apply(project, proposal, YES))  # noqa: B023
         if box.files()["notes/a.md"] == NEW["notes/a.md"]:
-            return box, project
+            return box, project, step
     raise AssertionError
 
 
@@ -80,11 +85,11 @@ def test_a_fault_at_any_step_leaves_the_old_state_or_the_new(tmp_path, how):
 
 
 def test_a_kill_during_recovery_is_recovered_too(tmp_path):
-    crashed, _ = halfway(tmp_path)
+    crashed, _, last = halfway_at(tmp_path)
     validate(json.loads(crashed.read(PLAN)), "journal", PLAN)
     for step in count():
-        box = Sandbox(shutil.copytree(crashed.root, tmp_path / f"again-{step}"))
-        project = Project(box.root)
+        box, project, proposal = prepared(tmp_path / f"again-{step}")
+        assert killed_at(last, lambda: apply(project, proposal, YES))  # noqa: B023
         struck = killed_at(step, lambda: recover(project))  # noqa: B023
         recover(project)
         assert state(box, project) == "old" and not (box.root / "archive").exists()
@@ -118,6 +123,29 @@ def test_a_damaged_journal_stops_writes_and_says_where_the_text_is(tmp_path):
     with pytest.raises(SddError, match=r"plan\.json is damaged"):
         commit(project, [Write("other.md", "x")])
     assert box.files() == before
+
+
+@pytest.mark.parametrize("answer", ["approve", "reject"])
+def test_a_copied_journal_waits_for_a_human(tmp_path, answer):
+    crashed, _ = halfway(tmp_path)
+    box = Sandbox(shutil.copytree(crashed.root, tmp_path / "copy"))
+    half = box.outside_ledger()
+    assert "sdd recover" in box.run("search", "copy").err
+    assert box.json("new", "Refunds", code=3)["error"]["code"] == "foreign_journal"
+    offer = box.json("recover", code=3)
+    assert box.outside_ledger() == half and "+one" in offer["proposal"]["diff"]
+    box.run(answer, offer["proposal"]["id"], *(["--yes"] if answer == "approve" else []), code=0)
+    assert box.outside_ledger() == (OLD if answer == "approve" else half)
+    assert (box.root / offer["kept"] / "plan.json").is_file()
+    assert box.json("recover")["proposal"] is None
+
+
+def test_an_earlier_text_that_was_swapped_is_not_put_back(tmp_path):
+    box, project = halfway(tmp_path)
+    for copy in box.root.glob(".sdd/journal/*.old"):
+        copy.write_bytes(b"planted")
+    recover(project)
+    assert b"planted" not in box.files().values()
 
 
 def test_the_state_folder_may_be_on_another_disk(tmp_path, monkeypatch):

@@ -16,7 +16,7 @@ from conftest import Sandbox
 from faults import failing, killed_at
 from sdd.core.schemas import validate
 
-CACHE = ".sdd/cache/index.sqlite"
+CACHE = ".sdd/cache/*-index.sqlite"
 LEARNINGS = ".sdd/memory/learnings.jsonl"
 PACK = ("context", "build", "--name", "waitlist", "--stage", "techspec")
 LEARN = ("intelligence", "learn")
@@ -48,7 +48,6 @@ DAMAGE = {
     "table gone": (CACHE, in_sql("DROP TABLE search")),
     "bad values": (CACHE, in_sql("UPDATE learnings SET extra = '{'; UPDATE memos SET value = '['")),
     "a folder": (CACHE, lambda path: (path.unlink(), path.mkdir())),
-    "config cache": (".sdd/cache/config", in_bytes(lambda data: data[:-9] + b"\xff")),
     "torn learning": (LEARNINGS, in_bytes(lambda data: data[:-40])),
     "foreign lines": (
         LEARNINGS,
@@ -62,7 +61,8 @@ def test_damaged_state_is_rebuilt_with_equal_output(toolshed, name):
     toolshed.learned()
     before = outputs(toolshed)
     path, damage = DAMAGE[name]
-    damage(toolshed.root / path)
+    (file,) = toolshed.root.glob(path)
+    damage(file)
     assert outputs(toolshed) == before
 
 

@@ -8,9 +8,7 @@ from typing import Any, NamedTuple
 from sdd.analysis.conflicts import Conflict, all_conflicts
 from sdd.analysis.outdated import outdated
 from sdd.analysis.precedence import NO_AUTHORITY, is_draft, standing
-from sdd.core.events import now, read_jsonl
-from sdd.core.files import write_atomic
-from sdd.core.project import STATE
+from sdd.core.events import now
 from sdd.learnings.index import Index
 from sdd.learnings.model import Learning
 from sdd.sources.model import Feature, Source
@@ -52,7 +50,7 @@ def learn(index: Index, feature: Feature | None = None) -> Learned:
                 )
                 yield "".join(kept.get(path) or [_line(record, summary) for record in fresh])
 
-        write_atomic(index.project.state(FILE), lines())
+        index.project.state.write(FILE, lines())
         _summary(index, summary)
     return Learned(len(in_scope), status_counts(index), reprocessed)
 
@@ -114,7 +112,7 @@ def _why_stale(index: Index, path: str) -> str:
 
 
 def _records(index: Index) -> Iterator[Record]:
-    for record in read_jsonl(index.project, f"{STATE}/{FILE}"):
+    for record in index.project.state.records(FILE):
         whole = all(isinstance(record.get(key), str) for key in ("id", "source_artifact", "source_hash"))
         if whole and record.get("status") in STATUSES:
             yield record
@@ -139,9 +137,7 @@ def _summary(index: Index, known: Summary | None = None) -> Summary:
             _tally(record, summary)
         return dict(sorted(summary.items()))
 
-    try:
-        info = (index.project.root / STATE / FILE).stat()
-    except OSError:
+    if not (info := index.project.state.info(FILE)):
         return {}
     key = f"{info.st_size} {info.st_mtime_ns} {info.st_ctime_ns} {info.st_ino}"
     return index.memo("learned", key, summarise)

@@ -3,34 +3,45 @@
 The old and new bytes of each file are first put on disk under `.sdd/journal/`. Writing the plan there opens
 the change, renames carry it out, and deleting the plan completes it. While the plan exists, the change is
 undone, by renames again, which need no free space.
+
+The plan names the stamp of an empty file beside it. A journal that came from elsewhere cannot, and is never
+undone unasked.
 """
 
 import errno
 import json
 import os
-import shutil
+import re
 import stat
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-from sdd.changes.edits import bytes_of, hash_of
+from sdd.changes.edits import Delete, Edit, Write, bytes_of, hash_of
 from sdd.changes.plan import Change, changed_base, outgrown, real_path
-from sdd.core.errors import SddError
-from sdd.core.files import write_atomic
-from sdd.core.project import STATE, Project
+from sdd.core.errors import NEEDS_HUMAN, SddError
+from sdd.core.files import may_hold_secrets, write_atomic
+from sdd.core.project import Project
 from sdd.core.schemas import validate
+from sdd.core.state import is_state, shown
 
-JOURNAL = f"{STATE}/journal"
+JOURNAL = "journal"
 PLAN = f"{JOURNAL}/plan.json"
+_SEAL = f"{JOURNAL}/seal"
+_WORKING_FILE = re.compile(rf"{JOURNAL}/(?:\d+\.(?:old|new)|seal|\.sdd-\w+\.tmp)")
+_FOREIGN = f"{shown(JOURNAL)} holds an interrupted change that sdd cannot show to be this checkout's own"
+_DECIDE = "Nothing was undone. Ask the human: `sdd recover` shows its undoing as a proposal."
 
 
 def carry_out(project: Project, changes: Sequence[Change]) -> None:
     # New files come first and deletions last: even if the journal is lost midway, no text is.
     changes = sorted(changes, key=lambda change: (bool(change.before), not change.after))
-    journal = project.path(JOURNAL)
+    journal = project.state.path(JOURNAL, folder=True)
     with project.lock():
         recover(project)
+        if project.state.info(PLAN):
+            raise SddError("foreign_journal", _FOREIGN, _DECIDE, NEEDS_HUMAN)
         if paths := outgrown(project, changes):
             raise changed_base(paths)
         try:
@@ -38,30 +49,102 @@ def carry_out(project: Project, changes: Sequence[Change]) -> None:
             for number, change in enumerate(changes):
                 _put(journal / f"{number}.new" if change.after else None, project.root / change.path)
             _sync(project.root / folder for change in changes for folder in Path(change.path).parents)
-            project.path(PLAN).unlink()
+            project.state.path(PLAN).unlink()
         except BaseException:
             with suppress(OSError):  # what cannot be undone now is undone by the next command
                 recover(project)
             raise
         with suppress(OSError):  # the change stands; only tidying is left
             _sync([journal])
-            shutil.rmtree(journal)
+            _tidy(project)
         _prune(project, (str(up) for c in changes if not c.after for up in Path(c.path).parents[:-1]))
 
 
 def recover(project: Project) -> list[str]:
     """Undo a change that was cut short, and return what to tell the user. Costs one `stat` if none was."""
-    if not os.path.lexists(project.root / JOURNAL):
+    if not project.state.has_folder(JOURNAL):
         return []
     with project.lock():  # if its writer is still alive, this waits for it
-        notes = _undo(project) if project.path(PLAN).exists() else []
-        if project.path(JOURNAL).exists():
-            shutil.rmtree(project.path(JOURNAL))
+        plan = _plan(project)
+        if plan and not _is_own(project, plan):
+            return [f"warning: {_FOREIGN}. {_DECIDE}"]
+        notes = _undo(project, plan) if plan else []
+        _tidy(project)
     return notes
 
 
+def undoing(project: Project) -> list[Edit] | None:
+    """The edits that would undo a journal from elsewhere, or None if there is no such journal."""
+    if not (plan := _plan(project)):
+        return None
+    edits: list[Edit] = []
+    whole = True  # a new file may be the only copy of an old one, unless every old one is back
+    for number, file in reversed(list(enumerate(plan["files"]))):
+        path, old = file["path"], _earlier(project, number, file["before"])
+        if is_state(path) or may_hold_secrets(Path(path).name):
+            continue
+        now = hash_of(bytes_of(project, path))
+        if now == file["before"]:
+            continue
+        if old:
+            edits.append(Write(path if now == file["after"] else _aside(file), old.read_bytes()))
+        elif file["before"]:
+            whole = False
+        elif whole and now == file["after"]:
+            edits.append(Delete(path))
+    return edits
+
+
+def set_aside(project: Project) -> str:
+    """Move the journal, whole, to where no command looks, and return that path."""
+    name = f"{JOURNAL}-{os.urandom(4).hex()}"
+    project.state.path(JOURNAL, folder=True).rename(project.state.path(name, folder=True))
+    return shown(name)
+
+
+def _plan(project: Project) -> dict[str, Any] | None:
+    if not project.state.info(PLAN):
+        return None
+    try:
+        plan: dict[str, Any] = json.loads(project.state.path(PLAN).read_bytes())
+        validate(plan, "journal", shown(PLAN))
+    except (ValueError, RecursionError, SddError) as error:
+        raise SddError(
+            "bad_journal",
+            f"{shown(PLAN)} is damaged, so an interrupted change cannot be undone",
+            "The *.old files beside it hold the earlier text. "
+            f"Check `git status`, then delete {shown(JOURNAL)}.",
+        ) from error
+    return plan
+
+
+def _is_own(project: Project, plan: dict[str, Any]) -> bool:
+    stamp = project.state.stamp(_SEAL)
+    return bool(stamp) and plan.get("seal") == stamp
+
+
+def _earlier(project: Project, number: int, before: str) -> Path | None:
+    """The copy of a file's earlier bytes, if it is there and is what the plan says."""
+    name = f"{JOURNAL}/{number}.old"
+    return project.state.path(name) if before and hash_of(project.state.read(name)) == before else None
+
+
+def _aside(file: dict[str, str]) -> str:
+    return f"{file['path']}.{file['before'][:8]}.orig"
+
+
+def _tidy(project: Project) -> None:
+    """Delete the files that a change makes, by name. Anything else stays, and keeps the folder."""
+    for name in project.state.names(JOURNAL):
+        if _WORKING_FILE.fullmatch(name):
+            project.state.delete(name)
+    with suppress(OSError):
+        project.state.path(JOURNAL, folder=True).rmdir()
+
+
 def _prepare(project: Project, changes: Sequence[Change]) -> None:
-    journal = project.path(JOURNAL)
+    journal = project.state.path(JOURNAL, folder=True)
+    project.state.write(_SEAL, b"")
     for number, change in enumerate(changes):
         copies = (
             ("old", bytes_of(project, change.path), change.path),
@@ -69,7 +152,7 @@ def _prepare(project: Project, changes: Sequence[Change]) -> None:
         )
         for suffix, content, model in copies:
             if content is not None:
-                write_atomic(journal / f"{number}.{suffix}", content)
+                project.state.write(f"{JOURNAL}/{number}.{suffix}", content)
                 if (project.root / model).exists():
                     os.chmod(
                         journal / f"{number}.{suffix}", stat.S_IMODE((project.root / model).stat().st_mode)
@@ -77,35 +160,26 @@ def _prepare(project: Project, changes: Sequence[Change]) -> None:
     above = {folder.as_posix() for change in changes for folder in Path(change.path).parents}
     plan = {
         "version": 1,
+        "seal": project.state.stamp(_SEAL),
         "files": [{"path": c.path, "before": c.before, "after": c.after} for c in changes],
         "folders": sorted(folder for folder in above if not (project.root / folder).exists()),
     }
-    write_atomic(project.path(PLAN), json.dumps(plan))
+    project.state.write(PLAN, json.dumps(plan))
     _sync([journal, journal.parent])
 
 
-def _undo(project: Project) -> list[str]:
-    journal = project.path(JOURNAL)
-    try:
-        plan = json.loads(project.path(PLAN).read_bytes())
-        validate(plan, "journal", PLAN)
-    except (ValueError, SddError) as error:
-        raise SddError(
-            "bad_journal",
-            f"{PLAN} is damaged, so an interrupted change cannot be undone",
-            f"The *.old files beside it hold the earlier text. Check `git status`, then delete {JOURNAL}.",
-        ) from error
+def _undo(project: Project, plan: dict[str, Any]) -> list[str]:
     notes = ["An interrupted change was undone. Run its command again."]
     whole = True  # a new file may be the only copy of an old one, unless every old one is back
     for number, file in reversed(list(enumerate(plan["files"]))):
-        path, old = real_path(project, file["path"]), journal / f"{number}.old"
+        path, old = real_path(project, file["path"]), _earlier(project, number, file["before"])
         now = hash_of(bytes_of(project, path))
         if now == file["before"]:
             continue
-        if now == file["after"] and (old.is_file() if file["before"] else whole):
-            _put(old if file["before"] else None, project.root / path)
-        elif old.is_file():  # a person has edited it since, and both texts matter
-            aside = f"{path}.{file['before'][:8]}.orig"
+        if now == file["after"] and (old if file["before"] else whole):
+            _put(old, project.root / path)
+        elif old:  # a person has edited it since, and both texts matter
+            aside = _aside(file)
             _put(old, project.root / aside)
             notes.append(f"{path} was edited meanwhile and is kept; its earlier text is in {aside}.")
         else:
@@ -113,7 +187,7 @@ def _undo(project: Project) -> list[str]:
             notes.append(f"{path} was left as it is.")
     _sync(project.root / folder for file in plan["files"] for folder in Path(file["path"]).parents)
     _prune(project, plan["folders"])
-    project.path(PLAN).unlink()
+    project.state.path(PLAN).unlink()
     return notes
 
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from sdd.changes.diff import diff_of
@@ -10,14 +11,14 @@ from sdd.changes.edits import Delete, Edit
 from sdd.changes.journal import carry_out, recover
 from sdd.changes.ledger import Decision, entry_edit
 from sdd.changes.plan import Change, changed_base, outgrown, plan
+from sdd.core import state
 from sdd.core.errors import SddError
-from sdd.core.files import write_atomic
-from sdd.core.project import STATE, Project
+from sdd.core.project import Project
 from sdd.core.redact import redact, redact_all
 from sdd.core.schemas import validate
 from sdd.core.text import digest, slugify
 
-FOLDER = f"{STATE}/proposals"
+FOLDER = "proposals"
 
 
 class Proposal(NamedTuple):
@@ -55,19 +56,18 @@ def propose(
         for length in range(4, len(seal)):  # never take over an ID that a human may be about to approve
             name = f"{slugify(kind)}-{seal[:length]}"
             text = json.dumps({"version": 1, "id": name, **body}).encode()
-            path = project.path(f"{FOLDER}/{name}.json")
-            if not path.exists() or path.read_bytes() == text:
+            if project.state.read(_file(name)) in (None, text):
                 break
-        write_atomic(path, text)
+        project.state.write(_file(name), text)
         return _proposal(json.loads(text))
 
 
 def withdraw(project: Project, kinds: Iterable[str], but: Proposal | None) -> None:
     """Drop waiting proposals that a newer request replaces. Nobody decided, so nothing is recorded."""
     with project.lock():
-        for path in (path for kind in kinds for path in project.path(FOLDER).glob(f"{kind}-*.json")):
-            if not but or path.stem != but.id:
-                path.unlink()
+        for name in (name for kind in kinds for name in _waiting(project, f"{kind}-*")):
+            if not but or name != but.id:
+                project.state.delete(_file(name))
 
 
 def pending(project: Project) -> list[Proposal]:
@@ -75,27 +75,29 @@ def pending(project: Project) -> list[Proposal]:
     with project.lock():
         recover(project)
         found = []
-        for path in sorted(project.path(FOLDER).glob("*.json"), key=lambda p: (p.stat().st_mtime_ns, p.name)):
+        for name in sorted(
+            _waiting(project), key=lambda id: project.state.path(_file(id)).stat().st_mtime_ns
+        ):
             with suppress(SddError):
-                found.append(load(project, path.stem))
+                found.append(load(project, name))
         return [proposal for proposal in found if not outgrown(project, proposal.changes)]
 
 
 def load(project: Project, id: str) -> Proposal:
     recover(project)
     name = id.strip().lower()
-    if name not in (names := sorted(path.stem for path in project.path(FOLDER).glob("*.json"))):
+    if name not in (names := _waiting(project)):
         hint = f"Use one of: {', '.join(names)}." if names else "Run the command that makes it again."
         raise SddError("unknown_proposal", f"No proposal called {id!r} is waiting", hint)
-    shown = f"{FOLDER}/{name}.json"
+    shown = state.shown(_file(name))
     try:
-        stored = json.loads(project.path(shown).read_bytes())
+        stored = json.loads(project.state.read(_file(name)) or b"")
         validate(stored, "proposal", shown)
         body = {key: stored[key] for key in ("kind", "summary", "changes", "data")}
         if stored["id"] != name or not _seal(body).startswith(name.rpartition("-")[2]):
             raise ValueError("it does not match its ID")
         return _proposal(stored)
-    except (ValueError, SddError) as error:
+    except (ValueError, RecursionError, SddError) as error:
         hint = "Run the command that made it again."
         raise SddError("bad_proposal", f"{shown} is damaged: {error}", hint) from error
 
@@ -139,7 +141,15 @@ def _settle(
             "files": proposal.files,
         }
         entry = entry_edit(project, proposal.kind, outcome, decision, proposal.data, **about)
-        carry_out(project, [*changes, *plan(project, [entry, Delete(f"{FOLDER}/{proposal.id}.json")])])
+        carry_out(project, [*changes, *plan(project, [entry, Delete(state.shown(_file(proposal.id)))])])
+
+
+def _file(id: str) -> str:
+    return f"{FOLDER}/{id}.json"
+
+
+def _waiting(project: Project, pattern: str = "*") -> list[str]:
+    return [PurePosixPath(name).stem for name in project.state.names(FOLDER, f"{pattern}.json")]
 
 
 def _seal(body: Mapping[str, object]) -> str:

@@ -6,7 +6,7 @@ import click
 
 from sdd.analysis import learn as learning
 from sdd.cli.shared import Run, command, only_option, warn
-from sdd.core.project import STATE
+from sdd.core import state
 from sdd.core.templates import render
 from sdd.learnings.index import Index
 from sdd.sources.names import NOTHING_FOUND
@@ -22,7 +22,7 @@ def learn(run: Run, name: str | None, everything: bool) -> None:
     index = run.open_index(rehash=True)
     learned = learning.learn(index, None if name is None else run.feature(name))
     run.event["reprocessed"] = learned.reprocessed
-    data = {"file": f"{STATE}/{learning.FILE}", **learned._asdict(), "warnings": _warn(index)}
+    data = {"file": state.shown(learning.FILE), **learned._asdict(), "warnings": _warn(index)}
     run.emit(data, render(run.project, "intelligence/learned.md.j2", **data))
 
 

@@ -13,6 +13,7 @@ import click
 from sdd import __version__
 from sdd.cli.shared import Run, emit_json, say
 from sdd.core.errors import BAD_INPUT, SddError
+from sdd.core.state import ObstacleError, shown
 
 # Each command is `module:function` under sdd.cli, imported only when it runs.
 COMMANDS = {
@@ -39,6 +40,7 @@ COMMANDS = {
     "decisions coverage": "decisions:coverage",
     "approve": "approve:approve",
     "reject": "approve:reject",
+    "recover": "recover:recover",
     "promote": "promote:promote",
     "memory learn": "intelligence:learn",
     "memory init": "memory:init",
@@ -160,6 +162,9 @@ def _explain(error: Exception, run: Run) -> SddError:
         context = getattr(error, "ctx", None)
         hint = f"Run `{context.command_path if context else 'sdd'} --help`."
         return SddError("usage", error.format_message(), hint)
+    if isinstance(error, ObstacleError):
+        message = f"{error.filename} {error.strerror}, so sdd will not write there"
+        return SddError("io", message, "sdd did not make it. Remove it, then try again.")
     if isinstance(error, OSError):
         message = f"{error.filename or 'A file'}: {error.strerror or error}"
         return SddError("io", message, "Check the permissions and the free disk space, then try again.")
@@ -169,8 +174,8 @@ def _explain(error: Exception, run: Run) -> SddError:
 
     hint = "This is a bug in sdd; please report it."
     with suppress(OSError, SddError):
-        run.project.state("error.log").write_text(redact("".join(traceback.format_exception(error))), "utf-8")
-        hint = "This is a bug in sdd; please report it with .sdd/error.log."
+        run.project.state.write("error.log", redact("".join(traceback.format_exception(error))))
+        hint = f"This is a bug in sdd; please report it with {shown('error.log')}."
     return SddError("internal", f"{type(error).__name__}: {error}", hint, BUG)
 
 

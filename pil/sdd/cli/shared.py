@@ -14,9 +14,10 @@ import click
 from sdd.core.errors import SddError
 from sdd.core.events import log_event
 from sdd.core.files import MAX_BYTES, read_text, text_of
-from sdd.core.project import STATE, Project
+from sdd.core.project import Project
 from sdd.core.redact import redact, redact_all
 from sdd.core.stages import STAGES, stage_named
+from sdd.core.text import one_line
 
 if TYPE_CHECKING:
     from sdd.learnings.index import Index
@@ -42,7 +43,7 @@ class Run:
         project = Project(self.folder)
         for warning in project.warnings:
             say(f"warning: {warning}")
-        if (project.root / STATE / "journal").exists():  # a change was cut off; nothing may read half of it
+        if project.state.has_folder("journal"):  # a change was cut off; nothing may read half of it
             from sdd.changes.journal import recover
 
             for note in recover(project):
@@ -100,6 +101,8 @@ class Run:
         if "project" in vars(self) and "command" in self.event:
             milliseconds = round((time.perf_counter() - self._started) * 1000)
             log_event(self.project, **self.event, exit=code, ms=milliseconds)
+            for obstacle in sorted(self.project.state.obstacles)[:MOST_WARNINGS]:
+                say(f"warning: {one_line(obstacle)}, so sdd did without it. Remove it.")
 
 
 def command(function: Callable[..., int | None]) -> click.Command:

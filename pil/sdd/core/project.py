@@ -1,21 +1,19 @@
 """A user's project: its root, its settings and its private `.sdd/` folder."""
 
-import json
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
-from sdd import __version__
 from sdd.core.config import CONFIG_FILE, Config, default_config, parse_config
 from sdd.core.errors import SddError
-from sdd.core.files import read_text, write_atomic
-from sdd.core.text import digest
+from sdd.core.files import read_text
+from sdd.core.state import State, shown
 
-STATE = ".sdd"
 LOCK_SECONDS = 120
 _STRONG_MARKS = (CONFIG_FILE, ".git")
-_WEAK_MARKS = (STATE, ".planning", ".specify", ".kiro", "openspec")
+# Not `.kiro` or `.sdd` alone: a home folder has the first for settings, and one stray run leaves the second.
+_WEAK_MARKS = (".planning", ".specify", ".kiro/specs", "openspec")
 
 
 def find_root(start: Path) -> Path:
@@ -31,6 +29,7 @@ class Project:
     def __init__(self, start: Path) -> None:
         self.cwd = start.resolve()
         self.root = find_root(self.cwd)
+        self.state = State(self.root)
         self.config, self.warnings = self._load_config()
 
     def path(self, relative: str) -> Path:
@@ -52,41 +51,20 @@ class Project:
     def read(self, relative: str) -> str:
         return read_text(self.path(relative), relative, self.config["limits"]["file_kb"] * 1024)
 
-    def state(self, relative: str) -> Path:
-        """A path under `.sdd/`, ready to write. Raises OSError in a read-only checkout."""
-        path = self.path(f"{STATE}/{relative}")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        ignore = self.root / STATE / ".gitignore"
-        if not ignore.exists():
-            write_atomic(ignore, "*\n", durable=False)
-        return path
-
     @contextmanager
     def lock(self) -> Iterator[None]:
         """Hold the project's write lock. The thread that holds it may take it again."""
         from filelock import FileLock, Timeout
 
         try:
-            with FileLock(self.state("lock"), timeout=LOCK_SECONDS, is_singleton=True):
+            with FileLock(self.state.in_place("lock"), timeout=LOCK_SECONDS, is_singleton=True):
                 yield
         except Timeout as error:
             raise SddError(
-                "locked", f"Another sdd process holds {STATE}/lock", "Wait for it to end, then try again."
+                "locked", f"Another sdd process holds {shown('lock')}", "Wait for it to end, then try again."
             ) from error
 
     def _load_config(self) -> tuple[Config, list[str]]:
         if not os.path.lexists(self.root / CONFIG_FILE):
             return default_config(), []
-        text = read_text(self.path(CONFIG_FILE), CONFIG_FILE)
-        # Importing the YAML parser and the validator would double the time of a warm pack.
-        key = __version__ + json.dumps(default_config()) + text
-        with suppress(OSError, ValueError):
-            seal, _, body = (self.root / STATE / "cache/config").read_text("utf-8").partition("\n")
-            if seal == digest(key + body):
-                config, warnings = json.loads(body)
-                return config, warnings
-        parsed = parse_config(text)
-        body = json.dumps(parsed)
-        with suppress(OSError):
-            write_atomic(self.state("cache/config"), f"{digest(key + body)}\n{body}", durable=False)
-        return parsed
+        return parse_config(read_text(self.path(CONFIG_FILE), CONFIG_FILE))

@@ -4,33 +4,36 @@ import json
 import time
 from contextlib import suppress
 
-from sdd.core.errors import SddError
-from sdd.core.events import read_jsonl
-from sdd.core.project import STATE, Project
+from sdd.core.project import Project
 from sdd.core.text import digest
 
 KEEP_SECONDS = 7 * 24 * 3600
 
 
 def unseen(project: Project, session: str, paths: list[str]) -> list[str]:
-    told = [record.get("path") for record in read_jsonl(project, f"{STATE}/{_record(session)}")]
+    try:
+        told = [record.get("path") for record in project.state.records(_record(project, session))]
+    except OSError:
+        return paths
     return [path for path in paths if path not in told]
 
 
 def remember(project: Project, session: str, paths: list[str]) -> None:
     """Where nothing can be written, a session is told again."""
-    with suppress(OSError, SddError), open(project.state(_record(session)), "ab") as file:
-        file.write("".join(json.dumps({"path": path}) + "\n" for path in paths).encode())
+    lines = "".join(json.dumps({"path": path}) + "\n" for path in paths)
+    with suppress(OSError):
+        project.state.append(_record(project, session), lines)
 
 
 def forget(project: Project, session: str) -> None:
     """A session that starts again has lost its context. Records of old sessions go too."""
-    with suppress(OSError, SddError):
-        own = project.state(_record(session))
-        for file in own.parent.iterdir():
-            if file == own or file.stat().st_mtime < time.time() - KEEP_SECONDS:
-                file.unlink()
+    state = project.state
+    with suppress(OSError):
+        state.delete(_record(project, session))
+        for name in state.own_names("session-*"):
+            if (info := state.info(name)) and info.st_mtime < time.time() - KEEP_SECONDS:
+                state.delete(name)
 
 
-def _record(session: str) -> str:
-    return f"cache/hooks/{digest(session)[:16]}"
+def _record(project: Project, session: str) -> str:
+    return project.state.own(f"session-{digest(session)[:16]}")

@@ -8,10 +8,9 @@ from functools import cache
 from pathlib import Path
 
 from sdd import __version__
-from sdd.core.errors import SddError
-from sdd.core.project import STATE, Project
+from sdd.core.project import Project
 
-FILE = "cache/index.sqlite"
+FILE = "index.sqlite"
 WAIT_SECONDS = 300
 _TABLES = {
     "files": "(path TEXT PRIMARY KEY, kind, signature, hash, title, lines, size, facts, error) WITHOUT ROWID",
@@ -36,9 +35,8 @@ def _engine_stamp() -> int:
 
 def connect(project: Project, *, in_memory: bool = False) -> sqlite3.Connection:
     """The cache on disk, or a copy in memory for a checkout that cannot be written."""
-    database = sqlite3.connect(
-        ":memory:" if in_memory else project.state(FILE), timeout=WAIT_SECONDS, isolation_level=None
-    )
+    location = ":memory:" if in_memory else project.state.writable(project.state.own(FILE))
+    database = sqlite3.connect(location, timeout=WAIT_SECONDS, isolation_level=None)
     try:
         if in_memory:
             _copy_saved(project, database)
@@ -48,6 +46,8 @@ def connect(project: Project, *, in_memory: bool = False) -> sqlite3.Connection:
             database.execute("BEGIN IMMEDIATE")
             if _is_outdated(database):
                 _create(database)
+                with suppress(OSError):
+                    project.state.drop_other_caches()
             database.execute("COMMIT")
     except sqlite3.Error:
         database.close()
@@ -57,8 +57,8 @@ def connect(project: Project, *, in_memory: bool = False) -> sqlite3.Connection:
 
 def discard(project: Project) -> None:
     for suffix in ("", "-journal"):
-        with suppress(OSError, SddError):
-            os.unlink(project.path(f"{STATE}/{FILE}{suffix}"))
+        with suppress(OSError):
+            project.state.delete(project.state.own(FILE + suffix))
 
 
 def _is_outdated(database: sqlite3.Connection) -> bool:
@@ -66,8 +66,8 @@ def _is_outdated(database: sqlite3.Connection) -> bool:
 
 
 def _copy_saved(project: Project, database: sqlite3.Connection) -> None:
-    with suppress(sqlite3.Error, SddError):
-        address = f"{project.path(f'{STATE}/{FILE}').as_uri()}?mode=ro"
+    with suppress(sqlite3.Error, OSError):
+        address = f"{project.state.path(project.state.own(FILE)).as_uri()}?mode=ro"
         with closing(sqlite3.connect(address, uri=True)) as saved:
             if saved.execute("PRAGMA quick_check").fetchone()[0] == "ok":
                 saved.backup(database)

@@ -4,8 +4,8 @@ from typing import Any
 
 from sdd.analysis.learn import stale_sources
 from sdd.analysis.tasks import summary_of
+from sdd.core import state
 from sdd.core.errors import SddError
-from sdd.core.project import STATE
 from sdd.core.redact import redact, redact_all
 from sdd.core.stages import STAGES
 from sdd.core.templates import render
@@ -83,7 +83,7 @@ class _Draft:
             checkpoint_required=self.checkpoint,
             compact=self.budget < COMPACT_BELOW,
             manifest={
-                "path": f"{STATE}/{self.path}.manifest.json",
+                "path": state.shown(f"{self.path}.manifest.json"),
                 "considered": self.considered,
                 "included": len(shown),
                 "excluded": self.exclusions.counts(shown),

@@ -2,10 +2,9 @@
 
 import json
 from contextlib import suppress
-from pathlib import Path
 
-from sdd.core.files import write_atomic
-from sdd.core.project import STATE, Project
+from sdd.core.project import Project
+from sdd.core.state import shown
 from sdd.core.text import digest, slugify
 from sdd.packs.model import Pack
 from sdd.sources.model import Feature
@@ -31,11 +30,11 @@ def save_pack(project: Project, pack: Pack) -> tuple[str | None, str | None]:
     """The paths of the pack and its manifest; None in a checkout that cannot be written."""
     names = f"{pack.path}.md", f"{pack.path}.manifest.json"
     try:
-        write_atomic(project.state(names[0]), pack.text, durable=False)
-        write_atomic(project.state(names[1]), _manifest_text(pack), durable=False)
+        project.state.write(names[0], pack.text, durable=False)
+        project.state.write(names[1], _manifest_text(pack), durable=False)
     except OSError:
         return None, None
-    return f"{STATE}/{names[0]}", f"{STATE}/{names[1]}"
+    return shown(names[0]), shown(names[1])
 
 
 def _manifest_text(pack: Pack) -> str:
@@ -48,18 +47,18 @@ def saved_digest(project: Project, feature: Feature, stage: str) -> str | None:
     """The digest of a pack on disk for this stage of this feature, whatever its task."""
     slug = slugify(feature.slug)
     for folder in (_unshared(slug, feature.path), slug):
-        for file in sorted((project.root / STATE / FOLDER / folder).glob(f"{stage}*.manifest.json")):
-            manifest = _read(file)
+        for name in project.state.names(f"{FOLDER}/{folder}", f"{stage}*.manifest.json"):
+            manifest = _read(project, name)
             if manifest.get("feature") in (feature.path, None) and "digest" in manifest:
                 return str(manifest["digest"])
     return None
 
 
 def is_saved(project: Project, pack: Pack) -> bool:
-    return _read(project.root / STATE / f"{pack.path}.manifest.json").get("digest") == pack.digest
+    return _read(project, f"{pack.path}.manifest.json").get("digest") == pack.digest
 
 
-def _read(file: Path) -> dict[str, object]:
-    with suppress(OSError, ValueError, TypeError):
-        return dict(json.loads(file.read_bytes()))
+def _read(project: Project, name: str) -> dict[str, object]:
+    with suppress(ValueError, TypeError, RecursionError):
+        return dict(json.loads(project.state.read(name) or b""))
     return {}

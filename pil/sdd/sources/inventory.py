@@ -9,7 +9,8 @@ from typing import NamedTuple
 from sdd.core.config import CONFIG_FILE
 from sdd.core.events import EVENTS
 from sdd.core.files import may_hold_secrets
-from sdd.core.project import STATE, Project
+from sdd.core.project import Project
+from sdd.core.state import shown
 from sdd.sources import layouts
 from sdd.sources.globs import matches
 from sdd.sources.memory_tree import is_memory_root, memory_kind
@@ -119,8 +120,8 @@ def _other_kind(path: str, name: str, place: _Place) -> str:
 
 
 def _event_logs(project: Project) -> list[Source]:
-    logs = sorted(path.name for path in (project.root / STATE).glob("*.jsonl") if path.name != EVENTS)
-    return [Source(f"{STATE}/{name}", "events", "", "", "") for name in logs]
+    logs = (name for name in project.state.names("", "*.jsonl") if name != EVENTS)
+    return [Source(shown(name), "events", "", "", "") for name in logs]
 
 
 def _add_resolved(found: Inventory, project: Project, source: Source) -> None:

@@ -8,7 +8,6 @@ from sdd.analysis.conflicts.model import HALF, conflict_id, statement_hash
 from sdd.analysis.conflicts.raised import REPORTS, RULING, raised, side_record
 from sdd.changes.proposals import Proposal, propose
 from sdd.core.errors import SddError
-from sdd.core.files import write_atomic
 from sdd.core.redact import redact
 from sdd.core.templates import render
 from sdd.core.text import one_line
@@ -35,9 +34,7 @@ def report(index: Index, first: str, second: str, why: str) -> Conflict:
         hint = f"If the human now sees one, run `sdd conflicts resolve {name} --winner PATH`."
         raise SddError("already_ruled", f"{ruling.by} ruled that these two do not conflict", hint)
     record = {"version": 1, "conflict": name, "sides": [side_record(one), side_record(other)], "why": why}
-    write_atomic(
-        index.project.state(f"{REPORTS}/{name}.json"), json.dumps(record, ensure_ascii=False, indent=2)
-    )
+    index.project.state.write(f"{REPORTS}/{name}.json", json.dumps(record, ensure_ascii=False, indent=2))
     return next(each for each in all_conflicts(index) if each.id == name)
 
 

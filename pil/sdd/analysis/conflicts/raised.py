@@ -5,8 +5,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from sdd.analysis.conflicts.model import Clash, Verdict, statement_hash
-from sdd.core.errors import SddError
-from sdd.core.project import STATE, Project
+from sdd.core.project import Project
 from sdd.learnings.index import Index
 from sdd.learnings.model import Learning
 from sdd.sources.ledger import entries
@@ -41,9 +40,9 @@ def _hashes(record: dict[str, Any]) -> frozenset[str]:
 
 def _reports(project: Project) -> list[Any]:
     found = []
-    for path in sorted(project.path(f"{STATE}/{REPORTS}").glob("*.json")):
-        with suppress(SddError, ValueError, RecursionError):  # a damaged report raises nothing
-            found.append(json.loads(project.read(f"{STATE}/{REPORTS}/{path.name}")))
+    for name in project.state.names(REPORTS, "*.json"):
+        with suppress(ValueError, RecursionError):  # a damaged report raises nothing
+            found.append(json.loads(project.state.read(name) or b""))
     return found
 
 
