@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 
 from sdd.checks.findings import Finding, Rule
@@ -37,6 +36,8 @@ UNFILLED = Rule(
     "Write the section, or set the status back to Proposed.",
 )
 RULES = (DUPLICATE, NO_STATUS, BROKEN_LINK, UNFILLED)
+_LANGUAGE_TAG = re.compile(r"([-_.])([a-z]{2}(?:[-_](?:[A-Za-z]{2}|Han[st]))?)\.md$")
+_ENDS_OF_NAMES = ("js", "ts", "py", "rs", "io", "ai", "sh")  # as in Node.js
 _DECISION = ("decision", "decisão")
 _MAY_BE_UNFILLED = re.compile(rf"<!--|# (?:{'|'.join(_DECISION)})\s*+(?:#|\Z)", re.I)  # spares most a parse
 
@@ -71,10 +72,34 @@ def unfilled(text: str) -> list[Block]:
 
 
 def _duplicates(index: Index, adrs: list[Source]) -> Iterator[Finding]:
-    alike = defaultdict(list)
+    first_with: dict[tuple[str, int, str, str], Source] = {}
     for adr in adrs:
         if number := index.adrs.number(adr.path):
-            alike[posixpath.dirname(adr.path), int(number)].append(adr.path)
-    for (_, shared), (first, *others) in alike.items():
-        for path in others:
-            yield DUPLICATE.at(path, 1, f"number {shared} is also that of {first}")
+            key = (posixpath.dirname(adr.path), int(number), _subnumber(adr, number), _language(index, adr))
+            first = first_with.setdefault(key, adr)
+            if first is not adr:
+                yield DUPLICATE.at(adr.path, 1, f"number {int(number)} is also that of {first.path}")
+
+
+def _subnumber(adr: Source, number: str) -> str:
+    """The `a` of `12a` or the `1` of `12.1`. After a dash, it is a word unless the title has it too."""
+    rest = posixpath.basename(adr.path).lower().partition(number)[2]
+    if attached := re.match(r"([a-z]|\.\d+)[-_. ]", rest):
+        return attached[1].lstrip(".")
+    dashed = re.match(r"[-_]([a-z]|\d+)[-_. ]", rest)
+    if not dashed:
+        return ""
+    yearly = re.fullmatch(r"20\d\d", number) and dashed[1].isdecimal()  # ADR-2024-001
+    titled = re.search(rf"(?<!\d)0*{int(number)}[-_.]?{dashed[1]}[:. ]", adr.title, re.I)
+    repeats_name = adr.title.lower() == f"{number}{rest}".removesuffix(".md")
+    return dashed[1] if yearly or (titled and not repeats_name) else ""
+
+
+def _language(index: Index, adr: Source) -> str:
+    """A translation's tag: `pt-br` in `1-cache.pt-BR.md`, or in `1-cache_pt-BR.md` beside its original."""
+    tagged = _LANGUAGE_TAG.search(adr.path)
+    if not tagged:
+        return ""
+    separator, tag = tagged[1], tagged[2].lower()
+    has_original = f"{adr.path[: tagged.start()]}.md" in index.sources
+    return tag if has_original or (separator == "." and tag not in _ENDS_OF_NAMES) else ""

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from sdd.analysis.tasks import tasks_named, tasks_of
 from sdd.checks.findings import Finding, Rule
+from sdd.checks.foreign_ids import own_citations
 from sdd.checks.outline import Filled, Section, blank_artifact, locate, outline, template_of
 from sdd.checks.steps import Step, steps
 from sdd.core.errors import SddError
 from sdd.core.templates import OVERRIDES
 from sdd.core.text import words
 from sdd.learnings.index import Index
-from sdd.sources.ids import cited_ids, id_key, leading_id
+from sdd.sources.ids import id_key, leading_id
 from sdd.sources.markdown import Block, Document, parse
 from sdd.sources.model import Feature
 
@@ -114,6 +115,7 @@ def validate(index: Index, feature: Feature, found: dict[str, Step], stages: lis
         documents.append(_Read(step, document, locate(document, sections)))
     leading = ((read.step.stage, leading_id(b.text)) for read in documents for b in read.document.blocks)
     defined = {ref for stage, ref in leading if stage in _HOMES.get(_prefix(ref), ())}
+    others = [other.name for other in index.features if other is not feature]
     for read in documents:
         if read.step.stage not in stages:
             continue
@@ -122,7 +124,7 @@ def validate(index: Index, feature: Feature, found: dict[str, Step], stages: lis
             yield from _sections(read)
             yield from _questions(read.step.path, read.document)
             yield from _ids(read)
-            yield from _citations(read, defined)
+            yield from _citations(read, defined, others)
 
 
 def cycles(index: Index, feature: Feature) -> Iterator[Finding]:
@@ -201,12 +203,12 @@ def _ids(read: _Read) -> Iterator[Finding]:
             yield DUPLICATE.at(path, block.line, f"{ref} is already defined on line {line}")
 
 
-def _citations(read: _Read, defined: set[str]) -> Iterator[Finding]:
+def _citations(read: _Read, defined: set[str], other_features: list[str]) -> Iterator[Finding]:
     # Only IDs spelled as this feature spells its own: beside T-01, "a T3 instance" is no task.
     spellings, keys = {re.split(r"\d", ref)[0] for ref in defined}, set(map(id_key, defined))
     for block in read.document.blocks:
-        if block.kind != "code" and ".md" not in block.text:
-            for ref in cited_ids(block.text):
+        if block.kind != "code":
+            for ref in own_citations(block.text, other_features):
                 known = {id_key(ref), id_key(ref.partition(".")[0])} & keys  # RF-01.2 is part of RF-01
                 if not known and re.split(r"\d", ref)[0] in spellings:
                     yield UNKNOWN.at(read.step.path, block.line, f"this feature has no {ref}")

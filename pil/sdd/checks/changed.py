@@ -1,16 +1,39 @@
-"""Narrowing findings to a change, so that a project's old faults do not block new work."""
+"""Narrowing findings to a change or a feature, so that a project's old faults do not block new work."""
 
 import posixpath
 import re
 from collections.abc import Iterable
 
 from sdd.checks.findings import Finding
+from sdd.checks.stages import lost_maps
 from sdd.core.config import CONFIG_FILE
+from sdd.core.templates import OVERRIDES
 from sdd.learnings.index import Index
+from sdd.sources import ledger
 from sdd.sources.adrs import Adrs
+from sdd.sources.model import MAP_FILE, Feature
 
 _NUMBER = re.compile(r"(?<![\w/])0*+(\d{1,5})\b")
 _PATH = re.compile(r"[^\s`'\"(),;:#]+")
+# The rules that a file outside every feature can break in any of them.
+_ON_LEDGER = ("approval-unrecorded", "approval-skipped", "contradicts-adr")
+_ON_TEMPLATES = ("template-broken", "section-missing", "slot-unfilled", "id-none")
+
+
+def of_feature(index: Index, findings: list[Finding], feature: Feature) -> list[Finding]:
+    """The findings in a feature, and those in the settings by which it was checked."""
+    return [
+        finding
+        for finding in findings
+        if index.feature_at(finding.path) is feature or finding.rule in ("template-broken", "rule-unknown")
+    ]
+
+
+def deleted_maps(index: Index, changed: list[str]) -> list[Finding]:
+    """Only the change shows that a feature had a map, if its ledger entries went too."""
+    folders = {posixpath.dirname(path) for path in changed if posixpath.basename(path) == MAP_FILE}
+    features = {feature.path for feature in index.features if feature.sources}
+    return list(lost_maps(index, folders & features))
 
 
 def touched_features(index: Index, changed: Iterable[str]) -> set[str]:
@@ -24,17 +47,18 @@ def about(index: Index, findings: list[Finding], changed: list[str]) -> list[Fin
     the plan leaves a finding in CONTEXT.md. A changed path may be a folder.
     """
     paths = set(changed)
-    features = touched_features(index, changed)
     deleted = [path for path in changed if not (index.project.root / path).exists()]
+    features = touched_features(index, [*changed, *_decided_on(index, paths)])
+    rules = _rules_at_stake(index, paths, deleted)
     documents = {*deleted, *paths.intersection(index.sources)} - {CONFIG_FILE}
     deleted_adrs = {
         str(int(number)) for path in deleted if path.endswith(".md") and (number := Adrs.number(path))
     }
 
     def concerns(finding: Finding) -> bool:
-        if not paths.isdisjoint(_and_folders(finding.path)) or features & touched_features(
-            index, [finding.path]
-        ):
+        if finding.rule in rules or not paths.isdisjoint(_and_folders(finding.path)):
+            return True
+        if features & touched_features(index, [finding.path]):
             return True
         folder = posixpath.dirname(finding.path)
         named = [word.rstrip(".") for word in _PATH.findall(finding.message)]
@@ -45,6 +69,26 @@ def about(index: Index, findings: list[Finding], changed: list[str]) -> list[Fin
     # A cap on a folder is broken by any file in it.
     folders = {folder for path in changed for folder in _and_folders(path)} - {"."}
     return [finding for finding in findings if finding.path in folders or concerns(finding)]
+
+
+def _decided_on(index: Index, paths: set[str]) -> list[str]:
+    """The features that the changed ledger entries decide on."""
+    folder = ledger.folder(index.project)
+    entries = (entry for entry in ledger.entries(index.project) if f"{folder}/{entry['id']}.json" in paths)
+    return [str(entry["data"].get("feature", "")) for entry in entries]
+
+
+def _rules_at_stake(index: Index, paths: set[str], deleted: list[str]) -> list[str]:
+    """The rules whose findings the change may have caused anywhere. The config says where the ledger is."""
+    rules: list[str] = []
+    in_ledger = f"{ledger.folder(index.project)}/"
+    if any(path.startswith(in_ledger) for path in deleted):
+        rules += _ON_LEDGER
+    if CONFIG_FILE in paths:
+        rules.append("approval-unrecorded")
+    if any(path.startswith(f"{OVERRIDES}/artifacts/") for path in paths):
+        rules += _ON_TEMPLATES
+    return rules
 
 
 def _and_folders(path: str) -> list[str]:

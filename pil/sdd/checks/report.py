@@ -23,4 +23,4 @@ def as_text(
         shown = rows if everything or len(findings) <= FEW else rows[: PER_RULE[rows[0].severity]]
         one_fix = len({row.fix for row in shown}) == 1
         groups.append({"shown": shown, "count": len(rows), "fix": shown[0].fix if one_fix else ""})
-    return render(index.project, "check/text.md.j2", groups=groups, sources=len(index.sources), **counts)
+    return render(index.project, "check/text.md.j2", groups=groups, **counts)

@@ -1,21 +1,60 @@
 """Running every check of the rule table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 
+from sdd.checks.changed import about, deleted_maps, of_feature
 from sdd.checks.findings import Finding, configured
 from sdd.checks.inputs import UNKNOWN_RULE
+from sdd.checks.nested import from_outside, is_inside
 from sdd.checks.table import MODULES, RULES
 from sdd.core.config import CONFIG_FILE
+from sdd.core.templates import OVERRIDES
 from sdd.learnings.index import Index
+from sdd.sources import ledger
 from sdd.sources.model import Feature
 
 
-def run_checks(index: Index, feature: Feature | None = None) -> list[Finding]:
-    """Findings for one feature and for what all features share, or else for the whole project."""
+@dataclass
+class Outcome:
+    findings: list[Finding]
+    outside: int  # findings that lie outside the feature or the change
+    sources: int
+    unread: list[str] = field(default_factory=list)
+
+    def add(self, folder: str, nested: "Outcome") -> None:
+        self.findings += [from_outside(finding, folder) for finding in nested.findings]
+        self.findings.sort(key=lambda finding: finding.severity)
+        self.outside += nested.outside
+        self.sources += nested.sources
+        self.unread += [f"{folder}/{path}" for path in nested.unread]
+
+
+def check_project(index: Index, feature: Feature | None, changed: list[str] | None) -> Outcome:
+    """Run every rule, and keep what concerns the feature and the change, where they are given."""
     features = [feature] if feature else index.features
     found = [finding for module in MODULES for finding in module.check(index, features)]
-    return configured([*found, *_unknown_rules(index)], index.project.config)
+    found += [*_unknown_rules(index), *deleted_maps(index, changed or [])]
+    kept = found = configured(found, index.project.config)
+    if feature:
+        kept = of_feature(index, kept, feature)
+    if changed is not None:
+        kept = about(index, kept, changed)
+    return Outcome(kept, len(found) - len(kept), len(index.sources))
+
+
+def unread(index: Index, named: list[str], nested: Iterable[str]) -> list[str]:
+    """The named files and folders in which no rule looks."""
+    whole = [*nested, OVERRIDES, ledger.folder(index.project)]
+    read = {*index.sources, *index.unreadable, *whole}
+    return [
+        path
+        for path in named
+        if path not in read
+        and not any(is_inside(path, folder) for folder in whole)
+        and not any(is_inside(source, path) for source in read)
+    ]
 
 
 def _unknown_rules(index: Index) -> Iterator[Finding]:

@@ -1,5 +1,6 @@
 """Checks that a feature kept to the workflow: packs first, approvals before the next stage."""
 
+import os
 from collections.abc import Iterator
 
 from sdd.analysis.tasks import tasks_of
@@ -12,7 +13,7 @@ from sdd.sources.model import MAP_FILE, Feature
 BAD_MAP = Rule(
     "map-invalid",
     "error",
-    "A traceability map cannot be read, so its approvals cannot be checked.",
+    "A traceability map is lost or cannot be read, so its approvals cannot be checked.",
     "Correct the map, or restore it from git.",
 )
 GONE = Rule(
@@ -73,6 +74,8 @@ RULES = (BAD_MAP, GONE, NO_PACK, VOID, UNRECORDED, SKIPPED, UNSAVED, OUTDATED, G
 
 
 def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
+    root, approvals = index.project.root, index.approvals.latest.values()
+    yield from lost_maps(index, {each.feature for each in approvals if os.path.lexists(root / each.path)})
     for feature in features:
         if not feature.is_own:
             continue
@@ -87,6 +90,16 @@ def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
                     yield from _order(index, feature, found, step)
             elif step.entry.get("sha256") and step.path not in index.skipped:
                 yield GONE.at(f"{feature.path}/{MAP_FILE}", 1, f"{step.path} was saved, and is gone")
+
+
+def lost_maps(index: Index, folders: set[str]) -> Iterator[Finding]:
+    """Of these folders, which are known to have had a map, those that now have none."""
+    for folder in folders:
+        if not os.path.lexists(index.project.root / folder / MAP_FILE):
+            fix = "Restore it from git, under that name."
+            yield BAD_MAP.at(
+                f"{folder}/{MAP_FILE}", 1, "it is gone, and the feature's documents are not", fix
+            )
 
 
 def map_problem(feature: Feature) -> str:

@@ -1,17 +1,14 @@
 """How far each stage of a feature has come. `check`, `save`, `approve` and `next` all judge by this."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any, Literal
 
 from sdd.core.stages import ORDER, STAGES
 from sdd.learnings.index import Index
-from sdd.sources import ledger
 from sdd.sources.model import Feature, Source
 from sdd.sources.names import name_argument
 from sdd.sources.targets import artifact_path
 
-LEDGER_KIND = "stage"
 SHORT_HASH = 12  # a map names a pack, and the artifacts that a later one stands on, by this much of a hash
 
 # draft: written, but not saved as it stands. waiting: saved, and a human must approve it.
@@ -37,6 +34,7 @@ class Step:
     required: bool
     source: Source | None = None
     entry: dict[str, Any] = field(default_factory=dict)  # the stage's part of the map
+    in_ledger: str = ""  # the hash that the ledger last approved
     status: Status = "missing"
     outdated_by: list[str] = field(default_factory=list)  # earlier stages that changed since it was saved
 
@@ -48,7 +46,7 @@ class Step:
     def approved_digest(self) -> str:
         """The hash of the text that was last approved, if any was."""
         standing = self.entry.get("sha256") if self.state == "approved" else ""
-        return str(self.entry.get("approved_sha256") or standing or "").lower()
+        return str(self.entry.get("approved_sha256") or standing or self.in_ledger).lower()
 
     @property
     def void(self) -> bool:
@@ -84,12 +82,13 @@ def steps(index: Index, feature: Feature) -> dict[str, Step]:
     required = REQUIRED.get(track_or_kit(feature), ("tasks",))
     found = {stage: _step(feature, stage, stage in required) for stage in STAGES}
     reached = max((ORDER[step.stage] for step in found.values() if step.source), default=0)
-    approvals = _approvals(index) if feature.track else None
     for step in found.values():
         if not feature.track and ORDER[step.stage] < reached and not step.source:
             step.required = False  # work that began without sdd is not sent back to its start
+        if feature.is_own and step.state not in ("rejected", "superseded"):
+            step.in_ledger = index.approvals.last_digest(feature, step.stage)
         if step.source:
-            step.status = _status(step, step.source, approvals) if feature.is_own else "done"
+            step.status = _status(feature, step, step.source) if feature.is_own else "done"
         if isinstance(then := step.entry.get("based_on"), dict) and step.source:
             now = basis(found, step.stage)
             step.outdated_by = [stage for stage in now if now[stage] != then.get(stage)]
@@ -122,31 +121,13 @@ def _step(feature: Feature, stage: str, required: bool) -> Step:
     return Step(stage, source.path if source else path, required, source, entry)
 
 
-@lru_cache(maxsize=1)
-def _approvals(index: Index) -> set[tuple[str, str]]:
-    """The stage and hash of each approval that stands in the ledger."""
-    standing: set[tuple[str, str, str]] = set()
-    for entry in ledger.entries(index.project):
-        data, approved = entry["data"], entry["outcome"] == "approved"
-        if entry["kind"] == LEDGER_KIND:
-            decided = (str(data.get("stage")), str(data.get("sha256")), str(data.get("feature")))
-            (standing.add if approved else standing.discard)(decided)
-        elif approved and isinstance(renewed := data.get("renewed"), list):
-            # The human approved a proposal that repaired links in approved artifacts.
-            hashes = {str(row.get("was")): str(row.get("sha256")) for row in renewed if isinstance(row, dict)}
-            standing |= {(stage, hashes[was], feature) for stage, was, feature in standing if was in hashes}
-    return {(stage, digest) for stage, digest, _ in standing}  # a feature's folder may have been renamed
-
-
-def _status(step: Step, source: Source, approvals: set[tuple[str, str]] | None) -> Status:
-    """`approvals` is None for a feature that began without sdd, whose files are taken at their word."""
+def _status(feature: Feature, step: Step, source: Source) -> Status:
     if not STAGES[step.stage].needs_approval:
-        unwatched = step.stage == "discuss" or (approvals is None and not step.entry.get("pack"))
+        unwatched = step.stage == "discuss" or (not feature.track and not step.entry.get("pack"))
         return "done" if step.saved or unwatched else "draft"
     if step.state == "rejected" and step.saved:
         return "rejected"
-    # Typing `approved` into the map is not an approval: the ledger must hold the decision too.
-    if source.state == "approved" and (approvals is None or (step.stage, step.digest) in approvals):
+    if source.state == "approved":
         return "done"
     if step.saved:
         return "waiting"

@@ -50,7 +50,6 @@ def summary(
             for entry in ledger.entries(index.project)
             if f"{folder}/{entry['id']}.json" in paths
         ],
-        sources=len(index.sources),
         limit=LIMIT,
         plain=_plain,
         code=_code,

@@ -5,12 +5,17 @@ import os
 import click
 
 from sdd.checks import formats
-from sdd.checks.changed import about
+from sdd.checks.nested import nested_paths
 from sdd.checks.report import as_text
-from sdd.checks.run import run_checks
-from sdd.cli.shared import Run, command, only_option
+from sdd.checks.run import Outcome, check_project, unread
+from sdd.cli.shared import Run, command, only_option, say
 from sdd.core.errors import FAILED, SddError
 from sdd.core.git import changed_since, fork_point, git_line
+from sdd.core.templates import words_for
+from sdd.core.text import one_line
+from sdd.sources.model import Feature
+
+FEW_UNREAD = 5
 
 
 @command
@@ -34,13 +39,20 @@ def check(
     """
     if run.json and form != "text":
         raise click.UsageError("--json and --format exclude each other")
-    changed = _changed(run, paths, base)
+    named = _named(run, paths)
+    changed = named or None
+    if base is not None:
+        changed = [*named, *changed_since(run.project.root, fork_point(run.project.root, base))]
     index = run.open_index(rehash=True)
     feature = run.feature(name) if name else None
-    found = run_checks(index, feature)
-    findings = found if changed is None else about(index, found, changed)
+    outcome = _check(run, feature, named, changed)
+    findings = outcome.findings
     errors = sum(finding.severity == "error" for finding in findings)
-    counts = {"errors": errors, "warnings": len(findings) - errors, "outside": len(found) - len(findings)}
+    counts = {"errors": errors, "warnings": len(findings) - errors, "outside": outcome.outside}
+    shown = {**counts, "sources": outcome.sources, "by_name": bool(feature)}
+    if outcome.unread:
+        listed = ", ".join(outcome.unread[:FEW_UNREAD]) + (", ..." if outcome.unread[FEW_UNREAD:] else "")
+        say(words_for(run.project, "check")["unread"].format(paths=one_line(listed)))
     run.event.update(passed=not errors, errors=errors, warnings=counts["warnings"])
 
     prefix = git_line(run.project.root, "rev-parse", "--show-prefix") if form in ("github", "sarif") else ""
@@ -51,22 +63,37 @@ def check(
     elif form == "markdown":
         from sdd.checks.summary import summary
 
-        run.emit({}, summary(index, feature, findings, changed, counts))
+        run.emit({}, summary(index, feature, findings, changed, shown))
     elif form == "github":
-        run.emit({}, formats.github(findings, prefix) + as_text(index, [], counts))
+        run.emit({}, formats.github(findings, prefix) + as_text(index, [], shown))
     else:
         data = {"passed": not errors, **counts, "findings": [finding._asdict() for finding in findings]}
-        run.emit(data, as_text(index, findings, counts, everything=everything))
+        run.emit(data | {"unread": outcome.unread}, as_text(index, findings, shown, everything=everything))
     return FAILED if errors else 0
 
 
-def _changed(run: Run, paths: tuple[str, ...], base: str | None) -> list[str] | None:
-    """The files to report on; None for all."""
-    root = run.project.root
-    changed = [run.project.relative(path) for path in paths]
-    if missing := [path for path in changed if not os.path.lexists(root / path)]:
+def _named(run: Run, paths: tuple[str, ...]) -> list[str]:
+    named = [run.project.relative(path) for path in paths]
+    if missing := [path for path in named if not os.path.lexists(run.project.root / path)]:
         hint = "Give a file or folder of the project, or --name for a feature."
         raise SddError("no_file", f"{missing[0]} does not exist", hint)
-    if base is None:
-        return changed or None
-    return [*changed, *changed_since(root, fork_point(root, base))]
+    return named
+
+
+def _check(run: Run, feature: Feature | None, named: list[str], changed: list[str] | None) -> Outcome:
+    """Check the project, and each nested one that the change reaches."""
+    outcome = check_project(run.index, feature, changed)
+    nested = {} if feature else nested_paths(run.index, named, changed or [])
+    outcome.unread = unread(run.index, named, nested)
+    if changed is None and not feature:
+        outcome.unread = sorted(run.index.nested)
+    for folder, paths in nested.items():
+        inner = Run()
+        inner.folder = run.project.root / folder
+        try:
+            inner.open_index(rehash=True)
+            named_there = [path for path in paths if f"{folder}/{path}" in named]
+            outcome.add(folder, _check(inner, None, named_there, paths))
+        except SddError as error:
+            raise SddError(error.code, f"In {folder}: {error.message}", error.hint) from error
+    return outcome

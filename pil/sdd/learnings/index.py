@@ -14,6 +14,7 @@ from sdd.learnings import cache
 from sdd.learnings.model import Learning
 from sdd.learnings.refresh import refresh
 from sdd.sources.adrs import Adrs
+from sdd.sources.approvals import Approvals
 from sdd.sources.features import assemble
 from sdd.sources.globs import matches
 from sdd.sources.inventory import take_inventory
@@ -32,6 +33,7 @@ class Index:
         self._inventory = take_inventory(project)
         self._open(rehash, progress)
         self.memory_roots = self._inventory.memory_roots
+        self.nested = self._inventory.nested
         self.sources: dict[str, Source] = {}
         self.unreadable = dict(self._inventory.unreadable)
         for path, source in sorted(self._inventory.sources.items()):
@@ -44,6 +46,9 @@ class Index:
                 self.sources[path] = source
         self.skipped = self._inventory.skipped | self.unreadable
         self.features = assemble(self._inventory.features, list(self.sources.values()), self.unreadable)
+        for feature in self.features:
+            if feature.track:
+                self.approvals.demote_unrecorded(feature)
         self._features = {feature.path: feature for feature in self.features}
         self.adrs = Adrs(self.sources.values())
 
@@ -165,12 +170,18 @@ class Index:
         return result
 
     @cached_property
+    def approvals(self) -> Approvals:
+        return Approvals(self.project)
+
+    @cached_property
     def count(self) -> int:
         return self._query("SELECT count(*) FROM learnings", (), lambda row: int(row[0]))[0]
 
     @cached_property
     def fingerprint(self) -> str:
-        return digest("".join([source.path + source.kind + source.hash for source in self.sources.values()]))
+        return digest(
+            "".join([each.path + each.kind + each.hash + each.state for each in self.sources.values()])
+        )
 
     @cached_property
     def _globs(self) -> list[str]:

@@ -1,5 +1,6 @@
 """The work in hand: the task of an execution pack, or the diff of a review pack."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from sdd.analysis.tasks import Task, next_ready, tasks_named, tasks_of
@@ -10,7 +11,7 @@ from sdd.packs.model import Request
 from sdd.sources import ledger
 from sdd.sources.model import MAP_FILE
 
-_TRUNKS = ("refs/remotes/origin/main", "refs/remotes/origin/master", "refs/heads/main", "refs/heads/master")
+_TRUNKS = ("main", "master", "trunk", "develop")
 MOST_FILES = 40
 
 
@@ -73,11 +74,22 @@ def _asked(tasks: list[Task], name: str, folder: str) -> Task:
     raise SddError("unknown_task", cause, f"Give one of: {known}." if known else "Write its tasks first.")
 
 
+def _default_branch(root: Path) -> str:
+    """The branch that the remote calls its default, else one with a usual name; empty if there is none."""
+    declared = git_line(root, "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD")
+    configured = git_line(root, "config", "init.defaultBranch")
+    refs = [declared] if declared else []
+    for name in filter(None, (*_TRUNKS, configured)):
+        refs += [f"refs/remotes/origin/{name}", f"refs/heads/{name}"]
+    refs.sort(key=lambda ref: ref != declared and ref.startswith("refs/heads/"))  # the remote's come first
+    known = git_line(root, "for-each-ref", "--format=%(refname)", *refs).split()
+    return next((ref.split("/", 2)[2] for ref in refs if ref in known), "")
+
+
 def _diff(index: Index, base: str) -> Diff | None:
     root = index.project.root
     if not base:
-        known = git_line(root, "for-each-ref", "--format=%(refname)", *_TRUNKS).split()
-        base = next((ref.split("/", 2)[2] for ref in _TRUNKS if ref in known), "")
+        base = _default_branch(root)
         if not base and not git_line(root, "rev-parse", "--verify", "--quiet", "HEAD"):
             return None
     in_ledger = f"{ledger.folder(index.project)}/"

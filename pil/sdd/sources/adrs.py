@@ -28,6 +28,8 @@ class Adrs:
     def number(path: str) -> str:
         """The number in an ADR's file name, as written. A date is not one, nor is the 06 of `06-adr.md`."""
         name = posixpath.basename(path).lower()
+        if re.match(r"(?:adr[-_ ]?)?(?:19|20)\d\d[-_.](?:0[1-9]|1[0-2])(?![^\W_])", name):
+            return ""
         match = re.match(r"(?:adr[-_ ]?)?(\d{1,5})(?!\d|-\d\d-\d\d|-adrs?\.md)", name)
         return match[1] if match else ""
 

@@ -33,6 +33,7 @@ class Inventory:
     stats: dict[str, os.stat_result] = field(default_factory=dict)
     features: dict[str, str] = field(default_factory=dict)  # folder: layout
     memory_roots: list[str] = field(default_factory=list)
+    nested: list[str] = field(default_factory=list)  # folders with a config of their own
     skipped: dict[str, str] = field(default_factory=dict)  # on purpose
     unreadable: dict[str, str] = field(default_factory=dict)
 
@@ -42,7 +43,7 @@ def take_inventory(project: Project) -> Inventory:
     places = {"": _Place()}
     links: list[Source] = []
     excluded = project.config["sources"]["exclude"]
-    for folder in walk(project, found.unreadable):
+    for folder in walk(project, found.unreadable, found.nested):
         place = places[folder.path] = _place(project, folder, places[posixpath.dirname(folder.path)])
         if folder.path and place.feature == folder.path:
             found.features[folder.path] = place.layout

@@ -13,6 +13,7 @@ MAX_NAME = 500  # of a heading or a column, as each block under it carries it
 _CHECKBOX = re.compile(r"\[([ xX~/-]?)\]\*?(?:\s+|$)")
 _FRONTMATTER = re.compile(r"\A\s*+^---[ \t]*\n(?=[ \t]*(?:#.*\n\s*+)*+[\w\"'][^\n:]*:)", re.M)
 _FRONTMATTER_END = re.compile(r"^(?:---|\.\.\.)[ \t]*$", re.M)
+_RULE_KEYS = frozenset(("globs", "alwaysApply", "applyTo", "paths", "fileMatchPattern"))
 
 
 @dataclass(slots=True)
@@ -105,12 +106,20 @@ def _read_frontmatter(document: Document) -> None:
         first = text.count("\n", 0, start.end()) + 1
         front = load_yaml(text[start.end() : end.start()], "frontmatter", first_line=first)
     except YamlError as error:
-        document.problems.append((error.line, f"the frontmatter is not valid YAML: {error.cause}"))
         # One bad line should not hide a plain `status: draft` beside it.
-        pairs = re.findall(r"^([\w-]+):[ \t]+(.+)", text[start.end() : end.start()], re.M)
+        written = text[start.end() : end.start()]
+        pairs = re.findall(r"^([\w-]+):[ \t]+(.+)", written, re.M)
         front = {key: value.strip(" \"'") for key, value in pairs}
+        if not _is_rule_header(written):
+            document.problems.append((error.line, f"the frontmatter is not valid YAML: {error.cause}"))
     if isinstance(front, dict):
         document.front = {str(key).lower(): value for key, value in front.items()}
+
+
+def _is_rule_header(written: str) -> bool:
+    """Clients write a rule's header as `key: value` lines that need not be YAML, such as `globs: *.py`."""
+    keys = [line.partition(":")[0] for line in written.split("\n") if line.strip() and line[0] != "#"]
+    return not _RULE_KEYS.isdisjoint(keys) and all(key.replace("-", "_").isidentifier() for key in keys)
 
 
 def _without_comments(text: str) -> str:

@@ -27,7 +27,7 @@ class Folder(NamedTuple):
     folders: list[str]
 
 
-def walk(project: Project, skipped: dict[str, str]) -> Iterator[Folder]:
+def walk(project: Project, skipped: dict[str, str], nested: list[str]) -> Iterator[Folder]:
     """Every folder worth reading, parents first. One that cannot be listed goes to `skipped`."""
     config = project.config["sources"]
     globs = [*config["features"], *(glob for globs in config["include"].values() for glob in globs)]
@@ -44,6 +44,8 @@ def walk(project: Project, skipped: dict[str, str]) -> Iterator[Folder]:
             skipped[path] = f"{path} cannot be listed: {error.strerror}"
             continue
         if path and (".git" in entries or CONFIG_FILE in entries or "pyvenv.cfg" in entries):
+            if CONFIG_FILE in entries:
+                nested.append(path)
             continue  # another project
         folders = sorted(name for name, entry in entries.items() if entry.is_dir(follow_symlinks=False))
         for name in folders:

@@ -10,6 +10,7 @@ from itertools import islice
 from sdd.changes.edits import ABSENT, Write, rewrite
 from sdd.changes.proposals import Proposal, commit, propose
 from sdd.checks.adrs import unfilled
+from sdd.checks.inputs import unmerged
 from sdd.checks.outline import as_text
 from sdd.core.config import default_config
 from sdd.core.errors import FAILED, SddError
@@ -66,6 +67,8 @@ def propose_acceptance(index: Index, typed: str) -> Proposal | None:
     if adr.is_retired:
         hint = 'To decide it anew, run `sdd adr new "TITLE"`.'
         raise SddError("adr_retired", f"{adr.path} is {adr.state}", hint)
+    for finding in unmerged(index, [adr]):
+        raise SddError("adr_unmerged", f"{adr.path}:{finding.line}: {finding.message}", finding.fix, FAILED)
     if empty := unfilled(project.read(adr.path)):
         names = ", ".join(f'"{heading.text}"' for heading in empty)
         message = f"{adr.path} has nothing under {names}"

@@ -6,7 +6,7 @@ from sdd.changes.diff import hunks
 from sdd.changes.ledger import Decision, entry_edit
 from sdd.changes.proposals import commit
 from sdd.checks.stages import map_problem
-from sdd.checks.steps import LEDGER_KIND, Step, steps
+from sdd.checks.steps import Step, steps
 from sdd.core.errors import SddError
 from sdd.core.events import now
 from sdd.core.git import git, git_bytes
@@ -14,6 +14,7 @@ from sdd.core.project import Project
 from sdd.core.stages import CHECKPOINTS
 from sdd.core.text import approval_digest, decode, digest
 from sdd.learnings.index import Index
+from sdd.sources.approvals import LEDGER_KIND
 from sdd.sources.model import Feature
 from sdd.workflow.record import record, require_map
 from sdd.workflow.saving import judge, require_artifact, saved_fields

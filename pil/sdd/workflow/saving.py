@@ -111,9 +111,10 @@ def _state(step: Step) -> str:
 
 def _findings(index: Index, feature: Feature, found: dict[str, Step], step: Step) -> Iterator[Finding]:
     own_files = {source.path for source in feature.of_stage(step.stage)} | {step.path}
-    for finding in inputs.check(index, [feature]):
+    for finding in inputs.unread(index, [feature]):
         if finding.path in own_files or (finding.path in index.unreadable and index.feature_at(finding.path)):
             yield finding
+    yield from inputs.unmerged(index, (source for source in feature.sources if source.path in own_files))
     if feature.is_own:
         yield from artifacts.validate(index, feature, found, [step.stage])
         yield from gaps(found, step)
