@@ -96,7 +96,8 @@ def test_base_sees_harm_to_the_ledger(project, flow, harm):
 
 
 def test_only_what_the_ledger_approves_is_labelled_approved(project, flow):
-    project.write("docs/refunds/01-idea (1).md", "# Idea\n\nStatus: approved\n\n## Goals\n\n- Feed okapis.\n")
+    copy = "# Idea\n\nStatus: approved\n\n## Goals\n\n- Guests see all okapis.\n"
+    project.write("docs/refunds/01-idea (1).md", copy)
     assert ", draft" in project.run("search", "okapis").out
     assert ", approved" in project.run("search", "minute").out
     shutil.rmtree(project.root / LEDGER)
