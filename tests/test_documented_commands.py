@@ -8,7 +8,7 @@ import pytest
 
 from conftest import REPO
 from sdd.cli.main import COMMANDS, cli
-from sdd.core.stages import ALIASES, STAGES
+from sdd.model.stages import ALIASES, STAGES
 
 PATTERNS = ("skills/**/*.md", "rules/*.md", "templates/**/*.*", "docs/**/*.md", "README.md", "AGENTS.md")
 FILES = sorted(path.relative_to(REPO).as_posix() for pattern in PATTERNS for path in REPO.glob(pattern))

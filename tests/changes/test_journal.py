@@ -14,9 +14,9 @@ from sdd.changes.journal import recover
 from sdd.changes.ledger import Decision
 from sdd.changes.proposals import apply, commit, propose
 from sdd.core.errors import SddError
+from sdd.core.ledger import entries
 from sdd.core.project import Project
 from sdd.core.schemas import validate
-from sdd.sources.ledger import entries
 
 PLAN = ".sdd/journal/plan.json"
 YES = Decision("Tester", "chat", "")

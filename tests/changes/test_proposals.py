@@ -14,9 +14,9 @@ from sdd.changes.edits import Delete, Move, Write, rewrite
 from sdd.changes.ledger import Decision
 from sdd.changes.proposals import apply, commit, diff, load, pending, propose, reject
 from sdd.core.errors import SddError
+from sdd.core.ledger import damaged, entries
 from sdd.core.project import Project
 from sdd.core.schemas import validate
-from sdd.sources.ledger import damaged, entries
 
 YES = Decision("Tester", "chat", "")
 TEXT = "# Decisões\n\nfirst\nsecond\n"

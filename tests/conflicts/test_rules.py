@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conftest import REPO
-from sdd.analysis.conflicts.cues import CUES
-from sdd.analysis.conflicts.reading import read
+from sdd.conflicts.cues import CUES
+from sdd.conflicts.reading import read
 
 CONFLICTS = ("value", "polarity", "choice", "rejected", "implicit", "declared")
 

@@ -1,6 +1,6 @@
 """The findings of `check` that come from the rules on decisions and the trace."""
 
-from sdd.checks.decisions import RULES
+from sdd.decisions import RULES
 
 
 def found(project, *args):

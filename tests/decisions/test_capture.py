@@ -11,10 +11,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from documents import adr
-from sdd.checks.decisions.context import read_context
 from sdd.core.schemas import schema
 from sdd.core.text import one_line
-from sdd.workflow.capture.merge import raw_item
+from sdd.decisions.capture.merge import raw_item
+from sdd.decisions.context import read_context
 
 PHASE = ".planning/phases/03-post-feed"
 CONTEXT = f"{PHASE}/03-CONTEXT.md"

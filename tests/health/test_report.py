@@ -2,8 +2,8 @@
 
 import pytest
 
-from sdd.checks.health import RULES
 from sdd.core.templates import words_of
+from sdd.health import RULES
 
 
 @pytest.mark.parametrize(

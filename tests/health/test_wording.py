@@ -2,7 +2,7 @@
 
 import pytest
 
-from sdd.analysis.recurrence import wording
+from sdd.health.recurrence import wording
 
 SAME = [
     ("Missing input validation on the refund endpoint.", "The checkout route does not validate its input."),

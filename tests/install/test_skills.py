@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from conftest import REPO
-from sdd.core.stages import STAGES
+from sdd.model.stages import STAGES
 
 SKILLS = sorted(path.name for path in (REPO / "skills").iterdir())
 

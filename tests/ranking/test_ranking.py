@@ -3,10 +3,10 @@ import shutil
 import pytest
 
 from documents import adr
-from sdd.analysis.ranking import rank
-from sdd.analysis.similarity import SHELF
 from sdd.core.project import Project
-from sdd.learnings.index import Index
+from sdd.graph.ranking import rank
+from sdd.index.index import Index
+from sdd.index.similarity import SHELF
 
 TOPICS = {
     "ledger": "Record refunds and payments in an append-only ledger.",

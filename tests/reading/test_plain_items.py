@@ -6,9 +6,9 @@ from unittest import mock
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from sdd.sources import block_rules
-from sdd.sources.markdown import parse
-from sdd.sources.scanner import scan
+from sdd.read.document import parse
+from sdd.read.formats import markdown_rules as block_rules
+from sdd.read.formats.markdown_lines import scan
 
 LEADS = ["- ", "- ", "- ", "* ", "+ ", "1. ", "-  ", " - ", "  - ", "  ", "  ", "   ", "    ", "> ", "", ""]
 TEXTS = [

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from sdd.changes.edits import Write
 from sdd.changes.proposals import pending, propose
+from sdd.core.ledger import entries
 from sdd.core.project import Project
-from sdd.sources.ledger import entries
 from workflow.flow import Flow
 
 LEARNINGS = ".sdd/memory/learnings.jsonl"

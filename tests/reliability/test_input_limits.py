@@ -3,9 +3,9 @@
 import pytest
 
 from sdd.core.text import fold, normalise
-from sdd.sources import block_rules
-from sdd.sources.ids import MAX_EXPANDED, cited_ids
-from sdd.sources.markdown import MAX_NAME, parse
+from sdd.model.ids import MAX_EXPANDED, cited_ids
+from sdd.read.document import MAX_NAME, parse
+from sdd.read.formats import markdown_rules as block_rules
 
 PRD = "docs/waitlist/02-prd.md"
 LAUGHS = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12))

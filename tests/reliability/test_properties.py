@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 
 from conftest import Sandbox
 from sdd.core.text import normalise
-from sdd.learnings.rows import rows_for
-from sdd.sources import ids, links
-from sdd.sources.markdown import parse
+from sdd.model import ids
+from sdd.read import hyperlinks as links
+from sdd.read.document import parse
+from sdd.read.reader import rows_for
 
 PIECES = [
     *["\n", "\n", "\n\n", " ", "  ", "    ", "\t", "\xa0", "\f", "\u2028", "\0", "\\", "`", "**", ":", ". "],

@@ -1,9 +1,9 @@
 """Which files git's history shows as renamed or deleted."""
 
 from documents import CODE
-from sdd.analysis.history import vanished
 from sdd.core.project import Project
-from sdd.learnings.index import Index
+from sdd.graph.history import vanished
+from sdd.index.index import Index
 
 
 def gone(project):

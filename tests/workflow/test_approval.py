@@ -9,8 +9,8 @@ import pytest
 
 from sdd.changes.edits import Write
 from sdd.changes.proposals import propose
+from sdd.core.ledger import entries
 from sdd.core.project import Project
-from sdd.sources.ledger import entries
 from workflow.flow import Flow, check, rules
 
 

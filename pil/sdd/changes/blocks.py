@@ -1,7 +1,7 @@
 """A block that sdd manages inside a file that people write. Everything around it stays as it is."""
 
 from sdd.core.errors import SddError
-from sdd.sources.markers import markers
+from sdd.core.markers import markers
 
 
 def with_block(text: str, name: str, body: str, shown: str = "The file") -> str:
@@ -41,7 +41,7 @@ def _span(text: str, name: str, shown: str) -> tuple[int, int] | None:
     start, end = markers(name)
     found = {at: line.strip() for at, line in enumerate(text.split("\n")) if line.strip() in (start, end)}
     if found and ("```" in text or "~~~" in text or "    <!--" in text):
-        from sdd.sources.markdown import parse
+        from sdd.read.document import parse
 
         code = {at for b in parse(text).blocks if b.kind == "code" for at in range(b.line - 1, b.end)}
         found = {at: marker for at, marker in found.items() if at not in code}

@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from sdd.changes.edits import ABSENT, Write
+from sdd.core.ledger import folder
 from sdd.core.project import Project
 from sdd.core.redact import redact_all
-from sdd.sources.ledger import folder
 
 
 class Decision(NamedTuple):

@@ -4,12 +4,12 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from sdd.checks.findings import Finding, Rule
 from sdd.checks.outline import locate, outline
-from sdd.learnings.index import Index
-from sdd.sources.markdown import Block, parse
-from sdd.sources.model import Feature, Source
-from sdd.sources.relations import RELATIONS
+from sdd.index.index import Index
+from sdd.model.finding import Finding, Rule
+from sdd.model.source import Feature, Source
+from sdd.read.document import Block, parse
+from sdd.read.relations import RELATIONS
 
 DUPLICATE = Rule(
     "adr-number-duplicate",

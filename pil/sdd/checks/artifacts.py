@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from sdd.analysis.tasks import tasks_named, tasks_of
-from sdd.checks.findings import Finding, Rule
 from sdd.checks.foreign_ids import own_citations
 from sdd.checks.outline import Filled, Section, blank_artifact, locate, outline, template_of
-from sdd.checks.steps import Step, steps
 from sdd.core.errors import SddError
 from sdd.core.templates import OVERRIDES
 from sdd.core.text import words
-from sdd.learnings.index import Index
-from sdd.sources.ids import id_key, leading_id
-from sdd.sources.markdown import Block, Document, parse
-from sdd.sources.model import Feature
+from sdd.graph.steps import Step, steps
+from sdd.graph.tasks import tasks_named, tasks_of
+from sdd.index.index import Index
+from sdd.model.finding import Finding, Rule
+from sdd.model.ids import id_key, leading_id
+from sdd.model.source import Feature
+from sdd.read.document import Block, Document, parse
 
 BAD_TEMPLATE = Rule(
     "template-broken",

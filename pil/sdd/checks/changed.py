@@ -4,14 +4,14 @@ import posixpath
 import re
 from collections.abc import Iterable
 
-from sdd.checks.findings import Finding
 from sdd.checks.stages import lost_maps
+from sdd.core import ledger
 from sdd.core.config import CONFIG_FILE
 from sdd.core.templates import OVERRIDES
-from sdd.learnings.index import Index
-from sdd.sources import ledger
-from sdd.sources.adrs import Adrs
-from sdd.sources.model import MAP_FILE, Feature
+from sdd.index.index import Index
+from sdd.model.adrs import Adrs
+from sdd.model.finding import Finding
+from sdd.model.source import MAP_FILE, Feature
 
 _NUMBER = re.compile(r"(?<![\w/])0*+(\d{1,5})\b")
 _PATH = re.compile(r"[^\s`'\"(),;:#]+")

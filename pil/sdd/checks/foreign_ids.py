@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from sdd.sources.ids import ID, cited_ids, leading_id
+from sdd.model.ids import ID, cited_ids, leading_id
 
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+(?=[^a-z\d])|\n(?=\W*+\w[\w ]{0,20}:)")
 _IDS_IN_BRACKETS = re.compile(rf"\((?:{ID}[,/ ]{{0,3}}){{1,20}}\)")

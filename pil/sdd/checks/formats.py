@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from urllib.parse import quote
 
 from sdd import __version__
-from sdd.checks.findings import Finding, Rule
 from sdd.core.redact import redact_all
+from sdd.model.finding import Finding, Rule
 
 _IN_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
 _MESSAGE = str.maketrans(_IN_MESSAGE)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from sdd.checks.findings import Finding, Rule
 from sdd.core.merge_markers import merge_marker_line
-from sdd.learnings.index import Index
-from sdd.sources.model import MAP_FILE, Feature, Source
+from sdd.index.index import Index
+from sdd.model.finding import Finding, Rule
+from sdd.model.source import MAP_FILE, Feature, Source
 
 UNREADABLE = Rule(
     "source-unreadable",

@@ -2,10 +2,10 @@
 
 import shlex
 
-from sdd.checks.findings import Finding
+from sdd.core.globs import matches
 from sdd.core.project import find_root
-from sdd.learnings.index import Index
-from sdd.sources.globs import matches
+from sdd.index.index import Index
+from sdd.model.finding import Finding
 
 
 def nested_paths(index: Index, named: list[str], changed: list[str]) -> dict[str, list[str]]:

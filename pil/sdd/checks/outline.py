@@ -8,10 +8,10 @@ from typing import NamedTuple
 from sdd.core.project import Project
 from sdd.core.templates import render, words_of
 from sdd.core.text import one_line, words
-from sdd.learnings.headings import meaning_of
-from sdd.sources.ids import leading_id
-from sdd.sources.markdown import Block, Document, parse
-from sdd.sources.model import Feature
+from sdd.model.ids import leading_id
+from sdd.model.source import Feature
+from sdd.read.document import Block, Document, parse
+from sdd.read.headings import meaning_of
 
 LANGUAGES = ("en", "pt-BR")
 _FILL = re.compile(r"<!--\s*+fill\b", re.I)

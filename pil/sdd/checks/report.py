@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 
-from sdd.checks.findings import Finding
 from sdd.core.templates import render
 from sdd.core.text import one_line
-from sdd.learnings.index import Index
+from sdd.index.index import Index
+from sdd.model.finding import Finding
 
 FEW = 30  # this many findings are all listed
 PER_RULE = {"error": 20, "warning": 3}

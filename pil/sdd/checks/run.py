@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 
 from sdd.checks.changed import about, deleted_maps, of_feature
-from sdd.checks.findings import Finding, configured
 from sdd.checks.inputs import UNKNOWN_RULE
 from sdd.checks.nested import from_outside, is_inside
 from sdd.checks.table import MODULES, RULES
+from sdd.core import ledger
 from sdd.core.config import CONFIG_FILE
 from sdd.core.templates import OVERRIDES
-from sdd.learnings.index import Index
-from sdd.sources import ledger
-from sdd.sources.model import Feature
+from sdd.index.index import Index
+from sdd.model.finding import Finding, configured
+from sdd.model.source import Feature
 
 
 @dataclass

@@ -3,12 +3,12 @@
 import os
 from collections.abc import Iterator
 
-from sdd.analysis.tasks import tasks_of
-from sdd.checks.findings import Finding, Rule
-from sdd.checks.steps import Step, before, command_for, steps, unapproved_before
-from sdd.core.stages import STAGES
-from sdd.learnings.index import Index
-from sdd.sources.model import MAP_FILE, Feature
+from sdd.graph.steps import Step, before, command_for, steps, unapproved_before
+from sdd.graph.tasks import tasks_of
+from sdd.index.index import Index
+from sdd.model.finding import Finding, Rule
+from sdd.model.source import MAP_FILE, Feature
+from sdd.model.stages import STAGES
 
 BAD_MAP = Rule(
     "map-invalid",

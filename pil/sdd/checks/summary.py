@@ -3,17 +3,17 @@
 import re
 from typing import Any
 
-from sdd.analysis.answers import reasons
-from sdd.analysis.conflicts import all_conflicts
-from sdd.analysis.labels import label_of
 from sdd.checks.changed import touched_features
-from sdd.checks.findings import Finding
-from sdd.core.stages import CHECKPOINTS
+from sdd.conflicts import all_conflicts
+from sdd.core import ledger
 from sdd.core.templates import render
 from sdd.core.text import one_line
-from sdd.learnings.index import Index
-from sdd.sources import ledger
-from sdd.sources.model import Feature
+from sdd.graph.labels import label_of
+from sdd.index.index import Index
+from sdd.learnings.answers import reasons
+from sdd.model.finding import Finding
+from sdd.model.source import Feature
+from sdd.model.stages import CHECKPOINTS
 
 LIMIT = 10  # rows in a section
 _APPROVED_KINDS = ("adr", *CHECKPOINTS)

@@ -1,7 +1,10 @@
 """The one rule table. docs/checks.md lists it, and `rules:` in the config changes its severities."""
 
-from sdd.checks import adrs, artifacts, conflicts, decisions, health, inputs, memory, stages
-from sdd.checks.findings import Rule
+from sdd import decisions, health
+from sdd.checks import adrs, artifacts, inputs, stages
+from sdd.conflicts import checks as conflicts
+from sdd.memory import checks as memory
+from sdd.model.finding import Rule
 
 # Each has `RULES` and `check(index, features)`.
 MODULES = (inputs, stages, artifacts, adrs, decisions, conflicts, memory)

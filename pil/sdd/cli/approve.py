@@ -13,9 +13,9 @@ from sdd.cli.shared import Run, command, only_option, say, stage_option
 from sdd.cli.sitting import Item, Sitting, at_terminal
 from sdd.core.errors import FAILED, SddError
 from sdd.core.git import git_line
-from sdd.core.stages import CHECKPOINTS
 from sdd.core.templates import words_for
 from sdd.core.text import one_line
+from sdd.model.stages import CHECKPOINTS
 from sdd.workflow import approvals
 
 _AN_ADR = re.compile(r".*\.md|(?:adr[-_ ]?)?\d{1,5}")

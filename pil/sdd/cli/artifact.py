@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from sdd.analysis.learn import learn
-from sdd.checks.steps import Step, command_for
 from sdd.cli.context import pack_event, pack_options
 from sdd.cli.shared import Run, command, name_option, stage_option, warn
 from sdd.cli.workflow import next_step
 from sdd.core.errors import NEEDS_HUMAN, SddError
 from sdd.core.templates import render
+from sdd.graph.steps import Step, command_for
+from sdd.learnings.learn import learn
+from sdd.model.source import Feature
 from sdd.packs.build import Request
-from sdd.sources.model import Feature
 from sdd.workflow import saving
 from sdd.workflow.progress import progress
 from sdd.workflow.scaffold import start_stage

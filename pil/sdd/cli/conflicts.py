@@ -2,8 +2,8 @@
 
 import click
 
-from sdd.analysis.conflicts import all_conflicts
 from sdd.cli.shared import Run, command, only_option
+from sdd.conflicts import all_conflicts
 from sdd.core.templates import render
 
 SHOWN_POSSIBLE = 20

@@ -6,9 +6,9 @@ import click
 
 from sdd.cli.shared import Run, command, name_option, stage_option, warn
 from sdd.core.errors import NEEDS_HUMAN, SddError
+from sdd.index.lookup import NOTHING_FOUND
 from sdd.packs.build import Pack, Request, build_pack
 from sdd.packs.store import save_pack
-from sdd.sources.names import NOTHING_FOUND
 
 
 def pack_options(function: Callable[..., int]) -> Callable[..., int]:

@@ -36,14 +36,14 @@ def capture(
 
     discretion, specifics, deferred and reviewed_todos are lists of text.
     """
-    from sdd.checks.decisions.form import form_findings
-    from sdd.checks.decisions.spec import spec_of
-    from sdd.checks.findings import configured
     from sdd.cli.proposals import offer
-    from sdd.workflow.capture.express import from_adr as adr_record
-    from sdd.workflow.capture.express import from_prd as prd_record
-    from sdd.workflow.capture.input import read_record
-    from sdd.workflow.capture.write import capture as write
+    from sdd.decisions.capture.express import from_adr as adr_record
+    from sdd.decisions.capture.express import from_prd as prd_record
+    from sdd.decisions.capture.input import read_record
+    from sdd.decisions.capture.write import capture as write
+    from sdd.decisions.form import form_findings
+    from sdd.decisions.spec import spec_of
+    from sdd.model.finding import configured
 
     index = run.open_index(rehash=True)
     feature = run.feature(name, planned=True)
@@ -75,7 +75,7 @@ def capture(
 @name_option
 def coverage(run: Run, name: str | None) -> int:
     """Check that the plan delivers every locked decision, and nothing deferred."""
-    from sdd.checks import decisions
+    from sdd import decisions
 
     result = decisions.coverage(run.index, run.feature(name))
     run.event["passed"] = result.passed
@@ -88,8 +88,8 @@ def coverage(run: Run, name: str | None) -> int:
 @name_option
 def trace(run: Run, name: str | None) -> None:
     """Show each requirement's tasks and each criterion's evidence."""
-    from sdd.checks.decisions.gate import Papers, assess
-    from sdd.checks.decisions.trace import Trace
+    from sdd.decisions.gate import Papers, assess
+    from sdd.decisions.trace import Trace
 
     feature = run.feature(name)
     papers = Papers(run.index, feature)

@@ -4,12 +4,12 @@ from collections import Counter
 
 import click
 
-from sdd.analysis import learn as learning
 from sdd.cli.shared import Run, command, only_option, warn
 from sdd.core import state
 from sdd.core.templates import render
-from sdd.learnings.index import Index
-from sdd.sources.names import NOTHING_FOUND
+from sdd.index.index import Index
+from sdd.index.lookup import NOTHING_FOUND
+from sdd.learnings import learn as learning
 
 
 @command

@@ -10,8 +10,8 @@ from sdd.cli.shared import Run, command, say
 from sdd.core.errors import SddError
 from sdd.core.templates import render, words_for
 from sdd.core.text import one_line
-from sdd.promotion.candidates import DOCUMENTS, TARGETS, candidates, named
-from sdd.promotion.propose import promote as propose
+from sdd.health.promotion.candidates import DOCUMENTS, TARGETS, candidates, named
+from sdd.health.promotion.propose import promote as propose
 
 LISTED = 8  # of each type, at a terminal
 

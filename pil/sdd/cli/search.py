@@ -4,13 +4,13 @@ import os
 
 import click
 
-from sdd.analysis import search as searching
-from sdd.analysis.answers import reasons, statement
-from sdd.analysis.learn import STATUSES
 from sdd.cli.shared import Run, command, only_option, say
 from sdd.core.templates import render
 from sdd.core.text import one_line
-from sdd.learnings.model import TYPES
+from sdd.learnings import search as searching
+from sdd.learnings.answers import reasons, statement
+from sdd.learnings.learn import STATUSES
+from sdd.model.statement import TYPES
 
 _limit_option = click.option(
     "--limit", type=click.IntRange(1, 10_000), default=10, show_default=True, help="The most to show."

@@ -16,12 +16,12 @@ from sdd.core.events import log_event
 from sdd.core.files import MAX_BYTES, read_text, text_of
 from sdd.core.project import Project
 from sdd.core.redact import redact, redact_all
-from sdd.core.stages import STAGES, stage_named
 from sdd.core.text import one_line
+from sdd.model.stages import STAGES, stage_named
 
 if TYPE_CHECKING:
-    from sdd.learnings.index import Index
-    from sdd.sources.model import Feature
+    from sdd.index.index import Index
+    from sdd.model.source import Feature
 
 STDIN = "Standard input"
 MOST_WARNINGS = 10
@@ -56,19 +56,19 @@ class Run:
 
     def open_index(self, *, rehash: bool = False) -> "Index":
         """Read today's files again."""
-        from sdd.learnings.index import Index
+        from sdd.index.index import Index
 
         self.index = Index(self.project, rehash=rehash, progress=sys.stderr.isatty())
         return self.index
 
     def feature(self, name: str | None, *, planned: bool = False) -> "Feature":
         """With `planned`, a GSD phase that so far is only in the roadmap will do."""
-        from sdd.sources.names import find_feature
+        from sdd.index.lookup import find_feature
 
         try:
             feature = find_feature(self.project, self.index.features, name)
         except SddError as error:
-            from sdd.analysis.roadmap import planned_phase
+            from sdd.graph.roadmap import planned_phase
 
             phase = planned_phase(self.index, name or "") if error.code == "unknown_feature" else None
             if phase is None:

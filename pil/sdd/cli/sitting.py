@@ -5,7 +5,6 @@ from typing import Any
 
 import click
 
-from sdd.analysis.learn import learn
 from sdd.changes import proposals
 from sdd.changes.ledger import Decision
 from sdd.changes.proposals import Proposal
@@ -16,6 +15,7 @@ from sdd.cli.workflow import next_step
 from sdd.core.errors import NEEDS_HUMAN
 from sdd.core.templates import render, words_for
 from sdd.core.text import fold
+from sdd.learnings.learn import learn
 from sdd.workflow import approvals
 from sdd.workflow.approvals import Checkpoint
 from sdd.workflow.progress import progress

@@ -14,8 +14,8 @@ RECENT_FEATURES = 3
 
 def at_start(project: Project, call: Call) -> str:
     """The active feature and its next step; without one, the newest features."""
-    from sdd.learnings.index import Index
-    from sdd.sources.names import find_feature
+    from sdd.index.index import Index
+    from sdd.index.lookup import find_feature
 
     seen.forget(project, call.session)
     index = Index(project)
@@ -42,8 +42,8 @@ def at_edit(project: Project, call: Call) -> str:
     paths = seen.unseen(project, call.session, list(dict.fromkeys(inside)))
     if not paths:
         return ""
-    from sdd.analysis.answers import reasons
-    from sdd.learnings.index import Index
+    from sdd.index.index import Index
+    from sdd.learnings.answers import reasons
 
     results, more = reasons(Index(project), paths, PER_EDIT)
     seen.remember(project, call.session, paths)

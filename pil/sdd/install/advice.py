@@ -6,13 +6,13 @@ import shutil
 from collections.abc import Iterator
 
 from sdd.changes.edits import Delete
+from sdd.core.markers import markers
 from sdd.core.project import Project
 from sdd.install.clients import CLIENTS, SHARED_RULES, SHARED_SKILLS, detected_clients, detected_kits
 from sdd.install.contents import skill_names
 from sdd.install.integrations import hook_settings, mcp_settings
 from sdd.install.plan import BLOCK, Note, Plan
 from sdd.install.record import RECORD, Choice, load_record, real_path
-from sdd.sources.markers import markers
 
 # Any other note is for information.
 _LEVELS = {

@@ -1,1 +1,1 @@
-"""Turning sources into short statements, and indexing them."""
+"""The statements as users see them: `learnings.jsonl`, search results and their status."""

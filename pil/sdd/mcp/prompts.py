@@ -9,7 +9,7 @@ from pydantic import Field
 
 from sdd.core.files import bundled, read_text
 from sdd.core.templates import words_of
-from sdd.sources.markdown import parse
+from sdd.read.document import parse
 
 WORDS = words_of("mcp", "en")
 

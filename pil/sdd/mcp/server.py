@@ -14,10 +14,10 @@ from pydantic import Field
 
 from sdd import __version__
 from sdd.core.errors import FAILED, NEEDS_HUMAN
-from sdd.core.stages import STAGES
 from sdd.core.templates import words_of
-from sdd.learnings.model import TYPES
 from sdd.mcp.prompts import skill_prompts
+from sdd.model.stages import STAGES
+from sdd.model.statement import TYPES
 
 WORDS = words_of("mcp", "en")
 

@@ -8,20 +8,20 @@ from itertools import chain, count
 
 from sdd.changes.edits import hash_of
 from sdd.changes.proposals import Proposal, propose
-from sdd.checks.memory import is_execution, limits, oversize
 from sdd.core.errors import SddError
 from sdd.core.git import git
 from sdd.core.redact import redact
 from sdd.core.text import digest, words
 from sdd.memory import indexes
+from sdd.memory.checks import is_execution, limits, oversize
 from sdd.memory.distil import distil
 from sdd.memory.extract import Gap, extract, uncovered
 from sdd.memory.personal import scrub
 from sdd.memory.records import Record, item, records
 from sdd.memory.relink import Repairs, Targets, always, repair
 from sdd.memory.tree import COMPACTED, ORIGINAL, Tree, is_markdown, join, parent, quoted
-from sdd.sources.links import Link, href, key, links, relative, repoint
-from sdd.sources.markdown import parse
+from sdd.read.document import parse
+from sdd.read.hyperlinks import Link, href, key, links, relative, repoint
 
 BINDING = ("decision", "constraint", "rejected_option", "risk", "pending", "finding")
 
@@ -167,7 +167,7 @@ def _preserve(
 
 
 def _lines_of(tree: Tree, path: str, types: tuple[str, ...]) -> set[int]:
-    return {learning.line for learning in tree.index.learnings(paths=[path], types=types)}
+    return {learning.line for learning in tree.index.statements(paths=[path], types=types)}
 
 
 def _working(tree: Tree, link: Link) -> str | None:

@@ -1,15 +1,15 @@
 """A human's word that an outdated statement is still true."""
 
-from sdd.analysis.outdated import LEDGER_KIND, outdated, vanished_references
 from sdd.changes.proposals import Proposal, propose
 from sdd.core.errors import SddError
 from sdd.core.templates import render
-from sdd.learnings.index import Index
+from sdd.graph.outdated import LEDGER_KIND, outdated, vanished_references
+from sdd.index.index import Index
 
 
 def confirm(index: Index, id: str) -> Proposal | None:
     """None if the statement is not marked as outdated. Editing it gives it a new ID, which ends the word."""
-    learning = index.learning(id.strip())
+    learning = index.statement(id.strip())
     if learning is None:
         raise SddError(
             "unknown_learning",

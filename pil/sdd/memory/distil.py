@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable
 from itertools import groupby
 
 from sdd.memory.extract import Gap, Section, sections, with_context
-from sdd.sources.links import is_definition
-from sdd.sources.markdown import Block, Document
+from sdd.read.document import Block, Document
+from sdd.read.hyperlinks import is_definition
 
 # How much of the room may be taken once the standing sections, and then the open items, are in.
 STANDING_SHARE, OPEN_SHARE = 0.4, 0.6

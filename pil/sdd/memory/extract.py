@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sdd.core.text import words
 from sdd.memory.records import clean
-from sdd.sources.markdown import Block, Document
+from sdd.read.document import Block, Document
 
 EXTRACT_BYTES = 3000
 STATEMENT_CHARS = 320

@@ -2,14 +2,14 @@
 
 import os
 
-from sdd.checks.memory import folders, forwards, is_standing
 from sdd.core.errors import SddError
+from sdd.memory.checks import folders, forwards, is_standing
 from sdd.memory.records import id_of
 from sdd.memory.tree import COMPACTED, ORIGINAL, Tree, field, is_index, is_markdown, join
-from sdd.sources.ids import id_key
-from sdd.sources.links import unlinked
-from sdd.sources.markdown import Document
-from sdd.sources.memory_tree import FOLDERS
+from sdd.model.ids import id_key
+from sdd.read.document import Document
+from sdd.read.hyperlinks import unlinked
+from sdd.read.memory_tree import FOLDERS
 
 TIES = ("request", "batch", "intake", "requisição", "requisicao", "lote")
 

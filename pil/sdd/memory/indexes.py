@@ -7,8 +7,8 @@ from sdd.changes.blocks import block_of, with_block, without_block
 from sdd.core.text import natural_key
 from sdd.memory.records import Item, item, record
 from sdd.memory.tree import ARCHIVE, COMPACTED, INDEX, ORIGINAL, Tree, is_index, join, parent
-from sdd.sources.links import href
-from sdd.sources.memory_tree import FOLDERS
+from sdd.read.hyperlinks import href
+from sdd.read.memory_tree import FOLDERS
 
 BLOCK = "index"
 # Git must not convert an original's line ends; and two branches that each add a row should merge.

@@ -13,9 +13,9 @@ from sdd.memory.fronts import with_id
 from sdd.memory.personal import scrub
 from sdd.memory.records import clean
 from sdd.memory.tree import Tree, join, quoted
-from sdd.sources.links import href
-from sdd.sources.markdown import parse
-from sdd.sources.memory_tree import FOLDERS
+from sdd.read.document import parse
+from sdd.read.hyperlinks import href
+from sdd.read.memory_tree import FOLDERS
 
 # A note never starts as approved: that is for a human to say.
 STATES = {"raw": "unconfirmed", "episodic": "recorded", "semantic": "draft", "procedural": "draft"}

@@ -9,8 +9,8 @@ from sdd.changes.maps import edit_yaml
 from sdd.changes.proposals import Proposal, propose
 from sdd.core.errors import FAILED, SddError
 from sdd.core.text import fold, slugify
+from sdd.index.index import Index
 from sdd.install.rules import skill_folders
-from sdd.learnings.index import Index
 from sdd.memory import indexes
 from sdd.memory.archive import conclude
 from sdd.memory.fronts import checked
@@ -19,10 +19,10 @@ from sdd.memory.personal import scrub
 from sdd.memory.records import clean, item
 from sdd.memory.relink import always, repair
 from sdd.memory.tree import Tree, is_index, is_markdown, join, quoted
-from sdd.sources.links import href, key, links, repoint
-from sdd.sources.markdown import parse
-from sdd.sources.memory_tree import FOLDERS
-from sdd.sources.model import Source
+from sdd.model.source import Source
+from sdd.read.document import parse
+from sdd.read.hyperlinks import href, key, links, repoint
+from sdd.read.memory_tree import FOLDERS
 
 RULE_TARGETS = ("skill", "contract")
 SAME_RULE = 0.6  # the share of two statements' stems that they must have in common
@@ -112,7 +112,7 @@ def _to_rule(tree: Tree, source: Source, to: str) -> Proposal | None:
 def _witnesses(tree: Tree, source: Source) -> list[str]:
     """The other documents that link to the rule, or state it again."""
     index, found = tree.index, set()
-    for learning in index.learnings(paths=[source.path]):
+    for learning in index.statements(paths=[source.path]):
         stems = set(learning.terms.split())
         for other, _ in index.matching(sorted(stems), 10) if len(stems) > 2 else ():
             theirs = set(other.terms.split())

@@ -8,9 +8,9 @@ from sdd.core.redact import redact
 from sdd.core.text import one_line
 from sdd.memory.personal import without_personal_data
 from sdd.memory.tree import COMPACTED, Tree, field, is_markdown, join, parent
-from sdd.sources.links import unlinked
-from sdd.sources.markdown import Document
-from sdd.sources.status import STATUS_NAMES
+from sdd.read.document import Document
+from sdd.read.hyperlinks import unlinked
+from sdd.read.status import STATUS_NAMES
 
 _NUMBERED = re.compile(r"[A-Za-z]{1,12}[-_]?\d{1,8}(?![\d-]*\d)(?=$|[-_ .])")
 _LABELLED = re.compile(r"[*_]{0,2}[^\W\d_][\w ]{0,25}[*_]{0,2}:")

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from sdd.changes.maps import edit_yaml
-from sdd.checks.memory import forwards
-from sdd.checks.steps import SHORT_HASH
 from sdd.core.git import git
 from sdd.core.text import approval_digest, digest
+from sdd.graph.steps import SHORT_HASH
+from sdd.memory.checks import forwards
 from sdd.memory.tree import ARCHIVE, COMPACTED, ORIGINAL, Tree, is_index, is_markdown
-from sdd.sources.links import Link, key, links, repoint
-from sdd.sources.model import MAP_FILE
+from sdd.model.source import MAP_FILE
+from sdd.read.hyperlinks import Link, key, links, repoint
 
 Targets = dict[str, Callable[[Link], str | None]]  # for each old path, where a link to it should go
 

@@ -6,16 +6,16 @@ from itertools import count
 
 from sdd.changes.edits import hash_of
 from sdd.changes.proposals import Proposal
-from sdd.checks.memory import forwards
 from sdd.core.errors import FAILED, SddError
 from sdd.core.text import digest
 from sdd.memory.archive import conclude
+from sdd.memory.checks import forwards
 from sdd.memory.fronts import ties_of
 from sdd.memory.records import Record, id_of, records
 from sdd.memory.relink import Targets, always, repair
 from sdd.memory.tree import Tree, is_markdown, join, within
-from sdd.sources.ids import id_key
-from sdd.sources.links import key, links
+from sdd.model.ids import id_key
+from sdd.read.hyperlinks import key, links
 
 
 def restore(tree: Tree, typed: str) -> Proposal | None:

@@ -3,11 +3,11 @@
 import shlex
 from typing import Any
 
-from sdd.checks import memory as policy
-from sdd.checks.findings import configured
-from sdd.learnings.index import Index
+from sdd.index.index import Index
+from sdd.memory import checks as policy
 from sdd.memory.fronts import past_the_window
 from sdd.memory.tree import COMPACTED, ORIGINAL, Tree, is_index
+from sdd.model.finding import configured
 
 
 def status(index: Index) -> dict[str, Any]:

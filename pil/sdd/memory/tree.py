@@ -9,13 +9,13 @@ from contextlib import suppress
 from typing import Any
 
 from sdd.changes.edits import Delete, Edit, Move, Write, bytes_of, hash_of, like
-from sdd.checks.memory import root_of
 from sdd.core.files import text_of
+from sdd.core.markers import blanked
 from sdd.core.templates import render
 from sdd.core.text import decode
-from sdd.learnings.index import Index
-from sdd.sources.markdown import Document, parse
-from sdd.sources.markers import blanked
+from sdd.index.index import Index
+from sdd.memory.checks import root_of
+from sdd.read.document import Document, parse
 
 ARCHIVE, ORIGINAL, COMPACTED = "archive", "archive/original", "archive/compacted"
 INDEX = "index.md"

@@ -2,15 +2,16 @@
 
 from typing import Any
 
-from sdd.analysis.learn import stale_sources
-from sdd.analysis.tasks import summary_of
 from sdd.core import state
 from sdd.core.errors import SddError
 from sdd.core.redact import redact, redact_all
-from sdd.core.stages import STAGES
 from sdd.core.templates import render
 from sdd.core.text import digest, one_line, slugify, tokens
-from sdd.learnings.index import Index
+from sdd.graph.tasks import summary_of
+from sdd.index.index import Index
+from sdd.learnings.learn import stale_sources
+from sdd.model.artifacts import artifact_path
+from sdd.model.stages import STAGES
 from sdd.packs import pointers, view, work
 from sdd.packs.fit import fit
 from sdd.packs.ground import Ground
@@ -18,7 +19,6 @@ from sdd.packs.manifest import Exclusions, included_rows, reasons_of
 from sdd.packs.model import Item, Pack, Request
 from sdd.packs.select import Selection
 from sdd.packs.store import pack_path
-from sdd.sources.targets import artifact_path
 
 __all__ = ["Pack", "Request", "build_pack"]
 MIN_BUDGET = 500

@@ -39,7 +39,7 @@ def _shorten(locked: list[Item], budget: int) -> None:
     """The opening sentences of every locked decision serve better than the whole of a few."""
     room = OWN_SHARE * 4 * budget - sum(len(item.place) for item in locked)
     if sum(len(item.text) for item in locked) > room:
-        from sdd.learnings.prose import clip
+        from sdd.read.prose import clip
 
         for item in locked:
             short = clip(item.text, max(120, int(room / len(locked))))

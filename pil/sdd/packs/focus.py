@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from sdd.analysis.tasks import Task, next_ready, tasks_named, tasks_of
+from sdd.core import ledger
 from sdd.core.errors import SddError
 from sdd.core.git import changed_since, fork_point, git_line
-from sdd.learnings.index import Index
+from sdd.graph.tasks import Task, next_ready, tasks_named, tasks_of
+from sdd.index.index import Index
+from sdd.model.source import MAP_FILE
 from sdd.packs.model import Request
-from sdd.sources import ledger
-from sdd.sources.model import MAP_FILE
 
 _TRUNKS = ("main", "master", "trunk", "develop")
 MOST_FILES = 40

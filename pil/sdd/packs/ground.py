@@ -3,17 +3,17 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from sdd.analysis.precedence import standing
-from sdd.analysis.ranking import rank
 from sdd.core.redact import redact
-from sdd.core.stages import ORDER
-from sdd.learnings.index import Index
-from sdd.learnings.model import Learning
+from sdd.graph.precedence import standing
+from sdd.graph.ranking import rank
+from sdd.index.index import Index
+from sdd.model.source import Source
+from sdd.model.stages import ORDER
+from sdd.model.statement import Statement
 from sdd.packs.focus import focus_of
 from sdd.packs.model import Item, Request
 from sdd.packs.recipes import RECIPES
 from sdd.packs.relevance import Relevance
-from sdd.sources.model import Source
 
 OWN = "the feature's own document"
 _STATING_GOALS = ("prd", "idea", "context", "spec", "techspec", "tasks")
@@ -35,18 +35,18 @@ class Ground:
         related = [row for row in self.ranking.adrs if row.related]
         self.adrs = related[: max(self.recipe.adrs, sum(row.cited for row in related))]
 
-        whole = index.learnings([source.path for source in sources])
+        whole = index.statements([source.path for source in sources])
         ranks = {source.path: standing(source) for source in self.earlier if self._in_hand(source)}
         self.own = sorted((each for each in whole if each.path in ranks), key=lambda each: ranks[each.path])
         self.relevance = Relevance(index, asked, self.own, whole)
-        self._read: dict[tuple[tuple[str, ...], str], list[Learning]] = {}
+        self._read: dict[tuple[tuple[str, ...], str], list[Statement]] = {}
 
     def _roadmap_goal(self) -> Item | None:
         """Before a GSD phase has documents, the roadmap is all that says what it is for."""
         if self.earlier or not self.feature or self.feature.layout != "gsd":
             return None
-        from sdd.analysis.roadmap import entry_of
-        from sdd.learnings.prose import clip, plain
+        from sdd.graph.roadmap import entry_of
+        from sdd.read.prose import clip, plain
 
         entry = entry_of(self.index, self.feature)
         if not entry or entry.path not in self.index.sources:
@@ -67,16 +67,16 @@ class Ground:
     def is_own(self, path: str) -> bool:
         return self.feature is not None and self.index.sources[path].feature == self.feature.path
 
-    def read(self, sources: Iterable[Source], origin: str) -> list[Learning]:
+    def read(self, sources: Iterable[Source], origin: str) -> list[Statement]:
         """The learnings of these sources, of the types that the recipe takes from `origin`."""
         paths = tuple(source.path for source in sources if not source.is_retired)
         if (paths, origin) not in self._read:
             slots = (slot for slot in self.recipe.slots if slot.origin == origin)
             types = {wanted.partition(":")[0] for slot in slots for wanted in slot.wanted.split()}
-            self._read[paths, origin] = self.index.learnings(paths, types) if paths else []
+            self._read[paths, origin] = self.index.statements(paths, types) if paths else []
         return self._read[paths, origin]
 
-    def project_wide(self, kinds: tuple[str, ...], origin: str) -> list[Learning]:
+    def project_wide(self, kinds: tuple[str, ...], origin: str) -> list[Statement]:
         return self.read((source for source in self._shared if source.kind in kinds), origin)
 
     @cached_property
@@ -84,22 +84,22 @@ class Ground:
         return [source for source in self.index.sources.values() if not source.feature]
 
     @cached_property
-    def from_adrs(self) -> dict[str, list[Learning]]:
-        held: dict[str, list[Learning]] = {row.path: [] for row in self.adrs}
-        for each in self.index.learnings(list(held)):
+    def from_adrs(self) -> dict[str, list[Statement]]:
+        held: dict[str, list[Statement]] = {row.path: [] for row in self.adrs}
+        for each in self.index.statements(list(held)):
             held[each.path].append(each)
         return held
 
     @cached_property
-    def governing(self) -> list[tuple[Learning, str]]:
+    def governing(self) -> list[tuple[Statement, str]]:
         """What governs the files in hand, each with its file."""
-        from sdd.analysis.why import governing
+        from sdd.graph.why import governing
 
         files = [path for path in self.focus.files if not path.endswith(".md")] or self.focus.files
         return [(row.learning, row.path) for row in governing(self.index, files)]
 
-    def first_goal(self, learnings: list[Learning]) -> Learning | None:
+    def first_goal(self, learnings: list[Statement]) -> Statement | None:
         """What a feature is for, from the document that is best placed to say."""
-        goals = [(self.index.sources[each.path].kind, each) for each in learnings if each.type == "goal"]
+        goals = [(self.index.source_of(each).kind, each) for each in learnings if each.type == "goal"]
         goals.sort(key=lambda pair: pair[1].section.lower().startswith("probl"))
         return next((goal for best in _STATING_GOALS for kind, goal in goals if kind == best), None)

@@ -3,10 +3,10 @@
 from collections import Counter
 from typing import Any
 
-from sdd.core.stages import ORDER
+from sdd.model.source import Source
+from sdd.model.stages import ORDER
 from sdd.packs.ground import Ground
 from sdd.packs.model import Item
-from sdd.sources.model import Source
 
 REASONS = {
     "unrelated": "nothing ties it to this work",

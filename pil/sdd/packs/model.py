@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from sdd.learnings.model import Learning
-from sdd.sources.model import Feature
+from sdd.model.source import Feature
+from sdd.model.statement import Statement
 
 
 class Request(NamedTuple):
@@ -36,7 +36,7 @@ class Item:
     priority: float = 0.0  # the lowest is the last to be cut
     order: tuple[float, ...] = ()  # within its section
     own: bool = False
-    learning: Learning | None = None
+    learning: Statement | None = None
 
     @property
     def size(self) -> int:

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from itertools import zip_longest
 
 from sdd.core.text import fold, slugify
-from sdd.learnings.model import Learning
+from sdd.model.ids import id_key
+from sdd.model.source import Feature
+from sdd.model.statement import Statement
 from sdd.packs.ground import OWN, Ground
 from sdd.packs.recipes import Slot
-from sdd.sources.ids import id_key
-from sdd.sources.model import Feature
 
-Candidates = Iterator[tuple[Learning, str]]
+Candidates = Iterator[tuple[Statement, str]]
 VERY_CLOSE = 0.1  # the similarity of two features
 _RULES = ("rules", "semantic", "project", "spec", "procedural")
 _HISTORY = ("episodic", "compacted", "raw", "events")
@@ -35,7 +35,7 @@ def _cited(ground: Ground, slot: Slot) -> Candidates:
     task = ground.focus.task
     cited = set(map(id_key, task.learning.extra.get("cites", ()))) if task else set()
     for each in slot.among([*ground.own, *ground.project_wide(("spec",), "cited")]) if cited else ():
-        is_copy = ground.index.sources[each.path].kind in ("tasks", "research")
+        is_copy = ground.index.source_of(each).kind in ("tasks", "research")
         if each.ref and not is_copy and id_key(each.ref) in cited:
             cited.remove(id_key(each.ref))
             yield each, "cited by the task"
@@ -43,7 +43,7 @@ def _cited(ground: Ground, slot: Slot) -> Candidates:
 
 def _adrs(ground: Ground, slot: Slot) -> Candidates:
     """The closest accepted ADRs, in turn."""
-    accepted = [row for row in ground.adrs if ground.index.sources[row.path].state == "approved"][:5]
+    accepted = [row for row in ground.adrs if ground.index.source_of(row).state == "approved"][:5]
     best = [ground.relevance.best_first(slot.among(ground.from_adrs[row.path]))[:2] for row in accepted]
     for turn in zip_longest(*best):
         yield from ((each, row.reason) for each, row in zip(turn, accepted, strict=True) if each)
@@ -87,20 +87,20 @@ def _precedent(ground: Ground, slot: Slot) -> Candidates:
         nearness = (row.score / ground.closest[0].score) ** 0.5
         # Each further statement from one feature counts for less, so that the others are heard.
         for n, each in enumerate(found):
-            chosen_to_last = each.role == "locked" or ground.index.sources[each.path].kind == "memory"
+            chosen_to_last = each.role == "locked" or ground.index.source_of(each).kind == "memory"
             scored.append((nearness * relevance.score(each) * 0.85**n * (1 + chosen_to_last), each))
     for _, each in sorted(scored, key=lambda pair: -pair[0]):
         yield each, "from one of the closest features"
 
 
-def _lasts(ground: Ground, learning: Learning) -> bool:
-    return learning.type == "decision" or ground.index.sources[learning.path].kind == "memory"
+def _lasts(ground: Ground, learning: Statement) -> bool:
+    return learning.type == "decision" or ground.index.source_of(learning).kind == "memory"
 
 
 def _governing(ground: Ground, slot: Slot) -> Candidates:
     """Many features pass through one file, so what they said of it must also bear on this work."""
     for each, path in ground.governing:
-        source = ground.index.sources[each.path]
+        source = ground.index.source_of(each)
         visible = source.kind in _LASTING and (source in ground.earlier or not ground.is_own(each.path))
         if slot.among([each]) and (
             source.kind == "adr" or (visible and ground.relevance.best_first([each], 0.5))
@@ -118,7 +118,7 @@ def _handed(ground: Ground, slot: Slot) -> Candidates:
     }
     for needle, pattern in _names(ground.name, feature).items():
         for each in slot.among(ground.index.containing(needle, ("pending", "rejected_option", "decision"))):
-            source, text = ground.index.sources[each.path], fold(each.text)
+            source, text = ground.index.source_of(each), fold(each.text)
             handed = each.type == "pending" or each.role == "deferred" or _HAND_OVER.search(text)
             earlier = source.feature in before and not ground.is_own(each.path) and not source.is_retired
             if handed and earlier and re.search(pattern, text):

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from sdd.analysis.labels import label_of
-from sdd.analysis.tasks import summary_of
 from sdd.core.text import one_line
-from sdd.learnings.model import Learning
+from sdd.graph.labels import label_of
+from sdd.graph.tasks import summary_of
+from sdd.model.source import Source
+from sdd.model.statement import Statement
 from sdd.packs.ground import OWN, Ground
 from sdd.packs.model import Item
-from sdd.sources.model import Source
 
 READABLE = 12_000  # tokens; a longer document is never "read in full"
 MOST_DOCUMENTS = 8
@@ -28,7 +28,7 @@ def reading_list(ground: Ground) -> list[Item]:
     )
     items = [_pointer(ground, source, OWN) for source in sources]
     if task := focus.task:
-        source = index.sources[task.path]
+        source = index.source_of(task)
         items = [_pointer(ground, source, "holds the task")]
         if sum(other.path == task.path for other in focus.tasks) > 1:
             size = source.size * (task.end - task.line + 1) // source.lines
@@ -84,7 +84,7 @@ def validation(ground: Ground) -> list[Item]:
     )
     for paths, limit in groups:
         seen = {text for text, _, _ in found}
-        fresh = [each for each in _most_used(index.learnings(paths, ["command"])) if each.text not in seen]
+        fresh = [each for each in _most_used(index.statements(paths, ["command"])) if each.text not in seen]
         found += [(each.text, each.path, each.line) for each in fresh[:limit]]
     items = [Item("validation", text, path, f"{path}:{line}") for text, path, line in found]
     for position, item in enumerate(items):
@@ -101,7 +101,7 @@ def _applies(folder: str, near: set[str]) -> bool:
     return not folder or folder[0] == "." or any(f"{other}/".startswith(f"{folder}/") for other in near)
 
 
-def _most_used(commands: list[Learning]) -> list[Learning]:
+def _most_used(commands: list[Statement]) -> list[Statement]:
     uses = Counter(each.text for each in commands)
     first = {each.text: each for each in reversed(commands)}
     return sorted(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sdd.learnings.model import Learning
+from sdd.model.statement import Statement
 
 
 class Slot(NamedTuple):
@@ -13,7 +13,7 @@ class Slot(NamedTuple):
     limit: int
     urgency: float = 1.0  # when the budget is short, lower is kept longer
 
-    def among(self, learnings: Iterable[Learning]) -> list[Learning]:
+    def among(self, learnings: Iterable[Statement]) -> list[Statement]:
         wanted = {tuple(f"{each}:".split(":")[:2]) for each in self.wanted.split()}
         return [each for each in learnings if (each.type, each.role) in wanted]
 

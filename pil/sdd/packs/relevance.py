@@ -4,9 +4,9 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 
-from sdd.learnings.index import Index
-from sdd.learnings.model import Learning
-from sdd.learnings.terms import terms
+from sdd.index.index import Index
+from sdd.model.statement import Statement
+from sdd.read.terms import terms
 
 QUERY_TERMS = 150
 ASKED = 6  # how many of the feature's own statements a word of the name, --about or the task is worth
@@ -15,7 +15,7 @@ SAME = 0.75  # the share of words at which two statements say one thing
 
 
 class Relevance:
-    def __init__(self, index: Index, asked: str, earlier: list[Learning], whole: list[Learning]) -> None:
+    def __init__(self, index: Index, asked: str, earlier: list[Statement], whole: list[Statement]) -> None:
         """`earlier` is what the feature says before this stage; `whole` is all that it says."""
         self.asked = frozenset(terms(asked)[:QUERY_TERMS])
         said = _spread(each for each in earlier if each.type not in ("command", "rejected_option"))
@@ -38,7 +38,7 @@ class Relevance:
         # In a young project every statement uses the same few words, so none of them looks rare.
         self.related = RELATED * min(1.0, 0.5 + others / 1000)
 
-    def score(self, learning: Learning) -> float:
+    def score(self, learning: Statement) -> float:
         stems = set(learning.terms.split())
         shared = stems & self.weights.keys()
         if len(shared) < 2 and self.asked.isdisjoint(shared):
@@ -47,13 +47,13 @@ class Relevance:
         weight = math.fsum([(self.weights[stem] / self.unit) ** 2 for stem in shared])
         return weight / math.sqrt(max(len(stems), 8))
 
-    def best_first(self, learnings: Iterable[Learning], bar: float = 0.0) -> list[Learning]:
+    def best_first(self, learnings: Iterable[Statement], bar: float = 0.0) -> list[Statement]:
         """Those that reach `bar` times the score of a related statement."""
         scored = sorted(((self.score(each), each) for each in learnings), key=lambda pair: -pair[0])
         return [each for score, each in scored if score >= bar * self.related]
 
 
-def _spread(learnings: Iterable[Learning]) -> Counter[str]:
+def _spread(learnings: Iterable[Statement]) -> Counter[str]:
     """In how many of these statements each stem occurs."""
     return Counter([stem for each in learnings for stem in set(each.terms.split())])
 
@@ -64,7 +64,7 @@ class Said:
     def __init__(self) -> None:
         self._held: dict[bool, list[set[str]]] = {True: [], False: []}
 
-    def add(self, learning: Learning, same: float = SAME) -> bool:
+    def add(self, learning: Statement, same: float = SAME) -> bool:
         """False if it says what another already does. Rejecting a thing never repeats choosing it."""
         stems = set(learning.terms.split()) or {learning.text}
         held = self._held[learning.type == "rejected_option" and not learning.role]
@@ -75,5 +75,5 @@ class Said:
         held.append(stems)
         return True
 
-    def insist(self, learning: Learning) -> bool:
+    def insist(self, learning: Statement) -> bool:
         return self.add(learning, same=math.inf)

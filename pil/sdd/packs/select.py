@@ -3,21 +3,21 @@
 import re
 from collections import Counter
 
-from sdd.analysis.conflicts import Conflict, around
-from sdd.analysis.labels import label_of
-from sdd.analysis.learn import contested_by
-from sdd.analysis.outdated import outdated
-from sdd.analysis.precedence import NO_AUTHORITY, is_draft, standing
-from sdd.analysis.ranking import Ranked
+from sdd.conflicts import Conflict, around
 from sdd.core.templates import words_for
-from sdd.learnings.model import Learning
-from sdd.learnings.terms import terms
+from sdd.graph.labels import label_of
+from sdd.graph.outdated import outdated
+from sdd.graph.precedence import NO_AUTHORITY, is_draft, standing
+from sdd.graph.ranking import Ranked
+from sdd.learnings.learn import contested_by
+from sdd.model.source import Source
+from sdd.model.statement import Statement
 from sdd.packs.ground import OWN, Ground
 from sdd.packs.model import Item
 from sdd.packs.origins import ORIGINS
 from sdd.packs.recipes import Slot
 from sdd.packs.relevance import Said
-from sdd.sources.model import Source
+from sdd.read.terms import terms
 
 DETAILED_ADRS = 5  # the first few get a second statement
 MOST_CLAIMS = 60  # of the feature's own statements are checked for conflicts, beyond those quoted
@@ -66,11 +66,11 @@ class Selection:
             elif self._is_new(slot, learning):
                 item = self._add(slot.section, learning, reason)
                 item.priority = slot.urgency * (1 + count / slot.limit)
-                rank = standing(self.index.sources[learning.path]) if slot.section in _BY_PRECEDENCE else 0
+                rank = standing(self.index.source_of(learning)) if slot.section in _BY_PRECEDENCE else 0
                 item.order = (rank, learning.line if slot.section == "locked" else len(self.items))
                 count += 1
 
-    def _is_new(self, slot: Slot, learning: Learning) -> bool:
+    def _is_new(self, slot: Slot, learning: Statement) -> bool:
         # Two criteria may differ by one word. If the feature gave each an ID, they are two.
         if slot.section == "locked" or slot.origin == "cited" or (slot.origin == "own" and learning.ref):
             return self._said.insist(learning)
@@ -79,7 +79,7 @@ class Selection:
 
     def _quote_adr(self, position: int, row: Ranked) -> None:
         """What it decided, its latest amendment, and for the closest ADRs the detail that bears most."""
-        source, held = self.index.sources[row.path], self.ground.from_adrs[row.path]
+        source, held = self.index.source_of(row), self.ground.from_adrs[row.path]
         decided = [each for each in held if each.type in ("decision", "constraint") and not each.role]
         lead = next((each for each in decided if each.type == "decision"), None)
         if lead is None:
@@ -102,8 +102,8 @@ class Selection:
             )
             item.order = (standing(source), -1 / (1 + position), number)
 
-    def _add(self, section: str, learning: Learning, reason: str, note: str = "") -> Item:
-        source = self.index.sources[learning.path]
+    def _add(self, section: str, learning: Statement, reason: str, note: str = "") -> Item:
+        source = self.index.source_of(learning)
         own = self.ground.is_own(learning.path) and source.kind != "adr"
         other = None if self.ground.is_own(learning.path) else self.index.feature_at(source.feature)
         remedy = learning.extra.get("remedy") or learning.extra.get("prompt", "")
@@ -142,7 +142,7 @@ class Selection:
         return conflicts
 
 
-def _section(asked: str, learning: Learning, source: Source, own: bool) -> str:
+def _section(asked: str, learning: Statement, source: Source, own: bool) -> str:
     """Where a statement belongs, given its source's authority."""
     unsettled = is_draft(source) or standing(source) == NO_AUTHORITY
     if (asked in _STATED_AS_FACT and unsettled and not own) or (
@@ -154,7 +154,7 @@ def _section(asked: str, learning: Learning, source: Source, own: bool) -> str:
     return "do_not" if asked == "binding" and learning.role == "prohibition" else asked
 
 
-def _titled(title: str, lead: Learning) -> str:
+def _titled(title: str, lead: Statement) -> str:
     """An ADR's decision, after its title unless it says as much itself: "Option B" alone tells nothing."""
     title = re.sub(r"^\W*(?:ADR[-_ #]*)?\d+(?: \([^()]*\))?\W+|^ADR\W+", "", title, flags=re.I).rstrip(".")
     stems = set(terms(title))

@@ -6,8 +6,8 @@ from contextlib import suppress
 from sdd.core.project import Project
 from sdd.core.state import shown
 from sdd.core.text import digest, slugify
+from sdd.model.source import Feature
 from sdd.packs.model import Pack
-from sdd.sources.model import Feature
 
 FOLDER = "intelligence/context-packs"
 

@@ -5,16 +5,16 @@ import shlex
 from collections import defaultdict
 from typing import Any
 
-from sdd.analysis.conflicts import Conflict
-from sdd.core.stages import STAGES
+from sdd.conflicts import Conflict
 from sdd.core.text import one_line
-from sdd.learnings.index import Index
-from sdd.learnings.terms import terms
+from sdd.index.index import Index
+from sdd.index.lookup import name_argument
+from sdd.model.artifacts import has_file_for
+from sdd.model.stages import STAGES
 from sdd.packs.focus import Diff
 from sdd.packs.ground import Ground
 from sdd.packs.model import Item
-from sdd.sources.names import name_argument
-from sdd.sources.targets import has_file_for
+from sdd.read.terms import terms
 
 
 def about_work(ground: Ground, conflicts: list[Conflict]) -> dict[str, Any]:
@@ -74,6 +74,6 @@ def left_out(index: Index, items: list[Item], kept: list[Item]) -> dict[str, Any
     for item in cut:
         if item.section in ("locked", "conflicts") and item.ref:
             names.append(item.ref)
-        elif item.section == "binding" and item.path not in quoted and index.sources[item.path].kind == "adr":
+        elif item.section == "binding" and item.path not in quoted and index.source_of(item).kind == "adr":
             names.append(f"ADR {index.adrs.number(item.path) or item.path}")
     return {"count": len(cut), "binding": list(dict.fromkeys(names))}

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from sdd.analysis.conflicts import Conflict
-from sdd.analysis.labels import label_of
-from sdd.analysis.tasks import Task
+from sdd.conflicts import Conflict
 from sdd.core.text import one_line
-from sdd.learnings.index import Index
+from sdd.graph.labels import label_of
+from sdd.graph.tasks import Task
+from sdd.index.index import Index
 from sdd.packs.focus import Focus
 from sdd.packs.model import Item
 
@@ -59,7 +59,7 @@ def conflict_items(index: Index, conflicts: list[Conflict]) -> Iterator[Item]:
         item.priority, item.order = _CONFLICT_PRIORITY[role] + 0.1 * position, (position,)
         for side in conflict.sides:
             quoted = Item("conflicts", side.text, side.path, side.place, side.type, side.role)
-            quoted.label = label_of(index, index.sources[side.path])
+            quoted.label = label_of(index, index.source_of(side))
             quoted.reason = f"a side of conflict {conflict.id}"
             item.sides.append(quoted)
         yield item

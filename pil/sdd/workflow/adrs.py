@@ -16,12 +16,12 @@ from sdd.core.config import default_config
 from sdd.core.errors import FAILED, SddError
 from sdd.core.project import Project
 from sdd.core.templates import render, words_for
-from sdd.learnings.index import Index
-from sdd.sources.adrs import Adrs
-from sdd.sources.markdown import parse
-from sdd.sources.model import Feature
-from sdd.sources.names import find_adr
-from sdd.sources.status import declared, state_of
+from sdd.index.index import Index
+from sdd.index.lookup import find_adr
+from sdd.model.adrs import Adrs
+from sdd.model.source import Feature
+from sdd.read.document import parse
+from sdd.read.status import declared, state_of
 from sdd.workflow.start import slug_of
 
 LEDGER_KIND = "accept"
@@ -75,7 +75,7 @@ def propose_acceptance(index: Index, typed: str) -> Proposal | None:
         raise SddError("adr_unfilled", message, "Fill it in, then ask again.", FAILED)
     word = words_for(project, "artifacts")["adr"]["accepted"]
     edit = rewrite(project, adr.path, lambda text: _with_status(adr.path, text, word))
-    decisions = [each.text for each in index.learnings([adr.path], ["decision"])]
+    decisions = [each.text for each in index.statements([adr.path], ["decision"])]
     summary = render(project, "workflow/accept.md.j2", path=adr.path, decisions=decisions)
     return propose(project, LEDGER_KIND, summary, [edit], {"path": adr.path})
 

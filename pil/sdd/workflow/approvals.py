@@ -6,16 +6,16 @@ from sdd.changes.diff import hunks
 from sdd.changes.ledger import Decision, entry_edit
 from sdd.changes.proposals import commit
 from sdd.checks.stages import map_problem
-from sdd.checks.steps import Step, steps
 from sdd.core.errors import SddError
 from sdd.core.events import now
 from sdd.core.git import git, git_bytes
 from sdd.core.project import Project
-from sdd.core.stages import CHECKPOINTS
 from sdd.core.text import approval_digest, decode, digest
-from sdd.learnings.index import Index
-from sdd.sources.approvals import LEDGER_KIND
-from sdd.sources.model import Feature
+from sdd.graph.steps import Step, steps
+from sdd.index.approvals import LEDGER_KIND
+from sdd.index.index import Index
+from sdd.model.source import Feature
+from sdd.model.stages import CHECKPOINTS
 from sdd.workflow.record import record, require_map
 from sdd.workflow.saving import judge, require_artifact, saved_fields
 

@@ -13,8 +13,8 @@ from sdd.changes.proposals import commit
 from sdd.core.errors import SddError
 from sdd.core.files import bundled, read_text
 from sdd.core.project import Project
-from sdd.core.stages import ALIASES
 from sdd.core.templates import OVERRIDES
+from sdd.model.stages import ALIASES
 
 
 class Template(NamedTuple):

@@ -5,19 +5,19 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from sdd.analysis.conflicts import Conflict, all_conflicts
-from sdd.analysis.conflicts.raised import RULING
-from sdd.analysis.tasks import Task, next_ready, summary_of, tasks_of
 from sdd.checks.stages import map_problem
-from sdd.checks.steps import Step, command_for, steps, track_or_kit
-from sdd.core.stages import ORDER
-from sdd.learnings.index import Index
-from sdd.sources import ledger
-from sdd.sources.model import Feature
-from sdd.sources.names import name_argument
+from sdd.conflicts import Conflict, all_conflicts
+from sdd.conflicts.raised import RULING
+from sdd.core import ledger
+from sdd.graph.steps import Step, command_for, steps, track_or_kit
+from sdd.graph.tasks import Task, next_ready, summary_of, tasks_of
+from sdd.index.index import Index
+from sdd.index.lookup import name_argument
+from sdd.model.source import Feature
+from sdd.model.stages import ORDER
 
 if TYPE_CHECKING:
-    from sdd.checks.decisions.trace import Trace
+    from sdd.decisions.trace import Trace
 
 # For each state of the current stage: the action's name, and the command that takes it.
 _ACTIONS = {
@@ -142,8 +142,8 @@ def _ask_for_check(index: Index, result: Progress, action: str) -> None:
 
 def _trace(index: Index, feature: Feature) -> "Trace":
     # Most runs of `next` need neither its Markdown reader nor its phrases.
-    from sdd.checks.decisions.gate import Papers
-    from sdd.checks.decisions.trace import Trace
+    from sdd.decisions.gate import Papers
+    from sdd.decisions.trace import Trace
 
     return Trace(Papers(index, feature))
 

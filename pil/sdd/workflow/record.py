@@ -7,10 +7,10 @@ from typing import Any
 from sdd.changes.edits import Write
 from sdd.changes.maps import edit_map
 from sdd.checks.stages import BAD_MAP, map_problem
-from sdd.checks.steps import Step
 from sdd.core.errors import SddError
 from sdd.core.project import Project
-from sdd.sources.model import MAP_FILE, Feature
+from sdd.graph.steps import Step
+from sdd.model.source import MAP_FILE, Feature
 
 
 def require_map(feature: Feature) -> None:

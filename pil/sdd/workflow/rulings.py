@@ -3,16 +3,16 @@
 import json
 import re
 
-from sdd.analysis.conflicts import Conflict, all_conflicts
-from sdd.analysis.conflicts.model import HALF, conflict_id, statement_hash
-from sdd.analysis.conflicts.raised import REPORTS, RULING, raised, side_record
 from sdd.changes.proposals import Proposal, propose
+from sdd.conflicts import Conflict, all_conflicts
+from sdd.conflicts.model import HALF, conflict_id, statement_hash
+from sdd.conflicts.raised import REPORTS, RULING, raised, side_record
 from sdd.core.errors import SddError
 from sdd.core.redact import redact
 from sdd.core.templates import render
 from sdd.core.text import one_line
-from sdd.learnings.index import Index
-from sdd.learnings.model import Learning
+from sdd.index.index import Index
+from sdd.model.statement import Statement
 
 _PLACE = re.compile(r"(.+):(\d{1,9})(?:-\d{1,9})?")
 _ID = re.compile(rf"(?:c-?)?([0-9a-f]{{{2 * HALF}}})")
@@ -53,15 +53,15 @@ def propose_ruling(index: Index, name: str, winner: str | None, why: str) -> Pro
     return propose(index.project, RULING, summary, [], data)
 
 
-def _sides(index: Index, name: str) -> tuple[Learning, Learning]:
+def _sides(index: Index, name: str) -> tuple[Statement, Statement]:
     if typed := _ID.fullmatch(name.strip().lower()):
         code = typed[1]
         for conflict in all_conflicts(index):
             if conflict.id == f"C-{code}":
                 return conflict.sides
         # A pair ruled "no conflict" is in no list, and a pack may show one that the list leaves out.
-        halves: dict[str, list[Learning]] = {code[:HALF]: [], code[HALF:]: []}
-        for learning in index.learnings():
+        halves: dict[str, list[Statement]] = {code[:HALF]: [], code[HALF:]: []}
+        for learning in index.statements():
             halves.get(statement_hash(learning)[:HALF], []).append(learning)
         pairs = [(a, b) for a in halves[code[:HALF]] for b in halves[code[HALF:]] if a.text != b.text]
         if pairs:
@@ -76,7 +76,7 @@ def _split(index: Index, typed: str) -> tuple[str, int]:
     return index.project.relative(place[1] if place else typed), int(place[2]) if place else 0
 
 
-def _chosen(index: Index, sides: tuple[Learning, Learning], typed: str) -> Learning:
+def _chosen(index: Index, sides: tuple[Statement, Statement], typed: str) -> Statement:
     path, line = _split(index, typed)
     named = [side for side in sides if side.path == path]
     named = [side for side in named if side.line == line] if len(named) > 1 else named
@@ -86,7 +86,7 @@ def _chosen(index: Index, sides: tuple[Learning, Learning], typed: str) -> Learn
     return named[0]
 
 
-def _statement_at(index: Index, typed: str) -> Learning:
+def _statement_at(index: Index, typed: str) -> Statement:
     """The statement that begins on a line, or that is wrapped onto it."""
     path, line = _split(index, typed)
     if path not in index.sources:
@@ -94,7 +94,7 @@ def _statement_at(index: Index, typed: str) -> Learning:
         raise SddError(
             "unknown_source", f"{path}: {reason}", "Give PATH:LINE as a pack or `sdd search` prints it."
         )
-    learnings = index.learnings(paths=[path])
+    learnings = index.statements(paths=[path])
     lines = index.project.read(path).split("\n")
     above = [each for each in learnings if each.line <= line <= len(lines)]
     found = max(above, key=lambda each: each.line, default=None)

@@ -5,18 +5,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from sdd import decisions
 from sdd.changes.proposals import commit
-from sdd.checks import artifacts, conflicts, decisions, inputs
-from sdd.checks.findings import Finding, configured
+from sdd.checks import artifacts, inputs
 from sdd.checks.stages import NO_PACK, gaps, no_pack, open_tasks
-from sdd.checks.steps import Step, basis, command_for, steps, unapproved_before
+from sdd.conflicts import checks as conflicts
 from sdd.core.errors import FAILED, NEEDS_HUMAN, SddError
 from sdd.core.events import now
-from sdd.core.stages import STAGES
-from sdd.learnings.index import Index
+from sdd.graph.steps import Step, basis, command_for, steps, unapproved_before
+from sdd.index.index import Index
+from sdd.model.finding import Finding, configured
+from sdd.model.source import Feature
+from sdd.model.stages import STAGES
 from sdd.packs.build import Request, build_pack
 from sdd.packs.store import saved_digest
-from sdd.sources.model import Feature
 from sdd.workflow.record import record, require_map
 from sdd.workflow.scaffold import pack_fields
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from sdd.changes.edits import ABSENT, Write
 from sdd.changes.proposals import commit
 from sdd.checks.outline import blank_artifact
-from sdd.checks.steps import SHORT_HASH, Step, steps, unapproved_before
 from sdd.core.events import now
-from sdd.learnings.index import Index
+from sdd.graph.steps import SHORT_HASH, Step, steps, unapproved_before
+from sdd.index.index import Index
+from sdd.model.source import Feature
 from sdd.packs.build import Pack, Request, build_pack
 from sdd.packs.store import is_saved, save_pack, saved_digest
-from sdd.sources.model import Feature
 from sdd.workflow.record import record, require_map
 
 

@@ -8,16 +8,16 @@ from typing import Any
 from sdd.changes.edits import ABSENT, Write
 from sdd.changes.maps import edit_map
 from sdd.changes.proposals import commit
-from sdd.checks.steps import REQUIRED
 from sdd.core.config import CONFIG_FILE
 from sdd.core.errors import SddError
 from sdd.core.events import now
 from sdd.core.project import Project
-from sdd.core.stages import STAGES
 from sdd.core.templates import render
 from sdd.core.text import one_line, slugify, words
-from sdd.learnings.index import Index
-from sdd.sources.model import MAP_FILE, Feature
+from sdd.graph.steps import REQUIRED
+from sdd.index.index import Index
+from sdd.model.source import MAP_FILE, Feature
+from sdd.model.stages import STAGES
 
 
 def write_config(project: Project, language: str) -> bool:

@@ -1,1 +1,0 @@
-"""Ranking, precedence and other questions asked of the index."""

@@ -1,0 +1,46 @@
+"""CONTEXT.md's checks, the decision coverage gate and the requirement trace."""
+
+from collections.abc import Iterator
+
+from sdd.core.errors import SddError
+from sdd.decisions import rules
+from sdd.decisions.form import form_findings
+from sdd.decisions.gate import Coverage, Papers, assess, coverage, reading_findings
+from sdd.decisions.rules import RULES
+from sdd.decisions.spec import spec_of
+from sdd.decisions.trace import Trace
+from sdd.index.index import Index
+from sdd.model.finding import Finding
+from sdd.model.source import Feature
+
+__all__ = ["RULES", "Coverage", "check", "coverage"]
+
+
+def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
+    """Another kit's finished work is history: it is checked only by name, and then only warned about."""
+    for feature in features:
+        history = not feature.is_own and _is_finished(feature)
+        if (history and len(features) > 1) or not feature.of_kind("context", "tasks"):
+            continue
+        try:
+            found = list(_findings(index, feature))
+        except SddError as error:
+            found = [rules.UNREADABLE.at(feature.path, 1, error.message, error.hint)]
+        yield from (finding._replace(severity="warning") if history else finding for finding in found)
+
+
+def _is_finished(feature: Feature) -> bool:
+    plans, summaries = len(feature.of_kind("tasks")), len(feature.of_kind("execution"))
+    return feature.archived or summaries >= max(plans, 1) or bool(summaries and feature.of_kind("review"))
+
+
+def _findings(index: Index, feature: Feature) -> Iterator[Finding]:
+    own = feature.is_own
+    if not own and feature.layout != "gsd" and not feature.of_kind("context"):
+        return  # these kits tie tasks to stories, not to requirement IDs; `sdd trace` still shows them
+    papers = Papers(index, feature)
+    yield from assess(papers).findings if feature.of_kind("tasks") else reading_findings(papers)
+    for context in papers.contexts:
+        for finding in form_findings(index, feature, context, spec_of(index, feature)):
+            yield finding if own else finding._replace(severity="warning")
+    yield from Trace(papers).findings()

@@ -1,0 +1,136 @@
+"""Writing a feature's CONTEXT.md from the record of a discussion."""
+
+import posixpath
+import re
+import time
+from typing import Any, NamedTuple
+
+from sdd.changes.edits import rewrite
+from sdd.changes.proposals import Proposal, commit, propose
+from sdd.core.errors import SddError
+from sdd.core.templates import render, words_for
+from sdd.decisions.capture.decisions import Record, grouped, numbered
+from sdd.decisions.capture.input import CODE_LISTS
+from sdd.decisions.capture.merge import merge
+from sdd.decisions.capture.references import references
+from sdd.decisions.capture.text import area, paragraph, phrase, statement, verbatim
+from sdd.decisions.context import Context, read_context
+from sdd.decisions.form import repeats
+from sdd.decisions.spec import Spec, spec_of
+from sdd.graph.roadmap import Entry, entry_of
+from sdd.index.index import Index
+from sdd.model.source import Feature
+
+TEMPLATE = "decisions/context.md.j2"
+
+
+class Captured(NamedTuple):
+    path: str
+    created: bool
+    proposal: Proposal | None
+    context: Context  # the file as it is, or as it would be once approved
+
+
+def capture(index: Index, feature: Feature, records: list[Record]) -> Captured:
+    """Write a new file at once. A file that exists is sealed, so a change to it is a proposal."""
+    project, path = index.project, _path(index, feature)
+    with project.lock():
+        old = read_context(path, project.read(path)) if project.path(path).exists() else None
+        old = old if old and old.document.text.strip() else None
+        text = _compose(index, feature, path, old, records)
+        edit = rewrite(project, path, lambda _: text)
+        if old is None:
+            commit(project, [edit])
+            return Captured(path, True, None, read_context(path, text))
+        summary = words_for(project, "decisions")["change"].format(path=path)
+        return Captured(path, False, propose(project, "context", summary, [edit]), read_context(path, text))
+
+
+def _path(index: Index, feature: Feature) -> str:
+    damaged = (path for path in index.unreadable if posixpath.dirname(path) == feature.path)
+    found = [source.path for source in feature.of_kind("context")]
+    found += [path for path in damaged if path.upper().endswith("CONTEXT.MD")]
+    prefix = f"{feature.number}-" if feature.layout == "gsd" and feature.number else ""
+    return min(found, default=f"{feature.path}/{prefix}CONTEXT.md")
+
+
+def _compose(index: Index, feature: Feature, path: str, old: Context | None, records: list[Record]) -> str:
+    """Render what the records say; then, if there is a file already, splice in what it lacks."""
+
+    def listed(name: str, among: list[Record] = records) -> list[Any]:
+        return [entry for record in among for entry in record.get(name, [])]
+
+    def items(name: str, among: list[Record] = records) -> list[str]:
+        return list(dict.fromkeys(map(verbatim, listed(name, among))))
+
+    spec, entry = spec_of(index, feature), entry_of(index, feature)
+    # What an express path found in the SPEC.md is locked there already.
+    entries = [row for row in listed("decisions") if not repeats(row.get("stated", ""), spec)]
+    general = words_for(index.project, "decisions")["general"]
+    decisions = numbered(entries, old.decisions if old else [], general)
+    if not (old or spec or decisions or listed("discretion")):
+        hint = "Give at least one entry under decisions or discretion."
+        raise SddError("nothing_to_capture", f"There is nothing to lock in {path}", hint)
+    texts = [decision["text"] for decision in decisions]
+    cited = references(index, feature, listed("references"), texts, spec, None if old else entry)
+    given = next((record["domain"] for record in records if "domain" in record), "")
+    domain = given or _domain(index, feature, entry, records)
+    code = [record.get("code_context", {}) for record in records]
+    text = render(
+        index.project,
+        TEMPLATE,
+        name=phrase(entry.name if entry else feature.name),
+        number=re.sub(r"^0+(?=\d)", "", feature.number) if feature.layout == "gsd" else "",
+        folder=posixpath.basename(feature.path),
+        date=time.strftime("%Y-%m-%d"),
+        domain=[paragraph(part) for part in re.split(r"\n\n+", domain)],
+        spec=spec and _lock(spec),
+        categories=_headed([d | {"text": statement(d["text"])} for d in decisions], "category"),
+        topics=_headed([r | {"description": phrase(r["description"])} for r in cited], "topic"),
+        code_context={name: items(name, code) for name in CODE_LISTS},
+        **{name: items(name) for name in ("specifics", "deferred", "reviewed_todos")},
+        discretion=list(dict.fromkeys(map(area, listed("discretion")))),
+    )
+    if old:
+        blank = "domain" in old.sections and all(block.kind == "heading" for block in old.sections["domain"])
+        text = merge(
+            old, read_context(path, text), {"spec_lock", "domain"} if given or blank else {"spec_lock"}
+        )
+    _verify(read_context(path, text), decisions, old)
+    return text
+
+
+def _headed(rows: list[Record], by: str) -> dict[str, list[Record]]:
+    return {statement(title): group for title, group in grouped(rows, by).items()}
+
+
+def _lock(spec: Spec) -> Record:
+    return {
+        "path": spec.path,
+        "count": len(spec.requirements),
+        "in_scope": list(map(paragraph, spec.in_scope)),
+        "out_of_scope": list(map(paragraph, spec.out_of_scope)),
+    }
+
+
+def _domain(index: Index, feature: Feature, entry: Entry | None, records: list[Record]) -> str:
+    """The roadmap's goal; else the goals of the express source, the PRD or the idea; else the name."""
+    if entry and (stated := entry.field("goal", "objetivo", "meta")[0] or entry.summary):
+        return stated
+    sources = feature.of_kind("prd") or feature.of_kind("idea", "spec")
+    goals = [goal for record in records for goal in record.get("goals", [])]
+    goals = goals or [goal.text for goal in index.statements([source.path for source in sources], ["goal"])]
+    return "\n\n".join(goals[:5]) or feature.name
+
+
+def _verify(written: Context, wanted: list[Record], old: Context | None) -> None:
+    """Nothing is written unless the gate would read back exactly what the human decided."""
+    expected = {(row["id"], row["text"], row["tag"]) for row in wanted}
+    touched = {row["id"] for row in wanted}
+    expected |= {(d.id, d.text, d.exempt) for d in (old.decisions if old else ()) if d.id not in touched}
+    if lost := sorted(expected - {(d.id, d.text, d.exempt) for d in written.decisions}):
+        raise SddError(
+            "capture_mismatch",
+            f"{lost[0][0]} would not be read back from {written.path} as it was given",
+            f"Run `sdd check` and mend the file, and check any override of the template {TEMPLATE}.",
+        )

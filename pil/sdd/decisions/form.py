@@ -1,0 +1,166 @@
+"""The form of a CONTEXT.md: its references, its spec lock, its header and its footer."""
+
+import glob
+import html
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from sdd.core.errors import SddError
+from sdd.core.project import Project
+from sdd.core.text import fold, natural_key, slugify
+from sdd.decisions import rules
+from sdd.decisions.context import Context
+from sdd.decisions.spec import Spec
+from sdd.index.index import Index
+from sdd.model.finding import Finding, excerpt
+from sdd.model.ids import adr_refs
+from sdd.model.source import Feature
+from sdd.read.document import Block
+from sdd.read.terms import terms
+
+_PATH = re.compile(
+    r"`([^`\n]{1,400})`|\]\(<?([^()<>\n]{1,400}?)>?\)|(?<![^\s*(@])((?:[\w.-]{1,100}+[/\\]){0,20}+[\w.-]{1,100}+)"
+)
+_PLACE_IN_FILE = re.compile(r"(?s:#.*|:L?\d[\d,:L–-]{0,100}+$|::.*| §.*)")
+_NONE = re.compile(r"no external (?:spec|ref|doc)|(?:sem|nenhuma) (?:spec|especifica|referencia)\w* externa")
+_COUNT = re.compile(r"(?<![\w.-])(\d{1,6})\W{1,3}(?:locked )?(?:requirements?|requisitos?)\b", re.I)
+_DATE = r"\W{1,6}\d{4}-\d\d-\d\d"
+_HEADER = {
+    "a title that says Context": r"^# .{0,500}context",
+    "`**Gathered:**` with an ISO date": rf"(?:gathered|coletado(?: em)?){_DATE}",
+    "`**Status:** Ready for planning`": r"status\W{1,6}(?:ready for planning|pronto para (?:o )?planeja)",
+}
+
+
+def form_findings(index: Index, feature: Feature, context: Context, spec: Spec | None) -> Iterator[Finding]:
+    yield from _references(index, feature, context)
+    yield from _spec_lock(context, spec)
+    yield from _repeats(context, spec)
+    yield from _frame(feature, context)
+
+
+def paths_in(text: str) -> list[str]:
+    """The files that a text names in backticks, in links or bare, without line numbers and anchors."""
+    found = []
+    for code, link, bare in _PATH.findall(html.unescape(text)):
+        path = _PLACE_IN_FILE.sub("", code or unquote(link) or bare.rstrip(".")).replace("\\", "/").strip()
+        has_suffix = re.search(r"\w\.[A-Za-z]\w{0,7}$", path)
+        looks_right = (
+            has_suffix and ("/" in path or path.endswith(".md")) if bare else has_suffix or "/" in path
+        )
+        is_prose = " " in path and not (has_suffix and "/" in path.partition(" ")[0])
+        if looks_right and not is_prose and not re.search(r"://|^[~$]|^www\.|[<>{}…]", path):
+            found.append(path.removeprefix("@").removeprefix("./"))
+    return list(dict.fromkeys(found))
+
+
+def entry_paths(block: Block) -> list[str]:
+    """The paths that an entry lists, as against those that its description mentions."""
+    opening = re.match(r"`[^`\n]{1,400}`", block.text)
+    cut = re.compile(r"\s[—–-]\s|: | \| ").search(block.text, opening.end() if opening else 0)
+    return paths_in(block.text[: cut.start() if cut else None]) or [
+        p for p in paths_in(block.text)[:1] if "/" in p
+    ]
+
+
+def locate(project: Project, path: str, *folders: str) -> str:
+    """The project path of something that exists, sought from the root and then from `folders`; or empty."""
+    for folder in ("", *folders):
+        full = posixpath.normpath(posixpath.join(folder, path.lstrip("/")))
+        try:
+            if os.path.exists(project.path(full)) or (
+                "*" in full and any(glob.iglob(full, root_dir=project.root))
+            ):
+                return full
+        except (SddError, ValueError):
+            continue
+    return ""
+
+
+def repeats(text: str, spec: Spec | None) -> Block | None:
+    """The requirement that a text restates, adding next to nothing."""
+    said = set(terms(text))
+    for requirement in spec.requirements if spec else ():
+        for wording in (requirement.text, requirement.text.partition(":")[2]):
+            wanted = set(terms(wording))
+            if len(wanted) > 2 and len(said & wanted) >= 0.8 * max(len(said), len(wanted)):
+                return requirement
+    return None
+
+
+def _references(index: Index, feature: Feature, context: Context) -> Iterator[Finding]:
+    section = [block for block in context.sections.get("canonical_refs", []) if block.kind != "code"]
+    entries = [(block, path) for block in section if block.kind != "heading" for path in entry_paths(block)]
+    said = fold(" ".join(block.text for block in section))
+    if not entries and "://" not in said and not _NONE.search(said):
+        tag = next((tag for tag in context.document.tags if tag.name == "canonical_refs"), None)
+        problem = "lists no file" if tag or section else "is missing"
+        yield rules.NO_REFS.at(context.path, tag.line if tag else 1, f"<canonical_refs> {problem}")
+    home = feature.path.partition(".planning/")[0] if ".planning/" in feature.path else ""
+    for block, path in entries:
+        if not locate(index.project, path, feature.path, home):
+            tail = "/" + "/".join(path.split("/")[-2:])
+            moved = [known for known in index.sources if known.endswith(tail)]
+            fix = f"Write it as {moved[0]}." if len(moved) == 1 else ""
+            yield rules.BROKEN_REF.at(context.path, block.line, f"{path} does not exist", fix)
+    names = {path.rpartition("/")[2] for block in section for path in paths_in(block.text)}
+    for decision in context.decisions:
+        for ref in dict.fromkeys(adr_refs(decision.detail)) if not decision.exempt else ():
+            found = [source.path for source in index.adrs.resolve(ref, context.path)]
+            number = re.findall(r"\d+", ref)[:1]
+            listed = any(path.rpartition("/")[2] in names for path in found) or (
+                not found
+                and any(
+                    natural_key(n) == natural_key("".join(number))
+                    for name in names
+                    for n in re.findall(r"\d+", name)[:1]
+                )
+            )
+            if not listed:
+                name = found[0] if len(found) == 1 else f"ADR {ref}"
+                message = f"{decision.id} names {name}, which <canonical_refs> does not list"
+                yield rules.UNLISTED_ADR.at(context.path, decision.line, message)
+
+
+def _spec_lock(context: Context, spec: Spec | None) -> Iterator[Finding]:
+    lock = context.sections.get("spec_lock", [])
+    counts = [(block.line, int(count)) for block in lock for count in _COUNT.findall(block.text)]
+    if spec and not lock:
+        yield rules.SPEC_LOCK.at(context.path, 1, f"{spec.path} exists, but there is no <spec_lock>")
+    elif lock and not spec:
+        yield rules.SPEC_LOCK.at(
+            context.path, lock[0].line, "there is a <spec_lock>, but no *-SPEC.md beside it"
+        )
+    elif spec and not (counts and counts[0][1] == len(spec.requirements)):
+        line, count = counts[0] if counts else (lock[0].line, "no")
+        message = f"<spec_lock> counts {count} requirements, but {spec.path} has {len(spec.requirements)}"
+        yield rules.SPEC_LOCK.at(context.path, line, message)
+
+
+def _repeats(context: Context, spec: Spec | None) -> Iterator[Finding]:
+    for decision in context.decisions:
+        if spec and not decision.exempt and (requirement := repeats(decision.text, spec)):
+            message = f"{decision.id} repeats {spec.path}:{requirement.line}: {excerpt(requirement.text)}"
+            yield rules.REPEATED.at(context.path, decision.line, message)
+
+
+def _frame(feature: Feature, context: Context) -> Iterator[Finding]:
+    lines = context.document.text.rstrip().split("\n")
+    start = context.document.body_line - 1
+    head = fold("\n".join(lines[start : start + 20]))
+    if start and feature.is_own:  # other kits add their own
+        yield rules.HEADER.at(context.path, 1, "a CONTEXT.md has no frontmatter", "Delete the frontmatter.")
+    if missing := [name for name, pattern in _HEADER.items() if not re.search(pattern, head, re.M)]:
+        yield rules.HEADER.at(context.path, start + 1, f"the header lacks {' and '.join(missing)}")
+    foot = fold("\n".join(lines[-8:]))
+    phase = re.search(r"^[*_]{0,2}(?:phase|fase|feature):[*_ ]{1,4}([^*\n]{1,200})", foot, re.M)
+    folder = feature.path.rpartition("/")[2]
+    if not phase or not re.search(rf"(?:context gathered|contexto coletado(?: em)?){_DATE}", foot):
+        yield rules.FOOTER.at(context.path, len(lines), "the footer with the phase and the date is missing")
+    elif natural_key(slugify(phase[1])) not in (
+        natural_key(slugify(n)) for n in (folder, feature.slug, feature.name, feature.number)
+    ):
+        yield rules.FOOTER.at(context.path, len(lines), f"the footer names {excerpt(phase[1])}, not {folder}")

@@ -1,0 +1,22 @@
+"""A statement's authority, in the project's language."""
+
+import posixpath
+
+from sdd.core.templates import words_for
+from sdd.index.index import Index
+from sdd.model.source import Source
+
+
+def label_of(index: Index, source: Source, *notes: str) -> str:
+    """Such as `ADR, accepted; replaces 0002`."""
+    t = words_for(index.project, "packs")
+    states = t["adr_states"] if source.kind == "adr" else t["states"]
+    state = t["states"]["inferred"] if source.state_from == "inferred" else states.get(source.state, "")
+    parts = [", ".join(filter(None, (t["kinds"].get(source.kind, source.kind), state)))]
+    if source.kind == "adr":
+        for word, others in (("replaces", index.adrs.replaces), ("changed_by", index.adrs.amenders)):
+            names = [
+                index.adrs.number(adr.path) or posixpath.basename(adr.path) for adr in others(source.path)
+            ]
+            parts += [t[word].format(", ".join(names))] if names else []
+    return "; ".join([*parts, *filter(None, notes)])

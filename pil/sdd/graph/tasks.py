@@ -1,0 +1,95 @@
+"""A feature's tasks: which are done, and which is ready."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from sdd.core.text import natural_key
+from sdd.index.index import Index
+from sdd.model.ids import id_key
+from sdd.model.source import Feature
+from sdd.model.statement import Statement
+
+
+class Task(NamedTuple):
+    id: str
+    title: str
+    path: str
+    line: int
+    end: int
+    done: bool
+    depends: list[str]
+    learning: Statement
+
+
+def tasks_of(index: Index, feature: Feature) -> list[Task]:
+    """In plan order. A task is done when it is ticked or has its summary."""
+    order = {source.path: natural_key(source.path) for source in feature.of_kind("tasks")}
+    found = sorted(index.statements(order, ["task"]), key=lambda task: order[task.path])
+    records = index.statements([source.path for source in feature.of_kind("execution")], ["evidence"])
+    reported = {_key(record.ref) for record in records if record.role == "completed" and record.ref}
+    tasks: dict[tuple[str, str], Task] = {}
+    for learning in found:
+        extra = learning.extra
+        done = bool(extra.get("done")) or summary_of(learning.path) in index.sources
+        done = done or _key(learning.ref) in reported
+        task = Task(
+            learning.ref, learning.text, learning.path, learning.line,
+            extra.get("end", learning.line), done, extra.get("depends", []), learning,
+        )  # fmt: skip
+        key = (_key(task.id), "")
+        if key in tasks and tasks[key].path != task.path:  # listed in tasks.md, and detailed in its own file
+            tasks[key] = tasks[key]._replace(done=done or tasks[key].done)
+        else:
+            tasks[(key[0], learning.id) if key in tasks else key] = task
+    return _with_finished_groups(list(tasks.values()))
+
+
+def _outline(tasks: list[Task]) -> list[tuple[str, str]]:
+    """Each task's key, and that of its group. The heading over 1.1 is called 1, or failing that 1.0."""
+    ids = {task.id for task in tasks}
+    names = (task.id if task.id.removesuffix(".0") in ids else task.id.removesuffix(".0") for task in tasks)
+    return [(id_key(name), id_key(name.rpartition(".")[0])) for name in names]
+
+
+def _with_finished_groups(tasks: list[Task]) -> list[Task]:
+    """People tick 1.1 and 1.2, and leave the box above them open."""
+    parts: dict[str, list[bool]] = defaultdict(list)
+    for at, (key, group) in reversed(list(enumerate(_outline(tasks)))):
+        if parts[key] and all(parts[key]):
+            tasks[at] = tasks[at]._replace(done=True)
+        parts[group].append(tasks[at].done)
+    return tasks
+
+
+def summary_of(plan: str) -> str:
+    """Where the summary of a GSD plan goes; empty for any other file."""
+    folder, _, name = plan.rpartition("/")
+    return f"{folder}/{name.replace('PLAN', 'SUMMARY')}" if "PLAN" in name else ""
+
+
+def tasks_named(tasks: list[Task], name: str) -> list[Task]:
+    """By ID, by path, or by the number that ends an ID: `2` is plan `05-02` or task `T002`."""
+    key = _key(name)
+    path = name.replace("\\", "/").removeprefix("./")
+    return (
+        [task for task in tasks if _key(task.id) == key]
+        or [task for task in tasks if f"/{task.path}".endswith(f"/{path}")]
+        or [task for task in tasks if _key(task.id).endswith(f"-{key}")]
+    )
+
+
+def next_ready(tasks: list[Task]) -> Task | None:
+    """The first open task whose dependencies are done. A heading over open subtasks is not work itself."""
+    waiting = [(task, *keys) for task, keys in zip(tasks, _outline(tasks), strict=True) if not task.done]
+    by_key = {_key(task.id): task for task in reversed(tasks)}
+    by_ending = {key.rpartition("-")[2]: task for key, task in by_key.items()}
+    groups = {group for _, _, group in waiting}
+    for task, key, _ in waiting:
+        needed = (by_key.get(_key(name)) or by_ending.get(_key(name), task) for name in task.depends)
+        if key not in groups and all(other.done or other is task for other in needed):
+            return task
+    return None
+
+
+def _key(name: str) -> str:
+    return id_key(name.removesuffix(".0"))

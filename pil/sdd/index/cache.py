@@ -1,0 +1,87 @@
+"""The disposable SQLite cache of redacted statements. Output never depends on its state."""
+
+import os
+import sqlite3
+import zlib
+from contextlib import closing, suppress
+from functools import cache
+from pathlib import Path
+
+import sdd
+from sdd.core.project import Project
+
+FILE = "index.sqlite"
+WAIT_SECONDS = 300
+_NOT_ENGINE = {"__pycache__", "data", "schemas"}
+_TABLES = {
+    "files": "(path TEXT PRIMARY KEY, kind, signature, hash, title, lines, size, facts, error) WITHOUT ROWID",
+    "profiles": "(path TEXT PRIMARY KEY, counts)",
+    "learnings": "(id, path, line, type, text, ref, role, section, terms, extra)",
+    "named": "(target, path, id)",
+    "memos": "(name TEXT PRIMARY KEY, key, value)",
+}
+_INDEXES = ("learnings(path)", "learnings(id)", "learnings(type)", "named(target)", "named(path)")
+
+
+@cache
+def _engine_stamp() -> int:
+    """Changes with the engine's code and data, so that a cache is only used by the engine that filled it."""
+    stamp = 0
+    for folder, subfolders, names in os.walk(Path(sdd.__file__).parent):
+        subfolders[:] = sorted(set(subfolders) - _NOT_ENGINE)
+        for name in sorted(names):
+            with open(f"{folder}/{name}", "rb", buffering=0) as file:
+                stamp = zlib.crc32(file.read(), stamp)
+    return stamp >> 1  # SQLite keeps a signed number
+
+
+def connect(project: Project, *, in_memory: bool = False) -> sqlite3.Connection:
+    """The cache on disk, or a copy in memory for a checkout that cannot be written."""
+    location = ":memory:" if in_memory else project.state.writable(project.state.own(FILE))
+    database = sqlite3.connect(location, timeout=WAIT_SECONDS, isolation_level=None)
+    try:
+        if in_memory:
+            _copy_saved(project, database)
+        database.execute("PRAGMA synchronous = OFF")
+        database.execute("PRAGMA cache_size = -32000")
+        if _is_outdated(database):
+            database.execute("BEGIN IMMEDIATE")
+            if _is_outdated(database):
+                _create(database)
+                with suppress(OSError):
+                    project.state.drop_other_caches()
+            database.execute("COMMIT")
+    except sqlite3.Error:
+        database.close()
+        raise
+    return database
+
+
+def discard(project: Project) -> None:
+    for suffix in ("", "-journal"):
+        with suppress(OSError):
+            project.state.delete(project.state.own(FILE + suffix))
+
+
+def _is_outdated(database: sqlite3.Connection) -> bool:
+    return bool(database.execute("PRAGMA user_version").fetchone()[0] != _engine_stamp())
+
+
+def _copy_saved(project: Project, database: sqlite3.Connection) -> None:
+    with suppress(sqlite3.Error, OSError):
+        address = f"{project.state.path(project.state.own(FILE)).as_uri()}?mode=ro"
+        with closing(sqlite3.connect(address, uri=True)) as saved:
+            if saved.execute("PRAGMA quick_check").fetchone()[0] == "ok":
+                saved.backup(database)
+
+
+def _create(database: sqlite3.Connection) -> None:
+    for name in ("vocabulary", "search", *_TABLES):
+        database.execute(f"DROP TABLE IF EXISTS {name}")
+    for name, columns in _TABLES.items():
+        database.execute(f"CREATE TABLE {name} {columns}")
+    for number, columns in enumerate(_INDEXES):
+        database.execute(f"CREATE INDEX by_{number} ON {columns}")
+    database.execute("CREATE VIRTUAL TABLE search USING fts5(terms, content=learnings, tokenize=ascii)")
+    database.execute("CREATE VIRTUAL TABLE vocabulary USING fts5vocab(search, row)")
+    database.execute(f"PRAGMA user_version = {_engine_stamp()}")

@@ -1,0 +1,202 @@
+"""The index: today's sources, features and learnings, and the queries that everything above asks of them."""
+
+import json
+import sqlite3
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cached_property
+from typing import Any, Protocol, TypeVar
+
+from sdd.core.errors import SddError
+from sdd.core.globs import matches
+from sdd.core.project import Project
+from sdd.core.text import digest
+from sdd.index import cache
+from sdd.index.approvals import Approvals
+from sdd.index.refresh import refresh
+from sdd.model.adrs import Adrs
+from sdd.model.source import Feature, Source
+from sdd.model.statement import Statement
+from sdd.read.features import assemble
+from sdd.read.inventory import take_inventory
+
+T = TypeVar("T")
+_AMONG = "IN (SELECT value FROM json_each(?))"
+_DAMAGE = (sqlite3.Error, OSError, ValueError, TypeError, KeyError, SddError)
+
+
+class Located(Protocol):
+    @property
+    def path(self) -> str: ...
+
+
+class Index:
+    def __init__(self, project: Project, rehash: bool = False, progress: bool = False) -> None:
+        """`rehash` distrusts sizes and times, as anything that records a hash must."""
+        self.project = project
+        self._frequency: dict[str, int] = {}  # counting a common stem reads all its rows
+        self._inventory = take_inventory(project)
+        self._open(rehash, progress)
+        self.memory_roots = self._inventory.memory_roots
+        self.nested = self._inventory.nested
+        self.sources: dict[str, Source] = {}
+        self.unreadable = dict(self._inventory.unreadable)
+        for path, source in sorted(self._inventory.sources.items()):
+            # A row is missing only if another process saw the file deleted a moment ago.
+            row = self._files.get(path, ("", "", 0, 0, f"{path} was deleted while it was being read", {}))
+            source.hash, source.title, source.lines, source.size, error, source.facts = row
+            if error:
+                self.unreadable[path] = error
+            else:
+                self.sources[path] = source
+        self.skipped = self._inventory.skipped | self.unreadable
+        self.features = assemble(self._inventory.features, list(self.sources.values()), self.unreadable)
+        for feature in self.features:
+            if feature.track:
+                self.approvals.demote_unrecorded(feature)
+        self._features = {feature.path: feature for feature in self.features}
+        self.adrs = Adrs(self.sources.values())
+
+    def _close(self) -> None:
+        with suppress(AttributeError, sqlite3.Error):
+            self._database.close()
+
+    __del__ = _close
+
+    def _open(self, rehash: bool = False, progress: bool = False) -> None:
+        """Use the cache; if it is broken, make it anew; if it cannot be written, work in memory."""
+        for attempt in ("as it is", "anew", "in memory"):
+            try:
+                if attempt == "anew":
+                    cache.discard(self.project)
+                self._database = cache.connect(self.project, in_memory=attempt == "in memory")
+                refresh(self._database, self.project, self._inventory, rehash=rehash, progress=progress)
+                rows = self._database.execute(
+                    "SELECT path, hash, title, lines, size, error, facts FROM files"
+                ).fetchall()
+                facts = json.loads(f"[{','.join(row[6] for row in rows)}]")
+                self._files = {row[0]: (*row[1:6], known) for row, known in zip(rows, facts, strict=True)}
+                return
+            except _DAMAGE:
+                self._close()
+                if attempt == "in memory":
+                    raise
+
+    def _query(self, sql: str, arguments: Iterable[object], convert: Callable[[Any], T]) -> list[T]:
+        arguments = tuple(arguments)
+        try:
+            return list(map(convert, self._database.execute(sql, arguments)))
+        except _DAMAGE:
+            self._database.close()
+            cache.discard(self.project)
+            self._open()
+            return list(map(convert, self._database.execute(sql, arguments)))
+
+    def _learnings(self, condition: str, *arguments: object) -> list[Statement]:
+        sql = f"SELECT * FROM learnings WHERE {condition} ORDER BY path, line, rowid"
+        return [found for found in self._query(sql, arguments, _learning) if found.path in self.sources]
+
+    def feature_at(self, path: str) -> Feature | None:
+        """The feature whose folder is, or holds, this path."""
+        while path and path not in self._features:
+            path = path.rpartition("/")[0]
+        return self._features.get(path)
+
+    def source_of(self, located: Located) -> Source:
+        return self.sources[located.path]
+
+    def statements(
+        self, paths: Iterable[str] | None = None, types: Iterable[str] | None = None
+    ) -> list[Statement]:
+        """In order of path and line."""
+        # The plus keeps SQLite on the index of paths, which is the narrower.
+        filters = {"path": paths, "type" if paths is None else "+type": types}
+        given = {column: json.dumps(list(values)) for column, values in filters.items() if values is not None}
+        return self._learnings(" AND ".join(f"{column} {_AMONG}" for column in given) or "1", *given.values())
+
+    def statement(self, learning_id: str) -> Statement | None:
+        return next(iter(self._learnings("id = ?", learning_id)), None)
+
+    def matching(
+        self, stems: Iterable[str], limit: int, types: Iterable[str] | None = None
+    ) -> list[tuple[Statement, float]]:
+        """Learnings that hold any of the stems, best first by BM25."""
+        query = " OR ".join('"' + stem.replace('"', "") + '"' for stem in sorted(set(stems)))
+        typed = () if types is None else (json.dumps(list(types)),)
+        sql = (
+            "SELECT learnings.*, round(-bm25(search), 6) AS score FROM search CROSS JOIN learnings "
+            f"ON learnings.rowid = search.rowid WHERE search MATCH ? {f'AND type {_AMONG}' if typed else ''} "
+            "ORDER BY score DESC, path, line, id LIMIT ?"
+        )
+        found = (
+            self._query(sql, (query, *typed, limit), lambda row: (_learning(row), row[10])) if query else []
+        )
+        return [pair for pair in found if pair[0].path in self.sources]
+
+    def frequency(self, stems: Iterable[str]) -> dict[str, int]:
+        """How many learnings hold each stem."""
+        stems = list(stems)
+        if new := dict.fromkeys((stem for stem in stems if stem not in self._frequency), 0):
+            sql = f"SELECT term, doc FROM vocabulary WHERE term {_AMONG}"
+            self._frequency |= new | dict(
+                self._query(sql, [json.dumps(list(new))], lambda row: (row[0], row[1]))
+            )
+        return {stem: self._frequency[stem] for stem in stems}
+
+    def naming(self, *paths: str, exactly: Iterable[str] = ()) -> list[Statement]:
+        """Learnings that name one of these paths, a folder above it, a glob over it or a file below it."""
+        split = [path.strip("/").split("/") for path in paths]
+        targets = {"/".join(parts[:end]) for parts in split for end in range(1, len(parts) + 1)}
+        targets.update(exactly, (glob for glob in self._globs if any(matches(glob, path) for path in paths)))
+        # "0" is the character after "/".
+        inside = "target > value || '/' AND target < value || '0'"
+        below = f"SELECT named.id FROM json_each(?) CROSS JOIN named ON {inside}"
+        named = f"SELECT id FROM named WHERE target {_AMONG} UNION {below}"
+        folders = ["/".join(parts) for parts in split]
+        return self._learnings(f"id IN ({named})", json.dumps(sorted(targets)), json.dumps(folders))
+
+    def containing(self, text: str, types: Iterable[str]) -> list[Statement]:
+        return self._learnings(
+            f"type {_AMONG} AND instr(lower(text), ?)", json.dumps(list(types)), text.lower()
+        )
+
+    def profiles(self, paths: Iterable[str]) -> dict[str, dict[str, int]]:
+        """How often each stem occurs in each of these documents, for the kinds that ranking compares."""
+        sql = f"SELECT path, counts FROM profiles WHERE path {_AMONG} ORDER BY path"
+        return dict(self._query(sql, [json.dumps(list(paths))], lambda row: (row[0], json.loads(row[1]))))
+
+    def memo(self, name: str, key: str, compute: Callable[[], T]) -> T:
+        """`compute()` as JSON would return it, remembered under `name` until `key` changes."""
+        sql = "SELECT value FROM memos WHERE name = ? AND key = ?"
+        saved: list[T] = self._query(sql, (name, key), lambda row: json.loads(row[0]))
+        if saved:
+            return saved[0]
+        value = json.dumps(compute())
+        with suppress(sqlite3.Error):
+            self._database.execute("INSERT OR REPLACE INTO memos VALUES (?,?,?)", (name, key, value))
+        result: T = json.loads(value)
+        return result
+
+    @cached_property
+    def approvals(self) -> Approvals:
+        return Approvals(self.project)
+
+    @cached_property
+    def count(self) -> int:
+        return self._query("SELECT count(*) FROM learnings", (), lambda row: int(row[0]))[0]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return digest(
+            "".join([each.path + each.kind + each.hash + each.state for each in self.sources.values()])
+        )
+
+    @cached_property
+    def _globs(self) -> list[str]:
+        return self._query(
+            "SELECT DISTINCT target FROM named WHERE instr(target, '*')", (), lambda row: row[0]
+        )
+
+
+def _learning(row: Any) -> Statement:
+    return Statement._make((*row[:9], json.loads(row[9]) if row[9] else {}))

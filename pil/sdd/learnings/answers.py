@@ -1,0 +1,43 @@
+"""A learning as search, why, the hooks and the pull request summary show it."""
+
+from typing import Any
+
+from sdd.graph.labels import label_of
+from sdd.graph.why import governing
+from sdd.index.index import Index
+from sdd.learnings.learn import statuses
+from sdd.model.statement import Statement
+
+Answer = dict[str, Any]
+
+
+def statement(index: Index, learning: Statement, status: str) -> Answer:
+    source = index.source_of(learning)
+    successor = index.adrs.successor(source.path) if source.kind == "adr" else None
+    amenders = index.adrs.amenders(source.path) if source.kind == "adr" else []
+    return {
+        "id": learning.id,
+        "type": learning.type,
+        "role": learning.role,
+        "ref": learning.ref,
+        "text": learning.text,
+        "path": learning.path,
+        "line": learning.line,
+        "feature": source.feature or None,
+        "authority": label_of(index, source),
+        "status": status,
+        "superseded_by": successor.path if successor else None,
+        "amended_by": [amender.path for amender in amenders],
+    }
+
+
+def reasons(index: Index, paths: list[str], limit: int) -> tuple[list[Answer], int]:
+    """The best statements that govern these files, and how many more there are."""
+    found = governing(index, paths)
+    rows = found[:limit]
+    known = statuses(index, [row.learning for row in rows])
+    shown = [
+        statement(index, row.learning, known[row.learning.id]) | {"governs": row.path, "via": row.via}
+        for row in rows
+    ]
+    return shown, len(found) - len(rows)

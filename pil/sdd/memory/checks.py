@@ -1,0 +1,172 @@
+"""The memory tree against its policy, and the ledger against its format."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sdd.core import ledger
+from sdd.core.config import CONFIG_FILE, Config
+from sdd.core.text import natural_key, words
+from sdd.graph.outdated import outdated
+from sdd.index.index import Index
+from sdd.model.finding import Finding, Rule
+from sdd.model.source import Feature, Source
+
+LAYERS = ("semantic", "episodic", "procedural", "raw")
+CEILING_KB = 50  # a config may lower it, and cannot lift it
+_FORWARDING_LINES = 9
+_STANDING = frozenset(("readme", "index", "current", "template", "log", "checklist"))  # a name's last word
+
+CEILING = Rule(
+    "memory-ceiling",
+    "error",
+    "Execution memory is larger than the ceiling of 50 KB.",
+    "Run `sdd memory distill PATH`; it keeps the original.",
+)
+ALERT = Rule(
+    "memory-alert",
+    "warning",
+    "Execution memory has reached 50 KB or 200 lines, or other memory has reached 50 KB.",
+    "Plan to run `sdd memory distill PATH`; it keeps the original.",
+)
+WINDOW = Rule(
+    "memory-window",
+    "warning",
+    "A memory folder holds more active items than its window.",
+    "Run `sdd memory archive` to propose archiving the oldest.",
+)
+POLICY = Rule(
+    "memory-policy",
+    "warning",
+    "The config sets a memory ceiling above 50 KB, which has no effect.",
+    "Set memory.max_kb to 50 or less.",
+)
+OUTDATED = Rule(
+    "memory-outdated",
+    "warning",
+    "A statement in memory cites a file that was since deleted or renamed.",
+    "Correct the statement, or run `sdd memory confirm ID` if it is still true.",
+)
+LEDGER = Rule(
+    "ledger-damaged",
+    "error",
+    "A ledger entry cannot be read, so its decision does not count.",
+    "Restore the file from git.",
+)
+RULES = (CEILING, ALERT, WINDOW, POLICY, OUTDATED, LEDGER)
+
+
+class Limits(NamedTuple):
+    """In bytes and lines. `lines` and `ceiling` bind execution memory only."""
+
+    alert: int
+    lines: int
+    ceiling: int
+
+
+class Folder(NamedTuple):
+    path: str
+    window: int
+    items: list[Source]  # oldest first
+
+    @property
+    def excess(self) -> list[Source]:
+        return self.items[: -self.window]
+
+
+def limits(config: Config) -> Limits:
+    policy = config["memory"]
+    ceiling = min(policy["max_kb"], CEILING_KB)
+    return Limits(min(policy["alert_kb"], ceiling) * 1024, policy["alert_lines"], ceiling * 1024)
+
+
+def root_of(index: Index, path: str) -> str | None:
+    """The memory tree that holds `path`."""
+    holding = (root for root in index.memory_roots if f"{path}/".startswith(f"{root}/"))
+    return max(holding, key=len, default=None)
+
+
+def active(index: Index) -> list[Source]:
+    """The documents of the four layers that are not archived."""
+    layered = (source for source in index.sources.values() if source.kind in LAYERS)
+    return [source for source in layered if _is_active(index, source)]
+
+
+def _is_active(index: Index, source: Source) -> bool:
+    root = root_of(index, source.path)
+    if root is None or "/archive/" in source.path.removeprefix(root):
+        return False
+    return source.lines > _FORWARDING_LINES or not forwards(index.project.read(source.path))
+
+
+def forwards(text: str) -> bool:
+    """The note left where a file was, for the sake of links that may not be edited."""
+    return text.startswith("---\nstatus: archived\nmoved_to:") and text.count("\n") <= _FORWARDING_LINES
+
+
+def is_execution(source: Source) -> bool:
+    """Dated and working notes, among them a root document such as EXECUTION-MEMORY.md."""
+    return source.kind in ("episodic", "raw")
+
+
+def folders(index: Index) -> list[Folder]:
+    """Each folder of a tree, with the items that count against its window."""
+    policy = index.project.config["memory"]
+    found: dict[tuple[str, str], list[Source]] = defaultdict(list)
+    for source in active(index):
+        above = f"{root_of(index, source.path)}/"
+        name, inside, _ = source.path.removeprefix(above).partition("/")
+        if inside and not is_standing(source.path):
+            found[above + name, name].append(source)
+    return [
+        Folder(path, policy["windows"].get(name, policy["window"]), _oldest_first(items))
+        for (path, name), items in sorted(found.items())
+    ]
+
+
+def is_standing(path: str) -> bool:
+    """A file that speaks for its whole folder, such as README.md or BATCH-INDEX.md, is not an item."""
+    name = path.rpartition("/")[2].rpartition(".")[0]
+    parts = words(name)
+    return bool(parts) and parts[-1] in _STANDING and (len(parts) == 1 or name.isupper())
+
+
+def oversize(source: Source, config: Config) -> Finding | None:
+    limit, execution = limits(config), is_execution(source)
+    size = f"It has {source.size / 1024:.1f} KB and {source.lines} lines"
+    if execution and source.size > limit.ceiling:
+        return CEILING.at(source.path, 1, f"{size}; the ceiling is {limit.ceiling // 1024} KB.")
+    if source.size >= limit.alert or (execution and source.lines >= limit.lines):
+        lines = f" or {limit.lines} lines" if execution else ""
+        return ALERT.at(source.path, 1, f"{size}; the alert is at {limit.alert // 1024} KB{lines}.")
+    return None
+
+
+def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
+    config = index.project.config
+    for path in ledger.damaged(index.project):
+        yield LEDGER.at(path, 1, "This is not a ledger entry that sdd can read.")
+    if config["memory"]["max_kb"] > CEILING_KB:
+        yield POLICY.at(
+            CONFIG_FILE, 1, f"memory.max_kb is {config['memory']['max_kb']}; 50 KB still applies."
+        )
+    sources = active(index)
+    yield from filter(None, (oversize(source, config) for source in sources))
+    for folder in folders(index):
+        if folder.excess:
+            message = f"{folder.path} holds {len(folder.items)} items; its window is {folder.window}."
+            yield WINDOW.at(folder.excess[0].path, 1, message)
+    paths = [source.path for source in (*sources, *(s for f in features for s in f.of_kind("memory")))]
+    learnings = index.statements(paths=paths) if paths else []
+    gone = outdated(index, learnings)
+    for learning in (learning for learning in learnings if learning.id in gone):
+        message = f"It cites a file that is gone: {gone[learning.id]}."
+        yield OUTDATED.at(learning.path, learning.line, message, OUTDATED.fix.replace("ID", learning.id))
+
+
+def _oldest_first(items: list[Source]) -> list[Source]:
+    """By recorded date if every item has one, else by the numbers in their names."""
+    dated = all(item.facts.get("date") for item in items)
+    return sorted(
+        items, key=lambda item: (item.facts["date"] if dated else "", natural_key(item.path.lower()))
+    )

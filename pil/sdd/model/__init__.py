@@ -1,0 +1,1 @@
+"""The typed records that every document is read into."""

@@ -1,0 +1,55 @@
+"""Commands that a document gives for checking the work. They are quoted, never run."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from sdd.core.text import one_line
+from sdd.read.document import Block
+from sdd.read.headings import Meaning, meaning_of
+from sdd.read.prose import split_label, unescape
+
+_RUNNER = re.compile(
+    r"(?:cd \S+ && )?(?:[A-Z_]+=\S+ )*(?:make|just|npm|npx|pnpm|yarn|bunx?|deno|turbo|cargo|go|uv|poetry"
+    r"|python3?|pytest|tox|nox"
+    r"|ruff|mypy|mvn|gradle|dotnet|php|composer|bundle|rake|mix|swift|xcodebuild|bazel(?:isk)?|bash|sh|node"
+    r"|docker|helm"
+    r"|terraform|pre-commit|\./[\w./-]+|\.?[\w-]+/[\w./-]+\.sh)(?: |$)"
+)
+_CHECKS = re.compile(
+    r"test|lint|check|verif|valid|build|clippy|\bvet\b|\btsc\b|mypy|\btox\b|\bci\b|rspec|phpunit|cov|audit"
+)
+_PROGRAM = re.compile(r"\./|[a-z][\w./-]* [-\w./]")
+_SHELLS = ("", "bash", "sh", "shell", "console", "zsh", "powershell", "text")
+MAX_LENGTH = 300
+
+
+def commands_in(blocks: Iterable[Block]) -> Iterator[tuple[str, int]]:
+    """Each command once, with its line."""
+    seen = {""}
+    for block in blocks:
+        for text, offset, vouched in _candidates(block):
+            command = one_line(unescape(text)).removeprefix("$ ").split(" # ")[0]
+            checks = vouched or (_RUNNER.match(command) and _CHECKS.search(command))
+            if checks and len(command) <= MAX_LENGTH and command not in seen:
+                seen.add(command)
+                yield command, block.line + offset
+
+
+def _candidates(block: Block) -> Iterator[tuple[str, int, bool]]:
+    """Text, its line within the block, and whether its place alone says that it is a command."""
+    if block.kind == "code":
+        offset = 1
+        for line in re.split(r"(?<!\\)\n", block.text) if block.info in _SHELLS else ():
+            yield line.replace("\\\n", " "), offset, False
+            offset += 1 + line.count("\n")
+    elif block.scope[-1:] == ("<automated>",) and not block.text.startswith("MISSING"):
+        yield block.text.strip("`"), 0, True
+    elif "`" in block.text:
+        label, rest = split_label(block.text)
+        listed = meaning_of(label or "".join(block.scope[-1:])) == Meaning("command")
+        for span in re.finditer(r"`([^`]+)`", block.text[:5000]):
+            vouched = listed and rest.startswith(span[0]) and bool(_PROGRAM.match(span[1]))
+            if vouched or " " in span[1] or span[1] in ("pytest", "tox", "mypy"):
+                yield span[1], block.text.count("\n", 0, span.start()), vouched
+    elif block.kind != "heading" and block.scope[-1:] in (("<verify>",), ("<verification>",)):
+        yield block.text, 0, False

@@ -1,0 +1,1 @@
+"""A document's sections as typed statements."""

@@ -1,0 +1,84 @@
+"""A section's blocks as units of text, each with the list or table that belongs to it."""
+
+import re
+from dataclasses import dataclass, field
+
+from sdd.model.ids import leading_id
+from sdd.read.document import Block
+from sdd.read.prose import join, plain, split_label
+
+_FIELD_START = re.compile(r"\n(?=\*\*[^*\n]{1,60}(?::\*\*|\*\*:)|[A-Z]{1,4}-\d+\b)")
+_ASIDE = re.compile(
+    r"(?:rationale|reason|why|source|evidence|reversibility|pros?|justificativa|motivo)\b", re.I
+)
+
+
+@dataclass(eq=False)
+class Unit:
+    text: str
+    block: Block
+    line: int
+    children: list["Unit"] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.label, self._rest = split_label(self.text)
+        self.ref = leading_id(self.text)
+
+    @property
+    def is_title(self) -> bool:
+        """Bold from end to end."""
+        return self.text.startswith("**") and self.text.find("**", 2) >= len(self.text.rstrip("*_: "))
+
+    @property
+    def leads(self) -> bool:
+        """Whether it only makes sense with what follows."""
+        return self.text.rstrip("*_ ").endswith(":") or self.is_title
+
+    def unlabelled(self) -> "Unit":
+        return Unit(self._rest, self.block, self.line, self.children)
+
+    def flat(self) -> str:
+        """Its own text, then its children's."""
+        own = (
+            " — ".join(filter(None, map(plain, self.block.cells[:3])))
+            if self.block.cells
+            else plain(self.text)
+        )
+        parts = [
+            child.flat().rstrip(";")
+            for child in self.children[:30]
+            if not _ASIDE.match(child.text.lstrip("*"))
+        ]
+        rest = "".join(part + (" " if part.endswith((".", "?", "!")) else "; ") for part in parts if part)
+        return join(own, rest.rstrip("; "))
+
+
+def outline(blocks: list[tuple[int, Block]]) -> list[Unit]:
+    """`blocks` are one section's, with their positions in the document."""
+    top: list[Unit] = []
+    items: dict[int, Unit] = {}
+    lead: Unit | None = None
+    for position, block in blocks:
+        if block.kind == "code":
+            lead = None if block.parent < 0 else lead
+            continue
+        units = [Unit(block.text, block, block.line)]
+        if block.kind == "paragraph" and "\n" in block.text:  # fields often have no blank line between
+            units, line = [], block.line
+            for piece in _FIELD_START.split(block.text):
+                units.append(Unit(piece, block, line))
+                line += piece.count("\n") + 1
+        if block.kind == "item":
+            items[position] = units[0]
+        if block.parent in items:
+            items[block.parent].children += units
+        elif lead and (block.kind != "paragraph" or (block.quoted and not lead.block.quoted)):
+            lead.children += units
+        elif lead and not lead.children and not lead.unlabelled().text and not units[0].label:
+            lead.children.append(units[0])  # a label alone on its line, then its text
+            top += units[1:]
+            lead = None if not units[0].leads else units[0]
+        else:
+            top += units
+            lead = units[-1] if block.kind == "paragraph" and units[-1].leads else None
+    return top

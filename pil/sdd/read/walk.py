@@ -1,0 +1,96 @@
+"""Walking a project's folders, past what git ignores and what is not the project's own."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from sdd.core.config import CONFIG_FILE
+from sdd.core.git import git
+from sdd.core.globs import matches
+from sdd.core.project import Project
+from sdd.core.text import decode
+from sdd.model.source import MAP_FILE
+from sdd.read.layouts import ADR_FOLDERS, KIT_FOLDERS
+
+_NEVER = frozenset(("node_modules", "__pycache__", "site-packages", "vendor", "venv"))
+_CLIENT_FOLDERS = frozenset(
+    """.agent .agents .augment .claude .clinerules .codex .continue .cursor .devin .gemini .github .junie
+    .kilocode .opencode .roo .windsurf""".split()
+)
+_KNOWN = KIT_FOLDERS | ADR_FOLDERS | _CLIENT_FOLDERS | {"specs", "tasks"}
+
+
+class Folder(NamedTuple):
+    path: str  # empty for the root
+    files: dict[str, os.DirEntry[str]]
+    folders: list[str]
+
+
+def walk(project: Project, skipped: dict[str, str], nested: list[str]) -> Iterator[Folder]:
+    """Every folder worth reading, parents first. One that cannot be listed goes to `skipped`."""
+    config = project.config["sources"]
+    globs = [*config["features"], *(glob for globs in config["include"].values() for glob in globs)]
+    named = {*project.config["paths"].values(), *(glob.split("*")[0].strip("/") for glob in globs)}
+    ignored = _Ignored(project)
+    root = os.path.join(project.root, "")
+    waiting = [("", False)]
+    while waiting:
+        path, in_kit = waiting.pop()
+        try:
+            with os.scandir(root + path) as listing:
+                entries = {entry.name: entry for entry in listing}
+        except OSError as error:
+            skipped[path] = f"{path} cannot be listed: {error.strerror}"
+            continue
+        if path and (".git" in entries or CONFIG_FILE in entries or "pyvenv.cfg" in entries):
+            if CONFIG_FILE in entries:
+                nested.append(path)
+            continue  # another project
+        folders = sorted(name for name, entry in entries.items() if entry.is_dir(follow_symlinks=False))
+        for name in folders:
+            del entries[name]
+        prefix = f"{path}/" if path else ""
+        if ".gitignore" in entries:
+            ignored.add(prefix)
+        yield Folder(path, entries, folders)
+        for name in reversed(folders):
+            child = prefix + name
+            if any(matches(glob, child) for glob in config["exclude"]):
+                continue
+            unwanted = name[0] == "." or name in _NEVER or (not in_kit and ignored.holds(child))
+            if (
+                not unwanted
+                or name in _KNOWN
+                or any(f"{folder}/".startswith(f"{child}/") for folder in named)
+                or os.path.exists(f"{root}{child}/{MAP_FILE}")
+                or os.path.exists(f"{root}{child}/human-requests")
+            ):
+                waiting.append((child, in_kit or name in KIT_FOLDERS))
+
+
+class _Ignored:
+    """The folders that .gitignore files name. Git answers faster, so pathspec serves only without it."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.from_git: set[str] | None = None
+        self.specs: list[tuple[str, Any]] = []
+
+    def add(self, prefix: str) -> None:
+        if self.from_git is None and not self.specs:
+            options = ("--others", "--ignored", "--directory", "--exclude-per-directory=.gitignore")
+            listed = git(self.project.root, "ls-files", "-z", *options)
+            self.from_git = None if listed is None else set(listed.split("\0"))
+        if self.from_git is None:
+            from pathspec import GitIgnoreSpec
+
+            with suppress(OSError, ValueError):
+                lines = decode((self.project.root / prefix / ".gitignore").read_bytes()).split("\n")
+                self.specs.append((prefix, GitIgnoreSpec.from_lines(lines)))
+
+    def holds(self, folder: str) -> bool:
+        return f"{folder}/" in (self.from_git or ()) or any(
+            folder.startswith(prefix) and spec.match_file(f"{folder[len(prefix) :]}/")
+            for prefix, spec in self.specs
+        )

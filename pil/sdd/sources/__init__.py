@@ -1,1 +1,0 @@
-"""Finding a project's files and reading their Markdown."""
