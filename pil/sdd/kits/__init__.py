@@ -1,0 +1,72 @@
+"""The kits whose files sdd reads. Each is a file in `knowledge/kits/`, with the keys of `Kit`."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from sdd.knowledge import tables
+
+
+@dataclass(frozen=True, eq=False)
+class Kit:
+    name: str  # of its file, and the `layout` in JSON output
+    title: str = ""  # as its makers write it
+
+    # Where its files are.
+    home: str = ""  # a folder that it alone makes; all of it is read, even if hidden or ignored by git
+    entered: Collection[str] = ()  # other folders' names that are entered even if ignored by git
+    features: str = ""  # a regular expression for the end of a feature folder's path
+    sign: str = ""  # a regular expression; if set, one of that folder's files must match it
+    shown: str = ""  # where its features are, for messages
+    archive: str = "archive"  # the folder that finished features are moved into
+    templates: str = ""  # the folder of its blank documents
+    roadmap: str = ""  # the file that lists its features, with their goals, before they have folders
+    # By kind of source: a regular expression for a path below the feature's folder. Others go by their words.
+    feature_files: dict[str, str] = field(default_factory=dict)
+    # By kind of source: regular expressions for the end of a path outside the features.
+    project_files: dict[str, list[str]] = field(default_factory=dict)
+    # By kind of source: tags whose content is a copy of other documents or a script, and gives no statement.
+    unquoted_tags: dict[str, list[str]] = field(default_factory=dict)
+
+    # How it names a feature.
+    unit: str = "feature"  # what it calls one: a key of the language files' [units]
+    folder_prefix: str = ""  # opens every folder's name, and is no part of the feature's
+    stamped: str = ""  # a folder whose features open with a date as YYMMDD, not with a number
+    named_by_folder: bool = False  # its documents' titles do not name the feature
+
+    # How it works.
+    writes: dict[str, str] = field(default_factory=dict)  # each stage's file; {n} is the feature's number
+    required: Collection[str] = ("tasks",)  # the stages that it cannot do without
+    discusses: bool = False  # it locks decisions in a CONTEXT.md
+    designs_in: str = "techspec"  # the stage that follows that discussion
+    plan_optional: bool = False  # a feature may be reviewed with no plan
+    numbers_requirements: bool = False  # "Requirement 2", cited by tasks as `Requirements: 2.1`
+    formulaic: bool = False  # its reports open and close with the same sentences in every feature
+
+
+KITS = {name: Kit(name, **keys) for name, keys in tables("kits").items()}
+OWN = KITS["sdd"]
+CUSTOM = Kit("custom")  # a folder that the config names as a feature
+NONE = Kit("")
+
+_FEATURE_FOLDERS = [(re.compile(f"(?:^|/)(?:{kit.features})$"), kit) for kit in KITS.values() if kit.features]
+
+
+def kit_of(folder: str, files: Collection[str]) -> Kit | None:
+    """The kit that this folder is a feature of."""
+    for pattern, kit in _FEATURE_FOLDERS:
+        if pattern.search(folder) and _has_sign(kit, files):
+            return kit
+    return None
+
+
+def _has_sign(kit: Kit, files: Collection[str]) -> bool:
+    return not kit.sign or any(re.fullmatch(kit.sign, name, re.I) for name in files)
+
+
+def homes() -> list[str]:
+    return [kit.home for kit in KITS.values() if kit.home]
+
+
+def archives() -> set[str]:
+    return {kit.archive for kit in KITS.values()}

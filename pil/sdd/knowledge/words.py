@@ -1,0 +1,66 @@
+"""The words for a concept, from the language files. `languages/en.toml` lists and explains the concepts."""
+
+import re
+from functools import cached_property
+
+from sdd.core.text import fold
+from sdd.knowledge import tables
+
+ENGLISH = "en"
+
+
+def languages() -> list[str]:
+    """The codes of the languages that documents are read in, English first."""
+    return sorted(tables("languages"), key=lambda code: code != ENGLISH)
+
+
+class Words:
+    """One concept's phrases in one language, or in all. They match text that has been through `fold`."""
+
+    def __init__(self, concept: str, language: str | None = None) -> None:
+        self.concept = concept  # such as "wording.normative"
+        self.language = language
+
+    @cached_property
+    def phrases(self) -> tuple[str, ...]:
+        group, name = self.concept.split(".")
+        files = tables("languages")
+        if name not in files[ENGLISH][group]:
+            raise KeyError(f"languages/{ENGLISH}.toml has no {self.concept}")
+        codes = [self.language] if self.language else languages()
+        listed = ",".join(fold(files[code].get(group, {}).get(name, "")) for code in codes)
+        phrases = (" ".join(phrase.split()) for phrase in listed.split(","))
+        return tuple(dict.fromkeys(filter(None, phrases)))
+
+    @cached_property
+    def pattern(self) -> str:
+        """A regular expression for any of the phrases, to be used inside a larger one."""
+        longest_first = sorted(self.phrases, key=len, reverse=True)
+        return f"(?:{'|'.join(map(_as_pattern, longest_first)) or '(?!)'})"
+
+    @cached_property
+    def _whole_words(self) -> re.Pattern[str]:
+        return re.compile(rf"(?<!\w){self.pattern}(?!\w)")
+
+    def search(self, folded: str) -> re.Match[str] | None:
+        """The first of the phrases in the text."""
+        return self._whole_words.search(folded)
+
+    def findall(self, folded: str) -> list[str]:
+        return self._whole_words.findall(folded)
+
+    def opens(self, folded: str) -> bool:
+        """Whether the text starts with one of the phrases."""
+        return bool(self._whole_words.match(folded))
+
+    def __contains__(self, folded: str) -> bool:
+        """Whether the text is one of the phrases, and nothing more."""
+        return bool(self._whole_words.fullmatch(folded))
+
+
+def _as_pattern(phrase: str) -> str:
+    """A star on a word stands for any ending, and a star by itself for any other words."""
+    pattern = re.escape(phrase).replace(r"\ ", " ")
+    pattern = re.sub(r"^\\\* ", "(?:.{1,200} )?", pattern)
+    pattern = pattern.replace(r" \*", "(?: .{1,200})?")
+    return pattern.replace(r"\*", r"\w*")
