@@ -64,7 +64,7 @@ def test_the_readme_quotes_the_example_s_real_pack(toolshed):
 
 def test_the_manual_lists_every_rule_as_the_table_has_it():
     listed = re.findall(r"^\| `([\w-]+)` \| (\w+) \| (.*) \|$", read("docs/checks.md"), re.M)
-    table = [(rule.id, rule.severity, rule.summary.replace("<", "\\<")) for rule in RULES]
+    table = [(rule.id, rule.severity, rule.words()["summary"].replace("<", "\\<")) for rule in RULES]
     rows = "\n".join("| `{}` | {} | {} |".format(*row) for row in table if row not in listed)
     assert sorted(listed) == sorted(table), f"docs/checks.md needs these rows:\n{rows}"
     assert len({rule.id for rule in RULES}) == len(RULES)

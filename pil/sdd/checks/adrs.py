@@ -6,36 +6,11 @@ from collections.abc import Iterator
 
 from sdd.checks.outline import locate, outline
 from sdd.index.index import Index
-from sdd.model.finding import Finding, Rule
+from sdd.model.finding import Finding, Term, Value, report
 from sdd.model.source import Feature, Source
 from sdd.read.document import Block, parse
 from sdd.read.relations import RELATIONS
 
-DUPLICATE = Rule(
-    "adr-number-duplicate",
-    "error",
-    "Two ADRs in one folder have the same number, so a citation cannot tell them apart.",
-    "Give the newer one the next free number, and update what cites it.",
-)
-NO_STATUS = Rule(
-    "adr-status-unknown",
-    "warning",
-    "An ADR has no status that sdd knows, so it does not count as accepted.",
-    "Add a line such as `Status: Accepted` (or Proposed, Rejected, Superseded by N).",
-)
-BROKEN_LINK = Rule(
-    "adr-link-broken",
-    "warning",
-    "An ADR supersedes or amends one that does not exist, or says that such a one replaces it.",
-    "Correct the number or the link.",
-)
-UNFILLED = Rule(
-    "adr-unfilled",
-    "warning",
-    "An accepted ADR has an empty Decision, or a required section that holds only its guide comment.",
-    "Write the section, or set the status back to Proposed.",
-)
-RULES = (DUPLICATE, NO_STATUS, BROKEN_LINK, UNFILLED)
 _LANGUAGE_TAG = re.compile(r"([-_.])([a-z]{2}(?:[-_](?:[A-Za-z]{2}|Han[st]))?)\.md$")
 _ENDS_OF_NAMES = ("js", "ts", "py", "rs", "io", "ai", "sh")  # as in Node.js
 _DECISION = ("decision", "decisão")
@@ -48,17 +23,22 @@ def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
     yield from _duplicates(index, adrs)
     for adr in adrs:
         if adr.state == "unknown":
-            yield NO_STATUS.at(adr.path, 1, "its status is missing or not understood")
+            yield report("adr-status-unknown", adr.path, 1)
         if adr.state == "approved":
             for heading in unfilled(index.project.read(adr.path)):
-                yield UNFILLED.at(adr.path, heading.line, f'it is accepted, but "{heading.text}" is empty')
+                yield report("adr-unfilled", adr.path, heading.line, heading=heading.text)
         for link in RELATIONS:
             for reference, line in adr.facts.get(link, ()):
                 if not index.adrs.resolve(reference, adr.path):
-                    message = f"{link.replace('_', ' ')} {reference}, and there is no such ADR"
-                    renamed = index.adrs.resolve(index.adrs.number(reference).lstrip("0"), adr.path)
-                    fix = f"Point it at {renamed[0].path}." if len(renamed) == 1 else ""
-                    yield BROKEN_LINK.at(adr.path, line, message, fix)
+                    yield _broken_link(index, adr, line, link, reference)
+
+
+def _broken_link(index: Index, adr: Source, line: int, relation: str, reference: str) -> Finding:
+    renamed = index.adrs.resolve(index.adrs.number(reference).lstrip("0"), adr.path)
+    values: dict[str, Value] = {"relation": Term(relation), "reference": reference}
+    if len(renamed) == 1:
+        return report("adr-link-broken", adr.path, line, "renamed", renamed=renamed[0].path, **values)
+    return report("adr-link-broken", adr.path, line, **values)
 
 
 def unfilled(text: str) -> list[Block]:
@@ -78,7 +58,7 @@ def _duplicates(index: Index, adrs: list[Source]) -> Iterator[Finding]:
             key = (posixpath.dirname(adr.path), int(number), _subnumber(adr, number), _language(index, adr))
             first = first_with.setdefault(key, adr)
             if first is not adr:
-                yield DUPLICATE.at(adr.path, 1, f"number {int(number)} is also that of {first.path}")
+                yield report("adr-number-duplicate", adr.path, 1, number=int(number), other=first.path)
 
 
 def _subnumber(adr: Source, number: str) -> str:

@@ -13,60 +13,10 @@ from sdd.core.text import words
 from sdd.graph.steps import Step, steps
 from sdd.graph.tasks import tasks_named, tasks_of
 from sdd.index.index import Index
-from sdd.model.finding import Finding, Rule
+from sdd.model.finding import Finding, report
 from sdd.model.ids import id_key, leading_id
 from sdd.model.source import Feature
 from sdd.read.document import Block, Document, parse
-
-BAD_TEMPLATE = Rule(
-    "template-broken",
-    "error",
-    "An override of an artifact's template cannot be rendered.",
-    "Fix the template, or delete the override to use the built-in one.",
-)
-NO_SECTION = Rule(
-    "section-missing",
-    "error",
-    "An artifact lacks a section that its template requires.",
-    'Add the section; write "None" in it if nothing applies.',
-)
-UNFILLED = Rule(
-    "slot-unfilled",
-    "error",
-    "A required section is empty, or a `[TODO: ...]` or a bare TBD is left.",
-    'Replace the slot with real text, outside any comment; or write "None".',
-)
-NO_IDS = Rule(
-    "id-none",
-    "error",
-    "A PRD has no requirement with an ID, or a task list has no task with one.",
-    "Lead each item with its ID, as the template shows.",
-)
-NO_ID = Rule(
-    "id-missing",
-    "warning",
-    "A requirement, criterion, task, risk or finding has no ID, so nothing can cite it.",
-    "Lead the item with the next free ID.",
-)
-DUPLICATE = Rule(
-    "id-duplicate", "error", "An artifact defines one ID twice.", "Give the newer item the next free number."
-)
-UNKNOWN = Rule(
-    "id-unknown",
-    "error",
-    "An artifact cites a requirement, criterion or task that the feature does not have.",
-    "Correct the ID. To cite another feature's, name that feature's file in the same item.",
-)
-CYCLE = Rule(
-    "task-cycle", "error", "Tasks depend on each other in a circle.", "Remove one of the dependencies."
-)
-QUESTION = Rule(
-    "clarification-open",
-    "warning",
-    "A `[NEEDS CLARIFICATION: ...]` marker is left in a spec or plan.",
-    "Ask the human, and write the answer in its place.",
-)
-RULES = (BAD_TEMPLATE, NO_SECTION, UNFILLED, NO_IDS, NO_ID, DUPLICATE, UNKNOWN, CYCLE, QUESTION)
 
 _SLOT = re.compile(r"\[TODO\b[^\]\n]{0,80}\]?|(?:^|:\*{0,2} )(?:TBD|TODO)\.?$")
 _QUESTION = re.compile(r"(?<!`)\[NEEDS CLARIFICATION:[^\]]{0,120}\]?")
@@ -107,7 +57,8 @@ def validate(index: Index, feature: Feature, found: dict[str, Step], stages: lis
         try:
             sections = outline(blank_artifact(index.project, feature, step.stage))
         except SddError as error:
-            yield BAD_TEMPLATE.at(f"{OVERRIDES}/{template_of(feature, step.stage)}", 1, error.message)
+            override = f"{OVERRIDES}/{template_of(feature, step.stage)}"
+            yield report("template-broken", override, 1, cause=error.message)
             continue
         document = parse(index.project.read(step.path))
         if step.status == "done" and step.saved:  # it met the template of its day
@@ -138,29 +89,29 @@ def cycles(index: Index, feature: Feature) -> Iterator[Finding]:
         TopologicalSorter(graph).prepare()
     except CycleError as error:
         circle = [by_id[name] for name in reversed(error.args[1])]
-        yield CYCLE.at(circle[0].path, circle[0].line, " waits for ".join(task.id for task in circle))
+        yield report("task-cycle", circle[0].path, circle[0].line, tasks=tuple(task.id for task in circle))
 
 
 def _slots(read: _Read) -> Iterator[Finding]:
     path = read.step.path
     for filled in read.sections:
         if filled.section.required and (heading := filled.heading) and filled.is_empty:
-            yield UNFILLED.at(path, heading.line, f'"{heading.text}" is empty')
+            yield report("slot-unfilled", path, heading.line, "empty", heading=heading.text)
     for block in read.document.blocks:
         if block.kind != "code" and (slot := _SLOT.search(_CODE.sub("code", block.text))):
-            yield UNFILLED.at(path, block.line, f"{slot[0].lstrip(':* ')} is still to be filled in")
+            yield report("slot-unfilled", path, block.line, slot=slot[0].lstrip(":* "))
 
 
 def _questions(path: str, document: Document) -> Iterator[Finding]:
     for block in document.blocks:
         if block.kind != "code" and (question := _QUESTION.search(block.text)):
-            yield QUESTION.at(path, block.line, " ".join(question[0].split()))
+            yield report("clarification-open", path, block.line, marker=" ".join(question[0].split()))
 
 
 def _sections(read: _Read) -> Iterator[Finding]:
     for section, heading, _ in read.sections:
         if section.required and not heading:
-            yield NO_SECTION.at(read.step.path, 1, f'there is no "{section.heading}" section')
+            yield report("section-missing", read.step.path, 1, heading=section.heading)
 
 
 def _prefix(ref: str) -> str:
@@ -190,17 +141,17 @@ def _definitions(read: _Read) -> list[tuple[str, Block]]:
 def _ids(read: _Read) -> Iterator[Finding]:
     path = read.step.path
     for section, entries in _entries(read):
-        fix = f"Lead each item with its ID, as in `- **{section.example_id}:** ...`."
+        values = {"heading": section.heading, "example": section.example_id}
         bare = [block for block in entries if not leading_id(block.text)]
         if entries and bare == entries and _prefix(section.example_id) in _ESSENTIAL:
-            yield NO_IDS.at(path, entries[0].line, f'nothing under "{section.heading}" has an ID', fix)
+            yield report("id-none", path, entries[0].line, "example", **values)
         elif bare and not (len(entries) == 1 and _NOTHING.intersection(words(bare[0].text)[:1])):
             for block in [b for b in bare if b.kind == "item"] or bare[: bare == entries]:
-                yield NO_ID.at(path, block.line, f'an item under "{section.heading}" has no ID', fix)
+                yield report("id-missing", path, block.line, "example", **values)
     first: dict[str, int] = {}
     for ref, block in _definitions(read):
         if (line := first.setdefault(id_key(ref), block.line)) != block.line:
-            yield DUPLICATE.at(path, block.line, f"{ref} is already defined on line {line}")
+            yield report("id-duplicate", path, block.line, id=ref, first=line)
 
 
 def _citations(read: _Read, defined: set[str], other_features: list[str]) -> Iterator[Finding]:
@@ -211,4 +162,4 @@ def _citations(read: _Read, defined: set[str], other_features: list[str]) -> Ite
             for ref in own_citations(block.text, other_features):
                 known = {id_key(ref), id_key(ref.partition(".")[0])} & keys  # RF-01.2 is part of RF-01
                 if not known and re.split(r"\d", ref)[0] in spellings:
-                    yield UNKNOWN.at(read.step.path, block.line, f"this feature has no {ref}")
+                    yield report("id-unknown", read.step.path, block.line, id=ref)

@@ -6,7 +6,8 @@ from urllib.parse import quote
 
 from sdd import __version__
 from sdd.core.redact import redact_all
-from sdd.model.finding import Finding, Rule
+from sdd.model.finding import Finding
+from sdd.model.rules import Rule
 
 _IN_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
 _MESSAGE = str.maketrans(_IN_MESSAGE)
@@ -23,17 +24,13 @@ def github(findings: list[Finding], prefix: str) -> str:
     return "".join(lines)
 
 
-def sarif(findings: list[Finding], prefix: str, rules: Iterable[Rule]) -> str:
+def sarif(findings: list[Finding], prefix: str, rules: Iterable[Rule], language: str) -> str:
     """A SARIF 2.1.0 log."""
     used = {finding.rule for finding in findings}
     driver = {
         "name": "sdd",
         "version": __version__,
-        "rules": [
-            {"id": rule.id, "shortDescription": {"text": rule.summary}, "help": {"text": rule.fix}}
-            for rule in rules
-            if rule.id in used
-        ],
+        "rules": [_described(rule, language) for rule in rules if rule.id in used],
     }
     results = [
         {
@@ -57,6 +54,11 @@ def sarif(findings: list[Finding], prefix: str, rules: Iterable[Rule]) -> str:
         "runs": [{"tool": {"driver": driver}, "results": results}],
     }
     return json.dumps(redact_all(log), indent=2)
+
+
+def _described(rule: Rule, language: str) -> dict[str, object]:
+    words = rule.words(language)
+    return {"id": rule.id, "shortDescription": {"text": words["summary"]}, "help": {"text": words["fix"]}}
 
 
 def _message(finding: Finding) -> str:

@@ -1,6 +1,7 @@
 """Projects inside the project. Each has its own config and ledger, so its files are checked there."""
 
 import shlex
+from dataclasses import replace
 
 from sdd.core.globs import matches
 from sdd.core.project import find_root
@@ -36,4 +37,4 @@ def is_inside(path: str, folder: str) -> bool:
 def from_outside(finding: Finding, folder: str) -> Finding:
     """A nested project's finding, with a path and commands that work from the outer root."""
     fix = finding.fix.replace("`sdd ", f"`sdd -C {shlex.quote(folder)} ")
-    return finding._replace(path=f"{folder}/{finding.path}", fix=fix)
+    return replace(finding, path=f"{folder}/{finding.path}", fix=fix)

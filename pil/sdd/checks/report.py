@@ -1,6 +1,7 @@
 """Findings for a terminal: by rule, so that hundreds of one kind do not bury the rest."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from sdd.core.templates import render
 from sdd.core.text import one_line
@@ -16,7 +17,7 @@ def as_text(
 ) -> str:
     by_rule: dict[tuple[bool, str], list[Finding]] = defaultdict(list)
     for f in findings:
-        tidy = f._replace(path=one_line(f.path), message=one_line(f.message), fix=one_line(f.fix))
+        tidy = replace(f, path=one_line(f.path), message=one_line(f.message), fix=one_line(f.fix))
         by_rule[f.severity == "error", f.rule].append(tidy)
     groups = []
     for _, rows in sorted(by_rule.items()):  # errors last, where a terminal leaves the eye

@@ -5,14 +5,13 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 
 from sdd.checks.changed import about, deleted_maps, of_feature
-from sdd.checks.inputs import UNKNOWN_RULE
 from sdd.checks.nested import from_outside, is_inside
 from sdd.checks.table import MODULES, RULES
 from sdd.core import ledger
 from sdd.core.config import CONFIG_FILE
 from sdd.core.templates import OVERRIDES
 from sdd.index.index import Index
-from sdd.model.finding import Finding, configured
+from sdd.model.finding import Finding, configured, report
 from sdd.model.source import Feature
 
 
@@ -63,5 +62,7 @@ def _unknown_rules(index: Index) -> Iterator[Finding]:
         if name not in known:
             lines = index.project.read(CONFIG_FILE).split("\n")
             line = next((number for number, text in enumerate(lines, 1) if name in text), 1)
-            guess = "".join(f"Did you mean {near}?" for near in get_close_matches(name, known, 1))
-            yield UNKNOWN_RULE.at(CONFIG_FILE, line, f"there is no rule called {name}", guess)
+            if near := get_close_matches(name, known, 1):
+                yield report("rule-unknown", CONFIG_FILE, line, "misspelt", name=name, near=near[0])
+            else:
+                yield report("rule-unknown", CONFIG_FILE, line, name=name)

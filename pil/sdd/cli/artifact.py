@@ -85,7 +85,7 @@ def report(run: Run, verdict: saving.Verdict, *, approving: bool = False) -> tup
         "saved": not verdict.exit_code,
         "passed": not errors,
         "sha256": verdict.step.digest,
-        "findings": [finding._asdict() for finding in verdict.findings],
+        "findings": [finding.as_json() for finding in verdict.findings],
         "unapproved": _waiting(run, verdict.feature, verdict.unapproved),
         "conflicts": verdict.conflicts,
         "next": None,

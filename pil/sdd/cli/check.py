@@ -59,7 +59,7 @@ def check(
     if form == "sarif":
         from sdd.checks.table import RULES
 
-        click.echo(formats.sarif(findings, prefix, RULES))
+        click.echo(formats.sarif(findings, prefix, RULES, run.project.config["language"]))
     elif form == "markdown":
         from sdd.checks.summary import summary
 
@@ -67,7 +67,7 @@ def check(
     elif form == "github":
         run.emit({}, formats.github(findings, prefix) + as_text(index, [], shown))
     else:
-        data = {"passed": not errors, **counts, "findings": [finding._asdict() for finding in findings]}
+        data = {"passed": not errors, **counts, "findings": [finding.as_json() for finding in findings]}
         run.emit(data | {"unread": outcome.unread}, as_text(index, findings, shown, everything=everything))
     return FAILED if errors else 0
 

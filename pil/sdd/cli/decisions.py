@@ -62,7 +62,7 @@ def capture(
         "path": done.path,
         "created": done.created,
         "decisions": [{"id": d.id, "text": d.text, "tag": d.exempt} for d in done.context.decisions],
-        "findings": [finding._asdict() for finding in findings],
+        "findings": [finding.as_json() for finding in findings],
     }
     run.event |= {"feature": feature.path, "stage": "discuss"}
     if not done.created:

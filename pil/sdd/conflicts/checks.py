@@ -61,7 +61,7 @@ def _contradictions(index: Index, conflict: Conflict, specs: dict[str, Source]) 
             finding = CONTRADICTS.at(
                 spec.path, loser.line, f'{verb} {rule.place}, which {said} "{rule.text}"', fix
             )
-            yield finding if is_draft(spec) and not hinted else finding._replace(severity="warning")
+            yield finding if is_draft(spec) and not hinted else finding.as_warning()
 
 
 def _superseded(index: Index, spec: Source) -> Iterator[Finding]:

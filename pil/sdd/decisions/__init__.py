@@ -26,7 +26,7 @@ def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
             found = list(_findings(index, feature))
         except SddError as error:
             found = [rules.UNREADABLE.at(feature.path, 1, error.message, error.hint)]
-        yield from (finding._replace(severity="warning") if history else finding for finding in found)
+        yield from (finding.as_warning() if history else finding for finding in found)
 
 
 def _is_finished(feature: Feature) -> bool:
@@ -42,5 +42,5 @@ def _findings(index: Index, feature: Feature) -> Iterator[Finding]:
     yield from assess(papers).findings if feature.of_kind("tasks") else reading_findings(papers)
     for context in papers.contexts:
         for finding in form_findings(index, feature, context, spec_of(index, feature)):
-            yield finding if own else finding._replace(severity="warning")
+            yield finding if own else finding.as_warning()
     yield from Trace(papers).findings()

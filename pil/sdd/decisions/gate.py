@@ -52,7 +52,7 @@ class Coverage:
         return not any(finding.severity == "error" for finding in self.findings)
 
     def as_json(self) -> dict[str, Any]:
-        return {"passed": self.passed, **vars(self), "findings": [f._asdict() for f in self.findings]}
+        return {"passed": self.passed, **vars(self), "findings": [f.as_json() for f in self.findings]}
 
 
 class Papers:

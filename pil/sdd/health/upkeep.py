@@ -20,7 +20,7 @@ from sdd.model.source import MAP_FILE, Source
 from sdd.model.stages import STAGES
 from sdd.read.hyperlinks import key, links
 
-_CAPS = (memory.CEILING.id, memory.ALERT.id, memory.WINDOW.id)
+_CAPS = ("memory-ceiling", "memory-alert", "memory-window")
 _DOCUMENT_LINK = re.compile(r"\](?:\(|: )(?!https?:)([^()\[\]\n]{1,500}?\.md)\b")
 _HISTORY = ("raw", "archived", "events")
 
@@ -31,9 +31,10 @@ def problems(index: Index) -> Iterator[Problem]:
             yield Problem("unread_source", "unread", path, 1, {"cause": cause})
     for finding in memory.check(index, []):
         if finding.rule in _CAPS:
-            values = {"text": finding.message, "fix": finding.fix}
+            worded = finding.in_language(index.project.config["language"])
+            values = {"text": worded.message, "fix": worded.fix}
             yield Problem("memory_over_cap", "over_cap", finding.path, finding.line, values)
-        elif finding.rule == memory.LEDGER.id:
+        elif finding.rule == "ledger-damaged":
             yield Problem("unread_source", "unread_ledger", finding.path, finding.line)
     for row in stale_sources(index):
         yield Problem("stale_source", "changed", row["path"], 1)

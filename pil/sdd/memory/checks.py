@@ -9,51 +9,13 @@ from sdd.core.config import CONFIG_FILE, Config
 from sdd.core.text import natural_key, words
 from sdd.graph.outdated import outdated
 from sdd.index.index import Index
-from sdd.model.finding import Finding, Rule
+from sdd.model.finding import Finding, Value, report
 from sdd.model.source import Feature, Source
 
 LAYERS = ("semantic", "episodic", "procedural", "raw")
 CEILING_KB = 50  # a config may lower it, and cannot lift it
 _FORWARDING_LINES = 9
 _STANDING = frozenset(("readme", "index", "current", "template", "log", "checklist"))  # a name's last word
-
-CEILING = Rule(
-    "memory-ceiling",
-    "error",
-    "Execution memory is larger than the ceiling of 50 KB.",
-    "Run `sdd memory distill PATH`; it keeps the original.",
-)
-ALERT = Rule(
-    "memory-alert",
-    "warning",
-    "Execution memory has reached 50 KB or 200 lines, or other memory has reached 50 KB.",
-    "Plan to run `sdd memory distill PATH`; it keeps the original.",
-)
-WINDOW = Rule(
-    "memory-window",
-    "warning",
-    "A memory folder holds more active items than its window.",
-    "Run `sdd memory archive` to propose archiving the oldest.",
-)
-POLICY = Rule(
-    "memory-policy",
-    "warning",
-    "The config sets a memory ceiling above 50 KB, which has no effect.",
-    "Set memory.max_kb to 50 or less.",
-)
-OUTDATED = Rule(
-    "memory-outdated",
-    "warning",
-    "A statement in memory cites a file that was since deleted or renamed.",
-    "Correct the statement, or run `sdd memory confirm ID` if it is still true.",
-)
-LEDGER = Rule(
-    "ledger-damaged",
-    "error",
-    "A ledger entry cannot be read, so its decision does not count.",
-    "Restore the file from git.",
-)
-RULES = (CEILING, ALERT, WINDOW, POLICY, OUTDATED, LEDGER)
 
 
 class Limits(NamedTuple):
@@ -133,35 +95,35 @@ def is_standing(path: str) -> bool:
 
 def oversize(source: Source, config: Config) -> Finding | None:
     limit, execution = limits(config), is_execution(source)
-    size = f"It has {source.size / 1024:.1f} KB and {source.lines} lines"
+    size: dict[str, Value] = {"kb": f"{source.size / 1024:.1f}", "lines": source.lines}
     if execution and source.size > limit.ceiling:
-        return CEILING.at(source.path, 1, f"{size}; the ceiling is {limit.ceiling // 1024} KB.")
-    if source.size >= limit.alert or (execution and source.lines >= limit.lines):
-        lines = f" or {limit.lines} lines" if execution else ""
-        return ALERT.at(source.path, 1, f"{size}; the alert is at {limit.alert // 1024} KB{lines}.")
+        return report("memory-ceiling", source.path, 1, limit=limit.ceiling // 1024, **size)
+    size["limit"] = limit.alert // 1024
+    if execution and (source.size >= limit.alert or source.lines >= limit.lines):
+        return report("memory-alert", source.path, 1, "execution", line_limit=limit.lines, **size)
+    if source.size >= limit.alert:
+        return report("memory-alert", source.path, 1, **size)
     return None
 
 
 def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
     config = index.project.config
     for path in ledger.damaged(index.project):
-        yield LEDGER.at(path, 1, "This is not a ledger entry that sdd can read.")
+        yield report("ledger-damaged", path, 1)
     if config["memory"]["max_kb"] > CEILING_KB:
-        yield POLICY.at(
-            CONFIG_FILE, 1, f"memory.max_kb is {config['memory']['max_kb']}; 50 KB still applies."
-        )
+        yield report("memory-policy", CONFIG_FILE, 1, kb=config["memory"]["max_kb"])
     sources = active(index)
     yield from filter(None, (oversize(source, config) for source in sources))
     for folder in folders(index):
         if folder.excess:
-            message = f"{folder.path} holds {len(folder.items)} items; its window is {folder.window}."
-            yield WINDOW.at(folder.excess[0].path, 1, message)
+            oldest, count = folder.excess[0].path, len(folder.items)
+            yield report("memory-window", oldest, 1, folder=folder.path, count=count, window=folder.window)
     paths = [source.path for source in (*sources, *(s for f in features for s in f.of_kind("memory")))]
     learnings = index.statements(paths=paths) if paths else []
     gone = outdated(index, learnings)
     for learning in (learning for learning in learnings if learning.id in gone):
-        message = f"It cites a file that is gone: {gone[learning.id]}."
-        yield OUTDATED.at(learning.path, learning.line, message, OUTDATED.fix.replace("ID", learning.id))
+        cited = gone[learning.id]
+        yield report("memory-outdated", learning.path, learning.line, "command", gone=cited, id=learning.id)
 
 
 def _oldest_first(items: list[Source]) -> list[Source]:

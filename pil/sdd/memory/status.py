@@ -54,6 +54,6 @@ def status(index: Index) -> dict[str, Any]:
             "originals": sum(f"/{ORIGINAL}/" in path for path in dual),
             "legacy": len(archived) - len(dual),
         },
-        "findings": [finding._asdict() for finding in findings],
+        "findings": [finding.as_json() for finding in findings],
         "plan": plan,
     }

@@ -1,40 +1,89 @@
-"""The one rule type and the one finding type, shared by check, save, coverage, health and memory."""
+"""The one finding type, shared by check, save, coverage, health and memory."""
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from sdd.core.config import Config
 from sdd.core.redact import redact
+from sdd.core.templates import words_of
 from sdd.core.text import one_line
+from sdd.model.rules import Severity, all_rules
 
-Severity = Literal["error", "warning", "off"]
+
+@dataclass(frozen=True)
+class Term:
+    """A value that is said in the finding's language: a key of `terms` in the rules' words."""
+
+    key: str
 
 
-class Finding(NamedTuple):
+Value = str | int | Term | tuple[str | Term, ...]
+
+
+@dataclass(frozen=True)
+class Finding:
     rule: str
     severity: Severity
     path: str
     line: int
     message: str
     fix: str
+    case: str = ""
+    values: tuple[tuple[str, Value], ...] = ()
+
+    def in_language(self, language: str) -> "Finding":
+        if self.rule not in all_rules():
+            return self
+        words = all_rules()[self.rule].words(language)
+        words = words | words.get(self.case, {})
+        values = {name: _worded(value, language, words.get("join", ", ")) for name, value in self.values}
+        return replace(self, message=words["message"].format_map(values), fix=words["fix"].format_map(values))
+
+    def as_warning(self) -> "Finding":
+        return replace(self, severity="warning")
+
+    def as_json(self) -> dict[str, object]:
+        return {key: getattr(self, key) for key in ("rule", "severity", "path", "line", "message", "fix")}
+
+
+def report(rule: str, path: str, line: int, case: str = "", /, **values: Value) -> Finding:
+    """A finding, in English until it is `configured`. `case` picks one of the rule's other wordings."""
+    finding = Finding(rule, all_rules()[rule].severity, path, line, "", "", case, tuple(values.items()))
+    return finding.in_language("en")
+
+
+def _worded(value: Value, language: str, join: str) -> str:
+    if isinstance(value, tuple):
+        return join.join(_worded(item, language, join) for item in value)
+    if isinstance(value, Term):
+        return str(words_of("rules", language)["terms"][value.key])
+    return str(value)
 
 
 class Rule(NamedTuple):
+    """A rule that is not yet in the table."""
+
     id: str
     severity: Severity
-    summary: str  # the rule's line in the docs
+    summary: str
     fix: str
 
     def at(self, path: str, line: int, message: str, fix: str = "") -> Finding:
         return Finding(self.id, self.severity, path, line, message, fix or self.fix)
 
+    def words(self, language: str = "en") -> dict[str, str]:
+        return {"summary": self.summary, "fix": self.fix}
+
 
 def configured(findings: Iterable[Finding], config: Config) -> list[Finding]:
-    """Findings with the project's severities: errors first, and without the rules that are off."""
-    levelled = (f._replace(severity=config["rules"].get(f.rule, f.severity)) for f in findings)
-    return sorted(
-        {f for f in levelled if f.severity != "off"}, key=lambda f: (f.severity, f.path, f.line, f.rule, f)
-    )
+    """Findings in the project's language and severities: errors first, without the rules that are off."""
+    kept = set()
+    for finding in findings:
+        severity = config["rules"].get(finding.rule, finding.severity)
+        if severity != "off":
+            kept.add(replace(finding.in_language(config["language"]), severity=severity))
+    return sorted(kept, key=lambda f: (f.severity, f.path, f.line, f.rule, f.message, f.fix))
 
 
 def excerpt(text: str, size: int = 80) -> str:

@@ -6,17 +6,17 @@ from typing import Any
 
 from sdd.changes.edits import Write
 from sdd.changes.maps import edit_map
-from sdd.checks.stages import BAD_MAP, map_problem
+from sdd.checks.stages import map_problem
 from sdd.core.errors import SddError
 from sdd.core.project import Project
 from sdd.graph.steps import Step
-from sdd.model.source import MAP_FILE, Feature
+from sdd.model.source import Feature
 
 
 def require_map(feature: Feature) -> None:
     if problem := map_problem(feature):
-        path = f"{feature.path}/{MAP_FILE}"
-        raise SddError("bad_map", problem if path in problem else f"{path}: {problem}", BAD_MAP.fix)
+        place = "" if problem.path in problem.message else f"{problem.path}: "
+        raise SddError("bad_map", place + problem.message, problem.fix)
 
 
 def record(project: Project, feature: Feature, step: Step, fields: Mapping[str, object]) -> Write:

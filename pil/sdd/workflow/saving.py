@@ -8,13 +8,14 @@ from typing import Any
 from sdd import decisions
 from sdd.changes.proposals import commit
 from sdd.checks import artifacts, inputs
-from sdd.checks.stages import NO_PACK, gaps, no_pack, open_tasks
+from sdd.checks.stages import gaps, no_pack, open_tasks
 from sdd.conflicts import checks as conflicts
 from sdd.core.errors import FAILED, NEEDS_HUMAN, SddError
 from sdd.core.events import now
 from sdd.graph.steps import Step, basis, command_for, steps, unapproved_before
 from sdd.index.index import Index
 from sdd.model.finding import Finding, configured
+from sdd.model.rules import all_rules
 from sdd.model.source import Feature
 from sdd.model.stages import STAGES
 from sdd.packs.build import Request, build_pack
@@ -40,7 +41,7 @@ class Verdict:
     @property
     def exit_code(self) -> int:
         """With no pack, nothing else counts yet. A human's decision may then change what there is to fix."""
-        if any(finding.rule == NO_PACK.id for finding in self.errors):
+        if any(finding.rule == "pack-missing" for finding in self.errors):
             return FAILED
         return NEEDS_HUMAN if self.unapproved or self.conflicts else FAILED if self.errors else 0
 
@@ -48,7 +49,7 @@ class Verdict:
 def require_artifact(index: Index, feature: Feature, step: Step) -> None:
     if step.path in index.skipped:
         message = f"{step.path} cannot be checked: {index.skipped[step.path]}"
-        raise SddError("unreadable", message, inputs.UNREADABLE.fix, FAILED)
+        raise SddError("unreadable", message, all_rules()["source-unreadable"].words()["fix"], FAILED)
     if not step.source and os.path.lexists(index.project.root / step.path):
         hint = "Take it out of .gitignore and sources.exclude."
         raise SddError("not_a_source", f"{step.path} exists, but sdd does not read it", hint)
