@@ -61,9 +61,11 @@ def test_git_apply_does_what_approving_does(project, edits):
     assert git_and_sdd_agree(project, edits)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_an_edit_keeps_the_form_of_the_file_and_its_diff_is_readable(project, encoding, ending):
+    if (encoding, ending) == ("cp1252", "\r"):
+        encoding = "macroman"  # which is what ends its lines so
     project.write("a.md", TEXT.replace("\n", ending).encode(encoding))
     edit = rewrite(Project(project.root), "a.md", lambda text: text.replace("first", "ação\nnew"))
     patch = git_and_sdd_agree(project, [edit])

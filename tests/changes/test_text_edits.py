@@ -34,9 +34,21 @@ def test_adding_a_block_and_removing_it_gives_the_bytes_back(original):
     assert like(added, without_block(decode(added), "rules")) == original
 
 
-def test_untouched_lines_keep_odd_bytes():
-    original = "ação é\r\n".encode() + b"stray \xff\nlast\r\n"
+@pytest.mark.parametrize(
+    "original",
+    [
+        "ação é\r\n".encode() + b"stray \xff\nlast\r\n",
+        "ação é\n".encode("utf-8-sig") + b"stray \x81\nlast\n",
+        "заказы\nlast\n".encode("cp1251"),
+        b"a NUL \0\nlast\n",
+    ],
+)
+def test_untouched_lines_keep_odd_bytes(original):
     assert like(original, decode(original).replace("last", "new")) == original.replace(b"last", b"new")
+
+
+def test_big_endian_stays_big_endian():
+    assert like("\ufeffa\n".encode("utf-16-be"), "a\nç\n") == "\ufeffa\nç\n".encode("utf-16-be")
 
 
 def test_a_character_that_the_encoding_lacks_is_not_lost():

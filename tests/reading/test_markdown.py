@@ -21,11 +21,12 @@ def row(manifest, path):
         FRETE.replace("\n", "\r").encode(),
         FRETE.encode("utf-8-sig"),
         FRETE.replace("\n", "\r\n").encode("utf-16"),
-        FRETE.encode("utf-16-be"),
+        f"\ufeff{FRETE}".encode("utf-16-be"),
         FRETE.encode("cp1252"),
         unicodedata.normalize("NFD", FRETE).encode(),
+        FRETE.replace("por", "por\0").encode(),
     ],
-    ids=["crlf", "cr", "bom", "utf-16", "utf-16 without bom", "cp1252", "decomposed"],
+    ids=["crlf", "cr", "bom", "utf-16", "utf-16-be", "cp1252", "decomposed", "a stray nul"],
 )
 def test_any_way_of_saving_reads_like_the_clean_file(project, saved):
     project.write(PRD, FRETE)

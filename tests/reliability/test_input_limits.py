@@ -34,7 +34,7 @@ def test_an_oversized_file_is_skipped_by_packs_and_fails_the_check(toolshed):
 
 @pytest.mark.parametrize("command", [("context", "build"), ("artifact", "new")])
 def test_a_pack_names_the_source_that_it_could_not_read(project, command):
-    project.write("docs/adr/0001-queue.md", b"# Queue\0\n\nStatus: Accepted\n")
+    project.write("docs/adr/0001-queue.md", b"# Queue\0\1\0\n\nStatus: Accepted\n")
     said = project.run(*command, "--name", "Refunds", "--stage", "idea", code=0).err
     assert "docs/adr/0001-queue.md cannot be read: it is binary" in said
     assert "No documents" not in said
@@ -42,7 +42,7 @@ def test_a_pack_names_the_source_that_it_could_not_read(project, command):
 
 def test_a_pack_names_only_the_first_of_many_unread_sources(project):
     for number in range(1, 13):
-        project.write(f"docs/adr/{number:04}-queue.md", b"# Queue\0\n")
+        project.write(f"docs/adr/{number:04}-queue.md", b"# Queue\0\1\0\n")
     said = project.run("context", "build", "--name", "Refunds", "--stage", "idea", code=0).err
     assert said.count("cannot be read") == 10
     assert "2 more; `sdd intelligence status --json` lists them all" in said

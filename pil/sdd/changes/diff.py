@@ -12,7 +12,7 @@ from sdd.changes.edits import bytes_of
 from sdd.changes.plan import Change, Splice
 from sdd.core.project import Project
 from sdd.core.redact import redact
-from sdd.core.text import encoding_of
+from sdd.core.text import as_saved
 
 # What could drive a terminal, or hide text from the person who approves.
 _UNSEEN = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)")
@@ -73,10 +73,10 @@ def _name(prefix: str, path: str) -> str:
 
 def _readable(data: bytes | None) -> str:
     try:
-        codec = encoding_of(data or b"")
+        saved = as_saved(data or b"")
     except ValueError:
         return f"({len(data or b'')} bytes, not text)\n"
-    text = redact((data or b"").decode(codec, errors="replace"))
+    text = redact(saved.text)
     return _UNSEEN.sub(lambda match: "\n" if match[0] == "\r" else ascii(match[0])[1:-1], text)
 
 

@@ -1,5 +1,6 @@
 """What a command asks to change, and how new text takes the form of the file that it replaces."""
 
+import codecs
 import hashlib
 import re
 from collections.abc import Callable
@@ -9,7 +10,7 @@ from difflib import SequenceMatcher
 from sdd.core.errors import SddError
 from sdd.core.files import text_of
 from sdd.core.project import Project
-from sdd.core.text import BOMS, encoding_of, normalise
+from sdd.core.text import as_saved, normalise
 
 ABSENT = ""  # the hash of a file that is not there
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
@@ -64,15 +65,13 @@ def rewrite(project: Project, path: str, change: Callable[[str], str]) -> Write:
 def like(original: bytes | None, text: str) -> bytes:
     """`text` in the encoding, BOM and line ends of `original`. Lines that did not change keep their bytes."""
     original = original or b""
-    bom = next((mark for mark in BOMS if original.startswith(mark)), b"")
-    codec = encoding_of(original)
-    errors = "surrogateescape" if codec in ("utf-8", "cp1252") else "replace"
-    saved = _LINE.findall(original[len(bom) :].decode(codec, errors))
+    bom, codec = _form_of(original)
+    saved = _LINE.findall(original[len(bom) :].decode(codec, "surrogateescape"))
     ending = max(("\n", "\r\n", "\r"), key=[line[len(line.rstrip("\r\n")) :] for line in saved].count)
     new = _LINE.findall(text.replace("\r\n", "\n"))
     # A character that the encoding lacks becomes a reference, which Markdown shows as that character.
     lines = [line.replace("\n", ending).encode(codec, "xmlcharrefreplace") for line in new]
-    kept = [line.encode(codec, errors) for line in saved]
+    kept = [line.encode(codec, "surrogateescape") for line in saved]
     old = [normalise(line.decode(codec, "replace")) for line in kept]
     if kept != [line.replace("\n", ending).encode(codec, "replace") for line in old]:  # an uneven file
         bare_old, bare_new = ([line.rstrip("\n") for line in side] for side in (old, new))
@@ -82,5 +81,15 @@ def like(original: bytes | None, text: str) -> bytes:
                 line = saved[was]
                 if old[was] != new[now]:  # the last line has gained or lost its line break
                     line = line.rstrip("\r\n") + ending * new[now].endswith("\n")
-                lines[now] = line.encode(codec, errors)
+                lines[now] = line.encode(codec, "surrogateescape")
     return bom + b"".join(lines)
+
+
+def _form_of(data: bytes) -> tuple[bytes, str]:
+    """A file's BOM, and the codec that writes the rest of it line by line."""
+    encoding = as_saved(data).encoding
+    if encoding == "utf-16":
+        return data[:2], "utf-16-le" if data.startswith(codecs.BOM_UTF16_LE) else "utf-16-be"
+    if encoding.startswith("utf-8"):
+        return codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b"", "utf-8"
+    return b"", encoding

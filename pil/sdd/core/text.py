@@ -1,18 +1,10 @@
 """Decoding, hashing and comparing text, so that a file reads the same however it was saved."""
 
-import codecs
 import hashlib
 import re
 import unicodedata
-from typing import Literal
+from typing import Literal, NamedTuple
 
-BOMS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _MARK_RUN = re.compile(r"([^\w\x00-\x7f]{100})")
 _WORD = re.compile(r"[^\W_]+")
@@ -20,36 +12,42 @@ TICKED_BOX = re.compile(r"\[[xX~-]\]")
 _TICK = re.compile(rf"^([ \t>]*(?:[-*+]|\d+[.)])[ \t]+){TICKED_BOX.pattern}", re.M)
 COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]")
 _CONTROL = re.compile(rf"{COLOUR.pattern}|[\x00-\x08\x0e-\x1f\x7f-\x84\u202a-\u202e\u2066-\u2069]")
+_NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x19]")
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
-def encoding_of(data: bytes) -> str:
-    """The codec that a text file was saved with. Raises ValueError for a binary file."""
-    for bom, name in BOMS.items():
-        if data.startswith(bom):
-            return name
-    if b"\0" in data:
-        even, odd = data[0::2].count(0), data[1::2].count(0)
-        if max(even, odd) > len(data) / 4 and min(even, odd) < len(data) / 40:
-            return "utf-16-be" if even > odd else "utf-16-le"
-        raise ValueError("it is binary, not text")
+class Saved(NamedTuple):
+    """A file's text as it was saved, and its encoding."""
+
+    text: str
+    encoding: str
+
+    @property
+    def is_unicode(self) -> bool:
+        return self.encoding.startswith("utf")
+
+
+def as_saved(data: bytes) -> Saved:
+    """Raises ValueError for a binary file."""
     try:
-        data.decode()
+        saved = Saved(data.decode(), "utf-8")  # ftfy's answer too, but importing it takes as long as a pack
     except UnicodeDecodeError:
-        # A stray byte in a UTF-8 file should not garble every other accent in it.
-        lenient = data.decode(errors="replace")
-        broken = lenient.count("\ufffd")
-        return "utf-8" if sum(char > "\x7f" for char in lenient) > 2 * broken else "cp1252"
-    return "utf-8"
+        from ftfy import guess_bytes
+
+        saved = Saved(*guess_bytes(data))
+    # A stray NUL is a typing accident. A binary file has other control codes, all through it.
+    if "\0" in saved.text and len(_NOT_TEXT.findall(saved.text)) > 1 + len(saved.text) // 100:
+        raise ValueError("it is binary, not text")
+    return saved
 
 
 def decode(data: bytes) -> str:
-    """Bytes as normalised text: no BOM, LF line ends, NFC."""
-    return normalise(data.decode(encoding_of(data), errors="replace"))
+    """Bytes as normalised text: no BOM, no NUL, LF line ends, NFC."""
+    return normalise(as_saved(data).text)
 
 
 def normalise(text: str) -> str:
-    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.lstrip("\ufeff").replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
     return _in_form("NFC", text)
 
 

@@ -27,7 +27,7 @@ _FENCED = re.compile(r"\A\s*+```\w*+\n(.*)\n```\s*+\Z", re.S)
 
 def read_record(text: str, shown: str) -> dict[str, Any]:
     """The discussion's record, checked against its schema."""
-    text = _FENCED.sub(r"\n\1", text.rstrip("\x1a\0"))
+    text = _FENCED.sub(r"\n\1", text.rstrip("\x1a\ufffd"))  # Ctrl-Z, as each encoding reads it
     text = _MARGIN.sub(lambda margin: margin[0].replace("\xa0", " "), text)
     uncommented = _SLASHES.sub("", text)
     if not text.strip():
