@@ -12,7 +12,7 @@ from sdd.core.templates import render
 from sdd.core.text import normalise
 from sdd.memory import archive as archiving
 from sdd.memory import confirm as confirming
-from sdd.memory import fronts, indexes, notes
+from sdd.memory import indexes, notes, selection
 from sdd.memory import restore as restoring
 from sdd.memory import status as reporting
 from sdd.memory.tree import Tree
@@ -72,7 +72,7 @@ def status(run: Run) -> None:
 def archive(run: Run, path: str | None, summary: str | None, migrate: bool) -> int:
     """Propose archiving a file, a folder or a request's ID; with none, what is past the window."""
     tree = _tree(run, path)
-    paths = fronts.past_the_window(tree) if path is None else fronts.front(tree, path, migrate)
+    paths = selection.past_the_window(tree) if path is None else selection.files_named(tree, path, migrate)
     return offer(run, archiving.archive(tree, paths, _read(run, summary) if summary else None))
 
 
@@ -82,7 +82,7 @@ def archive(run: Run, path: str | None, summary: str | None, migrate: bool) -> i
 def distill(run: Run, path: str, summary: str | None) -> int:
     """Propose shrinking an oversized file in place, after preserving its original."""
     tree = _tree(run, path)
-    path = fronts.checked(tree, run.project.relative(path))
+    path = selection.require_note(tree, run.project.relative(path))
     return offer(run, archiving.distill(tree, path, _read(run, summary) if summary else None))
 
 

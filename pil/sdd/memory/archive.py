@@ -17,7 +17,7 @@ from sdd.memory.checks import is_execution, limits, oversize
 from sdd.memory.distil import distil
 from sdd.memory.extract import Gap, extract, uncovered
 from sdd.memory.personal import scrub
-from sdd.memory.records import Record, item, records
+from sdd.memory.records import Record, entry_for, records
 from sdd.memory.relink import Repairs, Targets, always, repair
 from sdd.memory.tree import COMPACTED, ORIGINAL, Tree, is_markdown, join, parent, quoted
 from sdd.read.document import parse
@@ -47,7 +47,7 @@ def archive(tree: Tree, paths: list[str], summary: str | None = None) -> Proposa
     for record in forwarded:
         if is_markdown(record.source):
             note = tree.render(
-                "moved", **_links(record, record.source), title=item(tree, record.synthesis).title
+                "moved", **_links(record, record.source), title=entry_for(tree, record.synthesis).title
             )
             tree.write(record.source, note)
     return conclude(tree, "archive", made, repairs, forwarded=[record.source for record in forwarded])
@@ -122,7 +122,7 @@ def _links(record: Record, path: str) -> dict[str, str]:
 def _preserve(
     tree: Tree, path: str, summary: str | None, earlier: list[Record], distilled: bool = False
 ) -> Record:
-    sha256, entry, document = hash_of(tree.content(path)), item(tree, path), tree.document(path)
+    sha256, entry, document = hash_of(tree.content(path)), entry_for(tree, path), tree.document(path)
     original, synthesis = _free_names(tree, path, sha256)
     sequence = 1 + max((record.sequence for record in earlier if record.source == path), default=0)
     record = Record(sequence, path, synthesis, original, sha256, "")
@@ -147,7 +147,9 @@ def _preserve(
         "original": relative(original, synthesis),
         "sha256": sha256,
     }
-    front = {name: value for name, value in front.items() if value} | ({"left": ""} if distilled else {})
+    front = {name: value for name, value in front.items() if value}
+    if distilled:
+        front["left"] = ""  # `distill` sets it, once it knows the text that it leaves
     text = tree.render(
         "synthesis",
         front=quoted(front),
@@ -182,7 +184,8 @@ def _free_names(tree: Tree, path: str, sha256: str) -> tuple[str, str]:
     stem, extension = posixpath.splitext(name)
     for mark in chain(("", f"-{sha256[:8]}"), (f"-{sha256[:8]}-{number}" for number in count(2))):
         name = stem + mark + extension
-        names = join(folder, ORIGINAL, name), join(folder, COMPACTED, name + ".md" * (not is_markdown(name)))
+        synthesis = name if is_markdown(name) else f"{name}.md"
+        names = join(folder, ORIGINAL, name), join(folder, COMPACTED, synthesis)
         if not any(map(tree.exists, names)):
             return names
     raise AssertionError("the numbers never end")

@@ -18,27 +18,49 @@ def distil(
 ) -> tuple[str, list[Gap]]:
     """`pending` holds the lines on which something is left to do."""
     parts, page = sections(document), _Page(document, max_bytes, max_lines)
-    dated = any(map(_entry, parts))
-    for section in (part for part in parts if not _entry(part)) if dated else parts[:1]:
+    _take_standing(page, parts)
+    for section in reversed(parts):
+        open_units = (unit for unit in _units(section) if _is_open(unit, pending))
+        page.take_units(section, open_units, OPEN_SHARE)
+    _take_newest(page, parts)
+    gaps = []
+    for section in parts:
+        kept = [block.line in page.kept for block in section.blocks]
+        if not all(kept):
+            gaps.append(section.gap(partly=any(kept)))
+    return page.text(page.kept), gaps
+
+
+def _take_standing(page: "_Page", parts: list[Section]) -> None:
+    """The sections outside the dated entries; in a document without dates, its opening."""
+    standing = [section for section in parts if not _entry(section)]
+    if len(standing) == len(parts):
+        standing = parts[:1]
+    for section in standing:
         if not page.take_sections([section], STANDING_SHARE):
             page.take_units(section, _units(section)[:1], STANDING_SHARE)
-    for section in reversed(parts):
-        open_units = (u for u in _units(section) if any(b.checkbox == " " or b.line in pending for b in u))
-        page.take_units(section, open_units, OPEN_SHARE)
-    # An entry is kept with its subsections: an addendum means little without what it adds to.
+
+
+def _is_open(unit: list[Block], pending: Collection[int]) -> bool:
+    return any(block.checkbox == " " or block.line in pending for block in unit)
+
+
+def _take_newest(page: "_Page", parts: list[Section]) -> None:
+    """An entry is kept with its subsections: an addendum means little without what it adds to."""
     entries = [list(entry) for _, entry in groupby(parts, lambda part: _entry(part) or part.first)]
     for entry in sorted(entries, key=lambda entry: (_date(_entry(entry[0])), entry[0].first), reverse=True):
-        if not page.take_sections(entry, 1):
-            one_long_list = not page.fits(_lines(entry), 0.5)
-            if one_long_list and page.fits(page.kept, OPEN_SHARE):
-                units = _units(entry[-1])
-                by_date = all(_date(unit[0]) for unit in units[1:])
-                units.sort(key=lambda unit: (_date(unit[0]) if by_date else "", unit[0].line), reverse=True)
-                page.take_units(entry[-1], units, 1)
-            break
-    kept = [[block.line in page.kept for block in section.blocks] for section in parts]
-    gaps = [section.gap(any(flags)) for section, flags in zip(parts, kept, strict=True) if not all(flags)]
-    return page.text(page.kept), gaps
+        if page.take_sections(entry, 1):
+            continue
+        one_long_list = not page.fits(_lines(entry), 0.5)
+        if one_long_list and page.fits(page.kept, OPEN_SHARE):
+            page.take_units(entry[-1], _newest_first(_units(entry[-1])), 1)
+        return
+
+
+def _newest_first(units: list[list[Block]]) -> list[list[Block]]:
+    if all(_date(unit[0]) for unit in units[1:]):
+        return sorted(units, key=lambda unit: (_date(unit[0]), unit[0].line), reverse=True)
+    return units[::-1]
 
 
 class _Page:
@@ -53,8 +75,9 @@ class _Page:
     def text(self, numbers: set[int]) -> str:
         chosen: list[str] = []
         for number in sorted(numbers):
-            if chosen and chosen[-1].strip() and number - 1 not in numbers and not self._blank(number):
-                chosen += [""] * self._opens_block(number)
+            after_a_gap = chosen and chosen[-1].strip() and number - 1 not in numbers
+            if after_a_gap and not self._blank(number) and self._opens_block(number):
+                chosen.append("")
             chosen.append(self.lines[number - 1])
         text = "\n".join(chosen).strip("\n") + "\n"
         dropped = (self.lines[number - 1] for number in sorted(self.definitions - numbers))

@@ -53,20 +53,11 @@ def with_context(document: Document, section: Section, block: Block) -> list[Blo
 
 
 def extract(document: Document, binding: Collection[int]) -> tuple[str, list[Gap]]:
-    """Statements on the `binding` lines come first; then each section's first, second and so on."""
+    """As many statements as fit, in the document's order, and the sections that they leave out."""
     parts = sections(document)
-    ranked = []
-    for section in parts:
-        lead_binds = False
-        for place, block in enumerate(section.blocks):
-            binds = block.line in binding or block.checkbox == " "
-            if block.kind == "paragraph" and block.parent < 0:
-                lead_binds = binds and _leads(block)
-            if block.kind != "code" and block.text and not _leads(block):  # a lead comes with its items
-                ranked.append((not (binds or lead_binds), place, block.line, block, section))
     chosen: dict[int, str] = {}
     room = EXTRACT_BYTES
-    for *_, block, section in sorted(ranked, key=lambda row: row[:3]):
+    for section, block in _best_first(parts, binding):
         added = {
             b.line: _statement(b) for b in with_context(document, section, block) if b.line not in chosen
         }
@@ -79,6 +70,21 @@ def extract(document: Document, binding: Collection[int]) -> tuple[str, list[Gap
         if len(kept) < len(section.blocks) or any(text.endswith("…\n") for text in kept):
             gaps.append(section.gap(bool(kept)))
     return re.sub(r"\n{3,}", "\n\n", "".join(chosen[line] for line in sorted(chosen))).strip(), gaps
+
+
+def _best_first(parts: list[Section], binding: Collection[int]) -> list[tuple[Section, Block]]:
+    """Statements on the `binding` lines come first; then each section's first, second and so on."""
+    ranked = {}
+    for section in parts:
+        lead_binds = False
+        for place, block in enumerate(section.blocks):
+            binds = block.line in binding or block.checkbox == " "
+            if block.kind == "paragraph" and block.parent < 0:
+                lead_binds = binds and _leads(block)
+            if block.kind != "code" and block.text and not _leads(block):  # a lead comes with its items
+                rank = 0 if binds or lead_binds else 1
+                ranked[rank, place, block.line] = (section, block)
+    return [ranked[key] for key in sorted(ranked)]
 
 
 def uncovered(document: Document, summary: str) -> list[Gap]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from sdd.changes.blocks import block_of, with_block, without_block
 from sdd.core.text import natural_key
-from sdd.memory.records import Item, item, record
+from sdd.memory.records import Entry, entry_for, record
 from sdd.memory.tree import ARCHIVE, COMPACTED, INDEX, ORIGINAL, Tree, is_index, join, parent
 from sdd.read.hyperlinks import href
 from sdd.read.memory_tree import FOLDERS
@@ -40,7 +40,9 @@ def refresh(tree: Tree, paths: Iterable[str] | None = None) -> None:
 
 def _with_attributes(text: str) -> str:
     missing = "".join(f"{line}\n" for line in ATTRIBUTES if line not in text.split("\n"))
-    return text + "\n" * bool(missing and text[-1:] not in ("", "\n")) + missing
+    if missing and text and not text.endswith("\n"):
+        text += "\n"
+    return text + missing
 
 
 def _listed_in(tree: Tree, path: str) -> str:
@@ -62,7 +64,7 @@ def _refresh(tree: Tree, folder: str, *, keep_empty: bool) -> None:
     if tree.is_archived(folder):
         rows, inner = _archived_rows(tree, folder, files, path), []
     else:
-        rows = [_row(item(tree, file), path) for file in files if parent(file) == folder]
+        rows = [_row(entry_for(tree, file), path) for file in files if parent(file) == folder]
         names = {file.removeprefix(f"{folder}/").split("/")[0] for file in files if parent(file) != folder}
         inner = [_folder_row(tree, join(folder, name), path) for name in sorted(names)]
     text = tree.text(path)
@@ -92,7 +94,7 @@ def _archived_rows(tree: Tree, folder: str, files: list[str], path: str) -> list
     originals = {found.original for found in kept.values()}
     rows = []
     for file in (file for file in files if file not in originals):
-        row = _row(item(tree, file), path)
+        row = _row(entry_for(tree, file), path)
         if file in kept:
             rows.append(row | {"original": href(kept[file].original, path)})
         else:
@@ -100,7 +102,7 @@ def _archived_rows(tree: Tree, folder: str, files: list[str], path: str) -> list
     return rows
 
 
-def _row(entry: Item, path: str) -> dict[str, str]:
+def _row(entry: Entry, path: str) -> dict[str, str]:
     cells = {name: _cell(value) for name, value in entry._asdict().items()}
     return cells | {
         "name": _cell(posixpath.basename(entry.path)),

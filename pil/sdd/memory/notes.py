@@ -9,11 +9,11 @@ from sdd.changes.proposals import commit
 from sdd.core.errors import SddError
 from sdd.core.text import digest, one_line, slugify
 from sdd.memory import indexes
-from sdd.memory.fronts import with_id
 from sdd.memory.personal import scrub
 from sdd.memory.records import clean
+from sdd.memory.selection import with_id
 from sdd.memory.tree import Tree, join, quoted
-from sdd.read.document import parse
+from sdd.read.document import Document, parse
 from sdd.read.hyperlinks import href
 from sdd.read.memory_tree import FOLDERS
 
@@ -47,7 +47,6 @@ def add(tree: Tree, text: str, folder: str, fields: dict[str, str]) -> Note:
     fields = {name: one_line(scrubbed(value)) for name, value in fields.items()}
     document = parse(body)
     body = document.body.strip()
-    own = {key: value for key, value in document.front.items() if key.isidentifier() and key != "state"}
     opening = next((block.text for block in document.blocks if block.text), body)
     title = fields.pop("title") or clean(document.title or opening, 80)
     today = date.today()
@@ -61,15 +60,13 @@ def add(tree: Tree, text: str, folder: str, fields: dict[str, str]) -> Note:
         "date": today.isoformat(),
         "status": STATES[layer],
     }
-    given = front | {name: value for name, value in fields.items() if value}
-    given |= {name: value for name, value in own.items() if name not in given}  # the note's own frontmatter
     ties = {fields[tie]: with_id(tree, fields[tie]) for tie in ("request", "batch") if fields[tie]}
     if not tree.exists(path):
         if not tree.index.memory_roots:
             indexes.create(tree)
         note = tree.render(
             "note",
-            front=quoted(given),
+            front=quoted(_frontmatter(front, fields, document)),
             title="" if body.startswith("# ") else title,
             body=body,
             ties={id: href(found[0], path) for id, found in ties.items() if found},
@@ -78,6 +75,15 @@ def add(tree: Tree, text: str, folder: str, fields: dict[str, str]) -> Note:
         indexes.refresh(tree, [path])
         commit(tree.project, tree.edits)
     return Note(front["id"], path, layer, STATES[layer], dict(removed), [id for id in ties if not ties[id]])
+
+
+def _frontmatter(ours: dict[str, str], fields: dict[str, str], note: Document) -> dict[str, object]:
+    """What sdd sets, then the fields that were given, then the rest of the note's own frontmatter."""
+    front: dict[str, object] = {**ours, **{name: value for name, value in fields.items() if value}}
+    for name, value in note.front.items():
+        if name.isidentifier() and name != "state":
+            front.setdefault(name, value)
+    return front
 
 
 def folder_named(tree: Tree, typed: str) -> str:

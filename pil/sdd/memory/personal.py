@@ -54,9 +54,9 @@ def scrub(text: str) -> tuple[str, Counter[str]]:
     """`text` without credentials or personal data, and how many of each kind went."""
     redacted = redact(text)
     cleaned, removed = without_personal_data(redacted)
-    return cleaned, removed + Counter(
-        credential=max(redacted.count(MARK) - text.count(MARK), redacted != text)
-    )
+    if redacted != text:
+        removed["credential"] = max(redacted.count(MARK) - text.count(MARK), 1)
+    return cleaned, removed
 
 
 def without_personal_data(text: str) -> tuple[str, Counter[str]]:

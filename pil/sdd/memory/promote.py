@@ -13,11 +13,11 @@ from sdd.index.index import Index
 from sdd.install.rules import skill_folders
 from sdd.memory import indexes
 from sdd.memory.archive import conclude
-from sdd.memory.fronts import checked
 from sdd.memory.notes import folder_named
 from sdd.memory.personal import scrub
-from sdd.memory.records import clean, item
+from sdd.memory.records import clean, entry_for
 from sdd.memory.relink import always, repair
+from sdd.memory.selection import require_note
 from sdd.memory.tree import Tree, is_index, is_markdown, join, quoted
 from sdd.model.source import Source
 from sdd.read.document import parse
@@ -32,7 +32,7 @@ _NO_WITNESS = ("raw", "archived", "promoted")
 
 def promote_path(index: Index, path: str, to: str | None = None) -> Proposal | None:
     tree = Tree(index, path)
-    source = index.sources.get(checked(tree, path))
+    source = index.sources.get(require_note(tree, path))
     if not source or not tree.parts(path) or not is_markdown(path):
         raise SddError(
             "not_memory", f"{path} is not a document of the memory tree", "Add it with `sdd memory add`."
@@ -63,7 +63,7 @@ def _to_episode(tree: Tree, path: str, to: str) -> Proposal | None:
 
 
 def _to_rule(tree: Tree, source: Source, to: str) -> Proposal | None:
-    path, entry = source.path, item(tree, source.path)
+    path, entry = source.path, entry_for(tree, source.path)
     if to not in RULE_TARGETS:
         raise SddError("unknown_target", f"{path} cannot become {to!r}", "Give --to skill or --to contract.")
     if source.state != "approved" and not _AGREED.match(fold(entry.status)):

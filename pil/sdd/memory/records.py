@@ -16,7 +16,9 @@ _NUMBERED = re.compile(r"[A-Za-z]{1,12}[-_]?\d{1,8}(?![\d-]*\d)(?=$|[-_ .])")
 _LABELLED = re.compile(r"[*_]{0,2}[^\W\d_][\w ]{0,25}[*_]{0,2}:")
 
 
-class Item(NamedTuple):
+class Entry(NamedTuple):
+    """A file as an index lists it."""
+
     path: str
     id: str
     title: str
@@ -35,9 +37,9 @@ class Record(NamedTuple):
     left: str  # the hash of the text left at `source`: a distillate, a forwarding note, or none
 
 
-def item(tree: Tree, path: str) -> Item:
+def entry_for(tree: Tree, path: str) -> Entry:
     document = tree.head(path)
-    return Item(
+    return Entry(
         path,
         clean(id_of(path, document), 60),
         clean(document.title or posixpath.basename(path), 120),

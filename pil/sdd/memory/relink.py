@@ -44,7 +44,9 @@ def repair(tree: Tree, targets: Targets) -> Repairs:
             continue
         affected = [link for link in links(text, path, project_name) if new_target(link)]
         if _is_frozen(tree, path):
-            repairs.frozen.update({link.target: path for link in affected if link.written[:5] != "file:"})
+            for link in affected:
+                if not link.written.startswith("file:"):
+                    repairs.frozen[link.target] = path
         elif affected:
             tree.write(path, repoint(text, path, new_target, project_name=project_name))
             if not _is_derived(tree, path):

@@ -1,8 +1,7 @@
 """Undoing an archive or a distillation."""
 
 import posixpath
-from collections.abc import Callable
-from itertools import count
+from itertools import chain, count
 
 from sdd.changes.edits import hash_of
 from sdd.changes.proposals import Proposal
@@ -10,9 +9,9 @@ from sdd.core.errors import FAILED, SddError
 from sdd.core.text import digest
 from sdd.memory.archive import conclude
 from sdd.memory.checks import forwards
-from sdd.memory.fronts import ties_of
 from sdd.memory.records import Record, id_of, records
 from sdd.memory.relink import Targets, always, repair
+from sdd.memory.selection import ties_of
 from sdd.memory.tree import Tree, is_markdown, join, within
 from sdd.model.ids import id_key
 from sdd.read.hyperlinks import key, links
@@ -52,16 +51,13 @@ def restore(tree: Tree, typed: str) -> Proposal | None:
 def _choose(tree: Tree, typed: str, every: list[Record]) -> list[Record]:
     # The file is gone, so nothing on disk says whether it was typed from here or from the root.
     paths = (tree.project.relative(typed), posixpath.normpath(typed.replace("\\", "/")))
-    tests: list[Callable[[Record], bool]] = [
-        lambda record: bool(
-            {*map(key, paths)} & {key(record.source), key(record.original), key(record.synthesis)}
-        ),
-        lambda record: within(record.source, paths[0]),
-    ]
-    for test in tests:
-        if latest := {record.source: record for record in every if test(record)}:
-            return list(latest.values())
-    if latest := {record.source: record for record in _under_id(tree, typed, every)}:
+    named = set(map(key, paths))
+    found = (
+        [r for r in every if named & {key(r.source), key(r.original), key(r.synthesis)}]
+        or [r for r in every if within(r.source, paths[0])]
+        or _under_id(tree, typed, every)
+    )
+    if latest := {record.source: record for record in found}:
         return list(latest.values())
     raise SddError(
         "not_archived",
@@ -85,5 +81,6 @@ def _place(tree: Tree, record: Record) -> str:
     if digest(tree.text(record.source)) == record.left or forwards(tree.text(record.source)):
         return record.source
     stem, extension = posixpath.splitext(record.source)
-    names = (join(f"{stem}-restored{f'-{number}' * (number > 1)}{extension}") for number in count(1))
+    marks = chain([""], (f"-{number}" for number in count(2)))
+    names = (join(f"{stem}-restored{mark}{extension}") for mark in marks)
     return next(name for name in names if not tree.exists(name))

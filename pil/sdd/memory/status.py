@@ -3,32 +3,19 @@
 import shlex
 from typing import Any
 
+from sdd.core.config import Config
 from sdd.index.index import Index
 from sdd.memory import checks as policy
-from sdd.memory.fronts import past_the_window
+from sdd.memory.selection import past_the_window
 from sdd.memory.tree import COMPACTED, ORIGINAL, Tree, is_index
 from sdd.model.finding import configured
+from sdd.model.source import Source
 
 
 def status(index: Index) -> dict[str, Any]:
     config = index.project.config
     sources, limit = policy.active(index), policy.limits(config)
     trees = [Tree(index, root) for root in index.memory_roots]
-    archived = [
-        f"/{p}" for tree in trees for p in tree.files(tree.root) if tree.is_archived(p) and not is_index(p)
-    ]
-    dual = [path for path in archived if f"/{ORIGINAL}/" in path or f"/{COMPACTED}/" in path]
-    plan: list[dict[str, Any]] = []
-    for tree in trees:
-        if paths := past_the_window(tree):
-            inside = f" -C {shlex.quote(tree.root)}" if len(trees) > 1 else ""
-            plan.append({"command": f"sdd{inside} memory archive", "paths": paths})
-    leaving = {path for step in plan for path in step["paths"]}
-    plan += [
-        {"command": f"sdd memory distill {shlex.quote(source.path)}", "paths": [source.path]}
-        for source in sorted(sources, key=lambda source: -source.size)
-        if policy.oversize(source, config) and source.path not in leaving
-    ]
     unreadable = [why for path, why in sorted(index.unreadable.items()) if policy.root_of(index, path)]
     findings = configured(policy.check(index, index.features), config)
     return {
@@ -40,20 +27,43 @@ def status(index: Index) -> dict[str, Any]:
             "alert_lines": limit.lines,
             "max_kb": limit.ceiling // 1024,
         },
-        "layers": {
-            layer: {
-                "files": sum(source.kind == layer for source in sources),
-                "bytes": sum(source.size for source in sources if source.kind == layer),
-            }
-            for layer in policy.LAYERS
-        },
+        "layers": {layer: _size(sources, layer) for layer in policy.LAYERS},
         "folders": [
             {"path": f.path, "items": len(f.items), "window": f.window} for f in policy.folders(index)
         ],
-        "archive": {
-            "originals": sum(f"/{ORIGINAL}/" in path for path in dual),
-            "legacy": len(archived) - len(dual),
-        },
+        "archive": _archived(trees),
         "findings": [finding.as_json() for finding in findings],
-        "plan": plan,
+        "plan": _plan(trees, sources, config),
     }
+
+
+def _size(sources: list[Source], layer: str) -> dict[str, int]:
+    sizes = [source.size for source in sources if source.kind == layer]
+    return {"files": len(sizes), "bytes": sum(sizes)}
+
+
+def _archived(trees: list[Tree]) -> dict[str, int]:
+    counts = {"originals": 0, "legacy": 0}
+    for tree in trees:
+        for path in tree.files(tree.root):
+            if not tree.is_archived(path) or is_index(path):
+                continue
+            if f"/{ORIGINAL}/" in f"/{path}":
+                counts["originals"] += 1
+            elif f"/{COMPACTED}/" not in f"/{path}":
+                counts["legacy"] += 1
+    return counts
+
+
+def _plan(trees: list[Tree], sources: list[Source], config: Config) -> list[dict[str, Any]]:
+    """Archive what is past its window, then distil what is still too large, largest first."""
+    plan: list[dict[str, Any]] = []
+    for tree in trees:
+        if paths := past_the_window(tree):
+            inside = f" -C {shlex.quote(tree.root)}" if len(trees) > 1 else ""
+            plan.append({"command": f"sdd{inside} memory archive", "paths": paths})
+    leaving = {path for step in plan for path in step["paths"]}
+    for source in sorted(sources, key=lambda source: -source.size):
+        if policy.oversize(source, config) and source.path not in leaving:
+            plan.append({"command": f"sdd memory distill {shlex.quote(source.path)}", "paths": [source.path]})
+    return plan

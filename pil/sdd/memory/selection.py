@@ -20,7 +20,7 @@ def past_the_window(tree: Tree) -> list[str]:
     return [item.path for item in excess if item.kind in ("episodic", "raw")]
 
 
-def front(tree: Tree, typed: str, migrate: bool) -> list[str]:
+def files_named(tree: Tree, typed: str, migrate: bool) -> list[str]:
     path = tree.project.relative(typed)
     real = tree.project.path(path)
     if os.path.islink(tree.project.cwd / typed):
@@ -29,12 +29,10 @@ def front(tree: Tree, typed: str, migrate: bool) -> list[str]:
         hint = "Give the feature's folder to archive its raw notes."
         raise SddError("not_memory", f"{path} is a feature's artifact, which stays with its feature", hint)
     if real.is_file():
-        return [checked(tree, path, migrate)]
+        return [require_note(tree, path, migrate)]
     if real.is_dir() and tree.parts(path) and path != tree.root:
         _refuse_archived(tree, path, migrate)
-        inside = [file for file in _items(tree, path) if tree.is_archived(file) == tree.is_archived(path)]
-        ids = {id_key(id_of(file, tree.head(file))) for file in inside if not tree.is_archived(file)}
-        return sorted({*inside, *_tied_to(tree, ids | {id_key(real.name)}, ("raw",))})
+        return _of_folder(tree, path)
     feature = next((f for f in tree.index.features if path == f.path or typed == f.slug), None)
     if feature:  # its artifacts stay where its kit expects them
         return _tied_to(tree, {id_key(feature.slug), id_key(feature.path)}, ("raw",))
@@ -44,14 +42,26 @@ def front(tree: Tree, typed: str, migrate: bool) -> list[str]:
             f"{typed} is neither a feature nor a folder inside the memory tree",
             f"Give a file, a request's ID, or a folder such as {join(tree.root, 'sessions')}.",
         )
-    named = with_id(tree, typed)
-    tied = _tied_to(tree, {id_key(typed)}, ("raw", "episodic"))
+    return _of_id(tree, typed)
+
+
+def _of_folder(tree: Tree, folder: str) -> list[str]:
+    """Its files, and the raw notes that belong to it or to one of them."""
+    inside = [file for file in _items(tree, folder) if tree.is_archived(file) == tree.is_archived(folder)]
+    ids = {id_key(id_of(file, tree.head(file))) for file in inside if not tree.is_archived(file)}
+    ids.add(id_key(tree.project.path(folder).name))
+    return sorted({*inside, *_tied_to(tree, ids, ("raw",))})
+
+
+def _of_id(tree: Tree, id: str) -> list[str]:
+    """The document with this ID, those that belong to it, and their raw notes."""
+    tied = _tied_to(tree, {id_key(id)}, ("raw", "episodic"))
     batches = {id_key(id_of(file, tree.head(file))) for file in tied}
-    if found := sorted({*named, *tied, *_tied_to(tree, batches, ("raw",))}):
+    if found := sorted({*with_id(tree, id), *tied, *_tied_to(tree, batches, ("raw",))}):
         return found
     raise SddError(
         "not_found",
-        f"{typed} is not a file, a folder or an ID in active memory",
+        f"{id} is not a file, a folder or an ID in active memory",
         f"Look for it in {join(tree.root, 'index.md')}, which `sdd memory index` writes.",
     )
 
@@ -61,7 +71,7 @@ def with_id(tree: Tree, id: str) -> list[str]:
     return [path for path in active if id_key(id_of(path, tree.head(path))) == id_key(id)]
 
 
-def checked(tree: Tree, path: str, migrate: bool = False) -> str:
+def require_note(tree: Tree, path: str, migrate: bool = False) -> str:
     """`path`, if it is a file that may be archived or distilled."""
     if not tree.project.path(path).is_file():
         raise SddError("not_found", f"There is no file {path}", "Give the path of a file in the memory tree.")
