@@ -1,6 +1,12 @@
 """Path globs: `*` stays within a folder, `**` crosses folders, and a folder matches all that it holds."""
 
+import re
 from fnmatch import fnmatchcase
+from typing import Any
+
+_RULE_KEYS = ("globs", "applyto", "paths", "filematchpattern")  # of Cursor, Copilot, Claude Code and Kiro
+_LISTED = re.compile(r"(?:[^,{]|\{[^{}]*+\})++")  # a comma inside braces ends nothing
+_ALTERNATIVES = re.compile(r"\{([^{}]*+)\}")
 
 
 def matches(glob: str, path: str, *, below: bool = True) -> bool:
@@ -15,3 +21,19 @@ def matches(glob: str, path: str, *, below: bool = True) -> bool:
         if not reached:
             return False
     return below or len(names) in reached
+
+
+def rule_globs(front: dict[str, Any]) -> list[str]:
+    """The files that a client's rule is limited to by its frontmatter; none if it always applies."""
+    if front.get("alwaysapply") == "true":
+        return []
+    written: Any = next((front[key] for key in _RULE_KEYS if front.get(key)), [])
+    globs = []
+    for glob in _LISTED.findall(",".join(map(str, written)) if isinstance(written, list) else str(written)):
+        glob = glob.strip(" \"'")
+        if group := _ALTERNATIVES.search(glob):
+            rest = _ALTERNATIVES.sub("*", glob[group.end() :])
+            globs += [glob[: group.start()] + each + rest for each in group[1].split(",")]
+        elif glob:
+            globs.append(glob)
+    return globs

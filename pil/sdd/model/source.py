@@ -30,6 +30,7 @@ class Source:
     # What reading found; a key is absent when there is nothing to say.
     #   status, status_from: the state as the file declares it      date: YYYY-MM-DD
     #   cites: {ADR reference: count}     affects: globs     approval_hash     problems: [[line, message]]
+    #   globs: the files that a rule is limited to
     #   supersedes, superseded_by, amends, amended_by: [[ADR reference, line]]
     facts: dict[str, Any] = field(default_factory=dict)
 

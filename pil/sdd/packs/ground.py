@@ -6,6 +6,7 @@ from functools import cached_property
 from sdd.core.redact import redact
 from sdd.graph.precedence import standing
 from sdd.graph.ranking import rank
+from sdd.graph.scope import Scopes
 from sdd.index.index import Index
 from sdd.model.source import Source
 from sdd.model.stages import ORDER
@@ -32,7 +33,12 @@ class Ground:
         asked = f"{self.name} {request.about} {self.focus.text} {self.planned.text if self.planned else ''}"
         self.ranking = rank(index, self.feature, request.stage, f"{asked} {self.focus.cited_adrs}")
         self.closest = [row for row in self.ranking.features if row.related][: self.recipe.features]
-        related = [row for row in self.ranking.adrs if row.related]
+        self.out_of_scope = self._out_of_scope()
+        related = [
+            row
+            for row in self.ranking.adrs
+            if row.related and (row.cited or row.path not in self.out_of_scope)
+        ]
         self.adrs = related[: max(self.recipe.adrs, sum(row.cited for row in related))]
 
         whole = index.statements([source.path for source in sources])
@@ -40,6 +46,14 @@ class Ground:
         self.own = sorted((each for each in whole if each.path in ranks), key=lambda each: ranks[each.path])
         self.relevance = Relevance(index, asked, self.own, whole)
         self._read: dict[tuple[tuple[str, ...], str], list[Statement]] = {}
+
+    def _out_of_scope(self) -> set[str]:
+        """The sources that govern none of the files in hand. Until those are known, any may apply."""
+        files = [path for path, _, _ in self.focus.diff.files] if self.focus.diff else self.focus.files
+        if not files or not self.feature:
+            return set()
+        scopes, places = Scopes(self.index), [self.feature.path, *files]
+        return {path for path in self.index.sources if not scopes.governs(path, places)}
 
     def _roadmap_goal(self) -> Item | None:
         """Before a GSD phase has documents, the roadmap is all that says what it is for."""
@@ -81,7 +95,8 @@ class Ground:
 
     @cached_property
     def _shared(self) -> list[Source]:
-        return [source for source in self.index.sources.values() if not source.feature]
+        sources = self.index.sources.values()
+        return [source for source in sources if not source.feature and source.path not in self.out_of_scope]
 
     @cached_property
     def from_adrs(self) -> dict[str, list[Statement]]:

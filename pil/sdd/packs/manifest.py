@@ -12,6 +12,7 @@ REASONS = {
     "unrelated": "nothing ties it to this work",
     "outranked": "related, but others rank higher",
     "other_feature": "its feature is not among the closest",
+    "other_files": "it governs other files",
     "later": "the feature's own work at this stage or a later one",
     "superseded": "superseded",
     "budget": "did not fit the budget",
@@ -75,6 +76,8 @@ class Exclusions:
             return "budget"
         if source.state == "superseded":
             return "superseded"
+        if source.path in ground.out_of_scope:
+            return "other_files"
         if source.kind == "adr" and source.path not in ground.from_adrs:
             return "outranked" if self._adrs.get(source.path) else "unrelated"
         if source.kind in ("map", "config"):

@@ -6,6 +6,7 @@ from collections import Counter
 from typing import Any
 
 from sdd.core.errors import SddError
+from sdd.core.globs import rule_globs
 from sdd.core.markers import blanked
 from sdd.core.redact import redact, redact_all
 from sdd.core.text import TICKED_BOX, approval_digest, digest
@@ -83,6 +84,8 @@ def _facts(document: Document, path: str, kind: str) -> dict[str, Any]:
         affects = document.front.get("affects") or []
         listed = affects.split(",") if isinstance(affects, str) else affects
         facts["affects"] = [glob.strip() for glob in listed if isinstance(glob, str)]
+    if kind == "rules":
+        facts["globs"] = rule_globs(document.front)
     return {key: value for key, value in facts.items() if value}
 
 
