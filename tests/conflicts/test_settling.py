@@ -166,6 +166,27 @@ def test_a_report_is_possible_until_a_human_rules(project):
     assert statuses(project)[SPEC] == "conflict"
 
 
+def test_a_sure_report_is_confirmed_until_a_human_rules(project):
+    state(project, ADR, "Web nodes hold no gift vouchers.")
+    state(project, OTHER_ADR, "A gift voucher lives in a map inside the process.")
+    state(project, ORDER["prd"], "Buyers redeem gift vouchers at checkout.")
+    report = ("conflicts", "report", f"{ADR}:8", f"{OTHER_ADR}:8", "--why", "The process is a web node.")
+    name = project.json(*report, "--sure")["conflict"]["id"]
+    validate(json.loads(project.read(f".sdd/conflicts/{name}.json")), "conflict-record", name)
+    assert project.json(*report)["conflict"]["certainty"] == "confirmed"
+    assert project.pack("vouchers", "techspec", code=3)[1]["conflicts"] == listed(project)
+    project.approved("conflicts", "resolve", name, "--no-conflict")
+    assert project.pack("vouchers", "techspec")[1]["conflicts"] == listed(project) == []
+
+
+def test_a_features_list_holds_what_its_pack_shows(project):
+    state(project, ADR, POSTGRES)
+    state(project, "docs/cards/08-memory.md", REDIS)
+    state(project, SPEC, "Buyers redeem gift vouchers at checkout.")
+    [conflict] = project.pack("vouchers", "execution")[1]["conflicts"]
+    assert listed(project, "--name", "vouchers") == [conflict]
+
+
 def test_a_pack_shows_five_possible_conflicts_at_most(project):
     things = ["crates", "labels", "pallets", "ramps", "scales", "tapes", "vans"]
     state(project, SPEC, "\n- ".join(f"Count the {thing}." for thing in things))
@@ -218,15 +239,6 @@ def test_check_names_the_line_that_contradicts_an_adr(project, status, severity)
     state(project, ADR, POSTGRES)
     state(project, SPEC, REDIS, status)
     assert findings(project) == [("contradicts-adr", severity, 8)]
-
-
-def test_check_warns_of_a_rejected_product_named_on_another_subject(project):
-    project.write(
-        ADR,
-        f"{state(project, ADR, POSTGRES).read_text()}\n## Rejected alternatives\n\n- Redis\n",
-    )
-    state(project, SPEC, "Count page views with Redis.", "draft")
-    assert findings(project) == [("contradicts-adr", "warning", 8)]
 
 
 def test_saving_a_tech_spec_that_contradicts_an_adr_fails(project):

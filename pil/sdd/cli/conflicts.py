@@ -5,6 +5,7 @@ import click
 from sdd.cli.shared import Run, command, only_option
 from sdd.conflicts import all_conflicts
 from sdd.core.templates import render
+from sdd.packs.store import shown_conflicts
 
 SHOWN_POSSIBLE = 20
 
@@ -15,12 +16,15 @@ SHOWN_POSSIBLE = 20
 @click.option("--all", "everything", is_flag=True, help=f"Print more than {SHOWN_POSSIBLE} possible ones.")
 def list_(run: Run, name: str | None, confirmed: bool, everything: bool) -> None:
     """List statements that contradict each other, and which one holds."""
-    paths = {source.path for source in run.feature(name).sources} if name is not None else None
-    conflicts = [
-        conflict
-        for conflict in all_conflicts(run.index, confirmed_only=confirmed)
-        if paths is None or any(side.path in paths for side in conflict.sides + conflict.copies)
-    ]
+    conflicts = all_conflicts(run.index, confirmed_only=confirmed)
+    if name is not None:
+        feature = run.feature(name)
+        paths, in_packs = {source.path for source in feature.sources}, shown_conflicts(run.project, feature)
+        conflicts = [
+            conflict
+            for conflict in conflicts
+            if conflict.id in in_packs or any(side.path in paths for side in conflict.sides + conflict.copies)
+        ]
     sure = sum(conflict.certainty == "confirmed" for conflict in conflicts)
     counts = {
         "confirmed": sure,
@@ -38,11 +42,12 @@ def list_(run: Run, name: str | None, confirmed: bool, everything: bool) -> None
 @click.argument("first", metavar="PATH:LINE")
 @click.argument("second", metavar="PATH:LINE")
 @click.option("--why", required=True, metavar="TEXT", help="Why both cannot hold.")
-def report(run: Run, first: str, second: str, why: str) -> None:
-    """Raise a conflict that the rules missed. It stays possible until a human rules."""
+@click.option("--sure", is_flag=True, help="You read both sides: count it as confirmed, not as possible.")
+def report(run: Run, first: str, second: str, why: str, sure: bool) -> None:
+    """Raise a conflict that the rules missed, for a human to rule on."""
     from sdd.workflow import rulings
 
-    conflict = rulings.report(run.open_index(rehash=True), first, second, why)
+    conflict = rulings.report(run.open_index(rehash=True), first, second, why, sure)
     run.emit(
         {"conflict": conflict.as_json()}, render(run.project, "conflicts/report.md.j2", conflict=conflict)
     )

@@ -3,13 +3,12 @@
 The rules are imported only when the cache has no answer, which keeps a warm pack quick.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
-from sdd.conflicts.model import Clash, Conflict, Verdict, statement_hash
+from sdd.conflicts.model import Clash, Conflict, Verdict
 from sdd.conflicts.raised import raised
 from sdd.conflicts.settle import settle
-from sdd.core.text import digest
 from sdd.index.index import Index
 from sdd.model.statement import Statement
 
@@ -18,49 +17,22 @@ MOST_POSSIBLE = 5
 
 
 def around(index: Index, learnings: Iterable[Statement]) -> list[Conflict]:
-    """The conflicts that touch these learnings: every confirmed one, and the likeliest possible ones."""
-    seeds = {each.id: each for each in learnings if each.path in index.sources}
-
-    def detect() -> list[Clash]:
-        from sdd.conflicts.detect import near
-
-        return near(index, [seeds[key] for key in sorted(seeds)])
-
-    key = digest(" ".join(sorted(seeds)))
-    found = _settled(index, _remembered(index, f"conflicts-near-{key[:2]}", key, detect))
-    found = [each for each in found if any(side.id in seeds for side in each.sides + each.copies)]
+    """The project's conflicts that touch these learnings: every confirmed one, and a few possible ones."""
+    ids = {each.id for each in learnings}
+    found = [each for each in all_conflicts(index) if any(s.id in ids for s in each.sides + each.copies)]
     return found[: sum(each.certainty == "confirmed" for each in found) + MOST_POSSIBLE]
 
 
 def all_conflicts(index: Index, confirmed_only: bool = False) -> list[Conflict]:
-    def detect() -> list[Clash]:
-        from sdd.conflicts.detect import everywhere
-
-        return everywhere(index, confirmed_only)
-
-    found = _settled(index, _remembered(index, f"conflicts-{confirmed_only}", "", detect))
-    return [each for each in found if each.certainty == "confirmed" or not confirmed_only]
-
-
-def _remembered(index: Index, name: str, key: str, detect: Callable[[], list[Clash]]) -> list[Clash]:
-    def learnings(rows: Iterable[Any]) -> tuple[Statement, ...]:
-        return tuple(Statement(*row) for row in rows)
-
-    return [
-        Clash(Statement(*one), Statement(*other), Verdict(*verdict), learnings(these), learnings(those))
-        for one, other, verdict, these, those in index.memo(name, index.fingerprint + key, detect)
-    ]
-
-
-def _settled(index: Index, clashes: list[Clash]) -> list[Conflict]:
     """With reports and rulings applied: what blocks first, then the confirmed, then the possible."""
     reported, rulings = raised(index)
+    ruled = [clash for clash in reported if clash.pair in rulings]
+    found = [clash for clash in _detected(index) if not any(_restates(clash, each) for each in ruled)]
     conflicts: dict[frozenset[str], Conflict] = {}
-    for clash in sorted(clashes + reported, key=lambda each: (not each.verdict.sure, -each.verdict.score)):
-        pair = frozenset(map(statement_hash, (clash.one, clash.other)))
-        ruling = rulings.get(pair)
-        if len(pair) == 2 and pair not in conflicts and not (ruling and ruling.winner is None):
-            conflicts[pair] = settle(index, clash, ruling)
+    for clash in sorted(found + reported, key=lambda each: not each.verdict.sure):
+        ruling = rulings.get(clash.pair)
+        if len(clash.pair) == 2 and clash.pair not in conflicts and not (ruling and ruling.winner is None):
+            conflicts[clash.pair] = settle(index, clash, ruling)
     # A statement that has lost binds nobody, and a tie with it needs no human.
     lost = {loser.id for each in conflicts.values() for loser in each.losers}
     standing = [
@@ -68,4 +40,29 @@ def _settled(index: Index, clashes: list[Clash]) -> list[Conflict]:
         for each in conflicts.values()
         if each.settled_by == "ruling" or lost.isdisjoint(s.id for s in each.sides[: 1 if each.winner else 2])
     ]
-    return sorted(standing, key=lambda each: (not each.blocking, each.certainty))
+    wanted = [each for each in standing if each.certainty == "confirmed" or not confirmed_only]
+    return sorted(wanted, key=lambda each: (not each.blocking, each.certainty))
+
+
+def _detected(index: Index) -> list[Clash]:
+    def run_rules() -> list[Clash]:
+        from sdd.conflicts.detect import detect
+
+        return detect(index)
+
+    def learnings(rows: Iterable[Any]) -> tuple[Statement, ...]:
+        return tuple(Statement(*row) for row in rows)
+
+    return [
+        Clash(Statement(*one), Statement(*other), Verdict(*verdict), learnings(these), learnings(those))
+        for one, other, verdict, these, those in index.memo("conflicts", index.fingerprint, run_rules)
+    ]
+
+
+def _restates(clash: Clash, ruled: Clash) -> bool:
+    """An ADR's decision and the options that it rejected are one choice: a ruling on either covers both."""
+    ours = [side for side in (clash.one, clash.other) if side not in (ruled.one, ruled.other)]
+    theirs = [side for side in (ruled.one, ruled.other) if side not in (clash.one, clash.other)]
+    if len(ours) != 1 or ours[0].path != theirs[0].path:
+        return False
+    return {ours[0].type, theirs[0].type} == {"decision", "rejected_option"}

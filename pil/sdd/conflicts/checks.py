@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from sdd.conflicts import Conflict, all_conflicts, around
+from sdd.conflicts import Conflict, all_conflicts
 from sdd.graph.precedence import PROJECT_WIDE, is_draft
 from sdd.index.index import Index
 from sdd.model.finding import Finding, Rule
@@ -22,7 +22,6 @@ CITES_SUPERSEDED = Rule(
     "Cite the ADR that replaced it, and check that the design still fits.",
 )
 RULES = (CONTRADICTS, CITES_SUPERSEDED)
-_FEW = 3  # with more specs, one pass over the project is quicker than a search around each
 
 
 def check(index: Index, features: list[Feature]) -> Iterable[Finding]:
@@ -34,11 +33,7 @@ def check(index: Index, features: list[Feature]) -> Iterable[Finding]:
             feature.of_kind("techspec", "context") if feature.is_own else feature.of_kind("techspec")
         )
     }
-    if len(specs) > _FEW:
-        conflicts = all_conflicts(index, confirmed_only=True)
-    else:
-        conflicts = around(index, index.statements(paths=list(specs))) if specs else []
-    for conflict in conflicts:
+    for conflict in all_conflicts(index, confirmed_only=True) if specs else ():
         yield from _contradictions(index, conflict, specs)
     for spec in specs.values():
         yield from _superseded(index, spec) if spec.kind == "techspec" else ()
@@ -53,15 +48,11 @@ def _contradictions(index: Index, conflict: Conflict, specs: dict[str, Source]) 
         return
     said = "rejected" if rule.type == "rejected_option" else "says"
     fix = f"{CONTRADICTS.fix} If both can hold: `sdd conflicts resolve {conflict.id} --no-conflict`."
-    # A rejected option that may have been taken is worth a warning while the spec can still change.
-    hinted = conflict.certainty == "possible" and conflict.kind == "rejected"
-    verb = "May contradict" if hinted else "Contradicts"
-    for loser in conflict.sides[1:] if hinted else conflict.losers:
-        if (spec := specs.get(loser.path)) and (is_draft(spec) or not hinted):
-            finding = CONTRADICTS.at(
-                spec.path, loser.line, f'{verb} {rule.place}, which {said} "{rule.text}"', fix
-            )
-            yield finding if is_draft(spec) and not hinted else finding.as_warning()
+    for loser in conflict.losers:
+        if spec := specs.get(loser.path):
+            message = f'Contradicts {rule.place}, which {said} "{rule.text}"'
+            finding = CONTRADICTS.at(spec.path, loser.line, message, fix)
+            yield finding if is_draft(spec) else finding.as_warning()
 
 
 def _superseded(index: Index, spec: Source) -> Iterator[Finding]:

@@ -3,29 +3,27 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from sdd.conflicts.claims import comparable
 from sdd.conflicts.model import Clash, Verdict
-from sdd.conflicts.statements import comparable
 from sdd.core.text import fold
 from sdd.index.index import Index
+from sdd.knowledge.words import Words
 from sdd.model.ids import adr_refs, cited_ids, id_key
 from sdd.model.statement import Statement
 
-_DEPARTS = re.compile(
-    r"\b(?:supersed(?:es|ing)|replac(?:es|ing)|overrid(?:es|ing)|reverses|contrary to"
-    r"|(?:deviat|depart|diverg)(?:es?|ing|ions?|ures?) from|exception to|substitui|revoga|contraria"
-    r"|desvi(?:o|a|amos) d[aeo]|diverge d[aeo]|excecao (?:a|ao))\b([^.;:]{1,40})"
-)
+_DEPARTS = Words("conflicts.departs")
 # "No deviation from ADR 3" declares nothing, and "ADR 4 supersedes ADR 3" reports another's declaration.
-_NOT_OURS = re.compile(
-    r"\b(?:no|not|never|without|any|if|would|nao|sem|nenhuma?|qualquer|adr|which|que)\b[^.;]*$"
-)
+_NOT_OURS = (Words("wording.negation"), Words("conflicts.not_declaring"))
+_REACH = 40  # characters on either side of the verb
 
 
-def _targets(learning: Statement) -> list[str]:
-    """The words after each verb by which a statement departs from something."""
-    text = fold(learning.text)
-    found = _DEPARTS.finditer(text)
-    return [m[1].upper() for m in found if not _NOT_OURS.search(text[max(0, m.start() - 40) : m.start()])]
+def _targets(learning: Statement) -> Iterator[str]:
+    """The words after the verb, in each clause by which a statement departs from something."""
+    for clause in re.split(r"[.;]", fold(learning.text)):
+        if verb := _DEPARTS.search(clause):
+            before, after = clause[: verb.start()][-_REACH:], clause[verb.end() :][:_REACH]
+            if not any(words.search(before) for words in _NOT_OURS):
+                yield after.partition(":")[0].upper()
 
 
 def departs_from(index: Index, learning: Statement) -> list[str]:
@@ -45,13 +43,13 @@ def announced(index: Index, learnings: Iterable[Statement]) -> Iterator[Clash]:
         if source.kind != "adr":
             for path in departs_from(index, learning) if comparable(index, learning) else ():
                 if (rule := _closest(index, path, learning)) and comparable(index, rule):
-                    yield Clash(rule, learning, Verdict("declared", True, 0))
+                    yield Clash(rule, learning, Verdict("declared", True))
         elif source.state == "superseded" and learning.type == "decision" and source.path not in seen:
             seen.add(source.path)
             successor = index.adrs.successor(source.path)
             old = index.statements(paths=[source.path], types=["decision"])[0]
             if successor and (new := _closest(index, successor.path, old)):
-                yield Clash(old, new, Verdict("superseded", True, 0))
+                yield Clash(old, new, Verdict("superseded", True))
 
 
 def _closest(index: Index, path: str, to: Statement) -> Statement | None:

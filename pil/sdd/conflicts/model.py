@@ -12,9 +12,8 @@ HALF = 4  # characters of a conflict's ID that each side gives
 class Verdict(NamedTuple):
     """What a rule says of a pair, before precedence and rulings."""
 
-    kind: str  # superseded, amended, declared, rejected, polarity, value, choice, tension or reported
+    kind: str  # superseded, amended, declared, rejected, polarity, value, choice or reported
     sure: bool
-    score: float  # orders the conflicts of one certainty
     detail: str = ""  # what differs, in the statements' own words
 
 
@@ -30,6 +29,11 @@ class Clash(NamedTuple):
     @property
     def id(self) -> str:
         return conflict_id(statement_hash(self.one), statement_hash(self.other))
+
+    @property
+    def pair(self) -> frozenset[str]:
+        """What a ruling is tied to."""
+        return frozenset((statement_hash(self.one), statement_hash(self.other)))
 
 
 class Conflict(NamedTuple):

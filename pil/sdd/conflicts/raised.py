@@ -7,8 +7,11 @@ from typing import Any, NamedTuple
 from sdd.conflicts.model import Clash, Verdict, statement_hash
 from sdd.core.ledger import entries
 from sdd.core.project import Project
+from sdd.graph.precedence import NO_AUTHORITY, standing
+from sdd.graph.scope import Scopes
 from sdd.index.index import Index
 from sdd.model.statement import Statement
+from sdd.read.terms import terms
 
 RULING = "ruling"
 REPORTS = "conflicts"
@@ -57,15 +60,30 @@ def raised(index: Index) -> tuple[list[Clash], dict[frozenset[str], Ruling]]:
             and data.get("winner", "") in (None, *_hashes(data))
         ):
             rulings[_hashes(data)] = Ruling(data["winner"], entry["by"], data["why"])
-            records += [data] if data["winner"] else []
+            records.append(data)
     clashes = []
     for record in records:
-        one, other = (_statement(index, side) for side in record["sides"])
-        if one and other:
-            clashes.append(Clash(one, other, Verdict("reported", False, 9, record["why"])))
+        ones, others = (_statements(index, side) for side in record["sides"])
+        if ones and others:
+            verdict = Verdict("reported", record.get("sure") is True, record["why"])
+            clashes.append(Clash(ones[0], others[0], verdict, tuple(ones[1:]), tuple(others[1:])))
     return clashes, rulings
 
 
-def _statement(index: Index, side: dict[str, str]) -> Statement | None:
-    learnings = index.statements(paths=[side["path"]]) if side["path"] in index.sources else []
-    return next((each for each in learnings if statement_hash(each) == side["sha256"]), None)
+def _statements(index: Index, side: dict[str, Any]) -> list[Statement]:
+    """A recorded statement, then its copies. If it has left its file, the strongest copy stands for it."""
+    counts = index.frequency(terms(str(side.get("text", ""))))
+    rarest = sorted((stem for stem in counts if counts[stem]), key=counts.__getitem__)[:1]
+    elsewhere = [each for each, _ in index.matching(rarest, index.count) if each.path != side["path"]]
+    here = [each for each in index.statements(paths=[side["path"]]) if statement_hash(each) == side["sha256"]]
+    if here and here[0].type == "rejected_option":  # "Redis" means something else in each document
+        return here[:1]
+    copies = [each for each in elsewhere if statement_hash(each) == side["sha256"]]
+    copies = [each for each in copies if standing(index.source_of(each)) < NO_AUTHORITY]
+    found = here + sorted(copies, key=lambda each: (standing(index.source_of(each)), each.path, each.line))
+    scopes = Scopes(index)
+    return [
+        each
+        for each in found
+        if each is found[0] or (each.type != "rejected_option" and scopes.overlap(each.path, found[0].path))
+    ]

@@ -5,6 +5,7 @@ from sdd.conflicts.raised import Ruling
 from sdd.core.templates import words_for
 from sdd.graph.labels import label_of
 from sdd.graph.precedence import STEPS, is_draft, standing
+from sdd.graph.scope import Scopes
 from sdd.index.index import Index
 from sdd.model.source import Source
 from sdd.model.statement import Statement
@@ -28,7 +29,7 @@ def settle(index: Index, clash: Clash, ruling: Ruling | None) -> Conflict:
     why = [words["kinds"][verdict.kind]] if verdict.kind != "reported" or verdict.detail else []
     why.append(words["reasons"][reason] if sure else words["if_so"][reason if winner is None else "other"])
     note = f" {ruling.why}" if ruling and ruling.why and verdict.kind != "reported" else ""
-    loses = sure and winner is not None and reason != "deviation"
+    loses = sure and winner is not None and reason not in ("deviation", "narrower")
     return Conflict(
         id=clash.id,
         certainty="confirmed" if sure else "possible",
@@ -52,6 +53,11 @@ def _winner(index: Index, clash: Clash, ruling: Ruling | None) -> tuple[Statemen
         return other, "declaration"
     if kind == "declared" and _may_deviate(new):
         return other, "deviation"
+    if old.kind == new.kind == "rules":
+        scopes = Scopes(index)
+        for inner, outer in ((one, other), (other, one)):
+            if scopes.is_inside(inner.path, outer.path):
+                return inner, "narrower"
     if standing(old) == standing(new):
         return None, "tie"
     return one if standing(old) < standing(new) else other, "precedence"

@@ -20,7 +20,8 @@ from sdd.packs.relevance import Said
 from sdd.read.terms import terms
 
 DETAILED_ADRS = 5  # the first few get a second statement
-MOST_CLAIMS = 60  # of the feature's own statements are checked for conflicts, beyond those quoted
+# The feature's own statements of these types bring their conflicts along, quoted or not.
+_CLAIMS = ("goal", "decision", "constraint", "requirement")
 _BY_PRECEDENCE = ("binding", "do_not", "plan", "unsettled", "history")
 # These would read as settled; in other sections the label is warning enough.
 _STATED_AS_FACT = ("binding", "precedent", "patterns", "do_not", "history")
@@ -130,8 +131,9 @@ class Selection:
     def _settle(self) -> list[Conflict]:
         """Take out what lost a conflict, and set aside what cites code that is gone."""
         learnings = [item.learning for item in self.items if item.learning]
-        claims = [each for each in self.ground.own if each.type in ("decision", "constraint", "requirement")]
-        conflicts = around(self.index, learnings + claims[:MOST_CLAIMS])
+        claims = [each for each in self.ground.own if each.type in _CLAIMS]
+        task = self.ground.focus.task
+        conflicts = around(self.index, learnings + claims + ([task.learning] if task else []))
         contested = contested_by(conflicts)
         self.items = [item for item in self.items if not item.learning or item.learning.id not in contested]
         vanished = outdated(self.index, learnings)

@@ -1,6 +1,7 @@
 """Where packs are kept under `.sdd/`."""
 
 import json
+from collections.abc import Iterator
 from contextlib import suppress
 
 from sdd.core.project import Project
@@ -45,13 +46,27 @@ def _manifest_text(pack: Pack) -> str:
 
 def saved_digest(project: Project, feature: Feature, stage: str) -> str | None:
     """The digest of a pack on disk for this stage of this feature, whatever its task."""
+    return next(
+        (str(each["digest"]) for each in _manifests(project, feature, stage) if "digest" in each), None
+    )
+
+
+def shown_conflicts(project: Project, feature: Feature) -> set[str]:
+    """The IDs of the conflicts in this feature's packs on disk."""
+    shown = set()
+    for manifest in _manifests(project, feature, ""):
+        if isinstance(conflicts := manifest.get("conflicts"), list):
+            shown |= {str(each.get("id")) for each in conflicts if isinstance(each, dict)}
+    return shown
+
+
+def _manifests(project: Project, feature: Feature, stage: str) -> Iterator[dict[str, object]]:
     slug = slugify(feature.slug)
     for folder in (_unshared(slug, feature.path), slug):
         for name in project.state.names(f"{FOLDER}/{folder}", f"{stage}*.manifest.json"):
             manifest = _read(project, name)
-            if manifest.get("feature") in (feature.path, None) and "digest" in manifest:
-                return str(manifest["digest"])
-    return None
+            if manifest.get("feature") in (feature.path, None):
+                yield manifest
 
 
 def is_saved(project: Project, pack: Pack) -> bool:

@@ -5,8 +5,9 @@ import re
 
 from sdd.changes.proposals import Proposal, propose
 from sdd.conflicts import Conflict, all_conflicts
-from sdd.conflicts.model import HALF, conflict_id, statement_hash
+from sdd.conflicts.model import HALF, Clash, Verdict, conflict_id, statement_hash
 from sdd.conflicts.raised import REPORTS, RULING, raised, side_record
+from sdd.conflicts.settle import settle
 from sdd.core.errors import SddError
 from sdd.core.redact import redact
 from sdd.core.templates import render
@@ -18,8 +19,8 @@ _PLACE = re.compile(r"(.+):(\d{1,9})(?:-\d{1,9})?")
 _ID = re.compile(rf"(?:c-?)?([0-9a-f]{{{2 * HALF}}})")
 
 
-def report(index: Index, first: str, second: str, why: str) -> Conflict:
-    """Keep a pair as a possible conflict. It stops nothing, since only a rule or a human can confirm it."""
+def report(index: Index, first: str, second: str, why: str, sure: bool) -> Conflict:
+    """Keep a pair as a possible conflict, or with `sure` as a confirmed one, until a human rules."""
     one, other = _statement_at(index, first), _statement_at(index, second)
     hashes = statement_hash(one), statement_hash(other)
     if hashes[0] == hashes[1]:
@@ -29,13 +30,19 @@ def report(index: Index, first: str, second: str, why: str) -> Conflict:
     if not (why := redact(one_line(why))):
         raise SddError("no_reason", "--why is empty", "Say in a sentence why both cannot hold.")
     name = conflict_id(*hashes)
-    ruling = raised(index)[1].get(frozenset(hashes))
+    earlier, rulings = raised(index)
+    ruling = rulings.get(frozenset(hashes))
     if ruling and ruling.winner is None:
         hint = f"If the human now sees one, run `sdd conflicts resolve {name} --winner PATH`."
         raise SddError("already_ruled", f"{ruling.by} ruled that these two do not conflict", hint)
-    record = {"version": 1, "conflict": name, "sides": [side_record(one), side_record(other)], "why": why}
+    # Only a human takes a confirmed report back.
+    sure = sure or any(clash.id == name and clash.verdict.sure for clash in earlier)
+    sides = [side_record(one), side_record(other)]
+    record = {"version": 1, "conflict": name, "sides": sides, "why": why, "sure": sure}
     index.project.state.write(f"{REPORTS}/{name}.json", json.dumps(record, ensure_ascii=False, indent=2))
-    return next(each for each in all_conflicts(index) if each.id == name)
+    # The list leaves out a pair whose stronger side has already lost another conflict.
+    listed = next((each for each in all_conflicts(index) if each.id == name), None)
+    return listed or settle(index, Clash(one, other, Verdict("reported", sure, why)), ruling)
 
 
 def propose_ruling(index: Index, name: str, winner: str | None, why: str) -> Proposal | None:
@@ -59,7 +66,7 @@ def _sides(index: Index, name: str) -> tuple[Statement, Statement]:
         for conflict in all_conflicts(index):
             if conflict.id == f"C-{code}":
                 return conflict.sides
-        # A pair ruled "no conflict" is in no list, and a pack may show one that the list leaves out.
+        # A pair ruled "no conflict" is in no list.
         halves: dict[str, list[Statement]] = {code[:HALF]: [], code[HALF:]: []}
         for learning in index.statements():
             halves.get(statement_hash(learning)[:HALF], []).append(learning)

@@ -1,0 +1,122 @@
+"""A text as words that know their part in a sentence, by the lists of its language's file."""
+
+import re
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from sdd.core.text import fold
+from sdd.knowledge import table, tables
+from sdd.knowledge.words import ENGLISH, Words, languages
+from sdd.read.terms import stem
+
+# The lists that make up a concept, besides its own under [conflicts].
+_SHARED = {
+    "negation": ("wording.negation",),
+    "joining": ("wording.and",),
+    "reason": ("options.reason",),
+    "qualifying": ("wording.removal", "options.rejected"),
+    "numbered": ("units.phase", "units.feature", "units.task", "units.option", "units.record"),
+    "option": ("units.option", "options.rejected"),
+}
+# Concepts whose words carry no meaning of their own.
+_GRAMMAR = frozenset(
+    "article speaker pronoun linking choosing means setting joining negation reason at_most at_least".split()
+)
+_WORD = re.compile(r"`[^`]{1,80}`|\d++(?:[.,]\d++)*+|[^\W_]++(?:[./_][^\W_]++|-\d++|[+#])*+|%")
+_LONGEST_PHRASE = 3
+
+
+class Unit(NamedTuple):
+    measure: str
+    size: float
+
+
+class Word(NamedTuple):
+    typed: str
+    plain: str  # lower case, without accents or marks
+    stem: str  # empty for a word of grammar
+    concepts: frozenset[str] = frozenset()
+    number: int | None = None  # if it spells one out
+    unit: Unit | None = None
+
+
+class Lexicon:
+    """The words of one language that the conflict rules know."""
+
+    def __init__(self, language: str) -> None:
+        keys = tables("languages")[ENGLISH]
+        lists = [(concept, f"conflicts.{concept}") for concept in keys["conflicts"]]
+        lists += [(concept, key) for concept, shared in _SHARED.items() for key in shared]
+        self._concepts = [(concept, Words(key, language)) for concept, key in lists]
+        self._numbers = {int(number): Words(f"numbers.{number}", language) for number in keys["numbers"]}
+        # Symbols such as "ms" are listed once, for all languages.
+        self._units = {
+            Unit(measure, size): Words(f"measures.{name}")
+            for measure, sizes in table("measures").items()
+            for name, size in sizes.items()
+        }
+        known = [*(words for _, words in self._concepts), *self._numbers.values(), *self._units.values()]
+        self._known = re.compile("|".join(words.pattern for words in known))
+        self._opens_phrase = {each.split()[0] for words in known for each in words.phrases if " " in each}
+        self._spelled_out: dict[str, str] = tables("languages")[language].get("spelled_out", {})
+        self._word = cache(self._look_up)
+
+    def read(self, text: str) -> list[Word]:
+        text = text.replace("’", "'")
+        for short, full in self._spelled_out.items():
+            text = text.replace(short, full)
+        typed = _WORD.findall(text)
+        words, at = [], 0
+        while at < len(typed):
+            length = self._phrase_length(typed[at : at + _LONGEST_PHRASE])
+            words.append(self._word(" ".join(typed[at : at + length])))
+            at += length
+        return words
+
+    def _phrase_length(self, typed: list[str]) -> int:
+        """How many of these words go together, as "at most" does."""
+        if self._word(typed[0]).plain in self._opens_phrase:
+            for length in range(len(typed), 1, -1):
+                if self._known.fullmatch(fold(" ".join(typed[:length]))):
+                    return length
+        return 1
+
+    def _look_up(self, typed: str) -> Word:
+        plain = fold(typed.strip("`"))
+        own_stem = stem(plain) if plain.isalpha() else plain
+        if not self._known.fullmatch(plain):
+            return Word(typed, plain, own_stem)
+        concepts = frozenset(concept for concept, words in self._concepts if plain in words)
+        number = next((number for number, words in self._numbers.items() if plain in words), None)
+        unit = next((unit for unit, words in self._units.items() if plain in words), None)
+        return Word(typed, plain, "" if concepts & _GRAMMAR else own_stem, concepts, number, unit)
+
+
+@cache
+def _lexicon(language: str) -> Lexicon:
+    return Lexicon(language)
+
+
+def words_of(text: str) -> list[Word]:
+    """Read in the language that knows most of them: "no" denies in one and means "in the" in another."""
+    readings = (_lexicon(language).read(text) for language in languages())
+    return max(readings, key=lambda words: sum(word.plain.count(" ") + 1 for word in words if word.concepts))
+
+
+def has(words: list[Word], concept: str) -> bool:
+    return any(concept in word.concepts for word in words)
+
+
+def stems_of(words: list[Word]) -> list[str]:
+    return [word.stem for word in words if word.stem]
+
+
+def contrast(one: list[Word], other: list[Word], besides: frozenset[str]) -> bool:
+    """Whether each puts its own word before the same one, as "access token" and "refresh token" do."""
+
+    def narrowed(own: list[Word], theirs: list[Word]) -> set[str]:
+        known = besides.union(stems_of(theirs), [""])
+        return {head.stem for word, head in pairwise(own) if head.stem and word.stem not in known}
+
+    return not narrowed(one, other).isdisjoint(narrowed(other, one))
