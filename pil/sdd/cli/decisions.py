@@ -88,7 +88,8 @@ def coverage(run: Run, name: str | None) -> int:
 @name_option
 def trace(run: Run, name: str | None) -> None:
     """Show each requirement's tasks and each criterion's evidence."""
-    from sdd.decisions.gate import Papers, assess
+    from sdd.decisions.gate import assess
+    from sdd.decisions.papers import Papers
     from sdd.decisions.trace import Trace
 
     feature = run.feature(name)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from sdd.core.errors import SddError
 from sdd.decisions import rules
 from sdd.decisions.form import form_findings
-from sdd.decisions.gate import Coverage, Papers, assess, coverage, reading_findings
+from sdd.decisions.gate import Coverage, assess, coverage, reading_findings
+from sdd.decisions.papers import Papers
 from sdd.decisions.rules import RULES
 from sdd.decisions.spec import spec_of
 from sdd.decisions.trace import Trace
@@ -41,6 +42,8 @@ def _findings(index: Index, feature: Feature) -> Iterator[Finding]:
     papers = Papers(index, feature)
     yield from assess(papers).findings if feature.of_kind("tasks") else reading_findings(papers)
     for context in papers.contexts:
+        if context.path in papers.near_contexts:
+            continue
         for finding in form_findings(index, feature, context, spec_of(index, feature)):
             yield finding if own else finding.as_warning()
     yield from Trace(papers).findings()

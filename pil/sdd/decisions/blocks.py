@@ -3,29 +3,25 @@
 import re
 
 from sdd.core.text import fold, words
+from sdd.knowledge.phrases import Phrase, expand
 
 # In their written order, each with the headings that stand for it in a file without tags.
 BLOCKS = {
-    "domain": r"phase boundary|limite da fase",
-    "spec_lock": r".*(?:locked via|bloqueados via) spec md",
-    "decisions": r"(?:\w+ ){0,3}(?:decisions?|decisoes|decisao)(?: .*)?",
-    "canonical_refs": r"canonical ref\w*|referencias canonicas|references(?: read)?|referencias",
-    "code_context": r"existing code insights|code context|contexto do codigo",
-    "specifics": r"specific ideas|specifics|ideias especificas",
-    "deferred": r"deferred(?: ideas?| items| work| decisions| to .*)?|(?:ideias |decisoes )?adiad[ao]s",
+    "domain": expand("{domain_heading}"),
+    "spec_lock": expand(".*{spec_lock_heading} spec md"),
+    "decisions": expand(r"(?:\w+ ){0,3}{decision}(?: .*)?"),
+    "canonical_refs": expand("{references_heading}"),
+    "code_context": expand("{code_heading}"),
+    "specifics": expand("{specifics_heading}"),
+    "deferred": expand("{deferred_heading}|{deferred} (?:{to}|{in}) .*"),
 }
 # Only the agent's discretion exempts: "Manager's discretion" is a subject like any other.
-_AGENT = (
-    r"(?:claude|codex|gemini|copilot|(?:ai |coding )?agente?|ai|ia|llm|modelo?|assistante?|planner"
-    r"|planejador|executor|implementer|implementation|builder)"
+DISCRETION = expand(
+    "(?:{left_to} )?(?:(?:{the} )?(?:(?:{agent}(?: s)?|{agents}) )?{discretion}|{discretion_of} {of} {agent})"
 )
-DISCRETION = (
-    rf"(?:areas? of |at |left to )?(?:the )?(?:{_AGENT}(?: s|s)? )?discretion(?: areas?)?|discricao"
-    rf"|(?:a )?(?:criterio|discricao|discricionariedade) d[oa] {_AGENT}"
-)
-_NOTHING = re.compile(
-    r"[\W_]{0,4}(?:(?:none|nothing|n/a|nenhuma?|nada)(?: yet)?(?: ?[^\w\s]|_|$)|nothing (?:was|else|to|def)"
-    r"|(?:no|sem|nenhuma) (?:\w+ ){0,2}(?:decisions|decisao|decisoes|ideas|ideias?)\b|no external specs)"
+_NOTHING = Phrase(
+    r"[\W_]{0,4}(?:{empty}(?: ?[^\w\s]|$)|{empty_opening}"
+    r"|(?:{none}|{without}) (?:\w+ ){0,2}(?:{decision}|{idea}))"
 )
 
 
@@ -49,7 +45,7 @@ def is_deferred(heading: str) -> bool:
 
 def says_nothing(text: str) -> bool:
     """`None`, or another way to say that a block is empty on purpose."""
-    return bool(_NOTHING.match(fold(text[:100])))
+    return bool(_NOTHING.match(fold(text[:100]).replace("_", "*")))
 
 
 def section_of(scope: tuple[str, ...], title: str) -> str:

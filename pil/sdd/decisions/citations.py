@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sdd.core.text import natural_key
+from sdd.knowledge.phrases import as_written
 
 _SEGMENT = r"-(?!D-\d)[A-Z\d][A-Za-z\d]{0,20}+(?:\.\d{1,3}+){0,3}+"
 ID = (
@@ -17,19 +18,27 @@ ID = (
 )
 _ID = re.compile(rf"(?<![^\W_])(?<![^\W_]-){ID}")
 _NUMBER = r"\d{1,4}[a-z]?(?![\w%]|[.-]\d)"
+_THROUGH = as_written("through")
 _RANGE = re.compile(
-    rf"[*`]{{0,2}}(?:(?: ?(?:\.{{2,3}}|…|–) ?|-| (?:through|thru|to|a|até|ate) )[*`]{{0,2}}(?P<id>{ID})"
-    rf"|(?:\.{{2,3}}|…|–| (?:through|thru|até) )(?P<number>{_NUMBER}))"
+    rf"[*`]{{0,2}}(?:(?: ?(?:\.{{2,3}}|…|–) ?|-| (?:{_THROUGH}|{as_written('to')}) )[*`]{{0,2}}(?P<id>{ID})"
+    rf"|(?:\.{{2,3}}|…|–| {_THROUGH} )(?P<number>{_NUMBER}))"
 )
 _SIBLING = re.compile(rf"/({_NUMBER})")
 _LAST_PART = re.compile(r"(?:\d{1,4}[a-z]?)$")
-_JOINER = re.compile(r"[\s,/&+*`]{0,8}(?:(?:and|or|nor|e|ou|nem)[\s*`]{1,4})?")
-_PHASE = r"(?i:phase|fase)[ -](\d[\d.]{0,8}?)"
+_JOINER = re.compile(rf"[\s,/&+*`]{{0,8}}(?:{as_written('and')}[\s*`]{{1,4}})?")
+_PHASE = rf"(?:{as_written('units.phase')}[ -]|{as_written('units.feature')} (?=\d{{3}}\b))(\d[\d.]{{0,8}}?)"
+_FROM = as_written("from")
+_KIND = "|".join(map(as_written, ("context", "locked", "decision", "requirement")))
+_BEFORE_ID = rf"[\s`*§→(/:#]{{1,6}}(?:(?:{_KIND})[\s`*]{{1,4}}){{0,2}}$"
 _OWNER_BEFORE = re.compile(
     rf"(?:{_PHASE}(?:['’]s)?|(?<![\w.])(\d[\d.]{{0,8}})-CONTEXT(?:\.md)?(?:['’]s)?|([\w.-]{{1,60}})/CONTEXT\.md)"
-    r"[\s`*§→(/]{1,6}(?:(?i:context|locked|decisions?|decis[ãa]o|decis[õo]es)[\s`*]{1,4}){0,2}$"
+    rf"(?!:){_BEFORE_ID}"
 )
-_OWNER_AFTER = re.compile(rf"[*`]{{0,2}} (?:\((?:from |da )?|(?:from|of|da) ){_PHASE}(?!\.?\d)")
+_OWNER_AFTER = re.compile(rf"[*`]{{0,2}} (?:\((?:{_FROM} )?|{_FROM} ){_PHASE}(?!\.?\d)")
+# A numbered folder or a path. A bare word could be a feature's name only by chance.
+_FOLDER = r"(?<![\w./-])(?=\d|[\w.-]{1,60}/)([\w./-]{1,100}+)"
+_FOLDER_BEFORE = re.compile(rf"{_FOLDER}(?:`?['’]s)?(?![\s`*]{{0,4}}\(){_BEFORE_ID}")
+_FOLDER_AFTER = re.compile(rf"[*`]{{0,2}} (?:\((?:{_FROM} )?|{_FROM} )`?{_FOLDER}")
 _HYPHENS = str.maketrans("‐‑−", "---")
 
 
@@ -41,6 +50,8 @@ class Citation(NamedTuple):
     ids: tuple[str, ...]
     ranges: tuple[tuple[str, str], ...]
     owner: str  # the phase number or folder that the text says they belong to; or empty
+    folders: tuple[str, ...]  # the parts of a path beside it, one of which may be another feature
+    bracketed: bool  # the owner stands outside its bracket, as in "Phase 6 (D-02)"
 
     def names(self, written: str) -> bool:
         wanted = key(written)
@@ -74,9 +85,14 @@ def citations(text: str) -> Iterator[Citation]:
                 at = sibling.end()
             joiner = _JOINER.match(text, at)
             match = _ID.match(text, joiner.end()) if joiner else None
-        owner = _OWNER_BEFORE.search(text[max(0, start - 100) : start]) or _OWNER_AFTER.match(text, at)
+        before = text[max(0, start - 100) : start]
+        owner_before = _OWNER_BEFORE.search(before)
+        owner = owner_before or _OWNER_AFTER.match(text, at)
         named = next(filter(None, owner.groups())) if owner else ""
-        yield Citation(start, at, tuple(ids), tuple(ranges), named)
+        folder = _FOLDER_BEFORE.search(before) or _FOLDER_AFTER.match(text, at)
+        folders = tuple(folder[1].rstrip(".").split("/")) if folder else ()
+        bracketed = bool(owner_before and "(" in owner_before[0])
+        yield Citation(start, at, tuple(ids), tuple(ranges), named, folders, bracketed)
 
 
 def _within(wanted: str, first: str, last: str) -> bool:

@@ -5,16 +5,18 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from sdd.core.merge_markers import merge_marker_line
 from sdd.core.text import fold
 from sdd.decisions import rules
 from sdd.decisions.blocks import is_discretion, says_nothing, section_of
 from sdd.decisions.citations import ID, citations, key
 from sdd.decisions.labels import ODD_LABEL, Label, label_of, later_labels, trailing_label
+from sdd.knowledge.phrases import Phrase
 from sdd.model.finding import Finding, excerpt
 from sdd.read.document import Block, Document, parse
 
 _BOLD_LINE = re.compile(r"\*\*[^*]++\*\*:?")
-_TODOS = re.compile(r"\b(?:folded|reviewed) todos|todos (?:incorp|revis)")
+_TODOS = Phrase("{todos_heading}")
 
 
 class Decision(NamedTuple):
@@ -103,9 +105,9 @@ class _Reader:
         )
         label = label_of(text)
         if label and self.declares(block, label):
-            (self.sure if label.separated and not owner else self.mentions).append(
-                self.decision(block, label, exempt)
-            )
+            # Under discretion, an ID that is declared elsewhere only points to that decision.
+            is_sure = label.separated and not owner and not delegated
+            (self.sure if is_sure else self.mentions).append(self.decision(block, label, exempt))
             owner = owner or block.line
             if block.kind == "heading":
                 self.headings[block.text] = block.line
@@ -160,9 +162,8 @@ class _Reader:
         for line, problem in document.problems:
             if line >= document.body_line:
                 self.unreadable(line, problem, rules.MEND_MARKDOWN)
-        for number, text in enumerate(self.context.lines, 1):
-            if text.startswith("<<<<<<< "):
-                self.unreadable(number, "it holds an unresolved merge conflict", "Finish the merge.")
+        if line := merge_marker_line(document.text):
+            self.unreadable(line, rules.IN_CONFLICT, rules.FINISH_MERGE)
         if not (tags or self.section or self.context.decisions):
             self.unreadable(1, "there is no <decisions> block or Decisions heading")
 

@@ -7,16 +7,24 @@ from typing import NamedTuple
 
 from sdd.decisions import rules
 from sdd.decisions.blocks import says_nothing
-from sdd.decisions.citations import citations
 from sdd.decisions.context import Context
-from sdd.decisions.phrases import BUILDS, REFUSES, REMARK, STILL_DEFERRED, plain
 from sdd.decisions.plans import Sentence
-from sdd.model.finding import Finding, excerpt
+from sdd.knowledge.phrases import IN_NEXT_RELEASE, NEXT_RELEASE, Phrase, plain, words_for
+from sdd.model.finding import Finding, Rule, excerpt
 from sdd.read.terms import terms
 
-_FILLER = frozenset(
-    terms("add build implement create new support feature full simple basic adicionar criar implementar")
-)
+_FILLER = frozenset(terms(" ".join(words_for("build_filler").phrases)))
+# Only an order builds. "Phase 12 adds webhooks" describes work that is done elsewhere.
+_BUILDS = Phrase(r"(?:^\W{0,4}(?:\d{1,3}[.)] )?|[,—–] |{also} ){build}(?= )")
+_REFUSES = Phrase("{not}|{none}|{instead}|{out}|{keep_from}")
+_STILL_DEFERRED = Phrase("{still_deferred}|{out}", NEXT_RELEASE)
+# In a deferred idea, what follows one of these says when or why, not what.
+_REMARK = Phrase(r" [—–-] |[:;(]|\.(?: |$)", ",? " + IN_NEXT_RELEASE, r",? {in} v\d", ",? {remark}")
+_AND = Phrase(",? {and} |, | ?/ ")
+_CLAUSE_END = Phrase("[;:]| {but} ")
+_THAT = Phrase(" {that} ")
+_TASK_TITLE = Phrase(r"\W?(?:{units.task}|{step}|t-?\d)")
+_ARTICLE = Phrase("(?:{the}|{a}) ")
 
 
 class Idea(NamedTuple):
@@ -33,7 +41,7 @@ def built(contexts: list[Context], plan: list[Sentence]) -> Iterator[Finding]:
         for decision in decisions
         if not decision.exempt
         for clause in re.split(r"[.;] ", plain(decision.detail))
-        if not REFUSES.search(clause) and not STILL_DEFERRED.search(clause)
+        if not _REFUSES.search(clause) and not _STILL_DEFERRED.search(clause)
     ]
     ideas = [i for context in contexts for i in _ideas(context) if not any(i.stems <= w for w in wanted)]
     put_off = [decision for decision in decisions if decision.exempt == "deferred"]
@@ -41,17 +49,30 @@ def built(contexts: list[Context], plan: list[Sentence]) -> Iterator[Finding]:
         if sentence.place != "task":
             continue
         text = plain(sentence.text)
-        if STILL_DEFERRED.search(text) or REFUSES.search(plain(sentence.lead)[-60:]):
+        if _STILL_DEFERRED.search(text) or _REFUSES.search(plain(sentence.lead)[-60:]):
             continue
-        found = {idea.place: idea.text for thing in _things(text) for idea in ideas if _is(thing, idea)}
-        found |= {idea.place: idea.text for idea in ideas if _is_named(text, idea)}
-        for cited in citations(sentence.text) if put_off else ():
-            before = plain(sentence.text[max(0, cited.start - 80) : cited.start]) + " "
-            if not cited.owner and BUILDS.search(before) and not REFUSES.search(before):
-                found |= {f"{d.path}:{d.line}": f"{d.id} {d.text}" for d in put_off if cited.names(d.id)}
-        for place, idea_text in found.items():
-            message = f"this task builds {excerpt(idea_text, 60)}, which {place} defers"
-            yield rules.DEFERRED_BUILT.at(sentence.path, sentence.line, message)
+        things = list(_things(text))
+        for idea in ideas:
+            shared = max((_shared(thing, idea) for thing in things), default=0)
+            if shared == len(idea.stems) or _is_named(text, idea):
+                yield _finding(rules.DEFERRED_BUILT, "builds", sentence, idea)
+            elif len(idea.stems) > 3 and shared >= 0.75 * len(idea.stems):
+                yield _finding(rules.IN_DOUBT, "may build", sentence, idea)
+        for cited in sentence.cites if put_off else ():
+            before = _CLAUSE_END.split(plain(sentence.text[max(0, cited.start - 80) : cited.start]))[-1] + " "
+            if cited.owner or not _BUILDS.search(before) or _REFUSES.search(before):
+                continue
+            for decision in put_off:
+                if cited.names(decision.id):
+                    idea = Idea(
+                        frozenset(), f"{decision.id} {decision.text}", f"{decision.path}:{decision.line}"
+                    )
+                    yield _finding(rules.DEFERRED_BUILT, "builds", sentence, idea)
+
+
+def _finding(rule: Rule, verb: str, sentence: Sentence, idea: Idea) -> Finding:
+    message = f"this task {verb} {excerpt(idea.text, 60)}, which {idea.place} defers"
+    return rule.at(sentence.path, sentence.line, message)
 
 
 def _ideas(context: Context) -> Iterator[Idea]:
@@ -63,9 +84,9 @@ def _ideas(context: Context) -> Iterator[Idea]:
             continue
         text = html.unescape(block.cells[0] if block.cells else block.text)
         bold = re.match(r"\*\*([^*]{1,300})\*\*", text)
-        name = REMARK.split(plain(bold[1] if bold else text[:400]))[0]
+        name = _REMARK.split(plain(bold[1] if bold else text[:400]))[0]
         # "Search and filtering" is two ideas; in a longer phrase, "and" may join anything.
-        parts = re.split(r",? (?:and|or|e|ou) |, | ?/ ", name)
+        parts = _AND.split(name)
         for part in {name, *parts} if len(name.split()) <= 2 * len(parts) + 1 else {name}:
             if stems := frozenset(terms(part)) - _FILLER:
                 yield Idea(stems, text, f"{context.path}:{block.line}")
@@ -73,25 +94,24 @@ def _ideas(context: Context) -> Iterator[Idea]:
 
 def _things(text: str) -> Iterator[list[str]]:
     """The stems of each thing that a sentence says to build."""
-    for clause in re.split(r"[;:]| but | mas ", text[:4000]):
-        refusal = REFUSES.search(clause)
+    for clause in _CLAUSE_END.split(text[:4000]):
+        refusal = _REFUSES.search(clause)
         wanted = clause[: refusal.start()] if refusal else clause
-        for verb in BUILDS.finditer(wanted):
+        for verb in _BUILDS.all_in(wanted):
             said = re.sub(r"(?<!\S)(?:[^\s/_]*+[/_]\S*+|\S+\.\w{1,4}\b)", " ", wanted[verb.end() :][:160])
-            said = re.split(r" (?:that|which|so|because|que|porque) ", said)[0]
-            for thing in (said, *re.split(r",| and | e | plus ", said)[1:3]):
+            said = _THAT.split(said)[0]
+            for thing in (said, *_AND.split(said)[1:3]):
                 yield [stem for stem in terms(thing) if stem not in _FILLER]
 
 
 def _is_named(text: str, idea: Idea) -> bool:
     """The idea is all that the sentence says, as in a task's title."""
-    title = text.rpartition(":")[2] if re.match(r"\W?(?:task|tarefa|t-?\d)", text) else text
-    is_remark = len(text) > 200 or REFUSES.search(text) or re.match(r"(?:the|an?|os?|as|uma?) ", text)
+    title = text.rpartition(":")[2] if _TASK_TITLE.match(text) else text
+    is_remark = len(text) > 200 or _REFUSES.search(text) or _ARTICLE.match(text)
     return not is_remark and set(terms(title)) - _FILLER == idea.stems
 
 
-def _is(thing: list[str], idea: Idea) -> bool:
-    """The idea's words open the thing. The shorter the idea, the less else may come between."""
+def _shared(thing: list[str], idea: Idea) -> int:
+    """How many of the idea's words open the thing. The shorter the idea, the less else may come between."""
     size = len(idea.stems)
-    shared = len(idea.stems.intersection(thing[: size + min(size - 1, 2)]))
-    return shared == size or (size > 3 and shared >= 0.75 * size)
+    return len(idea.stems.intersection(thing[: size + min(size - 1, 2)]))

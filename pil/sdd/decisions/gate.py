@@ -4,38 +4,24 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
-from sdd.core.errors import SddError
-from sdd.core.text import natural_key, one_line
+from sdd.core.text import one_line
 from sdd.decisions import rules
-from sdd.decisions.citations import Citation, citations, key
-from sdd.decisions.context import Context, Decision, read_context
+from sdd.decisions.citations import key
+from sdd.decisions.context import Context, Decision
 from sdd.decisions.deferred import built
-from sdd.decisions.phrases import ANOTHER_FEATURE, ANOTHER_TASK, FINISHES, plain
-from sdd.decisions.plans import Sentence, is_retired, sentences
-from sdd.decisions.wording import Verdict, judge
+from sdd.decisions.papers import Papers, Use
+from sdd.decisions.wording import Verdict, judge, notes_a_gap
 from sdd.index.index import Index
+from sdd.knowledge.phrases import NEXT_RELEASE, Phrase, plain
 from sdd.model.finding import Finding, configured, excerpt
 from sdd.model.source import Feature
-from sdd.read.document import Document, parse
 
 MAX_NAMESAKES = 10  # each decision of one ID is judged against every citation of it
-_MEND = "Save it as UTF-8 text that sdd may read, within limits.file_kb."
-
-
-class Use(NamedTuple):
-    """One citation in a plan."""
-
-    order: int
-    sentence: Sentence
-    cited: Citation
-    following: str
-    line: int
-
-    @property
-    def task(self) -> tuple[str, str]:
-        return self.sentence.path, self.sentence.task
+_ANOTHER_FEATURE = Phrase(NEXT_RELEASE, "{this_phase}")
+_ANOTHER_TASK = Phrase("{here}", r"(?:{units.task}|{step}|{plan}) t?-?\d", r"\bt-?\d")
+_FINISHES = Phrase("{finish}")
 
 
 @dataclass
@@ -53,57 +39,6 @@ class Coverage:
 
     def as_json(self) -> dict[str, Any]:
         return {"passed": self.passed, **vars(self), "findings": [f.as_json() for f in self.findings]}
-
-
-class Papers:
-    """A feature's CONTEXT.md files and live plans, read once."""
-
-    def __init__(self, index: Index, feature: Feature) -> None:
-        self.index, self.feature = index, feature
-        self.damage = [
-            rules.UNREADABLE.at(path, 1, index.skipped[path], _MEND)
-            for path in index.unreadable
-            if path.startswith(f"{feature.path}/") and path.lower().endswith(".md") and _is_gate_input(path)
-        ]
-        self.contexts = [read_context(path, text) for path, text in self._texts("context", "-CONTEXT.md")]
-        documents = {path: parse(text) for path, text in self._texts("tasks", "-PLAN.md")}
-        self.plans: dict[str, Document] = {p: d for p, d in documents.items() if not is_retired(d)}
-        self.sentences = [one for path, plan in self.plans.items() for one in sentences(path, plan)]
-        self.uses = list(self._uses())
-        self.declared = {key(decision.id) for context in self.contexts for decision in context.decisions}
-        self._ranged = [at for at, use in enumerate(self.uses) if use.cited.ranges]
-        self._naming: dict[str, list[int]] = {}
-        for at, use in enumerate(self.uses):
-            for name in use.cited.ids:
-                self._naming.setdefault(name, []).append(at)
-
-    def _texts(self, kind: str, suffix: str) -> Iterator[tuple[str, str]]:
-        paths = (s.path for s in self.feature.sources if s.kind == kind or s.path.endswith(suffix))
-        for path in sorted(paths, key=natural_key):
-            try:
-                yield path, self.index.project.read(path)
-            except SddError as error:
-                self.damage.append(rules.UNREADABLE.at(path, 1, error.message, error.hint))
-
-    def _uses(self) -> Iterator[Use]:
-        found = [list(citations(sentence.text)) for sentence in self.sentences]
-        for at, sentence in enumerate(self.sentences):
-            after = self.sentences[at + 1 : at + 2]
-            goes_on = (
-                after and sentence.place == "task" and after[0][3:5] == sentence[3:5] and not found[at + 1]
-            )
-            line, counted = sentence.line, 0
-            for cited in found[at]:
-                line, counted = line + sentence.text.count("\n", counted, cited.start), cited.start
-                yield Use(at, sentence, cited, after[0].text if goes_on else "", line)
-
-    def uses_of(self, *written: str) -> list[Use]:
-        """The citations of an ID, without those that say that they mean another feature's."""
-        own = (natural_key(self.feature.number), natural_key(self.feature.path.rpartition("/")[2]))
-        found = {at for name in written for at in self._naming.get(key(name), ())}
-        found.update(at for at in self._ranged if any(map(self.uses[at].cited.names, written)))
-        uses = (self.uses[at] for at in sorted(found))
-        return [use for use in uses if not use.cited.owner or natural_key(use.cited.owner) in own]
 
 
 def coverage(index: Index, feature: Feature) -> Coverage:
@@ -133,7 +68,7 @@ def assess(papers: Papers) -> Coverage:
     result.findings += built(papers.contexts, papers.sentences)
     for path, plan in papers.plans.items() if result.decisions else ():
         # What follows an open fence is read as code, and could hide a task that declines a decision.
-        damage = (problem for problem in plan.problems if problem[0] >= plan.body_line)
+        damage = (problem for problem in plan.document.problems if problem[0] >= plan.document.body_line)
         result.findings += (rules.UNREADABLE.at(path, *problem, rules.MEND_MARKDOWN) for problem in damage)
     return result
 
@@ -141,11 +76,6 @@ def assess(papers: Papers) -> Coverage:
 def reading_findings(papers: Papers) -> list[Finding]:
     """What is wrong with the decisions themselves, before any plan."""
     return [*papers.damage, *(f for c in papers.contexts for f in c.findings), *_duplicates(papers.contexts)]
-
-
-def _is_gate_input(path: str) -> bool:
-    name = path.rpartition("/")[2].lower()
-    return name.endswith(("context.md", "plan.md")) or name.startswith("plan-") or "tasks" in name
 
 
 def _duplicates(contexts: list[Context]) -> Iterator[Finding]:
@@ -159,34 +89,32 @@ def _duplicates(contexts: list[Context]) -> Iterator[Finding]:
 
 def _trace(decision: Decision, papers: Papers) -> tuple[dict[str, Any], list[Finding]]:
     uses = [] if decision.exempt else papers.uses_of(decision.id, *_points(decision, papers))
-    judged = [(use, judge(use.sentence, use.cited, use.following, decision.detail)) for use in uses]
-    kept = [use for use, verdict in judged if verdict == "delivers" and use.sentence.place != "aside"]
+    judged = _judged(uses, decision)
+    kept = [use for use, verdict in judged if verdict in ("delivers", "doubtful") and _promises(use)]
+    parts = [use for use, verdict in judged if verdict == "splits" and use.sentence.place == "task"]
     tasks = [use for use in kept if use.sentence.place == "task"]
-    # A sentence counts once, however often it repeats the ID.
-    short = {
-        (use.order, verdict): use
-        for use, verdict in reversed(judged)
-        if verdict != "delivers" and "<option>" not in use.sentence.scope
-    }
-    takers = list({use.order: use for use in tasks}.values()) if short else []
-    finishers = [use for use in takers if FINISHES.search(plain(use.sentence.text))]
-    findings = [_shortfall(decision, short[at], at[1], takers, finishers) for at in sorted(short)]
+    findings = []
+    for use, verdict in judged:
+        if verdict == "doubtful":
+            message = f"this may deliver less than {decision.id}: {_quote(use)}"
+            findings.append(rules.IN_DOUBT.at(use.sentence.path, use.line, message))
+        elif verdict != "delivers":
+            findings.append(
+                _shortfall(decision, use, verdict, tasks + parts if verdict == "splits" else tasks)
+            )
     blocked = any(finding.severity == "error" for finding in findings)
-    if kept and not tasks and not blocked:
-        message = f"{decision.id} is cited here, but in no task's work"
-        findings.append(rules.OUTSIDE_TASK.at(kept[0].sentence.path, kept[0].line, message))
-    elif not (kept or blocked or decision.exempt):
-        message = f"no task cites {decision.id}: {excerpt(decision.text)}"
-        if uses:
-            message += f"; the mention at {uses[0].sentence.path}:{uses[0].line} is outside every task"
-        elif not papers.plans:
-            message += "; the feature has no plan yet"
-        fix = f"Cite {decision.id} in the task that delivers it, or add that task."
-        findings.append(rules.UNCOVERED.at(decision.path, decision.line, message, fix))
+    if not blocked:
+        tasks = tasks or parts
+        if kept and not tasks:
+            message = f"{decision.id} is cited here, but in no task's work"
+            findings.append(rules.OUTSIDE_TASK.at(kept[0].sentence.path, kept[0].line, message))
+        elif not tasks and not decision.exempt:
+            findings.append(_uncovered(decision, uses, papers))
+    status = "covered" if (tasks or kept) and not blocked else "uncovered"
     places = dict.fromkeys((use.sentence.path, use.line) for use in tasks or kept)
     row = {
         "id": decision.id,
-        "status": "exempt" if decision.exempt else "covered" if kept and not blocked else "uncovered",
+        "status": "exempt" if decision.exempt else status,
         "reason": decision.exempt,
         "text": decision.text,
         "path": decision.path,
@@ -196,28 +124,68 @@ def _trace(decision: Decision, papers: Papers) -> tuple[dict[str, Any], list[Fin
     return row, findings
 
 
+def _judged(uses: list[Use], decision: Decision) -> list[tuple[Use, Verdict]]:
+    """A cancelled task and an option on offer say nothing. A sentence counts once for each verdict."""
+    judged: dict[tuple[int, Verdict], Use] = {}
+    for use in uses:
+        if use.sentence.place != "cancelled" and "<option>" not in use.sentence.scope:
+            judged.setdefault((use.order, judge(use, decision.detail)), use)
+    return [(use, verdict) for (_, verdict), use in judged.items()]
+
+
+def _promises(use: Use) -> bool:
+    if use.sentence.place == "outline":
+        return not notes_a_gap(use)
+    return use.sentence.place == "task"
+
+
+def _uncovered(decision: Decision, uses: list[Use], papers: Papers) -> Finding:
+    message = f"no task cites {decision.id}: {excerpt(decision.text)}"
+    cancelled = [use for use in uses if use.sentence.place == "cancelled"]
+    if cancelled:
+        message += f"; the task at {cancelled[0].sentence.path}:{cancelled[0].line} is cancelled or put off"
+    elif uses:
+        message += f"; the mention at {uses[0].sentence.path}:{uses[0].line} is outside every task"
+    elif not papers.plans:
+        message += "; the feature has no plan yet"
+    fix = f"Cite {decision.id} in the task that delivers it, or add that task."
+    return rules.UNCOVERED.at(decision.path, decision.line, message, fix)
+
+
 def _points(decision: Decision, papers: Papers) -> list[str]:
     """Plans cite the second numbered point of D-09 as D-09.2."""
     points = re.findall(r"(?:^| )\(?(\d{1,2})[.)] ", decision.detail)
     return [name for point in points if key(name := f"{decision.id}.{point}") not in papers.declared]
 
 
-def _shortfall(
-    decision: Decision, use: Use, verdict: Verdict, tasks: list[Use], finishers: list[Use]
-) -> Finding:
+def _shortfall(decision: Decision, use: Use, verdict: Verdict, tasks: list[Use]) -> Finding:
     """A blocker, unless the sentence only hands the decision to another task of this feature."""
-    said = plain(f"{use.sentence.text} {use.following}")
-    quote = excerpt(
-        use.sentence.text if use.cited.start < 100 else "…" + use.sentence.text[use.cited.start - 60 :], 160
-    )
-    if not ANOTHER_TASK.search(said) and use.sentence.place != "aside":
-        tasks = [other for other in finishers if other.order > use.order] if verdict == "reduces" else []
-    for other in () if ANOTHER_FEATURE.search(said) else tasks:
-        if other.task != use.task if use.sentence.place == "task" else other.task[0] != use.task[0]:
-            message = f"{decision.id} is left to {other.sentence.path}:{other.line}: {quote}"
-            return rules.HANDED_ON.at(use.sentence.path, use.line, message)
+    path, quote = use.sentence.path, _quote(use)
+    if taker := _taker(use, verdict, tasks):
+        message = f"{decision.id} is left to {taker.sentence.path}:{taker.line}: {quote}"
+        return rules.HANDED_ON.at(path, use.line, message)
     if verdict == "declines":
-        return rules.DECLINED.at(use.sentence.path, use.line, f"the plan declines {decision.id}: {quote}")
-    return rules.REDUCED.at(
-        use.sentence.path, use.line, f"the plan delivers less than {decision.id}: {quote}"
-    )
+        return rules.DECLINED.at(path, use.line, f"the plan declines {decision.id}: {quote}")
+    return rules.REDUCED.at(path, use.line, f"the plan delivers less than {decision.id}: {quote}")
+
+
+def _taker(use: Use, verdict: Verdict, tasks: list[Use]) -> Use | None:
+    """The task that takes up what this sentence leaves. Outside a task, it speaks for its whole plan."""
+    said = plain(f"{_quote(use)} {use.following[:200]}")
+    if _ANOTHER_FEATURE.search(said):
+        return None
+    any_will_do = verdict == "splits" or use.sentence.place == "aside" or _ANOTHER_TASK.search(said)
+    for other in tasks:
+        same_plan = other.sentence.path == use.sentence.path
+        if same_plan and (other.task == use.task or use.sentence.place != "task"):
+            continue
+        if any_will_do:
+            return other
+        if verdict == "reduces" and other.order > use.order and _FINISHES.search(plain(_quote(other))):
+            return other
+    return None
+
+
+def _quote(use: Use) -> str:
+    text, start = use.sentence.text, use.cited.start
+    return excerpt(text if start < 100 else "…" + text[start - 60 : start + 2000], 160)

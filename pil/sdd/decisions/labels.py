@@ -8,18 +8,20 @@ from typing import NamedTuple
 from sdd.core.text import one_line, words
 from sdd.decisions.blocks import DISCRETION
 from sdd.decisions.citations import ID, plain_hyphens
+from sdd.knowledge.phrases import any_of, as_written
 
 TAGS = {
-    "informational": r"informational|informativ[oa]|informacional",
-    "folded": r"folded|incorporad[oa]",
-    "deferred": r"deferred|adiad[oa]",
-    "superseded": r"superseded|substituid[oa]",
+    "informational": any_of("informational"),
+    "folded": any_of("folded"),
+    "deferred": any_of("deferred"),
+    "superseded": any_of("superseded"),
     "discretion": DISCRETION,
 }
 INLINE_LABEL = re.compile(rf"\*\*{ID}(?::\*\*|\*\*:)")
 ODD_LABEL = re.compile(r"[*_]{0,2}(?:D|DEC)(?:[-_#][^\s:*]{1,30}|[ .] ?#?\d{1,3})(?=[*_]{0,2}:)")
 _LABEL = re.compile(
-    r"(?P<opening>[^\w\"“(]{0,8}+_{0,2}+)(?:\d{1,3}[.)] )?(?:(?i:decision|decisão) )?"
+    r"(?P<opening>[^\w\"“(]{0,8}+_{0,2}+)(?:\d{1,3}[.)] )?"
+    rf"(?:{as_written('decision')} )?"
     rf"(?P<id>{ID})(?![*`]{{0,2}}['’]s)"
 )
 _ON_A_LATER_LINE = re.compile(rf"\n(?=[|•· ]{{0,3}}(?:\*\*{ID}|{ID}(?::| ?\|)))")
@@ -66,7 +68,7 @@ class Label(NamedTuple):
         groups += re.findall(r"\[([^\]]{1,80})\]\W{0,3}$", title)
         for piece in (" ".join(words(piece)) for group in groups for piece in re.split(r"[,;:—–]", group)):
             for name, said in TAGS.items():
-                if re.fullmatch(rf"(?:{said})(?: (?:by|to|from|into|por|pel[oa]|para|em) .*)?", piece):
+                if re.fullmatch(rf"(?:{said})(?: {any_of('by')} .*)?", piece):
                     return name
         return ""
 

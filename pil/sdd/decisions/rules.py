@@ -53,6 +53,18 @@ HANDED_ON = Rule(
     "One task leaves a decision unfinished and another takes it up.",
     "Make sure that the other task delivers all of it.",
 )
+IN_DOUBT = Rule(
+    "decision-in-doubt",
+    "warning",
+    "A plan's wording may shrink a decision or build a deferred idea, but does not plainly say so.",
+    "Read the task beside CONTEXT.md. If they differ, mend the task or ask the human.",
+)
+PLAN_COPY = Rule(
+    "plan-copy",
+    "warning",
+    "A file is named as a spare copy of a plan, so it covers nothing.",
+    "Delete the copy, or give it a plan's name of its own.",
+)
 DEFERRED_BUILT = Rule(
     "deferred-built",
     "error",
@@ -121,4 +133,6 @@ NOT_READY = Rule(
 )
 
 RULES = tuple(rule for rule in list(globals().values()) if isinstance(rule, Rule))
+IN_CONFLICT = "it holds an unresolved merge conflict"
+FINISH_MERGE = "Finish the merge."
 MEND_MARKDOWN = "Mend the Markdown at this line."

@@ -9,11 +9,11 @@ from sdd.core.text import one_line
 from sdd.decisions import rules
 from sdd.decisions.blocks import heading_words
 from sdd.decisions.citations import citations, key, plain_hyphens
-from sdd.decisions.gate import Papers
-from sdd.decisions.phrases import NOT_MET, NOT_READY, UNPROVEN, plain
+from sdd.decisions.papers import Papers
 from sdd.decisions.plans import UNNAMED
 from sdd.decisions.wording import judge
 from sdd.graph.roadmap import entry_of
+from sdd.knowledge.phrases import Phrase, as_written, plain, words_for
 from sdd.model.finding import Finding, excerpt
 from sdd.model.ids import cited_ids
 from sdd.read.document import Document, parse
@@ -21,11 +21,16 @@ from sdd.read.terms import terms
 
 Row = dict[str, Any]
 _PROOF = re.compile(r"`[^`]|\]\(|\w/\w|\w\.[a-z]{1,4}\b|\w_\w")
-_VERDICT = frozenset(terms("met pass passed passes ok yes done verified satisfied true atendido passou sim"))
-_NOT_EVIDENCE = re.compile(r"findings|achados|risks?|riscos|pending|pendencias|patterns|padroes")
+_VERDICT = frozenset(terms(" ".join(words_for("met").phrases)))
+_EVIDENCE = Phrase("{evidence_heading}")
+_NOT_EVIDENCE = Phrase("{findings_heading}")
+_VERDICT_HEADING = Phrase("{verdict_heading}")
+_UNPROVEN = Phrase(r"\[todo|{no_evidence}|{not} (?:{be} )?{tested}", r"(?:^|[:|—-] ?){pending} ?(?:$|[.,;|])")
+_NOT_MET = Phrase(r"❌|✗|(?:^|[:|—-] ?){not_met} ?(?:$|[.,;:|(—-])")
+_NOT_READY = Phrase(r"\W{0,8}{not_ready}")
 # Kiro numbers its requirements, and its tasks end in `_Requirements: 1.2, 3.1_`.
-_KIRO_NAME = re.compile(r"(?:Requirement|Requisito) (\d{1,3})\b")
-_KIRO_CITES = re.compile(r"(?:Requirement|Requisito)s?\W{1,4}(\d[\d., -]{0,300})")
+_KIRO_NAME = re.compile(as_written("requirement") + r" (\d{1,3})\b")
+_KIRO_CITES = re.compile(as_written("requirement") + r"\W{1,4}(\d[\d., -]{0,300})")
 
 
 class Item(NamedTuple):
@@ -93,7 +98,7 @@ class Trace:
             [i for i in of.values() if i.id] or list(of.values()) for of in found.values()
         )
         if feature.layout == "gsd" and (entry := entry_of(index, feature)):
-            listed, line = entry.field("requirements", "requisitos")
+            listed, line = entry.field(*words_for("requirement").phrases)
             shared = [path for path in index.sources if path.endswith("REQUIREMENTS.md")]
             texts = {one.ref: one.text.removeprefix(one.ref) for one in index.statements(shared) if one.ref}
             ids = cited_ids(listed.partition("(")[0])
@@ -122,14 +127,12 @@ class Trace:
             found = [s for s in sentences if number.search(" ".join(_KIRO_CITES.findall(s.text)))]
         elif item.id:
             uses = (use for use in self.papers.uses_of(item.id) if use.sentence.place in places)
-            found = [
-                use.sentence for use in uses if judge(use.sentence, use.cited, "", item.text) != "declines"
-            ]
+            found = [use.sentence for use in uses if judge(use, item.text) != "declines"]
         else:
             found = [sentence for sentence in sentences if _restates(sentence.text, item.text)]
         tasks = {(sentence.path, sentence.task): sentence.line for sentence in reversed(found)}
         for path, plan in self.papers.plans.items():  # a GSD plan claims its requirements in frontmatter
-            claims = item.id and _cites(str(plan.front.get("requirements", "")), item.id)
+            claims = item.id and _cites(str(plan.document.front.get("requirements", "")), item.id)
             if claims and all(sentence.path != path for sentence in found):
                 tasks[path, ""] = 1
         rows: list[Row] = [
@@ -149,7 +152,7 @@ class Trace:
             for remark in about
             if _proves(remark.whole, item)
         ]
-        failed = any(NOT_MET.search(plain(remark.whole)) for remark in about)
+        failed = any(_NOT_MET.search(plain(remark.whole)) for remark in about)
         status = "failed" if failed else "evidenced" if evidence else "no_evidence"
         return item._asdict() | {"status": status, "tasks": self._tasks(item), "evidence": evidence}
 
@@ -166,23 +169,25 @@ def _remarks(path: str, review: Document, evidence_only: bool) -> Iterator[Remar
             texts[above] += f": {text}"
     for block, text in zip(review.blocks, texts, strict=True):
         section = heading_words(block.scope[-1]) if block.scope else ""
-        wanted = section.startswith("evid") if evidence_only else not _NOT_EVIDENCE.match(section)
+        wanted = _EVIDENCE.match(section) if evidence_only else not _NOT_EVIDENCE.match(section)
         if wanted and block.kind != "code":
             yield Remark(path, block.line, plain_hyphens(block.text), text)
 
 
 def _not_ready(review: Document) -> int:
     """The line of a verdict against the work, or 0."""
-    verdicts = (b for b in review.blocks if b.scope and heading_words(b.scope[-1]) in ("verdict", "veredito"))
+    verdicts = (
+        b for b in review.blocks if b.scope and _VERDICT_HEADING.fullmatch(heading_words(b.scope[-1]))
+    )
     verdict = next(verdicts, None)
-    return verdict.line if verdict and NOT_READY.match(plain(verdict.text)) else 0
+    return verdict.line if verdict and _NOT_READY.match(plain(verdict.text)) else 0
 
 
 def _proves(text: str, criterion: Item) -> bool:
     """A verdict alone is no evidence: it takes a command, test or file, or words of the reviewer's own."""
     quoted = len(_PROOF.findall(criterion.text)) if _restates(text, criterion.text) else 0
     added = _stems(text) - _stems(f"{criterion.id} {criterion.text}") - _VERDICT
-    return (len(_PROOF.findall(text)) > quoted or len(added) > 2) and not UNPROVEN.search(plain(text))
+    return (len(_PROOF.findall(text)) > quoted or len(added) > 2) and not _UNPROVEN.search(plain(text))
 
 
 def _cites(text: str, written: str) -> bool:

@@ -142,7 +142,7 @@ def _ask_for_check(index: Index, result: Progress, action: str) -> None:
 
 def _trace(index: Index, feature: Feature) -> "Trace":
     # Most runs of `next` need neither its Markdown reader nor its phrases.
-    from sdd.decisions.gate import Papers
+    from sdd.decisions.papers import Papers
     from sdd.decisions.trace import Trace
 
     return Trace(Papers(index, feature))
