@@ -70,6 +70,28 @@ def test_invalid_frontmatter_warns_with_its_line_and_the_rest_is_read(project):
     assert project.files() == before
 
 
+@pytest.mark.parametrize("bullet", ["• ", "•\t", "  ◦ ", "\t•\t", "\uf0b7\t"])
+def test_a_list_pasted_from_a_word_processor_is_a_list(project, bullet):
+    project.write(ADR, f"# Fila\n\n## Decision\n\n{bullet}Use one queue.\n{bullet}Retry each job twice.\n")
+    assert project.said("decision") == ["Use one queue.", "Retry each job twice."]
+
+
+@pytest.mark.parametrize(
+    "section",
+    [
+        "## Decision\n\n!!! note\n\n    Use one queue for all.\n",
+        '!!! note "Decision"\n    Use one queue for all.\n',
+        '## Decision\n\n???+ tip inline ""\n\n    - Use one queue for all.\n\n    ```\n    no\n    ```\n',
+        '=== "Decision"\n\n    !!! info\n\n        Use one queue for all.\n',
+        "## Decision\n\n:::note\nUse one queue for all.\n:::\n",
+        ":::tip[Decision]\n\nUse one queue for all.\n\n:::\n",
+    ],
+)
+def test_an_admonition_holds_prose(project, section):
+    project.write(ADR, f"# Fila\n\nSome history comes first here.\n\n{section}\n## Notes\n\nNone so far.\n")
+    assert project.said("decision") == ["Use one queue for all."]
+
+
 def test_every_kind_of_checkbox_counts(project):
     project.write("docs/x/04-tasks.md", "- [x] Schema\n  - [ ] Backfill\n\n1. [ ] Alerts\n\n+ [~] Runbook\n")
     pack, _ = project.pack("x", "execution")

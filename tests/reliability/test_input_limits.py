@@ -4,8 +4,9 @@ import pytest
 
 from sdd.core.text import fold, normalise
 from sdd.model.ids import MAX_EXPANDED, cited_ids
-from sdd.read.document import MAX_NAME, parse
-from sdd.read.formats import markdown_rules as block_rules
+from sdd.read.document import parse
+from sdd.read.formats import markdown_rules
+from sdd.read.formats.builder import MAX_NAME
 
 PRD = "docs/waitlist/02-prd.md"
 LAUGHS = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12))
@@ -60,7 +61,7 @@ def test_deep_nesting_is_named(toolshed):
     ids=["lines that are reread", "a padded table", "a long list"],
 )
 def test_a_document_too_intricate_to_read_keeps_its_start_and_says_so(text, monkeypatch):
-    monkeypatch.setattr(block_rules, "MAX_TOKENS", 10_000)
+    monkeypatch.setattr(markdown_rules, "MAX_STEPS", 10_000)
     document = parse(f"# Title\n\n{text}")
     assert document.title == "Title"
     assert "too many blocks" in document.problems[0][1]

@@ -1,35 +1,25 @@
-"""A document's lines as block tokens, with each tag first put on a line of its own."""
+"""Markdown's lines, with each tag first put on a line of its own."""
 
 import re
-
-from markdown_it.token import Token
-
-from sdd.core.text import COLOUR
-from sdd.read.formats.markdown_rules import PARSER, State, TooIntricate
 
 _OPENERS = re.compile(r"[ \t]*(<([A-Za-z][\w-]{0,40})(?:[ \t][^<>\n]{0,500})?>)")
 _CLOSER = re.compile(r"</([A-Za-z][\w-]{0,40})>")
 _INLINE_HTML = frozenset(("a", "b", "i", "em", "strong", "code", "kbd", "span", "sub", "sup", "s", "del"))
 
 
-def scan(lines: list[str], first_line: int) -> tuple[list[Token], list[int], int]:
-    """Block tokens, the file's number for each line that their maps count, and the line given up at, or 0."""
+def with_tags_apart(lines: list[str], first_line: int) -> tuple[list[str], list[int]]:
+    """The new lines, and the file's number for each."""
     closed = {name.lower() for line in lines if "</" in line for name in _CLOSER.findall(line)} - _INLINE_HTML
+    if not closed:
+        return lines, list(range(first_line, first_line + len(lines)))
     pieces: list[str] = []
     numbers: list[int] = []
     tidy = _Tidy(closed)
     for number, line in enumerate(lines, first_line):
-        if "\t" in line or "\xa0" in line or "\x1b" in line:  # the last is in text pasted from a terminal
-            line = COLOUR.sub("", line).replace("\xa0", " ").expandtabs(4)
-        for piece in tidy.pieces(line) if closed else (line,):
+        for piece in tidy.pieces(line):
             pieces.append(piece)
             numbers.append(number)
-    state = State(pieces)
-    try:
-        PARSER.block.tokenize(state, 0, state.lineMax)
-    except TooIntricate:
-        return state.tokens, numbers, numbers[min(state.line, len(numbers) - 1)]
-    return state.tokens, numbers, 0
+    return pieces, numbers
 
 
 class _Tidy:

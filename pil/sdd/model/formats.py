@@ -1,0 +1,16 @@
+"""Which format a file is in, by its name."""
+
+from sdd.knowledge import table
+
+MARKDOWN = "markdown"
+_BY_SUFFIX = {suffix: name for name, row in table("formats").items() for suffix in row["suffixes"]}
+SUFFIXES = tuple(_BY_SUFFIX)
+
+
+def is_document(path: str) -> bool:
+    return path.lower().endswith(SUFFIXES)
+
+
+def format_name(path: str) -> str:
+    """A file of any other suffix, such as a client's rule, is read as Markdown."""
+    return _BY_SUFFIX.get(f".{path.rpartition('.')[2].lower()}", MARKDOWN)
