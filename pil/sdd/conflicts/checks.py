@@ -5,23 +5,9 @@ from collections.abc import Iterable, Iterator
 from sdd.conflicts import Conflict, all_conflicts
 from sdd.graph.precedence import PROJECT_WIDE, is_draft
 from sdd.index.index import Index
-from sdd.model.finding import Finding, Rule
+from sdd.model.finding import Finding, report
 from sdd.model.ids import adr_refs
 from sdd.model.source import Feature, Source
-
-CONTRADICTS = Rule(
-    "contradicts-adr",
-    "error",
-    "A Tech Spec or a locked decision contradicts an ADR or a project rule. An error only in a draft spec.",
-    "Follow the ADR, supersede it, or write that the spec deviates from it and why.",
-)
-CITES_SUPERSEDED = Rule(
-    "cites-superseded-adr",
-    "warning",
-    "A Tech Spec cites a superseded ADR and not its successor.",
-    "Cite the ADR that replaced it, and check that the design still fits.",
-)
-RULES = (CONTRADICTS, CITES_SUPERSEDED)
 
 
 def check(index: Index, features: list[Feature]) -> Iterable[Finding]:
@@ -46,12 +32,18 @@ def _contradictions(index: Index, conflict: Conflict, specs: dict[str, Source]) 
     source = index.source_of(rule)
     if source.kind not in PROJECT_WIDE or is_draft(source):
         return
-    said = "rejected" if rule.type == "rejected_option" else "says"
-    fix = f"{CONTRADICTS.fix} If both can hold: `sdd conflicts resolve {conflict.id} --no-conflict`."
+    case = "rejected" if rule.type == "rejected_option" else "says"
     for loser in conflict.losers:
         if spec := specs.get(loser.path):
-            message = f'Contradicts {rule.place}, which {said} "{rule.text}"'
-            finding = CONTRADICTS.at(spec.path, loser.line, message, fix)
+            finding = report(
+                "contradicts-adr",
+                spec.path,
+                loser.line,
+                case,
+                place=rule.place,
+                text=rule.text,
+                id=conflict.id,
+            )
             yield finding if is_draft(spec) else finding.as_warning()
 
 
@@ -60,8 +52,11 @@ def _superseded(index: Index, spec: Source) -> Iterator[Finding]:
     for path in cited:
         successor = index.adrs.successor(path)
         if index.sources[path].state == "superseded" and not (successor and successor.path in cited):
-            message = f"Cites {path}, which is superseded" + (f" by {successor.path}" if successor else "")
-            yield CITES_SUPERSEDED.at(spec.path, _citing_line(index, spec, path), message)
+            line = _citing_line(index, spec, path)
+            if successor:
+                yield report("cites-superseded-adr", spec.path, line, "replaced", adr=path, by=successor.path)
+            else:
+                yield report("cites-superseded-adr", spec.path, line, adr=path)
 
 
 def _citing_line(index: Index, spec: Source, path: str) -> int:
