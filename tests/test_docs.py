@@ -9,8 +9,8 @@ from conftest import REPO
 from sdd.checks.table import RULES
 from sdd.core.schemas import FOLDER, schema
 from sdd.install.clients import CLIENTS
+from sdd.model.kinds import KINDS
 from sdd.read.headings import meaning_of
-from sdd.read.layouts import KINDS
 
 PAGES = [REPO / "README.md", REPO / "AGENTS.md", *sorted(REPO.glob("docs/**/*.md"))]
 

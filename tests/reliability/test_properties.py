@@ -12,7 +12,7 @@ from sdd.core.text import normalise
 from sdd.model import ids
 from sdd.read import hyperlinks as links
 from sdd.read.document import parse
-from sdd.read.reader import rows_for
+from sdd.read.reader import read
 
 PIECES = [
     *["\n", "\n", "\n\n", " ", "  ", "    ", "\t", "\xa0", "\f", "\u2028", "\0", "\\", "`", "**", ":", ". "],
@@ -41,8 +41,8 @@ def read_every_way(text):
     lines = text.count("\n") + 1
     assert all(1 <= block.line <= block.end <= lines for block in parse(text).blocks)
     for path, kind in KINDS.items():
-        _, learnings, _, _ = rows_for(path, kind, text, "")
-        assert all(1 <= row[2] <= lines for row in learnings)
+        reading = read(path, kind, text)
+        assert all(1 <= record.line <= lines for record in (*reading.statements, *reading.links))
     assert all(name[0].isupper() and ids.id_key(name) for name in ids.cited_ids(text))
     assert all(path in text for path in ids.named_paths(text))
     assert all(ids.adr_refs(text))

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 from sdd.checks.outline import locate, outline
 from sdd.index.index import Index
+from sdd.model.feature import Feature
 from sdd.model.finding import Finding, Term, Value, report
-from sdd.model.source import Feature, Source
+from sdd.model.link import BETWEEN_RECORDS, Link
+from sdd.model.source import Source
 from sdd.read.document import Block, parse
-from sdd.read.relations import RELATIONS
 
 _LANGUAGE_TAG = re.compile(r"([-_.])([a-z]{2}(?:[-_](?:[A-Za-z]{2}|Han[st]))?)\.md$")
 _ENDS_OF_NAMES = ("js", "ts", "py", "rs", "io", "ai", "sh")  # as in Node.js
@@ -27,18 +28,18 @@ def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
         if adr.state == "approved":
             for heading in unfilled(index.project.read(adr.path)):
                 yield report("adr-unfilled", adr.path, heading.line, heading=heading.text)
-        for link in RELATIONS:
-            for reference, line in adr.facts.get(link, ()):
-                if not index.adrs.resolve(reference, adr.path):
-                    yield _broken_link(index, adr, line, link, reference)
+        for relation in BETWEEN_RECORDS:
+            for link in index.links(adr, relation):
+                if not index.adrs.resolve(link.target, adr.path):
+                    yield _broken_link(index, link)
 
 
-def _broken_link(index: Index, adr: Source, line: int, relation: str, reference: str) -> Finding:
-    renamed = index.adrs.resolve(index.adrs.number(reference).lstrip("0"), adr.path)
-    values: dict[str, Value] = {"relation": Term(relation), "reference": reference}
+def _broken_link(index: Index, link: Link) -> Finding:
+    renamed = index.adrs.resolve(index.adrs.number(link.target).lstrip("0"), link.path)
+    values: dict[str, Value] = {"relation": Term(link.relation), "reference": link.target}
     if len(renamed) == 1:
-        return report("adr-link-broken", adr.path, line, "renamed", renamed=renamed[0].path, **values)
-    return report("adr-link-broken", adr.path, line, **values)
+        return report("adr-link-broken", link.path, link.line, "renamed", renamed=renamed[0].path, **values)
+    return report("adr-link-broken", link.path, link.line, **values)
 
 
 def unfilled(text: str) -> list[Block]:

@@ -13,9 +13,9 @@ from sdd.core.text import words
 from sdd.graph.steps import Step, steps
 from sdd.graph.tasks import tasks_named, tasks_of
 from sdd.index.index import Index
+from sdd.model.feature import Feature
 from sdd.model.finding import Finding, report
 from sdd.model.ids import id_key, leading_id
-from sdd.model.source import Feature
 from sdd.read.document import Block, Document, parse
 
 _SLOT = re.compile(r"\[TODO\b[^\]\n]{0,80}\]?|(?:^|:\*{0,2} )(?:TBD|TODO)\.?$")

@@ -10,8 +10,8 @@ from sdd.core.config import CONFIG_FILE
 from sdd.core.templates import OVERRIDES
 from sdd.index.index import Index
 from sdd.model.adrs import Adrs
+from sdd.model.feature import MAP_FILE, Feature
 from sdd.model.finding import Finding
-from sdd.model.source import MAP_FILE, Feature
 
 _NUMBER = re.compile(r"(?<![\w/])0*+(\d{1,5})\b")
 _PATH = re.compile(r"[^\s`'\"(),;:#]+")

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from sdd.core.merge_markers import merge_marker_line
 from sdd.index.index import Index
+from sdd.model.feature import MAP_FILE, Feature
 from sdd.model.finding import Finding, report
-from sdd.model.source import MAP_FILE, Feature, Source
+from sdd.model.source import Source
 
 _NOT_DOCUMENTS = ("manifest", "events", "archived")  # other tools' files, and originals that are never edited
 
@@ -31,5 +32,5 @@ def unread(index: Index, features: list[Feature]) -> Iterator[Finding]:
             yield report("source-unreadable", path, 1, cause=index.skipped[path])
     for source in index.sources.values():
         if source.feature in chosen and source.kind != "map":
-            for line, message in source.facts.get("problems", ()):
+            for line, message in source.problems:
                 yield report("source-malformed", source.path, line, cause=message)

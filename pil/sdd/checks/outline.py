@@ -8,8 +8,8 @@ from typing import NamedTuple
 from sdd.core.project import Project
 from sdd.core.templates import render, words_of
 from sdd.core.text import one_line, words
+from sdd.model.feature import Feature
 from sdd.model.ids import leading_id
-from sdd.model.source import Feature
 from sdd.read.document import Block, Document, parse
 from sdd.read.headings import meaning_of
 

@@ -11,8 +11,8 @@ from sdd.core import ledger
 from sdd.core.config import CONFIG_FILE
 from sdd.core.templates import OVERRIDES
 from sdd.index.index import Index
+from sdd.model.feature import Feature
 from sdd.model.finding import Finding, configured, report
-from sdd.model.source import Feature
 
 
 @dataclass

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from sdd.graph.steps import Step, before, command_for, steps, unapproved_before
 from sdd.graph.tasks import tasks_of
 from sdd.index.index import Index
+from sdd.model.feature import MAP_FILE, Feature
 from sdd.model.finding import Finding, report
-from sdd.model.source import MAP_FILE, Feature
 from sdd.model.stages import STAGES
 
 

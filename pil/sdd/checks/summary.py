@@ -11,8 +11,8 @@ from sdd.core.text import one_line
 from sdd.graph.labels import label_of
 from sdd.index.index import Index
 from sdd.learnings.answers import reasons
+from sdd.model.feature import Feature
 from sdd.model.finding import Finding
-from sdd.model.source import Feature
 from sdd.model.stages import CHECKPOINTS
 
 LIMIT = 10  # rows in a section

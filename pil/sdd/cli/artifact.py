@@ -9,7 +9,7 @@ from sdd.core.errors import NEEDS_HUMAN, SddError
 from sdd.core.templates import render
 from sdd.graph.steps import Step, command_for
 from sdd.learnings.learn import learn
-from sdd.model.source import Feature
+from sdd.model.feature import Feature
 from sdd.packs.build import Request
 from sdd.workflow import saving
 from sdd.workflow.progress import progress

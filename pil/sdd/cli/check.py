@@ -13,7 +13,7 @@ from sdd.core.errors import FAILED, SddError
 from sdd.core.git import changed_since, fork_point, git_line
 from sdd.core.templates import words_for
 from sdd.core.text import one_line
-from sdd.model.source import Feature
+from sdd.model.feature import Feature
 
 FEW_UNREAD = 5
 

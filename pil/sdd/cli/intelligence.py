@@ -32,7 +32,7 @@ def status(run: Run) -> None:
     index = run.open_index(rehash=True)
     data = {
         "features": [
-            {"name": f.name, "slug": f.slug, "path": f.path, "layout": f.layout} for f in index.features
+            {"name": f.name, "slug": f.slug, "path": f.path, "layout": f.kit.name} for f in index.features
         ],
         "sources": dict(Counter(source.kind for source in index.sources.values()).most_common()),
         "learnings": learning.status_counts(index),
@@ -45,7 +45,7 @@ def status(run: Run) -> None:
 def _warn(index: Index) -> list[str]:
     warnings = list(index.unreadable.values())
     for source in index.sources.values():
-        warnings += [f"{source.path}:{line}: {problem}" for line, problem in source.facts.get("problems", ())]
+        warnings += [f"{source.path}:{line}: {problem}" for line, problem in source.problems]
     if all(source.kind in ("config", "manifest") for source in index.sources.values()):
         warnings.append(f"No documents were found. {NOTHING_FOUND}")
     warn(warnings, "--json")

@@ -21,7 +21,7 @@ from sdd.model.stages import STAGES, stage_named
 
 if TYPE_CHECKING:
     from sdd.index.index import Index
-    from sdd.model.source import Feature
+    from sdd.model.feature import Feature
 
 STDIN = "Standard input"
 MOST_WARNINGS = 10

@@ -34,7 +34,7 @@ def init(run: Run, language: str | None) -> None:
         "config": CONFIG_FILE,
         "created": created,
         "language": language if created and language else configured,
-        "features": dict(Counter(feature.layout for feature in run.index.features)),
+        "features": dict(Counter(feature.kit.name for feature in run.index.features)),
         "adrs": len(run.index.adrs.all),
     }
     run.emit(data, render(run.project, "workflow/init.md.j2", **data))

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator
 
 from sdd.conflicts import Conflict, all_conflicts
-from sdd.graph.precedence import PROJECT_WIDE, is_draft
+from sdd.graph.precedence import is_draft
 from sdd.index.index import Index
+from sdd.model.feature import Feature
 from sdd.model.finding import Finding, report
 from sdd.model.ids import adr_refs
-from sdd.model.source import Feature, Source
+from sdd.model.source import Source
 
 
 def check(index: Index, features: list[Feature]) -> Iterable[Finding]:
@@ -30,7 +31,7 @@ def _contradictions(index: Index, conflict: Conflict, specs: dict[str, Source]) 
     if not rule or conflict.kind == "declared":
         return
     source = index.source_of(rule)
-    if source.kind not in PROJECT_WIDE or is_draft(source):
+    if not source.traits.project_wide or is_draft(source):
         return
     case = "rejected" if rule.type == "rejected_option" else "says"
     for loser in conflict.losers:

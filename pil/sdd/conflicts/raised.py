@@ -11,7 +11,6 @@ from sdd.graph.precedence import NO_AUTHORITY, standing
 from sdd.graph.scope import Scopes
 from sdd.index.index import Index
 from sdd.model.statement import Statement
-from sdd.read.terms import terms
 
 RULING = "ruling"
 REPORTS = "conflicts"
@@ -72,7 +71,7 @@ def raised(index: Index) -> tuple[list[Clash], dict[frozenset[str], Ruling]]:
 
 def _statements(index: Index, side: dict[str, Any]) -> list[Statement]:
     """A recorded statement, then its copies. If it has left its file, the strongest copy stands for it."""
-    counts = index.frequency(terms(str(side.get("text", ""))))
+    counts = index.frequency(index.stems(str(side.get("text", ""))))
     rarest = sorted((stem for stem in counts if counts[stem]), key=counts.__getitem__)[:1]
     elsewhere = [each for each, _ in index.matching(rarest, index.count) if each.path != side["path"]]
     here = [each for each in index.statements(paths=[side["path"]]) if statement_hash(each) == side["sha256"]]

@@ -4,9 +4,10 @@ from sdd.conflicts.model import Clash, Conflict, statement_hash
 from sdd.conflicts.raised import Ruling
 from sdd.core.templates import words_for
 from sdd.graph.labels import label_of
-from sdd.graph.precedence import STEPS, is_draft, standing
+from sdd.graph.precedence import is_draft, standing
 from sdd.graph.scope import Scopes
 from sdd.index.index import Index
+from sdd.model.kinds import KINDS
 from sdd.model.source import Source
 from sdd.model.statement import Statement
 
@@ -65,4 +66,4 @@ def _winner(index: Index, clash: Clash, ruling: Ruling | None) -> tuple[Statemen
 
 def _may_deviate(source: Source) -> bool:
     """A human approved it, or locked it, with the deviation written in it."""
-    return source.kind in STEPS[1] and not is_draft(source)
+    return source.traits.authority == KINDS["techspec"].authority and not is_draft(source)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sdd.core.text import fold
 from sdd.knowledge import table, tables
 from sdd.knowledge.words import ENGLISH, Words, languages
-from sdd.read.terms import stem
+from sdd.model.identity import frozen_stem as stem
 
 # The lists that make up a concept, besides its own under [conflicts].
 _SHARED = {

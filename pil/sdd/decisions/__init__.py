@@ -11,8 +11,8 @@ from sdd.decisions.rules import RULES
 from sdd.decisions.spec import spec_of
 from sdd.decisions.trace import Trace
 from sdd.index.index import Index
+from sdd.model.feature import Feature
 from sdd.model.finding import Finding
-from sdd.model.source import Feature
 
 __all__ = ["RULES", "Coverage", "check", "coverage"]
 
@@ -37,7 +37,7 @@ def _is_finished(feature: Feature) -> bool:
 
 def _findings(index: Index, feature: Feature) -> Iterator[Finding]:
     own = feature.is_own
-    if not own and feature.layout != "gsd" and not feature.of_kind("context"):
+    if not own and not feature.kit.plan_optional and not feature.of_kind("context"):
         return  # these kits tie tasks to stories, not to requirement IDs; `sdd trace` still shows them
     papers = Papers(index, feature)
     yield from assess(papers).findings if feature.of_kind("tasks") else reading_findings(papers)

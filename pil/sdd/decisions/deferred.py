@@ -11,7 +11,7 @@ from sdd.decisions.context import Context
 from sdd.decisions.plans import Sentence
 from sdd.knowledge.phrases import IN_NEXT_RELEASE, NEXT_RELEASE, Phrase, plain, words_for
 from sdd.model.finding import Finding, Rule, excerpt
-from sdd.read.terms import terms
+from sdd.model.identity import frozen_stems as terms
 
 _FILLER = frozenset(terms(" ".join(words_for("build_filler").phrases)))
 # Only an order builds. "Phase 12 adds webhooks" describes work that is done elsewhere.

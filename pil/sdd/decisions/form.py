@@ -15,11 +15,11 @@ from sdd.decisions import rules
 from sdd.decisions.context import Context
 from sdd.decisions.spec import Spec
 from sdd.index.index import Index
+from sdd.model.feature import Feature
 from sdd.model.finding import Finding, excerpt
+from sdd.model.identity import frozen_stems as terms
 from sdd.model.ids import adr_refs
-from sdd.model.source import Feature
 from sdd.read.document import Block
-from sdd.read.terms import terms
 
 _PATH = re.compile(
     r"`([^`\n]{1,400})`|\]\(<?([^()<>\n]{1,400}?)>?\)|(?<![^\s*(@])((?:[\w.-]{1,100}+[/\\]){0,20}+[\w.-]{1,100}+)"

@@ -15,8 +15,8 @@ from sdd.decisions.papers import Papers, Use
 from sdd.decisions.wording import Verdict, judge, notes_a_gap
 from sdd.index.index import Index
 from sdd.knowledge.phrases import NEXT_RELEASE, Phrase, plain
+from sdd.model.feature import Feature
 from sdd.model.finding import Finding, configured, excerpt
-from sdd.model.source import Feature
 
 MAX_NAMESAKES = 10  # each decision of one ID is judged against every citation of it
 _ANOTHER_FEATURE = Phrase(NEXT_RELEASE, "{this_phase}")

@@ -15,8 +15,8 @@ from sdd.decisions.context import Context, read_context
 from sdd.decisions.plans import Plan, Sentence, read_plan
 from sdd.index.index import Index
 from sdd.knowledge.phrases import Phrase, plain
+from sdd.model.feature import Feature
 from sdd.model.finding import Finding
-from sdd.model.source import Feature
 
 _MEND = "Save it as UTF-8 text that sdd may read, within limits.file_kb."
 _CONTEXT_WORD = Phrase("{context}")

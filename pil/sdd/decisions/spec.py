@@ -7,7 +7,7 @@ from sdd.core.text import fold, one_line
 from sdd.decisions.blocks import heading_words
 from sdd.decisions.citations import ID
 from sdd.index.index import Index
-from sdd.model.source import Feature
+from sdd.model.feature import Feature
 from sdd.read.document import Block, parse
 
 # A UI-SPEC or an AI-SPEC is a design contract; it locks no requirements.

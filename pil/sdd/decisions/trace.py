@@ -15,9 +15,9 @@ from sdd.decisions.wording import judge
 from sdd.graph.roadmap import entry_of
 from sdd.knowledge.phrases import Phrase, as_written, plain, words_for
 from sdd.model.finding import Finding, excerpt
+from sdd.model.identity import frozen_stems as terms
 from sdd.model.ids import cited_ids
 from sdd.read.document import Document, parse
-from sdd.read.terms import terms
 
 Row = dict[str, Any]
 _PROOF = re.compile(r"`[^`]|\]\(|\w/\w|\w\.[a-z]{1,4}\b|\w_\w")
@@ -84,12 +84,12 @@ class Trace:
         found: dict[str, dict[str, Item]] = {"requirement": {}, "criterion": {}}
         numbers = {
             (path, block.line): named[0]
-            for path in (paths if feature.layout == "kiro" else ())
+            for path in (paths if feature.kit.numbers_requirements else ())
             for block in parse(index.project.read(path)).blocks
             if block.kind == "heading" and (named := _KIRO_NAME.match(block.text))
         }
         for one in index.statements(paths, found):
-            if not one.extra.get("guessed"):
+            if not one.guessed:
                 ref = one.ref or numbers.get((one.path, one.line), "")
                 text = one.text.removeprefix(ref).lstrip(":—–-. ")
                 found[one.type].setdefault(key(ref) or one.id, Item(ref, text, one.path, one.line))
@@ -97,7 +97,7 @@ class Trace:
         requirements, criteria = (
             [i for i in of.values() if i.id] or list(of.values()) for of in found.values()
         )
-        if feature.layout == "gsd" and (entry := entry_of(index, feature)):
+        if feature.kit.roadmap and (entry := entry_of(index, feature)):
             listed, line = entry.field(*words_for("requirement").phrases)
             shared = [path for path in index.sources if path.endswith("REQUIREMENTS.md")]
             texts = {one.ref: one.text.removeprefix(one.ref) for one in index.statements(shared) if one.ref}

@@ -10,7 +10,7 @@ from typing import Literal
 
 from sdd.decisions.papers import Use
 from sdd.knowledge.phrases import IN_NEXT_RELEASE, NEXT_RELEASE, Phrase, plain
-from sdd.read.terms import terms
+from sdd.model.identity import frozen_stems as terms
 
 # "splits" delivers a part, which is enough if another task cites the decision too.
 Verdict = Literal["delivers", "doubtful", "declines", "reduces", "splits"]

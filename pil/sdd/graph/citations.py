@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from sdd.index.index import Index
+from sdd.model.feature import Feature
 from sdd.model.ids import adr_refs
-from sdd.model.source import Feature, Source
+from sdd.model.source import Source
 
 DECAY = 0.8  # what is left of a feature's vote after each nearer feature that cites an ADR
 UNDATED = 0.5  # the same, for a feature whose place in time is unknown
@@ -83,7 +84,7 @@ class Citations:
         return _tally(ballots, FAINT**4)
 
     def _cited(self, sources: Iterable[Source]) -> set[str]:
-        return {self.heirs[path] for s in sources if "cites" in s.facts for path in self._adrs.cited_by(s)}
+        return {self.heirs[path] for s in sources for path in self._adrs.cited_by(s)}
 
 
 def _tally(ballots: list[Ballot], blank: float = 0) -> Votes:

@@ -2,22 +2,19 @@
 
 import os
 import posixpath
-import re
 from collections.abc import Iterable
 
 from sdd.core.ledger import entries
 from sdd.core.text import fold
 from sdd.graph.history import vanished
 from sdd.index.index import Index
+from sdd.kits import archives
+from sdd.knowledge.words import Words
 from sdd.model.statement import Statement
 
 LEDGER_KIND = "confirm"
-_ARCHIVES = frozenset(("archive", "milestones"))
 # A statement that reports the removal is not outdated by it.
-_REMOVAL = re.compile(
-    r"\b(?:delet(?:e|ed|ing)|remov(?:e|ed|ing|al)|renam(?:e|ed|ing)|moved|dropped|no longer|formerly"
-    r"|(?:apagad|removid|excluid|renomead|movid|deletad)[oa]s?|remover|apagar|excluir|renomear)\b"
-)
+_REMOVAL = Words("wording.removal")
 
 
 def outdated(index: Index, learnings: Iterable[Statement]) -> dict[str, str]:
@@ -42,7 +39,7 @@ def describe(gone: dict[str, str]) -> str:
 
 def vanished_references(index: Index, learning: Statement) -> dict[str, str]:
     """The files that it cites and that are gone, each with its new name or ""."""
-    named = learning.extra.get("paths")
+    named = learning.paths
     if not named or not (history := vanished(index)):
         return {}
     gone = {}
@@ -54,13 +51,13 @@ def vanished_references(index: Index, learning: Statement) -> dict[str, str]:
         if not old or any(os.path.lexists(index.project.root / reading) for reading in readings):
             continue
         new = history[old]
-        archived = _ARCHIVES & set(new.split("/")) - set(old.split("/"))  # put away, not made untrue
+        archived = archives() & set(new.split("/")) - set(old.split("/"))  # put away, not made untrue
         if not archived and new not in named:
             gone[old] = new
     return gone if gone and not _reports_removal(learning, named) else {}
 
 
-def _reports_removal(learning: Statement, named: list[str]) -> bool:
+def _reports_removal(learning: Statement, named: tuple[str, ...]) -> bool:
     """A word for removing stands right beside a path, as in "deleted `a.py`" or "`a.py` foi removido"."""
     text = fold(learning.text)
     for path in map(fold, named):

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from sdd.graph.citations import Citations, Votes
 from sdd.index.index import Index
 from sdd.index.similarity import Corpus, Text, heaviest, stem_counts, weigh
-from sdd.model.source import Feature, Source
+from sdd.model.feature import Feature
+from sdd.model.source import Source
 from sdd.model.stages import ORDER
-from sdd.read.terms import terms
 
 Scores = dict[str, float]  # by path
 
@@ -53,7 +53,7 @@ def rank(index: Index, feature: Feature | None, stage: str, text: str = "") -> R
     written = [
         s for s in (feature.sources if feature else ()) if ORDER.get(s.stage, len(ORDER)) < ORDER[stage]
     ]
-    query = Counter(terms(text) * ASKED) + stem_counts(index, [Text("", "", written)])[0]
+    query = Counter(index.stems(text) * ASKED) + stem_counts(index, [Text("", "", written)])[0]
     texts = [Text(other.path, other.name, other.sources) for other in index.features]
     features = Corpus(index, "features", texts, without=feature.path if feature else "")
     adrs = Corpus(index, "adrs", [Text(adr.path, "", [adr]) for adr in index.adrs.all])

@@ -2,16 +2,19 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from sdd.core.text import natural_key, one_line, slugify
 from sdd.index.index import Index
-from sdd.model.source import Feature
+from sdd.kits import KITS, Kit
+from sdd.knowledge.words import Words
+from sdd.model.feature import Feature
 from sdd.read.document import Block, parse
 
-_TITLE = re.compile(
-    r"[\W_]{0,8}(?:(?i:phase|fase) (\d{1,4}[A-Za-z]?(?:\.\d{1,3}){0,3})\W{1,4})?([^*\n]{1,200})"
-)
+_PHASE = Words("units.phase")
+_NUMBER = r"\d{1,4}[A-Za-z]?(?:\.\d{1,3}){0,3}"
+_TITLE = re.compile(rf"[\W_]{{0,8}}(?:(?i:{_PHASE.pattern}) ({_NUMBER})\W{{1,4}})?([^*\n]{{1,200}})")
 _FIELD = re.compile(r"^\*{0,2}([^\W\d][\w ]{1,30}?)(?:\*\*:|:\*\*|(?<=\w):)", re.M)
 
 
@@ -41,11 +44,11 @@ def entry_of(index: Index, feature: Feature) -> Entry | None:
         for p in ("ROADMAP.md", "docs/ROADMAP.md")
         if p not in roadmaps and (index.project.root / p).is_file()
     ]
-    home = feature.path.partition(".planning/")[0]
+    above, home, _ = feature.path.partition(f"{feature.kit.home}/")
     listed = None
     for path in sorted(roadmaps, key=lambda path: _distance(path, feature)):
-        # Phase numbers mean nothing outside their own .planning folder.
-        number = feature.number if path.startswith(f"{home}.planning/") else ""
+        # Phase numbers mean nothing outside their own kit's folder.
+        number = feature.number if feature.kit.roadmap and path.startswith(above + home) else ""
         blocks = parse(index.project.read(path)).blocks
         for block in blocks:
             title = _TITLE.match(block.text) if block.kind in ("heading", "item") else None
@@ -74,20 +77,25 @@ def _distance(path: str, feature: Feature) -> tuple[bool, int, str]:
 
 
 def planned_phase(index: Index, name: str) -> Feature | None:
-    """A phase that `.planning/ROADMAP.md` lists, by number or title, and that has no folder yet."""
-    path, typed = ".planning/ROADMAP.md", re.sub(r"(?i)^(?:phase|fase) ?", "", name.strip())
-    for block in parse(index.project.read(path)).blocks if path in index.sources else ():
-        title = _TITLE.match(block.text) if block.kind == "heading" else None
-        if not title or not title[1]:
-            continue
-        whole, dot, part = title[1].partition(".")
-        number, slug = whole.zfill(2) + dot + part, slugify(title[2])
-        is_taken = any(
-            f.layout == "gsd" and natural_key(f.number) == natural_key(number) for f in index.features
-        )
-        is_meant = natural_key(typed) == natural_key(number) or slugify(typed) in (slug, f"{number}-{slug}")
-        if is_meant and not is_taken:
-            return Feature(
-                f".planning/phases/{number}-{slug}", f"{number}-{slug}", title[2].strip(), "gsd", number
-            )
+    """A phase that a kit's roadmap lists, by number or title, and that has no folder yet."""
+    typed = re.sub(f"(?i)^{_PHASE.pattern} ?", "", name.strip())
+    for kit in KITS.values():
+        taken = {natural_key(feature.number) for feature in index.features if feature.kit is kit}
+        for phase in _phases(index, kit):
+            number = natural_key(phase.number)
+            is_meant = natural_key(typed) == number or slugify(typed) in (slugify(phase.name), phase.slug)
+            if is_meant and number not in taken:
+                return phase
     return None
+
+
+def _phases(index: Index, kit: Kit) -> Iterator[Feature]:
+    if kit.roadmap not in index.sources:
+        return
+    for block in parse(index.project.read(kit.roadmap)).blocks:
+        title = _TITLE.match(block.text) if block.kind == "heading" else None
+        if title and title[1]:
+            whole, dot, part = title[1].partition(".")
+            number = whole.zfill(2) + dot + part
+            slug = f"{number}-{slugify(title[2])}"
+            yield Feature(f"{kit.planned_in}/{slug}", slug, title[2].strip(), kit, number)

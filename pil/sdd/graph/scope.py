@@ -7,11 +7,12 @@ from itertools import takewhile
 
 from sdd.core.globs import matches
 from sdd.index.index import Index
+from sdd.kits import homes
 from sdd.model.source import Source
-from sdd.read.layouts import ADR_FOLDERS
+from sdd.read.layouts import is_adr_folder
 
 # Folders that hold documents about the folder above them. So does any whose name begins with a dot.
-_DOCUMENT_FOLDERS = ADR_FOLDERS | {"doc", "docs", "documentation", "memory", "openspec"}
+_DOCUMENT_FOLDERS = {"doc", "docs", "documentation", "memory", *homes()}
 _FOLDER_RULES = ("/AGENTS.MD", "/CLAUDE.MD", "/GEMINI.MD")  # these govern the folder that they lie in
 _WILD = frozenset("*?[")
 
@@ -53,7 +54,7 @@ class Scopes:
             learnings = (
                 self.index.statements(paths=[each.path for each in feature.sources]) if feature else []
             )
-            named = [path for learning in learnings for path in learning.extra.get("paths", ())]
+            named = [path for learning in learnings for path in learning.paths]
             self._named[feature_path] = [feature_path, *named]
         return self._named[feature_path]
 
@@ -64,7 +65,8 @@ class Scopes:
         if source.kind == "adr":
             return (home,) if home in self._packages else ()
         # A glob with no folder, such as `*.py`, holds at any depth.
-        globs = [glob if "/" in glob else f"**/{glob}" for glob in source.facts.get("globs", ())]
+        written = [link.target for link in self.index.links(source, "affects")]
+        globs = [glob if "/" in glob else f"**/{glob}" for glob in written]
         if globs and not {"**/*", "**/**"}.intersection(globs):
             return tuple(posixpath.join(home, glob.lstrip("/")) for glob in globs)
         return (home,) if home else ()
@@ -81,7 +83,11 @@ def _home(path: str) -> str:
     folders = path.split("/")[:-1]
     if path.upper().endswith(_FOLDER_RULES):
         return "/".join(takewhile(lambda name: name[0] != ".", folders))
-    return "/".join(takewhile(lambda name: name[0] != "." and name.lower() not in _DOCUMENT_FOLDERS, folders))
+    return "/".join(takewhile(lambda name: not _holds_documents(name), folders))
+
+
+def _holds_documents(folder: str) -> bool:
+    return folder[0] == "." or folder.lower() in _DOCUMENT_FOLDERS or is_adr_folder(folder)
 
 
 def _meet(one: str, other: str) -> bool:

@@ -6,7 +6,8 @@ from typing import Any, Literal
 from sdd.index.index import Index
 from sdd.index.lookup import name_argument
 from sdd.model.artifacts import artifact_path
-from sdd.model.source import Feature, Source
+from sdd.model.feature import Feature
+from sdd.model.source import Source
 from sdd.model.stages import ORDER, STAGES
 
 SHORT_HASH = 12  # a map names a pack, and the artifacts that a later one stands on, by this much of a hash
@@ -70,7 +71,7 @@ class Step:
 
 def track_or_kit(feature: Feature) -> str:
     """The feature's key in REQUIRED."""
-    return ("quick" if feature.is_quick else "full") if feature.is_own else feature.layout
+    return ("quick" if feature.is_quick else "full") if feature.is_own else feature.kit.name
 
 
 def command_for(index: Index, feature: Feature, verb: str, stage: str) -> str:

@@ -1,46 +1,30 @@
 """A feature's tasks: which are done, and which is ready."""
 
 from collections import defaultdict
-from typing import NamedTuple
 
 from sdd.core.text import natural_key
 from sdd.index.index import Index
+from sdd.model.feature import Feature
 from sdd.model.ids import id_key
-from sdd.model.source import Feature
-from sdd.model.statement import Statement
-
-
-class Task(NamedTuple):
-    id: str
-    title: str
-    path: str
-    line: int
-    end: int
-    done: bool
-    depends: list[str]
-    learning: Statement
+from sdd.model.task import Task
 
 
 def tasks_of(index: Index, feature: Feature) -> list[Task]:
     """In plan order. A task is done when it is ticked or has its summary."""
     order = {source.path: natural_key(source.path) for source in feature.of_kind("tasks")}
-    found = sorted(index.statements(order, ["task"]), key=lambda task: order[task.path])
     records = index.statements([source.path for source in feature.of_kind("execution")], ["evidence"])
     reported = {_key(record.ref) for record in records if record.role == "completed" and record.ref}
     tasks: dict[tuple[str, str], Task] = {}
-    for learning in found:
-        extra = learning.extra
-        done = bool(extra.get("done")) or summary_of(learning.path) in index.sources
-        done = done or _key(learning.ref) in reported
-        task = Task(
-            learning.ref, learning.text, learning.path, learning.line,
-            extra.get("end", learning.line), done, extra.get("depends", []), learning,
-        )  # fmt: skip
+    for task in sorted(index.tasks(order), key=lambda task: order[task.path]):
+        if summary_of(task.path) in index.sources or _key(task.id) in reported:
+            task = task._replace(state="done")
         key = (_key(task.id), "")
-        if key in tasks and tasks[key].path != task.path:  # listed in tasks.md, and detailed in its own file
-            tasks[key] = tasks[key]._replace(done=done or tasks[key].done)
-        else:
-            tasks[(key[0], learning.id) if key in tasks else key] = task
+        if key not in tasks:
+            tasks[key] = task
+        elif tasks[key].path == task.path:  # one ID, used twice
+            tasks[_key(task.id), task.statement.id] = task
+        elif task.done:  # listed in tasks.md, and detailed in its own file
+            tasks[key] = tasks[key]._replace(state="done")
     return _with_finished_groups(list(tasks.values()))
 
 
@@ -56,7 +40,7 @@ def _with_finished_groups(tasks: list[Task]) -> list[Task]:
     parts: dict[str, list[bool]] = defaultdict(list)
     for at, (key, group) in reversed(list(enumerate(_outline(tasks)))):
         if parts[key] and all(parts[key]):
-            tasks[at] = tasks[at]._replace(done=True)
+            tasks[at] = tasks[at]._replace(state="done")
         parts[group].append(tasks[at].done)
     return tasks
 

@@ -11,7 +11,6 @@ from sdd.core.text import digest
 from sdd.graph.history import history
 from sdd.index.index import Index
 from sdd.model.statement import Statement
-from sdd.read.terms import terms
 
 WEIGHTS = {
     "decision": 1.0,
@@ -76,7 +75,9 @@ def _gather(index: Index, paths: list[str], aliases: _Aliases, folders: list[str
         source = index.source_of(learning)
         # A project's rule may be about all of `src/`; a feature that names so wide a folder only mentions it.
         if _binds(index, learning) and (closeness >= 0.5 or not source.feature):
-            via = "affects" if named in source.facts.get("affects", ()) else "named"
+            via = (
+                "affects" if any(link.target == named for link in index.links(source, "affects")) else "named"
+            )
             found.append(Governing(learning, path, via, closeness * WEIGHTS[learning.type]))
         if source.kind == "adr" and closeness > 0.5:
             adrs[source.path].append(_Tie(closeness * TIES["document"], path, "document"))
@@ -122,7 +123,7 @@ def _naming(index: Index, paths: list[str], aliases: _Aliases) -> Iterator[tuple
         return max(ties, default=(0.0, ""))
 
     for learning in index.naming(*paths, exactly=aliases):
-        closeness, path = closest(named := max(learning.extra["paths"], key=closest))
+        closeness, path = closest(named := max(learning.paths, key=closest))
         if closeness:
             yield path, learning, closeness, named
 
@@ -161,8 +162,8 @@ def _closeness(named: str, path: str) -> float:
 
 def _affected(index: Index, paths: list[str]) -> Iterator[tuple[str, str]]:
     for adr in index.adrs.all:
-        for written in adr.facts.get("affects", ()):
-            glob = f"**/{written}" if written.startswith("*.") else written
+        for link in index.links(adr, "affects"):
+            glob = f"**/{link.target}" if link.target.startswith("*.") else link.target
             yield from ((adr.path, p) for p in paths if matches(glob, p) or glob.startswith(p + "/"))
 
 
@@ -183,7 +184,9 @@ def _changed_with(index: Index, paths: list[str], folders: list[str]) -> Iterato
 def _closest(index: Index, documents: list[str], ties: list[_Tie]) -> list[Governing]:
     """The few statements of an ADR or a feature that bear most on the files tied to it."""
     strongest = sorted(set(ties), key=lambda tie: (-tie.strength, tie))
-    words = {tie: set(terms(" ".join(tie.path.rsplit(".", 1)[0].split("/")[-2:]))) for tie in strongest[:20]}
+    words = {
+        tie: set(index.stems(" ".join(tie.path.rsplit(".", 1)[0].split("/")[-2:]))) for tie in strongest[:20]
+    }
     learnings = index.statements(paths=documents, types=list(WEIGHTS)) if documents else []
     stems = [(each, set(each.terms.split())) for each in learnings if _binds(index, each)]
     # A word that most of these statements hold, such as the product's name, picks none of them.

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from sdd.core.text import fold
 from sdd.health.problem import Problem
 from sdd.index.index import Index
-from sdd.model.source import Feature
+from sdd.model.feature import Feature
+from sdd.model.identity import frozen_stems as terms
 from sdd.model.stages import ORDER
 from sdd.model.statement import Statement
 from sdd.read.prose import sentences
-from sdd.read.terms import terms
 
 _DECIDED_IN = ("techspec", "context", "research", "memory")
 _CHOOSES = re.compile(

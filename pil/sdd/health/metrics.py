@@ -8,7 +8,7 @@ from sdd.core.events import read_events
 from sdd.health.recurrence.decided import Decided
 from sdd.health.recurrence.statements import repeats
 from sdd.index.index import Index
-from sdd.model.source import Feature
+from sdd.model.feature import Feature
 from sdd.model.stages import STAGES
 
 Event = dict[str, Any]

@@ -6,7 +6,7 @@ from sdd.graph.steps import REQUIRED, Step, steps, track_or_kit
 from sdd.health.problem import Problem
 from sdd.index.index import Index
 from sdd.index.lookup import name_argument
-from sdd.model.source import MAP_FILE, Feature
+from sdd.model.feature import MAP_FILE, Feature
 from sdd.model.stages import ORDER
 
 _FINISHED = ("done", "complete", "completed", "closed", "archived", "concluido", "concluida")

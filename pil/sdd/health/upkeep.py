@@ -15,8 +15,9 @@ from sdd.index.index import Index
 from sdd.learnings.learn import stale_sources
 from sdd.memory import checks as memory
 from sdd.model.artifacts import artifact_path
+from sdd.model.feature import MAP_FILE
 from sdd.model.ids import adr_refs
-from sdd.model.source import MAP_FILE, Source
+from sdd.model.source import Source
 from sdd.model.stages import STAGES
 from sdd.read.hyperlinks import key, links
 
@@ -84,7 +85,7 @@ def _linked(index: Index, source: Source) -> list[tuple[str, int]]:
         line, counted = line + text.count("\n", counted, link.start), link.start
         if link.target.lower().endswith(".md"):
             found.setdefault(link.target, line)
-    cited = source.facts.get("cites", ()) if index.adrs.all else ()
+    cited = [link.target for link in index.links(source, "cites")] if index.adrs.all else []
     if unknown := {ref for ref in cited if ref.isdecimal() and not index.adrs.resolve(ref, source.path)}:
         for line, written in enumerate(text.split("\n"), 1):
             for ref in sorted(unknown.intersection(adr_refs(written))):

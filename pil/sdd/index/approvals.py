@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from sdd.core import ledger
 from sdd.core.project import Project
-from sdd.model.source import Feature
+from sdd.model.feature import Feature
+from sdd.model.stages import CHECKPOINTS, STAGES
 
 LEDGER_KIND = "stage"
 
@@ -67,7 +68,7 @@ class Approvals:
 
     def demote_unrecorded(self, feature: Feature) -> None:
         """In a feature made by `sdd new`, a text is a draft unless both the map and the ledger approve it."""
-        for source in feature.of_kind("idea", "prd", "techspec"):
+        for source in feature.of_kind(*(STAGES[stage].kind for stage in CHECKPOINTS)):
             recorded = source.state_from == "map" and self.holds(source.stage, source.approval_hash)
             if source.state == "approved" and not recorded:
                 source.state = "draft"

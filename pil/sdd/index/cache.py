@@ -9,18 +9,28 @@ from pathlib import Path
 
 import sdd
 from sdd.core.project import Project
+from sdd.model.link import Link
+from sdd.model.statement import Statement
 
 FILE = "index.sqlite"
 WAIT_SECONDS = 300
 _NOT_ENGINE = {"__pycache__", "data", "schemas"}
 _TABLES = {
-    "files": "(path TEXT PRIMARY KEY, kind, signature, hash, title, lines, size, facts, error) WITHOUT ROWID",
+    "files": "(path TEXT PRIMARY KEY, kind, signature, hash, error, fields) WITHOUT ROWID",
     "profiles": "(path TEXT PRIMARY KEY, counts)",
-    "learnings": "(id, path, line, type, text, ref, role, section, terms, extra)",
-    "named": "(target, path, id)",
+    "statements": f"({', '.join(Statement._fields)})",
+    "tasks": "(path, id, details)",
+    "links": f"({', '.join(Link._fields)})",
     "memos": "(name TEXT PRIMARY KEY, key, value)",
 }
-_INDEXES = ("learnings(path)", "learnings(id)", "learnings(type)", "named(target)", "named(path)")
+_INDEXES = (
+    "statements(path)",
+    "statements(id)",
+    "statements(type)",
+    "tasks(path)",
+    "links(path)",
+    "links(relation, target)",
+)
 
 
 @cache
@@ -82,6 +92,6 @@ def _create(database: sqlite3.Connection) -> None:
         database.execute(f"CREATE TABLE {name} {columns}")
     for number, columns in enumerate(_INDEXES):
         database.execute(f"CREATE INDEX by_{number} ON {columns}")
-    database.execute("CREATE VIRTUAL TABLE search USING fts5(terms, content=learnings, tokenize=ascii)")
+    database.execute("CREATE VIRTUAL TABLE search USING fts5(terms, content=statements, tokenize=ascii)")
     database.execute("CREATE VIRTUAL TABLE vocabulary USING fts5vocab(search, row)")
     database.execute(f"PRAGMA user_version = {_engine_stamp()}")

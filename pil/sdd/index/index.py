@@ -1,7 +1,8 @@
-"""The index: today's sources, features and learnings, and the queries that everything above asks of them."""
+"""The index: today's sources, features and statements, and the queries that everything above asks of them."""
 
 import json
 import sqlite3
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
@@ -11,14 +12,19 @@ from sdd.core.errors import SddError
 from sdd.core.globs import matches
 from sdd.core.project import Project
 from sdd.core.text import digest
-from sdd.index import cache
+from sdd.index import cache, rows
 from sdd.index.approvals import Approvals
 from sdd.index.refresh import refresh
+from sdd.knowledge.words import ENGLISH
 from sdd.model.adrs import Adrs
-from sdd.model.source import Feature, Source
+from sdd.model.feature import Feature
+from sdd.model.link import Link, Relation
+from sdd.model.source import Source
 from sdd.model.statement import Statement
+from sdd.model.task import Task
 from sdd.read.features import assemble
 from sdd.read.inventory import take_inventory
+from sdd.read.terms import query_terms
 
 T = TypeVar("T")
 _AMONG = "IN (SELECT value FROM json_each(?))"
@@ -35,6 +41,7 @@ class Index:
         """`rehash` distrusts sizes and times, as anything that records a hash must."""
         self.project = project
         self._frequency: dict[str, int] = {}  # counting a common stem reads all its rows
+        self._links: dict[Relation, dict[str, list[Link]]] = {}
         self._inventory = take_inventory(project)
         self._open(rehash, progress)
         self.memory_roots = self._inventory.memory_roots
@@ -43,11 +50,11 @@ class Index:
         self.unreadable = dict(self._inventory.unreadable)
         for path, source in sorted(self._inventory.sources.items()):
             # A row is missing only if another process saw the file deleted a moment ago.
-            row = self._files.get(path, ("", "", 0, 0, f"{path} was deleted while it was being read", {}))
-            source.hash, source.title, source.lines, source.size, error, source.facts = row
+            error, fields = self._files.get(path, (f"{path} was deleted while it was being read", {}))
             if error:
                 self.unreadable[path] = error
             else:
+                rows.fill_source(source, fields)
                 self.sources[path] = source
         self.skipped = self._inventory.skipped | self.unreadable
         self.features = assemble(self._inventory.features, list(self.sources.values()), self.unreadable)
@@ -55,7 +62,7 @@ class Index:
             if feature.track:
                 self.approvals.demote_unrecorded(feature)
         self._features = {feature.path: feature for feature in self.features}
-        self.adrs = Adrs(self.sources.values())
+        self.adrs = Adrs(self.sources.values(), self.links)
 
     def _close(self) -> None:
         with suppress(AttributeError, sqlite3.Error):
@@ -71,11 +78,8 @@ class Index:
                     cache.discard(self.project)
                 self._database = cache.connect(self.project, in_memory=attempt == "in memory")
                 refresh(self._database, self.project, self._inventory, rehash=rehash, progress=progress)
-                rows = self._database.execute(
-                    "SELECT path, hash, title, lines, size, error, facts FROM files"
-                ).fetchall()
-                facts = json.loads(f"[{','.join(row[6] for row in rows)}]")
-                self._files = {row[0]: (*row[1:6], known) for row, known in zip(rows, facts, strict=True)}
+                files = self._database.execute("SELECT path, error, fields FROM files")
+                self._files = {path: (error, json.loads(fields)) for path, error, fields in files}
                 return
             except _DAMAGE:
                 self._close()
@@ -92,9 +96,11 @@ class Index:
             self._open()
             return list(map(convert, self._database.execute(sql, arguments)))
 
-    def _learnings(self, condition: str, *arguments: object) -> list[Statement]:
-        sql = f"SELECT * FROM learnings WHERE {condition} ORDER BY path, line, rowid"
-        return [found for found in self._query(sql, arguments, _learning) if found.path in self.sources]
+    def _statements(self, condition: str, *arguments: object) -> list[Statement]:
+        sql = f"SELECT * FROM statements WHERE {condition} ORDER BY path, line, rowid"
+        return [
+            found for found in self._query(sql, arguments, rows.statement_from) if found.path in self.sources
+        ]
 
     def feature_at(self, path: str) -> Feature | None:
         """The feature whose folder is, or holds, this path."""
@@ -112,29 +118,54 @@ class Index:
         # The plus keeps SQLite on the index of paths, which is the narrower.
         filters = {"path": paths, "type" if paths is None else "+type": types}
         given = {column: json.dumps(list(values)) for column, values in filters.items() if values is not None}
-        return self._learnings(" AND ".join(f"{column} {_AMONG}" for column in given) or "1", *given.values())
+        return self._statements(
+            " AND ".join(f"{column} {_AMONG}" for column in given) or "1", *given.values()
+        )
 
-    def statement(self, learning_id: str) -> Statement | None:
-        return next(iter(self._learnings("id = ?", learning_id)), None)
+    def statement(self, statement_id: str) -> Statement | None:
+        return next(iter(self._statements("id = ?", statement_id)), None)
+
+    def tasks(self, paths: Iterable[str]) -> list[Task]:
+        """As each of these files writes them, in order of path and line."""
+        sql = (
+            "SELECT statements.*, details FROM tasks CROSS JOIN statements USING (path, id) "
+            f"WHERE tasks.path {_AMONG} ORDER BY tasks.path, line, tasks.rowid"
+        )
+        return self._query(sql, [json.dumps(list(paths))], rows.task_from)
+
+    def links(self, source: Source, relation: Relation) -> list[Link]:
+        """What a source points to in one way, in the order written."""
+        if relation not in self._links:
+            by_path: dict[str, list[Link]] = defaultdict(list)
+            self._links[relation] = by_path
+            sql = "SELECT * FROM links WHERE relation = ? ORDER BY rowid"
+            for link in self._query(sql, [relation], Link._make):
+                by_path[link.path].append(link)
+        return self._links[relation].get(source.path, [])
+
+    def stems(self, query: str) -> list[str]:
+        """A query's words, stemmed for each language that the project is written in."""
+        return query_terms(query, self.languages)
 
     def matching(
         self, stems: Iterable[str], limit: int, types: Iterable[str] | None = None
     ) -> list[tuple[Statement, float]]:
-        """Learnings that hold any of the stems, best first by BM25."""
+        """Statements that hold any of the stems, best first by BM25."""
         query = " OR ".join('"' + stem.replace('"', "") + '"' for stem in sorted(set(stems)))
+        if not query:
+            return []
         typed = () if types is None else (json.dumps(list(types)),)
+        of_type = f"AND type {_AMONG}" if typed else ""
         sql = (
-            "SELECT learnings.*, round(-bm25(search), 6) AS score FROM search CROSS JOIN learnings "
-            f"ON learnings.rowid = search.rowid WHERE search MATCH ? {f'AND type {_AMONG}' if typed else ''} "
+            "SELECT statements.*, round(-bm25(search), 6) AS score FROM search CROSS JOIN statements "
+            f"ON statements.rowid = search.rowid WHERE search MATCH ? {of_type} "
             "ORDER BY score DESC, path, line, id LIMIT ?"
         )
-        found = (
-            self._query(sql, (query, *typed, limit), lambda row: (_learning(row), row[10])) if query else []
-        )
-        return [pair for pair in found if pair[0].path in self.sources]
+        found = self._query(sql, (query, *typed, limit), lambda row: (rows.statement_from(row[:-1]), row[-1]))
+        return [(statement, score) for statement, score in found if statement.path in self.sources]
 
     def frequency(self, stems: Iterable[str]) -> dict[str, int]:
-        """How many learnings hold each stem."""
+        """How many statements hold each stem."""
         stems = list(stems)
         if new := dict.fromkeys((stem for stem in stems if stem not in self._frequency), 0):
             sql = f"SELECT term, doc FROM vocabulary WHERE term {_AMONG}"
@@ -144,19 +175,19 @@ class Index:
         return {stem: self._frequency[stem] for stem in stems}
 
     def naming(self, *paths: str, exactly: Iterable[str] = ()) -> list[Statement]:
-        """Learnings that name one of these paths, a folder above it, a glob over it or a file below it."""
+        """Statements that name one of these paths, a folder above it, a glob over it or a file below it."""
         split = [path.strip("/").split("/") for path in paths]
         targets = {"/".join(parts[:end]) for parts in split for end in range(1, len(parts) + 1)}
         targets.update(exactly, (glob for glob in self._globs if any(matches(glob, path) for path in paths)))
         # "0" is the character after "/".
         inside = "target > value || '/' AND target < value || '0'"
-        below = f"SELECT named.id FROM json_each(?) CROSS JOIN named ON {inside}"
-        named = f"SELECT id FROM named WHERE target {_AMONG} UNION {below}"
+        below = f"SELECT statement FROM json_each(?) CROSS JOIN links ON relation = 'names' AND {inside}"
+        named = f"SELECT statement FROM links WHERE relation = 'names' AND target {_AMONG} UNION {below}"
         folders = ["/".join(parts) for parts in split]
-        return self._learnings(f"id IN ({named})", json.dumps(sorted(targets)), json.dumps(folders))
+        return self._statements(f"id IN ({named})", json.dumps(sorted(targets)), json.dumps(folders))
 
     def containing(self, text: str, types: Iterable[str]) -> list[Statement]:
-        return self._learnings(
+        return self._statements(
             f"type {_AMONG} AND instr(lower(text), ?)", json.dumps(list(types)), text.lower()
         )
 
@@ -182,8 +213,12 @@ class Index:
         return Approvals(self.project)
 
     @cached_property
+    def languages(self) -> list[str]:
+        return sorted({ENGLISH, *(source.language for source in self.sources.values())})
+
+    @cached_property
     def count(self) -> int:
-        return self._query("SELECT count(*) FROM learnings", (), lambda row: int(row[0]))[0]
+        return self._query("SELECT count(*) FROM statements", (), lambda row: int(row[0]))[0]
 
     @cached_property
     def fingerprint(self) -> str:
@@ -193,10 +228,5 @@ class Index:
 
     @cached_property
     def _globs(self) -> list[str]:
-        return self._query(
-            "SELECT DISTINCT target FROM named WHERE instr(target, '*')", (), lambda row: row[0]
-        )
-
-
-def _learning(row: Any) -> Statement:
-    return Statement._make((*row[:9], json.loads(row[9]) if row[9] else {}))
+        sql = "SELECT DISTINCT target FROM links WHERE relation = 'names' AND instr(target, '*')"
+        return self._query(sql, (), lambda row: row[0])

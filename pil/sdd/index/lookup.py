@@ -9,11 +9,16 @@ from sdd.core.errors import SddError
 from sdd.core.git import git_line
 from sdd.core.project import Project
 from sdd.core.text import fold, natural_key, one_line, slugify
+from sdd.kits import KITS
+from sdd.knowledge.words import Words
 from sdd.model.adrs import Adrs
-from sdd.model.source import Feature, Source
-from sdd.read.layouts import FEATURE_FOLDERS, OTHER_PLACES
+from sdd.model.feature import Feature
+from sdd.model.source import Source
 
 _ADR_NUMBER = re.compile(r"(?:adr[-_ #]{0,2})?0*(\d{1,5})", re.I)
+FEATURE_FOLDERS = ", ".join(["docs/<feature>/", *(kit.shown for kit in KITS.values() if kit.shown)])
+OTHER_PLACES = "adr/, adrs/, decisions/, a memory tree, AGENTS.md, CLAUDE.md"
+_PHASE = Words("units.phase")
 _ADD_SOME = (
     "Start a feature with `sdd new NAME`, or name your own folders under sources.features and "
     "sources.include in sdd.config.yaml."
@@ -67,7 +72,7 @@ def _named(project: Project, features: list[Feature], name: str) -> list[Feature
     paths = {posixpath.normpath(posixpath.join(base, typed)) for base in ("", fold(here))}
     paths.add(typed.removeprefix(fold(f"{project.root.as_posix()}/")).rstrip("/"))
     slug = slugify(name)
-    number = natural_key(typed.removeprefix("phase").removeprefix("fase").strip())
+    number = natural_key(re.sub(f"^{_PHASE.pattern}", "", typed).strip())
     tests: tuple[Callable[[Feature], bool], ...] = (
         lambda f: fold(f.path) in paths,
         lambda f: typed in (fold(f.slug), fold(posixpath.basename(f.path))),
@@ -83,7 +88,7 @@ def _current(project: Project, features: list[Feature]) -> Feature:
         if project.cwd.is_relative_to(project.root / feature.path):
             return feature
     branch = git_line(project.root, "branch", "--show-current").rpartition("/")[2]
-    for name in (branch, branch.removeprefix("phase-"), branch.partition("-")[2]):
+    for name in (branch, re.sub(f"^{_PHASE.pattern}-", "", branch), branch.partition("-")[2]):
         if name and len(found := _named(project, features, name)) == 1:
             return found[0]
     if len(features) == 1:

@@ -5,12 +5,13 @@ import sqlite3
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sdd.core.errors import SddError
 from sdd.core.files import read_text
 from sdd.core.project import Project
 from sdd.core.text import digest
+from sdd.index import rows
 from sdd.read.inventory import Inventory
 
 MUCH_TO_READ = 600_000  # bytes; below this, starting processes costs more than it saves
@@ -28,14 +29,11 @@ class Job(NamedTuple):
     limit: int
 
 
-class Reading(NamedTuple):
-    """One file's rows for each table of the cache."""
+class Outcome(NamedTuple):
+    """What reading one file gave."""
 
     job: Job
-    file: tuple[Any, ...] | None  # None when the text is what the cache already holds
-    learnings: list[tuple[Any, ...]]
-    named: list[tuple[str, str, str]]
-    profile: str
+    tables: dict[str, list[rows.Row]]  # its rows, by table; empty when the cache already holds this text
 
 
 def refresh(
@@ -48,18 +46,18 @@ def refresh(
         jobs, gone = _work(database, project, inventory, rehash)  # another process may have just done it
         for path in gone:
             _forget(database, path)
-        first_new = database.execute("SELECT coalesce(max(rowid), 0) FROM learnings").fetchone()[0]
+        first_new = _last_statement(database)
         unread = sum(inventory.stats[job.path].st_size for job in jobs if not job.known_hash)
-        readings: Iterable[Reading] = _read_all(jobs) if unread > MUCH_TO_READ else map(_read, jobs)
+        outcomes: Iterable[Outcome] = _read_all(jobs) if unread > MUCH_TO_READ else map(_read, jobs)
         if progress and unread > MUCH_TO_READ:
             from rich.console import Console
             from rich.progress import track
 
-            readings = track(readings, "Reading", len(jobs), console=Console(stderr=True), transient=True)
-        for reading in readings:
-            first_new = _store(database, reading, first_new)
+            outcomes = track(outcomes, "Reading", len(jobs), console=Console(stderr=True), transient=True)
+        for outcome in outcomes:
+            first_new = _store(database, outcome, first_new)
         database.execute(
-            "INSERT INTO search(rowid, terms) SELECT rowid, terms FROM learnings WHERE rowid > ?",
+            "INSERT INTO search(rowid, terms) SELECT rowid, terms FROM statements WHERE rowid > ?",
             (first_new,),
         )
 
@@ -81,23 +79,34 @@ def _work(
     return jobs, list(known)
 
 
-def _read(job: Job) -> Reading:
+def _read(job: Job) -> Outcome:
     try:
         text = read_text(Path(job.location), job.path, job.limit)
-        text_hash = digest(text)
-        if text_hash == job.known_hash:
-            return Reading(job, None, [], [], "")
-        from sdd.read.reader import rows_for
-
-        file, learnings, named, profile = rows_for(job.path, job.kind, text, text_hash)
+        if digest(text) == job.known_hash:
+            return Outcome(job, {})
+        return Outcome(job, _tables(job, text))
     except SddError as error:
         from sdd.core.redact import redact
 
-        return Reading(job._replace(signature=""), ("", "", 0, 0, "{}", redact(error.message)), [], [], "")
-    return Reading(job, (text_hash, *file, ""), learnings, named, profile)
+        # Without a signature, it is tried again next time.
+        return Outcome(job, {"files": [(job.path, job.kind, "", "", redact(error.message), "{}")]})
 
 
-def _read_all(jobs: list[Job]) -> Iterator[Reading]:
+def _tables(job: Job, text: str) -> dict[str, list[rows.Row]]:
+    from sdd.read.reader import read
+
+    reading = read(job.path, job.kind, text)
+    source = reading.source
+    return {
+        "files": [(job.path, job.kind, job.signature, source.hash, "", rows.source_fields(source))],
+        "statements": list(map(rows.statement_row, reading.statements)),
+        "tasks": list(map(rows.task_row, reading.tasks)),
+        "links": list(map(tuple, reading.links)),
+        "profiles": [(job.path, rows.dump(reading.profile))] if reading.profile else [],
+    }
+
+
+def _read_all(jobs: list[Job]) -> Iterator[Outcome]:
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
     import sdd.read.reader  # noqa: F401  (imported once here, rather than in each worker)
@@ -105,31 +114,29 @@ def _read_all(jobs: list[Job]) -> Iterator[Reading]:
     done = 0
     try:
         with ProcessPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
-            for reading in pool.map(_read, jobs, chunksize=BATCH):
-                yield reading
+            for outcome in pool.map(_read, jobs, chunksize=BATCH):
+                yield outcome
                 done += 1
     except (OSError, NotImplementedError, BrokenProcessPool):  # some sandboxes allow no processes
         yield from map(_read, jobs[done:])
 
 
-def _store(database: sqlite3.Connection, reading: Reading, indexed: int) -> int:
+def _store(database: sqlite3.Connection, outcome: Outcome, indexed: int) -> int:
     """Returns the last row that the full-text index covers; later ones are added in one go at the end."""
-    job = reading.job
-    if reading.file is None:
+    job = outcome.job
+    if not outcome.tables:
         database.execute("UPDATE files SET signature = ? WHERE path = ?", (job.signature, job.path))
         return indexed
     if _forget(database, job.path):
-        indexed = min(
-            indexed, database.execute("SELECT coalesce(max(rowid), 0) FROM learnings").fetchone()[0]
-        )
-    database.execute(
-        "INSERT INTO files VALUES (?,?,?,?,?,?,?,?,?)", (job.path, job.kind, job.signature, *reading.file)
-    )
-    database.executemany("INSERT INTO learnings VALUES (?,?,?,?,?,?,?,?,?,?)", reading.learnings)
-    database.executemany("INSERT INTO named VALUES (?,?,?)", reading.named)
-    if reading.profile:
-        database.execute("INSERT INTO profiles VALUES (?,?)", (job.path, reading.profile))
+        indexed = min(indexed, _last_statement(database))
+    for table, new_rows in outcome.tables.items():
+        if new_rows:
+            database.executemany(f"INSERT INTO {table} VALUES ({','.join('?' * len(new_rows[0]))})", new_rows)
     return indexed
+
+
+def _last_statement(database: sqlite3.Connection) -> int:
+    return int(database.execute("SELECT coalesce(max(rowid), 0) FROM statements").fetchone()[0])
 
 
 def _forget(database: sqlite3.Connection, path: str) -> bool:
@@ -137,9 +144,9 @@ def _forget(database: sqlite3.Connection, path: str) -> bool:
         return False
     database.execute(
         "INSERT INTO search(search, rowid, terms) "
-        "SELECT 'delete', rowid, terms FROM learnings WHERE path = ?",
+        "SELECT 'delete', rowid, terms FROM statements WHERE path = ?",
         (path,),
     )
-    for table in ("learnings", "named", "profiles"):
+    for table in ("statements", "tasks", "links", "profiles"):
         database.execute(f"DELETE FROM {table} WHERE path = ?", (path,))
     return True

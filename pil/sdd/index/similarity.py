@@ -13,8 +13,6 @@ from typing import Any, NamedTuple
 from sdd.core.text import digest
 from sdd.index.index import Index
 from sdd.model.source import Source
-from sdd.model.statement import PROFILED
-from sdd.read.terms import terms
 
 Weights = dict[str, float]
 KEPT_STEMS = 300  # the rest of a long query adds time and no accuracy
@@ -32,7 +30,7 @@ class Text(NamedTuple):
 
     def telling(self) -> list[Source]:
         """The documents that say what it is about; failing those, its plans."""
-        profiled = [source for source in self.sources if source.kind in PROFILED]
+        profiled = [source for source in self.sources if source.traits.describes_work]
         return profiled or [source for source in self.sources if source.kind == "tasks"]
 
 
@@ -47,7 +45,7 @@ def stem_counts(index: Index, texts: list[Text]) -> list[Counter[str]]:
     counts = []
     for text, sources in zip(texts, told, strict=True):
         count = Counter[str]()
-        for part in [*(found.get(source.path, {}) for source in sources), terms(text.name)]:
+        for part in [*(found.get(source.path, {}) for source in sources), index.stems(text.name)]:
             count.update(part)
         counts.append(count)
     return counts

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import cache
 
 from sdd.knowledge import tables
 
@@ -21,6 +22,7 @@ class Kit:
     archive: str = "archive"  # the folder that finished features are moved into
     templates: str = ""  # the folder of its blank documents
     roadmap: str = ""  # the file that lists its features, with their goals, before they have folders
+    planned_in: str = ""  # where such a feature's folder then goes
     # By kind of source: a regular expression for a path below the feature's folder. Others go by their words.
     feature_files: dict[str, str] = field(default_factory=dict)
     # By kind of source: regular expressions for the end of a path outside the features.
@@ -68,5 +70,11 @@ def homes() -> list[str]:
     return [kit.home for kit in KITS.values() if kit.home]
 
 
+@cache
 def archives() -> set[str]:
     return {kit.archive for kit in KITS.values()}
+
+
+def unquoted_tags(kind: str) -> tuple[str, ...]:
+    """Of any kit, since its documents may lie in a folder that only the config names."""
+    return tuple(tag for kit in KITS.values() for tag in kit.unquoted_tags.get(kind, ()))

@@ -1,6 +1,7 @@
 """The words for a concept, from the language files. `languages/en.toml` lists and explains the concepts."""
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 
 from sdd.core.text import fold
@@ -23,24 +24,35 @@ class Words:
 
     @cached_property
     def phrases(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(fold, self._spelled)))
+
+    @cached_property
+    def pattern(self) -> str:
+        """A regular expression for any of the phrases, to be used inside a larger one."""
+        return _any_of(self.phrases)
+
+    @cached_property
+    def as_written(self) -> str:
+        """Like `pattern`, for text that keeps its accents. Match it without regard to case."""
+        return _any_of({*self.phrases, *self._spelled})
+
+    @cached_property
+    def _spelled(self) -> list[str]:
         group, name = self.concept.split(".")
         files = tables("languages")
         if name not in files[ENGLISH][group]:
             raise KeyError(f"languages/{ENGLISH}.toml has no {self.concept}")
         codes = [self.language] if self.language else languages()
-        listed = ",".join(fold(files[code].get(group, {}).get(name, "")) for code in codes)
-        phrases = (" ".join(phrase.split()) for phrase in listed.split(","))
-        return tuple(dict.fromkeys(filter(None, phrases)))
-
-    @cached_property
-    def pattern(self) -> str:
-        """A regular expression for any of the phrases, to be used inside a larger one."""
-        longest_first = sorted(self.phrases, key=len, reverse=True)
-        return f"(?:{'|'.join(map(_as_pattern, longest_first)) or '(?!)'})"
+        listed = ",".join(files[code].get(group, {}).get(name, "") for code in codes)
+        return [" ".join(phrase.split()) for phrase in listed.split(",") if phrase.strip()]
 
     @cached_property
     def _whole_words(self) -> re.Pattern[str]:
         return re.compile(rf"(?<!\w){self.pattern}(?!\w)")
+
+    @cached_property
+    def _has_stars(self) -> bool:
+        return any("*" in phrase for phrase in self.phrases)
 
     def search(self, folded: str) -> re.Match[str] | None:
         """The first of the phrases in the text."""
@@ -55,7 +67,14 @@ class Words:
 
     def __contains__(self, folded: str) -> bool:
         """Whether the text is one of the phrases, and nothing more."""
-        return bool(self._whole_words.fullmatch(folded))
+        if self._has_stars:
+            return bool(self._whole_words.fullmatch(folded))
+        return folded in self.phrases
+
+
+def _any_of(phrases: Iterable[str]) -> str:
+    longest_first = sorted(phrases, key=lambda phrase: (-len(phrase), phrase))
+    return f"(?:{'|'.join(map(_as_pattern, longest_first)) or '(?!)'})"
 
 
 def _as_pattern(phrase: str) -> str:

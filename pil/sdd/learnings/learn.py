@@ -10,7 +10,8 @@ from sdd.core.events import now
 from sdd.graph.outdated import outdated
 from sdd.graph.precedence import NO_AUTHORITY, is_draft, standing
 from sdd.index.index import Index
-from sdd.model.source import Feature, Source
+from sdd.model.feature import Feature
+from sdd.model.source import Source
 from sdd.model.statement import Statement
 
 FILE = "memory/learnings.jsonl"
@@ -160,7 +161,7 @@ def _fresh(index: Index, source: Source, contested: set[str], first_learned: Rec
             "source_line": learning.line,
             "source_hash": source.hash,
             "tags": [tag for tag in (source.kind, learning.role, learning.ref) if tag],
-            "confidence": max(0.2, round(grade - 0.2, 1) if "guessed" in learning.extra else grade),
+            "confidence": max(0.2, round(grade - 0.2, 1) if learning.guessed else grade),
             "status": status[learning.id],
             "learned_at": first_learned.get(learning.id) or today,
             "derived": True,

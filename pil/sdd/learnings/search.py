@@ -7,10 +7,9 @@ from sdd.core.errors import SddError
 from sdd.graph.precedence import NO_AUTHORITY, standing
 from sdd.index.index import Index
 from sdd.learnings.learn import statuses
+from sdd.model.feature import Feature
 from sdd.model.ids import adr_refs, cited_ids, id_key
-from sdd.model.source import Feature
 from sdd.model.statement import Statement
-from sdd.read.terms import terms
 
 POOL = 200  # the best matches by words, which are then weighed by authority
 _OF_AN_ADR = ("decision", "constraint", "rejected_option")
@@ -32,7 +31,7 @@ def search(
     limit: int = 10,
 ) -> list[Hit]:
     """Best first, without copies. `wanted` lists the statuses to keep; empty keeps all."""
-    stems = list(dict.fromkeys(terms(query)))
+    stems = list(dict.fromkeys(index.stems(query)))
     named = list(_by_id(index, query))
     if not stems and not named and not cited_ids(query):
         raise SddError(
@@ -75,7 +74,7 @@ def _by_id(index: Index, query: str) -> Iterator[Statement]:
     if adrs := [adr.path for ref in adr_refs(query) for adr in index.adrs.resolve(ref, "")]:
         yield from index.statements(paths=adrs, types=list(_OF_AN_ADR))
     if keys := {id_key(cited) for cited in cited_ids(query)}:
-        stems = set(terms(query))
+        stems = set(index.stems(query))
         found = [
             each for each in index.statements(types=list(_WITH_IDS)) if each.ref and id_key(each.ref) in keys
         ]

@@ -141,7 +141,7 @@ def _preserve(
         "summary": entry.summary,
         "status": "distilled" if distilled else "archived",
         "layer": source.kind if source else "",
-        "date": source.facts.get("date", "") if source else "",
+        "date": source.date if source else "",
         "archived": date.today().isoformat(),
         "source": path,
         "original": relative(original, synthesis),

@@ -9,8 +9,9 @@ from sdd.core.config import CONFIG_FILE, Config
 from sdd.core.text import natural_key, words
 from sdd.graph.outdated import outdated
 from sdd.index.index import Index
+from sdd.model.feature import Feature
 from sdd.model.finding import Finding, Value, report
-from sdd.model.source import Feature, Source
+from sdd.model.source import Source
 
 LAYERS = ("semantic", "episodic", "procedural", "raw")
 CEILING_KB = 50  # a config may lower it, and cannot lift it
@@ -128,7 +129,5 @@ def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
 
 def _oldest_first(items: list[Source]) -> list[Source]:
     """By recorded date if every item has one, else by the numbers in their names."""
-    dated = all(item.facts.get("date") for item in items)
-    return sorted(
-        items, key=lambda item: (item.facts["date"] if dated else "", natural_key(item.path.lower()))
-    )
+    dated = all(item.date for item in items)
+    return sorted(items, key=lambda item: (item.date if dated else "", natural_key(item.path.lower())))

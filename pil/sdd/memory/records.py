@@ -44,7 +44,7 @@ def entry_for(tree: Tree, path: str) -> Entry:
         clean(id_of(path, document), 60),
         clean(document.title or posixpath.basename(path), 120),
         clean(field(document, "summary", "resumo", "description") or _opening(document), 160),
-        clean(field(document, *STATUS_NAMES), 40).strip("`* "),
+        clean(field(document, *STATUS_NAMES.phrases), 40).strip("`* "),
     )
 
 

@@ -12,7 +12,7 @@ from sdd.core.text import approval_digest, digest
 from sdd.graph.steps import SHORT_HASH
 from sdd.memory.checks import forwards
 from sdd.memory.tree import ARCHIVE, COMPACTED, ORIGINAL, Tree, is_index, is_markdown
-from sdd.model.source import MAP_FILE
+from sdd.model.feature import MAP_FILE
 from sdd.read.hyperlinks import Link, key, links, repoint
 
 Targets = dict[str, Callable[[Link], str | None]]  # for each old path, where a link to it should go

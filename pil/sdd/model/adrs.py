@@ -3,17 +3,19 @@
 import posixpath
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from sdd.core.text import natural_key
+from sdd.model.link import Link, Relation
 from sdd.model.source import Source
 
 
 class Adrs:
-    def __init__(self, sources: Iterable[Source]) -> None:
+    def __init__(self, sources: Iterable[Source], links: Callable[[Source, Relation], list[Link]]) -> None:
+        self._links = links
         self.all = sorted(
             (source for source in sources if source.kind == "adr"),
-            key=lambda adr: (natural_key(self.number(adr.path) or "~"), adr.facts.get("date", ""), adr.path),
+            key=lambda adr: (natural_key(self.number(adr.path) or "~"), adr.date, adr.path),
         )
         self._named: dict[str, list[Source]] = defaultdict(list)
         self._successor: dict[str, Source] = {}
@@ -56,9 +58,9 @@ class Adrs:
 
     def cited_by(self, source: Source) -> dict[str, int]:
         cited: Counter[str] = Counter()
-        for ref, count in source.facts.get("cites", {}).items():
-            for adr in self.resolve(ref, source.path):
-                cited[adr.path] += count
+        for link in self._links(source, "cites"):
+            for adr in self.resolve(link.target, source.path):
+                cited[adr.path] += link.times
         cited.pop(source.path, None)
         return cited
 
@@ -93,11 +95,11 @@ class Adrs:
             if adr.path in self._successor and adr.state != "superseded":
                 adr.state, adr.state_from = "superseded", "successor"
 
-    def _pairs(self, active: str, passive: str) -> Iterable[tuple[Source, Source]]:
+    def _pairs(self, active: Relation, passive: Relation) -> Iterable[tuple[Source, Source]]:
         for adr in self.all:
             for relation in (active, passive):
-                for ref, _line in adr.facts.get(relation, ()):
-                    others = [other for other in self.resolve(ref, adr.path) if other is not adr]
+                for link in self._links(adr, relation):
+                    others = [other for other in self.resolve(link.target, adr.path) if other is not adr]
                     if len(others) != 1:
                         continue
                     old, new = (others[0], adr) if relation == active else (adr, others[0])

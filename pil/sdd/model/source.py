@@ -1,93 +1,56 @@
-"""What the inventory knows about a file and about a feature."""
+"""One file that sdd reads."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from sdd.model.stages import ORDER
-
-MAP_FILE = "traceability-map.yaml"
-NEEDS_APPROVAL = ("adr", "idea", "prd", "techspec", "semantic")  # kinds of source
+from sdd.kits import NONE, Kit
+from sdd.model.kinds import KINDS, Kind
 
 # "edited" was approved and has changed since; "recorded" is a source that needs no approval.
 State = Literal["approved", "draft", "edited", "superseded", "rejected", "unknown", "recorded"]
 
+READ_FROM_TEXT = (
+    "hash", "unticked_hash", "title", "language", "lines", "size", "date",
+    "declared", "declared_in", "has_references", "problems", "map",
+)  # fmt: skip
+
 
 @dataclass(slots=True)
 class Source:
-    """One file. The kinds are listed in `layouts.KINDS`."""
-
+    # From its path.
     path: str
-    kind: str
-    stage: str  # the stage that writes it; empty for a project-wide source
-    layout: str  # sdd, gsd, speckit, openspec, kiro, tasks, memory or custom; else empty
-    feature: str  # the path of its feature's folder, or empty
+    kind: str  # a key of KINDS
+    stage: str = ""  # the stage that writes it; empty for a project-wide source
+    kit: Kit = NONE  # its feature's
+    feature: str = ""  # the path of its feature's folder
+
+    # From its text. The cache keeps these, which READ_FROM_TEXT lists.
     hash: str = ""
+    unticked_hash: str = ""  # of its text with every box empty, if any is ticked
     title: str = ""
+    language: str = "en"
     lines: int = 0
     size: int = 0
+    date: str = ""  # YYYY-MM-DD
+    declared: State | None = None  # its status, as it says itself
+    declared_in: str = ""  # frontmatter or body
+    has_references: bool = False  # a CONTEXT.md says which documents to read, or that there are none
+    problems: list[tuple[int, str]] = field(default_factory=list)  # what could not be read, by line
+    map: dict[str, Any] = field(default_factory=dict)  # what a traceability map holds
+
+    # From the whole project: its feature's map, and the records that replace it.
     state: State = "recorded"
     state_from: str = ""  # map, frontmatter, body, inferred or successor
-    # What reading found; a key is absent when there is nothing to say.
-    #   status, status_from: the state as the file declares it      date: YYYY-MM-DD
-    #   cites: {ADR reference: count}     affects: globs     approval_hash     problems: [[line, message]]
-    #   globs: the files that a rule is limited to
-    #   supersedes, superseded_by, amends, amended_by: [[ADR reference, line]]
-    facts: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def traits(self) -> Kind:
+        return KINDS[self.kind]
 
     @property
     def approval_hash(self) -> str:
-        """The hash that an approval is tied to: that of the text with every box unticked."""
-        return str(self.facts.get("approval_hash", self.hash))
+        """The hash that an approval is tied to. Ticking a box is progress, not an edit."""
+        return self.unticked_hash or self.hash
 
     @property
     def is_retired(self) -> bool:
         return self.state in ("superseded", "rejected")
-
-
-@dataclass(slots=True)
-class Feature:
-    """A folder of artifacts."""
-
-    path: str
-    slug: str
-    name: str
-    layout: str
-    number: str = ""  # a phase's or spec's number, as written
-    date: str = ""  # when it began, if that is recorded
-    archived: bool = False
-    # The traceability map, every scalar as text. Empty if it cannot be read; `map_error` then says why.
-    map: dict[str, Any] = field(default_factory=dict)
-    map_error: str = ""
-    sources: list[Source] = field(default_factory=list)
-
-    def recorded(self, *keys: str) -> dict[str, Any]:
-        """The table at these keys of the map; empty if the map has none there."""
-        table: Any = self.map
-        for key in keys:
-            table = table.get(key) if isinstance(table, dict) else None
-        return table if isinstance(table, dict) else {}
-
-    @property
-    def track(self) -> str:
-        """`full` or `quick` for a feature made by `sdd new`; else empty."""
-        return str(self.recorded("orchestration").get("track") or "").strip().lower()
-
-    @property
-    def is_own(self) -> bool:
-        """In sdd's own layout. Features of other kits are read, and never written."""
-        return self.layout == "sdd"
-
-    @property
-    def is_quick(self) -> bool:
-        return self.track == "quick"
-
-    @property
-    def reached(self) -> int:
-        """The position of the latest stage that has a document."""
-        return max((ORDER[s.stage] for s in self.sources if s.stage and s.kind != "note"), default=0)
-
-    def of_kind(self, *kinds: str) -> list[Source]:
-        return [source for source in self.sources if source.kind in kinds]
-
-    def of_stage(self, stage: str) -> list[Source]:
-        return [source for source in self.sources if source.stage == stage]

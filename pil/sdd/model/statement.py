@@ -1,6 +1,6 @@
 """One short statement from a source."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 TYPES = (
     "goal",
@@ -21,29 +21,30 @@ TYPES = (
     "finding",
     "pending",
 )
-# The kinds of source whose term counts the index keeps, for ranking.
-PROFILED = ("adr", "idea", "prd", "spec", "context", "techspec")
 
 
 class Statement(NamedTuple):
-    id: str  # from the path and the text, so it survives a move within the file
+    id: str  # see `identity.statement_id`
     path: str
     line: int
-    type: str
+    type: str  # one of TYPES
     text: str  # one redacted line, cut between sentences
-    ref: str  # the document's own ID for it, such as D-01, RF-02 or T003; or empty
+    ref: str = ""  # the document's own ID for it, such as D-01, RF-02 or T003
     # A finer meaning: locked, discretion, deferred, out_of_scope, question, amendment, deviation, reference,
-    # specific, spec_lock, prohibition, done_when, consequence, completed,
-    # superseded or informational; or empty.
-    role: str
-    section: str  # the nearest heading
-    terms: str  # its stems, joined by spaces
-    # A key is absent when there is nothing to say.
-    #   paths: files and globs that it names      cites: IDs that it names      done: a ticked box
-    #   remedy: a risk's mitigation               guessed: typed by its wording, not its section
-    #   for a task: end (line), depends, dod, prompt, commands
-    extra: dict[str, Any]
+    # specific, spec_lock, prohibition, done_when, consequence, completed, superseded or informational.
+    role: str = ""
+    section: str = ""  # the nearest heading
+    terms: str = ""  # its stems, joined by spaces
+    remedy: str = ""  # a risk's mitigation, or a finding's fix
+    amendment: str = ""  # tells one amendment of a record from another
+    guessed: bool = False  # typed by its wording, not by its section
+    paths: tuple[str, ...] = ()  # the files, folders and globs that it names
+    cites: tuple[str, ...] = ()  # the IDs that it names
 
     @property
     def place(self) -> str:
         return f"{self.path}:{self.line}"
+
+    @property
+    def stems(self) -> set[str]:
+        return set(self.terms.split())

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from sdd.core import ledger
 from sdd.core.errors import SddError
 from sdd.core.git import changed_since, fork_point, git_line
-from sdd.graph.tasks import Task, next_ready, tasks_named, tasks_of
+from sdd.graph.tasks import next_ready, tasks_named, tasks_of
 from sdd.index.index import Index
-from sdd.model.source import MAP_FILE
+from sdd.model.feature import MAP_FILE
+from sdd.model.task import Task
 from sdd.packs.model import Request
 
 _TRUNKS = ("main", "master", "trunk", "develop")
@@ -29,17 +30,16 @@ class Focus(NamedTuple):
     @property
     def files(self) -> list[str]:
         if self.task:
-            extra = self.task.learning.extra
-            return list(extra.get("files") or extra.get("paths", []))
+            return list(self.task.files or self.task.statement.paths)
         return [path for path, _, _ in self.diff.files[:MOST_FILES]] if self.diff else []
 
     @property
     def text(self) -> str:
-        return " ".join([self.task.title, *self.task.learning.extra.get("dod", ())]) if self.task else ""
+        return " ".join([self.task.title, *self.task.done_when]) if self.task else ""
 
     @property
     def cited_adrs(self) -> str:
-        numbers = self.task.learning.extra.get("adrs", ()) if self.task else ()
+        numbers = self.task.adrs if self.task else ()
         return " ".join(f"ADR-{number}" for number in numbers)
 
     @property

@@ -57,7 +57,7 @@ class Ground:
 
     def _roadmap_goal(self) -> Item | None:
         """Before a GSD phase has documents, the roadmap is all that says what it is for."""
-        if self.earlier or not self.feature or self.feature.layout != "gsd":
+        if self.earlier or not self.feature or not self.feature.kit.roadmap:
             return None
         from sdd.graph.roadmap import entry_of
         from sdd.read.prose import clip, plain

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from sdd.model.source import Feature
+from sdd.model.feature import Feature
 from sdd.model.statement import Statement
 
 

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 from itertools import zip_longest
 
 from sdd.core.text import fold, slugify
+from sdd.knowledge.words import Words
+from sdd.model.feature import Feature
 from sdd.model.ids import id_key
-from sdd.model.source import Feature
 from sdd.model.statement import Statement
 from sdd.packs.ground import OWN, Ground
 from sdd.packs.recipes import Slot
@@ -33,7 +34,7 @@ def _near(ground: Ground, slot: Slot) -> Candidates:
 def _cited(ground: Ground, slot: Slot) -> Candidates:
     """What the task cites by ID. GSD keeps its requirements outside the phase."""
     task = ground.focus.task
-    cited = set(map(id_key, task.learning.extra.get("cites", ()))) if task else set()
+    cited = set(map(id_key, task.statement.cites)) if task else set()
     for each in slot.among([*ground.own, *ground.project_wide(("spec",), "cited")]) if cited else ():
         is_copy = ground.index.source_of(each).kind in ("tasks", "research")
         if each.ref and not is_copy and id_key(each.ref) in cited:
@@ -129,7 +130,7 @@ def _names(name: str, feature: Feature | None) -> dict[str, str]:
     """For each way to name a feature: text to look up, and the pattern that a true mention matches."""
     names = {name: rf"\b{re.escape(fold(name))}\b"} if len(name) > 3 else {}
     if feature and (number := feature.number.lstrip("0")):
-        unit = "phase|fase" if feature.layout == "gsd" else "epic|feature|spec"
+        unit = Words(f"units.{feature.kit.unit}").pattern
         lead = f"(?:{unit}) #?0*" if number[-1].isdigit() else ""
         names[number] = rf"\b{lead}{re.escape(fold(number))}\b(?![.-]\d)"
     if feature and "-" in feature.slug:

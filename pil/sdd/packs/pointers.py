@@ -77,11 +77,7 @@ def validation(ground: Ground) -> list[Item]:
         ([s.path for s in standing if s.kind == "manifest"], 2),
         ([s.path for s in closest.of_kind("review", "execution", "memory")] if closest else [], 1),
     )
-    found = (
-        [(text, task.path, line) for text, line in task.learning.extra.get("commands", ())[:4]]
-        if task
-        else []
-    )
+    found = [(text, task.path, line) for text, line in task.commands[:4]] if task else []
     for paths, limit in groups:
         seen = {text for text, _, _ in found}
         fresh = [each for each in _most_used(index.statements(paths, ["command"])) if each.text not in seen]
@@ -112,7 +108,7 @@ def _most_used(commands: list[Statement]) -> list[Statement]:
 def trackers(ground: Ground) -> list[Item]:
     """Links in the feature's map. They are pointers only: nothing is fetched."""
     maps = ground.feature.of_kind("map") if ground.feature else []
-    found = [(source, pair) for source in maps for pair in _links(source.facts.get("map", {}), "", False)]
+    found = [(source, pair) for source in maps for pair in _links(source.map, "", False)]
     return [
         Item(
             "pointers",

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 
 from sdd.index.index import Index
 from sdd.model.statement import Statement
-from sdd.read.terms import terms
 
 QUERY_TERMS = 150
 ASKED = 6  # how many of the feature's own statements a word of the name, --about or the task is worth
@@ -17,7 +16,7 @@ SAME = 0.75  # the share of words at which two statements say one thing
 class Relevance:
     def __init__(self, index: Index, asked: str, earlier: list[Statement], whole: list[Statement]) -> None:
         """`earlier` is what the feature says before this stage; `whole` is all that it says."""
-        self.asked = frozenset(terms(asked)[:QUERY_TERMS])
+        self.asked = frozenset(index.stems(asked)[:QUERY_TERMS])
         said = _spread(each for each in earlier if each.type not in ("command", "rejected_option"))
         said = Counter(dict(sorted(said.items(), key=lambda pair: (-pair[1], pair[0]))[:QUERY_TERMS]))
         said.update(dict.fromkeys(self.asked, ASKED))

@@ -86,7 +86,7 @@ class Selection:
         if lead is None:
             return
         amendments = [each for each in held if each.role == "amendment"]
-        latest = [each for each in amendments if each.extra["since"] == amendments[-1].extra["since"]][:1]
+        latest = [each for each in amendments if each.amendment == amendments[-1].amendment][:1]
         others = [each for each in decided if each is not lead] if position < DETAILED_ADRS else []
         detail = self.ground.relevance.best_first(others, 1 if len(lead.text) > 120 else 0)[:1]
         for number, learning in enumerate([lead, *latest, *detail]):
@@ -97,17 +97,21 @@ class Selection:
             item = self._add("binding", learning, row.reason, note)
             if source.state == "rejected":
                 item.section, item.type = "do_not", "rejected_option"
-            item.text = _titled(source.title, lead) if learning is lead else item.text
+            item.text = _titled(source, lead) if learning is lead else item.text
             item.priority = (
                 (1.1 if optional else 0.3 if row.cited else 0.45) + 0.03 * position + 0.01 * number
             )
             item.order = (standing(source), -1 / (1 + position), number)
 
+    def _prompt(self, statement: Statement) -> str:
+        tasks = self.index.tasks([statement.path]) if statement.type == "task" else []
+        return next((task.prompt for task in tasks if task.statement.id == statement.id), "")
+
     def _add(self, section: str, learning: Statement, reason: str, note: str = "") -> Item:
         source = self.index.source_of(learning)
         own = self.ground.is_own(learning.path) and source.kind != "adr"
         other = None if self.ground.is_own(learning.path) else self.index.feature_at(source.feature)
-        remedy = learning.extra.get("remedy") or learning.extra.get("prompt", "")
+        remedy = learning.remedy or self._prompt(learning)
         says_not = learning.role == "prohibition" and _NEGATED.search(learning.text[:60])
         item = Item(
             section=_section(section, learning, source, own),
@@ -133,7 +137,7 @@ class Selection:
         learnings = [item.learning for item in self.items if item.learning]
         claims = [each for each in self.ground.own if each.type in _CLAIMS]
         task = self.ground.focus.task
-        conflicts = around(self.index, learnings + claims + ([task.learning] if task else []))
+        conflicts = around(self.index, learnings + claims + ([task.statement] if task else []))
         contested = contested_by(conflicts)
         self.items = [item for item in self.items if not item.learning or item.learning.id not in contested]
         vanished = outdated(self.index, learnings)
@@ -156,10 +160,12 @@ def _section(asked: str, learning: Statement, source: Source, own: bool) -> str:
     return "do_not" if asked == "binding" and learning.role == "prohibition" else asked
 
 
-def _titled(title: str, lead: Statement) -> str:
+def _titled(adr: Source, lead: Statement) -> str:
     """An ADR's decision, after its title unless it says as much itself: "Option B" alone tells nothing."""
-    title = re.sub(r"^\W*(?:ADR[-_ #]*)?\d+(?: \([^()]*\))?\W+|^ADR\W+", "", title, flags=re.I).rstrip(".")
-    stems = set(terms(title))
+    title = re.sub(r"^\W*(?:ADR[-_ #]*)?\d+(?: \([^()]*\))?\W+|^ADR\W+", "", adr.title, flags=re.I).rstrip(
+        "."
+    )
+    stems = set(terms(title, adr.language))
     if len(stems & set(lead.terms.split())) >= 0.6 * len(stems):
         return lead.text
     return f"{title}. {lead.text}"

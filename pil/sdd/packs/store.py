@@ -7,7 +7,7 @@ from contextlib import suppress
 from sdd.core.project import Project
 from sdd.core.state import shown
 from sdd.core.text import digest, slugify
-from sdd.model.source import Feature
+from sdd.model.feature import Feature
 from sdd.packs.model import Pack
 
 FOLDER = "intelligence/context-packs"

@@ -9,28 +9,28 @@ from sdd.conflicts import Conflict
 from sdd.core.text import one_line
 from sdd.index.index import Index
 from sdd.index.lookup import name_argument
+from sdd.kits import OWN
 from sdd.model.artifacts import has_file_for
 from sdd.model.stages import STAGES
 from sdd.packs.focus import Diff
 from sdd.packs.ground import Ground
 from sdd.packs.model import Item
-from sdd.read.terms import terms
 
 
 def about_work(ground: Ground, conflicts: list[Conflict]) -> dict[str, Any]:
     """What does not depend on the budget."""
     feature, focus, features = ground.feature, ground.focus, ground.index.features
-    unreferenced = [s.path for s in ground.earlier if s.kind == "context" and not s.facts.get("references")]
+    unreferenced = [s.path for s in ground.earlier if s.kind == "context" and not s.has_references]
     certainties = [conflict.certainty for conflict in conflicts]
-    stage, layout = ground.request.stage, (feature or features[-1]).layout if features else "sdd"
-    has_file = bool(feature and (has_file_for(layout, stage) or feature.of_kind(STAGES[stage].kind)))
+    stage, kit = ground.request.stage, (feature or features[-1]).kit if features else OWN
+    has_file = bool(feature and (has_file_for(kit, stage) or feature.of_kind(STAGES[stage].kind)))
     return {
         "stage": stage,
         "title": ground.name[:100],
         "name": name_argument(features, feature) if feature else shlex.quote(ground.name),
         "exists": feature is not None,
-        "layout": layout,
-        "writes": layout == "sdd" or has_file,
+        "layout": kit.name,
+        "writes": kit is OWN or has_file,
         "quick": bool(feature and feature.is_quick),
         "needs_approval": STAGES[stage].needs_approval,
         "task": {"id": focus.task.id if focus.task else "", "chosen": focus.chosen},
@@ -55,8 +55,8 @@ def _nothing_on(ground: Ground) -> list[str]:
     """Words of the name that no statement outside the feature holds."""
     typed = re.findall(r"[^\W_]{4,}", ground.name.lower())
     elsewhere = ground.relevance.elsewhere
-    unknown = {stem: word for word in typed for stem in terms(word) if elsewhere.get(stem) == 0}
-    return list(unknown.values())[:5]
+    stems = {word: ground.index.stems(word) for word in typed}
+    return [word for word in stems if {elsewhere.get(stem) for stem in stems[word]} == {0}][:5]
 
 
 def by_section(kept: list[Item]) -> dict[str, list[Item]]:

@@ -1,7 +1,21 @@
-"""A learning as it is being read, before it has an ID."""
+"""A statement or a task while it is being read, before it has an ID. The model explains each field."""
 
 from dataclasses import dataclass, field
-from typing import Any
+
+from sdd.model.task import TaskState
+
+
+@dataclass(slots=True)
+class TaskDetails:
+    end: int
+    state: TaskState = "open"
+    depends: list[str] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+    done_when: list[str] = field(default_factory=list)
+    steps: list[str] = field(default_factory=list)
+    prompt: str = ""
+    commands: list[tuple[str, int]] = field(default_factory=list)
+    adrs: list[str] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -13,4 +27,8 @@ class Draft:
     role: str = ""
     section: str = ""
     whole: str = ""  # the text before it was cut, in which to look for paths and IDs
-    extra: dict[str, Any] = field(default_factory=dict)
+    remedy: str = ""
+    amendment: str = ""
+    guessed: bool = False
+    paths: list[str] = field(default_factory=list)  # declared for it, beside those that its text names
+    task: TaskDetails | None = None

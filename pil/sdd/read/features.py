@@ -5,75 +5,96 @@ import re
 from collections import defaultdict
 from typing import Any
 
-from sdd.core.text import natural_key, one_line, slugify
-from sdd.model.source import MAP_FILE, NEEDS_APPROVAL, Feature, Source, State
-from sdd.model.stages import ORDER
+from sdd.core.text import fold, natural_key, one_line, slugify
+from sdd.kits import OWN, Kit, archives
+from sdd.knowledge.words import Words
+from sdd.model.feature import MAP_FILE, Feature
+from sdd.model.source import Source, State
+from sdd.model.stages import CHECKPOINTS, ORDER, STAGES
 
-_TITLE_LEAD = re.compile(
-    r"(?:feature specification|implementation plan|prd|idei?a|tech ?spec|phase [\d.]+|change|proposal|design"
-    r"|requirements(?: document)?|brief|tasks)\s*[:—–-]+\s*",
-    re.I,
-)
-_GENERIC_TITLE = re.compile(
-    r"(?:\w+ |template de )?(?:requirements|design|proposal|tasks|prd|documento?|context)(?: .*)?", re.I
-)
-_FOLDER = re.compile(r"(?:(\d{4}-\d\d-\d\d)|(\d+(?:\.\d+)*[a-z]?\d?))?(?:-|$|^)(?:prd-)?(.*)")
+_TITLE_LEAD = Words("titles.lead")
+_GENERIC_TITLE = Words("titles.generic")
+_TEMPLATE_TITLE = Words("titles.template")
+_PHASE = Words("units.phase")
+_CONTEXT = Words("files.context")
+_APPROVED = Words("states.recorded_approval")
+_FOLDER = re.compile(r"(?:(\d{4}-\d\d-\d\d)|(\d+(?:\.\d+)*[a-z]?\d?))?(?:-|$|^)(.*)")
+_NUMBERS_RESTART = 0.8  # with a smaller share of distinct numbers, each milestone counts from one again
 
 
-def assemble(folders: dict[str, str], sources: list[Source], unreadable: dict[str, str]) -> list[Feature]:
+def assemble(folders: dict[str, Kit], sources: list[Source], unreadable: dict[str, str]) -> list[Feature]:
     """The features, oldest first. Sets the state of every source."""
     held = defaultdict(list)
     for source in sources:
         held[source.feature].append(source)
-        _declared_state(source)
-    features = [_feature(path, layout, held[path], unreadable) for path, layout in folders.items()]
+        _set_declared_state(source)
+    features = [_feature(path, kit, held[path], unreadable) for path, kit in folders.items()]
     for feature in features:
-        _recorded_states(feature)
+        _set_recorded_states(feature)
     return _in_order(features)
 
 
-def _declared_state(source: Source) -> None:
-    status = source.facts.get("status")
-    if source.kind in NEEDS_APPROVAL:
-        source.state = status or ("unknown" if source.kind in ("adr", "semantic") else "draft")
-        source.state_from = source.facts.get("status_from", "")
-    elif status in ("superseded", "rejected"):
-        source.state, source.state_from = status, source.facts["status_from"]
+def _set_declared_state(source: Source) -> None:
+    if source.declared and (source.traits.needs_approval or source.declared in ("superseded", "rejected")):
+        source.state, source.state_from = source.declared, source.declared_in
+    elif source.traits.needs_approval:
+        source.state = "unknown" if source.traits.project_wide else "draft"
 
 
-def _feature(path: str, layout: str, sources: list[Source], unreadable: dict[str, str]) -> Feature:
+def _feature(path: str, kit: Kit, sources: list[Source], unreadable: dict[str, str]) -> Feature:
     folder = posixpath.basename(path)
-    match = _FOLDER.fullmatch(folder) if layout != "sdd" else None
-    date, number, rest = match.groups("") if match else ("", "", folder)
-    if "/quick/" in path:  # GSD stamps these with YYMMDD
-        date, number = (f"20{number[:2]}-{number[2:4]}-{number[4:]}", "") if len(number) == 6 else ("", "")
-    feature = Feature(
-        path, rest if date or layout == "tasks" else folder, "", layout, number, sources=sources
-    )
-    feature.archived = "/archive/" in path or "/milestones/" in path
-    feature.map = next((source.facts.get("map", {}) for source in feature.of_kind("map")), {})
+    date, number, rest = _folder_parts(path, kit)
+    slug = rest if date or kit.folder_prefix else folder
+    feature = Feature(path, slug or slugify(folder), "", kit, number, sources=sources)
+    feature.archived = any(f"/{name}/" in path for name in archives())
+    feature.map = next((source.map for source in feature.of_kind("map")), {})
     feature.map_error = unreadable.get(f"{path}/{MAP_FILE}", "")
     recorded = feature.recorded("orchestration")
     leading = feature.of_kind("idea", "prd", "context")
-    titles = (_title(source.title) for source in leading if layout != "openspec")
-    feature.name = one_line(
-        str(recorded.get("name") or next(filter(None, titles), "") or rest.replace("-", " ") or folder)
-    )
-    dates = [source.facts["date"] for source in leading or sources if "date" in source.facts]
+    titles = [] if kit.named_by_folder else [_name_in(source.title) for source in leading]
+    names = [recorded.get("name"), *titles, rest.replace("-", " "), folder]
+    feature.name = one_line(str(next(filter(None, names))))
+    dates = [source.date for source in leading or sources if source.date]
     feature.date = str(recorded.get("created_at") or date or min(dates, default=""))
-    feature.slug = feature.slug or slugify(folder)
     return feature
 
 
-def _title(title: str) -> str:
-    lead = _TITLE_LEAD.match(title)
-    title = title[lead.end() :] if lead else "" if _GENERIC_TITLE.fullmatch(title) else title
-    return re.sub(r" [-—–] (?:Context|Contexto)$", "", title)
+def _folder_parts(path: str, kit: Kit) -> tuple[str, str, str]:
+    """The date or the number that opens a feature folder's name, and the rest of it."""
+    folder = posixpath.basename(path)
+    match = _FOLDER.fullmatch(folder)
+    if kit is OWN or not match:
+        return "", "", folder
+    date, number, rest = match.groups("")
+    if kit.stamped and f"/{kit.stamped}/" in path:
+        date = f"20{number[:2]}-{number[2:4]}-{number[4:]}" if len(number) == 6 else ""
+        number = ""
+    return date, number, rest.removeprefix(kit.folder_prefix)
 
 
-def _recorded_states(feature: Feature) -> None:
+def _name_in(title: str) -> str:
+    """The feature's name in a title such as "PRD: Refunds" or "Phase 2: Refunds - Context"."""
+    lead = re.match(r"([^:—–-]{1,60}?)\s*[:—–-]+\s*", title)
+    if lead and _is_lead(fold(lead[1])):
+        title = title[lead.end() :]
+    elif _is_generic(fold(title)):
+        return ""
+    suffix = re.search(r" [-—–] (\w+)$", title)
+    return title[: suffix.start()] if suffix and fold(suffix[1]) in _CONTEXT else title
+
+
+def _is_lead(text: str) -> bool:
+    return text in _TITLE_LEAD or bool(re.fullmatch(rf"{_PHASE.pattern} [\d.]+", text))
+
+
+def _is_generic(title: str) -> bool:
+    before = rf"(?:\w+ |{_TEMPLATE_TITLE.pattern} )?"
+    return bool(re.fullmatch(rf"{before}{_GENERIC_TITLE.pattern}(?: .*)?", title))
+
+
+def _set_recorded_states(feature: Feature) -> None:
     """The map's word beats the file's. Kits that record no approval imply it by moving on."""
-    for source in feature.of_kind("idea", "prd", "techspec"):
+    for source in feature.of_kind(*(STAGES[stage].kind for stage in CHECKPOINTS)):
         entry = feature.recorded("artifacts", source.stage)
         named = posixpath.basename(str(entry.get("file") or source.path).replace("\\", "/"))
         if entry.get("state") and named == posixpath.basename(source.path):
@@ -86,9 +107,11 @@ def _recorded_states(feature: Feature) -> None:
 
 def _mapped_state(entry: dict[str, Any], source: Source) -> State:
     state = str(entry["state"]).strip().lower()
-    if state in ("superseded", "rejected"):
-        return "superseded" if state == "superseded" else "rejected"
-    if state not in ("approved", "accepted", "aprovado", "aprovada"):
+    if state == "superseded":
+        return "superseded"
+    if state == "rejected":
+        return "rejected"
+    if state not in _APPROVED:
         return "draft"
     sealed = str(entry.get("sha256") or "").strip().lower()
     return "approved" if sealed in ("", source.hash, source.approval_hash) else "edited"
@@ -100,17 +123,17 @@ def _in_order(features: list[Feature]) -> list[Feature]:
     when = {feature.path: feature.date or "~" for feature in features}
     for feature in features:
         if feature.number:
-            series[feature.layout].append(feature)
+            series[feature.kit].append(feature)
     for numbered in series.values():
-        restarts = len({f.number for f in numbered}) < 0.8 * len(numbered)
-        numbered.sort(
-            key=lambda f: (
-                (not f.archived, natural_key(posixpath.dirname(f.path))) if restarts else (),
-                natural_key(f.number),
-            )
-        )
         latest = ""
-        for position, feature in enumerate(numbered):
+        for position, feature in enumerate(_by_number(numbered)):
             latest = max(latest, feature.date[:10])
             when[feature.path] = f"{latest} {position:06}"
     return sorted(features, key=lambda feature: (when[feature.path], natural_key(feature.path)))
+
+
+def _by_number(features: list[Feature]) -> list[Feature]:
+    ordered = sorted(features, key=lambda feature: natural_key(feature.number))
+    if len({feature.number for feature in features}) < _NUMBERS_RESTART * len(features):
+        ordered.sort(key=lambda feature: (not feature.archived, natural_key(posixpath.dirname(feature.path))))
+    return ordered

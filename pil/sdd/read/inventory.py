@@ -12,17 +12,22 @@ from sdd.core.files import may_hold_secrets
 from sdd.core.globs import matches
 from sdd.core.project import Project
 from sdd.core.state import shown
-from sdd.model.source import MAP_FILE, Source
+from sdd.kits import CUSTOM, NONE, OWN, Kit, kit_of
+from sdd.knowledge import table
+from sdd.model.feature import MAP_FILE
+from sdd.model.source import Source
 from sdd.read import layouts
 from sdd.read.memory_tree import is_memory_root, memory_kind
 from sdd.read.walk import Folder, walk
+
+_MANIFESTS = frozenset(table("files")["manifests"])
 
 
 class _Place(NamedTuple):
     """What a folder inherits from those above it."""
 
     feature: str = ""
-    layout: str = ""
+    kit: Kit = NONE
     memory_root: str = ""
     adrs: bool = False
 
@@ -31,7 +36,7 @@ class _Place(NamedTuple):
 class Inventory:
     sources: dict[str, Source] = field(default_factory=dict)
     stats: dict[str, os.stat_result] = field(default_factory=dict)
-    features: dict[str, str] = field(default_factory=dict)  # folder: layout
+    features: dict[str, Kit] = field(default_factory=dict)  # by folder
     memory_roots: list[str] = field(default_factory=list)
     nested: list[str] = field(default_factory=list)  # folders with a config of their own
     skipped: dict[str, str] = field(default_factory=dict)  # on purpose
@@ -46,7 +51,7 @@ def take_inventory(project: Project) -> Inventory:
     for folder in walk(project, found.unreadable, found.nested):
         place = places[folder.path] = _place(project, folder, places[posixpath.dirname(folder.path)])
         if folder.path and place.feature == folder.path:
-            found.features[folder.path] = place.layout
+            found.features[folder.path] = place.kit
         elif folder.path and place.memory_root == folder.path:
             found.memory_roots.append(folder.path)
         for name, entry in sorted(folder.files.items()):
@@ -68,21 +73,21 @@ def _place(project: Project, folder: Folder, above: _Place) -> _Place:
     if not path or above.memory_root:
         return above
     parent, name = posixpath.split(path)
-    if name.lower() in layouts.ADR_FOLDERS or path == paths["adrs"]:
+    if layouts.is_adr_folder(name) or path == paths["adrs"]:
         return above._replace(adrs=True)
     if above.feature:
         return above
-    if kit := layouts.kit_of(path, list(folder.files)):
+    if kit := kit_of(path, folder.files):
         return _Place(path, kit)
     if MAP_FILE in folder.files:
-        return _Place(path, "sdd")
+        return _Place(path, OWN)
     if any(matches(glob, path, below=False) for glob in project.config["sources"]["features"]):
-        return _Place(path, "custom")
+        return _Place(path, CUSTOM)
     in_features = parent == paths["features"] or posixpath.basename(parent) == "docs"
-    if in_features and any(map(layouts.STAGE_FILE.fullmatch, folder.files)):
-        return _Place(path, "sdd")
+    if in_features and any(map(layouts.marks_feature, folder.files)):
+        return _Place(path, OWN)
     if is_memory_root(folder.folders) or (path == paths["memory"] and "constitution.md" not in folder.files):
-        return _Place(layout="memory", memory_root=path)
+        return _Place(memory_root=path)
     return above
 
 
@@ -93,7 +98,7 @@ def _classify(project: Project, folder: str, name: str, place: _Place) -> Source
     included = project.config["sources"]["include"]
     kind = next((k for k, globs in included.items() if any(matches(g, path) for g in globs)), "")
     if kind and (markdown or lowered.endswith((".txt", ".mdx", ".mdc"))):
-        stage = layouts.feature_file(f"{kind}.md", "")[1] if place.feature else ""
+        stage = layouts.feature_file(f"{kind}.md", NONE).stage if place.feature else ""
     elif not markdown:
         kind = _other_kind(path, lowered, place)
     elif place.memory_root:
@@ -102,16 +107,16 @@ def _classify(project: Project, folder: str, name: str, place: _Place) -> Source
         kind = "adr" if layouts.is_adr(name, posixpath.basename(folder).lower()) else ""
         stage = "techspec" if place.feature else ""
     elif place.feature:
-        kind, stage = layouts.feature_file(path[len(place.feature) + 1 :], place.layout)
+        kind, stage = layouts.feature_file(path[len(place.feature) + 1 :], place.kit)
     elif folder == project.config["paths"]["intelligence"]:
         kind = "promoted"
     else:
         kind = layouts.project_file(path)
-    return Source(path, kind, stage, place.layout, place.feature) if kind else None
+    return Source(path, kind, stage, place.kit, place.feature) if kind else None
 
 
 def _other_kind(path: str, name: str, place: _Place) -> str:
-    if name in layouts.MANIFESTS:
+    if name in _MANIFESTS:
         return "manifest"
     if name == MAP_FILE and path == f"{place.feature}/{MAP_FILE}":
         return "map"
@@ -122,7 +127,7 @@ def _other_kind(path: str, name: str, place: _Place) -> str:
 
 def _event_logs(project: Project) -> list[Source]:
     logs = (name for name in project.state.names("", "*.jsonl") if name != EVENTS)
-    return [Source(shown(name), "events", "", "", "") for name in logs]
+    return [Source(shown(name), "events") for name in logs]
 
 
 def _add_resolved(found: Inventory, project: Project, source: Source) -> None:

@@ -1,153 +1,91 @@
-"""Where each kit keeps its files. A new layout or file name is a row here."""
+"""A file's kind, from its path. The names are in `knowledge/files.toml`, the kits and the language files."""
 
 import re
 from functools import cache
 from typing import NamedTuple
 
-from sdd.core.text import words
+from sdd.core.text import fold, words
+from sdd.kits import KITS, Kit
+from sdd.knowledge import table
+from sdd.knowledge.words import Words
+from sdd.model.stages import STAGES
 
-KINDS = {
-    "adr": "an architecture decision record",
-    "rules": "AGENTS.md, CLAUDE.md, client rules, a constitution or steering",
-    "idea": "an idea or brief",
-    "prd": "a PRD, proposal or requirements document",
-    "spec": "a SPEC.md or a living specification",
-    "context": "a CONTEXT.md of locked decisions",
-    "techspec": "a tech spec, design or plan",
-    "research": "research behind a design",
-    "contract": "a contract or data model",
-    "tasks": "a task list or an executable plan",
-    "execution": "an execution record or summary",
-    "review": "a review, verification or QA report",
-    "memory": "a feature's final memory",
-    "note": "another file of a feature or memory tree",
-    "map": "a traceability map",
-    "promoted": "a promoted document",
-    "project": "a description of the project or its code",
-    "roadmap": "a roadmap",
-    "semantic": "semantic memory",
-    "episodic": "episodic memory",
-    "procedural": "a skill or runbook",
-    "raw": "a raw note",
-    "compacted": "the synthesis of an archived note",
-    "archived": "an archived original",
-    "manifest": "a build manifest",
-    "config": "sdd.config.yaml",
-    "events": "another tool's event log",
-}
-
-
-class Layout(NamedTuple):
-    name: str
-    folder: str  # matches the end of a feature folder's path
-    sign: str = ""  # if set, one of its files must match
-
-
-LAYOUTS = (
-    Layout("gsd", r"\.planning/(?:(?:[^/]++/){0,8}[^/]*phases|quick)/\d[^/]*"),
-    Layout("kiro", r"\.kiro/specs/[^/]+"),
-    Layout("openspec", r"openspec/changes/(?:archive/)?(?!archive$)[^/]+"),
-    Layout("tasks", r"tasks/prd-[^/]+"),
-    Layout("speckit", r"(?<!openspec/)specs/[^/]+", r"(?:spec|plan|tasks)\.md"),
-)
-STAGE_FILE = re.compile(
-    r"(?:\d\d?[-_ .]+)?(?:idei?a|prd|tech[-_ ]?spec)\.md|\d\d?[-_ .]+(?:tasks|execution|review|memory)\.md"
-    r"|context\.md",
-    re.I,
-)
-
-# A feature's files by the words of their path, numbers dropped: (pattern, kind, stage). The first match wins.
-_FEATURE_FILES = (
-    (r"checklists .*", "note", "prd"),
-    (r"discussion log", "note", "discuss"),
-    (r"plan (?:review|check)", "note", "tasks"),
-    (r"contracts .*|data model|(?:ui|ai) spec", "contract", "techspec"),
-    (r"specs .*spec", "spec", "prd"),
-    (r"idei?a|brief", "idea", "idea"),
-    (r"prd|proposal|requirements|requisitos|bugfix", "prd", "prd"),
-    (r"contexto?", "context", "discuss"),
-    (r"tech ?spec|design", "techspec", "techspec"),
-    (r"adrs?", "adr", "techspec"),
-    (r"research|patterns|pesquisa", "research", "techspec"),
-    (r"tasks?|tarefas?|plans plan.*", "tasks", "tasks"),
-    (r"(?:.* )?summary|execution|execucao", "execution", "execution"),
-    (
-        r"(?:.* )?(?:review|revisao|verification)(?: .*)?|reviews .*|qa|uat|security|evidence",
-        "review",
-        "review",
-    ),
-    (r"memory|memoria|learnings|retrospective", "memory", "memory"),
-    (r"quickstart|validation", "note", "techspec"),
-    (r"refinement|refinamento", "note", "tasks"),
-)
-# The same word means another document in Spec Kit.
-_AMBIGUOUS = {"plan": ("tasks", "tasks"), "spec": ("spec", "prd")}
-_IN_SPECKIT = {"plan": ("techspec", "techspec"), "spec": ("prd", "prd")}
-
-# Files outside features, by the end of their path.
-_PROJECT_FILES = {
-    "roadmap": r"\.planning/(?:ROADMAP|MILESTONES|milestones/[^/]+)\.md|\.kiro/steering/roadmap\.md",
-    "rules": r"(?:AGENTS|CLAUDE|GEMINI)\.md|\.(?:cursor|windsurf|cline)rules"
-    r"|(?:memory|\.specify)/constitution\.md|\.github/copilot-instructions\.md|\.junie/guidelines\.md"
-    r"|openspec/project\.md|(?:\.\w+/(?:rules|steering|instructions)|\.clinerules)/(?!sdd[.-]).{0,300}\.mdc?",
-    "procedural": r"\.\w+/skills/(?!sdd[/-])[^/]+/SKILL\.md",
-    "spec": r"openspec/specs/.{0,300}\.md|\.planning/REQUIREMENTS\.md",
-    "note": r"\.planning/STATE\.md",  # a running copy of what the phases say
-    "research": r"\.planning/research/[^/]+\.md",
-    "project": r"\.planning/(?:(?:codebase|todos/pending)/)?[^/]+\.md",
-}
-_PROJECT_FILE = re.compile(
-    "(?:^|/)(?:" + "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _PROJECT_FILES.items()) + ")$", re.I
-)
-MANIFESTS = frozenset(("pyproject.toml", "package.json", "makefile", "justfile", "cargo.toml", "go.mod"))
-ADR_FOLDERS = frozenset(
-    ("adr", "adrs", "decisions", "decisoes", "decisões", "decision-records", "architecture-decisions")
-)
+ADR_FOLDERS = Words("folders.adrs")
+_FILES = table("files")
+_FEATURE_FILES = {Words(f"files.{concept}"): role for concept, role in _FILES["feature"].items()}
 _NUMBERED = re.compile(r"(?:adr[-_ ]?)?\d", re.I)
-_NOT_ADR = re.compile(
-    r"(?:adr[-_ ]?)?[\dx]*[-_ ]*(?:adr[-_ ])?(?:readme|_?index|toc|template|modelo|agents"
-    r"|claude)(?:[-_.]\w+)?\.md",
-    re.I,
-)
-KIT_FOLDERS = frozenset((".planning", ".kiro", ".specify", "openspec"))
-FEATURE_FOLDERS = "docs/<feature>/, .planning/, specs/, openspec/, .kiro/, tasks/prd-*/"
-OTHER_PLACES = "adr/, adrs/, decisions/, a memory tree, AGENTS.md, CLAUDE.md"
-_LAYOUT = re.compile("(?:^|/)(?:" + "|".join(f"(?P<{row.name}>{row.folder})" for row in LAYOUTS) + ")$")
-_SIGNS = {row.name: row.sign for row in LAYOUTS}
+_NOT_RECORDS = Words("folders.not_records")
 
 
-def kit_of(folder: str, files: list[str]) -> str:
-    """The kit that this folder is a feature of, if any."""
-    match = _LAYOUT.search(folder)
-    name = (match and match.lastgroup) or ""
-    if name and _SIGNS[name] and not any(re.fullmatch(_SIGNS[name], file, re.I) for file in files):
-        return ""
-    return name
+class Role(NamedTuple):
+    kind: str
+    stage: str
 
 
-def feature_file(inner: str, layout: str) -> tuple[str, str]:
-    """The kind and stage of a Markdown file, from its path below the feature's folder."""
-    return _feature_file(inner.lstrip("0123456789.-_ "), layout == "speckit")
+def feature_file(inner: str, kit: Kit) -> Role:
+    """What a document is, from its path below the feature's folder."""
+    for kind, pattern in kit.feature_files.items():
+        if re.fullmatch(pattern, inner, re.I):
+            return Role(kind, _stage_of(kind))
+    return _by_name(inner.lstrip("0123456789.-_ "))
 
 
 @cache
-def _feature_file(inner: str, speckit: bool) -> tuple[str, str]:
-    name = " ".join(word for word in words(inner[:-3]) if not word[0].isdigit())
-    if name in _AMBIGUOUS:
-        return (_IN_SPECKIT if speckit else _AMBIGUOUS)[name]
-    for pattern, kind, stage in _FEATURE_FILES:
-        if re.fullmatch(pattern, name):
-            return kind, stage
-    if not speckit and inner.endswith(("-PLAN.md", "-SPEC.md")):
-        return _AMBIGUOUS[name[-4:]]
-    return ("tasks", "tasks") if inner.startswith("PLAN-") else ("note", "execution")
+def _by_name(inner: str) -> Role:
+    name = " ".join(word for word in words(inner.rpartition(".")[0]) if not word[0].isdigit())
+    for names, role in _FEATURE_FILES.items():
+        if name in names:
+            return Role(*role)
+    for concept, pattern in _FILES["feature_by_case"].items():
+        if re.search(pattern, inner):
+            return Role(*_FILES["feature"][concept])
+    return Role("note", "execution")
+
+
+def _stage_of(kind: str) -> str:
+    return next(stage.name for stage in STAGES.values() if stage.kind == kind)
+
+
+def marks_feature(name: str) -> bool:
+    """Whether a file shows its folder to be a feature in sdd's own layout. "tasks.md" alone does not."""
+    return bool(_feature_sign().fullmatch(fold(name)))
+
+
+@cache
+def _feature_sign() -> re.Pattern[str]:
+    number = r"\d\d?[-_ .]+"
+    idea = Words("files.idea_sign").pattern
+    early = rf"(?:{number})?(?:{idea}|prd|tech[-_ ]?spec)"
+    late = rf"{number}(?:tasks|execution|review|memory)"
+    return re.compile(rf"(?:{early}|{late}|context)\.md")
 
 
 def project_file(path: str) -> str:
-    match = _PROJECT_FILE.search(path)
-    return (match and match.lastgroup) or ""
+    """The kind of a file outside the features; empty if its path says nothing."""
+    return next((kind for kind, pattern in _project_files() if pattern.search(path)), "")
+
+
+@cache
+def _project_files() -> list[tuple[str, re.Pattern[str]]]:
+    """A kit's particular files come first, then those of any project, then whatever else a kit keeps."""
+    by_kits = [row for kit in KITS.values() for row in kit.project_files.items()]
+    rows = [*by_kits, *_FILES["project"].items()]
+    rows.sort(key=lambda row: row[0] == "project")
+    return [(kind, re.compile(f"(?:^|/)(?:{'|'.join(endings)})$", re.I)) for kind, endings in rows]
+
+
+def is_adr_folder(name: str) -> bool:
+    return fold(name) in ADR_FOLDERS
 
 
 def is_adr(name: str, folder_name: str) -> bool:
-    """Whether a Markdown file in or below an ADR folder is a record. Only `adr/` vouches for any name."""
-    return not _NOT_ADR.fullmatch(name) and bool(_NUMBERED.match(name) or folder_name in ("adr", "adrs"))
+    """Whether a document in or below an ADR folder is a record. Only `adr/` vouches for any name."""
+    if _not_a_record().fullmatch(fold(name)):
+        return False
+    return bool(_NUMBERED.match(name)) or folder_name in ("adr", "adrs")
+
+
+@cache
+def _not_a_record() -> re.Pattern[str]:
+    number = r"(?:adr[-_ ]?)?[\dx]*[-_ ]*(?:adr[-_ ])?"
+    return re.compile(rf"{number}(?:{_NOT_RECORDS.pattern}|agents|claude)(?:[-_.]\w+)?\.md")

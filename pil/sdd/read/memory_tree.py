@@ -2,19 +2,9 @@
 
 from collections.abc import Collection
 
-FOLDERS = {
-    "human-requests": "episodic",
-    "implementation": "episodic",
-    "validation": "episodic",
-    "handoffs": "episodic",
-    "sessions": "episodic",
-    "reports": "episodic",
-    "decisions": "semantic",
-    "change-requests": "semantic",
-    "process": "procedural",
-    "skills": "procedural",
-    "raw": "raw",
-}
+from sdd.knowledge import table
+
+FOLDERS: dict[str, str] = table("files")["memory"]
 # Source trees have `sessions` and `validation` too, so one of these must be among them.
 _TELLING = ("human-requests", "change-requests", "handoffs")
 

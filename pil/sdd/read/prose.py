@@ -4,6 +4,7 @@ import html
 import re
 
 from sdd.core.text import one_line
+from sdd.knowledge.words import Words
 
 LIMIT = 360
 _LINK = re.compile(r"!?\[([^\[\]\n]{0,300})\]\(([^()\s]{0,500})[^()\n]{0,100}\)")
@@ -13,10 +14,9 @@ _EMPHASIS = re.compile(
     r"|(?<![\w*/])[*_](?=\w)([^*_`]{1,200})[*_](?![\w/]))"
 )
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|nbsp|#\d{2,3});")
-_SENTENCE_END = re.compile(
-    r"(?=[.!?])"  # spares every other character the seven looks behind
-    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bex)(?<!\bcf)(?<!\betc)(?<!\b\d).[\"”)]?(?= [^a-z])|。"
-)
+_NO_ABBREVIATION = "".join(rf"(?<!\b{re.escape(short)})" for short in Words("wording.abbreviations").phrases)
+# The look ahead at its start spares every other character the looks behind.
+_SENTENCE_END = re.compile(rf"(?=[.!?]){_NO_ABBREVIATION}(?<!\b\d).[\"”)]?(?= [^a-z])|。")
 _LABEL = re.compile(
     r"[^\w*`\[\"(]{0,4}(?:(?:\*\*|__)([^*\n]{1,90}?)(?::(?:\*\*|__)|(?:\*\*|__) ?(?::|$)|\.\*\*)"
     r"|_?([^\W\d_][\w /'’-]{0,40}):(?=\s|$))\s*"

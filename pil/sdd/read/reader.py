@@ -1,8 +1,8 @@
-"""One file's text as rows for the cache. Everything stored is made from redacted text."""
+"""One file's text as typed records. All of them are made from redacted text."""
 
-import json
 import re
 from collections import Counter
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from sdd.core.errors import SddError
@@ -10,56 +10,53 @@ from sdd.core.globs import rule_globs
 from sdd.core.markers import blanked
 from sdd.core.redact import redact, redact_all
 from sdd.core.text import TICKED_BOX, approval_digest, digest
+from sdd.kits import unquoted_tags
+from sdd.model.identity import statement_id
 from sdd.model.ids import adr_refs, cited_ids, named_paths
-from sdd.model.statement import PROFILED
-from sdd.read import manifests, status
+from sdd.model.link import Link
+from sdd.model.source import Source
+from sdd.model.statement import Statement
+from sdd.model.task import Task
+from sdd.read import manifests
 from sdd.read.document import Document, parse
 from sdd.read.draft import Draft
 from sdd.read.headings import Meaning, meaning_of
 from sdd.read.prose import clip, plain
 from sdd.read.relations import relations
-from sdd.read.statements.extract import extract, is_read
-from sdd.read.terms import terms
+from sdd.read.statements.extract import extract, is_quoted
+from sdd.read.status import date_in, declared
+from sdd.read.terms import language_of, terms
 
 PROFILE_TERMS = 1000
 HEADER_LINES = 20  # all that is parsed of a file that gives only its title and state
+MOST_PROBLEMS = 10
+MOST_PATHS = 40  # of one statement
+MOST_IDS = 60
+# What a promotion puts after each line: links to where it came from.
 _SOURCE_LINKS = re.compile(r" \((?:\[[^\[\]\n]{1,100}\]\([^()\n]{1,300}\)(?:, )?){1,20}\)$", re.M)
-# Nothing is quoted from inside these tags, and they are half of a GSD plan.
-_UNQUOTED = {
-    "tasks": ("context", "execution_context", "read_first", "action", "behavior", "output"),
-    "research": ("user_constraints", "phase_requirements"),
-}
-REFERENCES = Meaning("constraint", "reference")
-_dump = json.JSONEncoder(separators=(",", ":")).encode
-Row = tuple[Any, ...]
+_REFERENCES = Meaning("constraint", "reference")
 
 
-def rows_for(
-    path: str, kind: str, text: str, text_hash: str
-) -> tuple[Row, list[Row], list[tuple[str, str, str]], str]:
-    """The file's row, its learnings, the paths that they name, and its term counts."""
-    safe = redact(text)
-    title, profile = "", ""
-    facts: dict[str, Any] = {}
-    statements: list[Draft] = []
+@dataclass
+class Reading:
+    source: Source
+    statements: list[Statement] = field(default_factory=list)
+    tasks: list[Task] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    profile: dict[str, int] = field(default_factory=dict)  # how often each stem occurs
+
+
+def read(path: str, kind: str, text: str) -> Reading:
+    source = Source(path, kind, hash=digest(text), size=len(text.encode(errors="replace")))
+    source.lines = text.count("\n") + (not text.endswith("\n"))
+    reading = Reading(source)
     if kind == "map":
-        facts["map"] = _map(path, text)
+        source.map = _map(path, text)
     elif kind in ("manifest", "events"):
-        statements = manifests.read(path, text)
+        _add_statements(reading, manifests.read(path, text))
     elif kind != "config":
-        body = _SOURCE_LINKS.sub("", safe) if kind in ("promoted", "rules") else safe
-        body = blanked(body, "rules", "record", "index")  # what sdd wrote says nothing about the project
-        document = parse(body, None if is_read(path, kind) else HEADER_LINES, _UNQUOTED.get(kind, ()))
-        title = clip(plain(document.title), 160)
-        statements = extract(document, path, kind)
-        facts = _facts(document, path, kind)
-        if TICKED_BOX.search(text) and (sealed := approval_digest(text)) != text_hash:
-            facts["approval_hash"] = sealed
-        if kind in PROFILED:
-            profile = _dump(dict(Counter(terms(safe)).most_common(PROFILE_TERMS)))
-    learnings, named = _learning_rows(path, statements, facts.get("affects", []))
-    lines = text.count("\n") + (not text.endswith("\n"))
-    return (title, lines, len(text.encode(errors="replace")), _dump(facts)), learnings, named, profile
+        _read_document(reading, text)
+    return reading
 
 
 def _map(path: str, text: str) -> Any:
@@ -71,48 +68,106 @@ def _map(path: str, text: str) -> Any:
     return redact_all(data)
 
 
-def _facts(document: Document, path: str, kind: str) -> dict[str, Any]:
-    facts = status.declared(document)
-    facts["problems"] = document.problems[:10] if is_read(path, kind) else []
-    facts["cites"] = Counter(adr_refs(document.text))
-    if kind == "context":  # "No external specs" is an answer too
-        scopes = (block.scope for block in document.blocks if block.kind != "heading")
-        facts["references"] = any(meaning_of(name) == REFERENCES for scope in set(scopes) for name in scope)
-    if kind == "adr":
-        facts |= relations(document, facts.get("status", ""))
-        facts.setdefault("date", status.date_in(path.rpartition("/")[2]))
-        affects = document.front.get("affects") or []
-        listed = affects.split(",") if isinstance(affects, str) else affects
-        facts["affects"] = [glob.strip() for glob in listed if isinstance(glob, str)]
-    if kind == "rules":
-        facts["globs"] = rule_globs(document.front)
-    return {key: value for key, value in facts.items() if value}
+def _read_document(reading: Reading, text: str) -> None:
+    source, safe = reading.source, redact(text)
+    document = _parsed(source, safe)
+    source.language = language_of(document.text)
+    drafts = extract(document, source)
+    _describe(source, document)
+    if TICKED_BOX.search(text) and (unticked := approval_digest(text)) != source.hash:
+        source.unticked_hash = unticked
+    if source.traits.describes_work:
+        reading.profile = dict(Counter(terms(safe, source.language)).most_common(PROFILE_TERMS))
+    reading.links += _citations(source, document)
+    if source.kind == "adr":
+        reading.links += relations(source, document)
+        reading.links += [Link(source.path, 1, "affects", glob) for glob in _affected(document)]
+    _add_statements(reading, drafts)
+    if source.kind == "rules":
+        reading.links += [Link(source.path, 1, "affects", glob) for glob in rule_globs(document.front)]
 
 
-def _learning_rows(
-    path: str, statements: list[Draft], affects: list[str]
-) -> tuple[list[Row], list[tuple[str, str, str]]]:
-    rows: dict[str, Row] = {}
-    named = []
-    # Decoding entities or dropping markup can put a secret back together. One look at all is the quick way.
-    derived = "\n".join(f"{found.text}\n{found.section}\n{found.extra or ''}" for found in statements)
-    is_clean = redact(derived) == derived
-    for found in statements:
-        if not is_clean:
-            found.text, found.section, found.extra = redact_all([found.text, found.section, found.extra])
-        text, extra = found.text, found.extra
-        learning_id = "L-" + digest(f"{path}\n{found.ref if found.type == 'task' else ''}{text}")[:12]
-        if learning_id in rows:
+def _parsed(source: Source, text: str) -> Document:
+    if source.kind in ("promoted", "rules"):
+        text = _SOURCE_LINKS.sub("", text)
+    text = blanked(text, "rules", "record", "index")  # what sdd wrote says nothing about the project
+    most_lines = None if is_quoted(source) else HEADER_LINES
+    return parse(text, most_lines, unquoted_tags(source.kind))
+
+
+def _describe(source: Source, document: Document) -> None:
+    source.title = clip(plain(document.title), 160)
+    source.declared, source.declared_in, source.date = declared(document)
+    if source.kind == "adr" and not source.date:
+        source.date = date_in(source.path.rpartition("/")[2])
+    if is_quoted(source):
+        source.problems = document.problems[:MOST_PROBLEMS]
+    if source.kind == "context":  # "No external specs" is an answer too
+        names = {name for block in document.blocks if block.kind != "heading" for name in block.scope}
+        source.has_references = _REFERENCES in map(meaning_of, names)
+
+
+def _citations(source: Source, document: Document) -> list[Link]:
+    times = Counter[str]()
+    first_line: dict[str, int] = {}
+    for number, line in enumerate(document.text.split("\n"), 1):
+        for ref in adr_refs(line):
+            times[ref] += 1
+            first_line.setdefault(ref, number)
+    return [Link(source.path, first_line[ref], "cites", ref, count) for ref, count in times.items()]
+
+
+def _affected(document: Document) -> list[str]:
+    affects = document.front.get("affects") or []
+    listed = affects.split(",") if isinstance(affects, str) else affects
+    return [glob.strip() for glob in listed if isinstance(glob, str)]
+
+
+def _add_statements(reading: Reading, drafts: list[Draft]) -> None:
+    affected = [link.target for link in reading.links if link.relation == "affects"]
+    _redact_again(drafts)
+    seen = set()
+    for draft in drafts:
+        if draft.type in ("decision", "rejected_option"):
+            draft.paths += affected
+        statement = _statement(reading.source, draft)
+        if statement.id in seen:
             continue
-        whole = found.whole or text
-        governed = affects[:40] if found.type in ("decision", "rejected_option") else []
-        extra["paths"] = list(dict.fromkeys([*extra.get("paths", ()), *governed, *named_paths(whole)]))[:40]
-        extra["cites"] = [name for name in cited_ids(whole) if name != found.ref][:60]
-        extra = {key: value for key, value in extra.items() if value}
-        stems = " ".join(terms(f"{text} {extra.get('remedy', '')}"))
-        rows[learning_id] = (
-            learning_id, path, found.line, found.type, text, found.ref, found.role, found.section, stems,
-            _dump(extra) if extra else "",
-        )  # fmt: skip
-        named += [(target.rstrip("/"), path, learning_id) for target in extra.get("paths", ())]
-    return list(rows.values()), named
+        seen.add(statement.id)
+        reading.statements.append(statement)
+        reading.links += [
+            Link(statement.path, statement.line, "names", path.rstrip("/"), statement=statement.id)
+            for path in statement.paths
+        ]
+        if draft.task:
+            reading.tasks.append(Task(statement, **redact_all(asdict(draft.task))))
+
+
+def _redact_again(drafts: list[Draft]) -> None:
+    """Decoding entities or dropping markup can put a secret back together."""
+    derived = "\n".join(f"{each.text}\n{each.section}\n{each.remedy}\n{each.amendment}" for each in drafts)
+    if redact(derived) == derived:  # one look at all of them is much quicker than one at each
+        return
+    for draft in drafts:
+        draft.text, draft.section = redact(draft.text), redact(draft.section)
+        draft.remedy, draft.amendment = redact(draft.remedy), redact(draft.amendment)
+
+
+def _statement(source: Source, draft: Draft) -> Statement:
+    whole = draft.whole or draft.text
+    return Statement(
+        id=statement_id(source.path, draft.text, draft.ref if draft.type == "task" else ""),
+        path=source.path,
+        line=draft.line,
+        type=draft.type,
+        text=draft.text,
+        ref=draft.ref,
+        role=draft.role,
+        section=draft.section,
+        terms=" ".join(terms(f"{draft.text} {draft.remedy}", source.language)),
+        remedy=draft.remedy,
+        amendment=draft.amendment,
+        guessed=draft.guessed,
+        paths=tuple(dict.fromkeys([*draft.paths, *named_paths(whole)]))[:MOST_PATHS],
+        cites=tuple(name for name in cited_ids(whole) if name != draft.ref)[:MOST_IDS],
+    )

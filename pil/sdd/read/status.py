@@ -2,40 +2,44 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
-from typing import Any
+from functools import cache, lru_cache
+from typing import NamedTuple, cast
 
 from sdd.core.text import words
+from sdd.knowledge.words import Words
+from sdd.model.source import State
 from sdd.read.document import Block, Document
 
-# The earliest match in the status text wins, so "Accepted (was proposed)" is accepted.
-_STATES = {
-    "draft": r"(?:not|nao) (?:yet |ainda )?(?:a[cp]\w+)|draft|rascunho|propos\w+|pend\w+|blocked|bloquead\w+"
-    r"|open"
-    r"|(?:in|under|em) (?:review|revisao|progress|andamento|discussao|analise)|awaiting|aguardando|wip"
-    r"|deferred",
-    "superseded": r"super[sc]eded|replaced|deprecated|obsolet\w+|substituid\w+|superad\w+|depreciad\w+"
-    r"|retired",
-    "rejected": r"rejected|rejeitad\w+|withdrawn|declined|cancell?(?:ed|ad\w+)|abandon\w+|recusad\w+"
-    r"|revogad\w+",
-    "approved": r"accepted|approved|aceit[oa]|aprovad[oa]|adopted|adotad[oa]|active|ativ[oa]|vigente|decided"
-    r"|implemented|implementad[oa]|final|ratified|amended|done|completed?|concluid[oa]|passed"
-    r"|(?:partially|partly|parcialmente) (?:super|subs|repl)\w+",
-}
-_STATE = re.compile(
-    r"\b(?:" + "|".join(f"(?P<{state}>{pattern})" for state, pattern in _STATES.items()) + r")\b"
-)
-STATUS_NAMES = ("status", "state", "estado", "estado atual", "situacao")
-_DATE_NAMES = ("date", "data", "created", "created at", "gathered", "criado em", "data da decisao", "decided")
+STATUS_NAMES = Words("fields.status")
+_DATE_NAMES = Words("fields.date")
 _FIELD = re.compile(r"[\W_]{0,8}([^\W\d_][\w ]{1,20}?)[*_ ]{0,4}:[*_ ]{0,4}(.*)")
 _ISO_DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)[-/]?(0[1-9]|1[0-2])[-/]?([0-3]\d)(?!\d)")
 _DAY_FIRST = re.compile(r"\b([0-3]\d)/(0[1-9]|1[0-2])/(20\d\d)\b")
 HEADER_BLOCKS = 25  # a `Status:` further down belongs to something else
 
 
-def state_of(status: str) -> str:
-    match = _STATE.search(" ".join(words(status[:300])))
-    return (match and match.lastgroup) or "unknown"
+class Declared(NamedTuple):
+    state: State | None = None
+    place: str = ""  # where the status stands: frontmatter or body
+    date: str = ""
+
+
+def state_of(status: str) -> State:
+    """The earliest word of a state wins, so "Accepted (was proposed)" is approved."""
+    match = _states().search(" ".join(words(status[:300])))
+    return cast(State, match.lastgroup) if match else "unknown"
+
+
+@cache
+def _states() -> re.Pattern[str]:
+    draft, superseded, rejected, approved, not_yet, partly = (
+        Words(f"states.{name}").pattern
+        for name in ("draft", "superseded", "rejected", "approved", "not_yet", "partly")
+    )
+    return re.compile(
+        rf"\b(?:(?P<draft>{not_yet} {approved}|{draft})|(?P<superseded>{superseded})"
+        rf"|(?P<rejected>{rejected})|(?P<approved>{approved}|{partly} {superseded}))\b"
+    )
 
 
 def date_in(text: str) -> str:
@@ -45,15 +49,15 @@ def date_in(text: str) -> str:
     return "-".join(reversed(match.groups())) if match else ""
 
 
-def declared(document: Document) -> dict[str, Any]:
+def declared(document: Document) -> Declared:
     """The state and date, from the frontmatter or else the top of the body."""
-    facts: dict[str, Any] = {}
-    for name, value, origin in _fields(document):
-        if name in STATUS_NAMES and "status" not in facts and value.strip():
-            facts |= {"status": state_of(value), "status_from": origin}
-        elif name in _DATE_NAMES and "date" not in facts and (date := date_in(value)):
-            facts["date"] = date
-    return facts
+    found = Declared()
+    for name, value, place in _fields(document):
+        if not found.state and name in STATUS_NAMES and value.strip():
+            found = found._replace(state=state_of(value), place=place)
+        elif not found.date and name in _DATE_NAMES:
+            found = found._replace(date=date_in(value))
+    return found
 
 
 def _fields(document: Document) -> Iterator[tuple[str, str, str]]:

@@ -1,41 +1,86 @@
 """Text as the stems that ranking and search compare."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 from functools import cache
 
 import Stemmer
 
 from sdd.core.text import fold
+from sdd.knowledge import tables
+from sdd.knowledge.words import ENGLISH, languages
 
-_ENGLISH = """a about after all also an and any are as at be because been before being both but by can could
-did do does each for from had has have here how if in into is it its just may more most must no not of on
-one only or other our out over same shall should so some such than that the their them then there these they
-this those through to under up us use used uses using via was we were what when where which while who why
-will with within without would you your"""
-_PORTUGUESE = """ao aos apenas apos as ate cada com como da das de dela dele deve devem do dos ela ele eles em
-entre essa esse esta estao este foi ha isso ja mais mas mesmo na nao nas nem no nos num numa o onde os ou
-para pela pelas pelo pelos pode por porque qual quando que sao se seja sem ser sera seu seus sobre sua suas
-tambem tem ter todo todos toda todas um uma usa usar"""
-STOP_WORDS = frozenset((_ENGLISH + " " + _PORTUGUESE).split())
 # Scripts written without spaces have no words to split, so each character is a term.
 _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W_\u3040-\u30ff\u4e00-\u9fff]{2,40}")
 _ASCII_WORD = re.compile(r"[a-z0-9]{2,40}")
-# Portuguese endings, without accents. They are cut in every text, so that a word has one stem whatever
-# the language around it and a short query needs no language guess.
-_ENDINGS = re.compile(
-    r"(?<=...)(?:[ai]c(?:ao|oes)|[ai]mentos?|[ai]d[ao]s?|[aei]ndo|idades?|ar|[ao]s?|ao|oes|am)$"
-)
-_english = Stemmer.Stemmer("english", 0)
+SAMPLE = 8000  # characters; enough to tell a document's language
+
+
+def terms(text: str, language: str) -> list[str]:
+    """The stems of a text in this language, in order, without stop words and bare numbers."""
+    return list(filter(None, map(_stems(language).__getitem__, _words(text))))
+
+
+def query_terms(text: str, among: Iterable[str]) -> list[str]:
+    """The stems under which documents in any of these languages would hold the words of a query."""
+    codes = list(among)
+    common = frozenset[str]().union(*map(stop_words, codes))
+    found: list[str] = []
+    for word in _words(text):
+        if word not in common:
+            found += dict.fromkeys(filter(None, (_stems(code)[word] for code in codes)))
+    return found
+
+
+def language_of(text: str) -> str:
+    """The language whose stop words are most of the text. In doubt, English."""
+    counts = Counter(_words(text[:SAMPLE]))
+    return max(languages(), key=lambda code: sum(counts[word] for word in stop_words(code) & counts.keys()))
+
+
+def is_stop_word(folded: str) -> bool:
+    """In any language."""
+    return any(folded in stop_words(code) for code in languages())
 
 
 @cache
-def stem(word: str) -> str:
-    """The stem of a folded word; empty for a stop word or a bare number."""
-    if word in STOP_WORDS or word.isdigit():
-        return ""
-    return str(_english.stemWord(_ENDINGS.sub("", word)))
+def stop_words(language: str) -> frozenset[str]:
+    return frozenset(fold(tables("languages")[language].get("stop_words", "")).split())
 
 
-def terms(text: str) -> list[str]:
+def _words(text: str) -> list[str]:
     folded = fold(text)
-    return list(filter(None, map(stem, (_ASCII_WORD if folded.isascii() else _WORD).findall(folded))))
+    return (_ASCII_WORD if folded.isascii() else _WORD).findall(folded)
+
+
+class _Stems(dict[str, str]):
+    """Each folded word's stem, worked out when first asked for; empty for a word that is not searched."""
+
+    def __init__(self, language: str) -> None:
+        known = tables("languages")[language]
+        self.stemmer = Stemmer.Stemmer(known["stemmer"], 0) if "stemmer" in known else None
+        self.endings: dict[str, str] = known.get("endings", {})
+        # Technical writing in any language quotes English.
+        super().__init__(dict.fromkeys(stop_words(language) | stop_words(ENGLISH), ""))
+
+    def __missing__(self, word: str) -> str:
+        if word.isdigit():
+            stem = ""
+        elif self.stemmer:
+            stem = fold(self.stemmer.stemWord(self._accented(word)))
+        else:
+            stem = word
+        self[word] = stem
+        return stem
+
+    def _accented(self, word: str) -> str:
+        for bare, accented in self.endings.items():
+            if word.endswith(bare):
+                return word.removesuffix(bare) + accented
+        return word
+
+
+@cache
+def _stems(language: str) -> _Stems:
+    return _Stems(language)

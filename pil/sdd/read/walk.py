@@ -10,15 +10,14 @@ from sdd.core.git import git
 from sdd.core.globs import matches
 from sdd.core.project import Project
 from sdd.core.text import decode
-from sdd.model.source import MAP_FILE
-from sdd.read.layouts import ADR_FOLDERS, KIT_FOLDERS
+from sdd.kits import KITS, homes
+from sdd.knowledge import table
+from sdd.model.feature import MAP_FILE
+from sdd.read.layouts import is_adr_folder
 
-_NEVER = frozenset(("node_modules", "__pycache__", "site-packages", "vendor", "venv"))
-_CLIENT_FOLDERS = frozenset(
-    """.agent .agents .augment .claude .clinerules .codex .continue .cursor .devin .gemini .github .junie
-    .kilocode .opencode .roo .windsurf""".split()
-)
-_KNOWN = KIT_FOLDERS | ADR_FOLDERS | _CLIENT_FOLDERS | {"specs", "tasks"}
+_NEVER = frozenset(table("files")["skipped_folders"])
+_KIT_HOMES = frozenset(homes())
+_KNOWN = _KIT_HOMES.union(table("files")["client_folders"], *(kit.entered for kit in KITS.values()))
 
 
 class Folder(NamedTuple):
@@ -62,11 +61,12 @@ def walk(project: Project, skipped: dict[str, str], nested: list[str]) -> Iterat
             if (
                 not unwanted
                 or name in _KNOWN
+                or is_adr_folder(name)
                 or any(f"{folder}/".startswith(f"{child}/") for folder in named)
                 or os.path.exists(f"{root}{child}/{MAP_FILE}")
                 or os.path.exists(f"{root}{child}/human-requests")
             ):
-                waiting.append((child, in_kit or name in KIT_FOLDERS))
+                waiting.append((child, in_kit or name in _KIT_HOMES))
 
 
 class _Ignored:

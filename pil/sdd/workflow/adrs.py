@@ -19,7 +19,7 @@ from sdd.core.templates import render, words_for
 from sdd.index.index import Index
 from sdd.index.lookup import find_adr
 from sdd.model.adrs import Adrs
-from sdd.model.source import Feature
+from sdd.model.feature import Feature
 from sdd.read.document import parse
 from sdd.read.status import declared, state_of
 from sdd.workflow.start import slug_of
@@ -97,7 +97,7 @@ def _with_status(path: str, text: str, word: str) -> str:
             text = (
                 text[: match.start(1)] + (word.lower() if match[1].islower() else word) + text[match.end(1) :]
             )
-    if declared(parse(text)).get("status") != "approved":
+    if declared(parse(text)).state != "approved":
         hint = f"Write it as a line `Status: Proposed` and ask again, or have a human set it to {word}."
         raise SddError("adr_status", f"{path} gives its status in a form that sdd cannot change", hint)
     return text

@@ -14,7 +14,7 @@ from sdd.core.text import approval_digest, decode, digest
 from sdd.graph.steps import Step, steps
 from sdd.index.approvals import LEDGER_KIND
 from sdd.index.index import Index
-from sdd.model.source import Feature
+from sdd.model.feature import Feature
 from sdd.model.stages import CHECKPOINTS
 from sdd.workflow.record import record, require_map
 from sdd.workflow.saving import judge, require_artifact, saved_fields
@@ -41,7 +41,8 @@ def checkpoint_of(index: Index, feature: Feature, stage: str) -> Checkpoint:
         hint = f"Only these do: {', '.join(CHECKPOINTS)}. Use `sdd artifact save` for the others."
         raise SddError("no_checkpoint", f"The {stage} stage needs no approval", hint)
     if not feature.is_own:
-        message = f"{feature.path} is in another kit's layout ({feature.layout}), which sdd does not write to"
+        kit = feature.kit.name
+        message = f"{feature.path} is in another kit's layout ({kit}), which sdd does not write to"
         raise SddError("other_kit", message, "There, a later stage's artifact implies the approval.")
     require_map(feature)
     step = steps(index, feature)[stage]

@@ -10,11 +10,12 @@ from sdd.conflicts import Conflict, all_conflicts
 from sdd.conflicts.raised import RULING
 from sdd.core import ledger
 from sdd.graph.steps import Step, command_for, steps, track_or_kit
-from sdd.graph.tasks import Task, next_ready, summary_of, tasks_of
+from sdd.graph.tasks import next_ready, summary_of, tasks_of
 from sdd.index.index import Index
 from sdd.index.lookup import name_argument
-from sdd.model.source import Feature
+from sdd.model.feature import Feature
 from sdd.model.stages import ORDER
+from sdd.model.task import Task
 
 if TYPE_CHECKING:
     from sdd.decisions.trace import Trace
@@ -58,7 +59,7 @@ class Progress:
         feature = self.feature
         return {
             "feature": {"name": feature.name, "slug": feature.slug, "path": feature.path},
-            "layout": feature.layout,
+            "layout": feature.kit.name,
             "track": track_or_kit(feature) if feature.track and feature.is_own else None,
             "stage": self.stage or None,
             "action": self.action,
@@ -113,8 +114,8 @@ def _advance(index: Index, result: Progress) -> None:
             if not feature.is_own:
                 result.action, verb = "kit", "context build"
             result.command = command_for(index, feature, verb, step.stage)
-            planning = "tasks" if feature.layout == "gsd" else "techspec"
-            may_discuss = feature.is_own or feature.layout == "gsd"
+            planning = feature.kit.designs_in
+            may_discuss = feature.kit.discusses
             if may_discuss and step.stage == planning and not step.source and not found["discuss"].source:
                 result.optional = command_for(index, feature, "context build", "discuss")
             if step.stage == "execution" and working:

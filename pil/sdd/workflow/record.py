@@ -10,7 +10,7 @@ from sdd.checks.stages import map_problem
 from sdd.core.errors import SddError
 from sdd.core.project import Project
 from sdd.graph.steps import Step
-from sdd.model.source import Feature
+from sdd.model.feature import Feature
 
 
 def require_map(feature: Feature) -> None:

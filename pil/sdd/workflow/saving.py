@@ -14,9 +14,9 @@ from sdd.core.errors import FAILED, NEEDS_HUMAN, SddError
 from sdd.core.events import now
 from sdd.graph.steps import Step, basis, command_for, steps, unapproved_before
 from sdd.index.index import Index
+from sdd.model.feature import Feature
 from sdd.model.finding import Finding, configured
 from sdd.model.rules import all_rules
-from sdd.model.source import Feature
 from sdd.model.stages import STAGES
 from sdd.packs.build import Request, build_pack
 from sdd.packs.store import saved_digest

@@ -9,7 +9,7 @@ from sdd.checks.outline import blank_artifact
 from sdd.core.events import now
 from sdd.graph.steps import SHORT_HASH, Step, steps, unapproved_before
 from sdd.index.index import Index
-from sdd.model.source import Feature
+from sdd.model.feature import Feature
 from sdd.packs.build import Pack, Request, build_pack
 from sdd.packs.store import is_saved, save_pack, saved_digest
 from sdd.workflow.record import record, require_map

@@ -16,7 +16,7 @@ from sdd.core.templates import render
 from sdd.core.text import one_line, slugify, words
 from sdd.graph.steps import REQUIRED
 from sdd.index.index import Index
-from sdd.model.source import MAP_FILE, Feature
+from sdd.model.feature import MAP_FILE, Feature
 from sdd.model.stages import STAGES
 
 

@@ -7,11 +7,13 @@ from sdd.core.errors import SddError
 from sdd.core.redact import redact
 from sdd.index.index import Index
 from sdd.index.lookup import find_adr
-from sdd.model.source import Feature
+from sdd.model.feature import Feature
+from sdd.model.source import Source
 from sdd.read.document import parse
 from sdd.read.draft import Draft
 from sdd.read.prose import plain
 from sdd.read.statements.extract import extract
+from sdd.read.terms import language_of
 
 _PUT_OFF = ("deferred", "out_of_scope")
 
@@ -40,7 +42,7 @@ def from_adr(index: Index, feature: Feature, typed: str) -> dict[str, Any]:
 
 def _record(index: Index, path: str, kind: str, locked: tuple[str, ...]) -> dict[str, Any]:
     document = parse(redact(index.project.read(path)))
-    statements = extract(document, path, kind)
+    statements = extract(document, Source(path, kind, language=language_of(document.text)))
     title = plain(document.title) or posixpath.basename(path)
     decisions = [
         {

@@ -13,8 +13,8 @@ from sdd.decisions.form import entry_paths, locate, paths_in
 from sdd.decisions.spec import Spec
 from sdd.graph.roadmap import Entry
 from sdd.index.index import Index
+from sdd.model.feature import Feature
 from sdd.model.ids import adr_refs
-from sdd.model.source import Feature
 from sdd.read.prose import plain
 
 _OUTPUT = re.compile(r"(?:PLAN|SUMMARY|CONTEXT)\.md$")

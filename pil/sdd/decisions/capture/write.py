@@ -19,7 +19,7 @@ from sdd.decisions.form import repeats
 from sdd.decisions.spec import Spec, spec_of
 from sdd.graph.roadmap import Entry, entry_of
 from sdd.index.index import Index
-from sdd.model.source import Feature
+from sdd.model.feature import Feature
 
 TEMPLATE = "decisions/context.md.j2"
 
@@ -50,7 +50,7 @@ def _path(index: Index, feature: Feature) -> str:
     damaged = (path for path in index.unreadable if posixpath.dirname(path) == feature.path)
     found = [source.path for source in feature.of_kind("context")]
     found += [path for path in damaged if path.upper().endswith("CONTEXT.MD")]
-    prefix = f"{feature.number}-" if feature.layout == "gsd" and feature.number else ""
+    prefix = f"{feature.number}-" if feature.kit.unit == "phase" and feature.number else ""
     return min(found, default=f"{feature.path}/{prefix}CONTEXT.md")
 
 
@@ -80,7 +80,7 @@ def _compose(index: Index, feature: Feature, path: str, old: Context | None, rec
         index.project,
         TEMPLATE,
         name=phrase(entry.name if entry else feature.name),
-        number=re.sub(r"^0+(?=\d)", "", feature.number) if feature.layout == "gsd" else "",
+        number=re.sub(r"^0+(?=\d)", "", feature.number) if feature.kit.unit == "phase" else "",
         folder=posixpath.basename(feature.path),
         date=time.strftime("%Y-%m-%d"),
         domain=[paragraph(part) for part in re.split(r"\n\n+", domain)],

@@ -21,7 +21,7 @@ def areas(index: Index) -> Iterator[Theme]:
     named = [
         (path, learning)
         for learning in trusted(index, in_features(index, "code_area", "task"))
-        for path in learning.extra.get("paths", ())
+        for path in learning.paths
         if "/" in path and "." in posixpath.basename(path)
         if not _NOT_CODE.search(path) and not index.feature_at(path)
     ]

@@ -9,7 +9,7 @@ from sdd.health.promotion.areas import areas
 from sdd.health.recurrence.evidence import distrusted, in_features, trusted, widespread
 from sdd.health.recurrence.model import Sighting, Theme, keys_of
 from sdd.index.index import Index
-from sdd.read.terms import terms
+from sdd.model.identity import frozen_stems as terms
 
 _ROLE = re.compile(r"\b(?:[Aa]s an?|Como(?: uma?)?) ([^,.:()]{3,40}?)(?:,| \(| I | eu | quero| who | que )")
 _NAMED_ROLE = re.compile(r"([^\W\d][^\d,.:()]{2,40}?)(?::| [—–-] |\.?$)")

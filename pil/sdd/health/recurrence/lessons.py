@@ -85,8 +85,8 @@ def pool_of(learning: Statement, source: Source) -> str:
         return ""
     if pool != "practice":
         # GSD's reports open and close with the same formulas, and list what a phase left out as its risks.
-        formula = "guessed" in learning.extra or (pool == "risk" and kind != "research")
-        return "" if formula and source.layout == "gsd" else pool
+        formula = learning.guessed or (pool == "risk" and kind != "research")
+        return "" if formula and source.kit.formulaic else pool
     only_a_title = learning.text == learning.section or len(words(_CODE.sub("", learning.text))) < 2
     is_requirement = learning.ref[:2] in ("FR", "RF", "NF", "RN")
     weighed_only = learning.type == "decision" and kind in ("research", "tasks")
@@ -95,7 +95,7 @@ def pool_of(learning: Statement, source: Source) -> str:
 
 def wording(learning: Statement) -> tuple[str, str]:
     """The statement without its ID and severity, and its mitigation or fix."""
-    text, remedy = learning.text.removeprefix(learning.ref), str(learning.extra.get("remedy", ""))
+    text, remedy = learning.text.removeprefix(learning.ref), learning.remedy
     if learning.type in ("risk", "finding"):
         cut = _REMEDY.search(text, 8)
         if cut and (cut[0].rstrip().endswith(":") or learning.type == "risk"):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from sdd.core.text import words
-from sdd.read.terms import terms
+from sdd.model.identity import frozen_stems as terms
 
 Gist = frozenset[str]
 

@@ -6,6 +6,8 @@ from dataclasses import replace
 from itertools import islice
 
 from sdd.core.text import fold
+from sdd.knowledge import table
+from sdd.model.source import Source
 from sdd.read.commands import commands_in
 from sdd.read.document import Document
 from sdd.read.draft import Draft
@@ -17,83 +19,62 @@ from sdd.read.tasks import tasks_in, texts_of
 
 MAX_STATEMENTS = 3000
 MAX_COMMANDS = 15
-# What a kind's opening text is, when no heading says so: in another language, or in a bare note.
-_OPENING = {
-    "semantic": "decision",
-    "memory": "decision",
-    "techspec": "decision",
-    "raw": "finding",
-    "idea": "goal",
-    "prd": "goal",
-    "spec": "requirement",
-    "episodic": "evidence",
-    "execution": "evidence",
-    "compacted": "evidence",
-    "rules": "constraint",
-}
-# Types that a kind only repeats from elsewhere, or means in another sense.
-_NOT_FROM = {
-    "adr": ("goal", "user", "evidence", "metric", "finding"),
-    "review": ("goal", "requirement", "user", "code_area", "contract"),
-    "execution": ("requirement", "user"),
-    "research": ("requirement", "goal", "finding", "evidence"),
-    "contract": ("goal", "user"),
-    "tasks": ("user", "metric", "requirement", "constraint", "contract", "code_area", "pattern", "finding"),
-}
-_POINTERS_ONLY = ("archived", "procedural", "roadmap")
-_NOT_READ = re.compile(r"(?:DISCUSSION-LOG|checklists/[^/]*|/state|/index|/readme)\.md$", re.I)
+_FILES = table("files")
+_UNQUOTED_NOTES = re.compile(_FILES["unquoted_notes"], re.I)
 
 
-def is_read(path: str, kind: str) -> bool:
-    """False for what is only listed or pointed to, never quoted."""
-    return kind not in _POINTERS_ONLY and not (kind == "note" and _NOT_READ.search(path))
+def is_quoted(source: Source) -> bool:
+    """False for what is only listed or pointed to."""
+    return source.traits.quoted and not (source.kind == "note" and _UNQUOTED_NOTES.search(source.path))
 
 
-def extract(document: Document, path: str, kind: str) -> list[Draft]:
-    if not is_read(path, kind):
-        description = "".join(texts_of(document.front.get("description")))
-        text = clip(plain(description or document.title))
-        return [Draft("pattern", text, 1, role="reference")] if text and kind == "procedural" else []
-    if kind == "promoted":  # its paragraphs and tables only introduce the list, or repeat the ADRs
-        document = replace(
-            document,
-            blocks=[
-                b if b.kind in ("heading", "item") else replace(b, kind="code", text="")
-                for b in document.blocks
-            ],
-        )
-    statements = read_sections(document, kind, _whole_file_meaning(path, kind), _NOT_FROM.get(kind, ()))
-    if kind == "adr" and not any(found.type == "decision" for found in statements):
-        statements += (
-            _by_title(document) if statements else _opening(document, "decision") or _by_title(document)
-        )
-    elif not statements and kind in _OPENING and "moved_to" not in document.front:
-        statements = _opening(document, _OPENING[kind])
-    statements = settle_options(statements, document)
-    if kind == "tasks":
-        statements += [*tasks_in(document, path), *_prohibitions(document)]
+def extract(document: Document, source: Source) -> list[Draft]:
+    if not is_quoted(source):
+        return _description(document) if source.kind == "procedural" else []
+    if source.kind == "promoted":
+        document = _only_lists(document)
+    statements = read_sections(document, source, _whole_file_meaning(source.path, source.kind))
+    if source.kind == "adr" and not any(found.type == "decision" for found in statements):
+        opening = [] if statements else _opening(document, "decision")
+        statements += opening or _by_title(document)
+    elif not statements and source.traits.opens_with and "moved_to" not in document.front:
+        statements = _opening(document, source.traits.opens_with)
+    statements = settle_options(statements, document, source.language)
+    if source.kind == "tasks":
+        statements += [*tasks_in(document, source.path), *_prohibitions(document)]
     commands = islice(commands_in(document.blocks), MAX_COMMANDS)
     statements += [Draft("command", command, line) for command, line in commands]
     statements.sort(key=lambda found: found.line)
     if len(statements) > MAX_STATEMENTS:
-        line = statements[MAX_STATEMENTS].line
-        document.problems.append(
-            (line, f"it holds over {MAX_STATEMENTS:,} statements; the rest are not read")
-        )
+        problem = f"it holds over {MAX_STATEMENTS:,} statements; the rest are not read"
+        document.problems.append((statements[MAX_STATEMENTS].line, problem))
     return statements[:MAX_STATEMENTS]
+
+
+def _description(document: Document) -> list[Draft]:
+    description = "".join(texts_of(document.front.get("description")))
+    text = clip(plain(description or document.title))
+    return [Draft("pattern", text, 1, role="reference")] if text else []
+
+
+def _only_lists(document: Document) -> Document:
+    """A promoted document's paragraphs and tables only introduce its list, or repeat the ADRs."""
+    blocks = [
+        block if block.kind in ("heading", "item") else replace(block, kind="code", text="")
+        for block in document.blocks
+    ]
+    return replace(document, blocks=blocks)
 
 
 def _whole_file_meaning(path: str, kind: str) -> Meaning | None:
     name = path.rpartition("/")[2].removesuffix(".md")
     if kind == "promoted":
         return meaning_of(name) or Meaning("pattern")
-    if name.endswith("deferred-items"):
+    if name.endswith(tuple(_FILES["pending_lists"])):
         return Meaning("pending")
-    return (
-        meaning_of(name)
-        if kind == "project" and fold(name) in ("conventions", "concerns", "pitfalls")
-        else None
-    )
+    if kind == "project" and fold(name) in _FILES["named_for_content"]:
+        return meaning_of(name)
+    return None
 
 
 def _opening(document: Document, wanted: str) -> list[Draft]:
@@ -115,7 +96,7 @@ def _by_title(document: Document) -> list[Draft]:
 
 
 def _guessed(wanted: str, text: str, line: int) -> Draft:
-    return Draft(wanted, clip(plain(text)), line, extra={"guessed": True})
+    return Draft(wanted, clip(plain(text)), line, guessed=True)
 
 
 def _prohibitions(document: Document) -> Iterator[Draft]:

@@ -3,23 +3,25 @@
 import re
 
 from sdd.core.text import fold
+from sdd.knowledge.words import Words
 from sdd.read.document import Document
 from sdd.read.draft import Draft
 from sdd.read.terms import terms
 
-_CHOSEN = re.compile(
-    r"[(\[—–-] ?(?:chosen|selected|accepted|adopted|recommended|escolhid[ao]|adotad[ao]|aceit[ao])\b|✅"
-)
-_REJECTED = re.compile(r"\b(?:rejected|rejeitad[ao]|descartad[ao]|not chosen)\b")
-_DEFERRED = re.compile(r"[(\[—–-] ?(?:deferred|adiad[ao])\b")
+_OPTION = Words("units.option").pattern
+_CHOSEN = re.compile(rf"[(\[—–-] ?{Words('options.chosen').pattern}\b|✅")
+_REJECTED = Words("options.rejected")
+_DEFERRED = re.compile(rf"[(\[—–-] ?{Words('options.deferred').pattern}\b")
 _SEVERAL = re.compile(
-    r"\b(?:options|opcoes|combin\w+)\b|\b[\da-f] ?(?:&|\+|and|e) ?(?:option |opcao )?[\db-f]\b"
+    rf"\b{Words('options.several').pattern}\b"
+    rf"|\b[\da-f] ?(?:&|\+|{Words('wording.and').pattern}) ?(?:{_OPTION} )?[\db-f]\b"
 )
-_LETTER = re.compile(r"(?:(?:option|opcao|alternative|alternativa) )?([a-z]|\d)\b[ .):—–-]")
-_NAMES_LETTER = r"(?:option|opcao|alternative|alternativa|escolhida)[:\s\"“]*{}\b"
+_LETTER = re.compile(rf"(?:{_OPTION} )?([a-z]|\d)\b[ .):—–-]")
+_BEFORE_LETTER = rf"(?:{_OPTION}|{Words('fields.chosen').pattern})[:\s\"“]*"
+_REASON = Words("options.reason")
 
 
-def settle_options(statements: list[Draft], document: Document) -> list[Draft]:
+def settle_options(statements: list[Draft], document: Document, language: str) -> list[Draft]:
     """Drop the chosen option. Where it cannot be told, drop all unmarked ones: a guess could invert it."""
     options = [
         found for found in statements if found.type == "rejected_option" and found.role in ("", "considered")
@@ -30,7 +32,7 @@ def settle_options(statements: list[Draft], document: Document) -> list[Draft]:
     considered = [option for option in options if option.role == "considered"]
     if considered and not dropped:
         decision = next((found.text for found in statements if found.type == "decision"), document.title)
-        chosen = None if _SEVERAL.search(fold(decision[:200])) else _closest(considered, decision)
+        chosen = None if _SEVERAL.search(fold(decision[:200])) else _closest(considered, decision, language)
         dropped = [chosen] if chosen else [o for o in considered if not _REJECTED.search(fold(o.text))]
     for option in options:
         option.role = "deferred" if _DEFERRED.search(fold(option.text[:200])) else ""
@@ -39,16 +41,19 @@ def settle_options(statements: list[Draft], document: Document) -> list[Draft]:
     return [found for found in statements if id(found) not in gone]
 
 
-def _closest(options: list[Draft], decision: str) -> Draft | None:
+def _closest(options: list[Draft], decision: str, language: str) -> Draft | None:
     folded = fold(decision[:200])
     for option in options:
         letter = _LETTER.match(fold(option.text))
-        if letter and re.search(_NAMES_LETTER.format(letter[1]), folded):
+        if letter and re.search(rf"{_BEFORE_LETTER}{letter[1]}\b", folded):
             return option
-    said = set(terms(re.split(r"\b(?:because|porque|instead of|rather than|em vez de)\b", decision)[0]))
+    choice = fold(decision)
+    if reason := _REASON.search(choice):
+        choice = choice[: reason.start()]
+    said = set(terms(choice, language))
     shares = []
     for option in options:
-        own = set(terms(option.text[:120]))
+        own = set(terms(option.text[:120], language))
         shares.append(len(own & said) / max(len(own), 1))
     best, *others = sorted(shares, reverse=True)
     return options[shares.index(best)] if best >= 0.6 and best - max(others, default=0) >= 0.15 else None

@@ -3,14 +3,14 @@
 import re
 from dataclasses import dataclass, field
 
+from sdd.core.text import fold
+from sdd.knowledge.words import Words
 from sdd.model.ids import leading_id
 from sdd.read.document import Block
 from sdd.read.prose import join, plain, split_label
 
 _FIELD_START = re.compile(r"\n(?=\*\*[^*\n]{1,60}(?::\*\*|\*\*:)|[A-Z]{1,4}-\d+\b)")
-_ASIDE = re.compile(
-    r"(?:rationale|reason|why|source|evidence|reversibility|pros?|justificativa|motivo)\b", re.I
-)
+_ASIDE = Words("fields.aside")
 
 
 @dataclass(eq=False)
@@ -47,7 +47,7 @@ class Unit:
         parts = [
             child.flat().rstrip(";")
             for child in self.children[:30]
-            if not _ASIDE.match(child.text.lstrip("*"))
+            if not _ASIDE.opens(fold(child.text.lstrip("*")[:40]))
         ]
         rest = "".join(part + (" " if part.endswith((".", "?", "!")) else "; ") for part in parts if part)
         return join(own, rest.rstrip("; "))

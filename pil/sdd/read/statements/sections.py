@@ -1,11 +1,12 @@
 """Statements from a document's sections, typed by their headings, labels, IDs and wording."""
 
 import re
-from collections.abc import Collection
 from itertools import groupby
 
 from sdd.core.text import fold
+from sdd.knowledge.words import Words
 from sdd.model.ids import leading_id
+from sdd.model.source import Source
 from sdd.read.document import Block, Document
 from sdd.read.draft import Draft
 from sdd.read.headings import CONSEQUENCES, IGNORE, REMEDY, SKIP, Meaning, meaning_of
@@ -15,20 +16,19 @@ from sdd.read.statements.outline import Unit, outline
 from sdd.read.statements.scopes import Scope, is_option, is_topic, read_scope, retypes
 from sdd.read.statements.tables import read_row, row_meaning
 
-_RULE_BOOKS = ("rules", "semantic", "techspec", "memory")  # where wording alone makes a constraint
 _ENTRIES = ("risk", "finding", "rejected_option", "pattern", "user", "pending", "contract", "requirement")
 _NOT_STATEMENTS = ("skip", "ignore", "remedy", "consequences", "command")
 _MAY_BE_SHORT = ("decision", "rejected_option", "code_area", "user")
-_EXPLAINS = re.compile(r"issue|what|desc|probl|ris[kc]|objective|user story|symptom")
-_WHY_NOT = re.compile(r"reject|why not|why it.s wrong|rejei|descart")
-_BAD_BECAUSE = re.compile(r"(?:bad|ruim|negativ[oa]), (?:because|porque) ", re.I)
+_EXPLAINS = Words("fields.explains")
+_WHY_NOT = Words("fields.why_not")
+_CHOSEN = Words("fields.chosen")
+_BAD_BECAUSE = re.compile(rf"{Words('wording.bad').pattern}, {Words('wording.because').pattern} ", re.I)
+_SESSION = re.compile(rf"{Words('units.session').pattern} \d")
 PROSE_PARAGRAPHS = 2  # of each section; later ones explain, unless they are worded as rules
 
 
-def read_sections(
-    document: Document, kind: str, default: Meaning | None, unwanted: Collection[str]
-) -> list[Draft]:
-    reader = _Reader(kind, default, unwanted, document.title)
+def read_sections(document: Document, source: Source, default: Meaning | None) -> list[Draft]:
+    reader = _Reader(source, default, document.title)
     for is_heading, group in groupby(enumerate(document.blocks), lambda pair: pair[1].kind == "heading"):
         if is_heading:
             *bare, (_, reader.heading) = group
@@ -39,15 +39,14 @@ def read_sections(
             reader.section(names, list(blocks), reader.heading.line if reader.heading else 1)
     if document.blocks and (last := document.blocks[-1]).kind == "heading":
         reader.section((*last.scope, last.text), [], last.line)
-    return [found for found in reader.found if found.type not in unwanted]
+    return [found for found in reader.found if found.type not in reader.unwanted]
 
 
 class _Reader:
-    def __init__(
-        self, kind: str, default: Meaning | None, unwanted: Collection[str], document_title: str
-    ) -> None:
-        self.kind, self.default, self.document_title = kind, default, document_title
-        self.unwanted = unwanted
+    def __init__(self, source: Source, default: Meaning | None, document_title: str) -> None:
+        self.kind, self.default, self.document_title = source.kind, default, document_title
+        self.unwanted = source.traits.never_states
+        self.is_rule_book = source.traits.rule_book
         self.found: list[Draft] = []
         self.heading: Block | None = None
         self.scope = Scope(None)
@@ -83,7 +82,7 @@ class _Reader:
         self.title = ""
         units = [unit for unit in units if not unit.block.cells]
         body = [unit for unit in units if _WHY_NOT.search(fold(unit.label))] or [
-            unit for unit in units if not unit.label or _EXPLAINS.match(fold(unit.label))
+            unit for unit in units if not unit.label or _EXPLAINS.opens(fold(unit.label))
         ]
         text = wording.finished(body[0].unlabelled().flat()) if body else ""
         self.add(meaning, join(title, text), line, " ".join(unit.text for unit in units))
@@ -99,7 +98,7 @@ class _Reader:
             return
         label = meaning_of(unit.label) if unit.label and not unit.ref else None
         if label and retypes(label, meaning, unit.block.kind == "item" and unit.block.level == 1):
-            says_something = label.role == "amendment" or re.match("chosen|escolhida|opcao", fold(unit.label))
+            says_something = label.role == "amendment" or _CHOSEN.opens(fold(unit.label))
             meaning, unit = label, unit if says_something else unit.unlabelled()
         by_id = wording.meaning_of_id(unit.ref)
         if by_id and (meaning is None or (is_topic(meaning) and meaning.type not in ("finding", "evidence"))):
@@ -164,12 +163,12 @@ class _Reader:
 
     def guess(self, unit: Unit, meaning: Meaning | None) -> None:
         """Under a heading that says nothing, keep only what is worded as a rule."""
-        if (self.kind in _RULE_BOOKS or (self.kind == "adr" and meaning)) and wording.is_normative(unit.text):
+        if (self.is_rule_book or (self.kind == "adr" and meaning)) and wording.is_normative(unit.text):
             text, self.title = unit.flat(), ""
             if len(text) > LIMIT and not unit.children:
                 text = " ".join(filter(wording.is_normative, sentences(text)))
             if self.add(Meaning("constraint"), text, unit.line):
-                self.found[-1].extra["guessed"] = True
+                self.found[-1].guessed = True
         else:
             for child in unit.children:
                 self.unit(child, meaning)
@@ -177,7 +176,7 @@ class _Reader:
     def remedy(self, text: str) -> None:
         last = self.found[-1] if len(self.found) > self.opened else None
         if last and last.type in ("risk", "finding") and not wording.says_nothing(text):
-            last.extra.setdefault("remedy", clip(wording.finished(text), 240))
+            last.remedy = last.remedy or clip(wording.finished(text), 240)
 
     def add(self, meaning: Meaning, text: str, line: int, more: str = "") -> bool:
         """`more` is further text in which to look for paths and IDs."""
@@ -203,16 +202,17 @@ class _Reader:
         found = Draft(meaning.type, "", line, ref, meaning.role, self.name, f"{text} {more[:4000]}")
         if meaning.type in ("risk", "finding"):
             text, remedy = wording.split_remedy(text)
-            found.extra |= {"remedy": clip(remedy, 240)} if remedy else {}
+            found.remedy = clip(remedy, 240)
         if meaning.role == "amendment":
-            found.extra["since"] = self.scope.amendment[:80] or str(line)
+            found.amendment = self.scope.amendment[:80] or str(line)
         found.text = clip(wording.without_markers(text), 2 * LIMIT if meaning.role == "locked" else LIMIT)
         self.found.append(found)
         return True
 
 
 def _unnumbered(title: str) -> str:
-    return re.sub(r"^(?:\d+[.)]|\d+(?:\.\d+)+\.?) |^Session \d[\d-]*.*|^Sessão \d.*", "", title)
+    """A heading that only dates a session of questions is no title."""
+    return "" if _SESSION.match(fold(title)) else re.sub(r"^(?:\d+[.)]|\d+(?:\.\d+)+\.?) ", "", title)
 
 
 def _takes_entries(meaning: Meaning) -> bool:
@@ -221,7 +221,7 @@ def _takes_entries(meaning: Meaning) -> bool:
 
 def _has_fields(units: list[Unit]) -> bool:
     return any(
-        meaning_of(unit.label) in (REMEDY, SKIP) or _EXPLAINS.match(fold(unit.label))
+        meaning_of(unit.label) in (REMEDY, SKIP) or _EXPLAINS.opens(fold(unit.label))
         for unit in units
         if unit.label
     )

@@ -1,16 +1,17 @@
 """A table's row as one statement, read by its column names."""
 
-import re
 from typing import NamedTuple
 
 from sdd.core.text import fold
+from sdd.knowledge.words import Words
 from sdd.model.ids import leading_id
 from sdd.read.document import Block
 from sdd.read.headings import REMEDY, Meaning, meaning_of
 from sdd.read.prose import join, plain
 from sdd.read.statements.wording import meaning_of_id
 
-_BOOKKEEPING = re.compile(r"likelihood|probabili|sever|owner|priori|disposition|date|accepted by")
+_BOOKKEEPING = Words("fields.bookkeeping")
+_IMPACT = Words("fields.impact")
 
 
 class Row(NamedTuple):
@@ -30,8 +31,8 @@ def read_row(block: Block, meaning: Meaning) -> Row:
     cells, remedy, rejected = [], "", ""
     for name, written in zip(block.header, block.cells, strict=False):
         column, cell = meaning_of(name), plain(written)
-        is_grade = fold(name).startswith("impact") and len(cell) < 12
-        if not cell.strip("-—#0123456789 ") or is_grade or _BOOKKEEPING.match(fold(name)):
+        is_grade = _IMPACT.opens(fold(name)) and len(cell) < 12
+        if not cell.strip("-—#0123456789 ") or is_grade or _BOOKKEEPING.opens(fold(name)):
             continue
         if column is REMEDY:
             remedy = cell

@@ -3,37 +3,35 @@
 import re
 
 from sdd.core.text import fold
+from sdd.knowledge import table
+from sdd.knowledge.words import Words
 from sdd.read.headings import Meaning
 from sdd.read.prose import sentences
-from sdd.read.terms import STOP_WORDS
+from sdd.read.terms import is_stop_word
+
+
+def _any(concept: str) -> str:
+    return Words(concept).pattern
+
 
 # An ID types its statement wherever it stands.
-_ID_TYPES = {
-    **dict.fromkeys(("RF", "RNF", "RN", "FR", "NFR", "REQ"), "requirement"),
-    **dict.fromkeys(("CA", "AC"), "criterion"),
-    **dict.fromkeys(("D", "DEC"), "decision"),
-    **dict.fromkeys(("RISK", "RSK"), "risk"),
-    **dict.fromkeys(("CR", "WR"), "finding"),
-}
-_NORMATIVE = re.compile(
-    r"\b(?:must|never|always|shall|do not|don't|forbidden|prohibited|nunca|sempre|devem?|proibid[oa]"
-    r"|obrigatori[oa])\b"
-)
+_ID_TYPES = {prefix: kind for kind, prefixes in table("files")["ids"].items() for prefix in prefixes}
+_NORMATIVE = Words("wording.normative")
+_CONDITION = Words("wording.condition")
+_POINTS_AHEAD = Words("wording.points_ahead")
 _NOTHING = re.compile(
-    r"(?:none|n/a|nothing|nenhuma?|nada|tbd|todo|not applicable|nao se aplica)(?:$|[.,]| [—–-]| \w+\.?$"
-    r"| (?:found|beyond|identified|required))"
-    r"|no (?:[\w/,-]+ ){0,4}(?:issues|findings|deviations|risks|gaps|specs|questions|blockers|threats)\b"
-    r"|nao ha \w+\.?$|(?:effort|esforco): "
-    r"|downstream agents must|\[[^\]]*\]$|<[^>]*>$|\W*$"
+    rf"{_any('wording.nothing')}(?:$|[.,]| [—–-]| \w+\.?$| {_any('wording.nothing_then')})"
+    rf"|{_any('wording.there_is_no')} (?:[\w/,-]+ ){{0,4}}{_any('wording.absent')}\b"
+    rf"|{_any('fields.effort')}: |{_any('wording.boilerplate')}"
+    r"|\[[^\]]*\]$|<[^>]*>$|\W*$"  # a template's placeholder
 )
-_CONDITION = re.compile(
-    r"\b(?:not|never|no|until|unless|when|if|only|avoid|reject\w*|defer\w*|nao|nunca|ate|quando|se|apenas)\b"
-)
-_POINTS_AHEAD = re.compile(r"\b(?:following|follows|below|examples?|like this|seguintes?|abaixo|exemplos?)\b")
-_QUESTION = re.compile(r"\b[QP]: ((?:(?!\b[QP]: ).){1,500}?) (?:(?:→|->) )?[AR]: ")
-_REMEDY = re.compile(
-    r"(?:(?<=[\].])|(?<=[a-z]{3})) (?:→|->) (?=[A-Z])(?:Mitiga\w+: )?|\(?\b(?:[Mm]itiga\w+|Fix|Correção): "
-)
+_POINTER = re.compile(rf"`[^`]{{1,200}}\.md`(?:$| [—–-] |: )|(?i:{_any('fields.files')}): ")
+_ASKS, _ANSWERS = _any("fields.question").upper(), _any("fields.answer").upper()
+_QUESTION = re.compile(rf"\b{_ASKS}: ((?:(?!\b{_ASKS}: ).){{1,500}}?) (?:(?:→|->) )?{_ANSWERS}: ")
+_MARKER = re.compile(rf"{_any('fields.quoted_request')}: |{_any('wording.yes_or_no')}\. (?=[^\W\d])")
+_REMEDY_LABELS = Words("fields.remedy")
+_ARROW = re.compile(r"(?:(?<=[\].])|(?<=[a-z]{3})) (?:→|->) (?=[A-Z])")
+_LABEL = re.compile(r"\(?\b(\w{1,30}): ")
 _TAGS = {"superseded": "superseded", "deferred": "deferred", "informational": "informational"}
 
 
@@ -51,7 +49,7 @@ def tagged(meaning: Meaning, text: str) -> Meaning:
 
 def is_pointer(text: str) -> bool:
     """A document's path and a word on it, as in a list of things to read."""
-    return bool(re.match(r"`[^`]{1,200}\.md`(?:$| [—–-] |: )|Files?: ", text))
+    return bool(_POINTER.match(text))
 
 
 def is_normative(text: str) -> bool:
@@ -80,7 +78,7 @@ def finished(text: str) -> str:
     whole = (
         len(said) >= 7
         and not points_ahead(last)
-        and said[-1] not in STOP_WORDS
+        and not is_stop_word(said[-1])
         and not sets_condition(said[-1])
     )
     return " ".join([*before, last.rstrip(":") + "."] if whole else before)
@@ -88,10 +86,22 @@ def finished(text: str) -> str:
 
 def without_markers(text: str) -> str:
     """Without the "Q:" and "A:" of a clarification, or a "No." that answers a question above it."""
-    text = re.sub(r"^(?:User description:|(?:Yes|No|Sim|Não)\.(?= [^\W\d])) ", "", text)
+    if marker := _MARKER.match(fold(text[:60])):
+        text = text.split(" ", marker[0].count(" "))[-1]
     return _QUESTION.sub(r"\1 ", text, 1) if ": " in text else text
 
 
 def split_remedy(text: str) -> tuple[str, str]:
-    risk, *remedy = _REMEDY.split(text, maxsplit=1)
-    return (risk.rstrip(" —-"), remedy[0]) if remedy and len(risk) > 15 else (text, "")
+    """A risk, and what follows an arrow or a label such as "Mitigation:"."""
+    labels = [label for label in _LABEL.finditer(text) if _is_remedy_label(label[1])]
+    marks = sorted([*labels, *_ARROW.finditer(text)], key=re.Match.start)
+    if not marks or marks[0].start() <= 15:
+        return text, ""
+    first = marks[0]
+    end = next((label.end() for label in labels if label.start() == first.end()), first.end())
+    return text[: first.start()].rstrip(" —-"), text[end:]
+
+
+def _is_remedy_label(word: str) -> bool:
+    """A short word in lower case, as in "the fix: ...", is part of the sentence."""
+    return fold(word) in _REMEDY_LABELS and (word[0].isupper() or len(word) > 3)

@@ -1,0 +1,55 @@
+"""Records as rows of the cache's tables, and back."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from sdd.model.source import READ_FROM_TEXT, Source
+from sdd.model.statement import Statement
+from sdd.model.task import Task
+
+Row = tuple[Any, ...]
+_UNREAD = Source("", "")
+dump = json.JSONEncoder(separators=(",", ":")).encode
+
+
+def source_fields(source: Source) -> str:
+    """What its text said, by the name of each field that is not at its default."""
+    values = {name: getattr(source, name) for name in READ_FROM_TEXT}
+    return dump({name: value for name, value in values.items() if value != getattr(_UNREAD, name)})
+
+
+def fill_source(source: Source, fields: dict[str, Any]) -> None:
+    for name, value in fields.items():
+        setattr(source, name, value)
+
+
+def statement_row(statement: Statement) -> Row:
+    """The table has a column for each field."""
+    *scalars, paths, cites = statement
+    return (*scalars, _joined(paths), _joined(cites))
+
+
+def statement_from(row: Sequence[Any]) -> Statement:
+    *scalars, guessed, paths, cites = row
+    return Statement._make((*scalars, bool(guessed), _split(paths), _split(cites)))
+
+
+def task_row(task: Task) -> Row:
+    details = task._asdict()
+    del details["statement"]
+    return task.path, task.statement.id, dump(details)
+
+
+def task_from(row: Sequence[Any]) -> Task:
+    """From a statement's columns, and the task's details after them."""
+    *statement, details = row
+    return Task(statement_from(statement), **json.loads(details))
+
+
+def _joined(names: tuple[str, ...]) -> str:
+    return dump(names) if names else ""
+
+
+def _split(names: str) -> tuple[str, ...]:
+    return tuple(json.loads(names)) if names else ()
