@@ -9,18 +9,38 @@ from sdd.core.errors import SddError
 from sdd.core.text import decode
 
 MAX_BYTES = 2 * 1024 * 1024
-_SECRET_SUFFIXES = (".pem", ".key", ".p12", ".pfx", ".jks", ".env", ".npmrc", ".netrc", "credentials")
+_DOCUMENT_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc", ".rst", ".adoc")
+_SECRET_PREFIXES = ("id_", "secrets.", "credentials.")
+_SECRET_SUFFIXES = (
+    ".pem", ".key", ".p12", ".pfx", ".jks", ".ppk", ".keystore", ".env", ".tfvars", ".npmrc", ".netrc",
+    ".pypirc", ".pgpass", "credentials",
+)  # fmt: skip
 
 
 def may_hold_secrets(name: str) -> bool:
     """Files of these names are never opened."""
-    return name.lower().startswith((".env", "id_")) or name.lower().endswith(_SECRET_SUFFIXES)
+    name = name.lower()
+    if name.startswith(".env") or name.endswith(_SECRET_SUFFIXES):
+        return True
+    return name.startswith(_SECRET_PREFIXES) and not name.endswith(_DOCUMENT_SUFFIXES)
+
+
+def refuse_secrets(path: Path, shown: str) -> None:
+    real = Path(os.path.realpath(path)) if path.is_symlink() else Path(path.name)
+    if may_hold_secrets(real.name) or inside_git(real):
+        message = f"{shown} is, or links to, a file that may hold secrets, which sdd never opens"
+        raise SddError("unreadable", message, "Use a file that is not named like a key or an .env file.")
+
+
+def inside_git(path: Path) -> bool:
+    return ".git" in (part.lower().rstrip(". ") for part in path.parts)
 
 
 def read_text(path: Path, shown: str, limit: int = MAX_BYTES) -> str:
     """A user's file as normalised text. `shown` is the name that errors call it by."""
     try:
         info = path.stat()
+        refuse_secrets(path, shown)
         if not stat.S_ISREG(info.st_mode):
             raise SddError("unreadable", f"{shown} is not a regular file", "Give the path of a text file.")
         if info.st_size > limit:

@@ -7,6 +7,7 @@ passes or fails alike on every machine.
 import re
 from collections.abc import Callable, Iterator
 from functools import wraps
+from pathlib import PurePath
 from typing import Any
 
 import jinja2
@@ -15,6 +16,7 @@ from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.visitor import NodeTransformer
 
+from sdd.core.project import Project
 from sdd.core.templates import BUILTIN
 
 MAX_WORK = 50_000_000  # in characters
@@ -62,6 +64,10 @@ class Metered(ImmutableSandboxedEnvironment):
             if getattr(method, "__name__", "") in _GROWING and hasattr(method, "__self__"):
                 _judge(method.__name__, [method.__self__, *args, *options.values()])
         return super().call(context, function, *args, **options)
+
+    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        """No variable may lead a template to the disk."""
+        return not isinstance(value, PurePath | Project) and super().is_safe_attribute(obj, attr, value)
 
     @jinja2.pass_context  # or Jinja would run it once, while compiling
     def _charged(self, _: Context, value: Any) -> Any:

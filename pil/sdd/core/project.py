@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sdd.core.config import CONFIG_FILE, Config, default_config, parse_config
 from sdd.core.errors import SddError
-from sdd.core.files import read_text
+from sdd.core.files import inside_git, read_text, refuse_secrets
 from sdd.core.state import State, shown
 
 LOCK_SECONDS = 120
@@ -48,8 +48,16 @@ class Project:
         base = self.root if from_root else self.cwd
         return self.path(str(base / typed)).relative_to(self.root).as_posix()
 
+    def readable(self, relative: str) -> Path:
+        """The same, for a file to open. Also refuses git's own folder, and what may hold secrets."""
+        real = self.path(relative)
+        if inside_git(real.relative_to(self.root)):
+            raise SddError("unreadable", f"{relative} leads into git's own folder", "Use a project file.")
+        refuse_secrets(real, relative)
+        return real
+
     def read(self, relative: str) -> str:
-        return read_text(self.path(relative), relative, self.config["limits"]["file_kb"] * 1024)
+        return read_text(self.readable(relative), relative, self.config["limits"]["file_kb"] * 1024)
 
     @contextmanager
     def lock(self) -> Iterator[None]:
@@ -67,4 +75,4 @@ class Project:
     def _load_config(self) -> tuple[Config, list[str]]:
         if not os.path.lexists(self.root / CONFIG_FILE):
             return default_config(), []
-        return parse_config(read_text(self.path(CONFIG_FILE), CONFIG_FILE))
+        return parse_config(read_text(self.readable(CONFIG_FILE), CONFIG_FILE))

@@ -1,16 +1,19 @@
 """Rendering Jinja templates: the project's override if there is one, else the built-in."""
 
+import tempfile
 import tomllib
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import jinja2
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from sdd.core.errors import SddError
-from sdd.core.files import bundled, read_text
+from sdd.core.files import bundled, read_text, write_atomic
 from sdd.core.project import Project
 
 OVERRIDES = ".agents/sdd/templates"
@@ -23,6 +26,15 @@ _FAULTS = (
 )  # fmt: skip
 
 
+def read_override(project: Project, path: str) -> str:
+    """A template prints its text, so a link may not make one of any other file."""
+    real = project.path(path)
+    if real != project.root / path and real.suffix != ".j2":
+        hint = "Link to a .j2 file, or delete the link to use the built-in template."
+        raise SddError("bad_template", f"{path} is a link to a file that is not a template", hint)
+    return project.read(path)
+
+
 class _Loader(jinja2.BaseLoader):
     def __init__(self, project: Project) -> None:
         self.project = project
@@ -33,7 +45,7 @@ class _Loader(jinja2.BaseLoader):
         name = "/".join(jinja2.loaders.split_template_path(template.removeprefix(BUILTIN)))
         override = f"{OVERRIDES}/{name}"
         if not template.startswith(BUILTIN) and (self.project.root / override).is_file():
-            return self.project.read(override), override, None
+            return read_override(self.project, override), override, None
         if (path := bundled("templates") / name).is_file():
             return read_text(path, name), BUILTIN + name, None
         raise jinja2.TemplateNotFound(template, f"there is no template called {template}")
@@ -42,9 +54,19 @@ class _Loader(jinja2.BaseLoader):
 class _Compiled(jinja2.FileSystemBytecodeCache):
     """Compiled templates are code, so they stay in the user's private temporary folder, not the project."""
 
-    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+    def load_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
         with suppress(OSError):
-            super().dump_bytecode(bucket)
+            checksum, _, code = self._file(bucket).read_bytes().partition(b"\n")
+            if checksum == b"%d" % zlib.crc32(code):  # Python can crash on damaged bytecode
+                bucket.bytecode_from_string(code)
+
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        code = bucket.bytecode_to_string()
+        with suppress(OSError):
+            write_atomic(self._file(bucket), b"%d\n%s" % (zlib.crc32(code), code), durable=False)
+
+    def _file(self, bucket: jinja2.bccache.Bucket) -> Path:
+        return Path(self.directory, self.pattern % bucket.key)
 
 
 @cache
@@ -62,7 +84,9 @@ def _environment(project: Project, overridden: bool) -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     with suppress(OSError, RuntimeError):
-        environment.bytecode_cache = _Compiled(pattern=f"sdd-{sandbox.__name__}-%s.cache")
+        # With no temporary folder to write in, Python falls back on the current one.
+        if not Path(tempfile.gettempdir()).resolve().is_relative_to(project.root):
+            environment.bytecode_cache = _Compiled(pattern=f"sdd-{sandbox.__name__}-%s.code")
     return environment
 
 
@@ -81,7 +105,7 @@ def words_for(project: Project, area: str) -> dict[str, Any]:
 def render(project: Project, template: str, /, **variables: object) -> str:
     """Render `<area>/<name>`. The template also gets `language`, and its area's words as `t`."""
     language = str(variables.setdefault("language", project.config["language"]))
-    variables["t"] = words_of(template.split("/")[0], language)
+    variables["t"] = words_of(template.removeprefix(BUILTIN).split("/")[0], language)
     parts, size = [], 0
     environment = _environment(project, (project.root / OVERRIDES).is_dir())
     try:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from sdd.core.errors import SddError
-from sdd.core.project import Project, find_root
+from sdd.core.project import Project
 from sdd.hooks.clients import Call, Json, context_reply, permission_reply
 from sdd.hooks.guard import may_approve
 
@@ -24,8 +24,8 @@ def answer(call: Call, folder: Path, named_client: str | None) -> Json | None:
 
 
 def _has_cursor_hooks(folder: Path) -> bool:
-    with suppress(OSError):
-        return b"sdd hook" in (find_root(folder.resolve()) / ".cursor/hooks.json").read_bytes()
+    with suppress(OSError, SddError):
+        return "sdd hook" in Project(folder).read(".cursor/hooks.json")
     return False
 
 

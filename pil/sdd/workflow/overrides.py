@@ -13,7 +13,7 @@ from sdd.changes.proposals import commit
 from sdd.core.errors import SddError
 from sdd.core.files import bundled, read_text
 from sdd.core.project import Project
-from sdd.core.templates import OVERRIDES
+from sdd.core.templates import OVERRIDES, read_override
 from sdd.model.stages import ALIASES
 
 
@@ -62,7 +62,7 @@ def diff(project: Project, name: str) -> str:
     path = f"{OVERRIDES}/{name}"
     if not os.path.lexists(project.root / path):
         raise SddError("no_override", f"{path} does not exist", f"Make it with `sdd template eject {name}`.")
-    changes = hunks(_built_in(name).encode(), project.read(path).encode())
+    changes = hunks(_built_in(name).encode(), read_override(project, path).encode())
     return changes and f"--- builtin/{name}\n+++ {path}\n{changes}"
 
 
@@ -78,7 +78,7 @@ def _names(folder: Path, pattern: str) -> set[str]:
 def _error(project: Project, name: str) -> str | None:
     path = f"{OVERRIDES}/{name}"
     try:
-        jinja2.Environment().parse(project.read(path))
+        jinja2.Environment().parse(read_override(project, path))
     except jinja2.TemplateSyntaxError as error:
         return f"{path}:{error.lineno}: {error.message}"
     except RecursionError:
