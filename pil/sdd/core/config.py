@@ -3,8 +3,8 @@
 import posixpath
 from typing import Any
 
-from sdd.core.schemas import schema, validate
-from sdd.core.text import fold
+from sdd.core.schemas import fits, schema, validate
+from sdd.core.text import fold, one_line
 
 CONFIG_FILE = "sdd.config.yaml"
 Config = dict[str, Any]
@@ -26,7 +26,8 @@ def parse_config(text: str) -> tuple[Config, list[str]]:
     warnings: list[str] = []
     config = _with_defaults(written or {}, schema("config"), "", warnings)
     _tidy(config)
-    validate(config, "config", CONFIG_FILE)
+    if not fits(config, "config"):
+        validate(config, "config", CONFIG_FILE)
     return config, warnings
 
 
@@ -41,7 +42,7 @@ def _with_defaults(written: Config, shape: Config, prefix: str, warnings: list[s
         from difflib import get_close_matches
 
         guess = "".join(f" Did you mean {prefix}{near}?" for near in get_close_matches(key, known, 1))
-        warnings.append(f"{CONFIG_FILE}: unknown key {prefix}{key} is ignored.{guess}")
+        warnings.append(f"{CONFIG_FILE}: unknown key {prefix}{one_line(key)} is ignored.{guess}")
     config = {}
     for key, inner in known.items():
         value = written.get(key)

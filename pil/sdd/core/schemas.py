@@ -14,6 +14,17 @@ def schema(name: str) -> dict[str, Any]:
     return loaded
 
 
+def fits(data: object, name: str) -> bool:
+    """A quick answer for what every command reads: importing `validate`'s library is slow."""
+    import fastjsonschema
+
+    try:
+        fastjsonschema.validate(schema(name), data, use_default=False)
+    except (fastjsonschema.JsonSchemaException, TypeError):
+        return False
+    return True
+
+
 def validate(data: object, name: str, shown: str) -> None:
     """Raise an error that names the file, the key and what belongs there."""
     import jsonschema
@@ -24,4 +35,6 @@ def validate(data: object, name: str, shown: str) -> None:
     key = ".".join(map(str, error.absolute_path)) or "the top level"
     wanted = error.schema.get("description") if isinstance(error.schema, dict) else None
     hint = f"{key}: {wanted}" if wanted else f"Correct {key}."
-    raise SddError(f"bad_{name.replace('-', '_')}", f"{shown}: {key}: {error.message[:200]}", hint)
+    # For these two the library's message quotes the schema's regular expression.
+    cause = f"{error.instance!r} is not allowed" if error.validator in ("not", "pattern") else error.message
+    raise SddError(f"bad_{name.replace('-', '_')}", f"{shown}: {key}: {cause[:200]}", hint)
