@@ -97,6 +97,8 @@ CONTEXT_SAMPLES = {
     "authorization header": ('-H "Authorization: Basic {}"', noise(22) + "==", "Authorization: role-based"),
     "bearer token": ("sent Bearer {}.", noise(30), "Bearer authentication, or Bearer ${ACCESS_TOKEN}"),
     "cookie": ("Cookie: {}", f"sid={noise(20)}; theme=dark", "Set-Cookie: sid=<value>; HttpOnly"),
+    "cookie in prose or code": ("the cookie `visit={}` lasts", noise(32), "the cookie has SameSite=Strict"),
+    "session cookie": ("PHPSESSID={};", noise(26), "session=current_database_session"),
     "curl": ("curl -s -u admin:{} https://x.test", "swordfish", 'curl -u "admin:$PASSWORD" https://x.test'),
     "mysql": ("mysql -uroot -p{} shop", "swordfish", "mysql -uroot -p shop --port 3306"),
     "login": ("docker login -u ci -p {} r.test", noise(12), "the login service runs with -p 8080:80"),

@@ -3,6 +3,8 @@
 It reads whole projects, so it finds keywords with plain searches and runs a pattern only where one starts.
 """
 
+import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
@@ -26,6 +28,7 @@ def _by_keyword(rules: tuple[Rule, ...]) -> dict[bytes, list[Rule]]:
 
 _TOKENS, _CONTEXTS = _by_keyword(TOKENS), _by_keyword(CONTEXTS)
 _IN_WORD = bytes(byte in IN_WORD for byte in range(256))
+_ESCAPE = re.compile(r"\\(?=[_.+=/~-])")
 _PASSES = 10  # two are enough in practice; the limit keeps the time linear whatever the text
 
 
@@ -33,7 +36,7 @@ def redact(text: str) -> str:
     """Replace each secret with a mark. Line numbers do not move, and a second call changes nothing."""
     # A mark can bring what follows it within a pattern's reach, so go on until nothing is found.
     for _ in range(_PASSES):
-        if not (spans := sorted(_secrets(text))):
+        if not (spans := sorted([*_secrets(text), *_escaped_secrets(text)])):
             break
         pieces, done = [], 0
         for start, end in spans:
@@ -75,6 +78,17 @@ def _secrets(text: str) -> Iterator[Span]:
                 for rule in table[keyword]:
                     yield from _matches(text, lowered, keyword, rule)
     yield from secret_names.named_secrets(text, lowered)
+
+
+def _escaped_secrets(text: str) -> Iterator[Span]:
+    """Those that show once Markdown's backslashes are gone: formatters write `_` as `\\_`."""
+    if "\\" not in text:
+        return
+    # Where each backslash would have stood in the text without them.
+    gaps = [match.start() - count for count, match in enumerate(_ESCAPE.finditer(text))]
+    if gaps:
+        for start, end in _secrets(_ESCAPE.sub("", text)):
+            yield start + bisect_left(gaps, start), end + bisect_left(gaps, end)
 
 
 def _matches(text: str, lowered: bytes, keyword: bytes, rule: Rule) -> Iterator[Span]:

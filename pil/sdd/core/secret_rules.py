@@ -101,9 +101,22 @@ CONTEXTS = (
     Rule("bearer token", "bearer", r"(?i:bearer) (?P<s>[\w.~+/=-]{12,}(?<!\.))", "token"),
     Rule(
         "cookie",
-        "cookie:",
-        r"(?i:cookie): ?(?P<s>[\w.-]{1,60}=(?![<${.])[^\s;\"'`]++(?:; ?[\w.-]{1,60}=[^\s;\"'`]++)*+)",
+        "cookie",
+        r"(?i:cookie)[\\\"'*`]{0,3}:[ \\\"'*`]{0,6}"
+        r"(?P<s>[\w.-]{1,60}=(?![<${.])[^\s;\"'`]++(?:; ?[\w.-]{1,60}=[^\s;\"'`]++)*+)",
         "token",
+    ),
+    Rule(
+        "cookie in prose or code",
+        "cookie",
+        r"(?i:cookies?)\b[^\n=]{0,60}+=(?: ?[\"'][\w.-]{1,60}=)?(?P<s>[\w%.:~+/=\\-]{16,2000}+)",
+        "random",
+    ),
+    Rule(
+        "session cookie",
+        "sess sid",
+        r"(?i:sess(?:ion)?(?:\\?[_-]?id)?|(?<![a-z])sid)=(?P<s>[\w%.:~+/=\\-]{16,2000}+)",
+        "random",
     ),
     Rule(
         "curl",
