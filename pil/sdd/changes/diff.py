@@ -5,17 +5,16 @@ import re
 import zlib
 from base64 import b85encode
 from collections.abc import Iterator, Sequence
-from difflib import unified_diff
 from io import StringIO
 
 from sdd.changes.edits import bytes_of
+from sdd.changes.matching import Lines
 from sdd.changes.plan import Change, Splice
+from sdd.core.escaping import with_visible_controls, without_ci_commands
 from sdd.core.project import Project
 from sdd.core.redact import redact
 from sdd.core.text import as_saved
 
-# What could drive a terminal, or hide text from the person who approves.
-_UNSEEN = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)")
 _ESCAPED = re.compile(r'["\\\x00-\x1f\x7f\udc80-\udcff]')
 
 
@@ -77,14 +76,30 @@ def _readable(data: bytes | None) -> str:
     except ValueError:
         return f"({len(data or b'')} bytes, not text)\n"
     text = redact(saved.text)
-    return _UNSEEN.sub(lambda match: "\n" if match[0] == "\r" else ascii(match[0])[1:-1], text)
+    return without_ci_commands(with_visible_controls(text))
 
 
 def _hunks(old: str, new: str) -> str:
-    lines = list(unified_diff(StringIO(old).readlines(), StringIO(new).readlines()))[2:]
+    was, now = StringIO(old).readlines(), StringIO(new).readlines()
+    lines = []
+    for hunk in Lines(was, now).get_grouped_opcodes():
+        (_, old_start, _, new_start, _), (_, _, old_end, _, new_end) = hunk[0], hunk[-1]
+        lines.append(f"@@ -{_range(old_start, old_end)} +{_range(new_start, new_end)} @@\n")
+        for tag, first, last, start, end in hunk:
+            if tag == "equal":
+                lines += [f" {line}" for line in was[first:last]]
+            else:
+                lines += [f"-{line}" for line in was[first:last]] + [f"+{line}" for line in now[start:end]]
     return "".join(
         line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines
     )
+
+
+def _range(start: int, end: int) -> str:
+    """A hunk's lines as git counts them. An empty range names the line before it."""
+    if end - start == 1:
+        return str(end)
+    return f"{start + 1 if end > start else start},{end - start}"
 
 
 def _blob(data: bytes | None) -> str:

@@ -5,8 +5,8 @@ import hashlib
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
 
+from sdd.changes.matching import Lines
 from sdd.core.errors import SddError
 from sdd.core.files import text_of
 from sdd.core.project import Project
@@ -48,7 +48,7 @@ def bytes_of(project: Project, path: str) -> bytes | None:
     """A file's bytes, or None if there is no such file."""
     real = project.path(path)
     if real.is_file():
-        return real.read_bytes()
+        return project.readable(path).read_bytes()
     if real.exists():
         raise SddError(
             "not_a_file", f"{path} is not a regular file", "Move it out of the way, then try again."
@@ -75,7 +75,7 @@ def like(original: bytes | None, text: str) -> bytes:
     old = [normalise(line.decode(codec, "replace")) for line in kept]
     if kept != [line.replace("\n", ending).encode(codec, "replace") for line in old]:  # an uneven file
         bare_old, bare_new = ([line.rstrip("\n") for line in side] for side in (old, new))
-        matcher = SequenceMatcher(None, bare_old, bare_new)
+        matcher = Lines(bare_old, bare_new)
         for at_old, at_new, count in matcher.get_matching_blocks():
             for was, now in zip(range(at_old, at_old + count), range(at_new, at_new + count), strict=True):
                 line = saved[was]

@@ -1,13 +1,15 @@
 """Edits worked out against today's files: for each file, its hash before and after, and how to get there."""
 
 from collections.abc import Iterable, Iterator
-from difflib import SequenceMatcher
 from io import BytesIO
 from itertools import accumulate
 from typing import NamedTuple
 
 from sdd.changes.edits import Edit, Move, Write, bytes_of, hash_of
+from sdd.changes.link_files import link_target
+from sdd.changes.matching import Lines
 from sdd.core.errors import FAILED, SddError
+from sdd.core.files import inside_git
 from sdd.core.project import Project
 
 Splice = tuple[int, int, bytes]  # these bytes take the place of origin[start:end]
@@ -53,6 +55,9 @@ def plan(project: Project, edits: Iterable[Edit]) -> list[Change]:
         if isinstance(edit, Write):
             if edit.base not in (None, hash_of(before[path])):
                 raise changed_base([path])
+            if target := link_target(project, path):
+                message = f"{path} is a link to {target} that was checked out as a one-line file"
+                raise SddError("is_link", message, "Turn on git's core.symlinks, and check it out again.")
             content = edit.content.encode(errors="replace") if isinstance(edit.content, str) else edit.content
             after[path] = (after[path][0], content)
             continue
@@ -77,7 +82,7 @@ def plan(project: Project, edits: Iterable[Edit]) -> list[Change]:
 def real_path(project: Project, path: str) -> str:
     """The project path with links followed, so that a link survives and its target is changed once."""
     real = project.path(path).relative_to(project.root)
-    if ".git" in (part.lower().rstrip(". ") for part in real.parts):
+    if inside_git(real):
         raise SddError(
             "inside_git", f"{path} is inside git's own folder", "Use a path among the project's files."
         )
@@ -112,7 +117,7 @@ def _splices(old: bytes | None, new: bytes | None) -> Iterator[Splice]:
         return
     was, now = BytesIO(old or b"").readlines(), BytesIO(new).readlines()
     offsets = [0, *accumulate(map(len, was))]
-    for tag, first, last, start, end in SequenceMatcher(None, was, now).get_opcodes():
+    for tag, first, last, start, end in Lines(was, now).get_opcodes():
         if tag != "equal":
             gone, come = b"".join(was[first:last]), b"".join(now[start:end])
             head = _shared(gone, come)

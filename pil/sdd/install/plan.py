@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sdd.changes.blocks import block_of, with_block, without_block
 from sdd.changes.edits import Delete, Write, rewrite
+from sdd.changes.link_files import link_target
 from sdd.core.errors import SddError
 from sdd.core.project import Project
 from sdd.core.text import digest
@@ -61,6 +62,8 @@ class Plan:
 
     def _read(self, path: str) -> str | None:
         real = self.project.path(path)
+        if target := link_target(self.project, path):  # one that `real_path` could not follow
+            raise SddError("unreadable", f"{path} stands for a link to {target}", "Make it a file.")
         if os.path.lexists(real):
             return self.project.read(path)
         if not (folder := next(parent for parent in real.parents if os.path.lexists(parent))).is_dir():

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+from sdd.changes.link_files import link_target
 from sdd.core.errors import SddError
 from sdd.core.project import Project
 from sdd.core.schemas import validate
@@ -49,7 +50,7 @@ def choose(project: Project, record: Record | None, clients: list[str], options:
 def real_path(project: Project, path: str) -> str:
     """The path behind any links, so that two names for one file count once."""
     with suppress(SddError):  # a path that leaves the project keeps its name, and is reported by it
-        return project.path(path).relative_to(project.root).as_posix()
+        return project.path(link_target(project, path) or path).relative_to(project.root).as_posix()
     return path
 
 
