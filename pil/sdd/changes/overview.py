@@ -26,6 +26,7 @@ class Row(NamedTuple):
 def overview(project: Project, proposal: Proposal) -> list[Row]:
     moved = {change.origin for change in proposal.changes if change.origin != change.path}
     first: dict[str, str] = {}  # the first new file of each content
+    installs = proposal.made_here and proposal.kind in _SHIPPED_KINDS
     rows = []
     for change in sorted(proposal.changes, key=lambda change: change.path):
         if not change.after and change.path in moved:
@@ -40,7 +41,7 @@ def overview(project: Project, proposal: Proposal) -> list[Row]:
             original = first.setdefault(change.after, change.path)
             effect, other = ("new", "") if original == change.path else ("copy", original)
         lines = len((change.content(project) or bytes_of(project, change.path) or b"").splitlines())
-        shipped = proposal.kind in _SHIPPED_KINDS and change.path.endswith(_SHIPPED_FILES)
+        shipped = installs and change.path.endswith(_SHIPPED_FILES)
         folded = lines > LONG and (effect == "copy" or (shipped and effect in ("new", "removed")))
         rows.append(Row(change, effect, one_line(change.path), one_line(other), lines, folded))
     return rows

@@ -1,7 +1,7 @@
 """The one door for changes: a proposal waits under `.sdd/proposals/` until a human decides on it."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
@@ -27,6 +27,7 @@ class Proposal(NamedTuple):
     summary: str
     changes: tuple[Change, ...]
     data: dict[str, Any]  # goes to the ledger with the decision
+    made_here: bool = False  # else it came with the folder, and its kind and summary are only claims
 
     @property
     def files(self) -> list[str]:
@@ -59,7 +60,9 @@ def propose(
             if project.state.read(_file(name)) in (None, text):
                 break
         project.state.write(_file(name), text)
-        return _proposal(json.loads(text))
+        project.state.write(_pin(project, "made", name), seal, durable=False)
+        project.state.delete(_pin(project, "seen", name))
+        return _proposal(json.loads(text))._replace(made_here=True)
 
 
 def withdraw(project: Project, kinds: Iterable[str], but: Proposal | None) -> None:
@@ -68,6 +71,7 @@ def withdraw(project: Project, kinds: Iterable[str], but: Proposal | None) -> No
         for name in (name for kind in kinds for name in _waiting(project, f"{kind}-*")):
             if not but or name != but.id:
                 project.state.delete(_file(name))
+                _unpin(project, name)
 
 
 def pending(project: Project) -> list[Proposal]:
@@ -96,7 +100,10 @@ def load(project: Project, id: str) -> Proposal:
         body = {key: stored[key] for key in ("kind", "summary", "changes", "data")}
         if stored["id"] != name or not _seal(body).startswith(name.rpartition("-")[2]):
             raise ValueError("it does not match its ID")
-        return _proposal(stored)
+        proposal = _proposal(stored)
+        if not _shows_truly(proposal.changes):
+            raise ValueError("no command makes such changes")
+        return proposal._replace(made_here=_check_pins(project, name, _seal(body)))
     except (ValueError, RecursionError, SddError) as error:
         hint = "Run the command that made it again."
         raise SddError("bad_proposal", f"{shown} is damaged: {error}", hint) from error
@@ -142,10 +149,48 @@ def _settle(
         }
         entry = entry_edit(project, proposal.kind, outcome, decision, proposal.data, **about)
         carry_out(project, [*changes, *plan(project, [entry, Delete(state.shown(_file(proposal.id)))])])
+        with suppress(OSError):  # the decision stands
+            _unpin(project, proposal.id)
 
 
 def _file(id: str) -> str:
     return f"{FOLDER}/{id}.json"
+
+
+def _pin(project: Project, event: str, id: str) -> str:
+    return project.state.own(f"{event}-{id}")
+
+
+def _unpin(project: Project, id: str) -> None:
+    for event in ("made", "seen"):
+        project.state.delete(_pin(project, event, id))
+
+
+def _check_pins(project: Project, id: str, seal: str) -> bool:
+    """Whether this checkout made the proposal. Raises ValueError if its ID meant something else here.
+
+    An ID is short enough to forge, so the whole hash is kept from when it was made or first opened.
+    """
+    made = project.state.read(_pin(project, "made", id))
+    pinned = made or project.state.read(_pin(project, "seen", id))
+    if not pinned:
+        project.state.write(_pin(project, "seen", id), seal, durable=False)
+    elif pinned != seal.encode():
+        raise ValueError("it was replaced after it was made or shown")
+    return bool(made)
+
+
+def _shows_truly(changes: Sequence[Change]) -> bool:
+    """Whether the changes have the shape that `plan` gives, on which a true diff depends."""
+    existing = {change.path for change in changes if change.before}
+    origins = [change.origin for change in changes if change.origin]
+    return (
+        len({change.path for change in changes}) == len(changes)
+        and len(set(origins)) == len(origins)
+        and existing.issuperset(origins)
+        and all(change.after or (change.before and not change.origin) for change in changes)
+        and not any(state.is_state(change.path) for change in changes)
+    )
 
 
 def _waiting(project: Project, pattern: str = "*") -> list[str]:

@@ -1,6 +1,7 @@
 """`sdd check`."""
 
 import os
+import sys
 
 import click
 
@@ -8,9 +9,10 @@ from sdd.checks import formats
 from sdd.checks.nested import nested_paths
 from sdd.checks.report import as_text
 from sdd.checks.run import Outcome, check_project, unread
-from sdd.cli.shared import Run, command, only_option, say
+from sdd.cli.shared import Run, command, only_option, say, write, write_json
 from sdd.core.errors import FAILED, SddError
 from sdd.core.git import changed_since, fork_point, git_line
+from sdd.core.redact import redact
 from sdd.core.templates import words_for
 from sdd.core.text import one_line
 from sdd.model.feature import Feature
@@ -59,13 +61,14 @@ def check(
     if form == "sarif":
         from sdd.checks.table import RULES
 
-        click.echo(formats.sarif(findings, prefix, RULES, run.project.config["language"]))
+        write_json(formats.sarif(findings, prefix, RULES, run.project.config["language"]))
     elif form == "markdown":
         from sdd.checks.summary import summary
 
         run.emit({}, summary(index, feature, findings, changed, shown))
     elif form == "github":
-        run.emit({}, formats.github(findings, prefix) + as_text(index, [], shown))
+        write(sys.stdout, redact(formats.github(findings, prefix)))  # the only CI commands that sdd means
+        run.emit({}, as_text(index, [], shown))
     else:
         data = {"passed": not errors, **counts, "findings": [finding.as_json() for finding in findings]}
         run.emit(data | {"unread": outcome.unread}, as_text(index, findings, shown, everything=everything))

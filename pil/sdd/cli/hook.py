@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from sdd.cli.shared import Run
+from sdd.cli.shared import Run, write_json
 from sdd.core.errors import SddError
 from sdd.core.redact import redact_all
 from sdd.core.text import decode
@@ -29,4 +29,4 @@ def hook(run: Run, client: str | None) -> None:
     if run.folder == Path() and os.path.isdir(call.folder):
         run.folder = Path(call.folder)
     if reply := answer(call, run.folder, client):
-        print(json.dumps(redact_all(reply)))
+        write_json(json.dumps(redact_all(reply)))

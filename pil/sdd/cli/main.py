@@ -11,9 +11,10 @@ from typing import Any
 import click
 
 from sdd import __version__
-from sdd.cli.shared import Run, emit_json, say
+from sdd.cli.shared import STDOUT, Run, emit_json, say, write
 from sdd.core.errors import BAD_INPUT, SddError
-from sdd.core.state import ObstacleError, shown
+from sdd.core.project import find_root
+from sdd.core.state import ObstacleError, State, shown
 
 # Each command is `module:function` under sdd.cli, imported only when it runs.
 COMMANDS = {
@@ -116,6 +117,9 @@ def cli(ctx: click.Context, folder: str) -> None:
 
 
 def main() -> int:
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:  # the caller closed it
+            setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
@@ -132,15 +136,12 @@ def execute(args: list[str]) -> int:
     try:
         result: Any = cli.main(args, "sdd", standalone_mode=False, obj=run, windows_expand_args=False)
         code = result if isinstance(result, int) else 0
-        sys.stdout.flush()
+        write(sys.stdout, "")
     except click.exceptions.NoArgsIsHelpError as error:
         say(error.format_message())
         code = BAD_INPUT
     except (click.Abort, KeyboardInterrupt):
         code = INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        code = 0
     except Exception as error:  # noqa: BLE001
         code = _report(_explain(error, run), "--json" in args)
     # Clients read exit 2 from a hook as "block the user's action", which a fault of ours must never do.
@@ -173,15 +174,18 @@ def _explain(error: Exception, run: Run) -> SddError:
     from sdd.core.redact import redact
 
     hint = "This is a bug in sdd; please report it."
-    with suppress(OSError, SddError):
-        run.project.state.write("error.log", redact("".join(traceback.format_exception(error))))
+    with suppress(OSError):
+        # Not `run.project`: opening the project may be what failed.
+        state = State(find_root(run.folder.resolve()))
+        state.write("error.log", redact("".join(traceback.format_exception(error))))
         hint = f"This is a bug in sdd; please report it with {shown('error.log')}."
     return SddError("internal", f"{type(error).__name__}: {error}", hint, BUG)
 
 
 def _report(error: SddError, as_json: bool) -> int:
-    if as_json:
-        emit_json({"error": {"code": error.code, "message": error.message, "hint": error.hint}})
-    else:
-        say(f"sdd: {error.message}\n{error.hint}")
+    if as_json and not error.message.startswith(STDOUT):
+        with suppress(OSError):
+            emit_json({"error": {"code": error.code, "message": error.message, "hint": error.hint}})
+            return error.exit_code
+    say(f"sdd: {error.message}\n{error.hint}")
     return error.exit_code

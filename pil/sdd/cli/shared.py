@@ -1,17 +1,19 @@
 """What every command shares: its options, its project and index, and its way of printing."""
 
 import json
+import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
 from sdd.core.errors import SddError
+from sdd.core.escaping import for_terminal, json_without_ci_commands
 from sdd.core.events import log_event
 from sdd.core.files import MAX_BYTES, read_text, text_of
 from sdd.core.project import Project
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
     from sdd.model.feature import Feature
 
 STDIN = "Standard input"
+STDOUT = "Standard output"
 MOST_WARNINGS = 10
 
 
@@ -95,7 +98,7 @@ class Run:
         if self.json:
             emit_json(data)
         elif text:
-            sys.stdout.write(redact(text if text.endswith("\n") else text + "\n"))
+            write(sys.stdout, _shown(text if text.endswith("\n") else text + "\n"))
 
     def log(self, code: int) -> None:
         if "project" in vars(self) and "command" in self.event:
@@ -152,15 +155,32 @@ def stage_option(*, required: bool = True) -> Callable[[Callable[..., Any]], Cal
 
 
 def emit_json(data: Mapping[str, object]) -> None:
-    print(json.dumps({"version": 1, **redact_all(dict(data))}, ensure_ascii=False, indent=2))
+    write_json(json.dumps({"version": 1, **redact_all(dict(data))}, ensure_ascii=False, indent=2))
 
 
-def say(message: str) -> None:
+def write_json(text: str) -> None:
+    write(sys.stdout, json_without_ci_commands(text) + "\n")
+
+
+def say(message: str, end: str = "\n") -> None:
     """A message for the person, kept out of the result."""
-    # Where both go to one pipe, it must not overtake the result. A full or closed stdout must not silence it.
-    with suppress(OSError, AttributeError):
-        sys.stdout.flush()
-    print(redact(message), file=sys.stderr)
+    with suppress(OSError):  # there is nowhere left to report it
+        write(sys.stderr, _shown(message) + end)
+
+
+def _shown(text: str) -> str:
+    return redact(for_terminal(text))
+
+
+def write(stream: TextIO, text: str) -> None:
+    """If the reader has gone, as `head` does, the command still ends with its own exit code."""
+    try:
+        stream.write(text)
+        stream.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # or Python tries again as it exits
+        if not isinstance(error, BrokenPipeError):
+            raise OSError(error.errno, error.strerror, STDOUT) from error
 
 
 def warn(warnings: Iterable[str], lister: str = "`sdd intelligence status --json`") -> None:

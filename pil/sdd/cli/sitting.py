@@ -3,17 +3,15 @@
 import sys
 from typing import Any
 
-import click
-
 from sdd.changes import proposals
 from sdd.changes.ledger import Decision
 from sdd.changes.proposals import Proposal
 from sdd.cli.artifact import report
-from sdd.cli.proposals import describe
+from sdd.cli.proposals import describe, screen
 from sdd.cli.shared import Run, say
 from sdd.cli.workflow import next_step
 from sdd.core.errors import NEEDS_HUMAN
-from sdd.core.templates import render, words_for
+from sdd.core.templates import words_for
 from sdd.core.text import fold
 from sdd.learnings.learn import learn
 from sdd.workflow import approvals
@@ -58,10 +56,10 @@ class Sitting:
         answer = ""
         if at_terminal():
             say(text)
-            click.echo(f"{shown['question']} {self.words['answers']} ", err=True, nl=False)
+            say(f"{shown['question']} {self.words['answers']}", end=" ")
             answer = fold(sys.stdin.readline()).strip()
         else:
-            self.tell(text + render(run.project, "changes/question.md.j2", **shown) + "\n")
+            self.tell(text + screen(run, "changes/question.md.j2", **shown) + "\n")
         if answer in _YES + _REJECT:
             self.settle(item, "approved" if answer in _YES else "rejected")
         else:
@@ -79,7 +77,7 @@ class Sitting:
             "question": self.words["question"].format(path=step.path),
         }
         lines = step.source.lines if step.source else 0
-        return shown, render(project, "workflow/checkpoint.md.j2", **shown, again=step.void, lines=lines)
+        return shown, screen(self.run, "workflow/checkpoint.md.j2", **shown, again=step.void, lines=lines)
 
     def hold(self, item: Item, message: str, exit_code: int, findings: list[Any]) -> None:
         self.data["held"].append(

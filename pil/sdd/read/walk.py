@@ -6,10 +6,10 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from sdd.core.config import CONFIG_FILE
+from sdd.core.errors import SddError
 from sdd.core.git import git
 from sdd.core.globs import matches
 from sdd.core.project import Project
-from sdd.core.text import decode
 from sdd.kits import KITS, homes
 from sdd.knowledge import table
 from sdd.model.feature import MAP_FILE
@@ -85,8 +85,8 @@ class _Ignored:
         if self.from_git is None:
             from pathspec import GitIgnoreSpec
 
-            with suppress(OSError, ValueError):
-                lines = decode((self.project.root / prefix / ".gitignore").read_bytes()).split("\n")
+            with suppress(SddError, ValueError):
+                lines = self.project.read(f"{prefix}.gitignore").split("\n")
                 self.specs.append((prefix, GitIgnoreSpec.from_lines(lines)))
 
     def holds(self, folder: str) -> bool:
