@@ -1,8 +1,8 @@
 """The findings of `check` that come from the rules on decisions and the trace."""
 
-from sdd.decisions import RULES
+OURS = ("decision", "deferred-", "plan-copy", "context-", "requirement-", "criterion-", "review-")
 
 
 def found(project, *args):
-    ours = {rule.id for rule in RULES}
-    return [f for f in project.run("check", *args, "--json").json["findings"] if f["rule"] in ours]
+    findings = project.run("check", *args, "--json").json["findings"]
+    return [f for f in findings if f["rule"].startswith(OURS) and f["rule"] != "decision-broken"]

@@ -3,18 +3,16 @@
 from collections.abc import Iterator
 
 from sdd.core.errors import SddError
-from sdd.decisions import rules
 from sdd.decisions.form import form_findings
 from sdd.decisions.gate import Coverage, assess, coverage, reading_findings
 from sdd.decisions.papers import Papers
-from sdd.decisions.rules import RULES
 from sdd.decisions.spec import spec_of
 from sdd.decisions.trace import Trace
 from sdd.index.index import Index
 from sdd.model.feature import Feature
-from sdd.model.finding import Finding
+from sdd.model.finding import Finding, report
 
-__all__ = ["RULES", "Coverage", "check", "coverage"]
+__all__ = ["Coverage", "check", "coverage"]
 
 
 def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
@@ -26,7 +24,9 @@ def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
         try:
             found = list(_findings(index, feature))
         except SddError as error:
-            found = [rules.UNREADABLE.at(feature.path, 1, error.message, error.hint)]
+            found = [
+                report("decisions-unreadable", feature.path, 1, "error", cause=error.message, hint=error.hint)
+            ]
         yield from (finding.as_warning() if history else finding for finding in found)
 
 

@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from sdd.core.merge_markers import merge_marker_line
 from sdd.core.text import fold
-from sdd.decisions import rules
 from sdd.decisions.blocks import is_discretion, says_nothing, section_of
 from sdd.decisions.citations import ID, citations, key
 from sdd.decisions.labels import ODD_LABEL, Label, label_of, later_labels, trailing_label
 from sdd.knowledge.phrases import Phrase
-from sdd.model.finding import Finding, excerpt
+from sdd.model.finding import Finding, excerpt, report
 from sdd.read.document import Block, Document, parse
 
 _BOLD_LINE = re.compile(r"\*\*[^*]++\*\*:?")
@@ -112,7 +111,7 @@ class _Reader:
             if block.kind == "heading":
                 self.headings[block.text] = block.line
         elif not delegated and (odd := ODD_LABEL.match(text)):
-            self.unreadable(block.line, f"{odd[0].strip('*_')!r} is not an ID that a task can cite")
+            self.unreadable(block.line, "label", label=repr(odd[0].strip("*_")))
         elif block.kind == "heading" or says_nothing(text):
             pass
         elif delegated or is_discretion(text.partition(":")[0]):
@@ -158,14 +157,14 @@ class _Reader:
         tags = [tag for tag in document.tags if tag.name == "decisions"]
         for tag in tags:
             if not tag.closed:
-                self.unreadable(tag.line, "<decisions> is never closed", "End the block with </decisions>.")
+                self.unreadable(tag.line, "unclosed")
         for line, problem in document.problems:
             if line >= document.body_line:
-                self.unreadable(line, problem, rules.MEND_MARKDOWN)
+                self.unreadable(line, "markdown", cause=problem)
         if line := merge_marker_line(document.text):
-            self.unreadable(line, rules.IN_CONFLICT, rules.FINISH_MERGE)
+            self.unreadable(line, "merge")
         if not (tags or self.section or self.context.decisions):
-            self.unreadable(1, "there is no <decisions> block or Decisions heading")
+            self.unreadable(1)
 
     def report_missing_ids(self) -> None:
         """Each block is judged alone, so that a numbered one does not vouch for another."""
@@ -175,16 +174,14 @@ class _Reader:
         for span in spans or [range(len(context.lines) + 1)]:
             unnamed = [block.line for block in unread if block.line in span]
             if unnamed and not any(d.line in span and d.exempt != "discretion" for d in context.decisions):
-                context.findings.append(
-                    rules.NO_IDS.at(context.path, unnamed[0], "no decision here has an ID")
-                )
+                context.findings.append(report("decisions-without-ids", context.path, unnamed[0]))
                 self.loose = [block for block in self.loose if block.line not in span]
         leads = {block.parent for block in self.section if block.parent >= 0 and block.line in self.owners}
         lead_lines = {context.document.blocks[at].line for at in leads}
         for block in self.loose:
             if block.kind != "paragraph" and block.parent < 0 and block.line not in lead_lines:
-                message = f"{excerpt(block.text)} has no ID, so no task is held to it"
-                context.findings.append(rules.LOOSE.at(context.path, block.line, message))
+                quote = excerpt(block.text)
+                context.findings.append(report("decision-without-id", context.path, block.line, quote=quote))
 
-    def unreadable(self, line: int, message: str, fix: str = "") -> None:
-        self.context.findings.append(rules.UNREADABLE.at(self.context.path, line, message, fix))
+    def unreadable(self, line: int, case: str = "", **values: str) -> None:
+        self.context.findings.append(report("decisions-unreadable", self.context.path, line, case, **values))

@@ -5,12 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sdd.decisions import rules
 from sdd.decisions.blocks import says_nothing
 from sdd.decisions.context import Context
 from sdd.decisions.plans import Sentence
 from sdd.knowledge.phrases import IN_NEXT_RELEASE, NEXT_RELEASE, Phrase, plain, words_for
-from sdd.model.finding import Finding, Rule, excerpt
+from sdd.model.finding import Finding, excerpt, report
 from sdd.model.identity import frozen_stems as terms
 
 _FILLER = frozenset(terms(" ".join(words_for("build_filler").phrases)))
@@ -55,9 +54,9 @@ def built(contexts: list[Context], plan: list[Sentence]) -> Iterator[Finding]:
         for idea in ideas:
             shared = max((_shared(thing, idea) for thing in things), default=0)
             if shared == len(idea.stems) or _is_named(text, idea):
-                yield _finding(rules.DEFERRED_BUILT, "builds", sentence, idea)
+                yield _finding(sentence, idea)
             elif len(idea.stems) > 3 and shared >= 0.75 * len(idea.stems):
-                yield _finding(rules.IN_DOUBT, "may build", sentence, idea)
+                yield _finding(sentence, idea, sure=False)
         for cited in sentence.cites if put_off else ():
             before = _CLAUSE_END.split(plain(sentence.text[max(0, cited.start - 80) : cited.start]))[-1] + " "
             if cited.owner or not _BUILDS.search(before) or _REFUSES.search(before):
@@ -67,12 +66,14 @@ def built(contexts: list[Context], plan: list[Sentence]) -> Iterator[Finding]:
                     idea = Idea(
                         frozenset(), f"{decision.id} {decision.text}", f"{decision.path}:{decision.line}"
                     )
-                    yield _finding(rules.DEFERRED_BUILT, "builds", sentence, idea)
+                    yield _finding(sentence, idea)
 
 
-def _finding(rule: Rule, verb: str, sentence: Sentence, idea: Idea) -> Finding:
-    message = f"this task {verb} {excerpt(idea.text, 60)}, which {idea.place} defers"
-    return rule.at(sentence.path, sentence.line, message)
+def _finding(sentence: Sentence, idea: Idea, *, sure: bool = True) -> Finding:
+    path, line, quote = sentence.path, sentence.line, excerpt(idea.text, 60)
+    if sure:
+        return report("deferred-built", path, line, quote=quote, place=idea.place)
+    return report("decision-in-doubt", path, line, "deferred", quote=quote, place=idea.place)
 
 
 def _ideas(context: Context) -> Iterator[Idea]:

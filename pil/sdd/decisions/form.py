@@ -11,12 +11,11 @@ from urllib.parse import unquote
 from sdd.core.errors import SddError
 from sdd.core.project import Project
 from sdd.core.text import fold, natural_key, slugify
-from sdd.decisions import rules
 from sdd.decisions.context import Context
 from sdd.decisions.spec import Spec
 from sdd.index.index import Index
 from sdd.model.feature import Feature
-from sdd.model.finding import Finding, excerpt
+from sdd.model.finding import Finding, Term, excerpt, report
 from sdd.model.identity import frozen_stems as terms
 from sdd.model.ids import adr_refs
 from sdd.read.document import Block
@@ -29,9 +28,9 @@ _NONE = re.compile(r"no external (?:spec|ref|doc)|(?:sem|nenhuma) (?:spec|especi
 _COUNT = re.compile(r"(?<![\w.-])(\d{1,6})\W{1,3}(?:locked )?(?:requirements?|requisitos?)\b", re.I)
 _DATE = r"\W{1,6}\d{4}-\d\d-\d\d"
 _HEADER = {
-    "a title that says Context": r"^# .{0,500}context",
-    "`**Gathered:**` with an ISO date": rf"(?:gathered|coletado(?: em)?){_DATE}",
-    "`**Status:** Ready for planning`": r"status\W{1,6}(?:ready for planning|pronto para (?:o )?planeja)",
+    "context_title": r"^# .{0,500}context",
+    "context_date": rf"(?:gathered|coletado(?: em)?){_DATE}",
+    "context_status": r"status\W{1,6}(?:ready for planning|pronto para (?:o )?planeja)",
 }
 
 
@@ -97,15 +96,19 @@ def _references(index: Index, feature: Feature, context: Context) -> Iterator[Fi
     said = fold(" ".join(block.text for block in section))
     if not entries and "://" not in said and not _NONE.search(said):
         tag = next((tag for tag in context.document.tags if tag.name == "canonical_refs"), None)
-        problem = "lists no file" if tag or section else "is missing"
-        yield rules.NO_REFS.at(context.path, tag.line if tag else 1, f"<canonical_refs> {problem}")
+        case = "empty" if tag or section else ""
+        yield report("context-refs-missing", context.path, tag.line if tag else 1, case)
     home = feature.path.partition(".planning/")[0] if ".planning/" in feature.path else ""
     for block, path in entries:
         if not locate(index.project, path, feature.path, home):
             tail = "/" + "/".join(path.split("/")[-2:])
             moved = [known for known in index.sources if known.endswith(tail)]
-            fix = f"Write it as {moved[0]}." if len(moved) == 1 else ""
-            yield rules.BROKEN_REF.at(context.path, block.line, f"{path} does not exist", fix)
+            if len(moved) == 1:
+                yield report(
+                    "context-ref-broken", context.path, block.line, "moved", reference=path, moved=moved[0]
+                )
+            else:
+                yield report("context-ref-broken", context.path, block.line, reference=path)
     names = {path.rpartition("/")[2] for block in section for path in paths_in(block.text)}
     for decision in context.decisions:
         for ref in dict.fromkeys(adr_refs(decision.detail)) if not decision.exempt else ():
@@ -121,30 +124,35 @@ def _references(index: Index, feature: Feature, context: Context) -> Iterator[Fi
             )
             if not listed:
                 name = found[0] if len(found) == 1 else f"ADR {ref}"
-                message = f"{decision.id} names {name}, which <canonical_refs> does not list"
-                yield rules.UNLISTED_ADR.at(context.path, decision.line, message)
+                yield report("context-adr-unlisted", context.path, decision.line, id=decision.id, adr=name)
 
 
 def _spec_lock(context: Context, spec: Spec | None) -> Iterator[Finding]:
     lock = context.sections.get("spec_lock", [])
     counts = [(block.line, int(count)) for block in lock for count in _COUNT.findall(block.text)]
     if spec and not lock:
-        yield rules.SPEC_LOCK.at(context.path, 1, f"{spec.path} exists, but there is no <spec_lock>")
+        yield report("context-spec-lock", context.path, 1, spec=spec.path)
     elif lock and not spec:
-        yield rules.SPEC_LOCK.at(
-            context.path, lock[0].line, "there is a <spec_lock>, but no *-SPEC.md beside it"
-        )
-    elif spec and not (counts and counts[0][1] == len(spec.requirements)):
-        line, count = counts[0] if counts else (lock[0].line, "no")
-        message = f"<spec_lock> counts {count} requirements, but {spec.path} has {len(spec.requirements)}"
-        yield rules.SPEC_LOCK.at(context.path, line, message)
+        yield report("context-spec-lock", context.path, lock[0].line, "no_spec")
+    elif spec:
+        path, actual = context.path, len(spec.requirements)
+        if not counts:
+            yield report("context-spec-lock", path, lock[0].line, "uncounted", spec=spec.path, actual=actual)
+            return
+        line, count = counts[0]
+        if count != actual:
+            yield report(
+                "context-spec-lock", path, line, "miscounted", count=count, spec=spec.path, actual=actual
+            )
 
 
 def _repeats(context: Context, spec: Spec | None) -> Iterator[Finding]:
     for decision in context.decisions:
         if spec and not decision.exempt and (requirement := repeats(decision.text, spec)):
-            message = f"{decision.id} repeats {spec.path}:{requirement.line}: {excerpt(requirement.text)}"
-            yield rules.REPEATED.at(context.path, decision.line, message)
+            place, quote = f"{spec.path}:{requirement.line}", excerpt(requirement.text)
+            yield report(
+                "context-repeats-spec", context.path, decision.line, id=decision.id, place=place, quote=quote
+            )
 
 
 def _frame(feature: Feature, context: Context) -> Iterator[Finding]:
@@ -152,15 +160,17 @@ def _frame(feature: Feature, context: Context) -> Iterator[Finding]:
     start = context.document.body_line - 1
     head = fold("\n".join(lines[start : start + 20]))
     if start and feature.is_own:  # other kits add their own
-        yield rules.HEADER.at(context.path, 1, "a CONTEXT.md has no frontmatter", "Delete the frontmatter.")
+        yield report("context-header", context.path, 1, "frontmatter")
     if missing := [name for name, pattern in _HEADER.items() if not re.search(pattern, head, re.M)]:
-        yield rules.HEADER.at(context.path, start + 1, f"the header lacks {' and '.join(missing)}")
+        yield report("context-header", context.path, start + 1, parts=tuple(map(Term, missing)))
     foot = fold("\n".join(lines[-8:]))
     phase = re.search(r"^[*_]{0,2}(?:phase|fase|feature):[*_ ]{1,4}([^*\n]{1,200})", foot, re.M)
     folder = feature.path.rpartition("/")[2]
     if not phase or not re.search(rf"(?:context gathered|contexto coletado(?: em)?){_DATE}", foot):
-        yield rules.FOOTER.at(context.path, len(lines), "the footer with the phase and the date is missing")
+        yield report("context-footer", context.path, len(lines))
     elif natural_key(slugify(phase[1])) not in (
         natural_key(slugify(n)) for n in (folder, feature.slug, feature.name, feature.number)
     ):
-        yield rules.FOOTER.at(context.path, len(lines), f"the footer names {excerpt(phase[1])}, not {folder}")
+        yield report(
+            "context-footer", context.path, len(lines), "other", quote=excerpt(phase[1]), folder=folder
+        )

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sdd.core.text import one_line
-from sdd.decisions import rules
 from sdd.decisions.citations import key
 from sdd.decisions.context import Context, Decision
 from sdd.decisions.deferred import built
@@ -16,7 +15,7 @@ from sdd.decisions.wording import Verdict, judge, notes_a_gap
 from sdd.index.index import Index
 from sdd.knowledge.phrases import NEXT_RELEASE, Phrase, plain
 from sdd.model.feature import Feature
-from sdd.model.finding import Finding, configured, excerpt
+from sdd.model.finding import Finding, configured, excerpt, report
 
 MAX_NAMESAKES = 10  # each decision of one ID is judged against every citation of it
 _ANOTHER_FEATURE = Phrase(NEXT_RELEASE, "{this_phase}")
@@ -58,9 +57,7 @@ def assess(papers: Papers) -> Coverage:
         for decision in context.decisions:
             namesakes[key(decision.id)] += not decision.exempt
             if namesakes[key(decision.id)] > MAX_NAMESAKES and not decision.exempt:
-                message = f"more than {MAX_NAMESAKES} decisions are called {decision.id}"
-                fix = "Give each decision its own ID."
-                result.findings.append(rules.UNREADABLE.at(decision.path, decision.line, message, fix))
+                result.findings.append(_too_many_namesakes(decision))
                 continue
             row, findings = _trace(decision, papers)
             result.decisions.append(row)
@@ -69,8 +66,14 @@ def assess(papers: Papers) -> Coverage:
     for path, plan in papers.plans.items() if result.decisions else ():
         # What follows an open fence is read as code, and could hide a task that declines a decision.
         damage = (problem for problem in plan.document.problems if problem[0] >= plan.document.body_line)
-        result.findings += (rules.UNREADABLE.at(path, *problem, rules.MEND_MARKDOWN) for problem in damage)
+        for line, cause in damage:
+            result.findings.append(report("decisions-unreadable", path, line, "markdown", cause=cause))
     return result
+
+
+def _too_many_namesakes(decision: Decision) -> Finding:
+    path, line = decision.path, decision.line
+    return report("decisions-unreadable", path, line, "namesakes", most=MAX_NAMESAKES, id=decision.id)
 
 
 def reading_findings(papers: Papers) -> list[Finding]:
@@ -83,8 +86,8 @@ def _duplicates(contexts: list[Context]) -> Iterator[Finding]:
     for decision in (d for context in contexts for d in context.decisions if d.exempt != "superseded"):
         first = seen.setdefault(key(decision.id), decision)
         if first is not decision:
-            message = f"{decision.id} is also the ID of the decision at {first.path}:{first.line}"
-            yield rules.DUPLICATE.at(decision.path, decision.line, message)
+            place = f"{first.path}:{first.line}"
+            yield report("decision-duplicate", decision.path, decision.line, id=decision.id, place=place)
 
 
 def _trace(decision: Decision, papers: Papers) -> tuple[dict[str, Any], list[Finding]]:
@@ -96,8 +99,9 @@ def _trace(decision: Decision, papers: Papers) -> tuple[dict[str, Any], list[Fin
     findings = []
     for use, verdict in judged:
         if verdict == "doubtful":
-            message = f"this may deliver less than {decision.id}: {_quote(use)}"
-            findings.append(rules.IN_DOUBT.at(use.sentence.path, use.line, message))
+            findings.append(
+                report("decision-in-doubt", use.sentence.path, use.line, id=decision.id, quote=_quote(use))
+            )
         elif verdict != "delivers":
             findings.append(
                 _shortfall(decision, use, verdict, tasks + parts if verdict == "splits" else tasks)
@@ -106,8 +110,9 @@ def _trace(decision: Decision, papers: Papers) -> tuple[dict[str, Any], list[Fin
     if not blocked:
         tasks = tasks or parts
         if kept and not tasks:
-            message = f"{decision.id} is cited here, but in no task's work"
-            findings.append(rules.OUTSIDE_TASK.at(kept[0].sentence.path, kept[0].line, message))
+            findings.append(
+                report("decision-outside-task", kept[0].sentence.path, kept[0].line, id=decision.id)
+            )
         elif not tasks and not decision.exempt:
             findings.append(_uncovered(decision, uses, papers))
     status = "covered" if (tasks or kept) and not blocked else "uncovered"
@@ -140,16 +145,14 @@ def _promises(use: Use) -> bool:
 
 
 def _uncovered(decision: Decision, uses: list[Use], papers: Papers) -> Finding:
-    message = f"no task cites {decision.id}: {excerpt(decision.text)}"
+    values = {"id": decision.id, "quote": excerpt(decision.text)}
     cancelled = [use for use in uses if use.sentence.place == "cancelled"]
-    if cancelled:
-        message += f"; the task at {cancelled[0].sentence.path}:{cancelled[0].line} is cancelled or put off"
-    elif uses:
-        message += f"; the mention at {uses[0].sentence.path}:{uses[0].line} is outside every task"
-    elif not papers.plans:
-        message += "; the feature has no plan yet"
-    fix = f"Cite {decision.id} in the task that delivers it, or add that task."
-    return rules.UNCOVERED.at(decision.path, decision.line, message, fix)
+    if uses:
+        case, use = ("cancelled", cancelled[0]) if cancelled else ("mentioned", uses[0])
+        values["place"] = f"{use.sentence.path}:{use.line}"
+    else:
+        case = "uncited" if papers.plans else "unplanned"
+    return report("decision-uncovered", decision.path, decision.line, case, **values)
 
 
 def _points(decision: Decision, papers: Papers) -> list[str]:
@@ -162,11 +165,11 @@ def _shortfall(decision: Decision, use: Use, verdict: Verdict, tasks: list[Use])
     """A blocker, unless the sentence only hands the decision to another task of this feature."""
     path, quote = use.sentence.path, _quote(use)
     if taker := _taker(use, verdict, tasks):
-        message = f"{decision.id} is left to {taker.sentence.path}:{taker.line}: {quote}"
-        return rules.HANDED_ON.at(path, use.line, message)
+        place = f"{taker.sentence.path}:{taker.line}"
+        return report("decision-handed-on", path, use.line, id=decision.id, place=place, quote=quote)
     if verdict == "declines":
-        return rules.DECLINED.at(path, use.line, f"the plan declines {decision.id}: {quote}")
-    return rules.REDUCED.at(path, use.line, f"the plan delivers less than {decision.id}: {quote}")
+        return report("decision-declined", path, use.line, id=decision.id, quote=quote)
+    return report("decision-reduced", path, use.line, id=decision.id, quote=quote)
 
 
 def _taker(use: Use, verdict: Verdict, tasks: list[Use]) -> Use | None:

@@ -9,16 +9,14 @@ from typing import NamedTuple
 from sdd.core.errors import SddError
 from sdd.core.merge_markers import merge_marker_line
 from sdd.core.text import natural_key, words
-from sdd.decisions import rules
 from sdd.decisions.citations import Citation, key
 from sdd.decisions.context import Context, read_context
 from sdd.decisions.plans import Plan, Sentence, read_plan
 from sdd.index.index import Index
 from sdd.knowledge.phrases import Phrase, plain
 from sdd.model.feature import Feature
-from sdd.model.finding import Finding
+from sdd.model.finding import Finding, report
 
-_MEND = "Save it as UTF-8 text that sdd may read, within limits.file_kb."
 _CONTEXT_WORD = Phrase("{context}")
 # What a file manager or a person adds to the name of a spare copy: "tasks (1).md", "old/tasks.md".
 _COPY_MARK = Phrase(r" ?\(\d{1,3}\)| \d{1,3}(?=\.\w+$)|[ .-]{1,3}{copy}|^{copy}[ /-]")
@@ -75,7 +73,9 @@ class Papers:
             try:
                 yield path, self.index.project.read(path)
             except SddError as error:
-                self.damage.append(rules.UNREADABLE.at(path, 1, error.message, error.hint))
+                self.damage.append(
+                    report("decisions-unreadable", path, 1, "error", cause=error.message, hint=error.hint)
+                )
 
     def _name(self, path: str) -> str:
         return plain(path.removeprefix(f"{self.feature.path}/")).replace("_", "-")
@@ -101,10 +101,10 @@ class Papers:
         for path, text in self._texts(self._paths("tasks", "-PLAN.md")):
             original = paths.get("".join(_COPY_MARK.split(self._name(path))), path)
             if self._name(original) != self._name(path):
-                self.damage.append(rules.PLAN_COPY.at(path, 1, f"it is left out as a copy of {original}"))
+                self.damage.append(report("plan-copy", path, 1, original=original))
                 continue
             if line := merge_marker_line(text):
-                self.damage.append(rules.UNREADABLE.at(path, line, rules.IN_CONFLICT, rules.FINISH_MERGE))
+                self.damage.append(report("decisions-unreadable", path, line, "merge"))
             yield read_plan(path, text)
 
     def _unread(self) -> Iterator[Finding]:
@@ -112,7 +112,7 @@ class Papers:
         index, folder = self.index, self.feature.path
         for path, cause in index.unreadable.items():
             if path == folder or (path.startswith(f"{folder}/") and _is_gate_input(path)):
-                yield rules.UNREADABLE.at(path, 1, cause, _MEND)
+                yield report("decisions-unreadable", path, 1, "file", cause=cause)
         if folder in index.unreadable:
             return
         for name in sorted(os.listdir(index.project.root / folder)):
@@ -120,9 +120,9 @@ class Papers:
             if path in index.skipped:
                 continue
             if _is_gate_input(path) and (index.project.root / path).is_dir():
-                yield rules.UNREADABLE.at(path, 1, "it is a folder, not a file", "Put the file in its place.")
+                yield report("decisions-unreadable", path, 1, "folder")
             elif not self.contexts and name.lower().endswith(_OTHER_TEXT) and _is_named_context(path):
-                yield rules.UNREADABLE.at(path, 1, "it is not a Markdown file", "Save it as CONTEXT.md.")
+                yield report("decisions-unreadable", path, 1, "format")
 
     def _uses(self) -> Iterator[Use]:
         for at, sentence in enumerate(self.sentences):

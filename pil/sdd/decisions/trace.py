@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from sdd.core.text import one_line
-from sdd.decisions import rules
 from sdd.decisions.blocks import heading_words
 from sdd.decisions.citations import citations, key, plain_hyphens
 from sdd.decisions.papers import Papers
@@ -14,7 +13,7 @@ from sdd.decisions.plans import UNNAMED
 from sdd.decisions.wording import judge
 from sdd.graph.roadmap import entry_of
 from sdd.knowledge.phrases import Phrase, as_written, plain, words_for
-from sdd.model.finding import Finding, excerpt
+from sdd.model.finding import Finding, excerpt, report
 from sdd.model.identity import frozen_stems as terms
 from sdd.model.ids import cited_ids
 from sdd.read.document import Document, parse
@@ -69,15 +68,14 @@ class Trace:
         own = self.papers.feature.is_own  # elsewhere, a match by words is too unsure to report
         for row in self.requirements:
             if row["status"] == "no_task" and self.papers.plans and (own or row["id"]):
-                yield rules.NO_TASK.at(row["path"], row["line"], f"no task cites {_named(row)}")
+                yield report("requirement-without-task", row["path"], row["line"], requirement=_named(row))
         for row in self.criteria:
             if row["status"] == "no_evidence" and self.reviewed and (own or row["id"]):
-                message = f"the review has no evidence for {_named(row)}"
-                yield rules.NO_EVIDENCE.at(row["path"], row["line"], message)
+                yield report("criterion-without-evidence", row["path"], row["line"], criterion=_named(row))
             elif row["status"] == "failed" and (own or row["id"]):
-                yield rules.NOT_READY.at(row["path"], row["line"], f"the review does not pass {_named(row)}")
+                yield report("review-not-ready", row["path"], row["line"], "criterion", criterion=_named(row))
         for path, line in self.refusals:
-            yield rules.NOT_READY.at(path, line, "its verdict is that the work is not ready")
+            yield report("review-not-ready", path, line)
 
     def _stated(self, paths: list[str]) -> tuple[list[Item], list[Item]]:
         index, feature = self.papers.index, self.papers.feature
