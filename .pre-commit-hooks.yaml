@@ -1,7 +1,7 @@
 - id: sdd-check
   name: sdd check
-  description: Check the specs, plans and ADRs that a commit changes.
+  description: Check the specs, plans, ADRs and code that a commit changes.
   entry: sdd check
   language: python
-  files: '\.(md|mdc|markdown|ya?ml)$'
+  types: [text]
   require_serial: true

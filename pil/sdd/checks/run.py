@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from sdd.checks.changed import about, deleted_maps, of_feature
 from sdd.checks.nested import from_outside, is_inside
 from sdd.checks.table import MODULES, RULES
+from sdd.code.checks import CodeReport, check_code
 from sdd.core import ledger
 from sdd.core.config import CONFIG_FILE
 from sdd.core.templates import OVERRIDES
@@ -20,33 +21,39 @@ class Outcome:
     findings: list[Finding]
     outside: int  # findings that lie outside the feature or the change
     sources: int
+    code: CodeReport
     unread: list[str] = field(default_factory=list)
 
     def add(self, folder: str, nested: "Outcome") -> None:
         self.findings += [from_outside(finding, folder) for finding in nested.findings]
         self.findings.sort(key=lambda finding: finding.severity)
+        self.code.waived += [each.seen_from(folder) for each in nested.code.waived]
         self.outside += nested.outside
         self.sources += nested.sources
         self.unread += [f"{folder}/{path}" for path in nested.unread]
 
 
-def check_project(index: Index, feature: Feature | None, changed: list[str] | None) -> Outcome:
+def check_project(
+    index: Index, feature: Feature | None, changed: list[str] | None, commit: str = ""
+) -> Outcome:
     """Run every rule, and keep what concerns the feature and the change, where they are given."""
     features = [feature] if feature else index.features
     found = [finding for module in MODULES for finding in module.check(index, features)]
     found += [*_unknown_rules(index), *deleted_maps(index, changed or [])]
-    kept = found = configured(found, index.project.config)
+    code = check_code(index, changed, commit) if changed is not None or not feature else CodeReport()
+    kept = found = configured(found + code.in_records, index.project.config)
     if feature:
         kept = of_feature(index, kept, feature)
     if changed is not None:
         kept = about(index, kept, changed)
-    return Outcome(kept, len(found) - len(kept), len(index.sources))
+    outside = len(found) - len(kept)
+    return Outcome(configured(kept + code.findings, index.project.config), outside, len(index.sources), code)
 
 
-def unread(index: Index, named: list[str], nested: Iterable[str]) -> list[str]:
+def unread(index: Index, named: list[str], nested: Iterable[str], code: Iterable[str]) -> list[str]:
     """The named files and folders in which no rule looks."""
     whole = [*nested, OVERRIDES, ledger.folder(index.project)]
-    read = {*index.sources, *index.unreadable, *whole}
+    read = {*index.sources, *index.unreadable, *whole, *code}
     return [
         path
         for path in named

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from sdd.checks.changed import touched_features
+from sdd.code.checks import Waived
 from sdd.conflicts import all_conflicts
 from sdd.core import ledger
 from sdd.core.templates import render
@@ -25,6 +26,7 @@ def summary(
     feature: Feature | None,
     findings: list[Finding],
     changed: list[str] | None,
+    waived: list[Waived],
     counts: dict[str, int],
 ) -> str:
     paths = set(changed or ())
@@ -41,6 +43,7 @@ def summary(
         "check/summary.md.j2",
         findings=findings,
         changed=changed,
+        waived=waived,
         governing=[(render(index.project, "search/statement.md.j2", s=s), s["governs"]) for s in governing],
         more=more,
         conflicts=[c for c in all_conflicts(index) if any(side.path in scope for side in c.sides)],

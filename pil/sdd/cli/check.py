@@ -35,7 +35,7 @@ FEW_UNREAD = 5
 def check(
     run: Run, paths: tuple[str, ...], name: str | None, base: str | None, form: str, everything: bool
 ) -> int:
-    """Check the project's documents. Exits 1 on an error.
+    """Check the project's documents, and its code against the ADRs' rules. Exits 1 on an error.
 
     Checks every feature unless --name, --base or PATH narrows it.
     """
@@ -43,15 +43,16 @@ def check(
         raise click.UsageError("--json and --format exclude each other")
     named = _named(run, paths)
     changed = named or None
-    if base is not None:
-        changed = [*named, *changed_since(run.project.root, fork_point(run.project.root, base))]
+    commit = "" if base is None else fork_point(run.project.root, base)
+    if commit:
+        changed = [*named, *changed_since(run.project.root, commit)]
     index = run.open_index(rehash=True)
     feature = run.feature(name) if name else None
-    outcome = _check(run, feature, named, changed)
-    findings = outcome.findings
+    outcome = _check(run, feature, named, changed, commit)
+    findings, waived = outcome.findings, outcome.code.waived
     errors = sum(finding.severity == "error" for finding in findings)
     counts = {"errors": errors, "warnings": len(findings) - errors, "outside": outcome.outside}
-    shown = {**counts, "sources": outcome.sources, "by_name": bool(feature)}
+    shown = {**counts, "sources": outcome.sources, "by_name": bool(feature), "waivers": len(waived)}
     if outcome.unread:
         listed = ", ".join(outcome.unread[:FEW_UNREAD]) + (", ..." if outcome.unread[FEW_UNREAD:] else "")
         say(words_for(run.project, "check")["unread"].format(paths=one_line(listed)))
@@ -65,13 +66,14 @@ def check(
     elif form == "markdown":
         from sdd.checks.summary import summary
 
-        run.emit({}, summary(index, feature, findings, changed, shown))
+        run.emit({}, summary(index, feature, findings, changed, waived, shown))
     elif form == "github":
         write(sys.stdout, redact(formats.github(findings, prefix)))  # the only CI commands that sdd means
         run.emit({}, as_text(index, [], shown))
     else:
         data = {"passed": not errors, **counts, "findings": [finding.as_json() for finding in findings]}
-        run.emit(data | {"unread": outcome.unread}, as_text(index, findings, shown, everything=everything))
+        data |= {"unread": outcome.unread, "waivers": [each._asdict() for each in waived]}
+        run.emit(data, as_text(index, findings, shown, everything=everything))
     return FAILED if errors else 0
 
 
@@ -83,11 +85,13 @@ def _named(run: Run, paths: tuple[str, ...]) -> list[str]:
     return named
 
 
-def _check(run: Run, feature: Feature | None, named: list[str], changed: list[str] | None) -> Outcome:
+def _check(
+    run: Run, feature: Feature | None, named: list[str], changed: list[str] | None, commit: str
+) -> Outcome:
     """Check the project, and each nested one that the change reaches."""
-    outcome = check_project(run.index, feature, changed)
+    outcome = check_project(run.index, feature, changed, commit)
     nested = {} if feature else nested_paths(run.index, named, changed or [])
-    outcome.unread = unread(run.index, named, nested)
+    outcome.unread = unread(run.index, named, nested, outcome.code.read)
     if changed is None and not feature:
         outcome.unread = sorted(run.index.nested)
     for folder, paths in nested.items():
@@ -96,7 +100,7 @@ def _check(run: Run, feature: Feature | None, named: list[str], changed: list[st
         try:
             inner.open_index(rehash=True)
             named_there = [path for path in paths if f"{folder}/{path}" in named]
-            outcome.add(folder, _check(inner, None, named_there, paths))
+            outcome.add(folder, _check(inner, None, named_there, paths, commit))
         except SddError as error:
             raise SddError(error.code, f"In {folder}: {error.message}", error.hint) from error
     return outcome

@@ -18,6 +18,8 @@ from sdd.model.source import Source
 from sdd.model.statement import Statement
 from sdd.model.task import Task
 from sdd.read import manifests
+from sdd.read.code_rules import read_rules
+from sdd.read.declared_files import declared_files
 from sdd.read.document import Document, parse
 from sdd.read.draft import Draft
 from sdd.read.headings import Meaning, meaning_of
@@ -81,7 +83,7 @@ def _read_document(reading: Reading, text: str) -> None:
     reading.links += _citations(source, document)
     if source.kind == "adr":
         reading.links += relations(source, document)
-        reading.links += [Link(source.path, 1, "affects", glob) for glob in _affected(document)]
+        reading.links += _ties_to_code(source, document)
     _add_statements(reading, drafts)
     if source.kind == "rules":
         reading.links += [Link(source.path, 1, "affects", glob) for glob in rule_globs(document.front)]
@@ -117,10 +119,12 @@ def _citations(source: Source, document: Document) -> list[Link]:
     return [Link(source.path, first_line[ref], "cites", ref, count) for ref, count in times.items()]
 
 
-def _affected(document: Document) -> list[str]:
-    affects = document.front.get("affects") or []
-    listed = affects.split(",") if isinstance(affects, str) else affects
-    return [glob.strip() for glob in listed if isinstance(glob, str)]
+def _ties_to_code(source: Source, document: Document) -> list[Link]:
+    links = [Link(source.path, line, "affects", glob) for glob, line in declared_files(document)]
+    found = read_rules(document, source.path)
+    for rule in found.rules:
+        links += [Link(source.path, rule.line, "enforces", glob) for glob in rule.globs or [""]]
+    return links + [Link(source.path, line, "enforces", "") for line, _ in found.problems]
 
 
 def _add_statements(reading: Reading, drafts: list[Draft]) -> None:

@@ -1,0 +1,1 @@
+"""Code and the decisions that govern it: what ties them, and which rules the code breaks."""

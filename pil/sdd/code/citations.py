@@ -1,0 +1,90 @@
+"""The ADRs that code cites."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from sdd.code.files import Base, Files
+from sdd.code.wording import name_of
+from sdd.core.errors import SddError
+from sdd.core.git import git, git_line
+from sdd.index.index import Index
+from sdd.model.code import Citation
+from sdd.model.finding import Finding, report
+from sdd.read.source_code import citations, is_prose, outside_data
+
+MAX_BYTES = 1024 * 1024  # a larger file is generated
+_MAY_CITE = r"adrs?[-_ #:(/\"']{0,3}[0-9]|[0-9]{3}[-_][^ ]*\.md"
+
+Refs = dict[str, dict[str, int]]  # by file: each ADR as it is written, with its first line
+
+
+def code_text(files: Files, path: str) -> str:
+    """Empty for what is not this project's code, or cannot be read."""
+    if not is_prose(path) and files.is_own(path):
+        with suppress(SddError, OSError, ValueError):
+            if os.path.getsize(files.root / path) <= MAX_BYTES:
+                return files.text(path) or ""
+    return ""
+
+
+def all_refs(files: Files) -> Refs:
+    """What every file cites today. The search is kept for a commit, and edited files are read again."""
+    index = files.index
+    head = git_line(files.root, "rev-parse", "--verify", "-q", "HEAD")
+    edited = git(files.root, "diff", "-z", "--name-only", "--no-renames", "--relative", "HEAD", "--")
+    if not head or edited is None:
+        return _refs_in(files, files.all)
+    untracked = git(files.root, "ls-files", "-z", "--others", "--exclude-standard") or ""
+    unsaved = set(filter(None, (edited + untracked).split("\0")))
+
+    def search() -> tuple[Refs, list[str]]:
+        listed = git(files.root, "grep", "-zliIE", _MAY_CITE, "--", ".", ":!*.md") or ""
+        return _refs_in(files, set(filter(None, listed.split("\0"))) - unsaved), sorted(unsaved)
+
+    key = repr((head, index.nested, index.project.config["sources"], index.project.config["paths"]))
+    saved, unsaved_then = index.memo("code-citations", key, search)
+    return {path: refs for path, refs in saved.items() if path not in unsaved} | _refs_in(
+        files, unsaved.union(unsaved_then)
+    )
+
+
+def _refs_in(files: Files, paths: Iterable[str]) -> Refs:
+    found: Refs = {}
+    for path in sorted(paths):
+        for citation in citations(code_text(files, path)):
+            found.setdefault(path, {}).setdefault(citation.ref, citation.line)
+    return found
+
+
+def stale_citations(files: Files, paths: list[str], base: Base | None) -> Iterator[Finding]:
+    """Comments that cite an ADR which is superseded or missing. With a base, only the new ones."""
+    index = files.index
+    if not index.adrs.all:
+        return
+    cited = all_refs(files) if paths is files.all else _refs_in(files, paths)
+    for path, refs in cited.items():
+        if not any(_stale(index, path, Citation(ref, line), refs) for ref, line in refs.items()):
+            continue
+        before = base.text(base.path_of(path)) if base else None
+        known = {citation.ref for citation in citations(before or "")}
+        for citation in citations(outside_data(path, code_text(files, path))):
+            if citation.ref not in known and (finding := _stale(index, path, citation, refs)):
+                known.add(citation.ref)
+                yield finding
+
+
+def _stale(index: Index, path: str, citation: Citation, refs: Iterable[str]) -> Finding | None:
+    """A file that also cites the successor knows its history."""
+    meant = index.adrs.resolve(citation.ref, path)
+    if not meant and citation.ref.isdecimal():
+        return report("code-cites-missing-adr", path, citation.line, adr=f"ADR-{citation.ref}")
+    if len(meant) != 1 or meant[0].state != "superseded":
+        return None
+    name = name_of(index, meant[0].path)
+    successor = index.adrs.successor(meant[0].path)
+    if successor is None:
+        return report("code-cites-superseded-adr", path, citation.line, "no_successor", adr=name)
+    if any(successor in index.adrs.resolve(ref, path) for ref in refs):
+        return None
+    return report("code-cites-superseded-adr", path, citation.line, adr=name, successor=successor.path)

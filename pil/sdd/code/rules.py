@@ -1,0 +1,56 @@
+"""The rules that the project's decision records hold today."""
+
+from collections.abc import Iterable
+
+from sdd.code.patterns import PatternError, validate
+from sdd.graph.scope import Scopes
+from sdd.index.index import Index
+from sdd.model.code import CodeRule, Rules
+from sdd.model.source import Source
+
+
+def is_enforced(record: Source) -> bool:
+    """Editing an approved record does not switch its rules off."""
+    return record.state in ("approved", "edited")
+
+
+def with_rules(index: Index) -> list[Source]:
+    return [record for record in index.adrs.all if index.links(record, "enforces")]
+
+
+def rules_in(index: Index, path: str, text: str) -> Rules:
+    """Read from the record's own text, since redaction may have changed a pattern in the index."""
+    from sdd.read.code_rules import read_rules
+    from sdd.read.document import parse
+
+    written = read_rules(parse(text, path=path), path)
+    homes = Scopes(index).of(path) if path in index.sources else ()
+    usable = Rules(problems=written.problems)
+    for rule in written.rules:
+        try:
+            validate(rule.pattern)
+            usable.rules.append(_at_home(rule, homes))
+        except PatternError as error:
+            usable.problems.append((rule.line, str(error)))
+    return usable
+
+
+def rules_of(index: Index, record: Source) -> Rules:
+    return rules_in(index, record.path, index.project.read(record.path))
+
+
+def in_force(index: Index, records: Iterable[Source]) -> list[CodeRule]:
+    return [rule for record in records if is_enforced(record) for rule in rules_of(index, record).rules]
+
+
+def _at_home(rule: CodeRule, homes: tuple[str, ...]) -> CodeRule:
+    """A package's own record governs that package, and its globs may start there or at the root."""
+    if not homes:
+        return rule
+
+    def placed(globs: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(
+            glob if glob.startswith(f"{home}/") else f"{home}/{glob}" for home in homes for glob in globs
+        )
+
+    return rule._replace(globs=placed(rule.globs), excluded=placed(rule.excluded), within=homes)

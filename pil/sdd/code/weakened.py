@@ -1,0 +1,85 @@
+"""The rules that a branch takes away or narrows."""
+
+from collections.abc import Iterator
+
+from sdd.code.files import Base, Files
+from sdd.code.rules import rules_in
+from sdd.core.config import CONFIG_FILE, Config, default_config, parse_config
+from sdd.core.errors import SddError
+from sdd.core.git import git
+from sdd.core.globs import matches
+from sdd.index.index import Index
+from sdd.model.code import CodeRule
+from sdd.model.finding import Finding, excerpt, report
+from sdd.read.layouts import is_adr_folder
+
+_MAY_BE_A_RULE = "forbid[_-]|require[_-]pattern"
+
+
+def weakened(files: Files, base: Base, changed: list[str], today: list[CodeRule]) -> Iterator[Finding]:
+    """`today` holds the rules in force. One that moved to another record is not lost."""
+    index = files.index
+    config_changed = CONFIG_FILE in changed
+    config = _config_at(base) if config_changed else index.project.config
+    new_names = {base.path_of(path): path for path in changed if base.path_of(path) != path}
+    for old_path in _may_hold_rules(base):
+        path = new_names.get(old_path, old_path)
+        source, successor = index.sources.get(path), index.adrs.successor(path)
+        if source and successor and source.state_from == "successor":
+            is_touched = successor.path in changed
+        else:
+            is_touched = path in changed or (config_changed and not source)
+        if is_touched and _was_record(index, old_path, config):
+            for rule in _enforced_in(index, path, base.text(old_path) or ""):
+                yield from _lost(files, rule, today)
+    level = index.project.config["rules"].get("decision-broken", "error")
+    if today and level not in ("error", config["rules"].get("decision-broken")):
+        yield report("decision-weakened", CONFIG_FILE, 1, "severity", level=level)
+
+
+def _config_at(base: Base) -> Config:
+    try:
+        return parse_config(base.text(CONFIG_FILE) or "")[0]
+    except SddError:  # the branch may be the one that repairs it
+        return default_config()
+
+
+def _may_hold_rules(base: Base) -> list[str]:
+    documents = ("*.md", "*.markdown", "*.mdx", "*.txt", "*.rst", "*.adoc")
+    listed = git(base.root, "grep", "-zliE", _MAY_BE_A_RULE, base.commit, "--", *documents) or ""
+    return [entry.partition(":")[2] for entry in listed.split("\0") if entry]
+
+
+def _was_record(index: Index, path: str, config: Config) -> bool:
+    if path in index.sources:
+        return index.sources[path].kind == "adr"
+    if any(matches(glob, path) for glob in (*config["sources"]["exclude"], *index.nested)):
+        return False
+    named = (config["paths"]["adrs"], *config["sources"]["include"].get("adr", ()))
+    return any(map(is_adr_folder, path.split("/")[:-1])) or any(matches(glob, path) for glob in named)
+
+
+def _enforced_in(index: Index, path: str, text: str) -> list[CodeRule]:
+    from sdd.read.reader import read
+
+    return rules_in(index, path, text).rules if read(path, "adr", text).source.declared == "approved" else []
+
+
+def _lost(files: Files, old: CodeRule, today: list[CodeRule]) -> Iterator[Finding]:
+    same = [rule for rule in today if (rule.kind, rule.pattern) == (old.kind, old.pattern)]
+    if old.kind == "forbid_path":  # no file is there to compare them by
+        same = [rule for rule in same if any(rule.covers(glob) for glob in old.globs)]
+    values = {"kind": old.kind, "pattern": excerpt(old.written)}
+    source = files.index.sources.get(old.path)
+    if not same:
+        case = "" if source and source.state in ("approved", "edited") else "retired"
+        yield report(
+            "decision-weakened", old.path, min(old.line, source.lines) if source else 1, case, **values
+        )
+        return
+    freed = [path for path in files.under(old) if not any(rule.covers(path) for rule in same)]
+    if freed := [path for path in freed if path not in (rule.path for rule in same)]:
+        rule = next((rule for rule in same if rule.path == old.path), same[0])
+        yield report(
+            "decision-weakened", rule.path, rule.line, "narrowed", count=len(freed), file=freed[0], **values
+        )
