@@ -1,12 +1,14 @@
 import shutil
+from collections import namedtuple
 
 import pytest
 
 from documents import adr
 from sdd.core.project import Project
-from sdd.graph.ranking import rank
+from sdd.graph.ranking import Ranker
+from sdd.graph.related import relate
 from sdd.index.index import Index
-from sdd.index.similarity import SHELF
+from sdd.model.stages import ORDER
 
 TOPICS = {
     "ledger": "Record refunds and payments in an append-only ledger.",
@@ -20,9 +22,17 @@ def spec(project, number, text, file="spec.md"):
     project.write(f"specs/{number:03}-work/{file}", f"# Work\n\n{text}\n")
 
 
+Ranking = namedtuple("Ranking", "adrs features")
+
+
 def ranked(project, number=None, stage="techspec", text=""):
     index = Index(Project(project.root))
-    return rank(index, index.feature_at(f"specs/{number:03}-work") if number else None, stage, text)
+    feature = index.feature_at(f"specs/{number:03}-work") if number else None
+    sources = feature.sources if feature else []
+    written = [source for source in sources if ORDER[source.stage] < ORDER[stage]]
+    hidden = [source.path for source in sources if source not in written]
+    ranker = Ranker(index, text, like=[source.path for source in written], hidden=hidden)
+    return Ranking(*relate(ranker, feature, written, text))
 
 
 def related(rows):
@@ -37,13 +47,13 @@ def shop(project):
 
 
 def test_an_empty_project_ranks_nothing(project):
-    assert ranked(project) == ({}, [], [])
+    assert ranked(project) == ([], [])
 
 
 def test_a_lone_adr_is_found_by_a_name_or_not_at_all(project):
     adr(project, "0001-ledger", TOPICS["ledger"])
     (row,) = ranked(project, text="Refund API").adrs
-    assert row.related and 0 < row.similarity <= 1
+    assert row.related and 0 < row.closeness <= 1
     assert related(ranked(project, text="Dark mode").adrs) == []
 
 
@@ -51,7 +61,7 @@ def test_what_is_cited_comes_before_what_is_close(shop):
     spec(shop, 1, "Refunds and payments. Follows ADR-0004.")
     rows = ranked(shop, 1).adrs
     assert related(rows) == ["0004-locale", "0001-ledger"]
-    assert [row.reason for row in rows[:2]] == ["cited by this feature", "shares terms with this feature"]
+    assert [row.reason.key for row in rows[:2]] == ["cited", "text"]
     assert ranked(shop, text="Refunds, see ADR-0003").adrs[0].path.endswith("queue.md")
 
 
@@ -72,7 +82,7 @@ def test_a_successor_takes_over_citations_and_closeness(shop):
     spec(shop, 1, "Webhooks. Follows ADR-0001.")
     rows = ranked(shop, 1).adrs
     assert related(rows) == ["0005-journal", "0003-queue"]
-    assert rows[0].reason == "replaces docs/adr/0001-ledger.md, which this feature cites"
+    assert rows[0].reason == ("successor", "docs/adr/0001-ledger.md")
 
 
 def test_a_standing_adr_needs_no_shared_word_unless_it_was_rejected(shop):
@@ -95,7 +105,7 @@ def test_a_close_adr_brings_the_one_it_cites(shop):
     adr(shop, "0001-ledger", TOPICS["ledger"] + " Builds on ADR-0003.")
     rows = ranked(shop, text="Refunds").adrs
     assert sorted(related(rows)) == ["0001-ledger", "0003-queue"]
-    assert "linked with docs/adr/0001-ledger.md" in next(row.reason for row in rows if "queue" in row.path)
+    assert next(row.reason for row in rows if "queue" in row.path) == ("linked", "docs/adr/0001-ledger.md")
 
 
 def test_a_template_does_not_make_features_alike_and_earlier_ones_lead(project):
@@ -105,14 +115,14 @@ def test_a_template_does_not_make_features_alike_and_earlier_ones_lead(project):
     assert related(ranked(project, 5).features) == ["001-work", "006-work"]
 
 
-def test_an_edit_on_any_shelf_is_seen_and_the_cache_changes_nothing(project):
-    for number in range(1, SHELF + 3):
+def test_an_edit_is_seen_and_the_cache_changes_nothing(project):
+    for number in range(1, 6):
         spec(project, number, f"Topic{number}x.")
     assert related(ranked(project, text="Refunds").features) == []
-    spec(project, SHELF, "Refunds. " * 200)
-    spec(project, SHELF + 1, "Refunds and coupons.")
+    spec(project, 3, "Refunds. " * 200)
+    spec(project, 4, "Refunds and coupons.")
     warm = ranked(project, text="Refunds")
-    assert related(warm.features) == [f"{SHELF:03}-work", f"{SHELF + 1:03}-work"]
+    assert related(warm.features) == ["003-work", "004-work"]
     shutil.rmtree(project.root / ".sdd")
     assert ranked(project, text="Refunds") == warm
 

@@ -28,6 +28,7 @@ def pack_event(pack: Pack) -> dict[str, object]:
         "tokens": pack.manifest["budget"]["used"],
         "considered": pack.manifest["considered"],
         "conflicts": [conflict["id"] for conflict in pack.manifest["conflicts"]],
+        "confirmed": [each["id"] for each in pack.manifest["conflicts"] if each["certainty"] == "confirmed"],
     }
 
 

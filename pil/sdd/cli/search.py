@@ -4,7 +4,7 @@ import os
 
 import click
 
-from sdd.cli.shared import Run, command, only_option, say
+from sdd.cli.shared import Run, command, only_option, say, terms_option
 from sdd.core.templates import render
 from sdd.core.text import one_line
 from sdd.learnings import search as searching
@@ -29,6 +29,7 @@ _limit_option = click.option(
     type=click.Choice(STATUSES, False),
     help="Only this status. Repeatable.",
 )
+@terms_option
 @only_option
 @_limit_option
 def search(
@@ -36,6 +37,7 @@ def search(
     query: tuple[str, ...],
     types: tuple[str, ...],
     wanted: tuple[str, ...],
+    terms: str,
     name: str | None,
     limit: int,
 ) -> None:
@@ -45,7 +47,9 @@ def search(
     """
     text = one_line(" ".join(query))
     feature = run.feature(name) if name else None
-    hits = searching.search(run.index, text, types=types, feature=feature, wanted=wanted, limit=limit)
+    hits = searching.search(
+        run.index, text, terms=terms, types=types, feature=feature, wanted=wanted, limit=limit
+    )
     results = [statement(run.index, *hit) for hit in hits]
     run.event["results"] = len(results)
     data = {"query": text, "results": results}

@@ -142,6 +142,14 @@ only_option = click.option(
 )
 
 
+terms_option = click.option(
+    "--terms",
+    default="",
+    metavar="WORDS",
+    help="8 to 15 words that a rule on this matter would use: synonyms, technologies, the opposite choice.",
+)
+
+
 def stage_option(*, required: bool = True) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """--stage, with aliases resolved to the stage's own name."""
     return click.option(

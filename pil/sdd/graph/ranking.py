@@ -1,143 +1,192 @@
-"""Which ADRs and other features bear on a piece of work. docs/ranking.md explains the signals."""
+"""The one ranker: how much each passage bears on a piece of work. docs/ranking.md explains the signals."""
 
 import math
 from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import NamedTuple
 
-from sdd.graph.citations import Citations, Votes
+from sdd.core.text import words
+from sdd.graph.precedence import is_draft
 from sdd.index.index import Index
-from sdd.index.similarity import Corpus, Text, heaviest, stem_counts, weigh
-from sdd.model.feature import Feature
+from sdd.index.passages import Text, rarity
+from sdd.model.passage import ASIDE, BACKGROUND, CONSIDERED, UNTYPED, Passage
 from sdd.model.source import Source
-from sdd.model.stages import ORDER
+from sdd.model.statement import Statement
 
-Scores = dict[str, float]  # by path
+# A word of the task weighs 1.
+TERM = 2.0  # a word that the caller expects the rule to use
+MOST_STEMS = 300  # the rest of a long query adds time and no accuracy
 
-# Text is a z-score. The others are shares of a vote, from 0 to 1, so they weigh much in a project whose
-# features cite the same ADRs again and again, and little in one where each cites its own.
-WEIGHTS = {"text": 1.0, "lately": 8.0, "precedent": 1.0, "linked": 2.5}
-LATER = 0.5  # what a feature counts for if it began after this one
-ASKED = 5  # how many times a word of the name, --about or the task counts
-# A source is related if its text reaches both a floor and a part of the best one's, or if votes back it.
-FLOOR, OF_BEST, RELATED_VOTES = 0.02, 0.3, 0.5
-MIN_SPREAD = 0.005  # keeps a z-score from making much of texts that hardly differ
-REASONS = {
-    "cited": "cited by this feature",
-    "own": "written for this feature",
-    "successor": "replaces {}, which this feature cites",
-    "text": "shares terms with this feature",
-    "lately": "cited by other features, such as {}",
-    "precedent": "cited by {}, which shares terms with this feature",
-    "linked": "linked with {}, which shares terms with this feature",
-    "none": "nothing ties it to this feature",
+# A passage's own words score up to 1. These are added.
+SOURCE = 0.7  # for the best match among whole sources
+BY_AUTHORITY = {1: 0.4, 2: 0.3, 3: 0.3}  # by its step in the order of precedence
+DRAFT = -0.1
+RETIRED = -0.4
+DECIDES = 0.3
+LEADS = 0.3  # the first thing that an ADR decides
+BY_ROLE = {BACKGROUND: -0.2, ASIDE: -0.2, CONSIDERED: -0.3, "reference": -0.2, "superseded": RETIRED}
+BY_TYPE = {
+    **dict.fromkeys(("decision", "constraint", "requirement"), DECIDES),
+    "rejected_option": 0.1,
+    **dict.fromkeys(("task", "command", "evidence", "code_area"), -0.2),
 }
+REPEAT = -0.03  # for each better passage of the same source, so that other sources are heard
+
+# BM25's two constants, for passages, and the usual number of stems in one.
+SATURATION, LENGTH, USUAL = 1.2, 0.5, 20
+AROUND = 0.5  # what a word counts for in a passage's headings, lead-in or title
+SOURCES_READ = 40  # the best sources, whose passages are scored
 
 
-class Ranked(NamedTuple):
+class Hit(NamedTuple):
     path: str
-    score: float
-    similarity: float  # of the text alone, from 0 to 1
-    reason: str
-    cited: bool = False
-    related: bool = True  # False when only the lack of anything better gives it a place
+    passage: Passage
+    score: float  # comparable within one query only
+    shared: int  # how many of the query's stems it holds, with its headings and title
+    share: float  # the part of the query's weight that those stems have, from 0 to 1
+    leads: bool  # it is the first thing that an ADR decides
+    matches: bool  # it or its headings hold a word of the query; a lead may not
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.passage.line}"
 
 
-class Ranking(NamedTuple):
-    query: Scores  # by stem
-    adrs: list[Ranked]
-    features: list[Ranked]
+class Ranker:
+    """One query. `like` adds the words of those sources to it, and `hidden` sources count for nothing."""
 
-
-def rank(index: Index, feature: Feature | None, stage: str, text: str = "") -> Ranking:
-    """Rank for one stage of `feature`, or for `text` alone. Drafts from this stage on are not read."""
-    written = [
-        s for s in (feature.sources if feature else ()) if ORDER.get(s.stage, len(ORDER)) < ORDER[stage]
-    ]
-    query = Counter(index.stems(text) * ASKED) + stem_counts(index, [Text("", "", written)])[0]
-    texts = [Text(other.path, other.name, other.sources) for other in index.features]
-    features = Corpus(index, "features", texts, without=feature.path if feature else "")
-    adrs = Corpus(index, "adrs", [Text(adr.path, "", [adr]) for adr in index.adrs.all])
-    in_features, in_adrs = features.holders(query), adrs.holders(query)
-    weights = weigh(query, in_features + in_adrs, features.size + adrs.size)
-    # Among features, rarity is judged on features alone: their template's words are rare in ADRs.
-    alike = features.cosines(weigh(query, in_features, features.size), in_features)
-    standing = _standing(index.features, feature)
-
-    citations = Citations(index)
-    closeness = citations.inherited(adrs.cosines(weights, in_adrs))
-    lately, precedent = citations.by_features(standing, alike)
-    votes = {"lately": lately, "precedent": precedent, "linked": citations.by_adrs(closeness)}
-    return Ranking(
-        heaviest(weights),
-        _rank_adrs(index, closeness, votes, _named(citations, feature, written, text)),
-        _rank_features(standing, alike),
-    )
-
-
-def _standing(features: list[Feature], own: Feature | None) -> list[tuple[Feature, float]]:
-    """The other features with what each counts for: earlier ones from the nearest back, then later ones."""
-    at = next((at for at, other in enumerate(features) if own and other.path == own.path), len(features))
-    # Without a date or a number on both, their order says nothing about which came first.
-    placed = bool(own and (own.date or own.number))
-    earlier = [(other, 1.0) for other in reversed(features[:at])]
-    return earlier + [(f, LATER if placed and (f.date or f.number) else 1.0) for f in features[at + 1 :]]
-
-
-def _named(citations: Citations, feature: Feature | None, written: list[Source], text: str) -> dict[str, str]:
-    """The ADRs that the feature points to itself, with the reason for each."""
-    cited = citations.outright(written, text, f"{feature.path}/" if feature else "")
-    named = {citations.heirs[path]: REASONS["successor"].format(path) for path in cited}
-    named |= {source.path: REASONS["own"] for source in written if source.kind == "adr"}
-    return named | dict.fromkeys(cited, REASONS["cited"])
-
-
-def _rank_adrs(
-    index: Index, closeness: Scores, votes: dict[str, Votes], named: dict[str, str]
-) -> list[Ranked]:
-    mean = math.fsum(closeness.values()) / (len(closeness) or 1)
-    spread = math.sqrt(math.fsum((value - mean) ** 2 for value in closeness.values()) / (len(closeness) or 1))
-    bar = _bar(closeness)
-    ranked = []
-    for adr in reversed(index.adrs.all):  # the sort is stable, so the newer one wins a tie
-        if (similarity := closeness.get(adr.path)) is None:
-            continue
-        text = WEIGHTS["text"] * (similarity - mean) / max(spread, MIN_SPREAD)
-        # A rejected ADR is worth reading when the work comes close to it, however often it is mentioned.
-        backing = [
-            (WEIGHTS[signal] * vote.share, REASONS[signal].format(vote.voter))
-            for signal, tally in votes.items()
-            if adr.state != "rejected" and (vote := tally.get(adr.path))
+    def __init__(
+        self,
+        index: Index,
+        text: str,
+        terms: str = "",
+        *,
+        like: Iterable[str] = (),
+        hidden: Iterable[str] = (),
+    ) -> None:
+        self.index, self.corpus = index, index.corpus(hidden)
+        described = Counter[str]()
+        for counts in self.corpus.counts(like):
+            described.update(counts)
+        stems_of = {word: index.stems(word) for word in words(f"{text} {terms}")}
+        rarities = self.corpus.rarities({*described, *(stem for each in stems_of.values() for stem in each)})
+        # The words that the project never uses.
+        self.unknown = [
+            word for word, stems in stems_of.items() if stems and rarities.keys().isdisjoint(stems)
         ]
-        history = sum(points for points, _ in backing)
-        close, backed = similarity >= bar, history >= RELATED_VOTES
-        if close and (not backed or text >= max(backing)[0]):
-            reason = REASONS["text"]
-        else:
-            reason = max(backing)[1] if backed else REASONS["none"]
-        cited = adr.path in named
-        ranked.append(
-            Ranked(
-                adr.path,
-                text + history,
-                similarity,
-                named.get(adr.path, reason),
-                cited,
-                cited or close or backed,
-            )
-        )
-    return sorted(ranked, key=lambda row: (not row.cited, not row.related, -row.score))
+
+        asked = Counter(dict.fromkeys(index.stems(text), 1.0))
+        asked.update(dict.fromkeys(index.stems(terms), TERM))
+        # A document's most telling word weighs as one that was typed.
+        telling = {stem: math.sqrt(count) * rarities.get(stem, 0) for stem, count in described.items()}
+        most = max(telling.values(), default=0) or 1
+        asked.update({stem: value / most for stem, value in telling.items()})
+        weights = {stem: weight * rarities[stem] for stem, weight in asked.items() if stem in rarities}
+        self.weights = dict(sorted(weights.items(), key=lambda pair: (-pair[1], pair[0]))[:MOST_STEMS])
+        self._whole = math.fsum(self.weights.values()) + len(self.unknown) * rarity(1, self.corpus.size)
+
+    @cached_property
+    def sources(self) -> dict[str, float]:
+        """How close each source is as a whole, from 0 to 1. One that shares no word is absent."""
+        scores = self.corpus.scores(self.weights)
+        return {path: score / self._whole for path, score in scores.items() if path in self.index.sources}
+
+    def passages(
+        self,
+        among: Callable[[Source], bool] = lambda source: not source.is_retired,
+        *,
+        also: Iterable[str] = (),
+        most_sources: int = SOURCES_READ,
+    ) -> list[Hit]:
+        """Best first, from the best sources that pass `among`, and those in `also`.
+
+        A passage is there if it shares a word with the query, or leads an ADR.
+        """
+        sources = self.index.sources
+        closeness = {path: score for path, score in self.sources.items() if among(sources[path])}
+        closest = max(closeness.values(), default=1)
+
+        def prior(path: str) -> float:
+            return SOURCE * self.sources.get(path, 0) / closest + _authority(sources[path])
+
+        best = sorted(closeness, key=prior, reverse=True)[:most_sources]
+        texts = self.corpus.texts(dict.fromkeys([*best, *also]))
+        matches = {path: self._matches(sources[path], text) for path, text in texts.items()}
+        top = max((hit.score for hits in matches.values() for hit in hits), default=0) or 1
+        ranked = []
+        for path, hits in matches.items():
+            base = prior(path)
+            scored = [(hit.score / top + base + _standing(hit, sources[path]), hit) for hit in hits]
+            scored.sort(key=lambda pair: -pair[0])
+            for better, (score, hit) in enumerate(scored):
+                score = round(score + REPEAT * better, 6)
+                ranked.append(hit._replace(score=score))
+        return sorted(ranked, key=lambda hit: (-hit.score, hit.path))
+
+    def worth(self, text: str) -> float:
+        """The weight of the query's words in any text."""
+        return math.fsum([self.weights.get(stem, 0) for stem in set(self.index.stems(text))])
+
+    def _matches(self, source: Source, text: Text) -> list[Hit]:
+        """Scored by their words alone."""
+        weights, wanted = self.weights, set(self.weights)
+        lead = lead_of(text.passages) if source.kind == "adr" else None
+        in_title = wanted & text.title
+        hits = []
+        for passage in text.passages:
+            stems = passage.terms.split()
+            own, around = wanted.intersection(stems), wanted.intersection(passage.around.split())
+            if not own and not around and passage is not lead:
+                continue
+            damping = SATURATION * (1 - LENGTH + LENGTH * len(stems) / USUAL)
+            shared = sorted(own | around | in_title)
+            score = weight = 0.0
+            for stem in shared:
+                count = stems.count(stem) + AROUND * ((stem in around) + (stem in in_title))
+                score += weights[stem] * count / (count + damping)
+                weight += weights[stem]
+            share, leads = weight / (self._whole or 1), passage is lead
+            matches = bool(own or around or (leads and in_title))
+            hits.append(Hit(source.path, passage, score, len(shared), share, leads, matches))
+        return hits
 
 
-def _bar(closeness: Scores) -> float:
-    return max(FLOOR, OF_BEST * max(closeness.values(), default=0))
+def lead_of(passages: list[Passage]) -> Passage | None:
+    """The first thing that a record decides."""
+    return next((each for each in passages if each.type == "decision" and not each.role), None)
 
 
-def _rank_features(standing: list[tuple[Feature, float]], alike: Scores) -> list[Ranked]:
-    bar = _bar(alike)
-    ranked = []
-    for other, weight in standing:
-        similarity = alike[other.path]
-        close = similarity >= bar
-        reason = REASONS["text" if close else "none"]
-        ranked.append(Ranked(other.path, weight * similarity, similarity, reason, related=close))
-    return sorted(ranked, key=lambda row: (not row.related, -row.score))
+def _authority(source: Source) -> float:
+    if source.state == "superseded":
+        return RETIRED
+    return BY_AUTHORITY.get(source.traits.authority, 0) + (DRAFT if is_draft(source) else 0)
+
+
+def _standing(hit: Hit, source: Source) -> float:
+    passage = hit.passage
+    if passage.role in BY_ROLE:
+        return BY_ROLE[passage.role]
+    if passage.type == UNTYPED and source.kind == "rules":
+        return DECIDES
+    return BY_TYPE.get(passage.type, 0) + (LEADS if hit.leads else 0)
+
+
+class Distinct:
+    """What has been said, so that nothing is said twice. Rejecting a thing never repeats choosing it."""
+
+    SAME = 0.75  # the share of words at which two texts say one thing
+
+    def __init__(self) -> None:
+        self._said: dict[bool, list[set[str]]] = {True: [], False: []}
+
+    def add(self, text: Passage | Statement, same: float = SAME) -> bool:
+        """False, and nothing is added, if it says what another already does."""
+        stems = set(text.terms.split())
+        said = self._said[text.type == "rejected_option" and not text.role]
+        for other in said if stems else ():
+            # A short text inside a long one is repeated by it, but not the other way round.
+            if len(stems & other) >= same * max(min(len(stems), len(other)), len(stems) / 2):
+                return False
+        said.append(stems)
+        return True

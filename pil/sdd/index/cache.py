@@ -9,6 +9,7 @@ from pathlib import Path
 
 import sdd
 from sdd.core.project import Project
+from sdd.index import passages
 from sdd.model.link import Link
 from sdd.model.statement import Statement
 
@@ -17,11 +18,11 @@ WAIT_SECONDS = 300
 _NOT_ENGINE = {"__pycache__", "data", "schemas"}
 _TABLES = {
     "files": "(path TEXT PRIMARY KEY, kind, signature, hash, error, fields) WITHOUT ROWID",
-    "profiles": "(path TEXT PRIMARY KEY, counts)",
     "statements": f"({', '.join(Statement._fields)})",
     "tasks": "(path, id, details)",
     "links": f"({', '.join(Link._fields)})",
     "memos": "(name TEXT PRIMARY KEY, key, value)",
+    **passages.TABLES,
 }
 _INDEXES = (
     "statements(path)",

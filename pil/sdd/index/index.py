@@ -14,6 +14,7 @@ from sdd.core.project import Project
 from sdd.core.text import digest
 from sdd.index import cache, rows
 from sdd.index.approvals import Approvals
+from sdd.index.passages import Corpus
 from sdd.index.refresh import refresh
 from sdd.knowledge.words import ENGLISH
 from sdd.model.adrs import Adrs
@@ -42,6 +43,7 @@ class Index:
         self.project = project
         self._frequency: dict[str, int] = {}  # counting a common stem reads all its rows
         self._links: dict[Relation, dict[str, list[Link]]] = {}
+        self._corpora: dict[frozenset[str], Corpus] = {}
         self._inventory = take_inventory(project)
         self._open(rehash, progress)
         self.memory_roots = self._inventory.memory_roots
@@ -191,10 +193,12 @@ class Index:
             f"type {_AMONG} AND instr(lower(text), ?)", json.dumps(list(types)), text.lower()
         )
 
-    def profiles(self, paths: Iterable[str]) -> dict[str, dict[str, int]]:
-        """How often each stem occurs in each of these documents, for the kinds that ranking compares."""
-        sql = f"SELECT path, counts FROM profiles WHERE path {_AMONG} ORDER BY path"
-        return dict(self._query(sql, [json.dumps(list(paths))], lambda row: (row[0], json.loads(row[1]))))
+    def corpus(self, hidden: Iterable[str] = ()) -> Corpus:
+        """Every passage, but for those of the `hidden` sources. It remembers what it has read."""
+        key = frozenset(hidden)
+        if key not in self._corpora:
+            self._corpora[key] = Corpus(self._query, key)
+        return self._corpora[key]
 
     def memo(self, name: str, key: str, compute: Callable[[], T]) -> T:
         """`compute()` as JSON would return it, remembered under `name` until `key` changes."""

@@ -11,7 +11,7 @@ from sdd.core.errors import SddError
 from sdd.core.files import read_text
 from sdd.core.project import Project
 from sdd.core.text import digest
-from sdd.index import rows
+from sdd.index import passages, rows
 from sdd.read.inventory import Inventory
 
 MUCH_TO_READ = 600_000  # bytes; below this, starting processes costs more than it saves
@@ -34,6 +34,7 @@ class Outcome(NamedTuple):
 
     job: Job
     tables: dict[str, list[rows.Row]]  # its rows, by table; empty when the cache already holds this text
+    packed: passages.Packed | None = None
 
 
 def refresh(
@@ -46,7 +47,7 @@ def refresh(
         jobs, gone = _work(database, project, inventory, rehash)  # another process may have just done it
         for path in gone:
             _forget(database, path)
-        first_new = _last_statement(database)
+        first_new, last_text = _last_statement(database), passages.last_stored(database)
         unread = sum(inventory.stats[job.path].st_size for job in jobs if not job.known_hash)
         outcomes: Iterable[Outcome] = _read_all(jobs) if unread > MUCH_TO_READ else map(_read, jobs)
         if progress and unread > MUCH_TO_READ:
@@ -60,6 +61,7 @@ def refresh(
             "INSERT INTO search(rowid, terms) SELECT rowid, terms FROM statements WHERE rowid > ?",
             (first_new,),
         )
+        passages.post(database, last_text)
 
 
 def _work(
@@ -84,7 +86,7 @@ def _read(job: Job) -> Outcome:
         text = read_text(Path(job.location), job.path, job.limit)
         if digest(text) == job.known_hash:
             return Outcome(job, {})
-        return Outcome(job, _tables(job, text))
+        return _outcome(job, text)
     except SddError as error:
         from sdd.core.redact import redact
 
@@ -92,18 +94,20 @@ def _read(job: Job) -> Outcome:
         return Outcome(job, {"files": [(job.path, job.kind, "", "", redact(error.message), "{}")]})
 
 
-def _tables(job: Job, text: str) -> dict[str, list[rows.Row]]:
+def _outcome(job: Job, text: str) -> Outcome:
     from sdd.read.reader import read
 
     reading = read(job.path, job.kind, text)
     source = reading.source
-    return {
+    tables: dict[str, list[rows.Row]] = {
         "files": [(job.path, job.kind, job.signature, source.hash, "", rows.source_fields(source))],
         "statements": list(map(rows.statement_row, reading.statements)),
         "tasks": list(map(rows.task_row, reading.tasks)),
         "links": list(map(tuple, reading.links)),
-        "profiles": [(job.path, rows.dump(reading.profile))] if reading.profile else [],
     }
+    return Outcome(
+        job, tables, passages.packed(reading.passages, reading.title) if reading.passages else None
+    )
 
 
 def _read_all(jobs: list[Job]) -> Iterator[Outcome]:
@@ -132,6 +136,8 @@ def _store(database: sqlite3.Connection, outcome: Outcome, indexed: int) -> int:
     for table, new_rows in outcome.tables.items():
         if new_rows:
             database.executemany(f"INSERT INTO {table} VALUES ({','.join('?' * len(new_rows[0]))})", new_rows)
+    if outcome.packed:
+        passages.store(database, job.path, outcome.packed)
     return indexed
 
 
@@ -147,6 +153,7 @@ def _forget(database: sqlite3.Connection, path: str) -> bool:
         "SELECT 'delete', rowid, terms FROM statements WHERE path = ?",
         (path,),
     )
-    for table in ("statements", "tasks", "links", "profiles"):
+    for table in ("statements", "tasks", "links"):
         database.execute(f"DELETE FROM {table} WHERE path = ?", (path,))
+    passages.forget(database, path)
     return True

@@ -1,23 +1,25 @@
-"""Finding learnings by their words or their IDs."""
+"""Finding passages by their words or their IDs."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
 from sdd.core.errors import SddError
-from sdd.graph.precedence import NO_AUTHORITY, standing
+from sdd.graph.quoting import Quoter
+from sdd.graph.ranking import SOURCES_READ, Ranker
 from sdd.index.index import Index
 from sdd.learnings.learn import statuses
 from sdd.model.feature import Feature
 from sdd.model.ids import adr_refs, cited_ids, id_key
+from sdd.model.source import Source
 from sdd.model.statement import Statement
 
-POOL = 200  # the best matches by words, which are then weighed by authority
 _OF_AN_ADR = ("decision", "constraint", "rejected_option")
 _WITH_IDS = ("requirement", "criterion", "decision", "constraint", "risk", "task", "finding", "pending")
 
 
-class Hit(NamedTuple):
-    learning: Statement
+class Found(NamedTuple):
+    statement: Statement
     status: str
 
 
@@ -25,58 +27,58 @@ def search(
     index: Index,
     query: str,
     *,
+    terms: str = "",
     types: Sequence[str] = (),
     feature: Feature | None = None,
     wanted: Sequence[str] = (),
     limit: int = 10,
-) -> list[Hit]:
+) -> list[Found]:
     """Best first, without copies. `wanted` lists the statuses to keep; empty keeps all."""
-    stems = list(dict.fromkeys(index.stems(query)))
-    named = list(_by_id(index, query))
-    if not stems and not named and not cited_ids(query):
+    ranker = Ranker(index, query, terms)
+    named = list(_by_id(ranker, query))
+    if not index.stems(f"{query} {terms}") and not named and not cited_ids(query):
         raise SddError(
             "empty_query",
             f"{query[:80]!r} has no word to search for",
             "Give a word that is not a bare number or as common as 'the', or an ID such as RF-01.",
         )
+
+    def in_feature(source: Source) -> bool:
+        return not feature or source.feature == feature.path
+
     # A filter may pass over any number of good matches, so it sees them all.
-    pool = max(index.count if feature or wanted else POOL, limit * 5)
-    matches = index.matching(stems, pool, list(types) or None) if stems else []
-    matches.sort(key=lambda match: -match[1] * _weight(index, match[0], stems))
-    ranked = [
-        learning
-        for learning in (*named, *(learning for learning, _ in matches))
-        if (not types or learning.type in types)
-        and (not feature or index.source_of(learning).feature == feature.path)
-    ]
-    hits: dict[tuple[str, str, str], Hit] = {}
-    step = POOL if wanted else limit
-    for start in range(0, len(ranked), step):
-        batch = ranked[start : start + step]
+    hits = ranker.passages(
+        in_feature, most_sources=len(index.sources) if types or wanted else max(SOURCES_READ, limit)
+    )
+    quoter = Quoter(index, ranker.worth)
+    ranked = chain(
+        (each for each in named if in_feature(index.source_of(each)) and (not types or each.type in types)),
+        (
+            quoter.quote(hit.path, hit.passage)
+            for hit in hits
+            if hit.matches and (not types or hit.passage.type in types)
+        ),
+    )
+    found: dict[tuple[str, str, str], Found] = {}
+    seen = set()
+    while len(found) < limit and (batch := list(islice(ranked, limit))):
         known = statuses(index, batch)
-        for learning in batch:
-            status = known[learning.id]
-            if not wanted or status in wanted:
-                hits.setdefault((learning.text, learning.type, status), Hit(learning, status))
-        if len(hits) >= limit:
-            break
-    return list(hits.values())[:limit]
+        for statement in batch:
+            status = known[statement.id]
+            if statement.id not in seen and (not wanted or status in wanted):
+                found.setdefault((statement.text, statement.type, status), Found(statement, status))
+            seen.add(statement.id)
+    return list(found.values())[:limit]
 
 
-def _weight(index: Index, learning: Statement, stems: list[str]) -> float:
-    """More of the query's words count most; then the source's authority."""
-    share = len(set(learning.terms.split()).intersection(stems)) / len(stems)
-    return (0.3 + share) * (1.5 - 0.7 * standing(index.source_of(learning)) / NO_AUTHORITY)
-
-
-def _by_id(index: Index, query: str) -> Iterator[Statement]:
+def _by_id(ranker: Ranker, query: str) -> Iterator[Statement]:
     """What a query such as `ADR-7` or `RF-04` names outright."""
+    index = ranker.index
     if adrs := [adr.path for ref in adr_refs(query) for adr in index.adrs.resolve(ref, "")]:
         yield from index.statements(paths=adrs, types=list(_OF_AN_ADR))
     if keys := {id_key(cited) for cited in cited_ids(query)}:
-        stems = set(index.stems(query))
         found = [
             each for each in index.statements(types=list(_WITH_IDS)) if each.ref and id_key(each.ref) in keys
         ]
         # Every feature has its own D-01: the query's other words choose among them.
-        yield from sorted(found, key=lambda each: -len(stems.intersection(each.terms.split())))
+        yield from sorted(found, key=lambda each: -ranker.worth(each.text))

@@ -22,6 +22,7 @@ class Kind(NamedTuple):
 
     # How it is read.
     quoted: bool = True  # otherwise it is only pointed to
+    ordinary: bool = False  # its passages can be found, but it gives no statements and nothing checks it
     rule_book: bool = False  # under any heading, a sentence that is worded as a rule is one
     opens_with: str = ""  # the type of its opening text, when no heading gives one
     never_states: Collection[str] = ()  # types that it only repeats from elsewhere, or means in another sense

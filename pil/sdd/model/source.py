@@ -11,7 +11,7 @@ State = Literal["approved", "draft", "edited", "superseded", "rejected", "unknow
 
 READ_FROM_TEXT = (
     "hash", "unticked_hash", "title", "language", "lines", "size", "date",
-    "declared", "declared_in", "has_references", "problems", "map",
+    "declared", "declared_in", "has_references", "problems", "map", "always", "has_secrets",
 )  # fmt: skip
 
 
@@ -35,6 +35,8 @@ class Source:
     declared: State | None = None  # its status, as it says itself
     declared_in: str = ""  # frontmatter or body
     has_references: bool = False  # a CONTEXT.md says which documents to read, or that there are none
+    always: bool = False  # its frontmatter asks for a place in every pack
+    has_secrets: bool = False  # redaction changes its text
     problems: list[tuple[int, str]] = field(default_factory=list)  # what could not be read, by line
     map: dict[str, Any] = field(default_factory=dict)  # what a traceability map holds
 

@@ -5,7 +5,8 @@ from functools import cached_property
 
 from sdd.core.redact import redact
 from sdd.graph.precedence import standing
-from sdd.graph.ranking import rank
+from sdd.graph.ranking import Ranker
+from sdd.graph.related import relate
 from sdd.graph.scope import Scopes
 from sdd.index.index import Index
 from sdd.model.source import Source
@@ -31,12 +32,16 @@ class Ground:
         self.earlier = [s for s in sources if ORDER.get(s.stage, before) < before and s.kind != "adr"]
         self.planned = self._roadmap_goal()
         asked = f"{self.name} {request.about} {self.focus.text} {self.planned.text if self.planned else ''}"
-        self.ranking = rank(index, self.feature, request.stage, f"{asked} {self.focus.cited_adrs}")
-        self.closest = [row for row in self.ranking.features if row.related][: self.recipe.features]
+        written = [s for s in sources if ORDER.get(s.stage, before) < before]
+        hidden = [s.path for s in sources if s not in written]
+        like = [s.path for s in written if s.traits.describes_work]
+        ranker = Ranker(index, asked, like=like, hidden=hidden)
+        self.ranked_adrs, features = relate(ranker, self.feature, written, f"{asked} {self.focus.cited_adrs}")
+        self.closest = [row for row in features if row.related][: self.recipe.features]
         self.out_of_scope = self._out_of_scope()
         related = [
             row
-            for row in self.ranking.adrs
+            for row in self.ranked_adrs
             if row.related and (row.cited or row.path not in self.out_of_scope)
         ]
         self.adrs = related[: max(self.recipe.adrs, sum(row.cited for row in related))]

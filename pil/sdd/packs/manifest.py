@@ -34,7 +34,7 @@ def reasons_of(items: list[Item]) -> dict[str, str]:
 
 def included_rows(ground: Ground, shown: dict[str, str]) -> list[dict[str, str]]:
     """Most relevant first: the feature's own documents, the ADRs as ranked, then the rest."""
-    ranks = {row.path: position for position, row in enumerate(ground.ranking.adrs)}
+    ranks = {row.path: position for position, row in enumerate(ground.ranked_adrs)}
     sources = sorted(
         (ground.index.sources[path] for path in shown),
         key=lambda s: (
@@ -52,7 +52,7 @@ class Exclusions:
 
     def __init__(self, ground: Ground, chosen: dict[str, str]) -> None:
         self.ground = ground
-        self._adrs = {row.path: row.related for row in ground.ranking.adrs}
+        self._adrs = {row.path: row.related for row in ground.ranked_adrs}
         self._closest = {row.path for row in ground.closest}
         self._chosen = chosen
         self.codes = {path: self._code(source) for path, source in ground.index.sources.items()}

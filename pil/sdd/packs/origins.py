@@ -47,7 +47,9 @@ def _adrs(ground: Ground, slot: Slot) -> Candidates:
     accepted = [row for row in ground.adrs if ground.index.source_of(row).state == "approved"][:5]
     best = [ground.relevance.best_first(slot.among(ground.from_adrs[row.path]))[:2] for row in accepted]
     for turn in zip_longest(*best):
-        yield from ((each, row.reason) for each, row in zip(turn, accepted, strict=True) if each)
+        yield from (
+            (each, "shares terms with this feature") for each, row in zip(turn, accepted, strict=True) if each
+        )
 
 
 def _rules(ground: Ground, slot: Slot) -> Candidates:
@@ -81,7 +83,7 @@ def _precedent(ground: Ground, slot: Slot) -> Candidates:
         fitting = slot.among(ground.read(sources, "precedent"))
         goal = ground.first_goal(fitting)
         found = [goal] if goal else relevance.best_first(fitting, 1 if position else 0.6)[:20]
-        if position == 0 and row.similarity >= VERY_CLOSE:
+        if position == 0 and row.closeness >= VERY_CLOSE:
             # Decisions and lessons say how, so they seldom repeat the words of the feature that they bind.
             lasting = relevance.best_first(each for each in fitting if _lasts(ground, each))
             found += [each for each in lasting[:3] if each not in found]

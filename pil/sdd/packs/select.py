@@ -8,7 +8,7 @@ from sdd.core.templates import words_for
 from sdd.graph.labels import label_of
 from sdd.graph.outdated import outdated
 from sdd.graph.precedence import NO_AUTHORITY, is_draft, standing
-from sdd.graph.ranking import Ranked
+from sdd.graph.related import Related
 from sdd.learnings.learn import contested_by
 from sdd.model.source import Source
 from sdd.model.statement import Statement
@@ -78,7 +78,7 @@ class Selection:
         # One hand-over is usually written in several of a feature's documents, in other words each time.
         return self._said.add(learning, 0.45) if slot.origin == "handed" else self._said.add(learning)
 
-    def _quote_adr(self, position: int, row: Ranked) -> None:
+    def _quote_adr(self, position: int, row: Related) -> None:
         """What it decided, its latest amendment, and for the closest ADRs the detail that bears most."""
         source, held = self.index.source_of(row), self.ground.from_adrs[row.path]
         decided = [each for each in held if each.type in ("decision", "constraint") and not each.role]
@@ -94,7 +94,9 @@ class Selection:
             if not (self._said.add if optional else self._said.insist)(learning):
                 continue
             note = self.t["amendment" if learning in latest else "amended"] if latest else ""
-            item = self._add("binding", learning, row.reason, note)
+            item = self._add(
+                "binding", learning, self.t["reasons"][row.reason.key].format(row.reason.subject), note
+            )
             if source.state == "rejected":
                 item.section, item.type = "do_not", "rejected_option"
             item.text = _titled(source, lead) if learning is lead else item.text

@@ -14,6 +14,7 @@ from sdd.kits import unquoted_tags
 from sdd.model.identity import statement_id
 from sdd.model.ids import adr_refs, cited_ids, named_paths
 from sdd.model.link import Link
+from sdd.model.passage import Passage
 from sdd.model.source import Source
 from sdd.model.statement import Statement
 from sdd.model.task import Task
@@ -23,13 +24,13 @@ from sdd.read.declared_files import declared_files
 from sdd.read.document import Document, parse
 from sdd.read.draft import Draft
 from sdd.read.headings import Meaning, meaning_of
+from sdd.read.passages import passage_of, passages_of
 from sdd.read.prose import clip, plain
 from sdd.read.relations import relations
 from sdd.read.statements.extract import extract, is_quoted
 from sdd.read.status import date_in, declared
 from sdd.read.terms import language_of, terms
 
-PROFILE_TERMS = 1000
 HEADER_LINES = 20  # all that is parsed of a file that gives only its title and state
 MOST_PROBLEMS = 10
 MOST_PATHS = 40  # of one statement
@@ -45,7 +46,8 @@ class Reading:
     statements: list[Statement] = field(default_factory=list)
     tasks: list[Task] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
-    profile: dict[str, int] = field(default_factory=dict)  # how often each stem occurs
+    passages: list[Passage] = field(default_factory=list)
+    title: list[str] = field(default_factory=list)  # its stems
 
 
 def read(path: str, kind: str, text: str) -> Reading:
@@ -56,6 +58,7 @@ def read(path: str, kind: str, text: str) -> Reading:
         source.map = _map(path, text)
     elif kind in ("manifest", "events"):
         _add_statements(reading, manifests.read(path, text))
+        reading.passages = list(map(passage_of, reading.statements))
     elif kind != "config":
         _read_document(reading, text)
     return reading
@@ -73,18 +76,23 @@ def _map(path: str, text: str) -> Any:
 def _read_document(reading: Reading, text: str) -> None:
     source, safe = reading.source, redact(text)
     document = _parsed(source, safe)
+    source.always = str(document.front.get("always")).lower() == "true"
     source.language = language_of(document.text)
-    drafts = extract(document, source)
+    drafts = [] if source.traits.ordinary else extract(document, source)
     _describe(source, document)
     if TICKED_BOX.search(text) and (unticked := approval_digest(text)) != source.hash:
         source.unticked_hash = unticked
-    if source.traits.describes_work:
-        reading.profile = dict(Counter(terms(safe, source.language)).most_common(PROFILE_TERMS))
+    source.has_secrets = safe != text
     reading.links += _citations(source, document)
     if source.kind == "adr":
         reading.links += relations(source, document)
         reading.links += _ties_to_code(source, document)
     _add_statements(reading, drafts)
+    reading.title = terms(source.title, source.language)
+    if is_quoted(source):
+        reading.passages = passages_of(document, source, reading.statements)
+    else:
+        reading.passages = list(map(passage_of, reading.statements))
     if source.kind == "rules":
         reading.links += [Link(source.path, 1, "affects", glob) for glob in rule_globs(document.front)]
 
@@ -102,7 +110,7 @@ def _describe(source: Source, document: Document) -> None:
     source.declared, source.declared_in, source.date = declared(document)
     if source.kind == "adr" and not source.date:
         source.date = date_in(source.path.rpartition("/")[2])
-    if is_quoted(source):
+    if is_quoted(source) and not source.traits.ordinary:
         source.problems = document.problems[:MOST_PROBLEMS]
     if source.kind == "context":  # "No external specs" is an answer too
         names = {name for block in document.blocks if block.kind != "heading" for name in block.scope}

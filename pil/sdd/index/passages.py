@@ -1,0 +1,126 @@
+"""The cache's passages, and the inverted index that says which sources hold a stem."""
+
+import json
+import math
+import sqlite3
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from sdd.model.passage import Passage
+
+TABLES = {
+    "texts": "(id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, size)",
+    "passages": "(text INTEGER PRIMARY KEY, title, counts, rows)",
+    "postings": "(stem, text, count, PRIMARY KEY (stem, text)) WITHOUT ROWID",
+    "holders": "(stem PRIMARY KEY, texts) WITHOUT ROWID",
+}
+# BM25's two constants, for whole sources.
+SATURATION, LENGTH = 3.0, 0.9
+_AMONG = "IN (SELECT value FROM json_each(?))"
+_dump = json.JSONEncoder(separators=(",", ":")).encode
+
+Ask = Callable[[str, Iterable[object], Callable[[Any], Any]], list[Any]]
+
+
+def rarity(holders: int, total: int) -> float:
+    """How much a stem tells, when `holders` of `total` texts hold it. Always above zero."""
+    return math.log(1 + (max(total - holders, 0) + 0.5) / (holders + 0.5))
+
+
+class Packed(NamedTuple):
+    """One source's passages as the cache keeps them."""
+
+    size: int
+    title: str  # its stems
+    counts: str  # JSON: how many of its passages hold each stem
+    rows: str  # JSON
+
+
+def packed(passages: list[Passage], title: list[str]) -> Packed:
+    counts = Counter(title)
+    for passage in passages:
+        counts.update({*passage.terms.split(), *passage.around.split()})
+    return Packed(counts.total(), " ".join(title), _dump(counts), _dump(passages))
+
+
+def store(database: sqlite3.Connection, path: str, source: Packed) -> None:
+    """It can be found once `post` has run."""
+    text = database.execute("INSERT INTO texts(path, size) VALUES (?,?)", (path, source.size)).lastrowid
+    database.execute(
+        "INSERT INTO passages VALUES (?,?,?,?)", (text, source.title, source.counts, source.rows)
+    )
+
+
+def last_stored(database: sqlite3.Connection) -> int:
+    return int(database.execute("SELECT coalesce(max(id), 0) FROM texts").fetchone()[0])
+
+
+def post(database: sqlite3.Connection, after: int) -> None:
+    """Index the sources stored since `after`, all in one go and in order, which is far quicker."""
+    stems = "FROM passages, json_each(counts) WHERE text > ?"
+    database.execute(f"INSERT INTO postings SELECT key, text, value {stems} ORDER BY key, text", (after,))
+    database.execute(
+        f"INSERT INTO holders SELECT key, count(*) {stems} GROUP BY key "
+        "ON CONFLICT(stem) DO UPDATE SET texts = texts + excluded.texts",
+        (after,),
+    )
+
+
+def forget(database: sqlite3.Connection, path: str) -> None:
+    for (text,) in database.execute("SELECT id FROM texts WHERE path = ?", (path,)).fetchall():
+        stems = "stem IN (SELECT key FROM passages, json_each(counts) WHERE text = ?1)"
+        database.execute(f"UPDATE holders SET texts = texts - 1 WHERE {stems}", (text,))
+        database.execute(f"DELETE FROM postings WHERE text = ?1 AND {stems}", (text,))
+        database.execute("DELETE FROM passages WHERE text = ?", (text,))
+        database.execute("DELETE FROM texts WHERE id = ?", (text,))
+
+
+class Text(NamedTuple):
+    title: set[str]  # its stems
+    passages: list[Passage]
+
+
+class Corpus:
+    """The project's text, as if the `hidden` sources did not exist."""
+
+    def __init__(self, ask: Ask, hidden: Iterable[str] = ()) -> None:
+        self._ask = ask
+        self.hidden = frozenset(hidden)
+        self._in_hidden = Counter(stem for counts in self.counts(self.hidden) for stem in counts)
+        self._texts: dict[str, Text] = {}
+        sql = f"SELECT count(*), coalesce(avg(size), 1) FROM texts WHERE path NOT {_AMONG}"
+        self.size, self._average = ask(sql, [_dump(list(self.hidden))], tuple)[0]
+
+    def counts(self, paths: Iterable[str]) -> list[dict[str, int]]:
+        """For each of these sources, how many of its passages hold each stem."""
+        sql = f"SELECT counts FROM texts JOIN passages ON text = id WHERE path {_AMONG}"
+        return self._ask(sql, [_dump(list(paths))], lambda row: json.loads(row[0]))
+
+    def rarities(self, stems: Iterable[str]) -> dict[str, float]:
+        """Of those stems that any source holds."""
+        rows = self._ask(f"SELECT stem, texts FROM holders WHERE stem {_AMONG}", [_dump(list(stems))], tuple)
+        held = ((stem, texts - self._in_hidden[stem]) for stem, texts in rows)
+        return {stem: rarity(texts, self.size) for stem, texts in held if texts > 0}
+
+    def scores(self, weights: dict[str, float]) -> dict[str, float]:
+        """The BM25 of each source that holds any of the stems. A weight includes its stem's rarity."""
+        sql = (
+            "SELECT texts.path, round(sum(value * count / (count + ? + ? * size)), 6) FROM json_each(?) "
+            "CROSS JOIN postings ON stem = key CROSS JOIN texts ON texts.id = text GROUP BY text"
+        )
+        by_length = SATURATION * LENGTH / (self._average or 1)
+        rows = self._ask(sql, (SATURATION * (1 - LENGTH), by_length, _dump(weights)), tuple)
+        return {path: score for path, score in sorted(rows) if score and path not in self.hidden}
+
+    def texts(self, paths: Iterable[str]) -> dict[str, Text]:
+        paths = list(paths)
+        sql = f"SELECT path, title, rows FROM texts JOIN passages ON text = id WHERE path {_AMONG}"
+        if new := [path for path in paths if path not in self._texts]:
+            self._texts.update(self._ask(sql, [_dump(new)], _text))
+        return {path: self._texts[path] for path in paths if path in self._texts}
+
+
+def _text(row: tuple[str, str, str]) -> tuple[str, Text]:
+    path, title, rows = row
+    return path, Text(set(title.split()), list(map(Passage._make, json.loads(rows))))

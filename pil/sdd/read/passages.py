@@ -1,0 +1,235 @@
+"""A document as passages. Every block of prose is in one; headings and statements only give it a type."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from sdd.core.text import fold
+from sdd.knowledge.words import Words
+from sdd.model.ids import leading_id
+from sdd.model.passage import ASIDE, BACKGROUND, CONSIDERED, UNTYPED, Passage, Span
+from sdd.model.source import Source
+from sdd.model.statement import Statement
+from sdd.read.document import Block, Document
+from sdd.read.headings import IGNORE, REMEDY, SKIP, Meaning, meaning_of, read_heading
+from sdd.read.statements.outline import Unit, outline
+from sdd.read.statements.scopes import is_option, read_scope
+from sdd.read.statements.wording import is_normative
+from sdd.read.terms import terms
+
+WHOLE = 600  # characters; a lead-in and its list are one passage up to this size
+SHORT_ITEM = 60  # characters; a list of items this short on average is never split
+MOST_PASSAGES = 10_000
+_RETIRED = Words("states.superseded")
+_QUALIFIER = re.compile(r"[(\[]([^()\[\]]{1,60})[)\]]| [—–-] (\w+)$")
+_LINK_TARGET = re.compile(r"\]\([^()\s]{1,500}\)")
+_NUMBERED_PART = re.compile(r"\W{0,4}(\d{1,2}(?:\.\d{1,2}){0,2})[.)]? ")
+
+
+class _Place(NamedTuple):
+    """What a passage inherits from the headings and lead-ins above it."""
+
+    meaning: Meaning
+    ref: str
+    leads: tuple[Span, ...]
+    around: str
+    retired: bool
+
+
+def passages_of(document: Document, source: Source, statements: list[Statement]) -> list[Passage]:
+    """In order of line. Each of the statements is in one of them."""
+    reader = _Reader(document, source, statements)
+    headings: dict[str, Block] = {}  # the latest with each text
+    for (is_heading, names), group in groupby(
+        enumerate(document.blocks), lambda pair: (pair[1].kind == "heading", pair[1].scope)
+    ):
+        blocks = list(group)
+        if is_heading:
+            headings |= {block.text: block for _, block in blocks}
+        else:
+            reader.section(names, [headings[name] for name in names if name in headings], blocks)
+    found = reader.found + [passage_of(each) for each in statements if each.id not in reader.held]
+    return sorted(found, key=lambda passage: passage.line)[:MOST_PASSAGES]
+
+
+def passage_of(statement: Statement) -> Passage:
+    """For a statement that no block holds."""
+    line = statement.line
+    return Passage(
+        line, line, statement.type, statement.role, statement.ref, statement.terms, "", statement=statement.id
+    )
+
+
+class _Reader:
+    def __init__(self, document: Document, source: Source, statements: list[Statement]) -> None:
+        self.title, self.kind, self.language = document.title, source.kind, source.language
+        self.ordinary = source.traits.ordinary
+        self.found: list[Passage] = []
+        self.held: set[str] = set()
+        self.starting: dict[int, Statement] = {}
+        for statement in statements:
+            if statement.type != "command":
+                self.starting.setdefault(statement.line, statement)
+
+    def section(self, names: tuple[str, ...], headings: list[Block], blocks: list[tuple[int, Block]]) -> None:
+        if names[:1] == (self.title,):
+            names, headings = names[1:], headings[1:]
+        place = _Place(
+            meaning=_meaning_under(names, self.kind),
+            ref=next(filter(None, (_part_of(heading.text) for heading in reversed(headings))), ""),
+            leads=tuple((heading.line, heading.end) for heading in _worth_quoting(headings)),
+            around=self._terms(" ".join(heading.text for heading in headings)),
+            retired=any(_is_retired(heading.text) for heading in headings),
+        )
+        units = _with_lists(outline(blocks))
+        entry = self.starting.get(headings[-1].line) if headings else None
+        if entry and entry.id not in self.held and entry.type != "task" and self._is_one_thing(units, entry):
+            # The heading names one option, risk or requirement, and the section explains it.
+            heading = Unit(headings[-1].text, headings[-1], headings[-1].line, units)
+            self._add(list(_flat(heading)), place._replace(leads=()))
+            return
+        for unit in units:
+            self._unit(unit, place)
+
+    def _is_one_thing(self, units: list[Unit], entry: Statement) -> bool:
+        parts = [part for unit in units for part in _flat(unit)]
+        if entry.type == "rejected_option":  # its good points must not be quoted without the verdict
+            return True
+        return sum(len(part.text) for part in parts) <= 2 * WHOLE and not any(
+            part.line in self.starting for part in parts
+        )
+
+    def _unit(self, unit: Unit, place: _Place) -> None:
+        own = self.starting.get(unit.line)
+        label = meaning_of(unit.label) if unit.label and not own else None
+        if own:
+            place = place._replace(meaning=Meaning(own.type, own.role), ref=own.ref or place.ref)
+        elif label in (SKIP, IGNORE) and place.meaning.role != CONSIDERED:
+            place = place._replace(meaning=Meaning(UNTYPED, BACKGROUND))
+        elif is_option(label):
+            place = place._replace(meaning=Meaning(UNTYPED, CONSIDERED))
+        if unit.text.lstrip("*").startswith("~~"):
+            place = place._replace(retired=True)
+        parts = list(_flat(unit))
+        if unit.leads and not unit.children and not own and len(unit.text) <= 2 * SHORT_ITEM:
+            return  # it only introduces code
+        if self._holds_together(parts):
+            self._add(parts, place)
+            return
+        if own or not unit.leads or len(unit.text) > 2 * SHORT_ITEM:
+            self._add([unit], place)
+        if unit.text:
+            around = f"{place.around} {self._terms(unit.text[-200:])}"
+            place = place._replace(leads=(*place.leads, _span(unit)), around=around)
+        for child in unit.children:
+            self._unit(child, place)
+
+    def _holds_together(self, parts: list[Unit]) -> bool:
+        """Whether a lead-in and all under it are short, and of one kind."""
+        lead, *rest = parts
+        if not rest:
+            return True
+        if any(part.ref or part.block.cells for part in rest):
+            return False
+        statements = (self.starting.get(part.line) for part in parts)
+        if len({(each.type, each.role) for each in statements if each}) > 1:
+            return False
+        size = sum(len(part.text) for part in rest)
+        return len(lead.text) + size <= WHOLE or size <= min(SHORT_ITEM * len(rest), 2 * WHOLE)
+
+    def _add(self, parts: list[Unit], place: _Place) -> None:
+        stems = self._terms(" ".join(part.text for part in parts))
+        if not stems:
+            return
+        statements = [self.starting[part.line] for part in parts if part.line in self.starting]
+        self.held.update(each.id for each in statements)
+        first = statements[0] if statements else None
+        meaning = Meaning(first.type, first.role) if first else place.meaning
+        if meaning == Meaning(UNTYPED) and self.ordinary and is_normative(parts[0].text):
+            meaning = Meaning("constraint")
+        blocks = [_span(part) for part in parts if part.text]
+        self.found.append(
+            Passage(
+                line=parts[0].line,
+                end=blocks[-1][1],
+                type=meaning.type,
+                role="superseded" if place.retired else meaning.role,
+                ref=(first and first.ref) or parts[0].ref or place.ref,
+                terms=stems,
+                around=place.around,
+                blocks=blocks,
+                leads=place.leads,
+                statement=first.id if first else "",
+            )
+        )
+
+    def _terms(self, text: str) -> str:
+        return " ".join(terms(_LINK_TARGET.sub("]", text) if "](" in text else text, self.language))
+
+
+def _meaning_under(names: tuple[str, ...], kind: str) -> Meaning:
+    """The type and role of a section's text where it is no statement."""
+    meaning = read_scope(names, None, kind).meaning
+    if is_option(meaning) or (meaning in (SKIP, IGNORE) and any(map(_names_options, names))):
+        return Meaning(UNTYPED, CONSIDERED)
+    if meaning == IGNORE:
+        return Meaning(UNTYPED, ASIDE)
+    if meaning == SKIP:
+        return Meaning(UNTYPED, BACKGROUND)
+    if meaning and meaning.type in ("decision", "constraint", "requirement", "rejected_option"):
+        return meaning
+    return Meaning(UNTYPED)
+
+
+def _names_options(heading: str) -> bool:
+    return is_option(read_heading(heading)[0])
+
+
+def _worth_quoting(headings: list[Block]) -> list[Block]:
+    """The nearest heading, unless the passage's type says as much. "Cons" needs the one above it too."""
+    if not headings:
+        return []
+    nearest = headings[-1]
+    meaning, title = read_heading(nearest.text)
+    if meaning is None or title or _QUALIFIER.search(nearest.text):
+        return [nearest]
+    above = [heading for heading in headings[-2:-1] if read_heading(heading.text)[1]]
+    says_its_type = meaning not in (SKIP, IGNORE, REMEDY) and meaning.type not in ("consequences", "pending")
+    return above if says_its_type and not is_option(meaning) else [*above, nearest]
+
+
+def _is_retired(heading: str) -> bool:
+    """As "Decision (v1, deprecated)" is, and "Remove deprecated calls" is not."""
+    qualifiers = (match[1] or match[2] for match in _QUALIFIER.finditer(heading))
+    return any(_RETIRED.opens(fold(part).strip()) for text in qualifiers for part in text.split(","))
+
+
+def _part_of(heading: str) -> str:
+    """The ID or number by which a section is cited, as in "ADR-4 D7"."""
+    numbered = _NUMBERED_PART.match(heading)
+    return leading_id(heading) or (numbered[1] if numbered else "")
+
+
+def _with_lists(units: list[Unit]) -> list[Unit]:
+    """A paragraph that stops in mid-sentence leads into the list after it, colon or not."""
+    joined: list[Unit] = []
+    lead = None
+    for unit in units:
+        if lead and unit.block.kind == "item":
+            lead.children.append(unit)
+            continue
+        joined.append(unit)
+        unfinished = unit.block.kind == "paragraph" and unit.text.rstrip("*_")[-1:].isalpha()
+        lead = unit if unfinished and not unit.children else None
+    return joined
+
+
+def _flat(unit: Unit) -> Iterator[Unit]:
+    yield unit
+    for child in unit.children:
+        yield from _flat(child)
+
+
+def _span(unit: Unit) -> Span:
+    return unit.line, min(unit.line + unit.text.count("\n"), unit.block.end)
