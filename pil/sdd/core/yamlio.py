@@ -1,6 +1,5 @@
 """Loading YAML that people wrote, within limits."""
 
-import re
 from typing import Any
 
 import yaml
@@ -38,13 +37,6 @@ def load_yaml(text: str, shown: str, *, typed: bool = False, first_line: int = 1
 
 def _over_limits(text: str) -> str:
     """Measure the document as its aliases would expand it, before anything is built."""
-    if (
-        len(text) < 20_000
-        and not re.search(r"&(?<!\w&)\w", text)
-        and not re.search(r"[-?:\[{ ][-?:\[{ ]{49}", text)  # `re` skips ahead to a plain first character
-        and text.count("[") + text.count("{") < MAX_DEPTH
-    ):
-        return ""  # with no anchor and no long run of openers, a short text can be neither deep nor large
     sizes: dict[str | None, int] = {}
     open_nodes: list[tuple[str | None, int]] = []
     total = 0
