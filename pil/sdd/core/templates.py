@@ -13,6 +13,7 @@ import jinja2
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from sdd.core.errors import SddError
+from sdd.core.escaping import markdown_cell, markdown_code, markdown_line, markdown_text
 from sdd.core.files import bundled, read_text, write_atomic
 from sdd.core.project import Project
 
@@ -83,6 +84,12 @@ def _environment(project: Project, overridden: bool) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    environment.filters |= {
+        "markdown_text": markdown_text,
+        "markdown_line": markdown_line,
+        "markdown_cell": markdown_cell,
+        "markdown_code": markdown_code,
+    }
     with suppress(OSError, RuntimeError):
         # With no temporary folder to write in, Python falls back on the current one.
         if not Path(tempfile.gettempdir()).resolve().is_relative_to(project.root):
