@@ -39,6 +39,17 @@ def test_any_way_of_saving_reads_like_the_clean_file(project, saved):
     assert project.files()[PRD] == saved
 
 
+def test_a_file_that_is_not_unicode_is_named_until_it_is_saved_again(project):
+    project.write(PRD, FRETE.encode("cp1252"))
+    pack = ("context", "build", "--name", "frete", "--stage", "techspec")
+    for command in (pack, pack, ("intelligence", "learn")):
+        assert f"{PRD} is not Unicode" in project.run(*command, code=0).err
+    assert "source-not-unicode" in project.run("check").out
+
+    project.write(PRD, FRETE)
+    assert "Unicode" not in project.run(*pack, code=0).err
+
+
 @pytest.mark.parametrize(
     "sample",
     [

@@ -8,11 +8,12 @@ from sdd.checks.outline import locate, outline
 from sdd.index.index import Index
 from sdd.model.feature import Feature
 from sdd.model.finding import Finding, Term, Value, report
+from sdd.model.formats import SUFFIX_PATTERN, is_markdown
 from sdd.model.link import BETWEEN_RECORDS, Link
 from sdd.model.source import Source
 from sdd.read.document import Block, parse
 
-_LANGUAGE_TAG = re.compile(r"([-_.])([a-z]{2}(?:[-_](?:[A-Za-z]{2}|Han[st]))?)\.md$")
+_LANGUAGE_TAG = re.compile(rf"([-_.])([a-z]{{2}}(?:[-_](?:[A-Za-z]{{2}}|Han[st]))?)({SUFFIX_PATTERN})$")
 _ENDS_OF_NAMES = ("js", "ts", "py", "rs", "io", "ai", "sh")  # as in Node.js
 _DECISION = ("decision", "decisão")
 _MAY_BE_UNFILLED = re.compile(rf"<!--|# (?:{'|'.join(_DECISION)})\s*+(?:#|\Z)", re.I)  # spares most a parse
@@ -26,7 +27,7 @@ def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
         if adr.state == "unknown":
             yield report("adr-status-unknown", adr.path, 1)
         if adr.state == "approved":
-            for heading in unfilled(index.project.read(adr.path)):
+            for heading in unfilled(index.project.read(adr.path), adr.path):
                 yield report("adr-unfilled", adr.path, heading.line, heading=heading.text)
         for relation in BETWEEN_RECORDS:
             for link in index.links(adr, relation):
@@ -42,14 +43,23 @@ def _broken_link(index: Index, link: Link) -> Finding:
     return report("adr-link-broken", link.path, link.line, **values)
 
 
-def unfilled(text: str) -> list[Block]:
+def unfilled(text: str, path: str) -> list[Block]:
     """The headings of the sections that an ADR needs, and has left empty."""
+    if not is_markdown(path):  # sdd has no template for it, so only its decision is asked for
+        document = parse(text, path=path)
+        used = {name for block in document.blocks for name in block.scope}
+        headings = (block for block in document.blocks if block.kind == "heading")
+        return [block for block in headings if block.text.lower() in _DECISION and block.text not in used]
     if not _MAY_BE_UNFILLED.search(text):
         return []
     needed = [
         section for section in outline(text) if section.required or section.heading.lower() in _DECISION
     ]
-    return [filled.heading for filled in locate(parse(text), needed) if filled.heading and filled.is_empty]
+    return [
+        filled.heading
+        for filled in locate(parse(text, path=path), needed)
+        if filled.heading and filled.is_empty
+    ]
 
 
 def _duplicates(index: Index, adrs: list[Source]) -> Iterator[Finding]:
@@ -72,7 +82,7 @@ def _subnumber(adr: Source, number: str) -> str:
         return ""
     yearly = re.fullmatch(r"20\d\d", number) and dashed[1].isdecimal()  # ADR-2024-001
     titled = re.search(rf"(?<!\d)0*{int(number)}[-_.]?{dashed[1]}[:. ]", adr.title, re.I)
-    repeats_name = adr.title.lower() == f"{number}{rest}".removesuffix(".md")
+    repeats_name = adr.title.lower() == number + posixpath.splitext(rest)[0]
     return dashed[1] if yearly or (titled and not repeats_name) else ""
 
 
@@ -82,5 +92,5 @@ def _language(index: Index, adr: Source) -> str:
     if not tagged:
         return ""
     separator, tag = tagged[1], tagged[2].lower()
-    has_original = f"{adr.path[: tagged.start()]}.md" in index.sources
+    has_original = adr.path[: tagged.start()] + tagged[3] in index.sources
     return tag if has_original or (separator == "." and tag not in _ENDS_OF_NAMES) else ""

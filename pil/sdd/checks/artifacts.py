@@ -41,7 +41,7 @@ def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
         yield from cycles(index, feature)
         for source in feature.of_kind("prd", "techspec"):
             if "[NEEDS CLARIFICATION" in (text := index.project.read(source.path)):
-                yield from _questions(source.path, parse(text))
+                yield from _questions(source.path, parse(text, path=source.path))
         # Documents that did not come from our templates are not held to them.
         ours = [s.stage for s in found.values() if s.source and (feature.track or s.entry.get("pack"))]
         if feature.is_own and ours:
@@ -60,7 +60,7 @@ def validate(index: Index, feature: Feature, found: dict[str, Step], stages: lis
             override = f"{OVERRIDES}/{template_of(feature, step.stage)}"
             yield report("template-broken", override, 1, cause=error.message)
             continue
-        document = parse(index.project.read(step.path))
+        document = parse(index.project.read(step.path), path=step.path)
         if step.status == "done" and step.saved:  # it met the template of its day
             sections = [section._replace(required=False) for section in sections]
         documents.append(_Read(step, document, locate(document, sections)))

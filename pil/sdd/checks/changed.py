@@ -12,6 +12,7 @@ from sdd.index.index import Index
 from sdd.model.adrs import Adrs
 from sdd.model.feature import MAP_FILE, Feature
 from sdd.model.finding import Finding
+from sdd.model.formats import is_document
 
 _NUMBER = re.compile(r"(?<![\w/])0*+(\d{1,5})\b")
 _PATH = re.compile(r"[^\s`'\"(),;:#]+")
@@ -52,7 +53,7 @@ def about(index: Index, findings: list[Finding], changed: list[str]) -> list[Fin
     rules = _rules_at_stake(index, paths, deleted)
     documents = {*deleted, *paths.intersection(index.sources)} - {CONFIG_FILE}
     deleted_adrs = {
-        str(int(number)) for path in deleted if path.endswith(".md") and (number := Adrs.number(path))
+        str(int(number)) for path in deleted if is_document(path) and (number := Adrs.number(path))
     }
 
     def concerns(finding: Finding) -> bool:

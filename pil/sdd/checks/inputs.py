@@ -32,5 +32,7 @@ def unread(index: Index, features: list[Feature]) -> Iterator[Finding]:
             yield report("source-unreadable", path, 1, cause=index.skipped[path])
     for source in index.sources.values():
         if source.feature in chosen and source.kind != "map":
+            if not source.is_unicode:
+                yield report("source-not-unicode", source.path, 1)
             for line, message in source.problems:
                 yield report("source-malformed", source.path, line, cause=message)

@@ -15,10 +15,11 @@ from sdd.core.errors import FAILED, SddError
 from sdd.core.git import git_line
 from sdd.core.templates import words_for
 from sdd.core.text import one_line
+from sdd.model.formats import SUFFIX_PATTERN
 from sdd.model.stages import CHECKPOINTS
 from sdd.workflow import approvals
 
-_AN_ADR = re.compile(r".*\.md|(?:adr[-_ ]?)?\d{1,5}")
+_AN_ADR = re.compile(rf".*{SUFFIX_PATTERN}|(?:adr[-_ ]?)?\d{{1,5}}")
 by_option = click.option("--by", metavar="WHO", help="Who decided. Default: the git user.")
 ref_option = click.option(
     "--ref", default="", metavar="URL", help="Where it was agreed, such as a pull request."

@@ -31,7 +31,7 @@ def new(run: Run, name: str | None, stage: str, about: str, task: str, base: str
         run.open_index(rehash=True)
         feature = _feature_or_new(run, name) if name and stage == "idea" else run.feature(name)
         started = start_stage(run.index, feature, Request(stage, feature, about=about, task=task, base=base))
-    warn(run.index.unreadable.values())
+    warn(run.index.warnings)
     pack = started.pack
     show = started.pack_is_new or pack.checkpoint_required
     run.event.update(pack_event(pack), created=started.created, pack_printed=show, pack_late=started.late)

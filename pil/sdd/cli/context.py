@@ -54,7 +54,7 @@ def build(
     pack = build_pack(run.index, Request(stage, feature, name or "", about, task, base, budget))
     pack_path, manifest_path = save_pack(run.project, pack)
     run.event |= pack_event(pack)
-    warn(run.index.unreadable.values())
+    warn(run.index.warnings)
     if not run.index.sources and not run.index.unreadable:
         warn([f"No documents were found. {NOTHING_FOUND}"])
     data = {

@@ -43,7 +43,7 @@ def status(run: Run) -> None:
 
 
 def _warn(index: Index) -> list[str]:
-    warnings = list(index.unreadable.values())
+    warnings = index.warnings
     for source in index.sources.values():
         warnings += [f"{source.path}:{line}: {problem}" for line, problem in source.problems]
     if all(source.kind in ("config", "manifest") for source in index.sources.values()):

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from sdd.core.errors import SddError
-from sdd.core.text import decode
+from sdd.core.text import Saved, as_saved, normalise
 
 MAX_BYTES = 2 * 1024 * 1024
 _DOCUMENT_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc", ".rst", ".adoc")
@@ -38,6 +38,10 @@ def inside_git(path: Path) -> bool:
 
 def read_text(path: Path, shown: str, limit: int = MAX_BYTES) -> str:
     """A user's file as normalised text. `shown` is the name that errors call it by."""
+    return normalise(read_saved(path, shown, limit).text)
+
+
+def read_saved(path: Path, shown: str, limit: int = MAX_BYTES) -> Saved:
     try:
         info = path.stat()
         refuse_secrets(path, shown)
@@ -49,15 +53,19 @@ def read_text(path: Path, shown: str, limit: int = MAX_BYTES) -> str:
                 f"{shown} is {info.st_size // 1024:,} KB, over the limit of {limit // 1024:,} KB",
                 "Split the file, or raise limits.file_kb in sdd.config.yaml.",
             )
-        return text_of(path.read_bytes(), shown)
+        return _saved(path.read_bytes(), shown)
     except (OSError, ValueError) as error:  # a NUL in the name is a ValueError
         message = f"{shown} cannot be read: {getattr(error, 'strerror', error)}"
         raise SddError("unreadable", message, "Check its path and permissions.") from error
 
 
 def text_of(data: bytes, shown: str) -> str:
+    return normalise(_saved(data, shown).text)
+
+
+def _saved(data: bytes, shown: str) -> Saved:
     try:
-        return decode(data)
+        return as_saved(data)
     except ValueError as error:
         raise SddError("unreadable", f"{shown} cannot be read: {error}", "Save it as UTF-8 text.") from error
 

@@ -104,6 +104,13 @@ class Index:
             found for found in self._query(sql, arguments, rows.statement_from) if found.path in self.sources
         ]
 
+    @property
+    def warnings(self) -> list[str]:
+        """About each source that could not be read, or may be misread."""
+        guessed = (path for path, source in self.sources.items() if not source.is_unicode)
+        warning = "is not Unicode, so its letters may be misread. Save it as UTF-8."
+        return [*self.unreadable.values(), *(f"{path} {warning}" for path in guessed)]
+
     def feature_at(self, path: str) -> Feature | None:
         """The feature whose folder is, or holds, this path."""
         while path and path not in self._features:

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sdd.core.errors import SddError
-from sdd.core.files import read_text
+from sdd.core.files import read_saved
 from sdd.core.project import Project
-from sdd.core.text import digest
+from sdd.core.text import digest, normalise
 from sdd.index import passages, rows
 from sdd.read.inventory import Inventory
 
@@ -83,10 +83,11 @@ def _work(
 
 def _read(job: Job) -> Outcome:
     try:
-        text = read_text(Path(job.location), job.path, job.limit)
-        if digest(text) == job.known_hash:
+        saved = read_saved(Path(job.location), job.path, job.limit)
+        text = normalise(saved.text)
+        if saved.is_unicode and digest(text) == job.known_hash:
             return Outcome(job, {})
-        return _outcome(job, text)
+        return _outcome(job, text, saved.is_unicode)
     except SddError as error:
         from sdd.core.redact import redact
 
@@ -94,13 +95,15 @@ def _read(job: Job) -> Outcome:
         return Outcome(job, {"files": [(job.path, job.kind, "", "", redact(error.message), "{}")]})
 
 
-def _outcome(job: Job, text: str) -> Outcome:
+def _outcome(job: Job, text: str, is_unicode: bool) -> Outcome:
     from sdd.read.reader import read
 
     reading = read(job.path, job.kind, text)
     source = reading.source
+    source.is_unicode = is_unicode
+    known_hash = source.hash if is_unicode else ""  # the same text, saved again as UTF-8, is a change
     tables: dict[str, list[rows.Row]] = {
-        "files": [(job.path, job.kind, job.signature, source.hash, "", rows.source_fields(source))],
+        "files": [(job.path, job.kind, job.signature, known_hash, "", rows.source_fields(source))],
         "statements": list(map(rows.statement_row, reading.statements)),
         "tasks": list(map(rows.task_row, reading.tasks)),
         "links": list(map(tuple, reading.links)),

@@ -11,8 +11,9 @@ from sdd.core.git import git
 from sdd.core.text import approval_digest, digest
 from sdd.graph.steps import SHORT_HASH
 from sdd.memory.checks import forwards
-from sdd.memory.tree import ARCHIVE, COMPACTED, ORIGINAL, Tree, is_index, is_markdown
+from sdd.memory.tree import ARCHIVE, COMPACTED, ORIGINAL, Tree, is_index
 from sdd.model.feature import MAP_FILE
+from sdd.model.formats import is_document
 from sdd.read.hyperlinks import Link, key, links, repoint
 
 Targets = dict[str, Callable[[Link], str | None]]  # for each old path, where a link to it should go
@@ -30,7 +31,7 @@ def always(path: str) -> Callable[[Link], str]:
 
 def repair(tree: Tree, targets: Targets) -> Repairs:
     targets = {key(path): target for path, target in targets.items()}
-    names = {posixpath.basename(path) for path in targets}
+    names = {posixpath.basename(path).removesuffix(".rst") for path in targets}  # as :doc: writes it
     repairs = Repairs({}, {}, [])
     project_name = tree.project.root.name
 
@@ -56,14 +57,14 @@ def repair(tree: Tree, targets: Targets) -> Repairs:
 
 
 def _documents(tree: Tree) -> list[str]:
-    """The Markdown that git knows of, and the sources that sdd reads even where git ignores them."""
+    """The documents that git knows of, and the sources that sdd reads even where git ignores them."""
     listed = git(tree.project.root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
     paths = listed.split("\0") if listed else tree.files(".")
     root = tree.project.root
     return [
         path
         for path in sorted({*paths, *tree.index.sources, *tree.files(tree.root), *tree.changed})
-        if is_markdown(path)
+        if is_document(path)
         and f"/{ORIGINAL}/" not in f"/{path}"
         and (path in tree.changed or (os.path.isfile(root / path) and (root / path).resolve() == root / path))
     ]

@@ -5,6 +5,7 @@ from sdd.knowledge import table
 MARKDOWN = "markdown"
 _BY_SUFFIX = {suffix: name for name, row in table("formats").items() for suffix in row["suffixes"]}
 SUFFIXES = tuple(_BY_SUFFIX)
+SUFFIX_PATTERN = rf"\.(?:{'|'.join(suffix[1:] for suffix in sorted(SUFFIXES, key=len, reverse=True))})"
 
 
 def is_document(path: str) -> bool:
@@ -14,3 +15,8 @@ def is_document(path: str) -> bool:
 def format_name(path: str) -> str:
     """A file of any other suffix, such as a client's rule, is read as Markdown."""
     return _BY_SUFFIX.get(f".{path.rpartition('.')[2].lower()}", MARKDOWN)
+
+
+def is_markdown(path: str) -> bool:
+    """Whether Markdown can be written into the file."""
+    return format_name(path) in (MARKDOWN, "mdx")

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from sdd.model.formats import SUFFIX_PATTERN
+
 _PREFIX = r"(?:[A-Z][A-Z0-9]{0,7}(?:-[A-Z][A-Z0-9]{0,11}){0,2}-|(?:T|D|R|RF|RNF|RN|FR|NFR|US|AC|CA|SC))"
 _NUMBER = r"\d{1,4}(?:[.-]\d{1,3}){0,2}[a-z]?"
 ID = rf"{_PREFIX}{_NUMBER}(?!\w)"
@@ -15,10 +17,12 @@ _STANDARDS = frozenset(
     ("SHA-", "UTF-", "ISO-", "RFC-", "AES-", "BIP-", "CVE-", "CWE-", "TLS-", "ADR-", "GPT-")
 )
 _ADR = (
-    r"(?:\[[^\[\]\n]{0,200}\]\()?(?<![\w./-])((?:[\w.-]{1,80}/){0,8}(?i:adr[-_]?\d|\d{3})[\w.%-]{0,200}?\.md)"
+    r"(?:\[[^\[\]\n]{0,200}\]\()?(?<![\w./-])"
+    rf"((?:[\w.-]{{1,80}}/){{0,8}}(?i:adr[-_]?\d|\d{{3}})[\w.%-]{{0,200}}?{SUFFIX_PATTERN})"
     r"|\b(?i:ADRs?)[-_ #:]{0,3}(\d{1,5})\b((?:(?:, ?| ?/ ?| and | e | & )0\d{2,3}\b){0,20})"
 )
-_NUMBERED_FILE = re.compile(r"\d(?<![\w.-]\d)\d\d[\w.%-]{0,200}?\.md")
+_NUMBERED_FILE = re.compile(rf"\d(?<![\w.-]\d)\d\d[\w.%-]{{0,200}}?{SUFFIX_PATTERN}")
+_SUFFIX = re.compile(SUFFIX_PATTERN)
 _SUFFIXES = frozenset(
     """py pyi rs go ts tsx js jsx mjs cjs java kt swift rb php cs c h cc cpp sql sh md mdx json yaml yml toml
     html css scss vue svelte proto tf ex exs prisma graphql xml j2""".split()
@@ -72,7 +76,7 @@ def adr_refs(text: str) -> list[str]:
     lines = (
         line
         for line in text.split("\n")
-        if "adr" in line.lower() or (".md" in line and _NUMBERED_FILE.search(line))
+        if "adr" in line.lower() or (_SUFFIX.search(line) and _NUMBERED_FILE.search(line))
     )
     for file, number, more in re.findall(_ADR, "\n".join(lines)):
         refs += [file] if file else [str(int(digits)) for digits in (number, *re.findall(r"\d+", more))]

@@ -10,7 +10,7 @@ from sdd.model.kinds import KINDS, Kind
 State = Literal["approved", "draft", "edited", "superseded", "rejected", "unknown", "recorded"]
 
 READ_FROM_TEXT = (
-    "hash", "unticked_hash", "title", "language", "lines", "size", "date",
+    "hash", "unticked_hash", "title", "language", "lines", "size", "is_unicode", "date",
     "declared", "declared_in", "has_references", "problems", "map", "always", "has_secrets",
 )  # fmt: skip
 
@@ -31,6 +31,7 @@ class Source:
     language: str = "en"
     lines: int = 0
     size: int = 0
+    is_unicode: bool = True  # else its encoding is a guess
     date: str = ""  # YYYY-MM-DD
     declared: State | None = None  # its status, as it says itself
     declared_in: str = ""  # frontmatter or body

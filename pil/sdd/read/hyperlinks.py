@@ -1,4 +1,4 @@
-"""Finding the links in Markdown, and pointing them elsewhere without touching anything around them."""
+"""Finding the links in a document, and pointing them elsewhere without touching anything around them."""
 
 import posixpath
 import re
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from sdd.read.document import parse
+from sdd.read.formats import format_of
 
 _ANGLED = r"<([^<>\n]{1,2000}+)>"
 _BARE = r"((?:\\.|[^\s()\\]|\([^\s()]{0,200}+\)){1,2000}+)"
@@ -32,6 +33,7 @@ class Link(NamedTuple):
     suffix: str  # from there on
     target: str  # the project path that it names
     enclosed: bool  # between <> or quotes, where a space needs no escape
+    implied: str = ""  # the suffix that is left out of `written`
 
     @property
     def anchor(self) -> str:
@@ -41,14 +43,14 @@ class Link(NamedTuple):
 def links(text: str, path: str, project_name: str = "") -> list[Link]:
     """The links to project files in the document at `path`. Code is not a link."""
     found = {}
-    for match in _destinations(_without_code(text)):
+    for match in _destinations(_without_code(text, path), path):
         start, end = match.span(match.lastindex or 0)
         written = re.split("[#?]", text[start:end])[0]
-        if target := _target(written, path, project_name):
-            enclosed = text[start - 1] in "<\"'"
-            found[start] = Link(
-                start, start + len(written), written, text[start + len(written) : end], target, enclosed
-            )
+        implied = posixpath.splitext(path)[1] if match.lastgroup == "page" else ""
+        if target := _target(written + implied, path, project_name):
+            after = start + len(written)
+            enclosed = text[start - 1] in "<\"'" and not format_of(path).links
+            found[start] = Link(start, after, written, text[after:end], target, enclosed, implied)
     return sorted(found.values())
 
 
@@ -89,20 +91,23 @@ def key(path: str) -> str:
     return unicodedata.normalize("NFC", path)
 
 
-def _destinations(text: str) -> Iterator[re.Match[str]]:
-    for pattern in (_INLINE, _DEFINITION, _HTML):
-        yield from pattern.finditer(text)
+def _destinations(text: str, path: str) -> Iterator[re.Match[str]]:
+    in_antora = "/modules/" in f"/{path}"  # where a cross reference does not start from its file's folder
+    for pattern in format_of(path).links or (_INLINE, _DEFINITION, _HTML):
+        if not (in_antora and "cross" in pattern.groupindex):
+            yield from pattern.finditer(text)
 
 
-def _without_code(text: str) -> str:
+def _without_code(text: str, path: str) -> str:
     """The same length, with code blanked out. Spans are sought within one block, as Markdown does."""
     starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
     pieces, done = [], 0
-    for block in parse(text).blocks:
+    code_span = format_of(path).code_span or _CODE_SPAN
+    for block in parse(text, path=path).blocks:
         start, end = max(done, starts[block.line - 1]), min(len(text), starts[block.end])
         if start < end:
             part = text[start:end]
-            blank = _CODE_SPAN.sub(lambda match: "`" * len(match[0]), part)
+            blank = code_span.sub(lambda match: "`" * len(match[0]), part)
             pieces += [text[done:start], "\n" * len(part) if block.kind == "code" else blank]
             done = end
     return "".join(pieces) + text[done:]
@@ -121,6 +126,7 @@ def _target(written: str, path: str, project_name: str) -> str:
 
 def _spell(link: Link, target: str, path: str, project_name: str) -> str:
     """The new destination, in the style of the old one."""
+    target = target.removesuffix(link.implied)
     if link.written.startswith("file:"):
         lead, name = "".join(link.written.rpartition(f"/{project_name}/")[:2]), target
     elif link.written.startswith("/"):

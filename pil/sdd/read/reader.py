@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -11,6 +12,7 @@ from sdd.core.markers import blanked
 from sdd.core.redact import redact, redact_all
 from sdd.core.text import TICKED_BOX, approval_digest, digest
 from sdd.kits import unquoted_tags
+from sdd.model.formats import is_markdown
 from sdd.model.identity import statement_id
 from sdd.model.ids import adr_refs, cited_ids, named_paths
 from sdd.model.link import Link
@@ -102,7 +104,7 @@ def _parsed(source: Source, text: str) -> Document:
         text = _SOURCE_LINKS.sub("", text)
     text = blanked(text, "rules", "record", "index")  # what sdd wrote says nothing about the project
     most_lines = None if is_quoted(source) else HEADER_LINES
-    return parse(text, most_lines, unquoted_tags(source.kind))
+    return parse(text, most_lines, unquoted_tags(source.kind), source.path)
 
 
 def _describe(source: Source, document: Document) -> None:
@@ -120,11 +122,21 @@ def _describe(source: Source, document: Document) -> None:
 def _citations(source: Source, document: Document) -> list[Link]:
     times = Counter[str]()
     first_line: dict[str, int] = {}
-    for number, line in enumerate(document.text.split("\n"), 1):
+    for number, line in _lines_as_markdown(source, document):
         for ref in adr_refs(line):
             times[ref] += 1
             first_line.setdefault(ref, number)
     return [Link(source.path, first_line[ref], "cites", ref, count) for ref, count in times.items()]
+
+
+def _lines_as_markdown(source: Source, document: Document) -> Iterator[tuple[int, str]]:
+    """Another format may name a file without its suffix, or through a name defined elsewhere."""
+    if is_markdown(source.path):
+        yield from enumerate(document.text.split("\n"), 1)
+        return
+    yield from ((1, str(value)) for value in document.front.values())
+    for block in document.blocks:
+        yield from enumerate(block.text.split("\n"), block.line)
 
 
 def _ties_to_code(source: Source, document: Document) -> list[Link]:

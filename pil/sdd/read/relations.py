@@ -6,6 +6,7 @@ from typing import NamedTuple, cast
 
 from sdd.core.text import fold
 from sdd.knowledge.words import Words
+from sdd.model.formats import SUFFIX_PATTERN
 from sdd.model.ids import adr_refs
 from sdd.model.link import Link, Relation
 from sdd.model.source import Source
@@ -29,7 +30,7 @@ _BARE_NUMBER = re.compile(
 )
 # Each reference becomes `@N`, so that the words in a link's target are not read as the sentence's own.
 _REFERENCE = re.compile(
-    r"\[[^\[\]]{0,200}\]\([^()\s]{0,300}\)|(?<![\w./-])[\w./-]{1,200}\.md"
+    rf"\[[^\[\]]{{0,200}}\]\([^()\s]{{0,300}}\)|(?<![\w./-])[\w./-]{{1,200}}{SUFFIX_PATTERN}"
     rf"|(?i:\bADRs?)[-_ #]{{0,3}}\d+(?:(?:, | {_AND} )0\d+)*"
 )
 _OBJECTS = re.compile(

@@ -20,6 +20,7 @@ from sdd.index.index import Index
 from sdd.index.lookup import find_adr
 from sdd.model.adrs import Adrs
 from sdd.model.feature import Feature
+from sdd.model.formats import is_markdown
 from sdd.read.document import parse
 from sdd.read.status import declared, state_of
 from sdd.workflow.start import slug_of
@@ -27,8 +28,8 @@ from sdd.workflow.start import slug_of
 LEDGER_KIND = "accept"
 # The word after a status label, whether the label leads a line, fills a cell or is a heading.
 _STATUS = re.compile(
-    r"(?:^|[|·])[ \t>*_#+\d.-]{0,10}+(?:status|state|estado(?: atual)?|situa[cç][aã]o)[*_ ]{0,20}+[:|\n]"
-    r"[^\w#<|]{0,20}+_{0,2}+((?:(?:in|under|em|not|yet|n[aã]o|awaiting|aguardando) ){0,2}[^\W\d_]++)",
+    r"(?:^|[|·])[ \t>*_#=:+\d.-]{0,10}+(?:status|state|estado(?: atual)?|situa[cç][aã]o)[*_ ]{0,20}+[:|\n]"
+    r"[^\w#<|]{0,200}+_{0,2}+((?:(?:in|under|em|not|yet|n[aã]o|awaiting|aguardando) ){0,2}[^\W\d_]++)",
     re.I | re.M,
 )
 
@@ -69,7 +70,7 @@ def propose_acceptance(index: Index, typed: str) -> Proposal | None:
         raise SddError("adr_retired", f"{adr.path} is {adr.state}", hint)
     for finding in unmerged(index, [adr]):
         raise SddError("adr_unmerged", f"{adr.path}:{finding.line}: {finding.message}", finding.fix, FAILED)
-    if empty := unfilled(project.read(adr.path)):
+    if empty := unfilled(project.read(adr.path), adr.path):
         names = ", ".join(f'"{heading.text}"' for heading in empty)
         message = f"{adr.path} has nothing under {names}"
         raise SddError("adr_unfilled", message, "Fill it in, then ask again.", FAILED)
@@ -82,22 +83,29 @@ def propose_acceptance(index: Index, typed: str) -> Proposal | None:
 
 def _with_status(path: str, text: str, word: str) -> str:
     """Only the status word changes, so a note beside it, such as what the ADR supersedes, stays."""
-    document, lines = parse(text), text.split("\n")
-    if "status" not in declared(document):
+    document, lines = parse(text, path=path), text.split("\n")
+    has_status = declared(document).state is not None
+    if not has_status and not is_markdown(path):
+        hint = "Give it a Status section that says Proposed, and ask again."
+        raise SddError("adr_status", f"{path} has no status, and sdd adds one only to Markdown", hint)
+    if not has_status:
         titles = (block.end for block in document.blocks if block.kind == "heading" and block.level == 1)
         at = next(titles, document.body_line - 1)
         text = "\n".join([*lines[:at], f"\nStatus: {word}" + "\n" * any(lines[at : at + 1]), *lines[at:]])
     else:
         prose = {n for b in document.blocks if b.kind != "code" for n in range(b.line, b.end + 1)}
         found = [(text.count("\n", 0, m.end()) + 1, m) for m in islice(_STATUS.finditer(text), 50)]
-        front = [match for line, match in found if line < document.body_line][:1]
+        header_end = document.body_line
+        if not is_markdown(path):  # its header is the fields around its title
+            header_end = next((b.line for b in document.blocks if b.scope), len(lines) + 1)
+        front = [match for line, match in found if line < header_end][:1]
         body = [match for line, match in found if line in prose][:1]
         # The frontmatter decides; a body that repeats it is kept in step.
         for match in [m for m in body if not front or state_of(m[1]) == "draft"] + front:
             text = (
                 text[: match.start(1)] + (word.lower() if match[1].islower() else word) + text[match.end(1) :]
             )
-    if declared(parse(text)).state != "approved":
+    if declared(parse(text, path=path)).state != "approved":
         hint = f"Write it as a line `Status: Proposed` and ask again, or have a human set it to {word}."
         raise SddError("adr_status", f"{path} gives its status in a form that sdd cannot change", hint)
     return text

@@ -1,6 +1,8 @@
 """The formats of documents: each is a row of `knowledge/formats.toml`, and a module here with its name."""
 
+import re
 from dataclasses import dataclass
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -15,14 +17,21 @@ if TYPE_CHECKING:
 class Format:
     name: str
     suffixes: tuple[str, ...]
+    links: tuple[re.Pattern[str], ...]  # these two are empty where the syntax is Markdown's
+    code_span: re.Pattern[str] | None
 
     def parse(self, lines: list[str], out: "Builder") -> None:
         """Tell `out` each block of `lines`. A format's parser is imported only when a file needs it."""
         import_module(f"{__name__}.{self.name}").parse(lines, out)
 
 
-FORMATS = {name: Format(name, tuple(row["suffixes"])) for name, row in table("formats").items()}
-
-
 def format_of(path: str) -> Format:
-    return FORMATS[format_name(path)]
+    return _named(format_name(path))
+
+
+@cache
+def _named(name: str) -> Format:
+    row = table("formats")[name]
+    links = tuple(re.compile(pattern, re.M) for pattern in row.get("links", ()))
+    code_span = re.compile(row["code_span"]) if "code_span" in row else None
+    return Format(name, tuple(row["suffixes"]), links, code_span)

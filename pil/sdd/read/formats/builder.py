@@ -34,6 +34,7 @@ class Builder:
         self.document = document
         self.first_line = document.body_line
         self.quotes = 0  # how many quotations are open
+        self.has_sections = False  # whether there was a heading below the title
         self._sections: list[_Section] = []
         self._scope: tuple[str, ...] = ()
         self._items: list[int] = []  # the positions of the open list items
@@ -42,6 +43,7 @@ class Builder:
         if self.quotes or self._items:
             self.label(text, line, end)
             return
+        self.has_sections |= level > 1
         keep = len(self._sections)
         while keep and self._sections[keep - 1].level >= level:
             keep -= 1
@@ -79,7 +81,7 @@ class Builder:
 
     def row(self, cells: Sequence[str], header: tuple[str, ...], line: int, end: int) -> None:
         block = self._add("row", " | ".join(cells), line, end)
-        block.cells, block.header = tuple(cells), tuple(name[:MAX_NAME] for name in header)
+        block.cells, block.header = tuple(cells), tuple(name[:MAX_NAME] for name in header[: len(cells)])
 
     def open_tag(self, tag: Tag) -> None:
         self.document.tags.append(tag)
@@ -94,6 +96,16 @@ class Builder:
                 tag.closed = True
                 self._leave(keep)
                 return
+
+    def field(self, name: str, value: str) -> None:
+        """What the document says of itself in its header, as frontmatter would."""
+        self.document.front.setdefault(name.lower(), value)
+
+    def include(self, line: int) -> None:
+        """Another file is never read. That is worth saying where it opens a section."""
+        last = self.document.blocks[-1] if self.document.blocks else None
+        if last and last.kind == "heading" and last.level > 1:
+            self.problem(line, "the text that this section includes from another file is not read")
 
     def problem(self, line: int, message: str) -> None:
         self.document.problems.append((line, message))
