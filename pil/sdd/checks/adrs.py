@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterator
 
 from sdd.checks.outline import locate, outline
+from sdd.core.text import fold
 from sdd.index.index import Index
+from sdd.knowledge.words import Words
 from sdd.model.feature import Feature
 from sdd.model.finding import Finding, Term, Value, report
 from sdd.model.formats import SUFFIX_PATTERN, is_markdown
@@ -15,8 +17,9 @@ from sdd.read.document import Block, parse
 
 _LANGUAGE_TAG = re.compile(rf"([-_.])([a-z]{{2}}(?:[-_](?:[A-Za-z]{{2}}|Han[st]))?)({SUFFIX_PATTERN})$")
 _ENDS_OF_NAMES = ("js", "ts", "py", "rs", "io", "ai", "sh")  # as in Node.js
-_DECISION = ("decision", "decisão")
-_MAY_BE_UNFILLED = re.compile(rf"<!--|# (?:{'|'.join(_DECISION)})\s*+(?:#|\Z)", re.I)  # spares most a parse
+_DECISION = Words("artifacts.decision")
+# Spares most records a parse.
+_MAY_BE_UNFILLED = re.compile(rf"<!--|# {_DECISION.as_written}\s*+(?:#|\Z)", re.I)
 
 
 def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
@@ -49,11 +52,11 @@ def unfilled(text: str, path: str) -> list[Block]:
         document = parse(text, path=path)
         used = {name for block in document.blocks for name in block.scope}
         headings = (block for block in document.blocks if block.kind == "heading")
-        return [block for block in headings if block.text.lower() in _DECISION and block.text not in used]
+        return [block for block in headings if fold(block.text) in _DECISION and block.text not in used]
     if not _MAY_BE_UNFILLED.search(text):
         return []
     needed = [
-        section for section in outline(text) if section.required or section.heading.lower() in _DECISION
+        section for section in outline(text) if section.required or fold(section.heading) in _DECISION
     ]
     return [
         filled.heading

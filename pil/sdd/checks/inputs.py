@@ -8,8 +8,6 @@ from sdd.model.feature import MAP_FILE, Feature
 from sdd.model.finding import Finding, report
 from sdd.model.source import Source
 
-_NOT_DOCUMENTS = ("manifest", "events", "archived")  # other tools' files, and originals that are never edited
-
 
 def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
     chosen = {"", *(feature.path for feature in features)}
@@ -19,7 +17,7 @@ def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
 
 def unmerged(index: Index, sources: Iterable[Source]) -> Iterator[Finding]:
     for source in sources:
-        if source.kind not in _NOT_DOCUMENTS and (line := merge_marker_line(index.project.read(source.path))):
+        if not source.traits.left_as_is and (line := merge_marker_line(index.project.read(source.path))):
             yield report("merge-unresolved", source.path, line)
 
 

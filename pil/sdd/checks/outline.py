@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from sdd.core.project import Project
+from sdd.core.schemas import schema
 from sdd.core.templates import render, words_of
 from sdd.core.text import one_line, words
 from sdd.model.feature import Feature
@@ -13,7 +14,6 @@ from sdd.model.ids import leading_id
 from sdd.read.document import Block, Document, parse
 from sdd.read.headings import meaning_of
 
-LANGUAGES = ("en", "pt-BR")
 _FILL = re.compile(r"<!--\s*+fill\b", re.I)
 _EXAMPLE = re.compile(r"^(?:- (?:\[ \] )?|#++ )(.+)", re.M)
 
@@ -76,15 +76,20 @@ def locate(document: Document, sections: list[Section]) -> list[Filled]:
     known = {_name(section.heading) for section in sections}
     located = []
     for section in sections:
-        found = [block for block in headings if _name(block.text) == _name(section.heading)]
-        if not found and (meaning := meaning_of(section.heading)):
-            found = [b for b in headings if _name(b.text) not in known and meaning_of(b.text) == meaning]
-        top = min((block.level for block in found), default=0)
-        found = [block for block in found if block.level == top]
+        found = _headings_of(section, headings, known)
         names = {block.text for block in found}
         blocks = [block for block in document.blocks if not names.isdisjoint(block.scope)]
         located.append(Filled(section, found[0] if found else None, blocks))
     return located
+
+
+def _headings_of(section: Section, headings: list[Block], known: set[str]) -> list[Block]:
+    """The outermost headings that name the section. One that names another section does not stand in."""
+    found = [block for block in headings if _name(block.text) == _name(section.heading)]
+    if not found and (meaning := meaning_of(section.heading)):
+        found = [b for b in headings if _name(b.text) not in known and meaning_of(b.text) == meaning]
+    top = min((block.level for block in found), default=0)
+    return [block for block in found if block.level == top]
 
 
 def _name(heading: str) -> str:
@@ -98,7 +103,9 @@ def _key(heading: str) -> str:
 
 @cache
 def _translations() -> dict[str, str]:
-    tables = [words_of("artifacts", language) for language in LANGUAGES]
+    tables = [
+        words_of("artifacts", language) for language in schema("config")["properties"]["language"]["enum"]
+    ]
     return {
         _key(text): _key(tables[0]["headings"][name])
         for table in tables

@@ -14,10 +14,8 @@ from sdd.index.index import Index
 from sdd.learnings.answers import reasons
 from sdd.model.feature import Feature
 from sdd.model.finding import Finding
-from sdd.model.stages import CHECKPOINTS
 
 LIMIT = 10  # rows in a section
-_APPROVED_KINDS = ("adr", *CHECKPOINTS)
 _MARKUP = re.compile(r"(?<!`)`[^`]++`(?!`)|([\\`*_\[\]<>&~@$]|#(?=\d))")
 
 
@@ -35,7 +33,9 @@ def summary(
     scope = {s.path for s in index.sources.values() if whole or s.path in paths or s.feature in features}
     governing, more = reasons(index, sorted(paths - index.sources.keys()), LIMIT)
     sources = (index.sources[path] for path in sorted(scope))
-    approvals = [source for source in sources if source.kind in _APPROVED_KINDS]
+    approvals = [
+        source for source in sources if source.traits.needs_approval and not source.traits.memory_layer
+    ]
     approvals.sort(key=lambda source: source.state == "approved")
     folder = ledger.folder(index.project)
     return render(

@@ -1,5 +1,6 @@
 """How far each stage of a feature has come. `check`, `save`, `approve` and `next` all judge by this."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -16,16 +17,8 @@ SHORT_HASH = 12  # a map names a pack, and the artifacts that a later one stands
 # edited: changed since its approval, and not saved since.
 Status = Literal["missing", "draft", "waiting", "edited", "rejected", "done"]
 
-# The stages that each track, or each other kit, cannot do without.
-REQUIRED = {
-    "full": tuple(stage for stage in STAGES if stage != "discuss"),
-    "quick": ("tasks",),
-    "gsd": ("tasks",),
-    "speckit": ("prd", "techspec", "tasks"),
-    "kiro": ("prd", "techspec", "tasks"),
-    "openspec": ("prd", "tasks"),
-    "tasks": ("prd", "techspec", "tasks"),
-}
+# The stages that each of sdd's own tracks cannot do without.
+TRACKS = {"full": tuple(stage for stage in STAGES if stage != "discuss"), "quick": ("tasks",)}
 
 
 @dataclass(slots=True)
@@ -70,8 +63,13 @@ class Step:
 
 
 def track_or_kit(feature: Feature) -> str:
-    """The feature's key in REQUIRED."""
-    return ("quick" if feature.is_quick else "full") if feature.is_own else feature.kit.name
+    if not feature.is_own:
+        return feature.kit.name
+    return "quick" if feature.is_quick else "full"
+
+
+def required_stages(feature: Feature) -> Collection[str]:
+    return TRACKS[track_or_kit(feature)] if feature.is_own else feature.kit.required
 
 
 def command_for(index: Index, feature: Feature, verb: str, stage: str) -> str:
@@ -80,7 +78,7 @@ def command_for(index: Index, feature: Feature, verb: str, stage: str) -> str:
 
 def steps(index: Index, feature: Feature) -> dict[str, Step]:
     """Every stage, in order."""
-    required = REQUIRED.get(track_or_kit(feature), ("tasks",))
+    required = required_stages(feature)
     found = {stage: _step(feature, stage, stage in required) for stage in STAGES}
     reached = max((ORDER[step.stage] for step in found.values() if step.source), default=0)
     for step in found.values():

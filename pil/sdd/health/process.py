@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from sdd.graph.steps import REQUIRED, Step, steps, track_or_kit
+from sdd.graph.steps import Step, required_stages, steps, track_or_kit
 from sdd.health.problem import Problem
 from sdd.index.index import Index
 from sdd.index.lookup import name_argument
+from sdd.kits import CUSTOM
 from sdd.model.feature import MAP_FILE, Feature
 from sdd.model.stages import ORDER
 
@@ -54,7 +55,11 @@ def _missing(index: Index, feature: Feature, found: dict[str, Step]) -> Iterator
     track = track_or_kit(feature)
     reached = ORDER["memory"] if _declared_finished(feature) else ORDER[last.stage]
     for step in found.values():
-        passed = step.stage in REQUIRED.get(track, ()) and ORDER[step.stage] < reached
+        passed = (
+            step.stage in required_stages(feature)
+            and feature.kit is not CUSTOM
+            and ORDER[step.stage] < reached
+        )
         if step.source or step.path in index.skipped or not (passed or step.entry.get("sha256")):
             continue
         # A GSD phase may be summarised or verified with no plan; a memory has a signal of its own.

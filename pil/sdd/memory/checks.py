@@ -9,14 +9,16 @@ from sdd.core.config import CONFIG_FILE, Config
 from sdd.core.text import natural_key, words
 from sdd.graph.outdated import outdated
 from sdd.index.index import Index
+from sdd.knowledge.words import Words
 from sdd.model.feature import Feature
 from sdd.model.finding import Finding, Value, report
+from sdd.model.kinds import KINDS
 from sdd.model.source import Source
 
-LAYERS = ("semantic", "episodic", "procedural", "raw")
+LAYERS = [kind.name for kind in KINDS.values() if kind.memory_layer]
 CEILING_KB = 50  # a config may lower it, and cannot lift it
 _FORWARDING_LINES = 9
-_STANDING = frozenset(("readme", "index", "current", "template", "log", "checklist"))  # a name's last word
+_STANDING = Words("memory.standing_file")
 
 
 class Limits(NamedTuple):
@@ -51,7 +53,7 @@ def root_of(index: Index, path: str) -> str | None:
 
 def active(index: Index) -> list[Source]:
     """The documents of the four layers that are not archived."""
-    layered = (source for source in index.sources.values() if source.kind in LAYERS)
+    layered = (source for source in index.sources.values() if source.traits.memory_layer)
     return [source for source in layered if _is_active(index, source)]
 
 
@@ -69,7 +71,7 @@ def forwards(text: str) -> bool:
 
 def is_execution(source: Source) -> bool:
     """Dated and working notes, among them a root document such as EXECUTION-MEMORY.md."""
-    return source.kind in ("episodic", "raw")
+    return source.traits.memory_layer and source.traits.history
 
 
 def folders(index: Index) -> list[Folder]:

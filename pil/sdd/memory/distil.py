@@ -4,9 +4,10 @@ import re
 from collections.abc import Collection, Iterable
 from itertools import groupby
 
-from sdd.memory.extract import Gap, Section, sections, with_context
+from sdd.memory.extract import Gap, gap
 from sdd.read.document import Block, Document
 from sdd.read.hyperlinks import is_definition
+from sdd.read.sections import Section, sections, with_context
 
 # How much of the room may be taken once the standing sections, and then the open items, are in.
 STANDING_SHARE, OPEN_SHARE = 0.4, 0.6
@@ -27,7 +28,7 @@ def distil(
     for section in parts:
         kept = [block.line in page.kept for block in section.blocks]
         if not all(kept):
-            gaps.append(section.gap(partly=any(kept)))
+            gaps.append(gap(section, partly=any(kept)))
     return page.text(page.kept), gaps
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sdd.core.text import words
 from sdd.memory.records import clean
 from sdd.read.document import Block, Document
+from sdd.read.sections import Section, leads_in, sections, with_context
 
 EXTRACT_BYTES = 3000
 STATEMENT_CHARS = 320
@@ -19,37 +20,9 @@ class Gap(NamedTuple):
     partly: bool
 
 
-class Section(NamedTuple):
-    headings: tuple[Block, ...]  # those above it, outermost first, and its own
-    blocks: list[Block]
-    first: int
-    last: int
-
-    def gap(self, partly: bool) -> Gap:
-        return Gap(clean(self.headings[-1].text, 100) if self.headings else "", self.first, self.last, partly)
-
-
-def sections(document: Document) -> list[Section]:
-    found = [Section((), [], document.body_line, 0)]
-    for block in document.blocks:
-        if block.kind == "heading":
-            above = (heading for heading in found[-1].headings if heading.level < block.level)
-            found.append(Section((*above, block), [], block.line, 0))
-        else:
-            found[-1].blocks.append(block)
-    ends = [section.first - 1 for section in found[1:]] + [document.text.rstrip("\n").count("\n") + 1]
-    return [section._replace(last=end) for section, end in zip(found, ends, strict=True) if section.blocks]
-
-
-def with_context(document: Document, section: Section, block: Block) -> list[Block]:
-    """A statement with what gives it its meaning: its parent items, its lead sentence and its headings."""
-    chain = [block]
-    while chain[-1].parent >= 0:
-        chain.append(document.blocks[chain[-1].parent])
-    if (top := chain[-1]).kind != "paragraph":
-        prose = [b for b in section.blocks if b.kind == "paragraph" and b.parent < 0 and b.line < top.line]
-        chain += [lead for lead in prose[-1:] if _leads(lead)]
-    return [*chain, *section.headings]
+def gap(section: Section, partly: bool) -> Gap:
+    heading = clean(section.headings[-1].text, 100) if section.headings else ""
+    return Gap(heading, section.first, section.last, partly)
 
 
 def extract(document: Document, binding: Collection[int]) -> tuple[str, list[Gap]]:
@@ -68,7 +41,7 @@ def extract(document: Document, binding: Collection[int]) -> tuple[str, list[Gap
     for section in parts:
         kept = [chosen[block.line] for block in section.blocks if block.line in chosen]
         if len(kept) < len(section.blocks) or any(text.endswith("…\n") for text in kept):
-            gaps.append(section.gap(bool(kept)))
+            gaps.append(gap(section, bool(kept)))
     return re.sub(r"\n{3,}", "\n\n", "".join(chosen[line] for line in sorted(chosen))).strip(), gaps
 
 
@@ -80,8 +53,8 @@ def _best_first(parts: list[Section], binding: Collection[int]) -> list[tuple[Se
         for place, block in enumerate(section.blocks):
             binds = block.line in binding or block.checkbox == " "
             if block.kind == "paragraph" and block.parent < 0:
-                lead_binds = binds and _leads(block)
-            if block.kind != "code" and block.text and not _leads(block):  # a lead comes with its items
+                lead_binds = binds and leads_in(block)
+            if block.kind != "code" and block.text and not leads_in(block):  # a lead comes with its items
                 rank = 0 if binds or lead_binds else 1
                 ranked[rank, place, block.line] = (section, block)
     return [ranked[key] for key in sorted(ranked)]
@@ -90,12 +63,8 @@ def _best_first(parts: list[Section], binding: Collection[int]) -> list[tuple[Se
 def uncovered(document: Document, summary: str) -> list[Gap]:
     """The sections whose heading a summary does not mention."""
     said = set(words(summary))
-    gaps = (section.gap(partly=False) for section in sections(document))
-    return [gap for gap in gaps if not said >= set(words(gap.section))]
-
-
-def _leads(block: Block) -> bool:
-    return block.text.rstrip("*_").endswith(":")
+    gaps = (gap(section, partly=False) for section in sections(document))
+    return [each for each in gaps if not said >= set(words(each.section))]
 
 
 def _statement(block: Block) -> str:

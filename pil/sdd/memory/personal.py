@@ -6,11 +6,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from sdd.core.redact import MARK, redact
+from sdd.knowledge.words import Words
 
 # Not part of a longer number or an ID.
 _START = r"(?<![\w+/-])(?<!\d[.,])"
 _END = r"(?![\w/]|[-.,]\d|-[a-f\d]{4})"
-_CALL = r"(?i:phone|tel|telefone|fone|cel|celular|cell|mobile|whatsapp|zap|fax|call|ligue|ligar)"
+_CALL = f"(?i:{Words('memory.phone').as_written})"
 
 
 def _is_cpf(digits: list[int]) -> bool:

@@ -1,7 +1,6 @@
 """Promoting a raw note to an episode, and a recurring approved rule to a skill or contract."""
 
 import posixpath
-import re
 from datetime import date
 from typing import Any
 
@@ -11,6 +10,7 @@ from sdd.core.errors import FAILED, SddError
 from sdd.core.text import fold, slugify
 from sdd.index.index import Index
 from sdd.install.rules import skill_folders
+from sdd.knowledge.words import Words
 from sdd.memory import indexes
 from sdd.memory.archive import conclude
 from sdd.memory.notes import folder_named
@@ -26,8 +26,7 @@ from sdd.read.memory_tree import FOLDERS
 
 RULE_TARGETS = ("skill", "contract")
 SAME_RULE = 0.6  # the share of two statements' stems that they must have in common
-_AGREED = re.compile(r"approved|accepted|confirmed|aprovad|aceit|confirmad")  # "done" is not agreement
-_NO_WITNESS = ("raw", "archived", "promoted")
+_AGREED = Words("memory.agreed")
 
 
 def promote_path(index: Index, path: str, to: str | None = None) -> Proposal | None:
@@ -66,7 +65,7 @@ def _to_rule(tree: Tree, source: Source, to: str) -> Proposal | None:
     path, entry = source.path, entry_for(tree, source.path)
     if to not in RULE_TARGETS:
         raise SddError("unknown_target", f"{path} cannot become {to!r}", "Give --to skill or --to contract.")
-    if source.state != "approved" and not _AGREED.match(fold(entry.status)):
+    if source.state != "approved" and not _AGREED.opens(fold(entry.status)):
         hint = "A human first sets `status: approved` in it."
         raise SddError("not_approved", f"{path} is not approved, so it cannot become a {to}", hint, FAILED)
     name = slugify(entry.title) or slugify(entry.id)
@@ -125,4 +124,9 @@ def _witnesses(tree: Tree, source: Source) -> list[str]:
         ):
             found.add(path)
     others = (index.sources[path] for path in sorted(found - {source.path}))
-    return [other.path for other in others if other.kind not in _NO_WITNESS and not is_index(other.path)]
+    return [other.path for other in others if _is_witness(other)]
+
+
+def _is_witness(source: Source) -> bool:
+    """What has no authority does not count, nor what sdd itself derived from the rule."""
+    return bool(source.traits.authority) and source.kind != "promoted" and not is_index(source.path)

@@ -6,12 +6,16 @@ from typing import NamedTuple
 
 from sdd.core.redact import redact
 from sdd.core.text import one_line
+from sdd.knowledge.words import Words
 from sdd.memory.personal import without_personal_data
-from sdd.memory.tree import COMPACTED, Tree, field, is_markdown, join, parent
+from sdd.memory.tree import COMPACTED, Tree, is_markdown, join, parent
 from sdd.read.document import Document
+from sdd.read.fields import field
 from sdd.read.hyperlinks import unlinked
+from sdd.read.prose import sentences
 from sdd.read.status import STATUS_NAMES
 
+_SUMMARY = Words("memory.summary")
 _NUMBERED = re.compile(r"[A-Za-z]{1,12}[-_]?\d{1,8}(?![\d-]*\d)(?=$|[-_ .])")
 _LABELLED = re.compile(r"[*_]{0,2}[^\W\d_][\w ]{0,25}[*_]{0,2}:")
 
@@ -43,8 +47,8 @@ def entry_for(tree: Tree, path: str) -> Entry:
         path,
         clean(id_of(path, document), 60),
         clean(document.title or posixpath.basename(path), 120),
-        clean(field(document, "summary", "resumo", "description") or _opening(document), 160),
-        clean(field(document, *STATUS_NAMES.phrases), 40).strip("`* "),
+        clean(field(document, _SUMMARY) or _opening(document), 160),
+        clean(field(document, STATUS_NAMES), 40).strip("`* "),
     )
 
 
@@ -76,8 +80,9 @@ def clean(text: str, limit: int) -> str:
     text = without_personal_data(redact(unlinked(one_line(text))))[0]
     if len(text) <= limit:
         return text
-    sentence = text.rfind(". ", limit // 2, limit)
-    cut = text[: sentence + 1] if sentence > 0 else text[:limit].rsplit(" ", 1)[0]
+    cut = " ".join(sentences(text[:limit])[:-1])
+    if len(cut) <= limit // 2:
+        cut = text[:limit].rsplit(" ", 1)[0]
     return cut + "".join(mark for mark in ("`", "**") if cut.count(mark) % 2) + " …"
 
 

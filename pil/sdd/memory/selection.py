@@ -3,21 +3,23 @@
 import os
 
 from sdd.core.errors import SddError
-from sdd.memory.checks import folders, forwards, is_standing
+from sdd.knowledge.words import Words
+from sdd.memory.checks import folders, forwards, is_execution, is_standing
 from sdd.memory.records import id_of
-from sdd.memory.tree import COMPACTED, ORIGINAL, Tree, field, is_index, is_markdown, join
+from sdd.memory.tree import COMPACTED, ORIGINAL, Tree, is_index, is_markdown, join
 from sdd.model.ids import id_key
 from sdd.read.document import Document
+from sdd.read.fields import fields
 from sdd.read.hyperlinks import unlinked
 from sdd.read.memory_tree import FOLDERS
 
-TIES = ("request", "batch", "intake", "requisição", "requisicao", "lote")
+_BELONGS_TO = Words("memory.belongs_to")
 
 
 def past_the_window(tree: Tree) -> list[str]:
     """Semantic memory and runbooks stay in force however old they are, so only a person picks those."""
     excess = (item for folder in folders(tree.index) if tree.parts(folder.path) for item in folder.excess)
-    return [item.path for item in excess if item.kind in ("episodic", "raw")]
+    return [item.path for item in excess if is_execution(item)]
 
 
 def files_named(tree: Tree, typed: str, migrate: bool) -> list[str]:
@@ -119,6 +121,7 @@ def _tied_to(tree: Tree, ids: set[str], layers: tuple[str, ...]) -> list[str]:
 
 def ties_of(tree: Tree, path: str, document: Document) -> set[str]:
     """The IDs of the requests and batches that a document names, and of the folders that it lies in."""
-    named = (unlinked(field(document, name)).strip("`* ").removesuffix(".md") for name in TIES)
+    values = fields(document, _BELONGS_TO).values()
+    named = (unlinked(value).strip("`* ").removesuffix(".md") for value in values)
     inner = (name for name in tree.parts(path)[1:-1] if name != "active")
     return set(map(id_key, (*named, *inner))) - {""}

@@ -3,7 +3,6 @@
 import json
 import os
 import posixpath
-import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
@@ -148,13 +147,3 @@ class Tree:
 def quoted(front: Mapping[str, object]) -> dict[str, str]:
     """Frontmatter values as JSON, which YAML reads back as the same text."""
     return {name: json.dumps(value, ensure_ascii=False) for name, value in front.items()}
-
-
-def field(document: Document, *names: str) -> str:
-    """A frontmatter value, else that of a `Name: value` line near the top."""
-    for name in names:
-        if isinstance(value := document.front.get(name), str) and value.strip():
-            return value.strip()
-    label = re.compile(rf"^[*_]{{0,2}}(?:{'|'.join(names)})[*_]{{0,2}}:[*_ ]{{0,4}}(.+)", re.I | re.M)
-    found = (label.search(block.text) for block in document.blocks[:12] if block.kind != "code")
-    return next((match[1].strip() for match in found if match), "")

@@ -19,6 +19,7 @@ class Kind(NamedTuple):
     history: bool = False  # a record of what happened
     memory_layer: bool = False  # one of the memory tree's four layers
     unedited: bool = False  # nobody goes back to correct it
+    left_as_is: bool = False  # another tool's file, or a preserved original: `check` asks for no edit in it
 
     # How it is read.
     quoted: bool = True  # otherwise it is only pointed to

@@ -18,18 +18,20 @@ from sdd.core.project import Project
 from sdd.core.templates import render, words_for
 from sdd.index.index import Index
 from sdd.index.lookup import find_adr
+from sdd.knowledge.words import Words
 from sdd.model.adrs import Adrs
 from sdd.model.feature import Feature
 from sdd.model.formats import is_markdown
-from sdd.read.document import parse
-from sdd.read.status import declared, state_of
+from sdd.read.document import Document, parse
+from sdd.read.status import STATUS_NAMES, declared, state_of
 from sdd.workflow.start import slug_of
 
 LEDGER_KIND = "accept"
 # The word after a status label, whether the label leads a line, fills a cell or is a heading.
 _STATUS = re.compile(
-    r"(?:^|[|·])[ \t>*_#=:+\d.-]{0,10}+(?:status|state|estado(?: atual)?|situa[cç][aã]o)[*_ ]{0,20}+[:|\n]"
-    r"[^\w#<|]{0,200}+_{0,2}+((?:(?:in|under|em|not|yet|n[aã]o|awaiting|aguardando) ){0,2}[^\W\d_]++)",
+    rf"(?:^|[|·])[ \t>*_#=:+\d.-]{{0,10}}+{STATUS_NAMES.as_written}[*_ ]{{0,20}}+[:|\n]"
+    r"[^\w#<|]{0,200}+_{0,2}+"
+    rf"((?:{Words('artifacts.status_lead').as_written} ){{0,2}}[^\W\d_]++)",
     re.I | re.M,
 )
 
@@ -83,29 +85,44 @@ def propose_acceptance(index: Index, typed: str) -> Proposal | None:
 
 def _with_status(path: str, text: str, word: str) -> str:
     """Only the status word changes, so a note beside it, such as what the ADR supersedes, stays."""
-    document, lines = parse(text, path=path), text.split("\n")
-    has_status = declared(document).state is not None
-    if not has_status and not is_markdown(path):
+    document = parse(text, path=path)
+    if declared(document).state:
+        text = _status_replaced(document, path, word)
+    elif is_markdown(path):
+        text = _status_added(document, word)
+    else:
         hint = "Give it a Status section that says Proposed, and ask again."
         raise SddError("adr_status", f"{path} has no status, and sdd adds one only to Markdown", hint)
-    if not has_status:
-        titles = (block.end for block in document.blocks if block.kind == "heading" and block.level == 1)
-        at = next(titles, document.body_line - 1)
-        text = "\n".join([*lines[:at], f"\nStatus: {word}" + "\n" * any(lines[at : at + 1]), *lines[at:]])
-    else:
-        prose = {n for b in document.blocks if b.kind != "code" for n in range(b.line, b.end + 1)}
-        found = [(text.count("\n", 0, m.end()) + 1, m) for m in islice(_STATUS.finditer(text), 50)]
-        header_end = document.body_line
-        if not is_markdown(path):  # its header is the fields around its title
-            header_end = next((b.line for b in document.blocks if b.scope), len(lines) + 1)
-        front = [match for line, match in found if line < header_end][:1]
-        body = [match for line, match in found if line in prose][:1]
-        # The frontmatter decides; a body that repeats it is kept in step.
-        for match in [m for m in body if not front or state_of(m[1]) == "draft"] + front:
-            text = (
-                text[: match.start(1)] + (word.lower() if match[1].islower() else word) + text[match.end(1) :]
-            )
     if declared(parse(text, path=path)).state != "approved":
         hint = f"Write it as a line `Status: Proposed` and ask again, or have a human set it to {word}."
         raise SddError("adr_status", f"{path} gives its status in a form that sdd cannot change", hint)
+    return text
+
+
+def _status_added(document: Document, word: str) -> str:
+    """Under the title."""
+    titles = (block.end for block in document.blocks if block.kind == "heading" and block.level == 1)
+    at = next(titles, document.body_line - 1)
+    lines = document.text.split("\n")
+    added = ["", f"Status: {word}"]
+    if any(lines[at : at + 1]):
+        added.append("")
+    return "\n".join([*lines[:at], *added, *lines[at:]])
+
+
+def _status_replaced(document: Document, path: str, word: str) -> str:
+    """The frontmatter decides; a body that repeats it is kept in step."""
+    text = document.text
+    prose = {n for b in document.blocks if b.kind != "code" for n in range(b.line, b.end + 1)}
+    found = [(text.count("\n", 0, m.end()) + 1, m) for m in islice(_STATUS.finditer(text), 50)]
+    header_end = document.body_line
+    if not is_markdown(path):  # its header is the fields around its title
+        header_end = next((block.line for block in document.blocks if block.scope), text.count("\n") + 2)
+    front = [match for line, match in found if line < header_end][:1]
+    body = [match for line, match in found if line in prose][:1]
+    if front and body and state_of(body[0][1]) != "draft":
+        body = []
+    for match in body + front:  # the later first, so that the earlier keeps its place
+        spelled = word.lower() if match[1].islower() else word
+        text = text[: match.start(1)] + spelled + text[match.end(1) :]
     return text

@@ -14,7 +14,7 @@ from sdd.core.events import now
 from sdd.core.project import Project
 from sdd.core.templates import render
 from sdd.core.text import one_line, slugify, words
-from sdd.graph.steps import REQUIRED
+from sdd.graph.steps import TRACKS
 from sdd.index.index import Index
 from sdd.model.feature import MAP_FILE, Feature
 from sdd.model.stages import STAGES
@@ -51,7 +51,7 @@ def new_feature(project: Project, name: str, *, quick: bool = False) -> tuple[In
             data["orchestration"] = {"name": name, "slug": slug, "created_at": now()}
             data["orchestration"] |= {"state": "active", "track": track}
             # With every entry there from the start, work on two stages never touches neighbouring lines.
-            stages = REQUIRED[track] if quick else STAGES
+            stages = TRACKS[track] if quick else STAGES
             data["artifacts"] = {stage: {"file": STAGES[stage].file, "state": "draft"} for stage in stages}
 
         commit(project, [edit_map(project, path, lay_out)])
