@@ -55,9 +55,7 @@ def unfilled(text: str, path: str) -> list[Block]:
         return [block for block in headings if fold(block.text) in _DECISION and block.text not in used]
     if not _MAY_BE_UNFILLED.search(text):
         return []
-    needed = [
-        section for section in outline(text) if section.required or fold(section.heading) in _DECISION
-    ]
+    needed = [section for section in outline(text) if section.required or fold(section.heading) in _DECISION]
     return [
         filled.heading
         for filled in locate(parse(text, path=path), needed)

@@ -1,14 +1,14 @@
 """The Markdown summary for a pull request."""
 
-import re
+from functools import partial
 from typing import Any
 
 from sdd.checks.changed import touched_features
 from sdd.code.checks import Waived
 from sdd.conflicts import all_conflicts
 from sdd.core import ledger
+from sdd.core.escaping import markdown_code, markdown_text
 from sdd.core.templates import render
-from sdd.core.text import one_line
 from sdd.graph.labels import label_of
 from sdd.index.index import Index
 from sdd.learnings.answers import reasons
@@ -16,7 +16,6 @@ from sdd.model.feature import Feature
 from sdd.model.finding import Finding
 
 LIMIT = 10  # rows in a section
-_MARKUP = re.compile(r"(?<!`)`[^`]++`(?!`)|([\\`*_\[\]<>&~@$]|#(?=\d))")
 
 
 def summary(
@@ -54,26 +53,11 @@ def summary(
             if f"{folder}/{entry['id']}.json" in paths
         ],
         limit=LIMIT,
-        plain=_plain,
-        code=_code,
+        plain=partial(markdown_text, mentions=False),
+        code=markdown_code,
         **counts,
     )
 
 
 def _subject(entry: dict[str, Any]) -> str:
     return str(entry["data"].get("path") or entry.get("summary") or entry["kind"])
-
-
-def _plain(text: str) -> str:
-    """Text that a code host shows as it is: no tag, link, image or mention. Code spans stay."""
-
-    def escape(match: re.Match[str]) -> str:
-        if match[1] in ("@", "#"):
-            return match[1] + "\u200b"  # a backslash does not stop a mention
-        return "\\" + match[1] if match[1] else match[0]
-
-    return _MARKUP.sub(escape, one_line(text))
-
-
-def _code(text: str) -> str:
-    return "`" + one_line(text).replace("`", "'") + "`"

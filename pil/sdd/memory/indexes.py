@@ -1,9 +1,11 @@
 """An `index.md` for each folder. Its table is a managed block, and people's text around it stays."""
 
 import posixpath
+import re
 from collections.abc import Iterable
 
 from sdd.changes.blocks import block_of, with_block, without_block
+from sdd.core.escaping import markdown_cell
 from sdd.core.text import natural_key
 from sdd.memory.records import Entry, entry_for, record
 from sdd.memory.tree import ARCHIVE, COMPACTED, INDEX, ORIGINAL, Tree, is_index, join, parent
@@ -112,6 +114,5 @@ def _row(entry: Entry, path: str) -> dict[str, str]:
 
 
 def _cell(text: str) -> str:
-    """Text that can neither end its cell nor open a tag or a link."""
-    text = " ".join(text.split()).replace("\\|", "|").replace("|", "\\|")
-    return text.replace("<", "&lt;").replace("[", "\\[").replace("]", "\\]")
+    """Names stand inside a link's brackets, so they may hold none of their own."""
+    return re.sub(r"(?<!\\)[\[\]]", r"\\\g<0>", markdown_cell(text))
