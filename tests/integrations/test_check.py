@@ -134,7 +134,7 @@ def test_the_summary_keeps_documents_text_as_text(old):
     adr(old, "0002-money", "Ask @team about a<b & #12 before `List<int>` in `src/pay.py` changes.")
     old.write("src/pay.py", "x = 2\n")
     text = old.run("check", "--base", "main", "--format", "markdown").out
-    assert "@\u200bteam about a\\<b \\& #\u200b12 before `List<int>`" in text
+    assert "@\u200bteam about a&lt;b & #\u200b12 before `List<int>`" in text
 
 
 def test_the_hook_runs_under_pre_commit(old, tmp_path):

@@ -146,7 +146,7 @@ def test_an_edit_voids_the_approval_and_names_what_needs_a_look(project):
     diff = flow.on("approve", "prd", code=3)["waiting"][0]["diff"]
     assert "-- **RF-02:** The system lists" in diff and "+- **RF-02:** The system exports" in diff
     assert flow.on("approve", "prd", "--yes")["next"]["action"] == "look"
-    assert flow.on("artifact save", "techspec")["next"]["stage"] == "tasks"  # its own approval still stands
+    assert flow.on("approve", "techspec", "--yes")["next"]["stage"] == "tasks"
     assert check(project)["findings"] == []
 
 

@@ -84,14 +84,16 @@ def _approval(index: Index, feature: Feature, step: Step) -> Iterator[Finding]:
 
 
 def _order(index: Index, feature: Feature, found: dict[str, Step], step: Step) -> Iterator[Finding]:
+    save = command_for(index, feature, "artifact save", step.stage)
+    if step.behind:
+        yield report("artifact-outdated", step.path, 1, "behind", ids=tuple(step.behind), command=save)
     if step.stage == "discuss":  # `decisions capture` writes it, and its own rules check it
         return
-    save = command_for(index, feature, "artifact save", step.stage)
     if step.unpacked:
         yield no_pack(index, feature, step)
     elif step.status == "draft":
         yield report("artifact-unsaved", step.path, 1, "command", command=save)
-    if step.outdated_by:
+    if step.outdated_by and not step.behind:
         changed = tuple(found[stage].path for stage in step.outdated_by)
         yield report("artifact-outdated", step.path, 1, "command", changed=changed, command=save)
     if step.entry.get("sha256"):

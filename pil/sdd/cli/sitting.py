@@ -13,6 +13,7 @@ from sdd.cli.workflow import next_step
 from sdd.core.errors import NEEDS_HUMAN
 from sdd.core.templates import words_for
 from sdd.core.text import fold
+from sdd.graph.revisions import requirements_of
 from sdd.learnings.learn import learn
 from sdd.workflow import approvals
 from sdd.workflow.approvals import Checkpoint
@@ -40,7 +41,7 @@ class Sitting:
                 item = approvals.checkpoint_of(
                     run.open_index(), run.feature(item.feature.path), item.step.stage
                 )
-            if item.step.status == "done":
+            if item.is_approved:
                 self.tell(self.words["already"].format(what=item.step.path) + "\n")
                 return
             if (verdict := judge(run.index, item.feature, item.step.stage)).exit_code:
@@ -76,8 +77,12 @@ class Sitting:
             "diff": approvals.since_approval(project, step) if step.void else "",
             "question": self.words["question"].format(path=step.path),
         }
+        revisions = requirements_of(self.run.index, item.feature).revisions()
+        changed = [each.as_json() for each in revisions if each.id in step.behind]
         lines = step.source.lines if step.source else 0
-        return shown, screen(self.run, "workflow/checkpoint.md.j2", **shown, again=step.void, lines=lines)
+        return shown, screen(
+            self.run, "workflow/checkpoint.md.j2", **shown, again=step.void, lines=lines, changed=changed
+        )
 
     def hold(self, item: Item, message: str, exit_code: int, findings: list[Any]) -> None:
         self.data["held"].append(

@@ -5,6 +5,7 @@ from sdd.conflicts.raised import Ruling
 from sdd.core.templates import words_for
 from sdd.graph.labels import label_of
 from sdd.graph.precedence import is_draft, standing
+from sdd.graph.revisions import predates
 from sdd.graph.scope import Scopes
 from sdd.index.index import Index
 from sdd.model.kinds import KINDS
@@ -39,7 +40,9 @@ def settle(index: Index, clash: Clash, ruling: Ruling | None) -> Conflict:
         why=" ".join(why).format_map(facts) + note,
         blocking=sure and winner is None,
         kind=verdict.kind,
-        settled_by={"tie": "", "precedence": "precedence", "ruling": "ruling"}.get(reason, "declaration"),
+        settled_by={"tie": "", "precedence": "precedence", "changed": "precedence", "ruling": "ruling"}.get(
+            reason, "declaration"
+        ),
         losers=(other, *copies[other.id]) if loses else (),
         copies=clash.one_copies + clash.other_copies,
     )
@@ -54,6 +57,9 @@ def _winner(index: Index, clash: Clash, ruling: Ruling | None) -> tuple[Statemen
         return other, "declaration"
     if kind == "declared" and _may_deviate(new):
         return other, "deviation"
+    for changed, later in ((one, new), (other, old)):
+        if predates(index, later, changed):
+            return changed, "changed"
     if old.kind == new.kind == "rules":
         scopes = Scopes(index)
         for inner, outer in ((one, other), (other, one)):

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from sdd.graph.revisions import PRD, requirements_of
 from sdd.index.index import Index
 from sdd.index.lookup import name_argument
 from sdd.model.artifacts import artifact_path
@@ -31,6 +32,7 @@ class Step:
     in_ledger: str = ""  # the hash that the ledger last approved
     status: Status = "missing"
     outdated_by: list[str] = field(default_factory=list)  # earlier stages that changed since it was saved
+    behind: list[str] = field(default_factory=list)  # changed requirements that it has not taken up
 
     @property
     def digest(self) -> str:
@@ -88,10 +90,16 @@ def steps(index: Index, feature: Feature) -> dict[str, Step]:
             step.in_ledger = index.approvals.last_digest(feature, step.stage)
         if step.source:
             step.status = _status(feature, step, step.source) if feature.is_own else "done"
-        if isinstance(then := step.entry.get("based_on"), dict) and step.source:
-            now = basis(found, step.stage)
-            step.outdated_by = [stage for stage in now if now[stage] != then.get(stage)]
+            step.behind = requirements_of(index, feature).behind(step.stage)
+            step.outdated_by = _outdated_by(found, step)
     return found
+
+
+def _outdated_by(found: dict[str, Step], step: Step) -> list[str]:
+    now, then = basis(found, step.stage), step.entry.get("based_on")
+    if not isinstance(then, dict):
+        then = now
+    return [stage for stage in now if now[stage] != then.get(stage) or (stage == PRD and step.behind)]
 
 
 def before(found: dict[str, Step], stage: str) -> list[Step]:

@@ -17,7 +17,7 @@ from sdd.index.index import Index
 from sdd.model.feature import Feature
 from sdd.model.stages import CHECKPOINTS
 from sdd.workflow.record import record, require_map
-from sdd.workflow.saving import judge, require_artifact, saved_fields
+from sdd.workflow.saving import judge, require_artifact, requirement_notes, saved_fields
 
 MAX_COMMITS = 200  # how far back to look for the approved text
 
@@ -30,6 +30,11 @@ class Checkpoint(NamedTuple):
     def id(self) -> str:
         """Changes with the text, so that a yes given in a chat cannot land on a later edit."""
         return f"{self.step.stage}-{digest(self.feature.path + self.step.digest)[:8]}"
+
+    @property
+    def is_approved(self) -> bool:
+        """As it is, and against the requirements as they are."""
+        return self.step.status == "done" and not self.step.behind
 
     @property
     def files(self) -> list[str]:
@@ -85,11 +90,15 @@ def decide(project: Project, shown: Checkpoint, outcome: str, decision: Decision
             hint = "Nothing was recorded. Run `sdd approve` to see it as it is now."
             raise SddError("changed", f"{shown.step.path} changed while it waited for the decision", hint)
         feature, step = current
-        if step.status == {"approved": "done", "rejected": "rejected"}[outcome]:
+        decided = current.is_approved if outcome == "approved" else step.status == "rejected"
+        if decided:
             return  # another process was first
         fields: dict[str, object] = {"state": outcome, "sha256": step.digest}
+        notes = {}
         if outcome == "approved":
-            fields = saved_fields(judge(index, feature, step.stage)) | fields
+            verdict = judge(index, feature, step.stage)
+            notes = requirement_notes(index, verdict, approved=True)
+            fields = saved_fields(verdict) | fields
             fields |= {"approved_at": now(), "approved_by": decision.by, "approved_sha256": step.digest}
         elif step.approved_digest == step.digest:  # an approval is withdrawn
             fields |= dict.fromkeys(("approved_at", "approved_by", "approved_sha256"))
@@ -97,4 +106,4 @@ def decide(project: Project, shown: Checkpoint, outcome: str, decision: Decision
         entry = entry_edit(
             project, LEDGER_KIND, outcome, decision, data | ({"reason": reason} if reason else {})
         )
-        commit(project, [record(project, feature, step, fields), entry])
+        commit(project, [record(project, feature, step, fields, notes), entry])

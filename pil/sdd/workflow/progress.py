@@ -9,12 +9,13 @@ from sdd.checks.stages import map_problem
 from sdd.conflicts import Conflict, all_conflicts
 from sdd.conflicts.raised import RULING
 from sdd.core import ledger
+from sdd.graph.revisions import Revision, requirements_of
 from sdd.graph.steps import Step, command_for, steps, track_or_kit
 from sdd.graph.tasks import next_ready, summary_of, tasks_of
 from sdd.index.index import Index
 from sdd.index.lookup import name_argument
 from sdd.model.feature import Feature
-from sdd.model.stages import ORDER
+from sdd.model.stages import ORDER, STAGES
 from sdd.model.task import Task
 
 if TYPE_CHECKING:
@@ -44,6 +45,8 @@ class Progress:
     optional: str = ""  # a command that may come first
     overruled: list[dict[str, str]] = field(default_factory=list)  # the stage's statements that lost a ruling
     unproven: list[str] = field(default_factory=list)  # criteria that lack evidence (quick) or are not met
+    changed: list[Revision] = field(default_factory=list)  # requirements that a later artifact is behind on
+    behind: list[str] = field(default_factory=list)  # those of them that the next step is to take up
 
     def _shown_stage(self) -> str:
         """The quick track works, and records its work, in its task list."""
@@ -76,6 +79,8 @@ class Progress:
             ],
             "overruled": self.overruled,
             "unproven": self.unproven,
+            "changed": [revision.as_json() for revision in self.changed],
+            "behind": self.behind,
             "needs_look": [
                 {"stage": step.stage, "path": step.path, "changed": step.outdated_by}
                 for step in self.steps.values()
@@ -89,6 +94,7 @@ def progress(index: Index, feature: Feature) -> Progress:
     if map_problem(feature) or any(step.path in index.unreadable for step in result.steps.values()):
         _ask_for_check(index, result, "repair")
     elif not feature.archived:
+        result.changed = requirements_of(index, feature).revisions()
         _advance(index, result)
         if feature.is_quick and not result.stage:
             _ask_for_evidence(index, result)
@@ -109,18 +115,24 @@ def _advance(index: Index, result: Progress) -> None:
             _work_on_task(index, result)
             return
         if step.outdated_by or (step.status != "done" and (step.required or step.source)):
-            result.stage = step.stage
-            result.action, verb = _ACTIONS[_state(feature, step)]
-            if not feature.is_own:
-                result.action, verb = "kit", "context build"
-            result.command = command_for(index, feature, verb, step.stage)
-            planning = feature.kit.designs_in
-            may_discuss = feature.kit.discusses
-            if may_discuss and step.stage == planning and not step.source and not found["discuss"].source:
-                result.optional = command_for(index, feature, "context build", "discuss")
+            _stop_at(index, result, step)
             if step.stage == "execution" and working:
                 result.task = next_ready(result.tasks)
             return
+
+
+def _stop_at(index: Index, result: Progress, step: Step) -> None:
+    feature = result.feature
+    result.stage = step.stage
+    result.action, verb = _ACTIONS[_state(feature, step)] if feature.is_own else ("kit", "context build")
+    result.command = command_for(index, feature, verb, step.stage)
+    may_discuss = feature.kit.discusses and not result.steps["discuss"].source
+    if may_discuss and step.stage == feature.kit.designs_in and not step.source:
+        result.optional = command_for(index, feature, "context build", "discuss")
+    if result.action == "look" and step.behind:
+        result.behind = step.behind
+        if STAGES[step.stage].needs_approval:
+            result.optional = command_for(index, feature, "approve", step.stage)
 
 
 def _state(feature: Feature, step: Step) -> str:
@@ -192,4 +204,5 @@ def _ruled(index: Index) -> list[Conflict]:
 
 def _send_back(index: Index, result: Progress, stage: str, action: str) -> None:
     result.stage, result.action, result.task, result.optional = stage, action, None, ""
+    result.behind = []
     result.command = command_for(index, result.feature, "artifact save", stage)

@@ -19,8 +19,14 @@ def require_map(feature: Feature) -> None:
         raise SddError("bad_map", place + problem.message, problem.fix)
 
 
-def record(project: Project, feature: Feature, step: Step, fields: Mapping[str, object]) -> Write:
-    """Set fields of a stage's entry; None removes one."""
+def record(
+    project: Project,
+    feature: Feature,
+    step: Step,
+    fields: Mapping[str, object],
+    notes: Mapping[str, str] | None = None,
+) -> Write:
+    """Set fields of a stage's entry; None removes one. `notes` gives stages their `rests_on`."""
 
     def change(data: dict[str, Any]) -> None:
         if not data:
@@ -36,6 +42,11 @@ def record(project: Project, feature: Feature, step: Step, fields: Mapping[str, 
                 entry[key].update(value)
             elif entry.get(key) != value:
                 entry[key] = value
+        for stage, note in (notes or {}).items():
+            if note:
+                _child(data["artifacts"], stage)["rests_on"] = note
+            elif data["artifacts"].get(stage):
+                data["artifacts"][stage].pop("rests_on", None)
         if step.stage == "memory" and fields.get("state") == "saved" and feature.track:
             data["orchestration"]["state"] = "done"
 

@@ -12,6 +12,7 @@ from sdd.checks.stages import gaps, no_pack, open_tasks
 from sdd.conflicts import checks as conflicts
 from sdd.core.errors import FAILED, NEEDS_HUMAN, SddError
 from sdd.core.events import now
+from sdd.graph.revisions import LATER, requirements_of
 from sdd.graph.steps import Step, basis, command_for, steps, unapproved_before
 from sdd.index.index import Index
 from sdd.model.feature import Feature
@@ -85,8 +86,9 @@ def save(index: Index, verdict: Verdict) -> None:
     fields = saved_fields(verdict) if not verdict.exit_code else {}
     if verdict.errors:
         fields = {"validation_status": "failed", **(pack_fields(step, verdict.pack) if verdict.pack else {})}
+    notes = {} if verdict.exit_code else requirement_notes(index, verdict)
     if fields:
-        commit(index.project, [record(index.project, verdict.feature, step, fields)])
+        commit(index.project, [record(index.project, verdict.feature, step, fields, notes)])
 
 
 def saved_fields(verdict: Verdict) -> dict[str, object]:
@@ -100,6 +102,18 @@ def saved_fields(verdict: Verdict) -> dict[str, object]:
     if step.void:
         fields["approved_sha256"] = step.approved_digest  # kept, for the diff at the next approval
     return fields
+
+
+def requirement_notes(index: Index, verdict: Verdict, *, approved: bool = False) -> dict[str, str]:
+    """The requirements as this artifact has taken them up. Only an approval vouches for an untouched one."""
+    step, context = verdict.step, verdict.steps["discuss"]
+    if step.stage not in LATER:
+        return {}
+    requirements = requirements_of(index, verdict.feature)
+    notes = {step.stage: requirements.note(step.stage, [] if approved else step.behind)}
+    if context.source and context is not step:  # `decisions capture` writes it, and nobody has to save it
+        notes[context.stage] = requirements.note(context.stage, context.behind)
+    return notes
 
 
 def _state(step: Step) -> str:
