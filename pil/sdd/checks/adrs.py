@@ -28,8 +28,8 @@ def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
     yield from _duplicates(index, adrs)
     for adr in adrs:
         if adr.state == "unknown":
-            yield report("adr-status-unknown", adr.path, 1)
-        if adr.state == "approved":
+            yield report("adr-status-unknown", adr.path, adr.first_line or 1)
+        if adr.state == "approved" and not adr.is_entry:
             for heading in unfilled(index.project.read(adr.path), adr.path):
                 yield report("adr-unfilled", adr.path, heading.line, heading=heading.text)
         for relation in BETWEEN_RECORDS:
@@ -66,11 +66,13 @@ def unfilled(text: str, path: str) -> list[Block]:
 def _duplicates(index: Index, adrs: list[Source]) -> Iterator[Finding]:
     first_with: dict[tuple[str, int, str, str], Source] = {}
     for adr in adrs:
-        if number := index.adrs.number(adr.path):
-            key = (posixpath.dirname(adr.path), int(number), _subnumber(adr, number), _language(index, adr))
+        if number := adr.number:
+            key = (f"{adr.series} {adr.prefix}", int(number), _subnumber(adr, number), _language(index, adr))
             first = first_with.setdefault(key, adr)
             if first is not adr:
-                yield report("adr-number-duplicate", adr.path, 1, number=int(number), other=first.path)
+                yield report(
+                    "adr-number-duplicate", adr.path, adr.first_line or 1, number=int(number), other=first.key
+                )
 
 
 def _subnumber(adr: Source, number: str) -> str:

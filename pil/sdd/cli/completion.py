@@ -29,7 +29,8 @@ def completion(run: Run, shell: str) -> None:
 def feature_names(context: click.Context, typed: str) -> list[str]:
     """From the folders alone: a key press must not wait for documents to be read."""
     try:
-        folders = list(take_inventory(Project(Path(context.find_root().params["folder"] or "."))).features)
+        project = Project(Path(context.find_root().params["folder"] or "."))
+        folders = list(take_inventory(project, are_records=lambda folder, samples: False).features)
     except (SddError, OSError):
         return []
     names = Counter(map(posixpath.basename, folders))

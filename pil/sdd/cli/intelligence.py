@@ -8,7 +8,7 @@ from sdd.cli.shared import Run, command, only_option, warn
 from sdd.core import state
 from sdd.core.templates import render
 from sdd.index.index import Index
-from sdd.index.lookup import NOTHING_FOUND
+from sdd.index.lookup import NOTHING_FOUND, unread_hints
 from sdd.learnings import learn as learning
 
 
@@ -34,9 +34,10 @@ def status(run: Run) -> None:
         "features": [
             {"name": f.name, "slug": f.slug, "path": f.path, "layout": f.kit.name} for f in index.features
         ],
-        "sources": dict(Counter(source.kind for source in index.sources.values()).most_common()),
+        "sources": dict(Counter(source.kind for source in index.parts.values()).most_common()),
         "learnings": learning.status_counts(index),
         "stale": learning.stale_sources(index),
+        "unread": unread_hints(index),
         "warnings": _warn(index),
     }
     run.emit(data, render(run.project, "intelligence/status.md.j2", **data))

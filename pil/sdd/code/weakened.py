@@ -11,7 +11,7 @@ from sdd.core.globs import matches
 from sdd.index.index import Index
 from sdd.model.code import CodeRule
 from sdd.model.finding import Finding, excerpt, report
-from sdd.read.layouts import is_adr_folder
+from sdd.read.records.places import is_adr_folder
 
 _MAY_BE_A_RULE = "forbid[_-]|require[_-]pattern"
 

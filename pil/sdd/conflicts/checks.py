@@ -52,16 +52,16 @@ def _superseded(index: Index, spec: Source) -> Iterator[Finding]:
     cited = index.adrs.cited_by(spec)
     for path in cited:
         successor = index.adrs.successor(path)
-        if index.sources[path].state == "superseded" and not (successor and successor.path in cited):
+        if index.adrs.at(path).state == "superseded" and not (successor and successor.key in cited):
             line = _citing_line(index, spec, path)
             if successor:
-                yield report("cites-superseded-adr", spec.path, line, "replaced", adr=path, by=successor.path)
+                yield report("cites-superseded-adr", spec.path, line, "replaced", adr=path, by=successor.key)
             else:
                 yield report("cites-superseded-adr", spec.path, line, adr=path)
 
 
 def _citing_line(index: Index, spec: Source, path: str) -> int:
     for number, line in enumerate(index.project.read(spec.path).split("\n"), 1):
-        if any(adr.path == path for ref in adr_refs(line) for adr in index.adrs.resolve(ref, spec.path)):
+        if any(adr.key == path for ref in adr_refs(line) for adr in index.adrs.resolve(ref, spec.path)):
             return number
     return 1

@@ -32,7 +32,8 @@ def departs_from(index: Index, learning: Statement) -> list[str]:
         return []
     refs = [ref for target in _targets(learning) if "ADR" in target[:16] for ref in adr_refs(target)]
     found = (index.adrs.resolve(ref, learning.path) for ref in refs)
-    return [adrs[0].path for adrs in found if len(adrs) == 1 and adrs[0].path != learning.path]
+    own = index.source_of(learning)
+    return [adrs[0].key for adrs in found if len(adrs) == 1 and adrs[0] is not own]
 
 
 def announced(index: Index, learnings: Iterable[Statement]) -> Iterator[Clash]:
@@ -44,17 +45,17 @@ def announced(index: Index, learnings: Iterable[Statement]) -> Iterator[Clash]:
             for path in departs_from(index, learning) if comparable(index, learning) else ():
                 if (rule := _closest(index, path, learning)) and comparable(index, rule):
                     yield Clash(rule, learning, Verdict("declared", True))
-        elif source.state == "superseded" and learning.type == "decision" and source.path not in seen:
-            seen.add(source.path)
-            successor = index.adrs.successor(source.path)
-            old = index.statements(paths=[source.path], types=["decision"])[0]
-            if successor and (new := _closest(index, successor.path, old)):
+        elif source.state == "superseded" and learning.type == "decision" and source.key not in seen:
+            seen.add(source.key)
+            successor = index.adrs.successor(source.key)
+            old = index.statements_of(source, ["decision"])[0]
+            if successor and (new := _closest(index, successor.key, old)):
                 yield Clash(old, new, Verdict("superseded", True))
 
 
-def _closest(index: Index, path: str, to: Statement) -> Statement | None:
+def _closest(index: Index, key: str, to: Statement) -> Statement | None:
     stems = set(to.terms.split())
-    decisions = index.statements(paths=[path], types=["decision"])
+    decisions = index.statements_of(index.adrs.at(key), ["decision"])
     return max(decisions, key=lambda each: len(stems.intersection(each.terms.split())), default=None)
 
 
@@ -68,10 +69,11 @@ def with_declaration(index: Index, clash: Clash) -> Clash:
 
 
 def _declaration(index: Index, old: Statement, new: Statement) -> str:
-    if index.source_of(old).kind == "adr":
-        if any(source.path == new.path for source in index.adrs.amenders(old.path)):
+    earlier, later = index.source_of(old), index.source_of(new)
+    if earlier.kind == "adr":
+        if any(source is later for source in index.adrs.amenders(earlier.key)):
             return "amended"
-        if any(old.path in departs_from(index, each) for each in index.statements(paths=[new.path])):
-            return "amended" if index.source_of(new).kind == "adr" else "declared"
+        if any(earlier.key in departs_from(index, each) for each in index.statements_of(later)):
+            return "amended" if later.kind == "adr" else "declared"
     named = {id_key(each) for target in _targets(new) for each in cited_ids(target)}
     return "declared" if old.ref and id_key(old.ref) in named else ""

@@ -61,7 +61,7 @@ def _key(stems: frozenset[str]) -> str:
 def _decisions(index: Index, claims: list[Claim]) -> dict[str, Decision]:
     found: dict[str, Decision] = {}
     for claim in claims:
-        source = index.sources[claim.learning.path]
+        source = index.source_of(claim.learning)
         if source.kind == "adr" and claim.learning.type == "decision" and source.path not in found:
             title = words_of(source.title)
             found[source.path] = Decision(claim, title, claim.stems.union(stems_of(title)))

@@ -72,7 +72,7 @@ def _difference(earlier: Twin, later: Twin) -> Verdict | None:
 
 def _one_subject(index: Index, one: Claim, other: Claim, verdict: Verdict) -> bool:
     """Two ADRs, or two features, may each use the same words of their own topic."""
-    first, second = index.sources[one.learning.path], index.sources[other.learning.path]
+    first, second = index.source_of(one.learning), index.source_of(other.learning)
     if first.feature and second.feature and first.feature != second.feature:
         if not (_outlives_its_feature(one) and _outlives_its_feature(other)):
             return False

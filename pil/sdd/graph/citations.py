@@ -35,15 +35,15 @@ class Citations:
     def __init__(self, index: Index) -> None:
         self._adrs = index.adrs
         # The ADR that stands for each today: itself, or the last of its successors.
-        self.heirs = {adr.path: (index.adrs.successor(adr.path) or adr).path for adr in index.adrs.all}
-        self._retired = {adr.path for adr in index.adrs.all if adr.state == "superseded"}
+        self.heirs = {adr.key: (index.adrs.successor(adr.key) or adr).key for adr in index.adrs.all}
+        self._retired = {adr.key for adr in index.adrs.all if adr.state == "superseded"}
 
     def outright(self, sources: list[Source], text: str, near: str) -> list[str]:
         """The ADRs that `sources` or `text` cite, as they cite them."""
         cited = {path for source in sources for path in self._adrs.cited_by(source)}
         for ref in adr_refs(text):
             if len(found := self._adrs.resolve(ref, near)) == 1:
-                cited.add(found[0].path)
+                cited.add(found[0].key)
         return sorted(cited)
 
     def inherited(self, closeness: dict[str, float]) -> dict[str, float]:
@@ -76,10 +76,10 @@ class Citations:
         """The votes of the ADRs closest in wording, for those that they cite or are cited by."""
         links: dict[str, dict[str, float]] = {path: {} for path in closeness}
         for adr in self._adrs.all:
-            for path in self._cited([adr]) if adr.path in links else ():
-                if path != adr.path and path in links:
-                    links[adr.path][path] = 1.0
-                    links[path].setdefault(adr.path, BACKLINK)
+            for path in self._cited([adr]) if adr.key in links else ():
+                if path != adr.key and path in links:
+                    links[adr.key][path] = 1.0
+                    links[path].setdefault(adr.key, BACKLINK)
         ballots = [Ballot(path, closeness[path] ** 4, linked) for path, linked in links.items()]
         return _tally(ballots, FAINT**4)
 

@@ -1,7 +1,5 @@
 """A statement's authority, in the project's language."""
 
-import posixpath
-
 from sdd.core.templates import words_for
 from sdd.index.index import Index
 from sdd.model.source import Source
@@ -15,8 +13,6 @@ def label_of(index: Index, source: Source, *notes: str) -> str:
     parts = [", ".join(filter(None, (t["kinds"].get(source.kind, source.kind), state)))]
     if source.kind == "adr":
         for word, others in (("replaces", index.adrs.replaces), ("changed_by", index.adrs.amenders)):
-            names = [
-                index.adrs.number(adr.path) or posixpath.basename(adr.path) for adr in others(source.path)
-            ]
+            names = [adr.number or adr.key.rpartition("/")[2] for adr in others(source.key)]
             parts += [t[word].format(", ".join(names))] if names else []
     return "; ".join([*parts, *filter(None, notes)])

@@ -8,7 +8,7 @@ NO_AUTHORITY = 2 * WEAKEST + 1
 
 def is_draft(source: Source) -> bool:
     """Whether it still waits for the approval that would give it its place in the order."""
-    return source.traits.needs_approval and source.state != "approved"
+    return source.traits.needs_approval and not source.is_in_force
 
 
 def standing(source: Source) -> int:

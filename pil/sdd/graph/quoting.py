@@ -37,7 +37,8 @@ class Quoter:
 
     def at(self, path: str, line: int) -> Statement | None:
         """The passage that holds this line."""
-        text = self.index.corpus().texts([path]).get(path)
+        key = self.index.sources[path].part_at(line).key if path in self.index.sources else path
+        text = self.index.corpus().texts([key]).get(key)
         holding = [each for each in text.passages if each.line <= line <= each.end] if text else []
         return self.quote(path, max(holding, key=lambda each: bool(each.blocks))) if holding else None
 

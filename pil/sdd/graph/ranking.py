@@ -49,6 +49,10 @@ class Hit(NamedTuple):
     matches: bool  # it or its headings hold a word of the query; a lead may not
 
     @property
+    def line(self) -> int:
+        return self.passage.line
+
+    @property
     def place(self) -> str:
         return f"{self.path}:{self.passage.line}"
 
@@ -88,9 +92,9 @@ class Ranker:
 
     @cached_property
     def sources(self) -> dict[str, float]:
-        """How close each source is as a whole, from 0 to 1. One that shares no word is absent."""
+        """By key, how close each source is as a whole, from 0 to 1. One that shares no word is absent."""
         scores = self.corpus.scores(self.weights)
-        return {path: score / self._whole for path, score in scores.items() if path in self.index.sources}
+        return {path: score / self._whole for path, score in scores.items() if path in self.index.parts}
 
     def passages(
         self,
@@ -103,7 +107,7 @@ class Ranker:
 
         A passage is there if it shares a word with the query, or leads an ADR.
         """
-        sources = self.index.sources
+        sources = self.index.parts
         closeness = {path: score for path, score in self.sources.items() if among(sources[path])}
         closest = max(closeness.values(), default=1)
 

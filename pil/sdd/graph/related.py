@@ -44,7 +44,7 @@ def relate(
     standing = _standing(index.features, feature)
     alike = {other.path: _closeness(ranker, other) for other, _ in standing}
     citations = Citations(index)
-    closeness = citations.inherited({adr.path: ranker.sources.get(adr.path, 0) for adr in index.adrs.all})
+    closeness = citations.inherited({adr.key: ranker.sources.get(adr.key, 0) for adr in index.adrs.all})
     lately, precedent = citations.by_features(standing, alike)
     votes = {"lately": lately, "precedent": precedent, "linked": citations.by_adrs(closeness)}
     named = _named(citations, feature, written, text)
@@ -84,23 +84,23 @@ def _rank_adrs(
     bar = _bar(closeness)
     ranked = []
     for adr in reversed(index.adrs.all):  # the sort is stable, so the newer one wins a tie
-        if (own := closeness.get(adr.path)) is None:
+        if (own := closeness.get(adr.key)) is None:
             continue
         text = WEIGHTS["text"] * (own - mean) / max(spread, MIN_SPREAD)
         # A rejected ADR is worth reading when the work comes close to it, however often it is mentioned.
         backing = [
             (WEIGHTS[signal] * vote.share, Reason(signal, vote.voter))
             for signal, tally in votes.items()
-            if adr.state != "rejected" and (vote := tally.get(adr.path))
+            if adr.state != "rejected" and (vote := tally.get(adr.key))
         ]
         history = sum(points for points, _ in backing)
-        close, backed, cited = own >= bar, history >= RELATED_VOTES, adr.path in named
+        close, backed, cited = own >= bar, history >= RELATED_VOTES, adr.key in named
         reason = Reason("text")
         if cited:
-            reason = named[adr.path]
+            reason = named[adr.key]
         elif backed and (not close or text < max(backing)[0]):
             reason = max(backing)[1]
-        ranked.append(Related(adr.path, text + history, own, reason, cited, cited or close or backed))
+        ranked.append(Related(adr.key, text + history, own, reason, cited, cited or close or backed))
     return sorted(ranked, key=lambda row: (not row.cited, not row.related, -row.score))
 
 

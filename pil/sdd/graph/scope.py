@@ -9,7 +9,7 @@ from sdd.core.globs import matches
 from sdd.index.index import Index
 from sdd.kits import homes
 from sdd.model.source import Source
-from sdd.read.layouts import is_adr_folder
+from sdd.read.records.places import suggests_decisions
 
 # Folders that hold documents about the folder above them. So does any whose name begins with a dot.
 _DOCUMENT_FOLDERS = {"doc", "docs", "documentation", "memory", *homes()}
@@ -87,7 +87,7 @@ def _home(path: str) -> str:
 
 
 def _holds_documents(folder: str) -> bool:
-    return folder[0] == "." or folder.lower() in _DOCUMENT_FOLDERS or is_adr_folder(folder)
+    return folder[0] == "." or folder.lower() in _DOCUMENT_FOLDERS or suggests_decisions(folder)
 
 
 def _meet(one: str, other: str) -> bool:

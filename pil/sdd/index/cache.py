@@ -29,6 +29,7 @@ _INDEXES = (
     "statements(id)",
     "statements(type)",
     "tasks(path)",
+    "texts(file)",
     "links(path)",
     "links(relation, target)",
 )

@@ -5,7 +5,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Protocol, TypeVar
 
 from sdd.core.errors import SddError
@@ -16,6 +16,7 @@ from sdd.index import cache, rows
 from sdd.index.approvals import Approvals
 from sdd.index.passages import Corpus
 from sdd.index.refresh import refresh
+from sdd.index.series import are_records
 from sdd.knowledge.words import ENGLISH
 from sdd.model.adrs import Adrs
 from sdd.model.feature import Feature
@@ -24,7 +25,8 @@ from sdd.model.source import Source
 from sdd.model.statement import Statement
 from sdd.model.task import Task
 from sdd.read.features import assemble
-from sdd.read.inventory import take_inventory
+from sdd.read.inventory import Inventory, take_inventory
+from sdd.read.records.unread import Unread, unread_folders
 from sdd.read.terms import query_terms
 
 T = TypeVar("T")
@@ -36,6 +38,9 @@ class Located(Protocol):
     @property
     def path(self) -> str: ...
 
+    @property
+    def line(self) -> int: ...
+
 
 class Index:
     def __init__(self, project: Project, rehash: bool = False, progress: bool = False) -> None:
@@ -44,21 +49,27 @@ class Index:
         self._frequency: dict[str, int] = {}  # counting a common stem reads all its rows
         self._links: dict[Relation, dict[str, list[Link]]] = {}
         self._corpora: dict[frozenset[str], Corpus] = {}
-        self._inventory = take_inventory(project)
+        self._taken: Inventory | None = None
         self._open(rehash, progress)
         self.memory_roots = self._inventory.memory_roots
         self.nested = self._inventory.nested
         self.sources: dict[str, Source] = {}
+        self.skipped = dict(self._inventory.skipped)
         self.unreadable = dict(self._inventory.unreadable)
         for path, source in sorted(self._inventory.sources.items()):
             # A row is missing only if another process saw the file deleted a moment ago.
             error, fields = self._files.get(path, (f"{path} was deleted while it was being read", {}))
             if error:
                 self.unreadable[path] = error
+                continue
+            rows.fill_source(source, fields)
+            if reason := _why_no_record(source, path in self._inventory.doubtful):
+                self.skipped[path] = reason
             else:
-                rows.fill_source(source, fields)
                 self.sources[path] = source
-        self.skipped = self._inventory.skipped | self.unreadable
+        self.skipped |= self.unreadable
+        # By key, with a log's entries in its place.
+        self.parts = {part.key: part for file in self.sources.values() for part in file.entries or [file]}
         self.features = assemble(self._inventory.features, list(self.sources.values()), self.unreadable)
         for feature in self.features:
             if feature.track:
@@ -79,6 +90,8 @@ class Index:
                 if attempt == "anew":
                     cache.discard(self.project)
                 self._database = cache.connect(self.project, in_memory=attempt == "in memory")
+                look_into = partial(are_records, self._database, self.project)
+                self._taken = self._inventory = self._taken or take_inventory(self.project, look_into)
                 refresh(self._database, self.project, self._inventory, rehash=rehash, progress=progress)
                 files = self._database.execute("SELECT path, error, fields FROM files")
                 self._files = {path: (error, json.loads(fields)) for path, error, fields in files}
@@ -118,7 +131,17 @@ class Index:
         return self._features.get(path)
 
     def source_of(self, located: Located) -> Source:
-        return self.sources[located.path]
+        """Its file; or, in a log, its entry."""
+        return self.sources[located.path].part_at(located.line)
+
+    def statements_of(self, source: Source, types: Iterable[str] | None = None) -> list[Statement]:
+        if not source.is_entry:
+            return self.statements([source.path], types)
+        found = self._statements(
+            "path = ? AND line BETWEEN ? AND ?", source.path, source.first_line, source.last_line
+        )
+        wanted = None if types is None else set(types)
+        return [each for each in found if wanted is None or each.type in wanted]
 
     def statements(
         self, paths: Iterable[str] | None = None, types: Iterable[str] | None = None
@@ -150,7 +173,8 @@ class Index:
             sql = "SELECT * FROM links WHERE relation = ? ORDER BY rowid"
             for link in self._query(sql, [relation], Link._make):
                 by_path[link.path].append(link)
-        return self._links[relation].get(source.path, [])
+        links = self._links[relation].get(source.path, [])
+        return [link for link in links if source.holds(link.line)] if source.is_entry else links
 
     def stems(self, query: str) -> list[str]:
         """A query's words, stemmed for each language that the project is written in."""
@@ -224,6 +248,11 @@ class Index:
         return Approvals(self.project)
 
     @cached_property
+    def unread(self) -> list[Unread]:
+        """Folders that look like decisions or designs, and were not read as such."""
+        return unread_folders(self._inventory.passed_over, {adr.series for adr in self.adrs.all})
+
+    @cached_property
     def languages(self) -> list[str]:
         return sorted({ENGLISH, *(source.language for source in self.sources.values())})
 
@@ -241,3 +270,13 @@ class Index:
     def _globs(self) -> list[str]:
         sql = "SELECT DISTINCT target FROM links WHERE relation = 'names' AND instr(target, '*')"
         return self._query(sql, (), lambda row: row[0])
+
+
+def _why_no_record(source: Source, is_doubtful: bool) -> str:
+    if source.shape == "template":
+        return "a template, not a decision record"
+    if source.shape == "index":
+        return "a list of decision records, not one itself"
+    if source.shape == "plain" and is_doubtful:
+        return "it has no number, status or decision, so it is not a decision record"
+    return ""

@@ -1,5 +1,6 @@
 """Finding the feature or the ADR that a user means."""
 
+import json
 import posixpath
 import re
 import shlex
@@ -8,17 +9,19 @@ from collections.abc import Callable
 from sdd.core.errors import SddError
 from sdd.core.git import git_line
 from sdd.core.project import Project
+from sdd.core.templates import words_for
 from sdd.core.text import fold, natural_key, one_line, slugify
+from sdd.index.index import Index
 from sdd.kits import KITS
 from sdd.knowledge.words import Words
 from sdd.model.adrs import Adrs
 from sdd.model.feature import Feature
 from sdd.model.source import Source
 
-_ADR_NUMBER = re.compile(r"(?:adr[-_ #]{0,2})?0*(\d{1,5})", re.I)
 FEATURE_FOLDERS = ", ".join(["docs/<feature>/", *(kit.shown for kit in KITS.values() if kit.shown)])
-OTHER_PLACES = "adr/, adrs/, decisions/, a memory tree, AGENTS.md, CLAUDE.md"
+OTHER_PLACES = "any series or log of decision records, a memory tree, AGENTS.md, CLAUDE.md"
 _PHASE = Words("units.phase")
+MOST_HINTS = 5
 _ADD_SOME = (
     "Start a feature with `sdd new NAME`, or name your own folders under sources.features and "
     "sources.include in sdd.config.yaml."
@@ -43,16 +46,29 @@ def find_feature(project: Project, features: list[Feature], name: str | None) ->
     raise SddError("unknown_feature", f"No feature is called {shown!r}", _suggest(features, name))
 
 
+def unread_hints(index: Index) -> list[str]:
+    """A sentence for each folder that looks like decisions or designs and was not read as such."""
+    t = words_for(index.project, "intelligence")
+    hints = []
+    for unread in index.unread[:MOST_HINTS]:
+        line = "sources: " + json.dumps(
+            {"include": {"adr": [f"{unread.folder}/*{unread.suffix}"]}}, ensure_ascii=False
+        )
+        sentence = t["unread"] if unread.is_readable else t["unread_format"]
+        hints.append(one_line(sentence.format(line=line, **unread._asdict())))
+    return hints
+
+
 def find_adr(project: Project, adrs: Adrs, typed: str, near: Feature | None = None) -> Source:
     """By number, path or file name. Of several with one number, that of the feature `near` is meant."""
-    path, number = project.relative(typed), _ADR_NUMBER.fullmatch(typed.strip())
-    if not (found := [adr for adr in adrs.all if adr.path == path]):
-        ref = number[1] if number else typed.replace("\\", "/")
+    path = project.relative(typed)
+    if not (found := [adr for adr in adrs.all if path in (adr.path, adr.key)]):
+        ref = typed.strip().replace("\\", "/")
         found = adrs.resolve(ref, f"{near.path}/") if near else adrs.named(ref)
     if len(found) == 1:
         return found[0]
     if found:
-        hint = f"Give the path: {', '.join(adr.path for adr in found[:8])}."
+        hint = f"Give the path: {', '.join(adr.key for adr in found[:8])}."
         raise SddError("ambiguous_adr", f"Several ADRs are called {typed!r}", hint)
     if project.path(path).is_file():
         hint = "Keep it in an ADR folder, or name its folder under sources.include.adr in sdd.config.yaml."

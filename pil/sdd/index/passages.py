@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from sdd.model.passage import Passage
 
 TABLES = {
-    "texts": "(id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, size)",
+    "texts": "(id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, size, file)",
     "passages": "(text INTEGER PRIMARY KEY, title, counts, rows)",
     "postings": "(stem, text, count, PRIMARY KEY (stem, text)) WITHOUT ROWID",
     "holders": "(stem PRIMARY KEY, texts) WITHOUT ROWID",
@@ -44,9 +44,10 @@ def packed(passages: list[Passage], title: list[str]) -> Packed:
     return Packed(counts.total(), " ".join(title), _dump(counts), _dump(passages))
 
 
-def store(database: sqlite3.Connection, path: str, source: Packed) -> None:
-    """It can be found once `post` has run."""
-    text = database.execute("INSERT INTO texts(path, size) VALUES (?,?)", (path, source.size)).lastrowid
+def store(database: sqlite3.Connection, file: str, key: str, source: Packed) -> None:
+    """It can be found, by its source's key, once `post` has run."""
+    row = (key, source.size, file)
+    text = database.execute("INSERT INTO texts(path, size, file) VALUES (?,?,?)", row).lastrowid
     database.execute(
         "INSERT INTO passages VALUES (?,?,?,?)", (text, source.title, source.counts, source.rows)
     )
@@ -68,7 +69,7 @@ def post(database: sqlite3.Connection, after: int) -> None:
 
 
 def forget(database: sqlite3.Connection, path: str) -> None:
-    for (text,) in database.execute("SELECT id FROM texts WHERE path = ?", (path,)).fetchall():
+    for (text,) in database.execute("SELECT id FROM texts WHERE file = ?", (path,)).fetchall():
         stems = "stem IN (SELECT key FROM passages, json_each(counts) WHERE text = ?1)"
         database.execute(f"UPDATE holders SET texts = texts - 1 WHERE {stems}", (text,))
         database.execute(f"DELETE FROM postings WHERE text = ?1 AND {stems}", (text,))

@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import time
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from sdd.core.project import Project
 from sdd.core.text import digest, normalise
 from sdd.index import passages, rows
 from sdd.read.inventory import Inventory
+from sdd.read.terms import terms
 
 MUCH_TO_READ = 600_000  # bytes; below this, starting processes costs more than it saves
 BATCH = 16
@@ -34,7 +36,7 @@ class Outcome(NamedTuple):
 
     job: Job
     tables: dict[str, list[rows.Row]]  # its rows, by table; empty when the cache already holds this text
-    packed: passages.Packed | None = None
+    packed: tuple[tuple[str, passages.Packed], ...] = ()  # its passages, by the key of each record in it
 
 
 def refresh(
@@ -106,11 +108,17 @@ def _outcome(job: Job, text: str, is_unicode: bool) -> Outcome:
         "files": [(job.path, job.kind, job.signature, known_hash, "", rows.source_fields(source))],
         "statements": list(map(rows.statement_row, reading.statements)),
         "tasks": list(map(rows.task_row, reading.tasks)),
-        "links": list(map(tuple, reading.links)),
+        "links": [tuple(link) for link in reading.links],
     }
-    return Outcome(
-        job, tables, passages.packed(reading.passages, reading.title) if reading.passages else None
+    by_key = defaultdict(list)
+    for passage in reading.passages:
+        by_key[source.part_at(passage.line).key].append(passage)
+    packed = tuple(
+        (part.key, passages.packed(by_key[part.key], terms(part.title, part.language)))
+        for part in source.entries or [source]
+        if by_key[part.key]
     )
+    return Outcome(job, tables, packed)
 
 
 def _read_all(jobs: list[Job]) -> Iterator[Outcome]:
@@ -139,8 +147,8 @@ def _store(database: sqlite3.Connection, outcome: Outcome, indexed: int) -> int:
     for table, new_rows in outcome.tables.items():
         if new_rows:
             database.executemany(f"INSERT INTO {table} VALUES ({','.join('?' * len(new_rows[0]))})", new_rows)
-    if outcome.packed:
-        passages.store(database, job.path, outcome.packed)
+    for key, packed in outcome.packed:
+        passages.store(database, job.path, key, packed)
     return indexed
 
 

@@ -15,13 +15,25 @@ dump = json.JSONEncoder(separators=(",", ":")).encode
 
 def source_fields(source: Source) -> str:
     """What its text said, by the name of each field that is not at its default."""
+    return dump(_fields(source))
+
+
+def _fields(source: Source) -> dict[str, Any]:
     values = {name: getattr(source, name) for name in READ_FROM_TEXT}
-    return dump({name: value for name, value in values.items() if value != getattr(_UNREAD, name)})
+    fields = {name: value for name, value in values.items() if value != getattr(_UNREAD, name)}
+    if source.entries:
+        fields["entries"] = list(map(_fields, source.entries))
+    return fields
 
 
 def fill_source(source: Source, fields: dict[str, Any]) -> None:
     for name, value in fields.items():
-        setattr(source, name, value)
+        if name != "entries":
+            setattr(source, name, value)
+    for entry_fields in fields.get("entries", ()):
+        entry = Source(source.path, source.kind, source.stage, source.kit, source.feature)
+        fill_source(entry, entry_fields)
+        source.entries.append(entry)
 
 
 def statement_row(statement: Statement) -> Row:

@@ -13,8 +13,8 @@ Answer = dict[str, Any]
 
 def statement(index: Index, learning: Statement, status: str) -> Answer:
     source = index.source_of(learning)
-    successor = index.adrs.successor(source.path) if source.kind == "adr" else None
-    amenders = index.adrs.amenders(source.path) if source.kind == "adr" else []
+    successor = index.adrs.successor(source.key) if source.kind == "adr" else None
+    amenders = index.adrs.amenders(source.key) if source.kind == "adr" else []
     return {
         "id": learning.id,
         "type": learning.type,

@@ -144,12 +144,18 @@ def _summary(index: Index, known: Summary | None = None) -> Summary:
     return index.memo("learned", key, summarise)
 
 
+def _grade(source: Source) -> float:
+    """How far its statements can be leaned on. It is a grade, not a probability."""
+    if standing(source) == NO_AUTHORITY:
+        return 0.0
+    return 0.6 if is_draft(source) else 0.9
+
+
 def _fresh(index: Index, source: Source, contested: set[str], first_learned: Record) -> Iterator[Record]:
     learnings, feature, today = index.statements([source.path]), index.feature_at(source.feature), now()
     status = _statuses(index, learnings, contested)
-    # How far a record can be leaned on. It is a grade, not a probability.
-    grade = 0.0 if standing(source) == NO_AUTHORITY else 0.6 if is_draft(source) else 0.9
     for learning in learnings:
+        grade = _grade(index.source_of(learning))
         yield {
             "version": 1,
             "id": learning.id,

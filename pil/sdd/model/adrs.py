@@ -1,4 +1,7 @@
-"""The project's ADRs as a graph: who cites, replaces and amends whom."""
+"""The project's decision records as a graph: who cites, replaces and amends whom.
+
+A record is a file, or an entry of a log. Both go by `Source.key`.
+"""
 
 import posixpath
 import re
@@ -7,92 +10,127 @@ from collections.abc import Callable, Iterable
 
 from sdd.core.text import natural_key
 from sdd.model.link import Link, Relation
+from sdd.model.record_names import ADR, record_name
 from sdd.model.source import Source
+
+_ID = re.compile(r"(?:([A-Za-z]{1,8})[-_ #]{0,2})?0*(\d{1,5})")
+# Where fewer of a series say that they are accepted or proposed, a status only marks the exceptions.
+USUALLY_STATED = 0.25
 
 
 class Adrs:
     def __init__(self, sources: Iterable[Source], links: Callable[[Source, Relation], list[Link]]) -> None:
         self._links = links
-        self.all = sorted(
-            (source for source in sources if source.kind == "adr"),
-            key=lambda adr: (natural_key(self.number(adr.path) or "~"), adr.date, adr.path),
-        )
-        self._named: dict[str, list[Source]] = defaultdict(list)
+        records = [record for file in sources if file.kind == "adr" for record in file.entries or [file]]
+        self.all = sorted(records, key=lambda adr: (natural_key(adr.number or "~"), adr.date, adr.key))
+        self._by_key = {adr.key: adr for adr in self.all}
+        self._by_file: dict[str, list[Source]] = defaultdict(list)
+        self._by_number: dict[int, list[Source]] = defaultdict(list)
         self._successor: dict[str, Source] = {}
         self._amenders: dict[str, list[Source]] = defaultdict(list)
         for adr in self.all:
-            self._named[posixpath.basename(adr.path).lower()].append(adr)
-            if number := self.number(adr.path):
-                self._named[str(int(number))].append(adr)
+            if not adr.is_entry:
+                self._by_file[posixpath.basename(adr.path).lower()].append(adr)
+            if adr.number:
+                self._by_number[int(adr.number)].append(adr)
+        self._has_adrs = any(adr.prefix == ADR and adr.number for adr in self.all)
+        self._admit_unstated()
         self._link()
 
     @staticmethod
     def number(path: str) -> str:
-        """The number in an ADR's file name, as written. A date is not one, nor is the 06 of `06-adr.md`."""
-        name = posixpath.basename(path).lower()
-        if re.match(r"(?:adr[-_ ]?)?(?:19|20)\d\d[-_.](?:0[1-9]|1[0-2])(?![^\W_])", name):
-            return ""
-        match = re.match(r"(?:adr[-_ ]?)?(\d{1,5})(?!\d|-\d\d-\d\d|-adrs?\.md)", name)
-        return match[1] if match else ""
+        """The number in a record's file name, as written."""
+        return record_name(path).number
+
+    def at(self, key: str) -> Source:
+        return self._by_key[key]
 
     def named(self, ref: str) -> list[Source]:
-        """Every ADR with this number or file name."""
-        return self._named.get(ref.rpartition("/")[2].lower(), [])
+        """Every record with this file name, number, or ID such as `DEC-3`."""
+        match = _ID.fullmatch(ref)
+        if not match:
+            return self._by_file.get(ref.rpartition("/")[2].lower(), [])
+        numbered = self._by_number.get(int(match[2]), [])
+        prefix = (match[1] or ADR).upper()
+        if prefix == ADR and not self._has_adrs:  # then its records are what the project means by ADRs
+            return numbered
+        return [adr for adr in numbered if adr.prefix == prefix]
 
     def resolve(self, ref: str, near_path: str) -> list[Source]:
         """The ADR that a reference means: the nearest to the citing file, or several if none is nearer."""
         named = self.named(ref)
         if len(named) < 2:
             return named
-        linked = posixpath.normpath(posixpath.join(posixpath.dirname(near_path), ref))
+        here = posixpath.dirname(near_path)
+        linked = posixpath.normpath(posixpath.join(here, ref))
         if exact := [adr for adr in named if adr.path in (linked, ref)]:
             return exact
-        here = posixpath.dirname(near_path)
 
-        def nearness(adr: Source) -> tuple[bool, int]:
+        def nearness(adr: Source) -> tuple[bool, int, bool]:
             foreign = bool(adr.feature) and not near_path.startswith(f"{adr.feature}/")
-            return not foreign, len(posixpath.commonpath([here, posixpath.dirname(adr.path)]))
+            shared_folders = posixpath.commonpath([here, posixpath.dirname(adr.path)])
+            return not foreign, len(shared_folders), adr.is_entry and adr.path == near_path
 
         best = max(map(nearness, named))
         return [adr for adr in named if nearness(adr) == best]
 
     def cited_by(self, source: Source) -> dict[str, int]:
+        """How often it cites each record."""
         cited: Counter[str] = Counter()
         for link in self._links(source, "cites"):
             for adr in self.resolve(link.target, source.path):
-                cited[adr.path] += link.times
-        cited.pop(source.path, None)
+                cited[adr.key] += link.times
+        cited.pop(source.key, None)
         return cited
 
-    def successor(self, path: str) -> Source | None:
+    def successor(self, key: str) -> Source | None:
         """The ADR that stands in this one's place today, at the end of any chain."""
-        seen, last = {path}, None
-        while (following := self._successor.get(path)) and following.path not in seen:
-            last, path = following, following.path
-            seen.add(path)
+        seen, last = {key}, None
+        while (following := self._successor.get(key)) and following.key not in seen:
+            last, key = following, following.key
+            seen.add(key)
         return last
 
-    def replaces(self, path: str) -> list[Source]:
-        return [adr for adr in self.all if (new := self._successor.get(adr.path)) and new.path == path]
+    def replaced_by(self, key: str) -> Source | None:
+        """The next in that chain."""
+        return self._successor.get(key)
 
-    def amenders(self, path: str) -> list[Source]:
-        return self._amenders.get(path, [])
+    def replaces(self, key: str) -> list[Source]:
+        return [self._by_key[old] for old, new in self._successor.items() if new.key == key]
+
+    def amenders(self, key: str) -> list[Source]:
+        return self._amenders.get(key, [])
+
+    def _admit_unstated(self) -> None:
+        """In a series that does not give statuses, a record without one is in force."""
+        by_series = defaultdict(list)
+        for adr in self.all:
+            by_series[adr.series].append(adr)
+        for series in by_series.values():
+            stated = [adr for adr in series if adr.declared in ("approved", "draft")]
+            if len(stated) < USUALLY_STATED * len(series):
+                for adr in series:
+                    if adr.declared is None:
+                        adr.state = "unstated"
 
     def _link(self) -> None:
         """Either side may declare a relation. A record that is only proposed retires nothing."""
-        partly = [(old, new) for old, new in self._pairs("amends", "amended_by") if _in_force(new)]
+        partly = [(old, new) for old, new in self._pairs("amends", "amended_by") if _took_effect(new)]
         for old, new in self._pairs("supersedes", "superseded_by"):
             if old.state != "superseded" and any(a is old and b is new for a, b in partly):
                 continue
-            if old.state == "superseded" or _in_force(new):
-                self._successor[old.path] = new
+            if old.state == "superseded" or _took_effect(new):
+                self._successor[old.key] = new
         for old, new in partly:
             if old.state == "superseded":
-                self._successor.setdefault(old.path, new)
-            elif new not in self._amenders[old.path]:
-                self._amenders[old.path].append(new)
-        for adr in self.all:
-            if adr.path in self._successor and adr.state != "superseded":
+                self._successor.setdefault(old.key, new)
+            elif new not in self._amenders[old.key]:
+                self._amenders[old.key].append(new)
+        self._successor = {
+            adr.key: self._successor[adr.key] for adr in self.all if adr.key in self._successor
+        }
+        for key in self._successor:
+            if (adr := self._by_key[key]).state != "superseded":
                 adr.state, adr.state_from = "superseded", "successor"
 
     def _pairs(self, active: Relation, passive: Relation) -> Iterable[tuple[Source, Source]]:
@@ -104,13 +142,13 @@ class Adrs:
                         continue
                     old, new = (others[0], adr) if relation == active else (adr, others[0])
                     # "Amendment (ADR-12):" in record 7 names the amender, though it reads as its object.
-                    swapped = relation == "amends" and self._is_later(old, new)
+                    swapped = relation == "amends" and _is_later(old, new)
                     yield (new, old) if swapped else (old, new)
 
-    def _is_later(self, adr: Source, other: Source) -> bool:
-        same_series = posixpath.dirname(adr.path) == posixpath.dirname(other.path)
-        return same_series and natural_key(self.number(adr.path)) > natural_key(self.number(other.path))
+
+def _is_later(adr: Source, other: Source) -> bool:
+    return adr.series == other.series and natural_key(adr.number) > natural_key(other.number)
 
 
-def _in_force(adr: Source) -> bool:
-    return adr.state in ("approved", "superseded")
+def _took_effect(adr: Source) -> bool:
+    return adr.is_in_force or adr.state == "superseded"

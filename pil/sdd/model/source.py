@@ -1,17 +1,23 @@
-"""One file that sdd reads."""
+"""One file that sdd reads, or one entry of a file that logs many decisions."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from sdd.kits import NONE, Kit
 from sdd.model.kinds import KINDS, Kind
+from sdd.model.record_names import own_name, series_folder
 
 # "edited" was approved and has changed since; "recorded" is a source that needs no approval.
-State = Literal["approved", "draft", "edited", "superseded", "rejected", "unknown", "recorded"]
+# "unstated" is a decision record in a series that gives no statuses, and is in force.
+State = Literal["approved", "draft", "edited", "superseded", "rejected", "unknown", "unstated", "recorded"]
+# What a file among decision records turned out to be. A plain one has none of a record's usual parts.
+Shape = Literal["record", "plain", "log", "template", "index"]
 
 READ_FROM_TEXT = (
     "hash", "unticked_hash", "title", "language", "lines", "size", "is_unicode", "date",
     "declared", "declared_in", "has_references", "problems", "map", "always", "has_secrets",
+    "shape", "prefix", "number", "first_line", "last_line",
 )  # fmt: skip
 
 
@@ -41,6 +47,14 @@ class Source:
     problems: list[tuple[int, str]] = field(default_factory=list)  # what could not be read, by line
     map: dict[str, Any] = field(default_factory=dict)  # what a traceability map holds
 
+    # Of a decision record.
+    shape: Shape = "record"
+    prefix: str = ""  # of its ID, such as ADR, DEC or RFC
+    number: str = ""  # as written
+    entries: list["Source"] = field(default_factory=list)  # a log's
+    first_line: int = 0  # an entry's; 0 for a whole file
+    last_line: int = 0
+
     # From the whole project: its feature's map, and the records that replace it.
     state: State = "recorded"
     state_from: str = ""  # map, frontmatter, body, inferred or successor
@@ -48,6 +62,39 @@ class Source:
     @property
     def traits(self) -> Kind:
         return KINDS[self.kind]
+
+    @property
+    def is_entry(self) -> bool:
+        return self.first_line > 0
+
+    @property
+    def key(self) -> str:
+        """What tells it from every other source."""
+        return f"{self.path}:{self.first_line}" if self.is_entry else self.path
+
+    @property
+    def name(self) -> str:
+        """What a record is cited as."""
+        if self.number:
+            return f"{self.prefix}-{self.number}"
+        return self.key.rpartition("/")[2] if self.is_entry else own_name(self.path)
+
+    @property
+    def series(self) -> str:
+        """The folder or the log that a record is numbered in."""
+        return self.path if self.is_entry else series_folder(self.path)
+
+    def holds(self, line: int) -> bool:
+        return not self.is_entry or self.first_line <= line <= self.last_line
+
+    def part_at(self, line: int) -> "Source":
+        """The entry that holds this line; else the file itself."""
+        at = bisect_right(self.entries, line, key=lambda entry: entry.first_line)
+        return self.entries[at - 1] if at and self.entries[at - 1].holds(line) else self
+
+    @property
+    def is_in_force(self) -> bool:
+        return self.state in ("approved", "unstated")
 
     @property
     def approval_hash(self) -> str:

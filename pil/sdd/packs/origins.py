@@ -44,7 +44,7 @@ def _cited(ground: Ground, slot: Slot) -> Candidates:
 
 def _adrs(ground: Ground, slot: Slot) -> Candidates:
     """The closest accepted ADRs, in turn."""
-    accepted = [row for row in ground.adrs if ground.index.source_of(row).state == "approved"][:5]
+    accepted = [row for row in ground.adrs if ground.index.adrs.at(row.path).is_in_force][:5]
     best = [ground.relevance.best_first(slot.among(ground.from_adrs[row.path]))[:2] for row in accepted]
     for turn in zip_longest(*best):
         yield from (

@@ -80,7 +80,7 @@ class Selection:
 
     def _quote_adr(self, position: int, row: Related) -> None:
         """What it decided, its latest amendment, and for the closest ADRs the detail that bears most."""
-        source, held = self.index.source_of(row), self.ground.from_adrs[row.path]
+        source, held = self.index.adrs.at(row.path), self.ground.from_adrs[row.path]
         decided = [each for each in held if each.type in ("decision", "constraint") and not each.role]
         lead = next((each for each in decided if each.type == "decision"), None)
         if lead is None:

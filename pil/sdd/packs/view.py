@@ -74,6 +74,6 @@ def left_out(index: Index, items: list[Item], kept: list[Item]) -> dict[str, Any
     for item in cut:
         if item.section in ("locked", "conflicts") and item.ref:
             names.append(item.ref)
-        elif item.section == "binding" and item.path not in quoted and index.source_of(item).kind == "adr":
+        elif item.section == "binding" and item.path not in quoted and index.sources[item.path].kind == "adr":
             names.append(f"ADR {index.adrs.number(item.path) or item.path}")
     return {"count": len(cut), "binding": list(dict.fromkeys(names))}

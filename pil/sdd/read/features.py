@@ -27,7 +27,8 @@ def assemble(folders: dict[str, Kit], sources: list[Source], unreadable: dict[st
     held = defaultdict(list)
     for source in sources:
         held[source.feature].append(source)
-        _set_declared_state(source)
+        for part in (source, *source.entries):
+            _set_declared_state(part)
     features = [_feature(path, kit, held[path], unreadable) for path, kit in folders.items()]
     for feature in features:
         _set_recorded_states(feature)
@@ -37,6 +38,8 @@ def assemble(folders: dict[str, Kit], sources: list[Source], unreadable: dict[st
 def _set_declared_state(source: Source) -> None:
     if source.declared and (source.traits.needs_approval or source.declared in ("superseded", "rejected")):
         source.state, source.state_from = source.declared, source.declared_in
+    elif source.entries:
+        source.state = "unstated"  # each entry has its own
     elif source.traits.needs_approval:
         source.state = "unknown" if source.traits.project_wide else "draft"
 

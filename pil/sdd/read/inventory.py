@@ -1,12 +1,15 @@
-"""The inventory: which files are sources, of what kind, and of which feature. It opens none of them."""
+"""The inventory: which files are sources, of what kind, and of which feature."""
 
 import os
 import posixpath
 import stat
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sdd.core.config import CONFIG_FILE
+from sdd.core.errors import SddError
 from sdd.core.events import EVENTS
 from sdd.core.files import may_hold_secrets
 from sdd.core.globs import matches
@@ -15,12 +18,19 @@ from sdd.core.state import shown
 from sdd.kits import CUSTOM, NONE, OWN, Kit, kit_of
 from sdd.knowledge import table
 from sdd.model.feature import MAP_FILE
+from sdd.model.formats import SUFFIXES, is_document
 from sdd.model.source import Source
 from sdd.read import layouts
 from sdd.read.memory_tree import is_memory_root, memory_kind
+from sdd.read.records.places import is_adr_folder, suggests_decisions
+from sdd.read.records.series import Test, find_records
 from sdd.read.walk import Folder, walk
 
 _MANIFESTS = frozenset(table("files")["manifests"])
+_POINTER = table("files")["records"]["pointer"]
+_OTHER_PROSE = tuple(table("files")["records"]["other_suffixes"])
+# No other file can be a source, and most of a repository is passed over by this test alone.
+_ENDINGS = (*SUFFIXES, *_OTHER_PROSE, *_MANIFESTS, MAP_FILE, CONFIG_FILE, ".mdc", "rules")
 
 
 class _Place(NamedTuple):
@@ -29,7 +39,7 @@ class _Place(NamedTuple):
     feature: str = ""
     kit: Kit = NONE
     memory_root: str = ""
-    adrs: bool = False
+    adrs: bool = False  # in a folder that is named or configured for them
 
 
 @dataclass
@@ -41,41 +51,88 @@ class Inventory:
     nested: list[str] = field(default_factory=list)  # folders with a config of their own
     skipped: dict[str, str] = field(default_factory=dict)  # on purpose
     unreadable: dict[str, str] = field(default_factory=dict)
+    doubtful: set[str] = field(default_factory=set)  # decision records only if they read like one
+    passed_over: list[str] = field(default_factory=list)  # in folders whose names suggest decisions
 
 
-def take_inventory(project: Project) -> Inventory:
+def take_inventory(project: Project, are_records: Test) -> Inventory:
+    """`are_records` looks into the documents of a series that no name vouches for."""
     found = Inventory()
     places = {"": _Place()}
-    links: list[Source] = []
-    excluded = project.config["sources"]["exclude"]
+    pointed_at = {project.config["paths"]["adrs"]}
+    claimed: dict[str, Source] = {}
+    unclaimed: list[str] = []
+    links: set[str] = set()
     for folder in walk(project, found.unreadable, found.nested):
-        place = places[folder.path] = _place(project, folder, places[posixpath.dirname(folder.path)])
+        pointed_at.update(_adr_dir(project, folder))
+        place = _place(project, folder, places[posixpath.dirname(folder.path)], pointed_at)
+        places[folder.path] = place
         if folder.path and place.feature == folder.path:
             found.features[folder.path] = place.kit
         elif folder.path and place.memory_root == folder.path:
             found.memory_roots.append(folder.path)
-        for name, entry in sorted(folder.files.items()):
-            if not (source := _classify(project, folder.path, name, place)):
-                continue
-            if excluded and any(matches(glob, source.path) for glob in excluded):
-                found.skipped[source.path] = f"excluded by {CONFIG_FILE}"
-            elif entry.is_symlink():
-                links.append(source)
-            else:
-                _add(found, source, entry.path)
-    for source in (*links, *_event_logs(project)):
-        _add_resolved(found, project, source)
+        for path, entry in _files_of_interest(folder):
+            source = None if folder.is_hidden else _classify(project, path, place)
+            if source:
+                claimed[path] = source
+            if is_document(path) and (not source or source.traits.ordinary):
+                unclaimed.append(path)
+            if entry.is_symlink():
+                links.add(path)
+        if suggests_decisions(posixpath.basename(folder.path)) and not place.feature:
+            found.passed_over += [path for path, _ in _files_of_interest(folder) if _is_prose(path)]
+
+    records = find_records(unclaimed, lambda folder: places[folder].adrs, are_records)
+    for path in sorted(records.sure | records.doubtful):
+        place = places[posixpath.dirname(path)]
+        claimed[path] = Source(path, "adr", "techspec" if place.feature else "", place.kit, place.feature)
+    found.doubtful = records.doubtful
+    found.passed_over = [p for p in found.passed_over if p not in claimed or claimed[p].traits.ordinary]
+    _add_all(found, project, claimed, links)
     return found
 
 
-def _place(project: Project, folder: Folder, above: _Place) -> _Place:
+def _files_of_interest(folder: Folder) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    prefix = f"{folder.path}/" if folder.path else ""
+    for name in sorted(name for name in folder.files if name.lower().endswith(_ENDINGS)):
+        yield prefix + name, folder.files[name]
+
+
+def _is_prose(path: str) -> bool:
+    return is_document(path) or path.lower().endswith(_OTHER_PROSE)
+
+
+def _adr_dir(project: Project, folder: Folder) -> list[str]:
+    """The folder that adr-tools' file names."""
+    if _POINTER in folder.files:
+        with suppress(SddError):
+            named = project.read(posixpath.join(folder.path, _POINTER)).strip().replace("\\", "/")
+            return [posixpath.normpath(posixpath.join(folder.path, named))]
+    return []
+
+
+def _add_all(found: Inventory, project: Project, claimed: dict[str, Source], links: set[str]) -> None:
+    """Links come last, so that one to another source is known to repeat it."""
+    excluded = project.config["sources"]["exclude"]
+    for path in sorted(claimed, key=links.__contains__):
+        if excluded and any(matches(glob, path) for glob in excluded):
+            found.skipped[path] = f"excluded by {CONFIG_FILE}"
+        elif path in links:
+            _add_resolved(found, project, claimed[path])
+        else:
+            _add(found, claimed[path], f"{project.root}/{path}")
+    for source in _event_logs(project):
+        _add_resolved(found, project, source)
+
+
+def _place(project: Project, folder: Folder, above: _Place, pointed_at: set[str]) -> _Place:
     path, paths = folder.path, project.config["paths"]
     if not path or above.memory_root:
         return above
     parent, name = posixpath.split(path)
-    if layouts.is_adr_folder(name) or path == paths["adrs"]:
+    if is_adr_folder(name) or path in pointed_at:
         return above._replace(adrs=True)
-    if above.feature:
+    if above.feature or folder.is_hidden:
         return above
     if kit := kit_of(path, folder.files):
         return _Place(path, kit)
@@ -91,21 +148,20 @@ def _place(project: Project, folder: Folder, above: _Place) -> _Place:
     return above
 
 
-def _classify(project: Project, folder: str, name: str, place: _Place) -> Source | None:
-    path = f"{folder}/{name}" if folder else name
+def _classify(project: Project, path: str, place: _Place) -> Source | None:
+    folder, name = posixpath.split(path)
     lowered, stage = name.lower(), ""
-    markdown = lowered.endswith((".md", ".markdown"))
+    is_prose = is_document(lowered)
     included = project.config["sources"]["include"]
     kind = next((k for k, globs in included.items() if any(matches(g, path) for g in globs)), "")
-    if kind and (markdown or lowered.endswith((".txt", ".mdx", ".mdc"))):
+    if kind and (is_prose or lowered.endswith((".txt", ".mdc"))):
         stage = layouts.feature_file(f"{kind}.md", NONE).stage if place.feature else ""
-    elif not markdown:
+    elif not is_prose:
         kind = _other_kind(path, lowered, place)
     elif place.memory_root:
         kind = memory_kind(path[len(place.memory_root) + 1 :])
     elif place.adrs:
-        kind = "adr" if layouts.is_adr(name, posixpath.basename(folder).lower()) else ""
-        stage = "techspec" if place.feature else ""
+        kind = layouts.project_file(name)  # which of the others are records is settled by series
     elif place.feature:
         kind, stage = layouts.feature_file(path[len(place.feature) + 1 :], place.kit)
     elif folder == project.config["paths"]["intelligence"]:

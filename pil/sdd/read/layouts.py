@@ -10,11 +10,8 @@ from sdd.knowledge import table
 from sdd.knowledge.words import Words
 from sdd.model.stages import STAGES
 
-ADR_FOLDERS = Words("folders.adrs")
 _FILES = table("files")
 _FEATURE_FILES = {Words(f"files.{concept}"): role for concept, role in _FILES["feature"].items()}
-_NUMBERED = re.compile(r"(?:adr[-_ ]?)?\d", re.I)
-_NOT_RECORDS = Words("folders.not_records")
 
 
 class Role(NamedTuple):
@@ -72,20 +69,3 @@ def _project_files() -> list[tuple[str, re.Pattern[str]]]:
     rows = [*by_kits, *_FILES["project"].items()]
     rows.sort(key=lambda row: row[0] == "project")
     return [(kind, re.compile(f"(?:^|/)(?:{'|'.join(endings)})$", re.I)) for kind, endings in rows]
-
-
-def is_adr_folder(name: str) -> bool:
-    return fold(name) in ADR_FOLDERS
-
-
-def is_adr(name: str, folder_name: str) -> bool:
-    """Whether a document in or below an ADR folder is a record. Only `adr/` vouches for any name."""
-    if _not_a_record().fullmatch(fold(name)):
-        return False
-    return bool(_NUMBERED.match(name)) or folder_name in ("adr", "adrs")
-
-
-@cache
-def _not_a_record() -> re.Pattern[str]:
-    number = r"(?:adr[-_ ]?)?[\dx]*[-_ ]*(?:adr[-_ ])?"
-    return re.compile(rf"{number}(?:{_NOT_RECORDS.pattern}|agents|claude)(?:[-_.]\w+)?\.md")

@@ -1,7 +1,6 @@
 """One file's text as typed records. All of them are made from redacted text."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -28,9 +27,10 @@ from sdd.read.draft import Draft
 from sdd.read.headings import Meaning, meaning_of
 from sdd.read.passages import passage_of, passages_of
 from sdd.read.prose import clip, plain
+from sdd.read.records.reading import records_in
 from sdd.read.relations import relations
 from sdd.read.statements.extract import extract, is_quoted
-from sdd.read.status import date_in, declared
+from sdd.read.status import declared
 from sdd.read.terms import language_of, terms
 
 HEADER_LINES = 20  # all that is parsed of a file that gives only its title and state
@@ -49,7 +49,6 @@ class Reading:
     tasks: list[Task] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     passages: list[Passage] = field(default_factory=list)
-    title: list[str] = field(default_factory=list)  # its stems
 
 
 def read(path: str, kind: str, text: str) -> Reading:
@@ -80,23 +79,33 @@ def _read_document(reading: Reading, text: str) -> None:
     document = _parsed(source, safe)
     source.always = str(document.front.get("always")).lower() == "true"
     source.language = language_of(document.text)
-    drafts = [] if source.traits.ordinary else extract(document, source)
     _describe(source, document)
+    drafts = _read_records(reading, document) if source.kind == "adr" else extract(document, source)
+    if source.shape in ("template", "index"):
+        return
+    if is_quoted(source) and not source.traits.ordinary:
+        source.problems = document.problems[:MOST_PROBLEMS]
     if TICKED_BOX.search(text) and (unticked := approval_digest(text)) != source.hash:
         source.unticked_hash = unticked
     source.has_secrets = safe != text
     reading.links += _citations(source, document)
     if source.kind == "adr":
-        reading.links += relations(source, document)
         reading.links += _ties_to_code(source, document)
     _add_statements(reading, drafts)
-    reading.title = terms(source.title, source.language)
     if is_quoted(source):
         reading.passages = passages_of(document, source, reading.statements)
     else:
         reading.passages = list(map(passage_of, reading.statements))
     if source.kind == "rules":
         reading.links += [Link(source.path, 1, "affects", glob) for glob in rule_globs(document.front)]
+
+
+def _read_records(reading: Reading, document: Document) -> list[Draft]:
+    drafts = []
+    for record, its_document in records_in(reading.source, document):
+        drafts += extract(its_document, record)
+        reading.links += relations(record, its_document)
+    return drafts
 
 
 def _parsed(source: Source, text: str) -> Document:
@@ -110,23 +119,20 @@ def _parsed(source: Source, text: str) -> Document:
 def _describe(source: Source, document: Document) -> None:
     source.title = clip(plain(document.title), 160)
     source.declared, source.declared_in, source.date = declared(document)
-    if source.kind == "adr" and not source.date:
-        source.date = date_in(source.path.rpartition("/")[2])
-    if is_quoted(source) and not source.traits.ordinary:
-        source.problems = document.problems[:MOST_PROBLEMS]
     if source.kind == "context":  # "No external specs" is an answer too
         names = {name for block in document.blocks if block.kind != "heading" for name in block.scope}
         source.has_references = _REFERENCES in map(meaning_of, names)
 
 
 def _citations(source: Source, document: Document) -> list[Link]:
-    times = Counter[str]()
-    first_line: dict[str, int] = {}
+    """One link for each record that the file, or each of its entries, cites."""
+    links: dict[tuple[str, str], Link] = {}
     for number, line in _lines_as_markdown(source, document):
         for ref in adr_refs(line):
-            times[ref] += 1
-            first_line.setdefault(ref, number)
-    return [Link(source.path, first_line[ref], "cites", ref, count) for ref, count in times.items()]
+            key = (source.part_at(number).key, ref)
+            link = links.get(key, Link(source.path, number, "cites", ref, times=0))
+            links[key] = link._replace(times=link.times + 1)
+    return list(links.values())
 
 
 def _lines_as_markdown(source: Source, document: Document) -> Iterator[tuple[int, str]]:
@@ -148,12 +154,13 @@ def _ties_to_code(source: Source, document: Document) -> list[Link]:
 
 
 def _add_statements(reading: Reading, drafts: list[Draft]) -> None:
-    affected = [link.target for link in reading.links if link.relation == "affects"]
+    affected = [link for link in reading.links if link.relation == "affects"]
     _redact_again(drafts)
     seen = set()
     for draft in drafts:
         if draft.type in ("decision", "rejected_option"):
-            draft.paths += affected
+            record = reading.source.part_at(draft.line)
+            draft.paths += [link.target for link in affected if record.holds(link.line)]
         statement = _statement(reading.source, draft)
         if statement.id in seen:
             continue

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple, cast
 
-from sdd.core.text import fold
+from sdd.core.text import fold, words
 from sdd.knowledge.words import Words
 from sdd.model.formats import SUFFIX_PATTERN
 from sdd.model.ids import adr_refs
 from sdd.model.link import Link, Relation
+from sdd.model.record_names import ADR
 from sdd.model.source import Source
 from sdd.read.document import Document
 from sdd.read.status import STATUS_NAMES, name_of
@@ -36,11 +37,25 @@ _REFERENCE = re.compile(
 _OBJECTS = re.compile(
     rf"(?P<lead>[^@.;]{{0,40}})(?P<refs>(?:@\d+(?:[, &]|{_AND}|{_any('article')}){{0,6}})+)[^.;@]{{0,60}}"
 )
-_PARTLY = re.compile(rf"\b{_any('part')}\b|§|@\d+'s\b")
+_PARTLY = re.compile(rf"\b{_any('part')}\b|§|@\d+(?:'s\b|#)")
 _WHOLE = re.compile(rf"(?:\W|{_any('article')}\b|{_any('whole')}\b)*")
 _OWN_VOICE = re.compile(rf"(?:^[^\w@]*|\b{_any('this')} {Words('units.record').pattern} )(?:\w+ ){{0,2}}\W*$")
 _HYPOTHETICAL = re.compile(rf"\b{_any('hypothetical')}\W+(?:\w+\W+)?$")
 _NOTHING = re.compile(rf"\W*{_any('nothing')}")
+_ABOUT_RECORD = re.compile(
+    "|".join(
+        Words(concept).pattern
+        for concept in (
+            "relations.this",
+            "relations.whole",
+            "relations.being",
+            "units.record",
+            "fields.status",
+            "states.approved",
+            "states.superseded",
+        )
+    )
+)
 _AS_PART: dict[Relation, Relation] = {"supersedes": "amends", "superseded_by": "amended_by"}
 HEADER_LINES = 20
 MOST_VERBS = 10  # in one line
@@ -58,16 +73,17 @@ def relations(source: Source, document: Document) -> list[Link]:
         if not _VERB.search(fold(line.text)):
             continue
         # A note deep in a record that still says "accepted" retires a passage, not the record.
-        is_note = source.declared == "approved" and not line.in_header and line.number > HEADER_LINES
-        for relation, ref in _declared(line):
+        is_deep = not line.in_header and line.number - source.first_line > HEADER_LINES
+        is_note = source.declared == "approved" and is_deep
+        for relation, ref in _declared(line, source):
             if is_note and relation == "superseded_by":
                 relation = "amended_by"
             links.append(Link(source.path, line.number, relation, ref))
     return list(dict.fromkeys(links))
 
 
-def _declared(line: _Line) -> Iterator[tuple[Relation, str]]:
-    refs, masked = _masked(line.text)
+def _declared(line: _Line, source: Source) -> Iterator[tuple[Relation, str]]:
+    refs, masked = _masked(line.text, source.prefix)
     for verb in list(_VERB.finditer(masked))[:MOST_VERBS]:
         before = re.split(r"[.;] ", masked[: verb.start()])[-1][-80:]
         objects = _OBJECTS.match(masked, verb.end())
@@ -77,19 +93,33 @@ def _declared(line: _Line) -> Iterator[tuple[Relation, str]]:
         relation = cast(Relation, verb.lastgroup)
         if _PARTLY.search(f"{before[-30:]} {verb[0]}{objects[0]}") or not _WHOLE.fullmatch(objects["lead"]):
             relation = _AS_PART.get(relation, relation)
+        if relation == "superseded_by" and source.declared == "approved" and _has_other_subject(before):
+            relation = "amended_by"
         for number in re.findall(r"\d+", objects["refs"]):
             yield from ((relation, ref) for ref in refs.get(number, ()))
 
 
-def _masked(text: str) -> tuple[dict[str, list[str]], str]:
+def _has_other_subject(before: str) -> bool:
+    """Whether the words before "superseded by" name something less than the record."""
+    clause = re.split(r"[,(—–]", before)[-1]
+    return any(word.isalpha() and not _ABOUT_RECORD.fullmatch(word) for word in words(clause))
+
+
+def _masked(text: str, prefix: str) -> tuple[dict[str, list[str]], str]:
     refs: dict[str, list[str]] = {}
 
     def mask(match: re.Match[str]) -> str:
-        refs[str(len(refs))] = adr_refs(match[0])
+        refs[str(len(refs))] = [_in_series(ref, prefix) for ref in adr_refs(match[0])]
         return f"@{len(refs) - 1}"
 
+    text = re.sub(rf"\b{re.escape(prefix or ADR)}[-_ ]?(?=\d)", "ADR-", text)
     text = _BARE_NUMBER.sub(r"\1ADR-\2", text).replace("@", " ")
     return refs, fold(_REFERENCE.sub(mask, text))
+
+
+def _in_series(ref: str, prefix: str) -> str:
+    """A number means a record of the same series."""
+    return f"{prefix}-{ref}" if ref.isdecimal() and prefix not in ("", ADR) else ref
 
 
 def _lines(document: Document) -> Iterator[_Line]:

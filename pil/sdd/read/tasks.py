@@ -15,7 +15,8 @@ from sdd.read.document import Block, Document
 from sdd.read.draft import Draft, TaskDetails
 from sdd.read.headings import meaning_of
 from sdd.read.prose import clip, plain, split_label
-from sdd.read.status import STATUS_NAMES, declared, state_of
+from sdd.read.states import state_of
+from sdd.read.status import STATUS_NAMES, declared
 
 _TASK_ID = r"(?:T|TASK|TSK)-?\d{1,4}(?:\.\d+)*[a-z]?"
 _NUMBER = r"\d{1,3}(?:\.\d{1,3}){0,3}"

@@ -13,9 +13,10 @@ from sdd.core.project import Project
 from sdd.kits import KITS, homes
 from sdd.knowledge import table
 from sdd.model.feature import MAP_FILE
-from sdd.read.layouts import is_adr_folder
+from sdd.read.records.places import is_adr_folder
 
 _NEVER = frozenset(table("files")["skipped_folders"])
+_HIDDEN_DEPTH = table("files")["records"]["hidden_depth"]
 _KIT_HOMES = frozenset(homes())
 _KNOWN = _KIT_HOMES.union(table("files")["client_folders"], *(kit.entered for kit in KITS.values()))
 
@@ -24,6 +25,13 @@ class Folder(NamedTuple):
     path: str  # empty for the root
     files: dict[str, os.DirEntry[str]]
     folders: list[str]
+    is_hidden: bool  # in some tool's dot folder, where only decision records are looked for
+
+
+class _Waiting(NamedTuple):
+    path: str
+    in_kit: bool
+    hidden_depth: int  # 1 for an unknown dot folder, 2 for a folder in it; else 0
 
 
 def walk(project: Project, skipped: dict[str, str], nested: list[str]) -> Iterator[Folder]:
@@ -33,9 +41,9 @@ def walk(project: Project, skipped: dict[str, str], nested: list[str]) -> Iterat
     named = {*project.config["paths"].values(), *(glob.split("*")[0].strip("/") for glob in globs)}
     ignored = _Ignored(project)
     root = os.path.join(project.root, "")
-    waiting = [("", False)]
+    waiting = [_Waiting("", in_kit=False, hidden_depth=0)]
     while waiting:
-        path, in_kit = waiting.pop()
+        path, in_kit, hidden_depth = waiting.pop()
         try:
             with os.scandir(root + path) as listing:
                 entries = {entry.name: entry for entry in listing}
@@ -52,21 +60,32 @@ def walk(project: Project, skipped: dict[str, str], nested: list[str]) -> Iterat
         prefix = f"{path}/" if path else ""
         if ".gitignore" in entries:
             ignored.add(prefix)
-        yield Folder(path, entries, folders)
+        yield Folder(path, entries, folders, hidden_depth > 0)
         for name in reversed(folders):
             child = prefix + name
             if any(matches(glob, child) for glob in config["exclude"]):
                 continue
-            unwanted = name[0] == "." or name in _NEVER or (not in_kit and ignored.holds(child))
+            is_unwanted = name in _NEVER or (not in_kit and ignored.holds(child))
             if (
-                not unwanted
-                or name in _KNOWN
-                or is_adr_folder(name)
-                or any(f"{folder}/".startswith(f"{child}/") for folder in named)
-                or os.path.exists(f"{root}{child}/{MAP_FILE}")
-                or os.path.exists(f"{root}{child}/human-requests")
+                (not is_unwanted and not hidden_depth and name[0] != ".")
+                or (not hidden_depth and _is_known(root + child))
+                or _leads_to(child, named)
             ):
-                waiting.append((child, in_kit or name in _KIT_HOMES))
+                waiting.append(_Waiting(child, in_kit or name in _KIT_HOMES, 0))
+            elif is_adr_folder(name):
+                waiting.append(_Waiting(child, in_kit, 0))
+            elif not is_unwanted and hidden_depth < _HIDDEN_DEPTH:
+                waiting.append(_Waiting(child, in_kit, hidden_depth + 1))
+
+
+def _is_known(location: str) -> bool:
+    """A kit's or a client's folder, a feature or a memory tree, which is read even if hidden or ignored."""
+    signs = (f"{location}/{MAP_FILE}", f"{location}/human-requests")
+    return os.path.basename(location) in _KNOWN or any(map(os.path.exists, signs))
+
+
+def _leads_to(folder: str, named: set[str]) -> bool:
+    return any(f"{each}/".startswith(f"{folder}/") for each in named)
 
 
 class _Ignored:

@@ -23,7 +23,8 @@ from sdd.model.adrs import Adrs
 from sdd.model.feature import Feature
 from sdd.model.formats import is_markdown
 from sdd.read.document import Document, parse
-from sdd.read.status import STATUS_NAMES, declared, state_of
+from sdd.read.states import state_of
+from sdd.read.status import STATUS_NAMES, declared
 from sdd.workflow.start import slug_of
 
 LEDGER_KIND = "accept"

@@ -13,6 +13,7 @@ from sdd.read.document import Document
 from sdd.read.draft import Draft
 from sdd.read.headings import Meaning, meaning_of
 from sdd.read.prose import clip, plain, split_label
+from sdd.read.records.opening import stand_in_decisions
 from sdd.read.statements.options import settle_options
 from sdd.read.statements.sections import read_sections
 from sdd.read.tasks import tasks_in, texts_of
@@ -29,14 +30,15 @@ def is_quoted(source: Source) -> bool:
 
 
 def extract(document: Document, source: Source) -> list[Draft]:
+    if source.traits.ordinary:
+        return []
     if not is_quoted(source):
         return _description(document) if source.kind == "procedural" else []
     if source.kind == "promoted":
         document = _only_lists(document)
     statements = read_sections(document, source, _whole_file_meaning(source.path, source.kind))
     if source.kind == "adr" and not any(found.type == "decision" for found in statements):
-        opening = [] if statements else _opening(document, "decision")
-        statements += opening or _by_title(document)
+        statements += stand_in_decisions(document)
     elif not statements and source.traits.opens_with and "moved_to" not in document.front:
         statements = _opening(document, source.traits.opens_with)
     statements = settle_options(statements, document, source.language)
@@ -87,12 +89,6 @@ def _opening(document: Document, wanted: str) -> list[Draft]:
         and not any(map(meaning_of, (*block.scope[1:], split_label(block.text)[0])))
     )
     return [_guessed(wanted, block.text, block.line) for block in islice(prose, 3)]
-
-
-def _by_title(document: Document) -> list[Draft]:
-    """An ADR's title is its decision in short."""
-    first = next((block for block in document.blocks if block.kind == "heading"), None)
-    return [_guessed("decision", first.text, first.line)] if first else []
 
 
 def _guessed(wanted: str, text: str, line: int) -> Draft:

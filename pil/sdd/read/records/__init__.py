@@ -1,0 +1,1 @@
+"""Knowing a decision record by what it is, wherever and however it is kept."""

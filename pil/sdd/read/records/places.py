@@ -1,0 +1,74 @@
+"""What names alone say about where decision records are."""
+
+import posixpath
+import re
+from collections.abc import Collection
+from functools import lru_cache
+
+from sdd.core.text import words
+from sdd.knowledge import table
+from sdd.knowledge.words import Words
+from sdd.model.record_names import ADR, own_name, record_name
+
+_RECORDS = table("files")["records"]
+_ADR_FOLDERS = Words("folders.adrs")
+_PROPOSAL_FOLDERS = Words("folders.proposals")
+_DESIGN_FOLDERS = Words("folders.designs")
+_OTHER_SERIES = Words("folders.other_series")
+_LOGS = Words("records.logs")
+
+
+@lru_cache(maxsize=8192)
+def _said(name: str) -> str:
+    """`_ADR`, `03-decision_records` and `decisionLog` as plain words."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name)
+    return " ".join(word for word in words(spaced) if not word.isdigit())
+
+
+def is_adr_folder(name: str) -> bool:
+    """Its name says that what it holds are decisions."""
+    return _said(name) in _ADR_FOLDERS
+
+
+def is_proposal_folder(name: str) -> bool:
+    return _said(name) in _PROPOSAL_FOLDERS
+
+
+def suggests_decisions(name: str) -> bool:
+    return is_adr_folder(name) or is_proposal_folder(name) or _said(name) in _DESIGN_FOLDERS
+
+
+def holds_something_else(folder: str) -> bool:
+    """Plans, tickets and posts come in series with a status too, and samples are not the project's own."""
+    names = [_said(name) for name in folder.split("/")]
+    return names[-1] in _OTHER_SERIES or any(name in _RECORDS["samples"] for name in names)
+
+
+def names_log(path: str) -> bool:
+    return _said(own_name(path)) in _LOGS
+
+
+def is_main_file(path: str) -> bool:
+    """A README or an index."""
+    return posixpath.basename(path).rpartition(".")[0].lower() in _RECORDS["main_files"]
+
+
+def calls_itself_adr(path: str) -> bool:
+    name = record_name(path)
+    return name.prefix == ADR and name.in_series
+
+
+def series_prefix(path: str) -> str:
+    """What goes before a record's number when it is cited."""
+    if prefix := record_name(path).prefix:
+        return prefix
+    for folder in reversed(path.split("/")[:-1]):
+        if is_adr_folder(folder):
+            break
+        if _said(folder) in _RECORDS["prefixes"]:
+            return str(_RECORDS["prefixes"][_said(folder)])
+    return ADR
+
+
+def mostly_numbered(paths: Collection[str]) -> bool:
+    return 2 * sum(record_name(path).in_series for path in paths) > len(paths)

@@ -1,0 +1,61 @@
+"""The decision records that a file holds: itself, its entries, or none."""
+
+import posixpath
+from dataclasses import replace
+
+from sdd.kits import archives
+from sdd.model.record_names import own_name, record_name
+from sdd.model.source import Source, State
+from sdd.read.dates import date_in
+from sdd.read.document import Document
+from sdd.read.prose import clip
+from sdd.read.records import places
+from sdd.read.records.logs import Entry, entries_of, only_points_elsewhere
+from sdd.read.records.shape import shape_of
+from sdd.read.states import state_of
+from sdd.read.status import declared
+
+
+def records_in(file: Source, document: Document) -> list[tuple[Source, Document]]:
+    """Sets the file's shape, and its number or its entries."""
+    if entries := entries_of(document, file.path):
+        if only_points_elsewhere(entries):
+            file.shape = "index"
+            return []
+        file.declared, file.declared_in = None, ""  # that status was its first entry's
+        file.entries = [_entry(file, entry) for entry in entries]
+        file.shape = "log"
+        return [(source, entry.document) for source, entry in zip(file.entries, entries, strict=True)]
+    file.shape = shape_of(document, file.path)
+    if file.shape in ("template", "index"):
+        return []
+    file.prefix, file.number = places.series_prefix(file.path), record_name(file.path).number
+    file.date = file.date or date_in(own_name(file.path))
+    if not file.declared and (state := _state_of_folder(posixpath.basename(file.series))):
+        file.declared, file.declared_in = state, "folder"
+    return [(file, document)]
+
+
+def _state_of_folder(name: str) -> State | None:
+    """As in `adr/rejected/`."""
+    if name in archives():
+        return "superseded"
+    state = state_of(name)
+    return None if state == "unknown" or places.suggests_decisions(name) or not name.isalpha() else state
+
+
+def _entry(file: Source, entry: Entry) -> Source:
+    status = declared(entry.document)
+    return replace(
+        file,
+        title=clip(entry.document.title, 160),
+        date=status.date or entry.name.date,
+        declared=status.state,
+        declared_in=status.place,
+        prefix=entry.name.prefix,
+        number=entry.name.number,
+        first_line=entry.first_line,
+        last_line=entry.last_line,
+        lines=entry.last_line - entry.first_line + 1,
+        entries=[],
+    )
