@@ -61,7 +61,7 @@ class Scopes:
     def _globs(self, source: Source) -> tuple[str, ...]:
         if source.feature or source.kind not in ("rules", "adr"):
             return ()
-        home = _home(source.path)
+        home = home_of(source.path)
         if source.kind == "adr":
             return (home,) if home in self._packages else ()
         # A glob with no folder, such as `*.py`, holds at any depth.
@@ -74,16 +74,19 @@ class Scopes:
     @cached_property
     def _packages(self) -> set[str]:
         """The folders with ADRs of their own. A project's only ADRs are the project's, wherever they lie."""
-        homes = {_home(adr.path) for adr in self.index.adrs.all if not adr.feature}
+        homes = {home_of(adr.path) for adr in self.index.adrs.all if not adr.feature}
         return homes - {""} if len(homes) > 1 else set()
 
 
-def _home(path: str) -> str:
+def home_of(path: str) -> str:
     """The folder that a document is about: `packages/api` for `packages/api/docs/adr/0001.md`."""
     folders = path.split("/")[:-1]
     if path.upper().endswith(_FOLDER_RULES):
         return "/".join(takewhile(lambda name: name[0] != ".", folders))
-    return "/".join(takewhile(lambda name: not _holds_documents(name), folders))
+    above = list(takewhile(lambda name: not _holds_documents(name), folders))
+    return (
+        "/".join(above) if above != folders else ""
+    )  # a series in a folder of any other name is the project's
 
 
 def _holds_documents(folder: str) -> bool:

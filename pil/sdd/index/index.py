@@ -52,6 +52,7 @@ class Index:
         self._taken: Inventory | None = None
         self._open(rehash, progress)
         self.memory_roots = self._inventory.memory_roots
+        self.adr_dirs = self._inventory.adr_dirs
         self.nested = self._inventory.nested
         self.sources: dict[str, Source] = {}
         self.skipped = dict(self._inventory.skipped)

@@ -52,6 +52,7 @@ class Inventory:
     skipped: dict[str, str] = field(default_factory=dict)  # on purpose
     unreadable: dict[str, str] = field(default_factory=dict)
     doubtful: set[str] = field(default_factory=set)  # decision records only if they read like one
+    adr_dirs: list[str] = field(default_factory=list)  # the folders that `.adr-dir` files name
     passed_over: list[str] = field(default_factory=list)  # in folders whose names suggest decisions
 
 
@@ -64,7 +65,8 @@ def take_inventory(project: Project, are_records: Test) -> Inventory:
     unclaimed: list[str] = []
     links: set[str] = set()
     for folder in walk(project, found.unreadable, found.nested):
-        pointed_at.update(_adr_dir(project, folder))
+        found.adr_dirs += _adr_dir(project, folder)
+        pointed_at.update(found.adr_dirs)
         place = _place(project, folder, places[posixpath.dirname(folder.path)], pointed_at)
         places[folder.path] = place
         if folder.path and place.feature == folder.path:
@@ -107,7 +109,9 @@ def _adr_dir(project: Project, folder: Folder) -> list[str]:
     if _POINTER in folder.files:
         with suppress(SddError):
             named = project.read(posixpath.join(folder.path, _POINTER)).strip().replace("\\", "/")
-            return [posixpath.normpath(posixpath.join(folder.path, named))]
+            target = posixpath.normpath(posixpath.join(folder.path, named))
+            if target.split("/")[0] not in ("", ".", "..", ".git", ".sdd"):
+                return [target]
     return []
 
 

@@ -16,7 +16,9 @@ from sdd.read.states import state_of
 
 STATUS_NAMES = Words("fields.status")
 _DATE_NAMES = Words("fields.date")
-_FIELD = re.compile(r"[\W_]{0,8}([^\W\d_][\w ]{1,20}?)[*_ ]{0,4}(?:[:：]|(?<=\*\*) (?:[—–-] )?)[*_ ]{0,4}(.*)")
+_FIELD = re.compile(
+    r"[\W_]{0,8}([^\W\d_][\w ]{1,20}?)[*_ ]{0,4}(?:[:：]|(?<=\*\*) (?:[—–-] )?)[*_ ]{0,4}(.*)"
+)
 _BETWEEN_FIELDS = re.compile(r"\n| [|·•] |<br ?/?>|[,;.] (?=[*_]{0,2}[^\W\d_]{2,20}[*_]{0,2}:)")
 _BOLD_TAG = re.compile(r"</?(?:b|strong)>")
 _BADGE = re.compile(r"/badge/([^/()\s-]{1,30})-([^/()\s?]{1,100})-")

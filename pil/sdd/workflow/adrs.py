@@ -1,10 +1,7 @@
 """Starting an ADR, and proposing that it be accepted."""
 
-import os
-import posixpath
 import re
 import time
-from collections import Counter
 from itertools import islice
 
 from sdd.changes.edits import ABSENT, Write, rewrite
@@ -12,19 +9,19 @@ from sdd.changes.proposals import Proposal, commit, propose
 from sdd.checks.adrs import unfilled
 from sdd.checks.inputs import unmerged
 from sdd.checks.outline import as_text
-from sdd.core.config import default_config
 from sdd.core.errors import FAILED, SddError
 from sdd.core.project import Project
 from sdd.core.templates import render, words_for
 from sdd.index.index import Index
 from sdd.index.lookup import find_adr
 from sdd.knowledge.words import Words
-from sdd.model.adrs import Adrs
 from sdd.model.feature import Feature
 from sdd.model.formats import is_markdown
 from sdd.read.document import Document, parse
 from sdd.read.states import state_of
 from sdd.read.status import STATUS_NAMES, declared
+from sdd.read.writing import in_format_of
+from sdd.workflow.adr_series import next_record
 from sdd.workflow.start import slug_of
 
 LEDGER_KIND = "accept"
@@ -41,26 +38,13 @@ def new_adr(project: Project, title: str, feature: Feature | None) -> str:
     """Write an ADR beside the project's others, numbered and named as they are. Returns its path."""
     slug = slug_of(title)
     with project.lock():
-        index = Index(project)
-        folder = _adr_folder(index, feature)
-        names = sorted(os.listdir(project.path(folder))) if project.path(folder).is_dir() else []
-        last = max(filter(Adrs.number, names), key=lambda name: int(Adrs.number(name)), default="0000")
-        digits = Adrs.number(last)
-        prefix = last.partition(digits)[0]
-        number = str(int(digits) + 1).zfill(len(digits))
+        path, number = next_record(Index(project), feature, slug)
+        if project.path(path).exists():
+            raise SddError("adr_exists", f"{path} exists already", "Give the new ADR another title.")
         date = time.strftime("%Y-%m-%d")
         text = render(project, "artifacts/adr.md.j2", title=as_text(title), number=number, date=date)
-        path = posixpath.normpath(f"{folder}/{prefix}{number}-{slug}.md")
-        commit(project, [Write(path, text, ABSENT)])
+        commit(project, [Write(path, in_format_of(path, text), ABSENT)])
         return path
-
-
-def _adr_folder(index: Index, feature: Feature | None) -> str:
-    owner = feature.path if feature else ""
-    used = Counter(posixpath.dirname(adr.path) for adr in index.adrs.all if adr.feature == owner)
-    usual = f"{owner}/adrs" if feature else str(index.project.config["paths"]["adrs"])
-    chosen = not feature and usual != default_config()["paths"]["adrs"]
-    return usual if chosen or usual in used or not used else used.most_common(1)[0][0]
 
 
 def propose_acceptance(index: Index, typed: str) -> Proposal | None:
