@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sdd.core.redact import MARK, redact, redact_all
-from sdd.core.secret_rules import CONTEXTS, TOKENS
+from sdd.core.secret_rules import rules
 
 HEX, UPPER = "0123456789abcdef", string.ascii_uppercase + "234567"
 
@@ -212,7 +212,7 @@ git@git.test:team/repo.git
 
 
 def test_every_rule_has_samples():
-    assert {rule.name for rule in TOKENS + CONTEXTS} == TOKEN_SAMPLES.keys() | CONTEXT_SAMPLES.keys()
+    assert {rule.name for rule in rules()} == TOKEN_SAMPLES.keys() | CONTEXT_SAMPLES.keys()
 
 
 @pytest.mark.parametrize("rule", TOKEN_SAMPLES)

@@ -7,22 +7,19 @@ from pathlib import Path
 
 from sdd.core.errors import SddError
 from sdd.core.text import Saved, as_saved, normalise
+from sdd.knowledge import table
 
 MAX_BYTES = 2 * 1024 * 1024
-_DOCUMENT_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc", ".rst", ".adoc")
-_SECRET_PREFIXES = ("id_", "secrets.", "credentials.")
-_SECRET_SUFFIXES = (
-    ".pem", ".key", ".p12", ".pfx", ".jks", ".ppk", ".keystore", ".env", ".tfvars", ".npmrc", ".netrc",
-    ".pypirc", ".pgpass", "credentials",
-)  # fmt: skip
+_SECRET_FILES = {key: tuple(names) for key, names in table("secrets")["files"].items()}
 
 
 def may_hold_secrets(name: str) -> bool:
     """Files of these names are never opened."""
     name = name.lower()
-    if name.startswith(".env") or name.endswith(_SECRET_SUFFIXES):
+    if name.startswith(_SECRET_FILES["starts"]) or name.endswith(_SECRET_FILES["ends"]):
         return True
-    return name.startswith(_SECRET_PREFIXES) and not name.endswith(_DOCUMENT_SUFFIXES)
+    is_document = name.endswith(_SECRET_FILES["document_ends"])
+    return not is_document and name.startswith(_SECRET_FILES["starts_unless_document"])
 
 
 def refuse_secrets(path: Path, shown: str) -> None:

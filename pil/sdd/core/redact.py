@@ -6,28 +6,30 @@ It reads whole projects, so it finds keywords with plain searches and runs a pat
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from sdd.core import secret_names
-from sdd.core.secret_rules import CONTEXTS, IN_WORD, LONG_WORD, TOKENS, Rule
-from sdd.core.secret_values import MARK, compiled, is_secret
+from sdd.core.secret_rules import Rule, rules
+from sdd.core.secret_values import MARK, is_secret
 
 __all__ = ["MARK", "redact", "redact_all"]
 
 Span = tuple[int, int]
 
 
-def _by_keyword(rules: tuple[Rule, ...]) -> dict[bytes, list[Rule]]:
+def _by_keyword(*, in_long_word: bool) -> dict[bytes, list[Rule]]:
     table: dict[bytes, list[Rule]] = {}
-    for rule in rules:
-        for keyword in rule.keywords.encode().split():
-            table.setdefault(keyword, []).append(rule)
+    for rule in rules():
+        if rule.in_long_word == in_long_word:
+            for keyword in rule.keywords.encode().split():
+                table.setdefault(keyword, []).append(rule)
     return table
 
 
-_TOKENS, _CONTEXTS = _by_keyword(TOKENS), _by_keyword(CONTEXTS)
-_IN_WORD = bytes(byte in IN_WORD for byte in range(256))
+_TOKENS, _CONTEXTS = _by_keyword(in_long_word=True), _by_keyword(in_long_word=False)
+_LONG_WORD = 20
+_IN_WORD = bytes(byte in b"abcdefghijklmnopqrstuvwxyz0123456789_.:=%+-" for byte in range(256))
 _ESCAPE = re.compile(r"\\(?=[_.+=/~-])")
 _PASSES = 10  # two are enough in practice; the limit keeps the time linear whatever the text
 
@@ -72,12 +74,18 @@ def _field(key: object, item: Any) -> Any:
 def _secrets(text: str) -> Iterator[Span]:
     lowered = text.encode("latin-1", "replace").lower()  # one byte a character, so positions carry over
     # Most of the table is tokens, and looking for them among the long words alone saves most of the time.
-    for table, searched in (_TOKENS, _long_words(lowered)), (_CONTEXTS, lowered):
-        for keyword in table if searched else ():
-            if searched.find(keyword) >= 0:
-                for rule in table[keyword]:
-                    yield from _matches(text, lowered, keyword, rule)
+    yield from _by_rules(text, lowered, _TOKENS, searched=_long_words(lowered))
+    yield from _by_rules(text, lowered, _CONTEXTS, searched=lowered)
     yield from secret_names.named_secrets(text, lowered)
+
+
+def _by_rules(text: str, lowered: bytes, table: dict[bytes, list[Rule]], searched: bytes) -> Iterator[Span]:
+    if not searched:
+        return
+    for keyword in table:
+        if searched.find(keyword) >= 0:
+            for rule in table[keyword]:
+                yield from _matches(text, lowered, keyword, rule)
 
 
 def _escaped_secrets(text: str) -> Iterator[Span]:
@@ -92,7 +100,7 @@ def _escaped_secrets(text: str) -> Iterator[Span]:
 
 
 def _matches(text: str, lowered: bytes, keyword: bytes, rule: Rule) -> Iterator[Span]:
-    pattern = compiled(rule.pattern)
+    pattern = _pattern(rule)
     at = lowered.find(keyword)
     while at >= 0:
         if match := pattern.match(text, at):
@@ -102,8 +110,13 @@ def _matches(text: str, lowered: bytes, keyword: bytes, rule: Rule) -> Iterator[
         at = lowered.find(keyword, match.end() if match else at + 1)
 
 
+@cache
+def _pattern(rule: Rule) -> re.Pattern[str]:
+    return re.compile(rule.expanded())
+
+
 def _long_words(lowered: bytes) -> bytes:
-    shape, run = lowered.translate(_IN_WORD) + b"\0", b"\1" * LONG_WORD
+    shape, run = lowered.translate(_IN_WORD) + b"\0", b"\1" * _LONG_WORD
     words, end = set(), 0
     while (start := shape.find(run, end)) >= 0:
         end = shape.find(0, start)

@@ -1,21 +1,28 @@
-"""Values given to secret-like names, in code, configuration, Markdown and prose; English and Portuguese."""
+"""Values given to secret-like names, in code, configuration, Markdown and prose."""
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
+from sdd.core.secret_rules import any_word, words
 from sdd.core.secret_values import compiled, is_secret
+from sdd.knowledge import table, tables
 
-_KEYWORDS = b"pass pwd senha secret segredo token key chave creden auth".split()
+_NAMES = words("password", "token", "key")
+# A search for "pass" also finds "password".
+_KEYWORDS = [
+    name.encode("latin-1", "replace")
+    for name in _NAMES
+    if not any(name != other and name.startswith(other) for other in _NAMES)
+]
 
-_PASSWORD = r"pass(?:word|wd|phrase|code)?|pwd|senha"
-_OTHER = r"secret|segredo|token|key|chave|credentials?|credencia(?:l|is)|auth"
+_PASSWORD = any_word("password")
+_OTHER = any_word("token", "key")
 _WHOLE_WORD = rf"(?i:{_PASSWORD}|{_OTHER})(?![a-z])"
 _NAME = (
     rf"(?i:(?P<password>{_PASSWORD})|(?P<other>{_OTHER}))"
     r"(?P<suffix>(?:\\?[_-][A-Za-z0-9]{1,20}+|[A-Z][a-z]{1,20}+|\d{1,3}+){0,4}+"
-    r"(?i: (?:d[aeo]s?|for|of|para)(?: [\w-]{1,20}+){1,3}?"
-    r"| (?:padr[aã]o|secreta|privada|inicial|admin|api))?)"
+    rf"(?i: {any_word('of')}(?: [\w-]{{1,20}}+){{1,3}}?| {any_word('adjective')})?)"
 )
 _ASSIGNMENT = (
     rf"{_NAME}(?:(?P<close>[\\\"'`*_\]]{{0,4}}+)(?: \([^()\n]{{1,30}}\))?(?:"
@@ -23,27 +30,15 @@ _ASSIGNMENT = (
     r"|(?P<colon>[\"']?\r?\n[ \t+-]{1,20}value:| ?[:：](?!:))"
     r"|(?P<cell>[ \t]{0,60}\|)"
     r"|(?P<tag>>)"
-    r"|(?P<prose> (?:is|was|é|era)(?= ):?)"
+    rf"|(?P<prose> {any_word('is')}(?= ):?)"
     r")(?:\*\*|__|[*_](?= ))?|(?P<space> ))[ \t]{0,60}+(?:\*\*(?=\w))?"
     r"(?![\"'`][,.;:)/]*[\s\"'`])"  # a quote that closes the span which the name is in
     r"(?:[bf]?(?P<quote>\\?[\"'`]|“)(?P<quoted>(?!\s)(?:\\.|[^\n\\]){1,2000}?)(?:(?P=quote)|”)"
     r"|[\"']?(?P<bare>[^\s\"'`]))"
 )
-# What makes a weak word a secret's name: `api_key` and `DB_PASS`, but not `cache_key` or `bypass`.
-# They are matched against the name with a NUL before that word.
-_QUALIFIED = {
-    "key": r"(?i:api|access|secret|private|signing|encryption|master|account|licen[sc]e|auth|app|client"
-    r"|service|subscription|hmac|jwt|admin|shared)\\?[_ .-]?\0",
-    "chave": r"(?i)\0chave.{0,4}(?:api|secreta|privada|acesso|cripto|assinatura|mestra)",
-    "pass": r"(?i:db|user|admin|smtp|mail|root|ftp|redis|mysql|pg)\\?[_.-]?\0|[A-Z]\\?_\0PASS",
-    "auth": r"(?:(?<![A-Za-z])_|(?i:basic)[_-]?|\")\0",
-}
-_ABOUT = (
-    r"(?i)(?:^|[_ -]|(?-i:(?=[A-Z])))(?:name|ref|path|file|dir|id|ur[il]|endpoint|type|kind|count|ttl|len"
-    r"|length|size|limit|budget|hash|sha\d*|digest|env|var|field|header|prefix|policy|store|arn|at|timeout"
-    r"|expir\w{0,100}|version|format|source|mode|method|usage|reset|nome|tipo|tamanho|arquivo|campo)s?$"
-)
-_OPEN_KEY = r"(?:PUBLIC|PRIMARY|FOREIGN|CACHE|SORT|IDEMPOTENCY)_$"
+_ABOUT = rf"(?i)(?:^|[_ -]|(?-i:(?=[A-Z]))){any_word('about')}s?$"
+_OPEN_KEYS = tuple(table("secrets")["open"]["keys"])
+_LEADS_NAME = tuple(spelled for word in words("leads_name") for spelled in (word, word.upper()))
 _LONGEST_WORD = 120
 _RULE_ROW = r"[ \t]*+\|?[ :]*+-{2,}+[ :]*+\|[ :|-]*+\r?(?:\n|$)"
 
@@ -76,7 +71,7 @@ def _assigned(text: str, at: int) -> Iterator[tuple[int, int]]:
         return
     stop = match.end() if match["quote"] else end
     value, after = text[start:end], text[stop : stop + 80]
-    if (match["cell"] and not re.match(r"[*\s]*\|", after)) or (match["tag"] and not after.startswith("</")):
+    if not _is_closed(match, after):
         return
     if " " in value and (kind == "token" or match["quote"] == "`"):
         return
@@ -84,6 +79,15 @@ def _assigned(text: str, at: int) -> Iterator[tuple[int, int]]:
         kind = "literal"
     if is_secret(value, kind):
         yield start, end
+
+
+def _is_closed(match: re.Match[str], after: str) -> bool:
+    """A value in a cell or between tags must fill it."""
+    if match["cell"]:
+        return bool(re.match(r"[*\s]*\|", after))
+    if match["tag"]:
+        return after.startswith("</")
+    return True
 
 
 def _in_column(text: str, at: int) -> Iterator[tuple[int, int]]:
@@ -110,11 +114,26 @@ def _kind(match: re.Match[str], before: str) -> str:
     word, suffix = match["password"] or match["other"], match["suffix"]
     if (suffix and re.search(_ABOUT, suffix)) or before.endswith("existing"):
         return ""
-    qualifier = _QUALIFIED.get(word.lower())
-    if qualifier and not compiled(qualifier).search(f"{before[-20:]}\0{word}{suffix}"):
-        # Any other VENDOR_KEY is a secret's name only if its value says so.
-        return "random" if word == "KEY" and before.endswith("_") and not re.search(_OPEN_KEY, before) else ""
-    return "password" if match["password"] else "token"
+    qualifier = _qualifiers().get(word.lower())
+    if not qualifier or compiled(qualifier).search(f"{before[-20:]}\0{word}{suffix}"):
+        return "password" if match["password"] else "token"
+    if word == "KEY" and before.endswith("_") and not before.endswith(_OPEN_KEYS):
+        return "random"  # any other VENDOR_KEY is a secret's name only if its value says so
+    return ""
+
+
+@cache
+def _qualifiers() -> dict[str, str]:
+    """What makes a weak word a secret's name: `api_key` and `DB_PASS`, but not `cache_key` or `bypass`.
+
+    Each pattern is matched against the name with a NUL before that word.
+    """
+    patterns = dict(table("secrets")["qualified"])
+    for language in tables("languages"):
+        before, after = any_word("before_key", language=language), any_word("after_key", language=language)
+        for key in words("key", language=language):
+            patterns[key] = rf"(?i){before}\\?[_ .-]?\0|\0{re.escape(key)}.{{0,4}}{after}"
+    return patterns
 
 
 def _bare_span(match: re.Match[str], before: str) -> tuple[int, int]:
@@ -128,7 +147,7 @@ def _bare_span(match: re.Match[str], before: str) -> tuple[int, int]:
 
 def _literal(match: re.Match[str], before: str, kind: str, after: str) -> bool:
     """Whether even a plain word would be the secret itself here, and not prose or a variable."""
-    if match["cell"] or match["prose"] or (match["suffix"] and not match[0].startswith(("SENHA", "senha"))):
+    if match["cell"] or match["prose"] or (match["suffix"] and not match[0].startswith(_LEADS_NAME)):
         return False
     if match["quote"]:
         return kind == "password" or match["quote"] != "`"

@@ -3,36 +3,24 @@
 import re
 from functools import cache
 
+from sdd.core.secret_rules import any_word, words
+from sdd.knowledge import table
+
 MARK = "[REDACTED]"
 # Most of the redactor's patterns are never needed, so each waits for its first use.
 compiled = cache(re.compile)
 
-_PLACEHOLDER = (
-    r"\$[{(]|\$(?:env:)?(?:[A-Z_][A-Z0-9_]*|[a-zA-Z_]+|\d)(?:$|[\\/.:-])"
-    r"|[#%]?\{|%\w+%$|%s$|%\(|<|\||\([a-z ]*\)?$|\[[^\]]*\]?$"
-    r"|(?i:your|seu|sua|my|minha|meu)[-_ ]\D*$|(?i:.*(?:placeholder|redacted|[-_]here$|[-_]aqui$))"
-    r"|(?:[\w-]{1,16}[-_])?(?:[xX*•._-]{3,}|…)$|.{0,24}(?:\.\.\.|…)$"
-    r"|(?i:(?:pass(?:word|wd)?|pwd?|secret|token|senha|key|api[-_]?key|change[-_]?me)$)"
+_HARMLESS = table("secrets")["harmless"]
+_SAMPLES = (
+    rf"(?i:{any_word('sample_start')}[-_ ]\D*$)",
+    rf"(?i:.*(?:{any_word('sample_part')}|[-_]{any_word('sample_end')}$))",
+    rf"(?i:{any_word('sample')}$)",
 )
-_CODE = (
-    r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$"  # the name of a variable
-    # a call, an index or a generic type
-    r"|[&*@!]?[A-Za-z_]++(?:\d{0,3}[_.:?!>-]+(?:V\d)?[A-Za-z_]+|(?:64|256)[a-z]*)*+\d{0,3}[(\[<][^#%^@~]*$"
-    r"|[&*@]?[A-Za-z_]+\d{0,2}(?:(?:[?!]?\.|::|->)[A-Za-z_]+(?:\d{1,2}[A-Za-z_]*)?)+[?!]?$"  # a.b.c
-    r"|[a-z][a-z0-9+]*://|arn:|(?:~|\.{1,2})?/[a-z0-9_./{}-]*$|[\w./-]+\.[a-z]{2,5}(?::[\d-]+)?$"  # a place
-    r"|(?:[a-z_.-]+/)+[a-z_.-]*$|--?[a-z-]+$"
-)
-# Words with digits that prose about secrets is full of.
-_TERM = (
-    r"(?i:(?:argon|sha|md|aes|rsa|[hrep]s|ed|x|pbkdf|base|utf|oauth|uuid|u?int|[uif]|float|bytes|tls|secp|bip|k)"
-    r"-?v?\d{1,5}[a-z]{0,2}\d?(?:-[a-z0-9]{1,8}){0,2}|v?\d+(?:\.\d+)+|\d{4}-\d\d-\d\d\S*"
-    r"|[~<>≥≤]?=?\d{1,4}(?:[-–]\d{1,4})?\+?-?(?:[smhdk]|ms|min|bits?|bytes?|chars?|days?|dias?|hours?|digits?))$"
-    r"|[A-Z]{1,6}-\d{1,4}[a-z]?$|T\d{3}$|#\d+$"
-)
-_WORDS = """none null nil undefined true false yes str string text bool boolean int bytes any unknown number
-required optional empty blank hidden masked hashed encrypted unset set missing invalid valid unchanged same
-random generated bcrypt scrypt plaintext enabled disabled todo tbd varchar secretstr obrigatoria obrigatória
-obrigatorio obrigatório opcional vazia vazio nenhuma nenhum sim nao não texto oculta inválida aleatória"""
+_QUANTITY = rf"(?i:[~<>≥≤]?=?\d{{1,4}}(?:[-–]\d{{1,4}})?\+?-?{any_word('unit')})$"
+_PLACEHOLDER = "|".join([*_HARMLESS["placeholders"], *_SAMPLES])
+_CODE = "|".join(_HARMLESS["code"])
+_TERM = "|".join([*_HARMLESS["terms"], _QUANTITY])  # words with digits that prose about secrets is full of
+_DESCRIPTIONS = frozenset(words("description"))
 _PLAIN_WORD = r"[^\W\d]+(?:[-/'’ ][^\W\d]+)*\??$"
 
 
@@ -49,7 +37,7 @@ def is_secret(value: str, kind: str) -> bool:
         return True
     if kind == "random":
         return _random(value)
-    if value.lower() in _WORDS.split() or re.match(_TERM, value):
+    if value.lower() in _DESCRIPTIONS or re.match(_TERM, value):
         return False
     if re.match(_CODE, value) and not _random(value):
         return False
