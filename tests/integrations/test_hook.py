@@ -5,7 +5,7 @@ import json
 import pytest
 
 from conftest import Sandbox
-from sdd.install.integrations import hook_settings
+from sdd.install.clients import CLIENTS
 
 SHELL = {"claude": "Bash", "codex": "Bash", "gemini": "run_shell_command"}
 BEFORE = {"claude": "PreToolUse", "codex": "PreToolUse", "gemini": "BeforeTool"}
@@ -129,7 +129,7 @@ def test_other_commands_are_left_to_the_client(project, client):
 def test_cursor_running_claude_codes_hooks_denies_unless_its_own_can_ask(project):
     tool = {"tool_name": "Shell", "tool_input": {"command": "sdd approve x"}}
     assert call(project, "cursor", "preToolUse", flag="claude", **tool)["permission"] == "deny"
-    project.write(".cursor/hooks.json", json.dumps([setting.value for setting in hook_settings("cursor")]))
+    project.write(".cursor/hooks.json", json.dumps([setting.value for setting in CLIENTS["cursor"].hooks]))
     assert call(project, "cursor", "preToolUse", flag="claude", **tool) is None
 
 

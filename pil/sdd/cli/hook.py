@@ -16,7 +16,7 @@ from sdd.hooks.clients import CLIENTS, read_call
 
 
 @click.command()
-@click.option("--client", type=click.Choice(CLIENTS), help="Who calls. Default: told from the input.")
+@click.option("--client", type=click.Choice(list(CLIENTS)), help="Who calls. Default: told from the input.")
 @click.pass_obj
 def hook(run: Run, client: str | None) -> None:
     """Answer a coding client's hook call on standard input (experimental)."""

@@ -9,20 +9,28 @@ from sdd.core.config import CONFIG_FILE, Config, default_config, parse_config
 from sdd.core.errors import SddError
 from sdd.core.files import inside_git, read_text, refuse_secrets
 from sdd.core.state import State, shown
+from sdd.knowledge import tables
 
 LOCK_SECONDS = 120
-_STRONG_MARKS = (CONFIG_FILE, ".git")
-# Not `.kiro` or `.sdd` alone: a home folder has the first for settings, and one stray run leaves the second.
-_WEAK_MARKS = (".planning", ".specify", ".kiro/specs", "openspec")
 
 
 def find_root(start: Path) -> Path:
-    """The nearest folder with a config or a git checkout, else one that a known kit marks, else `start`."""
-    for marks in (_STRONG_MARKS, _WEAK_MARKS):
-        for folder in (start, *start.parents):
-            if any(os.path.exists(folder / mark) for mark in marks):
-                return folder
-    return start
+    """The nearest folder with a config or a git checkout, else one that a known kit marks, else `start`.
+
+    Never one that only holds `.sdd`, which a single stray run leaves behind.
+    """
+    return _nearest_with(start, [CONFIG_FILE, ".git"]) or _nearest_with(start, _kit_markers()) or start
+
+
+def _nearest_with(start: Path, names: list[str]) -> Path | None:
+    for folder in (start, *start.parents):
+        if any(os.path.exists(folder / name) for name in names):
+            return folder
+    return None
+
+
+def _kit_markers() -> list[str]:
+    return [kit.get("marker") or kit["home"] for kit in tables("kits").values() if "home" in kit]
 
 
 class Project:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sdd.core.errors import SddError
 from sdd.core.project import Project
-from sdd.hooks.clients import Call, Json, context_reply, permission_reply
+from sdd.hooks.clients import CLIENTS, Call, Json, context_reply, permission_reply
 from sdd.hooks.guard import may_approve
 
 
@@ -25,7 +25,7 @@ def answer(call: Call, folder: Path, named_client: str | None) -> Json | None:
 
 def _has_cursor_hooks(folder: Path) -> bool:
     with suppress(OSError, SddError):
-        return "sdd hook" in Project(folder).read(".cursor/hooks.json")
+        return "sdd hook" in Project(folder).read(CLIENTS["cursor"]["path"])
     return False
 
 

@@ -1,25 +1,14 @@
-"""Each client's way of calling a hook and of hearing its answer."""
+"""Each client's way of calling a hook and of hearing its answer, by `knowledge/clients.toml`."""
 
 import os
 import re
 from typing import Any, NamedTuple
 
 from sdd.core.errors import SddError
+from sdd.knowledge import table
 
-CLIENTS = ("claude", "codex", "gemini", "cursor")
 Json = dict[str, Any]
-
-_STARTS = ("SessionStart", "sessionStart")
-_BEFORE_TOOL = ("PreToolUse", "BeforeTool", "preToolUse", "beforeShellExecution")
-_SHELLS = ("Bash", "run_shell_command", "Shell")
-# The event at which each editing tool's client takes context. Cursor takes none at an edit.
-_EDITS = {
-    "Edit": "PreToolUse",
-    "Write": "PreToolUse",
-    "apply_patch": "PreToolUse",
-    "write_file": "AfterTool",
-    "replace": "AfterTool",
-}
+CLIENTS: dict[str, Json] = {id: row["hooks"] for id, row in table("clients").items() if "hooks" in row}
 _PATCHED = re.compile(r"^\*\*\* (?:Add File|Update File|Delete File|Move to): (.+)", re.M)
 
 
@@ -33,12 +22,11 @@ class Call(NamedTuple):
 
     @property
     def starts_session(self) -> bool:
-        return self.event in _STARTS
+        return self.event in _of_any_client("start")
 
     @property
     def can_ask(self) -> bool:
-        """Codex carries on after `ask`, and so does Cursor outside its shell hook."""
-        return self.client in ("claude", "gemini") or self.event == "beforeShellExecution"
+        return self.event in CLIENTS[self.client].get("asks_at", ())
 
 
 def read_call(data: object, client: str | None) -> Call:
@@ -48,38 +36,62 @@ def read_call(data: object, client: str | None) -> Call:
             "Standard input is not a hook call: it has no hook_event_name",
             "Coding clients run this command; `sdd install --hooks` sets that up.",
         )
-    tool = _text(data, "tool_name")
-    arguments = data if event == "beforeShellExecution" else data.get("tool_input")
-    command = _text(arguments, "command")
-    files: list[str] = []
-    if _EDITS.get(tool) == event:
-        files = _PATCHED.findall(command) if tool == "apply_patch" else [_text(arguments, "file_path")]
-    roots = data.get("workspace_roots")
     return Call(
         client=_client_of(data, event, client),
         event=event,
         session=_text(data, "session_id") or _text(data, "conversation_id"),
-        folder=_text(data, "cwd") or (str(roots[0]) if isinstance(roots, list) and roots else ""),
-        command=command if event in _BEFORE_TOOL and tool in ("", *_SHELLS) else "",
-        files=[file.strip() for file in files if file.strip()],
+        folder=_folder(data),
+        command=_shell_command(data, event),
+        files=[file.strip() for file in _edited_files(data, event) if file.strip()],
     )
 
 
 def context_reply(call: Call, text: str) -> Json:
-    if call.client == "cursor":
-        return {"additional_context": text}
-    return {"hookSpecificOutput": {"hookEventName": call.event, "additionalContext": text}}
+    return _filled(CLIENTS[call.client]["context_reply"], event=call.event, text=text)
 
 
 def permission_reply(call: Call, reason: str) -> Json:
     """Ask the human, or deny where the client cannot ask."""
     decision = "ask" if call.can_ask else "deny"
-    if call.client == "cursor":
-        return {"permission": decision, "user_message": reason, "agent_message": reason}
-    if call.client == "gemini":
-        return {"decision": decision, "reason": reason, "systemMessage": reason}
-    verdict = {"permissionDecision": decision, "permissionDecisionReason": reason}
-    return {"hookSpecificOutput": {"hookEventName": call.event, **verdict}}
+    return _filled(CLIENTS[call.client]["permission_reply"], event=call.event, decision=decision, text=reason)
+
+
+def _filled(form: Json, **values: str) -> Json:
+    return {
+        key: _filled(inner, **values) if isinstance(inner, dict) else inner.format(**values)
+        for key, inner in form.items()
+    }
+
+
+def _of_any_client(key: str) -> set[str]:
+    """A call is read by every client's names, since one client may run the hooks of another."""
+    return {hooks[key] for hooks in CLIENTS.values() if key in hooks}
+
+
+def _folder(data: Json) -> str:
+    if folder := _text(data, "cwd"):
+        return folder
+    roots = data.get("workspace_roots")
+    return str(roots[0]) if isinstance(roots, list) and roots else ""
+
+
+def _shell_command(data: Json, event: str) -> str:
+    if _text(data, "tool_name") not in ("", *_of_any_client("shell")):
+        return ""
+    if event in _of_any_client("before_shell"):
+        return _text(data, "command")
+    if event in _of_any_client("before"):
+        return _text(data.get("tool_input"), "command")
+    return ""
+
+
+def _edited_files(data: Json, event: str) -> list[str]:
+    tool, arguments = _text(data, "tool_name"), data.get("tool_input")
+    if not any(hooks.get("edit") == event and tool in hooks["editors"] for hooks in CLIENTS.values()):
+        return []
+    if path := _text(arguments, "file_path"):
+        return [path]
+    return _PATCHED.findall(_text(arguments, "command"))
 
 
 def _client_of(data: Json, event: str, named: str | None) -> str:
@@ -88,7 +100,7 @@ def _client_of(data: Json, event: str, named: str | None) -> str:
         return "cursor"
     if named:
         return named
-    if event in ("BeforeTool", "AfterTool"):
+    if event in (CLIENTS["gemini"]["before"], CLIENTS["gemini"]["edit"]):
         return "gemini"
     # Claude Code and Codex send the same fields. In doubt take Codex, whose denial both obey.
     transcript = _text(data, "transcript_path")

@@ -10,7 +10,6 @@ from sdd.core.markers import markers
 from sdd.core.project import Project
 from sdd.install.clients import CLIENTS, SHARED_RULES, SHARED_SKILLS, detected_clients, detected_kits
 from sdd.install.contents import skill_names
-from sdd.install.integrations import hook_settings, mcp_settings
 from sdd.install.plan import BLOCK, Note, Plan
 from sdd.install.record import RECORD, Choice, load_record, real_path
 
@@ -60,12 +59,12 @@ def _coverage(choice: Choice) -> Iterator[Note]:
     """The chosen clients for which a guard or an option does nothing."""
     names: dict[str, list[str]] = {}
     for client in (CLIENTS[client] for client in choice.clients):
-        hooks, asks = bool(hook_settings(client.id)), bool(client.ask or client.files)
+        hooks, asks = bool(client.hooks), bool(client.ask or client.files)
         gaps = {
             "ask_needs_hooks": not asks and hooks and not choice.hooks,
             "cannot_ask": not asks and not hooks,
             "no_hooks": choice.hooks and not hooks,
-            "no_mcp": choice.mcp and not mcp_settings(client.id),
+            "no_mcp": choice.mcp and not client.mcp,
             "needs_trust": client.needs_trust,
         }
         for gap in (gap for gap, found in gaps.items() if found):

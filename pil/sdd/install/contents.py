@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from sdd.core.files import bundled, read_text
 from sdd.core.project import Project
 from sdd.install.clients import CLIENTS
-from sdd.install.integrations import hook_settings, mcp_settings
 from sdd.install.record import Choice, real_path
 from sdd.install.rules import rule_files, skill_folders
 from sdd.install.settings import Setting
@@ -41,9 +40,9 @@ def contents_for(project: Project, choice: Choice) -> Contents:
             text = read_text(file, name)
             contents.files |= {real_path(project, f"{folder}/{name}"): text for folder in folders}
     for client in clients:
-        contents.files |= {real_path(project, path): text for path, text in client.files}
-        hooks = hook_settings(client.id) if choice.hooks else []
-        servers = mcp_settings(client.id) if choice.mcp else []
+        contents.files |= {real_path(project, path): text for path, text in client.files.items()}
+        hooks = client.hooks if choice.hooks else []
+        servers = client.mcp if choice.mcp else []
         for setting in (*client.ask, *hooks, *servers):
             path = _settings_path(project, setting.path)
             entries = contents.settings.setdefault(path, [])

@@ -15,6 +15,7 @@ class Kit:
 
     # Where its files are.
     home: str = ""  # a folder that it alone makes; all of it is read, even if hidden or ignored by git
+    marker: str = ""  # a narrower sign of a project that uses it, if users' home folders have `home` too
     entered: Collection[str] = ()  # other folders' names that are entered even if ignored by git
     features: str = ""  # a regular expression for the end of a feature folder's path
     sign: str = ""  # a regular expression; if set, one of that folder's files must match it
