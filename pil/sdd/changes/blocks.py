@@ -11,10 +11,12 @@ def with_block(text: str, name: str, body: str, shown: str = "The file") -> str:
     lines, block = text.split("\n"), [start, *inside, end]
     if span := _span(text, name, shown):
         lines[span[0] : span[1] + 1] = block
-    else:  # the file ends with a line break if it did before, so that `without_block` gives it back exactly
-        lines = (
-            [*lines, *block, ""] if text.endswith("\n") else [*lines, "", *block] if text else [*block, ""]
-        )
+    elif not text:
+        lines = [*block, ""]
+    elif text.endswith("\n"):
+        lines += [*block, ""]
+    else:  # no line break is added at the end, so that `without_block` gives the file back exactly
+        lines += ["", *block]
     if not _span(result := "\n".join(lines), name, shown):
         raise SddError("open_fence", f"{shown} ends inside a code fence", "Close the fence, then try again.")
     return result

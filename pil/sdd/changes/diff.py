@@ -1,12 +1,11 @@
 """Changes as a diff that a person can read and `git apply` accepts."""
 
-import hashlib
 import re
-import zlib
-from base64 import b85encode
-from collections.abc import Iterator, Sequence
+import stat
+from collections.abc import Sequence
 from io import StringIO
 
+from sdd.changes.binary_patch import binary_patch
 from sdd.changes.edits import bytes_of
 from sdd.changes.matching import Lines
 from sdd.changes.plan import Change, Splice
@@ -38,31 +37,47 @@ def hunks(old: bytes | None, new: bytes | None) -> str:
 
 
 def _patch(project: Project, source: str, target: str, new: bytes | None, splices: Sequence[Splice]) -> str:
+    """One file's part of the diff. A new file has no `source`, and a deleted one no `target`."""
     old = bytes_of(project, source) if source else None
-    head = f"diff --git {_name('a/', source or target)} {_name('b/', target or source)}\n"
-    if not source:
-        head += "new file mode 100644\n"
-    elif not target:
-        head += f"deleted file mode {100755 if project.path(source).stat().st_mode & 0o100 else 100644}\n"
-    elif source != target:
-        head += f"rename from {_name('', source)}\nrename to {_name('', target)}\n"
+    header = _header(project, source, target)
     if (old or b"") == (new or b""):
-        return head
+        return header
     shown = hunks(old, new)
-    exact = [(data or b"").decode(errors="surrogateescape") for data in (old, new)]
-    if shown == _hunks(*exact):
-        tab = "\t" if " " in source + target else ""  # git's way to end a name that holds a space
-        left = _name("a/", source) + tab if source else "/dev/null"
-        right = _name("b/", target) + tab if target else "/dev/null"
-        return f"{head}--- {left}\n+++ {right}\n{shown}"
+    if shown == _hunks(_exact(old), _exact(new)):
+        return header + _file_lines(source, target) + shown
     # Another encoding, or a secret close by: the person reads a comment, and git gets the exact bytes.
     comment = "".join(f"# {line}" for line in StringIO(f"{_name('', target or source)}\n{shown}"))
-    added = b"\n".join(data for _, _, data in splices).replace(b"\0", b"").decode(errors="replace")
-    if redact(added) != added:
+    if _adds_a_secret(splices):
         return comment
-    kind, data = ("delta", _delta(len(old), len(new), splices)) if old and new else ("literal", new or b"")
-    head += f"index {_blob(old)}..{_blob(new)}\n"
-    return f"{comment}{head}GIT binary patch\n{kind} {len(data)}\n{_b85(data)}\n"
+    return comment + header + binary_patch(old, new, splices)
+
+
+def _header(project: Project, source: str, target: str) -> str:
+    first = f"diff --git {_name('a/', source or target)} {_name('b/', target or source)}\n"
+    if not source:
+        return f"{first}new file mode 100644\n"
+    if not target:
+        is_executable = project.path(source).stat().st_mode & stat.S_IXUSR
+        return f"{first}deleted file mode {100755 if is_executable else 100644}\n"
+    if source != target:
+        return f"{first}rename from {_name('', source)}\nrename to {_name('', target)}\n"
+    return first
+
+
+def _file_lines(source: str, target: str) -> str:
+    tab = "\t" if " " in source + target else ""  # git's way to end a name that holds a space
+    left = _name("a/", source) + tab if source else "/dev/null"
+    right = _name("b/", target) + tab if target else "/dev/null"
+    return f"--- {left}\n+++ {right}\n"
+
+
+def _exact(data: bytes | None) -> str:
+    return (data or b"").decode(errors="surrogateescape")
+
+
+def _adds_a_secret(splices: Sequence[Splice]) -> bool:
+    added = b"\n".join(splice.new for splice in splices).replace(b"\0", b"").decode(errors="replace")
+    return redact(added) != added
 
 
 def _name(prefix: str, path: str) -> str:
@@ -100,39 +115,3 @@ def _range(start: int, end: int) -> str:
     if end - start == 1:
         return str(end)
     return f"{start + 1 if end > start else start},{end - start}"
-
-
-def _blob(data: bytes | None) -> str:
-    if data is None:
-        return "0" * 40
-    return hashlib.sha1(b"blob %d\0%s" % (len(data), data), usedforsecurity=False).hexdigest()
-
-
-def _delta(old_size: int, new_size: int, splices: Sequence[Splice]) -> bytes:
-    """Git's delta format: both sizes, then orders to copy from the old file or to insert."""
-    orders, at = [bytes(_varint(old_size)), bytes(_varint(new_size))], 0
-    for start, end, new in (*splices, (old_size, old_size, b"")):
-        for offset in range(at, start, 0xFFFFFF):
-            size = min(start - offset, 0xFFFFFF)
-            orders.append(b"\xff" + offset.to_bytes(4, "little") + size.to_bytes(3, "little"))
-        orders += [bytes([len(piece)]) + piece for piece in _pieces(new, 127)]
-        at = end
-    return b"".join(orders)
-
-
-def _varint(number: int) -> Iterator[int]:
-    while number > 0x7F:
-        yield number & 0x7F | 0x80
-        number >>= 7
-    yield number
-
-
-def _b85(data: bytes) -> str:
-    """Git's binary lines: a letter for the length, then base 85."""
-    lengths = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
-    pieces = _pieces(zlib.compress(data), len(lengths))
-    return "".join(f"{lengths[len(piece) - 1]}{b85encode(piece, pad=True).decode()}\n" for piece in pieces)
-
-
-def _pieces(data: bytes, size: int) -> list[bytes]:
-    return [data[at : at + size] for at in range(0, len(data), size)]

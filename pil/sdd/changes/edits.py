@@ -67,7 +67,8 @@ def like(original: bytes | None, text: str) -> bytes:
     original = original or b""
     bom, codec = _form_of(original)
     saved = _LINE.findall(original[len(bom) :].decode(codec, "surrogateescape"))
-    ending = max(("\n", "\r\n", "\r"), key=[line[len(line.rstrip("\r\n")) :] for line in saved].count)
+    endings = [line[len(line.rstrip("\r\n")) :] for line in saved]
+    ending = max(("\n", "\r\n", "\r"), key=endings.count)
     new = _LINE.findall(text.replace("\r\n", "\n"))
     # A character that the encoding lacks becomes a reference, which Markdown shows as that character.
     lines = [line.replace("\n", ending).encode(codec, "xmlcharrefreplace") for line in new]
@@ -80,7 +81,9 @@ def like(original: bytes | None, text: str) -> bytes:
             for was, now in zip(range(at_old, at_old + count), range(at_new, at_new + count), strict=True):
                 line = saved[was]
                 if old[was] != new[now]:  # the last line has gained or lost its line break
-                    line = line.rstrip("\r\n") + ending * new[now].endswith("\n")
+                    line = line.rstrip("\r\n")
+                    if new[now].endswith("\n"):
+                        line += ending
                 lines[now] = line.encode(codec, "surrogateescape")
     return bom + b"".join(lines)
 

@@ -1,4 +1,4 @@
-"""Writing the ledger of human decisions. `sdd.sources.ledger` reads it."""
+"""Writing the ledger of human decisions. `sdd.core.ledger` reads it."""
 
 import json
 import os

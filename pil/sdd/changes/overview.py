@@ -31,17 +31,21 @@ def overview(project: Project, proposal: Proposal) -> list[Row]:
     for change in sorted(proposal.changes, key=lambda change: change.path):
         if not change.after and change.path in moved:
             continue
-        if change.before and change.after:
-            effect, other = "changed", ""
-        elif not change.after:
-            effect, other = "removed", ""
-        elif change.origin:
-            effect, other = "moved", change.origin
-        else:
-            original = first.setdefault(change.after, change.path)
-            effect, other = ("new", "") if original == change.path else ("copy", original)
+        effect, other = _effect(change, first)
         lines = len((change.content(project) or bytes_of(project, change.path) or b"").splitlines())
         shipped = installs and change.path.endswith(_SHIPPED_FILES)
         folded = lines > LONG and (effect == "copy" or (shipped and effect in ("new", "removed")))
         rows.append(Row(change, effect, one_line(change.path), one_line(other), lines, folded))
     return rows
+
+
+def _effect(change: Change, first: dict[str, str]) -> tuple[str, str]:
+    """What happens to the file, and the other file that is involved."""
+    if not change.after:
+        return "removed", ""
+    if change.before:
+        return "changed", ""
+    if change.origin:
+        return "moved", change.origin
+    original = first.setdefault(change.after, change.path)
+    return ("new", "") if original == change.path else ("copy", original)

@@ -12,7 +12,13 @@ from sdd.core.errors import FAILED, SddError
 from sdd.core.files import inside_git
 from sdd.core.project import Project
 
-Splice = tuple[int, int, bytes]  # these bytes take the place of origin[start:end]
+
+class Splice(NamedTuple):
+    """`new` takes the place of the origin's bytes from `start` to `end`."""
+
+    start: int
+    end: int
+    new: bytes
 
 
 class Change(NamedTuple):
@@ -119,10 +125,10 @@ def _splices(old: bytes | None, new: bytes | None) -> Iterator[Splice]:
     offsets = [0, *accumulate(map(len, was))]
     for tag, first, last, start, end in Lines(was, now).get_opcodes():
         if tag != "equal":
-            gone, come = b"".join(was[first:last]), b"".join(now[start:end])
-            head = _shared(gone, come)
-            tail = _shared(gone[head:][::-1], come[head:][::-1])
-            yield offsets[first] + head, offsets[last] - tail, come[head : len(come) - tail]
+            removed, inserted = b"".join(was[first:last]), b"".join(now[start:end])
+            head = _shared(removed, inserted)
+            tail = _shared(removed[head:][::-1], inserted[head:][::-1])
+            yield Splice(offsets[first] + head, offsets[last] - tail, inserted[head : len(inserted) - tail])
 
 
 def _shared(one: bytes, other: bytes) -> int:

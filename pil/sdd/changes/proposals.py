@@ -10,7 +10,7 @@ from sdd.changes.diff import diff_of
 from sdd.changes.edits import Delete, Edit
 from sdd.changes.journal import carry_out, recover
 from sdd.changes.ledger import Decision, entry_edit
-from sdd.changes.plan import Change, changed_base, outgrown, plan
+from sdd.changes.plan import Change, Splice, changed_base, outgrown, plan
 from sdd.core import state
 from sdd.core.errors import SddError
 from sdd.core.project import Project
@@ -101,7 +101,7 @@ def load(project: Project, id: str) -> Proposal:
         if stored["id"] != name or not _seal(body).startswith(name.rpartition("-")[2]):
             raise ValueError("it does not match its ID")
         proposal = _proposal(stored)
-        if not _shows_truly(proposal.changes):
+        if not _is_well_formed(proposal.changes):
             raise ValueError("no command makes such changes")
         return proposal._replace(made_here=_check_pins(project, name, _seal(body)))
     except (ValueError, RecursionError, SddError) as error:
@@ -118,11 +118,11 @@ def diff(project: Project, proposal: Proposal) -> str:
 
 
 def apply(project: Project, proposal: Proposal, decision: Decision) -> None:
-    _settle(project, proposal, "approved", decision, proposal.changes)
+    _decide(project, proposal, "approved", decision, proposal.changes)
 
 
 def reject(project: Project, proposal: Proposal, decision: Decision) -> None:
-    _settle(project, proposal, "rejected", decision, ())
+    _decide(project, proposal, "rejected", decision, ())
 
 
 def commit(project: Project, edits: Iterable[Edit]) -> list[str]:
@@ -137,7 +137,7 @@ def commit(project: Project, edits: Iterable[Edit]) -> list[str]:
         return [change.path for change in changes]
 
 
-def _settle(
+def _decide(
     project: Project, proposal: Proposal, outcome: str, decision: Decision, changes: Iterable[Change]
 ) -> None:
     with project.lock():
@@ -180,7 +180,7 @@ def _check_pins(project: Project, id: str, seal: str) -> bool:
     return bool(made)
 
 
-def _shows_truly(changes: Sequence[Change]) -> bool:
+def _is_well_formed(changes: Sequence[Change]) -> bool:
     """Whether the changes have the shape that `plan` gives, on which a true diff depends."""
     existing = {change.path for change in changes if change.before}
     origins = [change.origin for change in changes if change.origin]
@@ -209,6 +209,8 @@ def _stored(change: Change) -> dict[str, object]:
 def _proposal(stored: dict[str, Any]) -> Proposal:
     changes = []
     for row in stored["changes"]:
-        splices = ((start, end, new.encode(errors="surrogateescape")) for start, end, new in row["splices"])
+        splices = (
+            Splice(start, end, new.encode(errors="surrogateescape")) for start, end, new in row["splices"]
+        )
         changes.append(Change(**row | {"splices": tuple(splices)}))
     return Proposal(stored["id"], stored["kind"], stored["summary"], tuple(changes), stored["data"])

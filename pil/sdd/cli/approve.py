@@ -9,8 +9,8 @@ import click
 
 from sdd.changes import proposals
 from sdd.changes.ledger import Decision
+from sdd.cli.approval_prompt import Approvable, ApprovalPrompt, at_terminal
 from sdd.cli.shared import Run, command, only_option, say, stage_option
-from sdd.cli.sitting import Item, Sitting, at_terminal
 from sdd.core.errors import FAILED, SddError
 from sdd.core.git import git_line
 from sdd.core.templates import words_for
@@ -50,18 +50,20 @@ def approve(
 
     At a terminal it shows each thing that waits, and asks. Elsewhere it shows them and exits 3.
     """
-    sitting = Sitting(run, Decision(_who(run, by), "chat" if yes else "terminal", one_line(ref)), full=full)
+    prompt = ApprovalPrompt(
+        run, Decision(_who(run, by), "chat" if yes else "terminal", one_line(ref)), full=full
+    )
     if id or stage:
-        sitting.consider(_chosen(run, id, name, stage), yes=yes)
-        return sitting.close()
+        prompt.ask(_chosen(run, id, name, stage), yes=yes)
+        return prompt.finish()
     if yes:
         raise click.UsageError("--yes answers one question: give an ID, or --name and --stage")
     for item in _all_waiting(run, name):
         try:
-            sitting.consider(item, yes=False)
+            prompt.ask(item, yes=False)
         except SddError as error:  # one item's fault should not end the walk
-            sitting.hold(item, f"{error.message}\n{error.hint}\n", FAILED, [])
-    return sitting.close()
+            prompt.refuse(item, f"{error.message}\n{error.hint}\n", FAILED, [])
+    return prompt.finish()
 
 
 @command
@@ -77,12 +79,14 @@ def reject(
     """Turn down a proposal, or send an Idea, a PRD or a Tech Spec back for revision."""
     if not id and not stage:
         raise click.UsageError("give an ID, or --name and --stage")
-    sitting = Sitting(run, Decision(_who(run, by), "terminal" if at_terminal() else "chat", one_line(ref)))
-    sitting.settle(_chosen(run, id, name, stage), "rejected", one_line(reason))
-    return sitting.close()
+    prompt = ApprovalPrompt(
+        run, Decision(_who(run, by), "terminal" if at_terminal() else "chat", one_line(ref))
+    )
+    prompt.record(_chosen(run, id, name, stage), "rejected", one_line(reason))
+    return prompt.finish()
 
 
-def _chosen(run: Run, id: str | None, name: str | None, stage: str | None) -> Item:
+def _chosen(run: Run, id: str | None, name: str | None, stage: str | None) -> Approvable:
     if id and (name or stage):
         raise click.UsageError("give an ID, or --name and --stage, but not both")
     typed = (id or "").strip().lower()
@@ -100,11 +104,11 @@ def _chosen(run: Run, id: str | None, name: str | None, stage: str | None) -> It
     raise SddError("unknown_checkpoint", message, "Run `sdd approve` to see what waits now.")
 
 
-def _all_waiting(run: Run, name: str | None) -> list[Item]:
+def _all_waiting(run: Run, name: str | None) -> list[Approvable]:
     index = run.open_index(rehash=True)
     written = approvals.checkpoints(index, [run.feature(name)] if name else index.features)
     waiting = [item for item in written if item.step.status in ("waiting", "edited")]
-    items: list[Item] = [*waiting, *([] if name else proposals.pending(run.project))]
+    items: list[Approvable] = [*waiting, *([] if name else proposals.pending(run.project))]
     if not items:
         say(words_for(run.project, "workflow")["nothing_waits"])
     return items

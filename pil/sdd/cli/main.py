@@ -103,8 +103,10 @@ class LazyGroup(click.Group):
 
         near = [name for name in COMMANDS if name.endswith(f" {args[0]}")]
         near = near or get_close_matches(typed, [*COMMANDS, *GROUPS], 1)
-        guess = " or ".join(f"`sdd {name}`" for name in near)
-        raise click.UsageError(f"No such command {args[0]!r}." + f" Did you mean {guess}?" * bool(near), ctx)
+        message = f"No such command {args[0]!r}."
+        if near:
+            message += f" Did you mean {' or '.join(f'`sdd {name}`' for name in near)}?"
+        raise click.UsageError(message, ctx)
 
 
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

@@ -32,17 +32,9 @@ def parse_config(text: str) -> tuple[Config, list[str]]:
 
 
 def _with_defaults(written: Config, shape: Config, prefix: str, warnings: list[str]) -> Config:
-    written = {fold(str(key)).strip().replace("-", "_"): value for key, value in written.items()}
     known = shape["properties"]
-    for dotted in [key for key in written if "." in key]:  # `budget.default: 3000`, as the manual names it
-        outer, _, inner = dotted.partition(".")
-        if "properties" in known.get(outer, ()) and isinstance(table := written.get(outer) or {}, dict):
-            written[outer] = table | {inner: written.pop(dotted)}
-    for key in sorted(written.keys() - known.keys()):
-        from difflib import get_close_matches
-
-        guess = "".join(f" Did you mean {prefix}{near}?" for near in get_close_matches(key, known, 1))
-        warnings.append(f"{CONFIG_FILE}: unknown key {prefix}{one_line(key)} is ignored.{guess}")
+    written = _with_plain_keys(written, known)
+    warnings += [_unknown_key(key, known, prefix) for key in sorted(written.keys() - known.keys())]
     config = {}
     for key, inner in known.items():
         value = written.get(key)
@@ -51,6 +43,24 @@ def _with_defaults(written: Config, shape: Config, prefix: str, warnings: list[s
         elif value is not None or "default" in inner:
             config[key] = inner["default"] if value is None else value
     return config
+
+
+def _with_plain_keys(written: Config, known: Config) -> Config:
+    """Whatever their case or dashes. `budget.default: 3000`, as the manual names it, goes into its table."""
+    written = {fold(str(key)).strip().replace("-", "_"): value for key, value in written.items()}
+    for dotted in [key for key in written if "." in key]:
+        outer, _, inner = dotted.partition(".")
+        table = written.get(outer) or {}
+        if "properties" in known.get(outer, ()) and isinstance(table, dict):
+            written[outer] = table | {inner: written.pop(dotted)}
+    return written
+
+
+def _unknown_key(key: str, known: Config, prefix: str) -> str:
+    from difflib import get_close_matches
+
+    guess = "".join(f" Did you mean {prefix}{near}?" for near in get_close_matches(key, known, 1))
+    return f"{CONFIG_FILE}: unknown key {prefix}{one_line(key)} is ignored.{guess}"
 
 
 def _tidy(config: Config) -> None:

@@ -92,12 +92,18 @@ def slugify(name: str) -> str:
 
 def natural_key(text: str) -> tuple[tuple[int, int, str], ...]:
     """Orders 05 < 05.2 < 05.2.1 < 05.10, whatever follows the number."""
-    return tuple(
-        (1, int(part), "") if part.isdecimal() else (2, 0, "") if part == "." else (0, 0, part)
-        for part in re.findall(r"\d{1,18}|\.(?=\d)|[^\d.]+", text)
-    )
+    return tuple(map(_rank, re.findall(r"\d{1,18}|\.(?=\d)|[^\d.]+", text)))
+
+
+def _rank(part: str) -> tuple[int, int, str]:
+    """Words come first, then numbers, then the dot that opens a further number."""
+    if part.isdecimal():
+        return 1, int(part), ""
+    if part == ".":
+        return 2, 0, ""
+    return 0, 0, part
 
 
 def tokens(text: str) -> int:
     """The budget's unit: UTF-8 bytes / 4, rounded up."""
-    return -(-len(text.encode(errors="replace")) // 4)
+    return (len(text.encode(errors="replace")) + 3) // 4

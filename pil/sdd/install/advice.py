@@ -83,7 +83,7 @@ def diagnose(project: Project) -> tuple[Choice | None, list[Note]]:
         if isinstance(edit, Delete):
             notes.append(Note("obsolete", edit.path))
         elif edit.path != real_path(project, RECORD):
-            notes.append(Note("missing" if edit.path in plan.gaps else "outdated", edit.path))
+            notes.append(Note("missing" if edit.path in plan.missing else "outdated", edit.path))
     others = [client for client in detected_clients(project) if client not in record.choice.clients]
     notes += [Note("client_not_installed", detail=client) for client in others]
     return record.choice, sorted(notes, key=lambda note: [*_LEVELS, "info"].index(level(note)))

@@ -120,7 +120,9 @@ def _cut(text: str, parent: _Node, child: _Node) -> str:
     if child.comma is not None:
         return text[:start] + text[child.end : child.comma] + text[child.comma + 1 :]
     comma = parent.children[-2].comma if len(parent.children) > 1 else None
-    return (text[:start] if comma is None else text[:comma] + text[comma + 1 : start]) + text[child.end :]
+    if comma is None:
+        return text[:start] + text[child.end :]
+    return text[:comma] + text[comma + 1 : start] + text[child.end :]
 
 
 def _indent_at(text: str, position: int) -> str:

@@ -27,37 +27,68 @@ def recorded(path: str, row: dict[str, Any] | None) -> list[Setting]:
 
 def merge(path: str, text: str | None, row: dict[str, Any] | None, wanted: list[Setting]) -> Merged:
     """Raises ValueError if the file cannot be changed safely."""
-    editor, ours = editor_for(path), recorded(path, row)
-    created = text is None or bool(row and row["created"])
-    empty = dict(row["empty"]) if row and text is not None else {}
-    text = text or ""
+    ours = recorded(path, row)
+    file = _SettingsFile(path, text, row)
     kept, clashes = [], []
     for entry in reversed([entry for entry in ours if entry not in wanted]):
-        data = editor.read(text)
-        if not entry.held_by(data):
-            clashes += [entry] if _rewritten(entry, data, wanted) else []
-        elif not (created and _others_need(entry, data)):
-            text = editor.remove(text, entry, empty)
-            _verify(leaves(editor.read(text)) + leaves(entry.nested()) == leaves(data))
+        data = file.data()
+        if entry.held_by(data):
+            if not (file.created and _others_need(entry, data)):
+                file.remove(entry)
+        elif _rewritten(entry, data, wanted):
+            clashes.append(entry)
     for entry in wanted:
-        data = editor.read(text)
-        if entry.held_by(data) or _rewritten(entry, data, wanted):
-            kept += [entry] if entry in ours else []
-            clashes += [] if entry.held_by(data) else [entry]
-            continue
-        text = editor.add(text, entry, empty)
-        _verify(leaves(editor.read(text)) == leaves(data) + leaves(entry.nested()))
-        kept.append(entry)
-    entries = [{"keys": list(entry.keys), "value": entry.value, "in_list": entry.in_list} for entry in kept]
-    row = {"created": created, "entries": entries, "empty": empty} if kept else None
-    return Merged(None if created and not text.strip() else text, row, clashes)
+        data = file.data()
+        if not entry.held_by(data):
+            if not _rewritten(entry, data, wanted):
+                file.add(entry)
+                kept.append(entry)
+                continue
+            clashes.append(entry)
+        if entry in ours:
+            kept.append(entry)
+    return Merged(file.final_text(), file.row(kept), clashes)
+
+
+class _SettingsFile:
+    """A file under edit. Each edit is checked to have changed its own entry alone."""
+
+    def __init__(self, path: str, text: str | None, row: dict[str, Any] | None) -> None:
+        self.editor = editor_for(path)
+        self.text = text or ""
+        self.created = text is None or bool(row and row["created"])  # by sdd
+        self.empty = dict(row["empty"]) if row and text is not None else {}
+
+    def data(self) -> Any:
+        return self.editor.read(self.text)
+
+    def add(self, entry: Setting) -> None:
+        before = leaves(self.data())
+        self.text = self.editor.add(self.text, entry, self.empty)
+        _verify(leaves(self.data()) == before + leaves(entry.nested()))
+
+    def remove(self, entry: Setting) -> None:
+        before = leaves(self.data())
+        self.text = self.editor.remove(self.text, entry, self.empty)
+        _verify(leaves(self.data()) + leaves(entry.nested()) == before)
+
+    def final_text(self) -> str | None:
+        return None if self.created and not self.text.strip() else self.text
+
+    def row(self, kept: list[Setting]) -> dict[str, Any] | None:
+        if not kept:
+            return None
+        entries = [{"keys": list(each.keys), "value": each.value, "in_list": each.in_list} for each in kept]
+        return {"created": self.created, "entries": entries, "empty": self.empty}
 
 
 def _rewritten(entry: Setting, data: Any, wanted: list[Setting]) -> bool:
     """Whether the file has this entry in someone's own words."""
     found = entry.found_in(data)
-    if not entry.in_list or not isinstance(found, list):
-        return found is not None and not entry.in_list
+    if not entry.in_list:
+        return found is not None
+    if not isinstance(found, list):
+        return False
     others = [item for item in found if all(item != setting.value for setting in wanted)]
     return _HOOK in json.dumps(entry.value) and _HOOK in json.dumps(others, default=str)
 

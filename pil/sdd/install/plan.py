@@ -37,7 +37,7 @@ class Plan:
         self.edits: list[Write | Delete] = []
         self.by_effect: dict[str, list[str]] = {"added": [], "changed": [], "removed": []}
         self.texts: dict[str, str | None] = {}  # each file as it will be
-        self.gaps: set[str] = set()  # where an edit puts back what was installed and has gone
+        self.missing: set[str] = set()  # where an edit puts back what was installed and has gone
         self.notes: list[Note] = []
         for path in sorted({*self.wanted.files, *self.old.files}):
             self._visit(path, self._file, "files")
@@ -75,48 +75,58 @@ class Plan:
         self.texts[path] = after
         if after == before:
             return
-        self.by_effect["added" if before is None else "removed" if after is None else "changed"].append(path)
         if after is None:
+            self.by_effect["removed"].append(path)
             self.edits.append(Delete(path))
         else:
+            self.by_effect["added" if before is None else "changed"].append(path)
             self.edits.append(rewrite(self.project, path, lambda _: after))
 
     def _file(self, path: str, text: str | None) -> str | None:
         wanted, sha = self.wanted.files.get(path), self.old.files.get(path)
         if text is None and sha:
-            self.gaps.add(path)
+            self.missing.add(path)
         if text is None or (sha and (digest(text) == sha or text == wanted)):
             if wanted is not None:
                 self.new.files[path] = digest(wanted)
             return wanted
         if sha and wanted is not None:
             self.new.files[path] = sha
-        if text != wanted:
-            self.notes.append(Note("own" if not sha else "left" if wanted is None else "edited", path))
+        if text == wanted:
+            return text
+        if not sha:
+            self.notes.append(Note("own", path))
+        else:
+            self.notes.append(Note("left" if wanted is None else "edited", path))
         return text
 
     def _block(self, path: str, text: str | None) -> str | None:
         row, start = self.old.blocks.get(path), self.wanted.rule_files.get(path)
         body = block_of(text or "", BLOCK, path)
-        if body is not None and _seal(body) not in (row and row["sha256"], _seal(self.wanted.rules)):
+        if body is not None and _block_hash(body) not in (
+            row and row["sha256"],
+            _block_hash(self.wanted.rules),
+        ):
             self.notes.append(Note("left_block" if start is None else "edited_block", path))
             if row and start is not None:
                 self.new.blocks[path] = row
             return text
         if body is None and row:
-            self.gaps.add(path)
-        began = start if text is None else row["began_as"] if row else None
+            self.missing.add(path)
+        began = row["began_as"] if row else None  # the text of a file that sdd made, before its block
+        if text is None:
+            began = start
         if start is None:
             rest = text if text is None else without_block(text, BLOCK)
             return None if rest == began else rest
-        self.new.blocks[path] = {"sha256": _seal(self.wanted.rules), "began_as": began}
+        self.new.blocks[path] = {"sha256": _block_hash(self.wanted.rules), "began_as": began}
         return with_block(start if text is None else text, BLOCK, self.wanted.rules, path)
 
     def _settings(self, path: str, text: str | None) -> str | None:
         row, wanted = self.old.settings.get(path), self.wanted.settings.get(path, [])
         show, ours = editor_for(path).show, recorded(path, row)
         if wanted == ours:  # nothing is new, so an edit can only put an entry back
-            self.gaps.add(path)
+            self.missing.add(path)
         try:
             text, row, clashes = merge(path, text, row, wanted)
         except ValueError as error:
@@ -130,6 +140,6 @@ class Plan:
         return text
 
 
-def _seal(body: str) -> str:
+def _block_hash(body: str) -> str:
     """Formatters add and drop blank lines around a block's text; that is no edit."""
     return digest("\n".join(line.rstrip() for line in body.split("\n") if line.strip()))

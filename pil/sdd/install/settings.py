@@ -29,7 +29,9 @@ class Setting(NamedTuple):
 
     def held_by(self, data: Any) -> bool:
         found = self.found_in(data)
-        return isinstance(found, list) and self.value in found if self.in_list else bool(found == self.value)
+        if self.in_list:
+            return isinstance(found, list) and self.value in found
+        return bool(found == self.value)
 
 
 def leaves(data: Any) -> Counter[tuple[Keys, str]]:

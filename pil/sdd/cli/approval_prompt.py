@@ -20,11 +20,11 @@ from sdd.workflow.approvals import Checkpoint
 from sdd.workflow.progress import progress
 from sdd.workflow.saving import judge
 
-Item = Proposal | Checkpoint
+Approvable = Proposal | Checkpoint
 _YES, _REJECT = ("y", "yes", "s", "sim"), ("r", "reject", "rejeitar")
 
 
-class Sitting:
+class ApprovalPrompt:
     """One person's run of decisions, and what is left waiting after it."""
 
     def __init__(self, run: Run, decision: Decision, *, full: bool = False) -> None:
@@ -34,38 +34,48 @@ class Sitting:
         self.text = ""
         self.exit_code = 0
 
-    def consider(self, item: Item, *, yes: bool) -> None:
-        run = self.run
+    def ask(self, item: Approvable, *, yes: bool) -> None:
         if isinstance(item, Checkpoint):
             if self.data["decided"]:  # an earlier answer may have opened this stage, or changed its file
-                item = approvals.checkpoint_of(
-                    run.open_index(), run.feature(item.feature.path), item.step.stage
-                )
-            if item.is_approved:
-                self.tell(self.words["already"].format(what=item.step.path) + "\n")
-                return
-            if (verdict := judge(run.index, item.feature, item.step.stage)).exit_code:
-                data, text = report(run, verdict, approving=True)
-                self.hold(item, text, verdict.exit_code, data["findings"])
+                index = self.run.open_index()
+                item = approvals.checkpoint_of(index, self.run.feature(item.feature.path), item.step.stage)
+            if not self._can_be_approved(item):
                 return
         if yes:
-            self.settle(item, "approved")
+            self.record(item, "approved")
             return
-        shown, text = (
-            describe(run, item, full=self.full) if isinstance(item, Proposal) else self.describe(item)
-        )
-        answer = ""
-        if at_terminal():
-            say(text)
-            say(f"{shown['question']} {self.words['answers']}", end=" ")
-            answer = fold(sys.stdin.readline()).strip()
+        if isinstance(item, Proposal):
+            shown, text = describe(self.run, item, full=self.full)
         else:
-            self.tell(text + screen(run, "changes/question.md.j2", **shown) + "\n")
-        if answer in _YES + _REJECT:
-            self.settle(item, "approved" if answer in _YES else "rejected")
+            shown, text = self.describe(item)
+        answer = self._answer(shown, text)
+        if answer in _YES:
+            self.record(item, "approved")
+        elif answer in _REJECT:
+            self.record(item, "rejected")
         else:
             self.data["waiting"].append(shown)
             self.exit_code = NEEDS_HUMAN
+
+    def _can_be_approved(self, item: Checkpoint) -> bool:
+        """If not, the human is told why."""
+        if item.is_approved:
+            self.show(self.words["already"].format(what=item.step.path) + "\n")
+            return False
+        verdict = judge(self.run.index, item.feature, item.step.stage)
+        if verdict.exit_code:
+            data, text = report(self.run, verdict, approving=True)
+            self.refuse(item, text, verdict.exit_code, data["findings"])
+        return not verdict.exit_code
+
+    def _answer(self, shown: dict[str, Any], text: str) -> str:
+        """Empty where there is no terminal to answer at."""
+        if not at_terminal():
+            self.show(text + screen(self.run, "changes/question.md.j2", **shown) + "\n")
+            return ""
+        say(text)
+        say(f"{shown['question']} {self.words['answers']}", end=" ")
+        return fold(sys.stdin.readline()).strip()
 
     def describe(self, item: Checkpoint) -> tuple[dict[str, Any], str]:
         project, step = self.run.project, item.step
@@ -84,14 +94,14 @@ class Sitting:
             self.run, "workflow/checkpoint.md.j2", **shown, again=step.void, lines=lines, changed=changed
         )
 
-    def hold(self, item: Item, message: str, exit_code: int, findings: list[Any]) -> None:
+    def refuse(self, item: Approvable, message: str, exit_code: int, findings: list[Any]) -> None:
         self.data["held"].append(
             {"id": item.id, "files": item.files, "findings": findings, "message": message}
         )
         self.exit_code = max(self.exit_code, exit_code)
-        self.tell(message)
+        self.show(message)
 
-    def settle(self, item: Item, outcome: str, reason: str = "") -> None:
+    def record(self, item: Approvable, outcome: str, reason: str = "") -> None:
         run, decision = self.run, self.decision
         if isinstance(item, Checkpoint):
             approvals.decide(run.project, item, outcome, decision, reason)
@@ -101,23 +111,26 @@ class Sitting:
             run.event["stage"], kind, what = item.step.stage, "stage", item.step.path
         else:
             noted = item._replace(data=item.data | {"reason": reason}) if reason else item
-            (proposals.apply if outcome == "approved" else proposals.reject)(run.project, noted, decision)
+            if outcome == "approved":
+                proposals.apply(run.project, noted, decision)
+            else:
+                proposals.reject(run.project, noted, decision)
             run.event["proposal"], kind, what = item.id, item.kind, item.id
         decided = self.data["decided"]
         decided.append(
             {"id": item.id, "kind": kind, "outcome": outcome, "files": item.files, **decision._asdict()}
         )
         run.event.update({outcome: sum(row["outcome"] == outcome for row in decided), "via": decision.via})
-        self.tell(self.words[outcome].format(what=what) + "\n")
+        self.show(self.words[outcome].format(what=what) + "\n")
 
-    def tell(self, text: str) -> None:
+    def show(self, text: str) -> None:
         """At a terminal, each answer gets its reply before the next question."""
         if at_terminal() and not self.run.json:
             self.run.emit({}, text)
         else:
             self.text += text
 
-    def close(self) -> int:
+    def finish(self) -> int:
         if waiting := self.data["waiting"]:
             self.text += self.words["still_waiting"].format(count=len(waiting))
         elif self.data["next"]:
