@@ -115,5 +115,5 @@ WORDS = "at most|not|is|in|use|two|5|1,5|1.000|٣|²|days|(|)|`|,|:|%|Java".spli
 
 @given(st.lists(st.sampled_from(WORDS) | st.text(max_size=6), max_size=30))
 def test_any_text_can_be_read(parts):
-    words = words_of(" ".join(parts))
+    words = words_of(" ".join(parts), "en")
     assert all(0 <= value.start < value.end <= len(words) for value in (*quantities(words), *choices(words)))

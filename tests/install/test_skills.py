@@ -45,7 +45,7 @@ def test_every_description_is_quoted_so_that_an_edit_cannot_break_its_yaml():
 def test_a_stage_skill_starts_with_the_pack_and_stops_for_the_human(stage):
     text = text_of(f"sdd-{stage}")
     assert re.fullmatch(f"sdd context build .*--stage {stage}.*", re.search(r"sdd [a-z][^`\n]*", text)[0])
-    assert "`possible`" in text
+    assert "conflict" in text
     assert re.search(r"exits? 3", text, re.I)
     assert re.search(r"sdd (artifact save|check)", text.rpartition("\n## ")[2])
 

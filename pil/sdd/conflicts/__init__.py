@@ -16,9 +16,9 @@ __all__ = ["Conflict", "all_conflicts", "around"]
 MOST_POSSIBLE = 5
 
 
-def around(index: Index, learnings: Iterable[Statement]) -> list[Conflict]:
-    """The project's conflicts that touch these learnings: every confirmed one, and a few possible ones."""
-    ids = {each.id for each in learnings}
+def around(index: Index, statements: Iterable[Statement]) -> list[Conflict]:
+    """The project's conflicts that touch these statements: every confirmed one, and a few possible ones."""
+    ids = {each.id for each in statements}
     found = [each for each in all_conflicts(index) if any(s.id in ids for s in each.sides + each.copies)]
     return found[: sum(each.certainty == "confirmed" for each in found) + MOST_POSSIBLE]
 
@@ -50,11 +50,11 @@ def _detected(index: Index) -> list[Clash]:
 
         return detect(index)
 
-    def learnings(rows: Iterable[Any]) -> tuple[Statement, ...]:
+    def statements(rows: Iterable[Any]) -> tuple[Statement, ...]:
         return tuple(Statement(*row) for row in rows)
 
     return [
-        Clash(Statement(*one), Statement(*other), Verdict(*verdict), learnings(these), learnings(those))
+        Clash(Statement(*one), Statement(*other), Verdict(*verdict), statements(these), statements(those))
         for one, other, verdict, these, those in index.memo("conflicts", index.fingerprint, run_rules)
     ]
 

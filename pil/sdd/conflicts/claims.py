@@ -5,7 +5,7 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from sdd.conflicts.values import Value, choices, quantities
-from sdd.conflicts.words import Word, has, stems_of, words_of
+from sdd.conflicts.words import Word, has, language_of_statement, stems_of, words_of
 from sdd.graph.precedence import NO_AUTHORITY, standing
 from sdd.index.index import Index
 from sdd.model.statement import Statement
@@ -17,11 +17,13 @@ _NO_CLAIM = ("question", "deferred", "discretion", "reference", "out_of_scope", 
 _NOT_IN_SKELETON = frozenset(("article", "speaker", "linking", "negation", "at_most", "at_least"))
 _VERBS = frozenset(("linking", "choosing", "keeping"))
 _LONGEST_SUBJECT = 5
+_SAMPLE = 120  # characters that tell a statement's language
 _MOST_WORDS = 25  # a longer sentence says too much for any rule to be sure of it
 
 
 class Claim(NamedTuple):
-    learning: Statement
+    statement: Statement
+    language: str
     words: list[Word]
     stems: frozenset[str]
     subject: frozenset[str]
@@ -61,32 +63,33 @@ class Claim(NamedTuple):
         return set(stems_of(opened)) - self.value_stems
 
 
-def comparable(index: Index, learning: Statement) -> bool:
+def comparable(index: Index, statement: Statement) -> bool:
     return (
-        learning.type in TYPES
-        and learning.role not in _NO_CLAIM
-        and standing(index.source_of(learning)) < NO_AUTHORITY
+        statement.type in TYPES
+        and statement.role not in _NO_CLAIM
+        and standing(index.source_of(statement)) < NO_AUTHORITY
     )
 
 
-def claims_of(learning: Statement) -> Iterator[Claim]:
-    text = learning.text.replace("*", "").removeprefix(learning.ref).lstrip(" .:")
-    for words in _assertions(text):
+def claims_of(index: Index, statement: Statement) -> Iterator[Claim]:
+    text = statement.text.replace("*", "").removeprefix(statement.ref).lstrip(" .:")
+    language = language_of_statement(text[:_SAMPLE], index.source_of(statement).language)
+    for words in _assertions(text, language):
         negations = sum("negation" in word.concepts for word in words)
         # A prohibition's "never" may stand in a heading, and two negations may or may not cancel.
-        if negations > 1 or (learning.role == "prohibition" and not negations):
+        if negations > 1 or (statement.role == "prohibition" and not negations):
             continue
         if stems := frozenset(stems_of(words)):
             values = list(quantities(words)), list(choices(words))
-            yield Claim(learning, words, stems, _subject(words), negations == 1, *values)
+            yield Claim(statement, language, words, stems, _subject(words), negations == 1, *values)
 
 
-def _assertions(text: str) -> Iterator[list[Word]]:
+def _assertions(text: str, language: str) -> Iterator[list[Word]]:
     """Each short sentence or clause that states how things are, without the reason that it gives."""
     for clause in (part for sentence in sentences(text) for part in sentence.split("; ")):
         if clause.count(" ") > 2 * _MOST_WORDS or "?" in clause:
             continue
-        words = list(takewhile(lambda word: "reason" not in word.concepts, words_of(clause)))
+        words = list(takewhile(lambda word: "reason" not in word.concepts, words_of(clause, language)))
         if len(words) <= _MOST_WORDS and not has(words, "unsettled") and not has(words[:1], "pronoun"):
             yield words
 

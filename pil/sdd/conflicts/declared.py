@@ -17,35 +17,35 @@ _NOT_OURS = (Words("wording.negation"), Words("conflicts.not_declaring"))
 _REACH = 40  # characters on either side of the verb
 
 
-def _targets(learning: Statement) -> Iterator[str]:
+def _targets(statement: Statement) -> Iterator[str]:
     """The words after the verb, in each clause by which a statement departs from something."""
-    for clause in re.split(r"[.;]", fold(learning.text)):
+    for clause in re.split(r"[.;]", fold(statement.text)):
         if verb := _DEPARTS.search(clause):
             before, after = clause[: verb.start()][-_REACH:], clause[verb.end() :][:_REACH]
             if not any(words.search(before) for words in _NOT_OURS):
                 yield after.partition(":")[0].upper()
 
 
-def departs_from(index: Index, learning: Statement) -> list[str]:
+def departs_from(index: Index, statement: Statement) -> list[str]:
     """The ADRs that a statement says it departs from."""
-    if "ADR" not in learning.text.upper():
+    if "ADR" not in statement.text.upper():
         return []
-    refs = [ref for target in _targets(learning) if "ADR" in target[:16] for ref in adr_refs(target)]
-    found = (index.adrs.resolve(ref, learning.path) for ref in refs)
-    own = index.source_of(learning)
+    refs = [ref for target in _targets(statement) if "ADR" in target[:16] for ref in adr_refs(target)]
+    found = (index.adrs.resolve(ref, statement.path) for ref in refs)
+    own = index.source_of(statement)
     return [adrs[0].key for adrs in found if len(adrs) == 1 and adrs[0] is not own]
 
 
-def announced(index: Index, learnings: Iterable[Statement]) -> Iterator[Clash]:
+def announced(index: Index, statements: Iterable[Statement]) -> Iterator[Clash]:
     """Each superseded ADR with its successor, and each statement with the ADR that it departs from."""
     seen = set()
-    for learning in learnings:
-        source = index.source_of(learning)
+    for statement in statements:
+        source = index.source_of(statement)
         if source.kind != "adr":
-            for path in departs_from(index, learning) if comparable(index, learning) else ():
-                if (rule := _closest(index, path, learning)) and comparable(index, rule):
-                    yield Clash(rule, learning, Verdict("declared", True))
-        elif source.state == "superseded" and learning.type == "decision" and source.key not in seen:
+            for path in departs_from(index, statement) if comparable(index, statement) else ():
+                if (rule := _closest(index, path, statement)) and comparable(index, rule):
+                    yield Clash(rule, statement, Verdict("declared", True))
+        elif source.state == "superseded" and statement.type == "decision" and source.key not in seen:
             seen.add(source.key)
             successor = index.adrs.successor(source.key)
             old = index.statements_of(source, ["decision"])[0]

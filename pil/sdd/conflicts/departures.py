@@ -3,10 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import product, takewhile
 from typing import NamedTuple
 
-from sdd.conflicts.claims import Claim, opening
+from sdd.conflicts.claims import Claim
 from sdd.conflicts.model import Clash, Verdict
 from sdd.conflicts.values import exclude_each_other
 from sdd.conflicts.words import Word, contrast, has, stems_of, words_of
@@ -26,7 +26,7 @@ class Decision(NamedTuple):
 
 
 class Option(NamedTuple):
-    learning: Statement
+    statement: Statement
     name: str
     stems: frozenset[str]
     decision: Decision
@@ -34,23 +34,29 @@ class Option(NamedTuple):
 
 def departures(index: Index, claims: list[Claim], rejected: list[Statement]) -> Iterator[Clash]:
     decisions = _decisions(index, claims)
-    # Both are filed under one word that a statement must hold to depart from them.
+    # Both are filed under words of which a statement must hold one to depart from them.
     options: dict[str, list[Option]] = defaultdict(list)
-    for learning in rejected:
-        for option in _options(learning, decisions[learning.path]) if learning.path in decisions else ():
-            options[_key(option.stems)].append(option)
-    by_subject: dict[str, list[Decision]] = defaultdict(list)
+    for statement in rejected:
+        if owner := decisions.get(index.source_of(statement).key):
+            for option in _options(statement, owner):
+                options[_key(option.stems)].append(option)
+    by_value: dict[tuple[str, str], list[Decision]] = defaultdict(list)
     for decision in decisions.values():
-        if decision.claim.subject and (decision.claim.quantities or decision.claim.choices):
-            by_subject[_key(decision.claim.subject)].append(decision)
+        for key in _value_keys(decision.claim):
+            by_value[key].append(decision)
     for claim in claims:
-        for stem in sorted(claim.stems):
-            for option in options.get(stem, ()):
-                if option.stems <= claim.stems and _adopts(claim, option):
-                    yield Clash(option.learning, claim.learning, Verdict("rejected", True, option.name))
-            for decision in by_subject.get(stem, ()):
-                if decision.claim.subject <= claim.stems and (verdict := _differs(claim, decision)):
-                    yield Clash(decision.claim.learning, claim.learning, verdict)
+        for option in (each for stem in sorted(claim.stems) for each in options.get(stem, ())):
+            if option.stems <= claim.stems and _adopts(claim, option):
+                yield Clash(option.statement, claim.statement, Verdict("rejected", True, option.name))
+        for decision in (each for key in _value_keys(claim) for each in by_value.get(key, ())):
+            if verdict := _differs(claim, decision):
+                yield Clash(decision.claim.statement, claim.statement, verdict)
+
+
+def _value_keys(claim: Claim) -> list[tuple[str, str]]:
+    """What a sentence measures or chooses, with each word of its subject."""
+    measures = {value.measure for value in claim.quantities + claim.choices}
+    return sorted(product(measures, claim.subject))
 
 
 def _key(stems: frozenset[str]) -> str:
@@ -61,27 +67,29 @@ def _key(stems: frozenset[str]) -> str:
 def _decisions(index: Index, claims: list[Claim]) -> dict[str, Decision]:
     found: dict[str, Decision] = {}
     for claim in claims:
-        source = index.source_of(claim.learning)
-        if source.kind == "adr" and claim.learning.type == "decision" and source.path not in found:
-            title = words_of(source.title)
-            found[source.path] = Decision(claim, title, claim.stems.union(stems_of(title)))
+        source = index.source_of(claim.statement)
+        if source.kind == "adr" and claim.statement.type == "decision" and source.key not in found:
+            title = words_of(source.title, claim.language)
+            found[source.key] = Decision(claim, title, claim.stems.union(stems_of(title)))
     return found
 
 
-def _options(learning: Statement, decision: Decision) -> Iterator[Option]:
+def _options(statement: Statement, decision: Decision) -> Iterator[Option]:
     """A rejected option by its name, without its label and its reason, and by its abbreviation."""
-    parts = (words_of(part) for part in _OPTION_PARTS.split(learning.text.replace("*", "")))
+    language = decision.claim.language
+    parts = (words_of(part, language) for part in _OPTION_PARTS.split(statement.text.replace("*", "")))
     named = next((words for words in parts if words and not has(words[:1], "option")), [])
-    named = list(takewhile(lambda word: not word.concepts & {"reason", "unsettled", "linking"}, named))
+    named = list(takewhile(lambda word: not word.concepts & {"reason", "linking"}, named))
     # Two words of its own name it well enough: "a shared folder" for "a shared folder on the network".
     head = list(takewhile(lambda word: "setting" not in word.concepts, named))
     if len(set(stems_of(head)) - decision.topic) > 1:
         named = head
-    short = _SHORT_NAME.search(learning.text[:80])
-    for words in (named, words_of(short[1]) if short else []):
+    short = _SHORT_NAME.search(statement.text[:80])
+    for words in (named, words_of(short[1], language) if short else []):
         stems = frozenset(stems_of(words))
-        if stems - decision.topic and not has(words, "negation") and not has(words, "qualifying"):
-            yield Option(learning, " ".join(word.typed for word in words), stems, decision)
+        own = [stem for stem in stems - decision.topic if not stem.isdigit()]
+        if own and not has(words, "negation") and not has(words, "qualifying"):
+            yield Option(statement, " ".join(word.typed for word in words), stems, decision)
 
 
 def _adopts(claim: Claim, option: Option) -> bool:
@@ -91,7 +99,9 @@ def _adopts(claim: Claim, option: Option) -> bool:
         claim.is_outright
         and claim.subject.isdisjoint(option.stems - option.decision.topic)  # "The Redis trial" only names it
         and claim.stems.isdisjoint(chosen)
-        and _on_its_subject(claim, option.decision, option.stems)
+        and _on_its_subject(
+            claim, option.decision, option.stems, len(option.stems - option.decision.topic) > 1
+        )
     )
 
 
@@ -105,7 +115,7 @@ def _differs(claim: Claim, decision: Decision) -> Verdict | None:
         kind, values = "value", decided.quantities + claim.quantities
     else:
         return None
-    if not _on_its_subject(claim, decision, frozenset()):
+    if not _on_its_subject(claim, decision, frozenset(), kind == "value"):
         return None
     return Verdict(kind, True, " / ".join(value.typed for value in values))
 
@@ -137,15 +147,20 @@ def _another_quantity(decided: Claim, claim: Claim) -> bool:
     return bool((decided.stems & claim.stems) - decided.subject - decided.value_stems)
 
 
-def _on_its_subject(claim: Claim, decision: Decision, option: frozenset[str]) -> bool:
-    """It opens with the ADR's subject, and is limited to no case of its own."""
+def _on_its_subject(claim: Claim, decision: Decision, option: frozenset[str], specific: bool) -> bool:
+    """It opens with the ADR's subject, and is limited to no case of its own.
+
+    One word is too little for a subject, unless both have just that one, or what differs is `specific`.
+    """
     decided, topic = decision.claim, decision.topic
-    head = stems_of(list(takewhile(lambda word: word.stem, opening(claim.words))))[:2]
-    holds_subject = len(decided.subject) > 1 and decided.subject <= claim.stems and not topic.isdisjoint(head)
-    same_opening = claim.subject <= topic and (len(claim.subject) > 1 or claim.subject == decided.subject)
     values = option | claim.value_stems | decided.value_stems
+    if claim.subject <= topic:
+        same = specific or len(claim.subject) > 1 or claim.subject == decided.subject
+    else:
+        enough = specific or len(decided.subject) > 1
+        same = enough and decided.subject <= claim.stems and not claim.subject.isdisjoint(topic)
     return (
-        (holds_subject or same_opening)
+        same
         and claim.settings <= topic | option
         and not contrast(decided.words + decision.title, claim.words, besides=values)
     )

@@ -12,9 +12,9 @@ from sdd.model.statement import Statement
 
 
 def detect(index: Index) -> list[Clash]:
-    learnings = index.statements(types=TYPES)
+    statements = index.statements(types=TYPES)
     scopes = Scopes(index)
-    usable = [each for each in learnings if comparable(index, each)]
+    usable = [each for each in statements if comparable(index, each)]
     usable.sort(key=lambda each: standing(index.source_of(each)))
     rejected = [each for each in usable if each.type == "rejected_option"]
     # Statements with the same words and the same scope count once, as the strongest of them.
@@ -23,14 +23,15 @@ def detect(index: Index) -> list[Clash]:
         if each.type != "rejected_option":
             alike.setdefault((wording(each), scopes.of(each.path)), []).append(each)
     copies = {first.id: tuple(rest) for first, *rest in alike.values()}
-    claims = [claim for first, *_ in alike.values() for claim in claims_of(first)]
+    claims = [claim for first, *_ in alike.values() for claim in claims_of(index, first)]
 
     # A statement that departs from an ADR's decision and takes its rejected option is one conflict.
     clashes: dict[tuple[str, str], Clash] = {}
     for clash in (*twins(index, claims), *departures(index, claims, rejected)):
         one, other = clash.one, clash.other
-        known = (one.path, other.id) in clashes or (other.path, one.id) in clashes
-        if one.path != other.path and not known and scopes.overlap(one.path, other.path):
+        first, second = index.source_of(one).key, index.source_of(other).key
+        known = (first, other.id) in clashes or (second, one.id) in clashes
+        if first != second and not known and scopes.overlap(one.path, other.path):
             whole = clash._replace(one_copies=copies.get(one.id, ()), other_copies=copies[other.id])
-            clashes[one.path, other.id] = with_declaration(index, whole)
-    return [*clashes.values(), *announced(index, learnings)]
+            clashes[first, other.id] = with_declaration(index, whole)
+    return [*clashes.values(), *announced(index, statements)]

@@ -64,13 +64,15 @@ class Conflict(NamedTuple):
         }
 
 
-def wording(learning: Statement) -> str:
+def wording(statement: Statement) -> str:
     """The same for a statement wherever it stands, and however it is numbered or emphasised."""
-    return learning.text.replace("*", "").replace("`", "").removeprefix(learning.ref).strip(" .:").casefold()
+    return (
+        statement.text.replace("*", "").replace("`", "").removeprefix(statement.ref).strip(" .:").casefold()
+    )
 
 
-def statement_hash(learning: Statement) -> str:
-    return digest(wording(learning))
+def statement_hash(statement: Statement) -> str:
+    return digest(wording(statement))
 
 
 def conflict_id(one: str, other: str) -> str:

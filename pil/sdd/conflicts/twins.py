@@ -23,13 +23,13 @@ def twins(index: Index, claims: list[Claim]) -> Iterator[Clash]:
             if _says_enough(claim, len(stems_of(besides))):
                 by_skeleton[claim.skeleton(value)].append((claim, value))
     for group in by_skeleton.values():
-        if len(group) == 1 or _is_a_list(group):
+        if len(group) == 1 or _is_a_list(index, group):
             continue
         for position, later in enumerate(group):
             for earlier in group[: min(position, _MOST_RIVALS)]:
                 verdict = _difference(earlier, later)
                 if verdict and _one_subject(index, earlier[0], later[0], verdict):
-                    yield Clash(earlier[0].learning, later[0].learning, verdict)
+                    yield Clash(earlier[0].statement, later[0].statement, verdict)
 
 
 def _open_values(claim: Claim) -> list[Value]:
@@ -46,11 +46,11 @@ def _says_enough(claim: Claim, stems: int) -> bool:
     return stems >= (1 if has(claim.words, "choosing") else 2)
 
 
-def _is_a_list(group: list[Twin]) -> bool:
+def _is_a_list(index: Index, group: list[Twin]) -> bool:
     """One document says the sentence in two ways, so its meaning lies in what stands around it."""
     said: dict[str, set[tuple[bool, str]]] = defaultdict(set)
     for claim, value in group:
-        said[claim.learning.path].add((claim.denies, value.typed if value else ""))
+        said[index.source_of(claim.statement).key].add((claim.denies, value.typed if value else ""))
     return any(len(ways) > 1 for ways in said.values())
 
 
@@ -72,13 +72,13 @@ def _difference(earlier: Twin, later: Twin) -> Verdict | None:
 
 def _one_subject(index: Index, one: Claim, other: Claim, verdict: Verdict) -> bool:
     """Two ADRs, or two features, may each use the same words of their own topic."""
-    first, second = index.source_of(one.learning), index.source_of(other.learning)
+    first, second = index.source_of(one.statement), index.source_of(other.statement)
     if first.feature and second.feature and first.feature != second.feature:
         if not (_outlives_its_feature(one) and _outlives_its_feature(other)):
             return False
     elif not first.kind == second.kind == "adr":
         return True
-    titles = [words_of(source.title) for source in (first, second)]
+    titles = [words_of(source.title, one.language) for source in (first, second)]
     if contrast(titles[0], titles[1], besides=one.stems | other.stems):
         return False
     if verdict.kind != "value" or len(one.stems - one.value_stems) >= _SELF_CONTAINED:
@@ -88,7 +88,7 @@ def _one_subject(index: Index, one: Claim, other: Claim, verdict: Verdict) -> bo
 
 def _outlives_its_feature(claim: Claim) -> bool:
     """A pattern does, and "Holds are stored ...". "Do not add a table" is an order for one piece of work."""
-    if claim.learning.type not in ("decision", "constraint"):
-        return claim.learning.type == "pattern"
+    if claim.statement.type not in ("decision", "constraint"):
+        return claim.statement.type == "pattern"
     first = next(at for at, word in enumerate(claim.words) if word.stem)
     return has(claim.words[first + 1 :], "linking") or has(claim.words, "keeping")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sdd.core.text import fold
 from sdd.knowledge import table, tables
 from sdd.knowledge.words import ENGLISH, Words, languages
-from sdd.model.identity import frozen_stem as stem
+from sdd.read.terms import terms
 
 # The lists that make up a concept, besides its own under [conflicts].
 _SHARED = {
@@ -45,6 +45,7 @@ class Lexicon:
     """The words of one language that the conflict rules know."""
 
     def __init__(self, language: str) -> None:
+        self._language = language
         keys = tables("languages")[ENGLISH]
         lists = [(concept, f"conflicts.{concept}") for concept in keys["conflicts"]]
         lists += [(concept, key) for concept, shared in _SHARED.items() for key in shared]
@@ -84,7 +85,7 @@ class Lexicon:
 
     def _look_up(self, typed: str) -> Word:
         plain = fold(typed.strip("`"))
-        own_stem = stem(plain) if plain.isalpha() else plain
+        own_stem = "".join(terms(plain, self._language)) if plain.isalpha() else plain
         if not self._known.fullmatch(plain):
             return Word(typed, plain, own_stem)
         concepts = frozenset(concept for concept, words in self._concepts if plain in words)
@@ -98,10 +99,17 @@ def _lexicon(language: str) -> Lexicon:
     return Lexicon(language)
 
 
-def words_of(text: str) -> list[Word]:
-    """Read in the language that knows most of them: "no" denies in one and means "in the" in another."""
-    readings = (_lexicon(language).read(text) for language in languages())
-    return max(readings, key=lambda words: sum(word.plain.count(" ") + 1 for word in words if word.concepts))
+def words_of(text: str, language: str) -> list[Word]:
+    return _lexicon(language).read(text)
+
+
+def language_of_statement(text: str, usual: str) -> str:
+    """The language that knows most of its words, since a document may be too short to tell, or mixed."""
+
+    def known(language: str) -> int:
+        return sum(len(word.plain.split()) for word in words_of(text, language) if word.concepts)
+
+    return max(dict.fromkeys([usual, *languages()]), key=known)
 
 
 def has(words: list[Word], concept: str) -> bool:

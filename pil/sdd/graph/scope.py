@@ -51,10 +51,10 @@ class Scopes:
         """A feature's own folder, and the files that its documents name."""
         if feature_path not in self._named:
             feature = self.index.feature_at(feature_path)
-            learnings = (
+            statements = (
                 self.index.statements(paths=[each.path for each in feature.sources]) if feature else []
             )
-            named = [path for learning in learnings for path in learning.paths]
+            named = [path for statement in statements for path in statement.paths]
             self._named[feature_path] = [feature_path, *named]
         return self._named[feature_path]
 
