@@ -179,6 +179,44 @@ def test_a_sure_report_is_confirmed_until_a_human_rules(project):
     assert project.pack("vouchers", "techspec")[1]["conflicts"] == listed(project) == []
 
 
+def test_a_sure_report_that_came_with_a_copy_is_only_possible(project):
+    state(project, ADR, "Web nodes hold no state.")
+    state(project, SPEC, "A basket lives in a map inside the process.")
+    name = project.json("conflicts", "report", f"{ADR}:8", f"{SPEC}:8", "--why", "x", "--sure")["conflict"][
+        "id"
+    ]
+    report = project.read(f".sdd/conflicts/{name}.json")
+    shutil.rmtree(project.root / ".sdd")
+    project.write(f".sdd/conflicts/{name}.json", report)
+    assert [conflict["certainty"] for conflict in listed(project)] == ["possible"]
+
+
+def test_any_passage_can_be_reported_and_ruled_on(project):
+    guide = "# Agents\n\n## Storage\n\n- Gift vouchers stay out of\n  **every** cache.\n"
+    project.write("AGENTS.md", guide)
+    state(project, SPEC, REDIS)
+    conflict = project.json("conflicts", "report", "AGENTS.md:6", f"{SPEC}:8", "--why", "x")["conflict"]
+    assert conflict["sides"][0]["text"] == "Gift vouchers stay out of every cache."
+    project.approved("conflicts", "resolve", conflict["id"], "--winner", "AGENTS.md")
+    shutil.rmtree(project.root / ".sdd")
+    project.write("AGENTS.md", guide.replace("## Storage", "Welcome.\n\n## Storage"))
+    assert [each["winner"] for each in listed(project)] == ["AGENTS.md"]
+    project.approved("conflicts", "resolve", conflict["id"], "--no-conflict")
+    project.approved("conflicts", "resolve", conflict["id"], "--winner", SPEC)
+    assert [each["winner"] for each in listed(project)] == [SPEC]
+    project.write("AGENTS.md", guide.replace("every", "the page"))
+    assert listed(project) == []
+
+
+def test_two_entries_of_one_log_can_conflict(project):
+    entries = [
+        f"## ADR-00{number}: Gift vouchers\n\nStatus: Accepted\n\n### Decision\n\n{text}\n"
+        for number, text in enumerate((POSTGRES, "Vans are white.", REDIS), 1)
+    ]
+    project.write("DECISIONS.md", "# Decisions\n\n" + "\n".join(entries))
+    assert [(each["kind"], each["blocking"]) for each in listed(project)] == [("choice", True)]
+
+
 def test_a_features_list_holds_what_its_pack_shows(project):
     state(project, ADR, POSTGRES)
     state(project, "docs/cards/08-memory.md", REDIS)

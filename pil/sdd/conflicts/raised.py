@@ -5,8 +5,10 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from sdd.conflicts.model import Clash, Verdict, statement_hash
+from sdd.conflicts.passages import passage_sides
 from sdd.core.ledger import entries
 from sdd.core.project import Project
+from sdd.core.text import digest
 from sdd.graph.precedence import NO_AUTHORITY, standing
 from sdd.graph.scope import Scopes
 from sdd.index.index import Index
@@ -22,8 +24,13 @@ class Ruling(NamedTuple):
     why: str
 
 
-def side_record(learning: Statement) -> dict[str, str]:
-    return {"path": learning.path, "sha256": statement_hash(learning), "text": learning.text}
+def side_record(statement: Statement) -> dict[str, str]:
+    return {"path": statement.path, "sha256": statement_hash(statement), "text": statement.text}
+
+
+def seal(project: Project) -> str:
+    """Marks a report as made in this checkout. One that came with the files is never more than possible."""
+    return digest(project.state.own(REPORTS))
 
 
 def _well_formed(record: Any) -> bool:
@@ -64,7 +71,8 @@ def raised(index: Index) -> tuple[list[Clash], dict[frozenset[str], Ruling]]:
     for record in records:
         ones, others = (_statements(index, side) for side in record["sides"])
         if ones and others:
-            verdict = Verdict("reported", record.get("sure") is True, record["why"])
+            sure = record.get("sure") is True and record.get("seal") == seal(index.project)
+            verdict = Verdict("reported", sure, record["why"])
             clashes.append(Clash(ones[0], others[0], verdict, tuple(ones[1:]), tuple(others[1:])))
     return clashes, rulings
 
@@ -75,6 +83,8 @@ def _statements(index: Index, side: dict[str, Any]) -> list[Statement]:
     rarest = sorted((stem for stem in counts if counts[stem]), key=counts.__getitem__)[:1]
     elsewhere = [each for each, _ in index.matching(rarest, index.count) if each.path != side["path"]]
     here = [each for each in index.statements(paths=[side["path"]]) if statement_hash(each) == side["sha256"]]
+    if not here and side["path"] in index.sources:
+        here = [each for each in passage_sides(index, side["path"]) if statement_hash(each) == side["sha256"]]
     if here and here[0].type == "rejected_option":  # "Redis" means something else in each document
         return here[:1]
     copies = [each for each in elsewhere if statement_hash(each) == side["sha256"]]

@@ -6,7 +6,8 @@ import re
 from sdd.changes.proposals import Proposal, propose
 from sdd.conflicts import Conflict, all_conflicts
 from sdd.conflicts.model import HALF, Clash, Verdict, conflict_id, statement_hash
-from sdd.conflicts.raised import REPORTS, RULING, raised, side_record
+from sdd.conflicts.passages import passage_at
+from sdd.conflicts.raised import REPORTS, RULING, raised, seal, side_record
 from sdd.conflicts.settle import settle
 from sdd.core.errors import SddError
 from sdd.core.redact import redact
@@ -38,7 +39,9 @@ def report(index: Index, first: str, second: str, why: str, sure: bool) -> Confl
     # Only a human takes a confirmed report back.
     sure = sure or any(clash.id == name and clash.verdict.sure for clash in earlier)
     sides = [side_record(one), side_record(other)]
-    record = {"version": 1, "conflict": name, "sides": sides, "why": why, "sure": sure}
+    record = {"version": 1, "conflict": name, "sides": sides, "why": why}
+    if sure:
+        record |= {"sure": True, "seal": seal(index.project)}
     index.project.state.write(f"{REPORTS}/{name}.json", json.dumps(record, ensure_ascii=False, indent=2))
     # The list leaves out a pair whose stronger side has already lost another conflict.
     listed = next((each for each in all_conflicts(index) if each.id == name), None)
@@ -66,13 +69,16 @@ def _sides(index: Index, name: str) -> tuple[Statement, Statement]:
         for conflict in all_conflicts(index):
             if conflict.id == f"C-{code}":
                 return conflict.sides
-        # A pair ruled "no conflict" is in no list.
+        for clash in raised(index)[0]:  # a pair ruled "no conflict" is in no list
+            if clash.id == f"C-{code}":
+                return clash.one, clash.other
+        # An earlier release may have shown a pair that the rules no longer find.
         halves: dict[str, list[Statement]] = {code[:HALF]: [], code[HALF:]: []}
-        for learning in index.statements():
-            halves.get(statement_hash(learning)[:HALF], []).append(learning)
+        for statement in index.statements():
+            halves.get(statement_hash(statement)[:HALF], []).append(statement)
         pairs = [(a, b) for a in halves[code[:HALF]] for b in halves[code[HALF:]] if a.text != b.text]
         if pairs:
-            return max(pairs, key=lambda pair: len(set(pair[0].terms.split()) & set(pair[1].terms.split())))
+            return max(pairs, key=lambda pair: len(pair[0].stems & pair[1].stems))
     hint = "Run `sdd conflicts list`. A conflict's ID changes when either statement does."
     raise SddError("unknown_conflict", f"There is no conflict called {name!r}", hint)
 
@@ -94,25 +100,23 @@ def _chosen(index: Index, sides: tuple[Statement, Statement], typed: str) -> Sta
 
 
 def _statement_at(index: Index, typed: str) -> Statement:
-    """The statement that begins on a line, or that is wrapped onto it."""
+    """The statement that begins on a line, or else the passage that holds it."""
     path, line = _split(index, typed)
     if path not in index.sources:
         reason = index.skipped.get(path, "it is not one of the project's sources")
         raise SddError(
             "unknown_source", f"{path}: {reason}", "Give PATH:LINE as a pack or `sdd search` prints it."
         )
-    learnings = index.statements(paths=[path])
-    lines = index.project.read(path).split("\n")
-    above = [each for each in learnings if each.line <= line <= len(lines)]
-    found = max(above, key=lambda each: each.line, default=None)
-    if found and all(text.strip() for text in lines[found.line : line]):
+    statements = index.statements(paths=[path])
+    begun = [each for each in statements if each.line == line]
+    if found := begun[0] if begun else passage_at(index, path, line):
         return found
     nearest = sorted(
-        sorted(learnings, key=lambda each: abs(each.line - line))[:3], key=lambda each: each.line
+        sorted(statements, key=lambda each: abs(each.line - line))[:3], key=lambda each: each.line
     )
     hint = f"The nearest are {', '.join(each.place for each in nearest)}."
     raise SddError(
         "no_statement",
         f"{typed} is not the place of a statement",
-        hint if nearest else "Write it under a heading such as Decisions or Requirements.",
+        hint if nearest else "Name a line of a paragraph, list item or table row.",
     )
