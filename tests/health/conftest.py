@@ -67,6 +67,6 @@ def timeouts(shop):
         "Findings",
         "F-01: The gateway call has no timeout.",
         "F-03: Missing timeout on requests to the gateway in `src/checkout/pay.py`. Fix: pass `timeout=5`.",
-        "[High] Gateway is called without a deadline, so workers hang.",
+        "[High] Gateway is called without a timeout, so workers hang.",
     )
     return shop

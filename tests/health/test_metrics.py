@@ -1,5 +1,7 @@
 """The eight metrics, from maps, the ledger and events."""
 
+import json
+
 from documents import adr
 from sdd.core.schemas import validate
 
@@ -59,3 +61,24 @@ def test_repeated_findings_fall_and_promotions_count(timeouts, project):
     assert [row["value"] for row in found["repeated_findings_reduction"]["by_feature"]] == [100, 100, 0, 0]
     assert found["repeated_findings_reduction"]["value"] == 100
     assert found["patterns_promoted"]["value"] == 1
+
+
+def test_only_confirmed_conflicts_count(shop, project):
+    shop.feature("billing", until="prd", prd="- RF-02: Backups are copied to Virginia.")
+    path = "docs/adr/0001-region.md"
+    project.write(path, "# Region\n\nStatus: accepted\n\n## Decision\n\nCustomer data stays in the EU.\n")
+    project.run(
+        "conflicts", "report", f"{path}:7", "docs/billing/02-prd.md:9", "--why", "Not in the EU", code=0
+    )
+    _, manifest = project.pack("billing", "techspec")
+    assert [conflict["certainty"] for conflict in manifest["conflicts"]] == ["possible"]
+    assert metrics(project)["conflicts_caught"]["value"] == 0
+
+
+def test_a_pack_that_the_first_release_logged_counts_the_conflicts_that_are_confirmed(shop, project):
+    adr(project, "0001-sessions", "Sessions are stored in Redis.")
+    adr(project, "0002-no-redis", "Sessions must never be stored in Redis.")
+    (conflict,) = project.json("conflicts", "list", code=None)["conflicts"]
+    event = {"command": "context build", "exit": 0, "stage": "review", "conflicts": [conflict["id"], "C-0"]}
+    project.write(".sdd/events.jsonl", json.dumps(event) + "\n")
+    assert metrics(project)["conflicts_caught"]["value"] == 1

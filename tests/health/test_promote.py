@@ -77,7 +77,7 @@ def test_all_writes_every_target_and_links_every_statement(rich, project):
         f"{HOME}/decision-index.md": "| [0001](../adr/0001-money.md) | Money \\| cents |",
         f"{HOME}/patterns-and-conventions.md": "- Every handler takes an idempotency key.",
         f"{HOME}/risk-register.md": "- The provider sends a webhook twice.",
-        QUALITY: "- `make test` (",
+        QUALITY: "- `make test`, from the project's root (",
         ".agents/skills/project-lessons/SKILL.md": "idempotency key",
         ".claude/skills/project-lessons/SKILL.md": "`make test`",
         "AGENTS.md": "- The gateway call has no timeout.",

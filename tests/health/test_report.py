@@ -3,7 +3,7 @@
 import pytest
 
 from sdd.core.templates import words_of
-from sdd.health import RULES
+from sdd.model.rules import all_rules
 
 
 @pytest.mark.parametrize(
@@ -68,4 +68,6 @@ def test_portuguese(timeouts, project):
 
 
 def test_every_signal_has_its_words():
-    assert words_of("health", "en")["signals"].keys() == {rule.id for rule in RULES}
+    assert words_of("health", "en")["signals"].keys() == {
+        rule.id for rule in all_rules().values() if rule.health
+    }

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sdd import decisions, health
+from sdd import decisions
 from sdd.checks import adrs, artifacts, inputs, stages
 from sdd.conflicts import checks as conflicts
 from sdd.memory import checks as memory
@@ -14,10 +14,5 @@ MODULES = (inputs, stages, artifacts, adrs, decisions, conflicts, memory)
 # Health's signals share the table, but only `intelligence health` looks for them.
 RULES: list[Any] = [
     *all_rules().values(),
-    *(
-        rule
-        for module in (*MODULES, health)
-        for rule in getattr(module, "RULES", ())
-        if rule.id not in all_rules()
-    ),
+    *(rule for module in MODULES for rule in getattr(module, "RULES", ()) if rule.id not in all_rules()),
 ]

@@ -5,9 +5,9 @@ import click
 from sdd.cli.shared import Run, command
 from sdd.core.errors import FAILED
 from sdd.core.templates import render
-from sdd.health import RULES
+from sdd.model.rules import all_rules
 
-_GATES = ("error", "warning", *(rule.id for rule in RULES))
+_GATES = ("error", "warning", *(rule.id for rule in all_rules().values() if rule.health))
 
 
 def _gates(_context: click.Context, _option: click.Parameter, typed: tuple[str, ...]) -> set[str]:

@@ -1,12 +1,14 @@
 """The eight measures of whether the workflow is paying off. No data gives None, never 0."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from sdd.conflicts import all_conflicts
 from sdd.core.events import read_events
 from sdd.health.recurrence.decided import Decided
-from sdd.health.recurrence.statements import repeats
+from sdd.health.recurrence.themes import repeats
 from sdd.index.index import Index
 from sdd.model.feature import Feature
 from sdd.model.stages import STAGES
@@ -46,7 +48,7 @@ def metrics(index: Index, memories: dict[str, bool]) -> list[Metric]:
     return [
         _metric(index, "pack_before_artifact", "percent", {f.path: _packed(f) for f in index.features}),
         _metric(index, "sources_per_pack", "count", _numbers(packs, "considered")),
-        _metric(index, "conflicts_caught", "count", _conflicts(packs), sum),
+        _metric(index, "conflicts_caught", "count", _conflicts(index, packs), sum),
         _metric(index, "stale_reprocessed", "count", _numbers(events, "reprocessed"), sum),
         repeated._replace(value=fall),
         _metric(index, "memory_saved", "percent", _shares({p: [has] for p, has in memories.items()})),
@@ -72,14 +74,19 @@ def _metric(
 
 
 def _shares(answers: dict[str, list[bool]]) -> Samples:
-    return {feature: [100.0 * answer for answer in group] for feature, group in answers.items()}
+    return {feature: [100.0 if yes else 0.0 for yes in group] for feature, group in answers.items()}
 
 
 def _packed(feature: Feature) -> list[float]:
     """For each saved artifact of a feature whose map records packs, whether its pack came first."""
-    entries = [feature.recorded("artifacts", stage) for stage in feature.recorded("artifacts")]
-    packs = [e.get("pack") for e in entries if e.get("sha256") and (feature.track or e.get("pack"))]
-    return [100.0 * (isinstance(pack, dict) and str(pack.get("late")).lower() != "true") for pack in packs]
+    answers = []
+    for stage in feature.recorded("artifacts"):
+        entry = feature.recorded("artifacts", stage)
+        pack = entry.get("pack")
+        if entry.get("sha256") and (feature.track or pack):
+            came_first = isinstance(pack, dict) and str(pack.get("late")).lower() != "true"
+            answers.append(100.0 if came_first else 0.0)
+    return answers
 
 
 def _numbers(events: Iterable[Event], field: str) -> Samples:
@@ -90,16 +97,21 @@ def _numbers(events: Iterable[Event], field: str) -> Samples:
     return samples
 
 
-def _conflicts(packs: list[Event]) -> Samples:
-    """For each pack before a gated stage, the conflicts that no earlier pack of its feature had shown."""
-    samples: Samples = {}
-    seen: dict[str, set[str]] = {}
+def _conflicts(index: Index, packs: list[Event]) -> Samples:
+    """For each pack before a gated stage, the confirmed conflicts that its feature had not yet been shown."""
+    confirmed_today = {conflict.id for conflict in all_conflicts(index, confirmed_only=True)}
+    samples: Samples = defaultdict(list)
+    seen: dict[str, set[str]] = defaultdict(set)
     for event in packs:
-        if event.get("stage") in _GATED and isinstance(ids := event.get("conflicts"), list):
-            feature = str(event.get("feature", ""))
-            new = set(map(str, ids)) - seen.setdefault(feature, set())
-            seen[feature] |= new
-            samples.setdefault(feature, []).append(len(new))
+        if event.get("stage") not in _GATED or not isinstance(event.get("conflicts"), list):
+            continue
+        if isinstance(event.get("confirmed"), list):
+            confirmed = set(map(str, event["confirmed"]))
+        else:  # the first release logged possible conflicts too, and did not say which they were
+            confirmed = confirmed_today.intersection(map(str, event["conflicts"]))
+        feature = str(event.get("feature", ""))
+        samples[feature].append(len(confirmed - seen[feature]))
+        seen[feature] |= confirmed
     return samples
 
 
@@ -107,4 +119,6 @@ def _promoted(index: Index) -> list[float]:
     """1 for each lesson approved; a lone 0 if promotions were decided and no lesson was approved."""
     decided = Decided(index.project)
     lessons = {tuple(row["keys"][:1]) for row in decided.approved if row["type"] not in _LISTS}
-    return [1] * len(lessons) or [0] * decided.any
+    if decided.any and not lessons:
+        return [0]
+    return [1] * len(lessons)

@@ -2,15 +2,20 @@
 
 from collections.abc import Iterator
 
-from sdd.graph.steps import Step, required_stages, steps, track_or_kit
+from sdd.core.text import fold
+from sdd.graph.steps import Step, required_stages, steps
 from sdd.health.problem import Problem
 from sdd.index.index import Index
 from sdd.index.lookup import name_argument
 from sdd.kits import CUSTOM
+from sdd.knowledge.words import Words
 from sdd.model.feature import MAP_FILE, Feature
+from sdd.model.finding import report
 from sdd.model.stages import ORDER
 
-_FINISHED = ("done", "complete", "completed", "closed", "archived", "concluido", "concluida")
+Steps = dict[str, Step]
+
+_FINISHED = Words("health.finished")
 _DOCUMENTS = {"prd": "PRD", "techspec": "Tech Spec"}
 
 
@@ -18,7 +23,7 @@ def problems(index: Index) -> Iterator[Problem]:
     for feature in index.features:
         if feature.map_error:
             path = f"{feature.path}/{MAP_FILE}"
-            yield Problem("unread_source", "unread", path, 1, {"cause": feature.map_error})
+            yield Problem(report("unread_source", path, 1, "unread", cause=feature.map_error))
         elif not feature.archived:
             found = steps(index, feature)
             yield from _missing(index, feature, found)
@@ -28,10 +33,12 @@ def problems(index: Index) -> Iterator[Problem]:
 def memories(index: Index) -> dict[str, bool]:
     """For each feature that owes a final memory, whether it has one."""
     stages = ((feature, steps(index, feature)) for feature in index.features if feature.is_own)
-    return {f.path: _begun(found["memory"]) for f, found in stages if _owes_memory(f, found)}
+    return {
+        feature.path: _begun(found["memory"]) for feature, found in stages if _owes_memory(feature, found)
+    }
 
 
-def _owes_memory(feature: Feature, found: dict[str, Step]) -> bool:
+def _owes_memory(feature: Feature, found: Steps) -> bool:
     """Finished work on sdd's full track. No other track or kit has a final memory."""
     if not feature.is_own or feature.is_quick:
         return False
@@ -45,49 +52,50 @@ def _begun(step: Step) -> bool:
 
 
 def _declared_finished(feature: Feature) -> bool:
-    return str(feature.recorded("orchestration").get("state", "")).strip().lower() in _FINISHED
+    return fold(str(feature.recorded("orchestration").get("state", ""))).strip() in _FINISHED
 
 
-def _missing(index: Index, feature: Feature, found: dict[str, Step]) -> Iterator[Problem]:
+def _missing(index: Index, feature: Feature, found: Steps) -> Iterator[Problem]:
     last = next((step for step in reversed(found.values()) if _begun(step)), None)
     if last is None:
         return
-    track = track_or_kit(feature)
-    reached = ORDER["memory"] if _declared_finished(feature) else ORDER[last.stage]
+    name = name_argument(index.features, feature)
     for step in found.values():
-        passed = (
-            step.stage in required_stages(feature)
-            and feature.kit is not CUSTOM
-            and ORDER[step.stage] < reached
-        )
-        if step.source or step.path in index.skipped or not (passed or step.entry.get("sha256")):
+        if step.path in index.skipped:
             continue
-        # A GSD phase may be summarised or verified with no plan; a memory has a signal of its own.
-        if step.stage != "memory" and (track != "gsd" or last.stage == "execution"):
-            values = {"file": step.path, "name": name_argument(index.features, feature), "stage": step.stage}
-            yield Problem("missing_artifact", "missing_artifact", last.path, 1, values)
-    memory = found["memory"]
-    if _owes_memory(feature, found) and not _begun(memory) and memory.path not in index.skipped:
-        values = {"file": memory.path, "name": name_argument(index.features, feature)}
-        yield Problem("missing_memory", "missing_memory", last.path, 1, values)
+        values = {"file": step.path, "name": name, "stage": step.stage}
+        if step.stage == "memory":
+            if _owes_memory(feature, found) and not _begun(step):
+                yield Problem(report("missing_memory", last.path, 1, "found", **values))
+        elif not step.source and _is_due(feature, step, last):
+            yield Problem(report("missing_artifact", last.path, 1, "found", **values))
 
 
-def _unvalidated(index: Index, feature: Feature, found: dict[str, Step]) -> Iterator[Problem]:
+def _is_due(feature: Feature, step: Step, last: Step) -> bool:
+    """It was saved once, or the feature needs it and has gone past it."""
+    if feature.kit.plan_optional and last.stage != "execution":
+        return False
+    reached = "memory" if _declared_finished(feature) else last.stage
+    required = feature.kit is not CUSTOM and step.stage in required_stages(feature)
+    passed = required and ORDER[step.stage] < ORDER[reached]
+    return passed or bool(step.entry.get("sha256"))
+
+
+def _unvalidated(index: Index, feature: Feature, found: Steps) -> Iterator[Problem]:
     if not feature.is_own:  # other kits record no approval
         return
     for stage, document in _DOCUMENTS.items():
-        step = found[stage]
-        if not step.source:
-            continue
-        built_on = any(_begun(s) for s in found.values() if ORDER[s.stage] > ORDER[stage])
-        if str(step.entry.get("validation_status", "")).strip().lower() == "failed":
-            kind = "failed_spec" if built_on or step.status == "done" else ""
-        elif step.status == "done":
-            kind = ""
-        elif step.void:
-            kind = "edited_spec"
-        else:
-            kind = "draft_spec" if built_on else ""
-        if kind:
+        built_on = any(_begun(later) for later in found.values() if ORDER[later.stage] > ORDER[stage])
+        if found[stage].source and (case := _why_unvalidated(found[stage], built_on)):
             values = {"document": document, "name": name_argument(index.features, feature), "stage": stage}
-            yield Problem("unvalidated_spec", kind, step.path, 1, values)
+            yield Problem(report("unvalidated_spec", found[stage].path, 1, case, **values))
+
+
+def _why_unvalidated(step: Step, built_on: bool) -> str:
+    if str(step.entry.get("validation_status", "")).strip().lower() == "failed":
+        return "failed" if built_on or step.status == "done" else ""
+    if step.status == "done":
+        return ""
+    if step.void:
+        return "edited"
+    return "draft" if built_on else ""

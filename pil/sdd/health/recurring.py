@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from sdd.health.problem import Problem
 from sdd.health.recurrence import recurring
 from sdd.health.recurrence.decided import Decided
+from sdd.health.recurrence.model import Theme
 from sdd.index.index import Index
+from sdd.model.finding import report
 
 _TO_PROMOTE = {
     "finding": "repeated_finding",
@@ -18,11 +20,14 @@ _TO_PROMOTE = {
 def problems(index: Index) -> Iterator[Problem]:
     decided = Decided(index.project)
     for theme in recurring(index):
-        if theme.type == "risk":  # listing a risk in the register does not mitigate it
-            signal = None if theme.detail else "unmitigated_risk"
-        else:
-            signal = _TO_PROMOTE.get(theme.type) if decided.is_open(theme) else None
-        if signal:
-            *earlier, latest = theme.evidence
-            values = {"id": theme.id, "text": theme.text, "features": len(theme.evidence)}
-            yield Problem(signal, signal, latest.path, latest.line, values, tuple(earlier), theme.id)
+        if theme.type == "risk" and not theme.detail:  # listing a risk in the register does not mitigate it
+            yield _problem("unmitigated_risk", theme)
+        elif theme.type in _TO_PROMOTE and decided.is_open(theme):
+            yield _problem(_TO_PROMOTE[theme.type], theme)
+
+
+def _problem(signal: str, theme: Theme) -> Problem:
+    *earlier, latest = theme.evidence
+    count = len(theme.evidence)
+    finding = report(signal, latest.path, latest.line, "found", id=theme.id, text=theme.text, features=count)
+    return Problem(finding, tuple(earlier), theme.id)

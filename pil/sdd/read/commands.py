@@ -1,5 +1,6 @@
 """Commands that a document gives for checking the work. They are quoted, never run."""
 
+import posixpath
 import re
 from collections.abc import Iterable, Iterator
 
@@ -38,10 +39,8 @@ def commands_in(blocks: Iterable[Block]) -> Iterator[tuple[str, int]]:
 def _candidates(block: Block) -> Iterator[tuple[str, int, bool]]:
     """Text, its line within the block, and whether its place alone says that it is a command."""
     if block.kind == "code":
-        offset = 1
-        for line in re.split(r"(?<!\\)\n", block.text) if block.info in _SHELLS else ():
-            yield line.replace("\\\n", " "), offset, False
-            offset += 1 + line.count("\n")
+        for line, offset in _script_lines(block):
+            yield line, offset, False
     elif block.scope[-1:] == ("<automated>",) and not block.text.startswith("MISSING"):
         yield block.text.strip("`"), 0, True
     elif "`" in block.text:
@@ -53,3 +52,21 @@ def _candidates(block: Block) -> Iterator[tuple[str, int, bool]]:
                 yield span[1], block.text.count("\n", 0, span.start()), vouched
     elif block.kind != "heading" and block.scope[-1:] in (("<verify>",), ("<verification>",)):
         yield block.text, 0, False
+
+
+def _script_lines(block: Block) -> Iterator[tuple[str, int]]:
+    """The lines of a shell block. A `cd` on a line of its own is put before those that follow it."""
+    if block.info not in _SHELLS:
+        return
+    folder, offset = "", 1
+    for line in re.split(r"(?<!\\)\n", block.text):
+        command = line.replace("\\\n", " ").strip().removeprefix("$ ").split(" # ")[0]
+        if moved := re.fullmatch(r"cd (\S+)", command.rstrip()):
+            # Documents mostly give each folder from the root, as if the shell were new.
+            start = folder if moved[1].startswith("..") else ""
+            folder = posixpath.normpath(posixpath.join(start, moved[1]))
+        elif folder in ("", ".", "-") or command.startswith("cd "):
+            yield command, offset
+        elif _CHECKS.search(command):
+            yield f"cd {folder} && {command}", offset
+        offset += 1 + line.count("\n")

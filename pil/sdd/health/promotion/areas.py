@@ -6,7 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from sdd.health.recurrence.evidence import in_features, trusted, widespread
-from sdd.health.recurrence.model import Theme, keys_of
+from sdd.health.recurrence.identity import keys_of
+from sdd.health.recurrence.model import Theme
 from sdd.index.index import Index
 from sdd.model.statement import Statement
 
@@ -18,25 +19,38 @@ _IN_EVERY_FOLDER = ("__init__.py", "mod.rs", "index.ts", "index.js")
 
 
 def areas(index: Index) -> Iterator[Theme]:
-    named = [
-        (path, learning)
-        for learning in trusted(index, in_features(index, "code_area", "task"))
-        for path in learning.paths
-        if "/" in path and "." in posixpath.basename(path)
-        if not _NOT_CODE.search(path) and not index.feature_at(path)
-    ]
+    statements = trusted(index, in_features(index, "code_area", "task"))
+    named = [(path, each) for each in statements for path in each.paths if _is_code_file(index, path)]
     whole = _whole_paths(index, {path for path, _ in named})
-    groups: dict[str, list[Statement]] = defaultdict(list)
-    files: dict[str, set[tuple[str, str]]] = defaultdict(set)
-    for path, learning in named:
+    by_folder: dict[str, list[Statement]] = defaultdict(list)
+    features_of: dict[str, set[str]] = defaultdict(set)
+    for path, statement in named:
         if path in whole:
-            folder, name = posixpath.split(whole[path])
-            groups[folder].append(learning)
-            files[folder].add((name, index.source_of(learning).feature))
-    for folder, evidence in sorted(list(widespread(index, groups).items())[:MAX_AREAS]):
-        counts = Counter(name for name, _ in sorted(files[folder]) if name not in _IN_EVERY_FOLDER)
-        detail = ", ".join(f"`{name}`" for name, count in counts.most_common(3) if count > 1)
-        yield Theme("code_area", f"{folder}/", evidence, keys_of("code_area", [folder]), detail)
+            by_folder[posixpath.dirname(whole[path])].append(statement)
+            features_of[whole[path]].add(index.source_of(statement).feature)
+    most_named = list(widespread(index, by_folder).items())[:MAX_AREAS]
+    for folder, evidence in sorted(most_named):
+        files = _main_files(folder, features_of)
+        yield Theme("code_area", f"{folder}/", evidence, keys_of("code_area", [folder]), files)
+
+
+def _is_code_file(index: Index, path: str) -> bool:
+    folder, name = posixpath.split(path)
+    return (
+        bool(folder)
+        and posixpath.splitext(name)[1][1:2].isalpha()
+        and not _NOT_CODE.search(path)
+        and not index.feature_at(path)
+    )
+
+
+def _main_files(folder: str, features_of: dict[str, set[str]]) -> str:
+    counts = Counter[str]()
+    for path in sorted(features_of):
+        parent, name = posixpath.split(path)
+        if parent == folder and name not in _IN_EVERY_FOLDER:
+            counts[name] = len(features_of[path])
+    return ", ".join(f"`{name}`" for name, count in counts.most_common(3) if count > 1)
 
 
 def _whole_paths(index: Index, paths: set[str]) -> dict[str, str]:

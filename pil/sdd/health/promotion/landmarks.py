@@ -2,19 +2,26 @@
 
 import posixpath
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from sdd.core.text import fold
 from sdd.health.promotion.areas import areas
-from sdd.health.recurrence.evidence import distrusted, in_features, trusted, widespread
-from sdd.health.recurrence.model import Sighting, Theme, keys_of
+from sdd.health.recurrence.evidence import in_features, trusted, widespread
+from sdd.health.recurrence.identity import keys_of
+from sdd.health.recurrence.model import Sighting, Theme
 from sdd.index.index import Index
-from sdd.model.identity import frozen_stems as terms
+from sdd.knowledge.words import Words
+from sdd.model.identity import frozen_stems
+from sdd.model.source import Source
+from sdd.model.statement import Statement
+from sdd.read.hyperlinks import key, links
 
-_ROLE = re.compile(r"\b(?:[Aa]s an?|Como(?: uma?)?) ([^,.:()]{3,40}?)(?:,| \(| I | eu | quero| who | que )")
+_BEFORE, _AFTER = Words("health.before_role").pattern, Words("health.after_role").pattern
+_STORY = re.compile(rf"(?:^|[^\w\s] ){_BEFORE} ([^,.:()]{{3,40}}?)(?:,| \(| {_AFTER} )", re.I)
 _NAMED_ROLE = re.compile(r"([^\W\d][^\d,.:()]{2,40}?)(?::| [—–-] |\.?$)")
-_ANYONE = terms("user usuário")
-_ADR_LEAD = re.compile(r"(?:ADR[- ]?[A-Z]?\d[\d-]*|\d[\d-]*(?= ?[:.—–-]))(?: \(\w+\))? ?[:.—–-]? +", re.I)
+_ANYONE = Words("health.anyone")
+_ADR_LEAD = re.compile(r"^(?:ADR[- ]?[A-Z]?\d[\d-]*|\d[\d-]*(?= ?[:.—–-]))(?: \(\w+\))? ?[:.—–-]? +", re.I)
 
 
 def landmarks(index: Index) -> Iterator[Theme]:
@@ -33,28 +40,55 @@ def _purpose(index: Index) -> Iterator[Theme]:
 
 def _users(index: Index) -> Iterator[Theme]:
     groups = defaultdict(list)
-    names: dict[str, str] = {}
+    roles: dict[str, str] = {}
     for user in trusted(index, in_features(index, "user")):
-        if role := _ROLE.search(user.text) or (None if user.ref else _NAMED_ROLE.match(user.text)):
-            key = " ".join(terms(role[1]))
-            if key and key not in _ANYONE and not user.section.endswith(role[1]):
-                groups[key].append(user)
-                names.setdefault(key, role[1][0].upper() + role[1][1:])
-    for key, evidence in widespread(index, groups).items():
-        yield Theme("user", names[key], evidence, keys_of("user", [key]))
+        role = _role(user)
+        if stems := " ".join(frozen_stems(role)):
+            groups[stems].append(user)
+            roles.setdefault(stems, role[0].upper() + role[1:])
+    for stems, evidence in widespread(index, groups).items():
+        yield Theme("user", roles[stems], evidence, keys_of("user", [stems]))
+
+
+def _role(user: Statement) -> str:
+    """Who a user story or a list of users names; empty for anyone at all."""
+    found = _STORY.search(user.text)
+    if not found and not user.ref:
+        found = _NAMED_ROLE.match(user.text)
+    if not found or fold(found[1]) in _ANYONE or user.section.endswith(found[1]):
+        return ""
+    return found[1]
 
 
 def _adrs(index: Index) -> Iterator[Theme]:
-    """The accepted ones, the project's before the features' own."""
-    accepted = [adr for adr in index.adrs.all if adr.state == "approved"]
-    decisions = index.statements([adr.path for adr in accepted], ["decision"])
-    doubted = distrusted(index, decisions)
-    unsure = {decision.path for decision in decisions if decision.id in doubted}
-    for adr in sorted(accepted, key=lambda adr: adr.feature):
-        if adr.path not in unsure:
-            lead, file = _ADR_LEAD.match(adr.title), posixpath.basename(adr.path)
-            title = adr.title[lead.end() if lead else 0 :] or file
-            label = posixpath.join(posixpath.basename(adr.feature), index.adrs.number(adr.path) or file)
-            evidence = (Sighting("", adr.path, 1, adr.title),)
-            keys = keys_of("adr", [f"{posixpath.basename(adr.feature)} {file}"])
-            yield Theme("adr", title, evidence, keys, label)
+    """Every one in force, disputed or not, the project's before the features' own."""
+    namesakes = Counter(_ledger_name(adr) for adr in index.adrs.all)
+    listed = _in_decision_index(index)
+    for adr in sorted(index.adrs.all, key=lambda adr: adr.feature):
+        if not adr.is_in_force:
+            continue
+        name = _ledger_name(adr)
+        if namesakes[name] > 1:  # two packages may each have an 0001 of the same name
+            name += f" {adr.path}"
+        label = adr.number if adr.number and adr.prefix == "ADR" else adr.name
+        yield Theme(
+            type="adr",
+            text=_ADR_LEAD.sub("", adr.title) or adr.name,
+            evidence=(Sighting("", adr.path, adr.first_line or 1, adr.title),),
+            keys=keys_of("adr", [name]),
+            detail=posixpath.join(posixpath.basename(adr.feature), label),
+            written=not adr.is_entry and key(adr.path) in listed,
+            unstated=adr.state == "unstated",
+        )
+
+
+def _ledger_name(adr: Source) -> str:
+    name = f"{posixpath.basename(adr.feature)} {posixpath.basename(adr.path)}"
+    return f"{name} {adr.number or adr.title}" if adr.is_entry else name
+
+
+def _in_decision_index(index: Index) -> set[str]:
+    path = posixpath.normpath(f"{index.project.config['paths']['intelligence']}/decision-index.md")
+    if path not in index.sources:
+        return set()
+    return {link.target for link in links(index.project.read(path), path)}

@@ -8,11 +8,13 @@ from typing import Any
 from sdd.changes.blocks import block_of, with_block
 from sdd.changes.edits import Write, rewrite
 from sdd.changes.proposals import Proposal, propose
+from sdd.core.escaping import markdown_code, markdown_line, markdown_text
 from sdd.core.project import Project
 from sdd.core.redact import redact
 from sdd.core.templates import render, words_for
 from sdd.core.text import decode
 from sdd.health.promotion.candidates import DOCUMENTS, HOMES, Candidate
+from sdd.health.promotion.enforcement import Enforcement, adr_edit
 from sdd.health.promotion.merge import merged
 from sdd.health.recurrence.decided import KIND, Decided, record
 from sdd.health.recurrence.model import Theme
@@ -23,27 +25,43 @@ RULE = "lessons"
 SKILL = "project-lessons"
 
 
-def promote(project: Project, chosen: list[Candidate], everything: bool = False) -> Proposal | None:
+def promote(
+    project: Project, chosen: list[Candidate], everything: bool, enforcement: Enforcement | None
+) -> Proposal | None:
     """The first promotion of `everything` also starts the documents that have no statement yet."""
-    chosen = [candidate for candidate in chosen if candidate.targets]
+    edits: list[Write] = []
+    if enforcement:  # even of a finding that was promoted before
+        theme = chosen[0].theme
+        edits.append(adr_edit(project, enforcement, theme.text, _row(theme, enforcement.path)))
+    else:
+        chosen = [candidate for candidate in chosen if candidate.targets]
     if not chosen:
         return None
-    edits: list[Write] = []
-    start = everything and any("docs" in c.targets for c in chosen) and not Decided(project).approved
-    for document in DOCUMENTS:
-        themes = [c.theme for c in chosen if c.document == document and "docs" in c.targets]
-        path = posixpath.normpath(f"{project.config['paths']['intelligence']}/{document}.md")
-        if themes or start:
-            edits.append(rewrite(project, path, _adding(project, document, themes, path)))
-    if themes := [c.theme for c in chosen if "skill" in c.targets]:
+    edits += _documents(project, _bound_for("docs", chosen), everything)
+    if themes := _bound_for("skill", chosen):
         for path in (f"{folder}/{SKILL}/SKILL.md" for folder in skill_folders(project)):
             edits.append(rewrite(project, path, _adding(project, "skill", themes, path)))
-    if themes := [c.theme for c in chosen if "rule" in c.targets]:
+    if themes := _bound_for("rule", chosen):
         edits += _rules(project, themes)
-    summary = words_for(project, "promotion")["summary"].format(count=len(chosen))
-    return propose(
-        project, KIND, summary, edits, {"statements": [record(*candidate) for candidate in chosen]}
-    )
+    words = words_for(project, "promotion")
+    summary = words["summary"].format(count=len(chosen))
+    if enforcement:
+        summary += " " + words["adr"]["summary"].format(path=enforcement.path)
+    statements = [record(candidate.theme, candidate.targets) for candidate in chosen]
+    return propose(project, KIND, summary, edits, {"statements": statements})
+
+
+def _bound_for(target: str, chosen: list[Candidate]) -> list[Theme]:
+    return [candidate.theme for candidate in chosen if target in candidate.targets]
+
+
+def _documents(project: Project, themes: list[Theme], everything: bool) -> Iterator[Write]:
+    start_all = everything and themes and not Decided(project).approved
+    for document in DOCUMENTS:
+        own = [theme for theme in themes if HOMES[theme.type].document == document]
+        if own or start_all:
+            path = posixpath.normpath(f"{project.config['paths']['intelligence']}/{document}.md")
+            yield rewrite(project, path, _adding(project, document, own, path))
 
 
 def _rules(project: Project, themes: list[Theme]) -> Iterator[Write]:
@@ -71,30 +89,19 @@ def _adding(project: Project, template: str, themes: list[Theme], path: str) -> 
 def _row(theme: Theme, path: str) -> dict[str, Any]:
     sources = [
         {
-            "name": re.sub(r"[\[\]]", "", _as_text(seen.feature or posixpath.basename(seen.path))),
+            "name": markdown_text(re.sub(r"[\[\]]", "", seen.feature or posixpath.basename(seen.path))),
             "path": seen.path,
             "line": seen.line,
-            "link": href(seen.path, path) + f"#L{seen.line}" * (seen.line > 1),
+            "link": href(seen.path, path) + (f"#L{seen.line}" if seen.line > 1 else ""),
         }
         for seen in theme.evidence
     ]
     literal = theme.type in ("command", "code_area")
     return {
         "id": theme.id,
-        "text": _as_code(theme.text) if literal else _as_text(theme.text),
-        "detail": _as_text(theme.detail),
+        "text": markdown_code(theme.text) if literal else markdown_line(theme.text),
+        "detail": markdown_text(theme.detail),
+        "folder": theme.folder,
+        "unstated": theme.unstated,
         "sources": sources,
     }
-
-
-def _as_code(text: str) -> str:
-    return f"`` {text} ``" if "`" in text else f"`{text}`"
-
-
-def _as_text(text: str) -> str:
-    """Outside code spans, nothing may open a tag, a comment or a block of its own."""
-    parts = text.split("`")
-    for at in range(len(parts)):
-        if at % 2 == 0 or at == len(parts) - 1:
-            parts[at] = re.sub(r"<(?=[\w/!?])", "&lt;", parts[at])
-    return re.sub(r"^(?=[#>]|[-+*] |\[[ xX]\]|~~~|```)", r"\\", "`".join(parts))

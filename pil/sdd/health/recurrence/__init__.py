@@ -1,12 +1,12 @@
-"""What recurs: the same finding, risk, practice or command, in any words, in several features."""
+"""What recurs: the same finding, risk, practice or command, in several features."""
 
-from sdd.health.recurrence import commands, statements
+from sdd.health.recurrence.commands import recurring_commands
 from sdd.health.recurrence.model import Theme
+from sdd.health.recurrence.themes import recurring_lessons
 from sdd.index.index import Index
 
 
 def recurring(index: Index) -> list[Theme]:
     """The most widespread first."""
-    return sorted(
-        [*statements.themes(index), *commands.themes(index)], key=lambda theme: -len(theme.evidence)
-    )
+    themes = [*recurring_lessons(index), *recurring_commands(index)]
+    return sorted(themes, key=lambda theme: -len(theme.evidence))

@@ -1,89 +1,135 @@
-"""Commands that several features validate with."""
+"""Commands that several features validate with, and the folder that each runs in."""
 
+import os
+import posixpath
 import re
+import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from sdd.health.recurrence.evidence import distrusted, in_features, sightings, written_down
-from sdd.health.recurrence.model import Theme, keys_of
+from sdd.health.recurrence import evidence
+from sdd.health.recurrence.identity import command_name, keys_of
+from sdd.health.recurrence.model import Theme
 from sdd.index.index import Index
+from sdd.knowledge import table
 from sdd.model.statement import Statement
 
-SHARE = 0.07  # in a long project, a command that two neighbouring features ran is no habit
-_WRAPPER = re.compile(r"(?:[A-Z_]+=\S+ |(?:uv|poetry|pipenv) run |python3? -m |npx |bunx |(?:ba)?sh |\./)*+")
-_WORD = re.compile(r"[a-z][\w:-]*")
-_PROVES = re.compile(
-    r"test|lint|check|verif|valid|build|clippy|mypy|rspec|phpunit|cov|audit|deny|\b(?:vet|tsc|tox|ci)\b"
-)
-_PROBES = re.compile(r"(?:test|\[+|!|grep|rg|ls|cat|echo|git|jq|sed|awk|find|wc|if|for|do|docker)(?: |$)")
-_RUNS_A_FILE = ("node", "python", "python3", "bun", "deno")
+ROOT = "."
 _PLACEHOLDER = re.compile(r"<|\.\.\.|…|\$|\{|--(?:version|help)")
 
 
-def themes(index: Index) -> list[Theme]:
-    needed = max(index.project.config["promotion"]["min_features"], SHARE * len(index.features))
-    uses: dict[str, list[tuple[str, Statement]]] = defaultdict(list)
-    for learning in in_features(index, "command"):
-        for name, typed in _steps(learning.text):
-            uses[name].append((typed, learning))
-    uses = {name: rows for name, rows in uses.items() if len(_features(index, rows)) >= needed}
-    doubted = distrusted(index, [learning for rows in uses.values() for _, learning in rows])
+class Use(NamedTuple):
+    name: str  # such as `pnpm test`
+    typed: str
+    folder: str  # as a `cd` before it gives it; empty if there is none
+    feature: str
+    statement: Statement
+
+
+def recurring_commands(index: Index) -> Iterator[Theme]:
+    needed = evidence.features_needed(index, evidence.IN_PASSING)
+    by_name = defaultdict(list)
+    for statement in evidence.trusted(index, evidence.in_features(index, "command")):
+        for use in _uses(index, statement, statement.text):
+            by_name[use.name].append(use)
     written = {
-        name
-        for learning in written_down(index)
-        for text in (learning.text, *learning.text.split("`")[1::2])
-        for name, _ in _steps(text)
+        use.name
+        for statement in evidence.written_down(index)
+        for text in (statement.text, *statement.text.split("`")[1::2])
+        for use in _uses(index, statement, text)
     }
-    found = []
-    for name, rows in uses.items():
-        rows = [row for row in rows if row[1].id not in doubted]
-        if len(_features(index, rows)) >= needed:
-            text = _usual_form(index, name, rows)
-            rows.sort(key=lambda row: row[0] != text)
-            evidence = sightings(index, (learning for _, learning in rows))
-            found.append(
-                Theme("command", text, evidence, keys_of("command", [name]), written=name in written)
-            )
-    return found
+    for name, uses in by_name.items():
+        if _features(uses) >= needed:
+            yield _theme(index, name, uses)._replace(written=name in written)
 
 
-def _steps(line: str) -> Iterator[tuple[str, str]]:
-    """Each check in a command line: its name, such as `pnpm test`, and the step as it was typed."""
+def _theme(index: Index, name: str, uses: list[Use]) -> Theme:
+    folder = _folder(index, uses)
+    typed = _usual_form([use for use in uses if _place(index, use) in ("", folder)] or uses)
+    uses = sorted(uses, key=lambda use: use.typed != typed)
+    sightings = evidence.sightings(index, (use.statement for use in uses))
+    return Theme("command", in_folder(typed, folder), sightings, keys_of("command", [name]), folder=folder)
+
+
+def in_folder(command: str, folder: str | None) -> str:
+    if folder is None or folder == ROOT:
+        return command
+    return f"cd {shlex.quote(folder)} && {command}"
+
+
+def _uses(index: Index, statement: Statement, line: str) -> Iterator[Use]:
+    """Each check in a command line."""
+    known = table("commands")
     line = re.split(r" -[ce] ['\"]", line)[0]  # what follows is a program's text
     folder = ""
     for step in re.split(r" ?(?:&&|;|\|\|) ?", line):
         typed = re.split(r" (?:\||\d?>|</)", step)[0].strip()
+        name = command_name(typed)
         if typed.startswith("cd "):
-            folder = f"{typed} && "
-        elif _PROVES.search(name := _name(typed)) and not _PROBES.match(name):
-            yield name, folder + typed
+            folder = posixpath.normpath(posixpath.join(folder, typed.removeprefix("cd ").strip("'\" ")))
+        elif re.search(known["checks"], name) and name.split()[0] not in known["probes"]:
+            yield Use(name, typed, folder, index.source_of(statement).feature, statement)
 
 
-def _name(step: str) -> str:
-    """The program and its subcommands, which stay the same while flags and paths vary."""
-    wrapper = _WRAPPER.match(step)
-    program, *rest = step[wrapper.end() if wrapper else 0 :].split() or [""]
-    rest = rest[1:] if rest[:1] == ["run"] else rest
-    if program in _RUNS_A_FILE and rest and not _WORD.fullmatch(rest[0]):
-        return f"{program} {rest[0]}"
-    if program in ("pytest", "mypy"):
-        return program
-    name = [program, *(rest[:1] if rest and _WORD.fullmatch(rest[0]) else [])]
-    return " ".join([*name, "--check"] if "--check" in rest else name)
+def _features(uses: list[Use]) -> int:
+    return len({use.feature for use in uses})
 
 
-def _features(index: Index, rows: list[tuple[str, Statement]]) -> set[str]:
-    return {index.source_of(learning).feature for _, learning in rows}
+def _folder(index: Index, uses: list[Use]) -> str | None:
+    """Where the features say that it runs; failing that, where the manifests do. None if that is in doubt."""
+    by_place = defaultdict(list)
+    for use in uses:
+        by_place[_place(index, use)].append(use)
+    stated = max(filter(None, by_place), key=lambda place: _features(by_place[place]), default=None)
+    # Prose often leaves the `cd` out, so it need not be in most features.
+    if stated and 3 * _features(by_place[stated]) >= _features(uses):
+        return stated
+    declared = _declared_in(index, uses[0].name)
+    if not declared:
+        return ROOT if stated in (None, ROOT) else None
+    if ROOT in declared:
+        return ROOT
+    if stated in declared:
+        return stated
+    top = min(declared, key=len)
+    return top if all(f"{folder}/".startswith(f"{top}/") for folder in declared) else None
 
 
-def _usual_form(index: Index, name: str, rows: list[tuple[str, Statement]]) -> str:
+def _place(index: Index, use: Use) -> str:
+    """The project's folder that a `cd` names. Of a path on someone's machine, only the end can be ours."""
+    root = index.project.root
+    if use.folder == root.name and not os.path.isdir(root / use.folder):  # as after a `git clone`
+        return ROOT
+    if not re.match(r"[/~$<]|\.\.|\w:", use.folder):
+        return use.folder
+    parts = use.folder.replace("\\", "/").split("/")
+    for start in range(1, len(parts)):
+        inside = "/".join(parts[start:])
+        if ".." not in parts[start:] and os.path.isdir(root / inside):
+            return inside
+    return ROOT
+
+
+def _declared_in(index: Index, name: str) -> set[str]:
+    """The folders whose manifest offers this command, or else is one that its program reads."""
+    manifests = [path for path, source in index.sources.items() if source.kind == "manifest"]
+    read_by = table("commands")["manifests"]
+    program, _, subcommand = name.partition(" ")
+    ours = [path for path in manifests if program in read_by.get(posixpath.basename(path).lower(), ())]
+    offering = [each.path for each in index.statements(ours) if each.text.endswith(f" {subcommand}")]
+    return {posixpath.dirname(path) or ROOT for path in offering or ours}
+
+
+def _usual_form(uses: list[Use]) -> str:
     """The full form that most features typed; if each typed its own, the words that they all begin with."""
-    pairs = dict.fromkeys((typed, index.source_of(learning).feature) for typed, learning in rows)
-    forms = Counter(typed for typed, _ in pairs if not _PLACEHOLDER.search(typed))
+    once_a_feature = dict.fromkeys((use.typed, use.feature) for use in uses)
+    forms = Counter(typed for typed, _ in once_a_feature if not _PLACEHOLDER.search(typed))
     most = max(forms.values(), default=0)
-    if most > max(1, len(_features(index, rows)) / 4):
+    if most > max(1, _features(uses) / 4):
         # Prose shortens a command, so a longer form that is nearly as common is the real one.
         return max((form for form, count in forms.items() if count > max(1, 0.6 * most)), key=len)
-    typed = rows[-1][0]
-    last = name.split()[-1]
-    return typed[: typed.rindex(f"{last} ") + len(last)] if f"{last} " in typed else typed
+    latest = uses[-1]
+    last_word = latest.name.split()[-1]
+    start, found, _ = latest.typed.rpartition(f"{last_word} ")
+    return start + last_word if found else latest.typed

@@ -1,159 +1,143 @@
-"""Which learnings could be a lesson for other features, and the part of each that makes its point."""
+"""The statements that could be a lesson for other features, judged by where and how they stand."""
 
+import posixpath
 import re
+from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
+from typing import NamedTuple
 
 from sdd.core.errors import SddError
 from sdd.core.project import Project
 from sdd.core.templates import OVERRIDES
 from sdd.core.text import fold, words
-from sdd.health.recurrence.wording import Gist, gist
+from sdd.health.recurrence import wording
+from sdd.health.recurrence.evidence import in_features
+from sdd.health.recurrence.likeness import Stems
+from sdd.index.index import Index
+from sdd.kits import KITS
+from sdd.knowledge.words import Words
 from sdd.model.source import Source
 from sdd.model.statement import Statement
 from sdd.read.prose import plain, sentences
+from sdd.read.terms import terms
 
 # Patterns, constraints and decisions share a pool: one feature's decision is the next one's pattern.
-POOLS = {
-    "finding": "finding",
-    "risk": "risk",
-    "goal": "goal",
-    **dict.fromkeys(("pattern", "constraint", "decision"), "practice"),
-}
-_PLANNING = ("idea", "prd", "spec", "context", "techspec", "research", "tasks")
-_READ_FROM = {
-    "finding": ("review",),
-    "risk": (*_PLANNING, "execution", "review", "memory"),
-    "goal": ("idea", "prd"),
-    "practice": (*_PLANNING, "review", "memory"),
-}
-_ROLES = ("", "locked", "prohibition")
-# Sections that a kit's template gives every feature. What they hold describes that feature alone.
-_BOILERPLATE = re.compile(
-    r"assumptions|premissas|dependencies|dependencias|source code|project structure|structure decision"
-    r"|complexity tracking|trust boundar|threat[ _](?:register|model|flags)|accepted risks"
-    r"|anti-patterns found|hand-roll"
-)
-# A pointer to a document, a sign-off or a clean bill of health.
-_NO_LESSON = re.compile(
-    r"`[^`]{1,300}\.md[:\d-]{0,12}`(?: and `[^`]{1,300}`)?(?::| [—–-] | §)"
-    r"|(?:verified|reviewed|expected|assets):"
-    r"|(?:no|nenhum|sem) (?:(?:actionable|known|blocking|new|critical|open|other|further|security) ){0,3}"
-    r"(?:findings?|issues?|achados?|problemas?)\b|none\b(?! of)|all (?:prior|reviewed) "
-)
-_ABOUT_ONE_FEATURE = re.compile(
-    r"\b(?:(?:this|[nd]?est[ae]) (?:phase|feature|plan|task|epic|spec|document|session|fase|tarefa|fatia)"
-    r"|(?:phases?|epics?|tasks?|plans?|fases?|us) ?\d|d-\d|0\d{3}-|needs clarification)"
-    r"|\.\w{1,4}:\d|[✅❌]|\[todo|\?$|:$|^question:"
-)
-_VAGUE = gist(
-    "follow existing established current standard project codebase code pattern convention best practices "
-    "new changes keep seguir existentes padrão padrões convenções projeto código boas práticas manter"
-) | gist("lack none found issues problems high medium low critical minor info warning alto médio baixo")
-_LABELS = re.compile(
-    r"(?:[\s:.—–-]*(?:[\[(][\w ,/-]{1,24}[\])]|(?:risk|risco|pitfall|pattern|finding|achado) ?\d*:"
-    r"|(?:critical|high|medium|low|major|minor|alt[oa]|m[ée]di[oa]|baix[oa]):))*[\s:.—–]*",
-    re.I,
-)
-_LEVEL = re.compile(r"(?:: | — )(?:high|medium|low|alt[oa]|m[ée]di[oa]|baix[oa])$", re.I)
-_REMEDY = re.compile(r"[\s;,(—-]{1,4}(?:fix|corre[cç][aã]o|mitig\w{1,12})\b:? ?", re.I)
-_UNMITIGATED = re.compile(r"(?:none|nothing|not yet|n/a|tbd|todo|nenhuma?|nada|a definir)\b|\W*$")
-_NEGATED = re.compile(r"\b(?:no|not|without|sem|nao|nenhuma)$")
-_TEMPLATE_FOLDERS = (
-    ".specify/templates",
-    ".kiro/settings/templates",
-    OVERRIDES,
-    "openspec/schemas",
-)
-_CODE = re.compile(r"`[^`]*`")
-_PATH = re.compile(r"(?<!\S)`?[\w.-]++/[\w./:-]++`?|`[\w-]++\.\w{1,4}(?::\d+)?`")
-_LOCAL_IDS = re.compile(
-    r" \((?:(?:D|RF|FR|SC|AC|R|T)-?\d{1,4}[a-z]?(?:, |/)?){1,9}\)"
-    r"| \[(?:VERIFIED|CITED|ASSUMED)[^\[\]]{0,400}\]"
-)
-POINT_TERMS = 6
+PRACTICES = ("pattern", "constraint", "decision")
+FAULTS = ("finding", "risk")
+TYPES = (*FAULTS, *PRACTICES, "goal")
+MIN_STEMS, MAX_STEMS = 6, 24  # a statement makes its point early; the rest is detail
+
+_BINDING_ROLES = ("", "locked", "prohibition")
+_LOCAL_SECTIONS = Words("health.local_sections")
+_PATH = re.compile(r"(?<!\S)`?[\w.-]++/[\w./:-]++`?|`[\w-]++\.\w{1,4}`")
 
 
-def pool_of(learning: Statement, source: Source) -> str:
-    """The pool in which a learning is compared; empty if it is no lesson."""
-    kind = source.kind
-    # What a final memory lists under "Lessons" is advice, not a fault that a review found.
-    pool = "practice" if (learning.type, kind) == ("finding", "memory") else POOLS[learning.type]
-    fits = kind in _READ_FROM[pool] and learning.role in _ROLES
-    if not fits or _BOILERPLATE.search(fold(learning.section)):
+class Lesson(NamedTuple):
+    statement: Statement
+    source: Source
+    pool: str  # what it is compared with: finding, risk, practice or goal
+    text: str
+    remedy: str
+    stems: Stems  # of its point
+
+    @property
+    def deliberate(self) -> bool:
+        """Written down as a lesson, not just decided or required once more."""
+        return self.statement.type in ("pattern", *FAULTS) or self.source.stage == "memory"
+
+    @property
+    def forbids(self) -> bool:
+        return self.statement.role == "prohibition" or wording.is_negated(self.text)
+
+
+def lessons_in(index: Index, *types: str) -> Iterator[Lesson]:
+    """Oldest feature first."""
+    blanks = _template_lines(index.project)
+    for statement in in_features(index, *types):
+        pool = _pool(statement, index.source_of(statement))
+        if pool and " ".join(words(statement.text)) not in blanks:
+            lesson = as_lesson(index, statement, pool)
+            if len(lesson.stems) > 1 and _teaches(lesson) and not _points_inward(index, lesson):
+                yield lesson
+
+
+def as_lesson(index: Index, statement: Statement, pool: str) -> Lesson:
+    source = index.source_of(statement)
+    text, remedy = wording.split_remedy(statement)
+    if pool in FAULTS:  # a fault is the same wherever it is found
+        stems = _point(_PATH.sub(" ", text), source.language) - _stems_of_absence(source.language)
+        feature = index.feature_at(source.path)
+        elsewhere = stems.difference(terms(feature.slug, source.language)) if feature else stems
+        if len(elsewhere) > 2:
+            stems = elsewhere
+    else:
+        stems = _point(text, source.language)
+    return Lesson(statement, source, pool, text, remedy, stems)
+
+
+def _pool(statement: Statement, source: Source) -> str:
+    """Empty if a statement of this type, in this place, is no lesson."""
+    if statement.role not in _BINDING_ROLES or _LOCAL_SECTIONS.search(fold(statement.section)):
         return ""
-    if _NO_LESSON.match(fold(learning.text)):
+    if statement.type == "risk":
+        # A formulaic report lists what its feature left out as its risks.
+        return "" if source.kit.formulaic and source.stage != "techspec" else "risk"
+    if source.stage == "review":  # all else in a review is a verdict on one feature
+        is_formula = source.kit.formulaic and statement.guessed
+        return "finding" if statement.type == "finding" and not is_formula else ""
+    if source.stage == "memory":  # what it lists as findings is advice
+        return "" if statement.type == "goal" else "practice"
+    if not source.traits.describes_work or statement.text == statement.section:
         return ""
-    if pool != "practice":
-        # GSD's reports open and close with the same formulas, and list what a phase left out as its risks.
-        formula = learning.guessed or (pool == "risk" and kind != "research")
-        return "" if formula and source.kit.formulaic else pool
-    only_a_title = learning.text == learning.section or len(words(_CODE.sub("", learning.text))) < 2
-    is_requirement = learning.ref[:2] in ("FR", "RF", "NF", "RN")
-    weighed_only = learning.type == "decision" and kind in ("research", "tasks")
-    return "" if only_a_title or is_requirement or weighed_only else pool
+    if statement.type == "goal":
+        return "goal" if source.traits.opens_with == "goal" else ""
+    return "practice" if statement.type in PRACTICES else ""
 
 
-def wording(learning: Statement) -> tuple[str, str]:
-    """The statement without its ID and severity, and its mitigation or fix."""
-    text, remedy = learning.text.removeprefix(learning.ref), learning.remedy
-    if learning.type in ("risk", "finding"):
-        cut = _REMEDY.search(text, 8)
-        if cut and (cut[0].rstrip().endswith(":") or learning.type == "risk"):
-            denied = _NEGATED.search(fold(text[: cut.start()]))
-            rest = text[cut.end() :] if ":" in cut[0] else text[cut.start() :].lstrip(" ;,(—-")
-            text, remedy = (
-                text[: cut.start() - (len(denied[0]) if denied else 0)],
-                remedy or ("" if denied else rest),
-            )
-    elif not learning.ref and len(learning.section.split()) < 5:
-        text = text.removeprefix(f"{learning.section}: ")
-    text = _LOCAL_IDS.sub("", text)
-    label = _LABELS.match(text[:80])
-    text = _LEVEL.sub("", text[label.end() if label else 0 :].rstrip(" ,;"))
-    remedy = _LOCAL_IDS.sub("", remedy)
-    return text, "" if _UNMITIGATED.match(fold(remedy)) else remedy
+def _teaches(lesson: Lesson) -> bool:
+    if lesson.pool in FAULTS and lesson.remedy:
+        return True
+    if wording.is_report(lesson.text):
+        return False
+    if lesson.pool == "finding":
+        return bool(lesson.statement.ref) or not wording.is_praise(lesson.text)
+    if lesson.pool == "risk":
+        return True
+    return not wording.UNCHANGED.opens(fold(lesson.text)) and not wording.is_praise(lesson.text)
 
 
-def point(text: str, place: Gist | None = None) -> Gist:
-    """The gist of the opening sentences: enough of them to say something.
+def _points_inward(index: Index, lesson: Lesson) -> bool:
+    """It sends the reader to another document of its own feature."""
+    feature = index.feature_at(lesson.source.path)
+    if lesson.pool == "finding" or not feature:
+        return False
+    named = set(re.findall(r"(?<![\w.-])[\w.-]{1,80}\.md\b", lesson.text))
+    return any(posixpath.basename(source.path) in named for source in feature.sources)
 
-    A fault is the same wherever it is found, so given its `place`, those words and any path are left out.
-    """
-    ignored = place or frozenset()
-    text = text if place is None else _PATH.sub(" ", text)
-    found: Gist = frozenset()
-    opening = ""
+
+@cache
+def _stems_of_absence(language: str) -> Stems:
+    """Most faults are a lack of something, so these tell none from another."""
+    return frozenset(terms(" ".join(wording.WITHOUT.phrases), language))
+
+
+def _point(text: str, language: str) -> Stems:
+    """The stems of the opening sentences: enough of them to say something."""
+    stems: dict[str, None] = {}
     for sentence in sentences(text):
-        opening += f" {sentence}"
-        if len(found := gist(opening, ignored)) >= POINT_TERMS:
+        stems |= dict.fromkeys(terms(sentence, language))
+        if len(stems) >= MIN_STEMS:
             break
-    return found if len(found - _VAGUE) > 1 else frozenset()
+    return frozenset(list(stems)[:MAX_STEMS])
 
 
-def shortenings(text: str) -> list[str]:
-    """The ways to shorten a statement: without its end, or as one of the clauses that it lists."""
-    cuts, at = [], 0
-    for sentence in sentences(text):
-        at = text.index(sentence, at) + len(sentence)
-        cuts.append(at)
-    cuts += [pause.start() for pause in re.finditer(r" — (?=including|applies|and )|; (?=[A-Z`])", text)]
-    whole = (text[:cut] for cut in sorted(cuts) if text.count("`", 0, cut) % 2 == 0)
-    clauses = [
-        clause for clause in text.split("; ")[1:] if len(clause.split()) > 3 and clause.count("`") % 2 == 0
-    ]
-    return [opening for opening in (*whole, *clauses) if opening.count("(") == opening.count(")")] or [text]
-
-
-def is_general(text: str) -> bool:
-    return not _ABOUT_ONE_FEATURE.search(fold(text))
-
-
-def template_lines(project: Project) -> set[str]:
-    """The lines of the project's own document templates, as bare words."""
-    lines = set()
-    for folder in _TEMPLATE_FOLDERS:
+def _template_lines(project: Project) -> set[str]:
+    """The lines of the project's own blank documents, as bare words."""
+    lines: set[str] = set()
+    for folder in (OVERRIDES, *(kit.templates for kit in KITS.values() if kit.templates)):
         for path in (project.root / folder).rglob("*.md*"):
             with suppress(SddError):
                 text = project.read(path.relative_to(project.root).as_posix())
-                lines |= {" ".join(words(plain(line))) for line in text.split("\n")}
+                lines.update(" ".join(words(plain(line))) for line in text.split("\n"))
     return lines

@@ -1,9 +1,6 @@
 """Something that the project keeps saying."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
-
-from sdd.core.text import digest, words
 
 
 class Sighting(NamedTuple):
@@ -14,12 +11,14 @@ class Sighting(NamedTuple):
 
 
 class Theme(NamedTuple):
-    type: str  # a learning's type, or `adr`
+    type: str  # a statement's type, or `adr`
     text: str  # the plainest of its wordings
     evidence: tuple[Sighting, ...]  # one for each feature, oldest first
-    keys: tuple[str, ...]  # a hash of each wording, oldest first: how the ledger knows it again
-    detail: str = ""  # a mitigation, a fix, an ADR's decision or a folder's main files
+    keys: tuple[str, ...]  # see `identity`
+    detail: str = ""  # a mitigation, a fix, an ADR's number or a folder's main files
     written: bool = False  # a project-wide document says it already
+    folder: str | None = None  # where a command runs, if that is known; "." is the project's root
+    unstated: bool = False  # an ADR that is in force, and gives no status
 
     @property
     def id(self) -> str:
@@ -28,7 +27,3 @@ class Theme(NamedTuple):
     @property
     def features(self) -> list[str]:
         return [sighting.feature for sighting in self.evidence if sighting.feature]
-
-
-def keys_of(type: str, wordings: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(digest(" ".join([type, *words(text)]))[:12] for text in wordings))
