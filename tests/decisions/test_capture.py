@@ -14,7 +14,8 @@ from documents import adr
 from sdd.core.schemas import schema
 from sdd.core.text import one_line
 from sdd.decisions.capture.merge import raw_item
-from sdd.decisions.context import read_context
+from sdd.read.context.decisions import read_context
+from sdd.read.document import parse
 
 PHASE = ".planning/phases/03-post-feed"
 CONTEXT = f"{PHASE}/03-CONTEXT.md"
@@ -397,7 +398,7 @@ def test_capture_parse_and_check_round_trip(phase, first, second, notes, other):
     capture(phase, record)
     assert capture(phase, record)["proposal"] is None
     text = change(phase, {"decisions": [f"Also {text}" for text in second]})
-    context = read_context(CONTEXT, text)
+    context = read_context(CONTEXT, parse(text))
     wanted = [one_line(text) for text in first] + [one_line(f"Also {text}") for text in second]
     assert [(d.id, d.text, d.exempt) for d in context.decisions] == [
         (f"D-{number:02}", text, "") for number, text in enumerate(wanted, 1)

@@ -89,17 +89,17 @@ def coverage(run: Run, name: str | None) -> int:
 def trace(run: Run, name: str | None) -> None:
     """Show each requirement's tasks and each criterion's evidence."""
     from sdd.decisions.gate import assess
-    from sdd.decisions.papers import Papers
+    from sdd.decisions.planning import Planning
     from sdd.decisions.trace import Trace
 
     feature = run.feature(name)
-    papers = Papers(run.index, feature)
-    matrix = Trace(papers)
+    planning = Planning(run.index, feature)
+    matrix = Trace(planning)
     data = {
         "feature": feature.path,
         "name": feature.name,
         "requirements": matrix.requirements,
         "criteria": matrix.criteria,
-        "decisions": assess(papers).decisions,
+        "decisions": assess(planning).decisions,
     }
     run.emit(data, "" if run.json else render(run.project, "decisions/trace.md.j2", **data))

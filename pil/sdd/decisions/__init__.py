@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from sdd.core.errors import SddError
 from sdd.decisions.form import form_findings
 from sdd.decisions.gate import Coverage, assess, coverage, reading_findings
-from sdd.decisions.papers import Papers
+from sdd.decisions.planning import Planning, unreadable
 from sdd.decisions.spec import spec_of
 from sdd.decisions.trace import Trace
 from sdd.index.index import Index
 from sdd.model.feature import Feature
-from sdd.model.finding import Finding, report
+from sdd.model.finding import Finding
 
 __all__ = ["Coverage", "check", "coverage"]
 
@@ -24,9 +24,7 @@ def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
         try:
             found = list(_findings(index, feature))
         except SddError as error:
-            found = [
-                report("decisions-unreadable", feature.path, 1, "error", cause=error.message, hint=error.hint)
-            ]
+            found = [unreadable(feature.path, error)]
         yield from (finding.as_warning() if history else finding for finding in found)
 
 
@@ -39,11 +37,11 @@ def _findings(index: Index, feature: Feature) -> Iterator[Finding]:
     own = feature.is_own
     if not own and not feature.kit.plan_optional and not feature.of_kind("context"):
         return  # these kits tie tasks to stories, not to requirement IDs; `sdd trace` still shows them
-    papers = Papers(index, feature)
-    yield from assess(papers).findings if feature.of_kind("tasks") else reading_findings(papers)
-    for context in papers.contexts:
-        if context.path in papers.near_contexts:
+    planning = Planning(index, feature)
+    yield from assess(planning).findings if feature.of_kind("tasks") else reading_findings(planning)
+    for context in planning.contexts:
+        if context.path in planning.near_contexts:
             continue
         for finding in form_findings(index, feature, context, spec_of(index, feature)):
             yield finding if own else finding.as_warning()
-    yield from Trace(papers).findings()
+    yield from Trace(planning).findings()

@@ -3,16 +3,18 @@
 import html
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
-from sdd.decisions.blocks import says_nothing
-from sdd.decisions.context import Context
-from sdd.decisions.plans import Sentence
+from sdd.decisions.planning import Planning
 from sdd.knowledge.phrases import IN_NEXT_RELEASE, NEXT_RELEASE, Phrase, plain, words_for
+from sdd.model.decision import Decision
 from sdd.model.finding import Finding, excerpt, report
-from sdd.model.identity import frozen_stems as terms
+from sdd.model.sentence import Sentence
+from sdd.read.context.blocks import says_nothing
+from sdd.read.context.decisions import Context
+from sdd.read.terms import terms
 
-_FILLER = frozenset(terms(" ".join(words_for("build_filler").phrases)))
 # Only an order builds. "Phase 12 adds webhooks" describes work that is done elsewhere.
 _BUILDS = Phrase(r"(?:^\W{0,4}(?:\d{1,3}[.)] )?|[,—–] |{also} ){build}(?= )")
 _REFUSES = Phrase("{not}|{none}|{instead}|{out}|{keep_from}")
@@ -32,41 +34,65 @@ class Idea(NamedTuple):
     place: str
 
 
-def built(contexts: list[Context], plan: list[Sentence]) -> Iterator[Finding]:
-    decisions = [decision for context in contexts for decision in context.decisions]
-    # An idea that a locked decision asks for was taken back into scope, or is too vague to tell apart.
+def built(planning: Planning) -> Iterator[Finding]:
+    ideas = _ideas_left_out(planning)
+    put_off = [decision for decision in planning.decisions if decision.exempt == "deferred"]
+    if not ideas and not put_off:
+        return
+    for sentence in planning.sentences:
+        if sentence.place != "task":
+            continue
+        text = plain(sentence.text)
+        if not _STILL_DEFERRED.search(text) and not _REFUSES.search(plain(sentence.lead)[-60:]):
+            yield from _by_words(sentence, ideas, planning.language)
+            yield from _by_id(sentence, put_off)
+
+
+def _ideas_left_out(planning: Planning) -> list[Idea]:
+    """An idea that a locked decision asks for was taken back into scope, or is too vague to tell apart."""
     wanted = [
-        set(terms(clause))
-        for decision in decisions
+        set(terms(clause, planning.language))
+        for decision in planning.decisions
         if not decision.exempt
         for clause in re.split(r"[.;] ", plain(decision.detail))
         if not _REFUSES.search(clause) and not _STILL_DEFERRED.search(clause)
     ]
-    ideas = [i for context in contexts for i in _ideas(context) if not any(i.stems <= w for w in wanted)]
-    put_off = [decision for decision in decisions if decision.exempt == "deferred"]
-    for sentence in plan if ideas or put_off else ():
-        if sentence.place != "task":
+    ideas = (idea for context in planning.contexts for idea in _ideas(context, planning.language))
+    return [idea for idea in ideas if not any(idea.stems <= stems for stems in wanted)]
+
+
+def _by_words(sentence: Sentence, ideas: list[Idea], language: str) -> Iterator[Finding]:
+    text = plain(sentence.text)
+    things, title = list(_things(text, language)), _title_stems(text, language)
+    for idea in ideas:
+        shared = max((_shared(thing, idea) for thing in things), default=0)
+        if shared == len(idea.stems) or title == idea.stems:
+            yield _finding(sentence, idea)
+        elif len(idea.stems) > 3 and shared >= 0.75 * len(idea.stems):
+            yield _finding(sentence, idea, sure=False)
+
+
+def _by_id(sentence: Sentence, put_off: list[Decision]) -> Iterator[Finding]:
+    for cited in sentence.cites:
+        named = [decision for decision in put_off if cited.run.names(decision.id)]
+        if not named or cited.owner:
             continue
-        text = plain(sentence.text)
-        if _STILL_DEFERRED.search(text) or _REFUSES.search(plain(sentence.lead)[-60:]):
-            continue
-        things = list(_things(text))
-        for idea in ideas:
-            shared = max((_shared(thing, idea) for thing in things), default=0)
-            if shared == len(idea.stems) or _is_named(text, idea):
-                yield _finding(sentence, idea)
-            elif len(idea.stems) > 3 and shared >= 0.75 * len(idea.stems):
-                yield _finding(sentence, idea, sure=False)
-        for cited in sentence.cites if put_off else ():
-            before = _CLAUSE_END.split(plain(sentence.text[max(0, cited.start - 80) : cited.start]))[-1] + " "
-            if cited.owner or not _BUILDS.search(before) or _REFUSES.search(before):
-                continue
-            for decision in put_off:
-                if cited.names(decision.id):
-                    idea = Idea(
-                        frozenset(), f"{decision.id} {decision.text}", f"{decision.path}:{decision.line}"
-                    )
-                    yield _finding(sentence, idea)
+        before = plain(sentence.text[max(0, cited.run.start - 80) : cited.run.start])
+        clause = _CLAUSE_END.split(before)[-1] + " "
+        if _BUILDS.search(clause) and not _REFUSES.search(clause):
+            for each in named:
+                yield _finding(
+                    sentence, Idea(frozenset(), f"{each.id} {each.text}", f"{each.path}:{each.line}")
+                )
+
+
+def _stems(text: str, language: str) -> list[str]:
+    return [stem for stem in terms(text, language) if stem not in _filler(language)]
+
+
+@cache
+def _filler(language: str) -> frozenset[str]:
+    return frozenset(terms(" ".join(words_for("build_filler").phrases), language))
 
 
 def _finding(sentence: Sentence, idea: Idea, *, sure: bool = True) -> Finding:
@@ -76,7 +102,7 @@ def _finding(sentence: Sentence, idea: Idea, *, sure: bool = True) -> Finding:
     return report("decision-in-doubt", path, line, "deferred", quote=quote, place=idea.place)
 
 
-def _ideas(context: Context) -> Iterator[Idea]:
+def _ideas(context: Context, language: str) -> Iterator[Idea]:
     blocks = context.items("deferred") or [
         b for b in context.sections.get("deferred", []) if b.kind == "paragraph"
     ]
@@ -89,11 +115,11 @@ def _ideas(context: Context) -> Iterator[Idea]:
         # "Search and filtering" is two ideas; in a longer phrase, "and" may join anything.
         parts = _AND.split(name)
         for part in {name, *parts} if len(name.split()) <= 2 * len(parts) + 1 else {name}:
-            if stems := frozenset(terms(part)) - _FILLER:
+            if stems := frozenset(_stems(part, language)):
                 yield Idea(stems, text, f"{context.path}:{block.line}")
 
 
-def _things(text: str) -> Iterator[list[str]]:
+def _things(text: str, language: str) -> Iterator[list[str]]:
     """The stems of each thing that a sentence says to build."""
     for clause in _CLAUSE_END.split(text[:4000]):
         refusal = _REFUSES.search(clause)
@@ -102,14 +128,14 @@ def _things(text: str) -> Iterator[list[str]]:
             said = re.sub(r"(?<!\S)(?:[^\s/_]*+[/_]\S*+|\S+\.\w{1,4}\b)", " ", wanted[verb.end() :][:160])
             said = _THAT.split(said)[0]
             for thing in (said, *_AND.split(said)[1:3]):
-                yield [stem for stem in terms(thing) if stem not in _FILLER]
+                yield _stems(thing, language)
 
 
-def _is_named(text: str, idea: Idea) -> bool:
-    """The idea is all that the sentence says, as in a task's title."""
-    title = text.rpartition(":")[2] if _TASK_TITLE.match(text) else text
-    is_remark = len(text) > 200 or _REFUSES.search(text) or _ARTICLE.match(text)
-    return not is_remark and set(terms(title)) - _FILLER == idea.stems
+def _title_stems(text: str, language: str) -> set[str]:
+    """Those of a sentence that only names something, as a task's title does."""
+    if len(text) > 200 or _REFUSES.search(text) or _ARTICLE.match(text):
+        return set()
+    return set(_stems(text.rpartition(":")[2] if _TASK_TITLE.match(text) else text, language))
 
 
 def _shared(thing: list[str], idea: Idea) -> int:

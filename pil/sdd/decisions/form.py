@@ -11,27 +11,30 @@ from urllib.parse import unquote
 from sdd.core.errors import SddError
 from sdd.core.project import Project
 from sdd.core.text import fold, natural_key, slugify
-from sdd.decisions.context import Context
 from sdd.decisions.spec import Spec
 from sdd.index.index import Index
+from sdd.knowledge.phrases import Phrase
 from sdd.model.feature import Feature
 from sdd.model.finding import Finding, Term, excerpt, report
-from sdd.model.identity import frozen_stems as terms
 from sdd.model.ids import adr_refs
+from sdd.read.context.decisions import Context
 from sdd.read.document import Block
+from sdd.read.terms import terms
 
 _PATH = re.compile(
     r"`([^`\n]{1,400})`|\]\(<?([^()<>\n]{1,400}?)>?\)|(?<![^\s*(@])((?:[\w.-]{1,100}+[/\\]){0,20}+[\w.-]{1,100}+)"
 )
 _PLACE_IN_FILE = re.compile(r"(?s:#.*|:L?\d[\d,:L–-]{0,100}+$|::.*| §.*)")
-_NONE = re.compile(r"no external (?:spec|ref|doc)|(?:sem|nenhuma) (?:spec|especifica|referencia)\w* externa")
-_COUNT = re.compile(r"(?<![\w.-])(\d{1,6})\W{1,3}(?:locked )?(?:requirements?|requisitos?)\b", re.I)
-_DATE = r"\W{1,6}\d{4}-\d\d-\d\d"
+_NONE = Phrase("{no_references}")
+_COUNT = Phrase(r"(?<![\w.-])(\d{1,6})\W{1,3}(?:{locked} )?{requirement}")
+_GATHERED = r"{gathered}\W{1,6}\d{4}-\d\d-\d\d"
 _HEADER = {
-    "context_title": r"^# .{0,500}context",
-    "context_date": rf"(?:gathered|coletado(?: em)?){_DATE}",
-    "context_status": r"status\W{1,6}(?:ready for planning|pronto para (?:o )?planeja)",
+    "context_title": Phrase(r"(?m:^# .{0,500}{files.context})"),
+    "context_date": Phrase(_GATHERED),
+    "context_status": Phrase(r"{fields.status}\W{1,6}{ready}"),
 }
+_FOOTER_NAME = Phrase(r"(?m:^\*{0,2}(?:{units.phase}|{units.feature}):[* ]{1,4}([^*\n]{1,200}))")
+_FOOTER_DATE = Phrase("{files.context} " + _GATHERED)
 
 
 def form_findings(index: Index, feature: Feature, context: Context, spec: Spec | None) -> Iterator[Finding]:
@@ -81,10 +84,12 @@ def locate(project: Project, path: str, *folders: str) -> str:
 
 def repeats(text: str, spec: Spec | None) -> Block | None:
     """The requirement that a text restates, adding next to nothing."""
-    said = set(terms(text))
-    for requirement in spec.requirements if spec else ():
+    if spec is None:
+        return None
+    said = set(terms(text, spec.language))
+    for requirement in spec.requirements:
         for wording in (requirement.text, requirement.text.partition(":")[2]):
-            wanted = set(terms(wording))
+            wanted = set(terms(wording, spec.language))
             if len(wanted) > 2 and len(said & wanted) >= 0.8 * max(len(said), len(wanted)):
                 return requirement
     return None
@@ -98,38 +103,49 @@ def _references(index: Index, feature: Feature, context: Context) -> Iterator[Fi
         tag = next((tag for tag in context.document.tags if tag.name == "canonical_refs"), None)
         case = "empty" if tag or section else ""
         yield report("context-refs-missing", context.path, tag.line if tag else 1, case)
-    home = feature.path.partition(".planning/")[0] if ".planning/" in feature.path else ""
     for block, path in entries:
-        if not locate(index.project, path, feature.path, home):
-            tail = "/" + "/".join(path.split("/")[-2:])
-            moved = [known for known in index.sources if known.endswith(tail)]
-            if len(moved) == 1:
-                yield report(
-                    "context-ref-broken", context.path, block.line, "moved", reference=path, moved=moved[0]
-                )
-            else:
-                yield report("context-ref-broken", context.path, block.line, reference=path)
+        if not locate(index.project, path, feature.path, _project_folder(feature)):
+            yield _broken(index, context, block.line, path)
     names = {path.rpartition("/")[2] for block in section for path in paths_in(block.text)}
+    yield from _unlisted_adrs(index, context, names)
+
+
+def _project_folder(feature: Feature) -> str:
+    """Where its kit was set up, which in a monorepo is below the root."""
+    above, home, _ = feature.path.partition(f"{feature.kit.home}/")
+    return above if feature.kit.home and home else ""
+
+
+def _broken(index: Index, context: Context, line: int, path: str) -> Finding:
+    tail = "/" + "/".join(path.split("/")[-2:])
+    moved = [known for known in index.sources if known.endswith(tail)]
+    if len(moved) == 1:
+        return report("context-ref-broken", context.path, line, "moved", reference=path, moved=moved[0])
+    return report("context-ref-broken", context.path, line, reference=path)
+
+
+def _unlisted_adrs(index: Index, context: Context, listed: set[str]) -> Iterator[Finding]:
+    """`listed` are the names of the files that the references hold."""
+    numbers = set(map(_first_number, listed))
     for decision in context.decisions:
-        for ref in dict.fromkeys(adr_refs(decision.detail)) if not decision.exempt else ():
+        if decision.exempt:
+            continue
+        for ref in dict.fromkeys(adr_refs(decision.detail)):
             found = [source.path for source in index.adrs.resolve(ref, context.path)]
-            number = re.findall(r"\d+", ref)[:1]
-            listed = any(path.rpartition("/")[2] in names for path in found) or (
-                not found
-                and any(
-                    natural_key(n) == natural_key("".join(number))
-                    for name in names
-                    for n in re.findall(r"\d+", name)[:1]
-                )
-            )
-            if not listed:
+            if listed.intersection(map(posixpath.basename, found)):
+                continue
+            if found or _first_number(ref) not in numbers:
                 name = found[0] if len(found) == 1 else f"ADR {ref}"
                 yield report("context-adr-unlisted", context.path, decision.line, id=decision.id, adr=name)
 
 
+def _first_number(name: str) -> str:
+    return "".join(re.findall(r"\d+", name)[:1]).lstrip("0")
+
+
 def _spec_lock(context: Context, spec: Spec | None) -> Iterator[Finding]:
     lock = context.sections.get("spec_lock", [])
-    counts = [(block.line, int(count)) for block in lock for count in _COUNT.findall(block.text)]
+    counts = [(block.line, int(count[1])) for block in lock for count in _COUNT.all_in(fold(block.text))]
     if spec and not lock:
         yield report("context-spec-lock", context.path, 1, spec=spec.path)
     elif lock and not spec:
@@ -161,12 +177,12 @@ def _frame(feature: Feature, context: Context) -> Iterator[Finding]:
     head = fold("\n".join(lines[start : start + 20]))
     if start and feature.is_own:  # other kits add their own
         yield report("context-header", context.path, 1, "frontmatter")
-    if missing := [name for name, pattern in _HEADER.items() if not re.search(pattern, head, re.M)]:
+    if missing := [name for name, pattern in _HEADER.items() if not pattern.search(head)]:
         yield report("context-header", context.path, start + 1, parts=tuple(map(Term, missing)))
-    foot = fold("\n".join(lines[-8:]))
-    phase = re.search(r"^[*_]{0,2}(?:phase|fase|feature):[*_ ]{1,4}([^*\n]{1,200})", foot, re.M)
+    foot = fold("\n".join(line.strip("_") for line in lines[-8:]))
+    phase = _FOOTER_NAME.search(foot)
     folder = feature.path.rpartition("/")[2]
-    if not phase or not re.search(rf"(?:context gathered|contexto coletado(?: em)?){_DATE}", foot):
+    if not phase or not _FOOTER_DATE.search(foot):
         yield report("context-footer", context.path, len(lines))
     elif natural_key(slugify(phase[1])) not in (
         natural_key(slugify(n)) for n in (folder, feature.slug, feature.name, feature.number)

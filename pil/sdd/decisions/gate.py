@@ -7,15 +7,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sdd.core.text import one_line
-from sdd.decisions.citations import key
-from sdd.decisions.context import Context, Decision
 from sdd.decisions.deferred import built
-from sdd.decisions.papers import Papers, Use
+from sdd.decisions.planning import Planning, Use
 from sdd.decisions.wording import Verdict, judge, notes_a_gap
 from sdd.index.index import Index
 from sdd.knowledge.phrases import NEXT_RELEASE, Phrase, plain
+from sdd.model.decision import Decision
 from sdd.model.feature import Feature
 from sdd.model.finding import Finding, configured, excerpt, report
+from sdd.model.ids import citation_key
+from sdd.read.context.decisions import Flaw
 
 MAX_NAMESAKES = 10  # each decision of one ID is judged against every citation of it
 _ANOTHER_FEATURE = Phrase(NEXT_RELEASE, "{this_phase}")
@@ -41,34 +42,42 @@ class Coverage:
 
 
 def coverage(index: Index, feature: Feature) -> Coverage:
-    result = assess(Papers(index, feature))
+    result = assess(Planning(index, feature))
     result.findings = configured(result.findings, index.project.config)
     return result
 
 
-def assess(papers: Papers) -> Coverage:
+def assess(planning: Planning) -> Coverage:
     """The gate's result at the rules' default severities."""
-    result = Coverage(papers.feature.path, [context.path for context in papers.contexts], list(papers.plans))
-    result.findings += reading_findings(papers)
+    result = Coverage(
+        planning.feature.path, [context.path for context in planning.contexts], list(planning.plans)
+    )
+    result.findings += reading_findings(planning)
     namesakes = Counter[str]()
-    for context in papers.contexts:
+    for context in planning.contexts:
         for block in context.discretion:
             result.discretion.append({"text": one_line(block.text), "path": context.path, "line": block.line})
         for decision in context.decisions:
-            namesakes[key(decision.id)] += not decision.exempt
-            if namesakes[key(decision.id)] > MAX_NAMESAKES and not decision.exempt:
-                result.findings.append(_too_many_namesakes(decision))
-                continue
-            row, findings = _trace(decision, papers)
+            if not decision.exempt:
+                namesakes[citation_key(decision.id)] += 1
+                if namesakes[citation_key(decision.id)] > MAX_NAMESAKES:
+                    result.findings.append(_too_many_namesakes(decision))
+                    continue
+            row, findings = _judge_decision(decision, planning)
             result.decisions.append(row)
             result.findings += findings
-    result.findings += built(papers.contexts, papers.sentences)
-    for path, plan in papers.plans.items() if result.decisions else ():
-        # What follows an open fence is read as code, and could hide a task that declines a decision.
-        damage = (problem for problem in plan.document.problems if problem[0] >= plan.document.body_line)
-        for line, cause in damage:
-            result.findings.append(report("decisions-unreadable", path, line, "markdown", cause=cause))
+    result.findings += built(planning)
+    if result.decisions:
+        result.findings += _damaged_plans(planning)
     return result
+
+
+def _damaged_plans(planning: Planning) -> Iterator[Finding]:
+    """What follows an open fence is read as code, and could hide a task that declines a decision."""
+    for path, plan in planning.plans.items():
+        for line, cause in plan.document.problems:
+            if line >= plan.document.body_line:
+                yield report("decisions-unreadable", path, line, "markdown", cause=cause)
 
 
 def _too_many_namesakes(decision: Decision) -> Finding:
@@ -76,65 +85,77 @@ def _too_many_namesakes(decision: Decision) -> Finding:
     return report("decisions-unreadable", path, line, "namesakes", most=MAX_NAMESAKES, id=decision.id)
 
 
-def reading_findings(papers: Papers) -> list[Finding]:
+def reading_findings(planning: Planning) -> list[Finding]:
     """What is wrong with the decisions themselves, before any plan."""
-    return [*papers.damage, *(f for c in papers.contexts for f in c.findings), *_duplicates(papers.contexts)]
+    flaws = [_flaw(context.path, flaw) for context in planning.contexts for flaw in context.flaws]
+    return [*planning.damage, *flaws, *_duplicates(planning.decisions)]
 
 
-def _duplicates(contexts: list[Context]) -> Iterator[Finding]:
+def _flaw(path: str, flaw: Flaw) -> Finding:
+    match flaw.kind:
+        case "no_ids":
+            return report("decisions-without-ids", path, flaw.line)
+        case "no_id":
+            return report("decision-without-id", path, flaw.line, quote=excerpt(flaw.text))
+        case "no_block":
+            return report("decisions-unreadable", path, flaw.line)
+        case "label":
+            return report("decisions-unreadable", path, flaw.line, "label", label=repr(flaw.text))
+        case _:
+            return report("decisions-unreadable", path, flaw.line, flaw.kind, cause=flaw.text)
+
+
+def _duplicates(decisions: list[Decision]) -> Iterator[Finding]:
     seen: dict[str, Decision] = {}
-    for decision in (d for context in contexts for d in context.decisions if d.exempt != "superseded"):
-        first = seen.setdefault(key(decision.id), decision)
+    for decision in decisions:
+        if decision.exempt == "superseded":
+            continue
+        first = seen.setdefault(citation_key(decision.id), decision)
         if first is not decision:
             place = f"{first.path}:{first.line}"
             yield report("decision-duplicate", decision.path, decision.line, id=decision.id, place=place)
 
 
-def _trace(decision: Decision, papers: Papers) -> tuple[dict[str, Any], list[Finding]]:
-    uses = [] if decision.exempt else papers.uses_of(decision.id, *_points(decision, papers))
-    judged = _judged(uses, decision)
-    kept = [use for use, verdict in judged if verdict in ("delivers", "doubtful") and _promises(use)]
+def _judge_decision(decision: Decision, planning: Planning) -> tuple[dict[str, Any], list[Finding]]:
+    """Its row of the result, and what is wrong with its coverage."""
+    if decision.exempt:
+        return _row(decision, "exempt", []), []
+    uses = planning.uses_of(decision.id, *_points(decision, planning))
+    judged = _judged(uses, decision, planning.language)
+    promises = [use for use, verdict in judged if verdict in ("delivers", "doubtful") and _promises(use)]
+    tasks = [use for use in promises if use.sentence.place == "task"]
     parts = [use for use, verdict in judged if verdict == "splits" and use.sentence.place == "task"]
-    tasks = [use for use in kept if use.sentence.place == "task"]
-    findings = []
-    for use, verdict in judged:
-        if verdict == "doubtful":
-            findings.append(
-                report("decision-in-doubt", use.sentence.path, use.line, id=decision.id, quote=_quote(use))
-            )
-        elif verdict != "delivers":
-            findings.append(
-                _shortfall(decision, use, verdict, tasks + parts if verdict == "splits" else tasks)
-            )
-    blocked = any(finding.severity == "error" for finding in findings)
-    if not blocked:
-        tasks = tasks or parts
-        if kept and not tasks:
-            findings.append(
-                report("decision-outside-task", kept[0].sentence.path, kept[0].line, id=decision.id)
-            )
-        elif not tasks and not decision.exempt:
-            findings.append(_uncovered(decision, uses, papers))
-    status = "covered" if (tasks or kept) and not blocked else "uncovered"
-    places = dict.fromkeys((use.sentence.path, use.line) for use in tasks or kept)
-    row = {
+    findings = list(_shortfalls(decision, judged, tasks, parts))
+    if any(finding.severity == "error" for finding in findings):
+        return _row(decision, "uncovered", tasks or promises), findings
+    covering = tasks or parts or promises
+    if not covering:
+        return _row(decision, "uncovered", []), [*findings, _uncovered(decision, uses, planning)]
+    first = covering[0]
+    if first.sentence.place != "task":
+        findings.append(report("decision-outside-task", first.sentence.path, first.line, id=decision.id))
+    return _row(decision, "covered", covering), findings
+
+
+def _row(decision: Decision, status: str, cited: list[Use]) -> dict[str, Any]:
+    places = dict.fromkeys((use.sentence.path, use.line) for use in cited)
+    return {
         "id": decision.id,
-        "status": "exempt" if decision.exempt else status,
+        "status": status,
         "reason": decision.exempt,
         "text": decision.text,
         "path": decision.path,
         "line": decision.line,
         "cited": [{"path": path, "line": line} for path, line in places],
     }
-    return row, findings
 
 
-def _judged(uses: list[Use], decision: Decision) -> list[tuple[Use, Verdict]]:
+def _judged(uses: list[Use], decision: Decision, language: str) -> list[tuple[Use, Verdict]]:
     """A cancelled task and an option on offer say nothing. A sentence counts once for each verdict."""
     judged: dict[tuple[int, Verdict], Use] = {}
     for use in uses:
         if use.sentence.place != "cancelled" and "<option>" not in use.sentence.scope:
-            judged.setdefault((use.order, judge(use, decision.detail)), use)
+            judged.setdefault((use.order, judge(use, decision.detail, language)), use)
     return [(use, verdict) for (_, verdict), use in judged.items()]
 
 
@@ -144,32 +165,40 @@ def _promises(use: Use) -> bool:
     return use.sentence.place == "task"
 
 
-def _uncovered(decision: Decision, uses: list[Use], papers: Papers) -> Finding:
+def _uncovered(decision: Decision, uses: list[Use], planning: Planning) -> Finding:
     values = {"id": decision.id, "quote": excerpt(decision.text)}
     cancelled = [use for use in uses if use.sentence.place == "cancelled"]
     if uses:
         case, use = ("cancelled", cancelled[0]) if cancelled else ("mentioned", uses[0])
-        values["place"] = f"{use.sentence.path}:{use.line}"
+        values["place"] = use.place
     else:
-        case = "uncited" if papers.plans else "unplanned"
+        case = "uncited" if planning.plans else "unplanned"
     return report("decision-uncovered", decision.path, decision.line, case, **values)
 
 
-def _points(decision: Decision, papers: Papers) -> list[str]:
+def _points(decision: Decision, planning: Planning) -> list[str]:
     """Plans cite the second numbered point of D-09 as D-09.2."""
     points = re.findall(r"(?:^| )\(?(\d{1,2})[.)] ", decision.detail)
-    return [name for point in points if key(name := f"{decision.id}.{point}") not in papers.declared]
+    return [
+        name for point in points if citation_key(name := f"{decision.id}.{point}") not in planning.declared
+    ]
 
 
-def _shortfall(decision: Decision, use: Use, verdict: Verdict, tasks: list[Use]) -> Finding:
-    """A blocker, unless the sentence only hands the decision to another task of this feature."""
-    path, quote = use.sentence.path, _quote(use)
-    if taker := _taker(use, verdict, tasks):
-        place = f"{taker.sentence.path}:{taker.line}"
-        return report("decision-handed-on", path, use.line, id=decision.id, place=place, quote=quote)
-    if verdict == "declines":
-        return report("decision-declined", path, use.line, id=decision.id, quote=quote)
-    return report("decision-reduced", path, use.line, id=decision.id, quote=quote)
+def _shortfalls(
+    decision: Decision, judged: list[tuple[Use, Verdict]], tasks: list[Use], parts: list[Use]
+) -> Iterator[Finding]:
+    """Each is a blocker, unless it is in doubt or only hands the decision to another task of this feature."""
+    for use, verdict in judged:
+        if verdict == "delivers":
+            continue
+        values = {"id": decision.id, "quote": _quote(use)}
+        if verdict == "doubtful":
+            rule = "decision-in-doubt"
+        elif taker := _taker(use, verdict, tasks + parts if verdict == "splits" else tasks):
+            rule, values["place"] = "decision-handed-on", taker.place
+        else:
+            rule = "decision-declined" if verdict == "declines" else "decision-reduced"
+        yield report(rule, use.sentence.path, use.line, "", **values)
 
 
 def _taker(use: Use, verdict: Verdict, tasks: list[Use]) -> Use | None:
@@ -180,7 +209,7 @@ def _taker(use: Use, verdict: Verdict, tasks: list[Use]) -> Use | None:
     any_will_do = verdict == "splits" or use.sentence.place == "aside" or _ANOTHER_TASK.search(said)
     for other in tasks:
         same_plan = other.sentence.path == use.sentence.path
-        if same_plan and (other.task == use.task or use.sentence.place != "task"):
+        if same_plan and (other.sentence.in_task_of(use.sentence) or use.sentence.place != "task"):
             continue
         if any_will_do:
             return other
@@ -190,5 +219,5 @@ def _taker(use: Use, verdict: Verdict, tasks: list[Use]) -> Use | None:
 
 
 def _quote(use: Use) -> str:
-    text, start = use.sentence.text, use.cited.start
+    text, start = use.sentence.text, use.cited.run.start
     return excerpt(text if start < 100 else "…" + text[start - 60 : start + 2000], 160)

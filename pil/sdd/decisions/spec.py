@@ -4,23 +4,23 @@ import re
 from typing import NamedTuple
 
 from sdd.core.text import fold, one_line
-from sdd.decisions.blocks import heading_words
-from sdd.decisions.citations import ID
 from sdd.index.index import Index
+from sdd.knowledge.phrases import Phrase, as_written
 from sdd.model.feature import Feature
+from sdd.model.ids import ANY_ID
+from sdd.read.context.blocks import heading_words
 from sdd.read.document import Block, parse
 
 # A UI-SPEC or an AI-SPEC is a design contract; it locks no requirements.
 _FILE = re.compile(r"(?:^|[/-])(?<!\bUI-)(?<!\bAI-)SPEC\.md$")
-_REQUIREMENTS = re.compile(r"(?:\w+ ){0,2}(?:requirements|requisitos)(?: \w+){0,2}")
-_NUMBERED = re.compile(rf"\W{{0,4}}(?:{ID}|(?i:requirement|requisito)\b|\d{{1,3}}[.)] )")
-_SCOPE = re.compile(
-    r"[*_]{0,2}(?:(in[ -]scope|(?:dentro d|n)o escopo)|out[ -]of[ -]scope|fora d[eo] escopo)[*_:]{0,4}"
-)
+_REQUIREMENTS = Phrase(r"(?:\w+ ){0,2}{requirements_heading}(?: \w+){0,2}")
+_NUMBERED = re.compile(rf"\W{{0,4}}(?:{ANY_ID}|{as_written('requirement')}\b|\d{{1,3}}[.)] )")
+_SCOPE = Phrase(r"\*{0,2}(?:({in_scope})|{out})[*:]{0,4}")
 
 
 class Spec(NamedTuple):
     path: str
+    language: str
     requirements: list[Block]
     in_scope: list[str]
     out_of_scope: list[str]
@@ -37,16 +37,20 @@ def spec_of(index: Index, feature: Feature) -> Spec | None:
         if block.parent < 0
         and any(s != document.title and _REQUIREMENTS.fullmatch(heading_words(s)) for s in block.scope)
     ]
-    forms = (
-        [b for b in listed if b.kind == "heading" and _NUMBERED.match(b.text)],
-        [
-            b
-            for b in listed
-            if (b.kind != "code" and _NUMBERED.match(b.text)) or (b.kind == "item" and b.info)
-        ],
-        [b for b in listed if b.kind in ("item", "row")],
-    )
-    return Spec(path, next(filter(None, forms), []), *_boundaries(document.blocks))
+    return Spec(path, index.sources[path].language, _requirements(listed), *_boundaries(document.blocks))
+
+
+def _requirements(listed: list[Block]) -> list[Block]:
+    """Numbered headings; failing those, whatever else is numbered; failing that, every item and row."""
+    numbered = [block for block in listed if _is_numbered(block)]
+    headings = [block for block in numbered if block.kind == "heading"]
+    return headings or numbered or [block for block in listed if block.kind in ("item", "row")]
+
+
+def _is_numbered(block: Block) -> bool:
+    if block.kind == "item" and block.info:
+        return True
+    return block.kind != "code" and bool(_NUMBERED.match(block.text))
 
 
 def _boundaries(blocks: list[Block]) -> tuple[list[str], list[str]]:
@@ -56,7 +60,7 @@ def _boundaries(blocks: list[Block]) -> tuple[list[str], list[str]]:
     for block in blocks:
         parts = block.text.split("\n") if block.kind == "paragraph" else [block.text]
         for position, text in enumerate(parts):
-            label = _SCOPE.match(fold(text))
+            label = _SCOPE.match(fold(text).replace("_", "*"))
             if label and (":" in label[0] or label.end() == len(text)):
                 current = inside if label[1] else outside
                 current += filter(None, [one_line(text[label.end() :])])

@@ -8,9 +8,9 @@ Phrases are matched against `plain` text, in which `§` stands for the citation.
 import re
 from typing import Literal
 
-from sdd.decisions.papers import Use
+from sdd.decisions.planning import Use
 from sdd.knowledge.phrases import IN_NEXT_RELEASE, NEXT_RELEASE, Phrase, plain
-from sdd.model.identity import frozen_stems as terms
+from sdd.read.terms import terms
 
 # "splits" delivers a part, which is enough if another task cites the decision too.
 Verdict = Literal["delivers", "doubtful", "declines", "reduces", "splits"]
@@ -84,13 +84,13 @@ _CONDITION = Phrase(r"{if} (?:{the} )?$")
 _TURN = Phrase(" (?:{but}|{only}) ")
 
 
-def judge(use: Use, decision: str) -> Verdict:
+def judge(use: Use, decision: str, language: str) -> Verdict:
     """A phrase that the decision itself uses is no shortfall: a task may repeat that it "is deferred"."""
     text, cited = use.sentence.text, use.cited
-    before = text[max(0, cited.start - REACH) : cited.start].replace("§", "")
-    after = text[cited.end : cited.end + REACH].replace("§", "")
+    before = text[max(0, cited.run.start - REACH) : cited.run.start].replace("§", "")
+    after = text[cited.run.end : cited.run.end + REACH].replace("§", "")
     near, own = plain(f"{before}§{after}"), plain(decision)
-    if verdict := _refusal(near, plain(use.sentence.lead), own):
+    if verdict := _refusal(near, plain(use.sentence.lead), own, language):
         return verdict
     if _signs(_PART, near, own):
         return "splits"
@@ -98,17 +98,17 @@ def judge(use: Use, decision: str) -> Verdict:
         return "reduces"
     if use.sentence.place == "aside":
         return "delivers"
-    return _loose_verdict(use, near, own)
+    return _loose_verdict(use, near, own, language)
 
 
 def notes_a_gap(use: Use) -> bool:
     """Outside a task, "D-02 has no task yet" is the opposite of a promise."""
-    text = use.sentence.text[max(0, use.cited.start - REACH) : use.cited.end + REACH]
-    in_prose = not any(name.startswith("<") for name in use.sentence.scope) and bool(use.sentence.task)
+    text = use.sentence.text[max(0, use.cited.run.start - REACH) : use.cited.run.end + REACH]
+    in_prose = not any(name.startswith("<") for name in use.sentence.scope) and bool(use.sentence.starts)
     return in_prose and bool(_GAP.search(plain(f"{use.sentence.lead} {text}")))
 
 
-def _refusal(near: str, lead: str, own: str) -> Verdict | None:
+def _refusal(near: str, lead: str, own: str, language: str) -> Verdict | None:
     if any(not _denied(match, reach=20) for match in _REFUSED.all_in(near)):
         return "declines"
     if _RULES_OUT.search(own):
@@ -122,14 +122,14 @@ def _refusal(near: str, lead: str, own: str) -> Verdict | None:
         return "doubtful" if is_reason else "declines"
     if any(not _denied(match, reach=20) for match in _DISCARDED.all_in(near)):
         # "Empty rows (D-01) are dropped" may be just what the product should do.
-        is_subject = not before.endswith("(") or _names(before, own)
+        is_subject = not before.endswith("(") or _names(before, own, language)
         return "declines" if is_subject and not is_reason else "doubtful"
     return None
 
 
-def _loose_verdict(use: Use, near: str, own: str) -> Verdict:
+def _loose_verdict(use: Use, near: str, own: str, language: str) -> Verdict:
     whole = f"{near} {plain(use.following[:REACH])}"
-    about = " ; ".join(_clauses_about(use, near, own))
+    about = " ; ".join(_clauses_about(use, near, own, language))
     for_now, put_off = _signs(_FOR_NOW, about, own, reach=5), _signs(_PUT_OFF, whole, own)
     makeshift = _signs(_MAKESHIFT, about, own)
     testing = _TESTING.search(whole)
@@ -139,7 +139,7 @@ def _loose_verdict(use: Use, near: str, own: str) -> Verdict:
         or (_signs(_ENOUGH_ALONE, about, own) and not testing)
     )
     if plainly:
-        cites_many = len(use.cited.ids) > MOST_IDS or use.cited.ranges
+        cites_many = len(use.cited.run.parts) > MOST_IDS or use.cited.run.has_range
         # A decision that itself puts work off is cited as the reason for leaving that work out.
         return "doubtful" if cites_many or _PUTS_OFF.search(own) else "reduces"
     if _signs(_MAKESHIFT, whole, own) and (put_off or _signs(_FOR_NOW, whole, own, reach=5)):
@@ -149,7 +149,7 @@ def _loose_verdict(use: Use, near: str, own: str) -> Verdict:
     return "delivers"
 
 
-def _clauses_about(use: Use, near: str, own: str) -> list[str]:
+def _clauses_about(use: Use, near: str, own: str, language: str) -> list[str]:
     """The clause that cites the decision, and those beside it that name its subject or have none."""
     if use.cited != use.sentence.cites[-1] and "§)" in near:
         near = near.partition("§)")[0] + "§)"  # what follows leads up to the next citation
@@ -159,20 +159,21 @@ def _clauses_about(use: Use, near: str, own: str) -> list[str]:
     citing = next(clause for clause in clauses if "§" in clause)
     if len(use.sentence.cites) > 1:
         return [citing]
-    is_bare = len(terms(citing)) <= 1  # "Implement D-01."
-    subject = set(terms(own))
+    is_bare = len(terms(citing, language)) <= 1  # "Implement D-01."
+    subject = set(terms(own, language))
     about = []
     for clause in clauses:
-        named = set(terms(" ".join(_FOR_NOW.split(" ".join(_MAKESHIFT.split(clause))))))
+        named = set(terms(" ".join(_FOR_NOW.split(" ".join(_MAKESHIFT.split(clause)))), language))
         if clause is citing or is_bare or len(named) <= 1 or named & subject:
             about.append(clause)
     return about
 
 
-def _names(text: str, decision: str) -> bool:
+def _names(text: str, decision: str, language: str) -> bool:
     """Whether a few words are a name for the decision."""
-    said = set(terms(text.rpartition(":")[2]))
-    return len(text.rpartition(":")[2].split()) <= 4 and 2 * len(said & set(terms(decision))) >= len(said)
+    name = text.rpartition(":")[2]
+    said = set(terms(name, language))
+    return len(name.split()) <= 4 and 2 * len(said.intersection(terms(decision, language))) >= len(said)
 
 
 def _signs(phrase: Phrase, text: str, own: str, reach: int = 80) -> list[str]:

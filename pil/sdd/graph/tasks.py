@@ -7,25 +7,51 @@ from sdd.index.index import Index
 from sdd.model.feature import Feature
 from sdd.model.ids import id_key
 from sdd.model.task import Task
+from sdd.read.file_names import spare_copies
 
 
 def tasks_of(index: Index, feature: Feature) -> list[Task]:
-    """In plan order. A task is done when it is ticked or has its summary."""
-    order = {source.path: natural_key(source.path) for source in feature.of_kind("tasks")}
+    """Those that are not cancelled, in plan order. A task is done when it is ticked or has its summary."""
+    return _with_finished_groups([task for task in _all_tasks(index, feature) if task.state != "cancelled"])
+
+
+def cancelled_keys(index: Index, feature: Feature) -> set[str]:
+    """The `task_key` of each ID that only cancelled tasks have."""
+    tasks = _all_tasks(index, feature)
+    live = {task_key(task.id) for task in tasks if task.state != "cancelled"}
+    return {task_key(task.id) for task in tasks} - live
+
+
+def plan_copies(feature: Feature) -> dict[str, str]:
+    """Each spare copy of a plan, with its original. A copy holds no task."""
+    return spare_copies(feature.path, [source.path for source in feature.of_kind("tasks")])
+
+
+def _all_tasks(index: Index, feature: Feature) -> list[Task]:
+    copies = plan_copies(feature)
+    order = {
+        each.path: natural_key(each.path) for each in feature.of_kind("tasks") if each.path not in copies
+    }
     records = index.statements([source.path for source in feature.of_kind("execution")], ["evidence"])
-    reported = {_key(record.ref) for record in records if record.role == "completed" and record.ref}
-    tasks: dict[tuple[str, str], Task] = {}
+    reported = {task_key(record.ref) for record in records if record.role == "completed" and record.ref}
+    tasks: list[Task] = []
+    first: dict[str, int] = {}  # the position of the first task with each ID
     for task in sorted(index.tasks(order), key=lambda task: order[task.path]):
-        if summary_of(task.path) in index.sources or _key(task.id) in reported:
+        if task.state == "open" and (summary_of(task.path) in index.sources or task_key(task.id) in reported):
             task = task._replace(state="done")
-        key = (_key(task.id), "")
-        if key not in tasks:
-            tasks[key] = task
-        elif tasks[key].path == task.path:  # one ID, used twice
-            tasks[_key(task.id), task.statement.id] = task
-        elif task.done:  # listed in tasks.md, and detailed in its own file
-            tasks[key] = tasks[key]._replace(state="done")
-    return _with_finished_groups(list(tasks.values()))
+        at = first.setdefault(task_key(task.id), len(tasks))
+        if at == len(tasks) or not _is_same_task(tasks[at], task):
+            tasks.append(task)
+        elif tasks[at].state == "open":
+            tasks[at] = tasks[at]._replace(state=task.state)
+    return tasks
+
+
+def _is_same_task(first: Task, second: Task) -> bool:
+    """A list may name a task that another file details. A cancelled ID in another list is an older task."""
+    if first.path == second.path:
+        return False
+    return first.own_file or second.own_file or "cancelled" not in (first.state, second.state)
 
 
 def _outline(tasks: list[Task]) -> list[tuple[str, str]]:
@@ -53,27 +79,27 @@ def summary_of(plan: str) -> str:
 
 def tasks_named(tasks: list[Task], name: str) -> list[Task]:
     """By ID, by path, or by the number that ends an ID: `2` is plan `05-02` or task `T002`."""
-    key = _key(name)
+    key = task_key(name)
     path = name.replace("\\", "/").removeprefix("./")
     return (
-        [task for task in tasks if _key(task.id) == key]
+        [task for task in tasks if task_key(task.id) == key]
         or [task for task in tasks if f"/{task.path}".endswith(f"/{path}")]
-        or [task for task in tasks if _key(task.id).endswith(f"-{key}")]
+        or [task for task in tasks if task_key(task.id).endswith(f"-{key}")]
     )
 
 
 def next_ready(tasks: list[Task]) -> Task | None:
     """The first open task whose dependencies are done. A heading over open subtasks is not work itself."""
     waiting = [(task, *keys) for task, keys in zip(tasks, _outline(tasks), strict=True) if not task.done]
-    by_key = {_key(task.id): task for task in reversed(tasks)}
+    by_key = {task_key(task.id): task for task in reversed(tasks)}
     by_ending = {key.rpartition("-")[2]: task for key, task in by_key.items()}
     groups = {group for _, _, group in waiting}
     for task, key, _ in waiting:
-        needed = (by_key.get(_key(name)) or by_ending.get(_key(name), task) for name in task.depends)
+        needed = (by_key.get(task_key(name)) or by_ending.get(task_key(name), task) for name in task.depends)
         if key not in groups and all(other.done or other is task for other in needed):
             return task
     return None
 
 
-def _key(name: str) -> str:
+def task_key(name: str) -> str:
     return id_key(name.removesuffix(".0"))

@@ -26,8 +26,7 @@ def any_of(concept: str) -> str:
 
 def as_written(concept: str) -> str:
     """The same for text that is not folded: in any case, and with or without accents."""
-    choices = "|".join(sorted(words_for(concept).phrases, key=len, reverse=True))
-    return "(?i:" + re.sub("[aeiouc]", lambda letter: f"[{letter[0]}à-ü]", choices) + ")"
+    return f"(?i:{words_for(concept).as_written})"
 
 
 def expand(template: str) -> str:

@@ -19,6 +19,7 @@ class Task(NamedTuple):
     prompt: str = ""  # written for the agent that will do it
     commands: Sequence[tuple[str, int]] = ()  # each with its line
     adrs: Sequence[str] = ()  # the numbers of those that it cites
+    own_file: bool = False  # its file details it alone, and a list may name it too
 
     @property
     def id(self) -> str:

@@ -16,6 +16,7 @@ class TaskDetails:
     prompt: str = ""
     commands: list[tuple[str, int]] = field(default_factory=list)
     adrs: list[str] = field(default_factory=list)
+    own_file: bool = False
 
 
 @dataclass(slots=True)

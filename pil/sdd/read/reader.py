@@ -26,11 +26,12 @@ from sdd.read.document import Document, parse
 from sdd.read.draft import Draft
 from sdd.read.headings import Meaning, meaning_of
 from sdd.read.passages import passage_of, passages_of
+from sdd.read.plans.plan import Plan
 from sdd.read.prose import clip, plain
 from sdd.read.records.reading import records_in
 from sdd.read.relations import relations
 from sdd.read.statements.extract import extract, is_quoted
-from sdd.read.status import declared
+from sdd.read.status import Declared, declared
 from sdd.read.terms import language_of, terms
 
 HEADER_LINES = 20  # all that is parsed of a file that gives only its title and state
@@ -79,8 +80,9 @@ def _read_document(reading: Reading, text: str) -> None:
     document = _parsed(source, safe)
     source.always = str(document.front.get("always")).lower() == "true"
     source.language = language_of(document.text)
-    _describe(source, document)
-    drafts = _read_records(reading, document) if source.kind == "adr" else extract(document, source)
+    plan = Plan(source.path, document) if source.kind == "tasks" else None
+    _describe(source, document, plan.status if plan else declared(document))
+    drafts = _read_records(reading, document) if source.kind == "adr" else extract(document, source, plan)
     if source.shape in ("template", "index"):
         return
     if is_quoted(source) and not source.traits.ordinary:
@@ -116,9 +118,9 @@ def _parsed(source: Source, text: str) -> Document:
     return parse(text, most_lines, unquoted_tags(source.kind), source.path)
 
 
-def _describe(source: Source, document: Document) -> None:
+def _describe(source: Source, document: Document, status: Declared) -> None:
     source.title = clip(plain(document.title), 160)
-    source.declared, source.declared_in, source.date = declared(document)
+    source.declared, source.declared_in, source.date = status
     if source.kind == "context":  # "No external specs" is an answer too
         names = {name for block in document.blocks if block.kind != "heading" for name in block.scope}
         source.has_references = _REFERENCES in map(meaning_of, names)
@@ -200,5 +202,5 @@ def _statement(source: Source, draft: Draft) -> Statement:
         amendment=draft.amendment,
         guessed=draft.guessed,
         paths=tuple(dict.fromkeys([*draft.paths, *named_paths(whole)]))[:MOST_PATHS],
-        cites=tuple(name for name in cited_ids(whole) if name != draft.ref)[:MOST_IDS],
+        cites=tuple(name for name in cited_ids(whole, worded=True) if name != draft.ref)[:MOST_IDS],
     )

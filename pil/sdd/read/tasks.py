@@ -1,70 +1,114 @@
-"""Tasks, in the four shapes that kits write them: a plan file, a task file, headings, or a checklist."""
+"""A plan's tasks as records: the whole file as one, or each of its entries, with what it says of itself."""
 
 import posixpath
 import re
-from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
 from sdd.core.text import words
 from sdd.knowledge.words import Words
-from sdd.model.ids import adr_refs, cited_ids, named_paths
-from sdd.model.task import TaskState
+from sdd.model.ids import TASK_NUMBER, adr_refs, cited_ids, named_paths
 from sdd.read.commands import commands_in
-from sdd.read.document import Block, Document
+from sdd.read.document import Block
 from sdd.read.draft import Draft, TaskDetails
 from sdd.read.headings import meaning_of
+from sdd.read.plans.entries import Entry, without_name
+from sdd.read.plans.plan import Plan
 from sdd.read.prose import clip, plain, split_label
 from sdd.read.states import state_of
-from sdd.read.status import STATUS_NAMES, declared
+from sdd.read.status import STATUS_NAMES
 
-_TASK_ID = r"(?:T|TASK|TSK)-?\d{1,4}(?:\.\d+)*[a-z]?"
-_NUMBER = r"\d{1,3}(?:\.\d{1,3}){0,3}"
-_TASK = Words("units.task")
-_NAMED = re.compile(
-    rf"(?:\[([ xX])\] )?\[?(?:({_TASK_ID})|(?i:{_TASK.pattern}) ({_NUMBER}|{_TASK_ID}))\b\]?[ :.—–-]*"
-)
-_NUMBERED = re.compile(rf"({_NUMBER})[.)]? ")
+MOST_CRITERIA = 12
+MOST_COMMANDS = 8
+MAX_PROMPT = 700
 _DEPENDS = re.compile(rf"\b{Words('fields.depends').as_written}\b([^\n)|;]{{0,200}})", re.I)
+_NUMBERED_TASK = re.compile(rf"(?i:{Words('units.task').as_written}) ({TASK_NUMBER})")
 _PROMPT_LABELS = Words("fields.prompt")
+_TITLE_MARKS = re.compile(r"^(?:\[(?:P|US\d+)\] ?|\| )+")
 
 
-def tasks_in(document: Document, path: str) -> list[Draft]:
-    name = posixpath.basename(path)
-    if re.search(r"PLAN(?:-.{0,250})?\.md$", name, re.I):
-        return [_plan(document, name)]
-    if single := re.fullmatch(rf"(\d+)[_-]{_TASK.pattern}\.md", name, re.I):
-        title = _NAMED.sub("", plain(document.title), 1)
-        task, details = _task(f"{int(single[1])}.0", title or name, 1, document.blocks)
-        details.state = _state(declared(document).state == "approved")
-        return [task]
-    return list(_under_headings(document)) or list(_listed(document))
+def tasks_in(plan: Plan) -> list[Draft]:
+    if plan.is_plan_file:
+        return [_plan_file(plan)]
+    if plan.task_file:
+        return [_task_file(plan)]
+    tasks = [_of_entry(plan, entry) for entry in plan.entries if entry.is_task]
+    return [task for task in tasks if task.text or task.ref[:1] != "#"]
 
 
-def _plan(document: Document, name: str) -> Draft:
-    """A GSD plan is one unit of work; its inner tasks are its steps."""
+def _plan_file(plan: Plan) -> Draft:
+    """Such a plan is one unit of work; its inner tasks are its steps."""
+    document, name = plan.document, posixpath.basename(plan.path)
     number = re.search(r"(?<!\d)\d[\w.-]{0,100}?(?=-PLAN|\.md)", name, re.I)
-    objective = next(
-        (b for b in document.blocks if b.kind == "paragraph" and b.scope[:1] == ("<objective>",)), None
-    )
-    title = plain(objective.text if objective else document.title or name)
-    inside = [block for block in document.blocks if "<threat_model>" not in block.scope]
+    objectives = (b for b in plan.blocks if b.kind == "paragraph" and b.scope[:1] == ("<objective>",))
+    objective = next(objectives, None)
+    title = plain(objective.text if objective else plan.title or name)
+    inside = [block for block in plan.blocks if "<threat_model>" not in block.scope]
     task, details = _task(number[0] if number else "1", title, objective.line if objective else 1, inside)
     front = document.front
     must = front["must_haves"] if isinstance(front.get("must_haves"), dict) else {}
-    steps = document.text.partition("\n<tasks>")[2].partition("</tasks>")[0]
-    task.whole = " ".join(
-        [task.whole, steps, *texts_of(front.get("requirements")), *texts_of(must.get("truths"))]
-    )
+    truths = texts_of(must.get("truths"))
+    work = document.text.partition("\n<tasks>")[2].partition("</tasks>")[0]
+    task.whole = " ".join([task.whole, work, *texts_of(front.get("requirements")), *truths])
+    task.paths = texts_of(front.get("files_modified"))
+    details.files = list(task.paths)
     details.depends = texts_of(front.get("depends_on"))
-    details.files = texts_of(front.get("files_modified"))
-    task.paths = list(details.files)
     details.adrs = _adr_numbers(task.whole)
-    truths = [clip(plain(truth)) for truth in texts_of(must.get("truths"))[:12]]
-    details.done_when = truths or details.done_when
-    details.steps = [_NAMED.sub("", plain(b.text), 1) for b in inside if b.scope[-2:] == ("<task>", "<name>")]
-    details.state = "open"
+    details.done_when = [clip(plain(truth)) for truth in truths[:MOST_CRITERIA]] or details.done_when
+    details.state = "open"  # only its summary says that it is done
+    _add_steps(plan, task, details)
     return task
+
+
+def _add_steps(plan: Plan, task: Draft, details: TaskDetails) -> None:
+    elements = [entry for entry in plan.entries if entry.form == "element"]
+    live = [entry for entry in elements if not plan.is_cancelled(entry)]
+    details.steps = [clip(entry.title) for entry in live if entry.title]
+    if plan.is_retired or (elements and not live):
+        _cancel(task, details)
+
+
+def _task_file(plan: Plan) -> Draft:
+    title = without_name(plain(plan.title)) or posixpath.basename(plan.path)
+    task, details = _task(plan.task_file, title, 1, plan.blocks)
+    details.own_file = True
+    details.state = "done" if plan.status.state == "approved" else "open"
+    if plan.is_retired:
+        _cancel(task, details)
+    return task
+
+
+def _of_entry(plan: Plan, entry: Entry) -> Draft:
+    blocks = plan.blocks[entry.span.start : entry.span.stop]
+    if entry.form == "heading":
+        task, details = _task(entry.id, entry.title, entry.line, blocks[1:])
+        boxes = {block.checkbox for block in blocks} | {entry.name.box if entry.name else ""}
+        if not details.prompt:
+            details.steps = _description(blocks[1:])
+        is_done = details.state == "done" or boxes - {""} == {"x"}
+    else:
+        task, details = _task(entry.id, _TITLE_MARKS.sub("", entry.title), entry.line, blocks)
+        is_done = blocks[0].checkbox == "x" if entry.form == "box" else details.state == "done"
+    if entry.form == "row":
+        row = blocks[0]
+        task.text = clip(plain(max(row.cells[1:3], key=len, default="")))
+        columns = zip(row.header, row.cells, strict=False)
+        details.depends = [ref for name, cell in columns if _DEPENDS.match(name) for ref in _refs(cell)]
+        is_done = any(state_of(cell) == "approved" for cell in row.cells[2:] if len(cell) < 14)
+    details.state = "done" if is_done else "open"
+    if plan.is_retired or plan.is_cancelled(entry):
+        _cancel(task, details)
+    return task
+
+
+def _description(body: list[Block]) -> list[str]:
+    """The prose that a heading's section opens with."""
+    return [clip(plain(b.text)) for b in body[:1] if b.kind == "paragraph" and not split_label(b.text)[0]]
+
+
+def _cancel(task: Draft, details: TaskDetails) -> None:
+    details.state = "cancelled"
+    task.role = "superseded"  # so that it is quoted as no precedent
 
 
 def texts_of(value: Any) -> list[str]:
@@ -74,82 +118,13 @@ def texts_of(value: Any) -> list[str]:
     return [text for text in texts if isinstance(text, str) and text]
 
 
-def _under_headings(document: Document) -> Iterator[Draft]:
-    blocks = document.blocks
-    for at, block in enumerate(blocks):
-        if block.kind == "heading" and (match := _NAMED.match(title := plain(block.text))):
-            end = at + 1
-            while end < len(blocks) and not (
-                blocks[end].kind == "heading" and blocks[end].level <= block.level
-            ):
-                end += 1
-            body = blocks[at + 1 : end]
-            if any(inner.checkbox and _NAMED.match(plain(inner.text[:40])) for inner in body):
-                continue  # it only groups tasks
-            task, details = _task(match[2] or match[3], title[match.end() :], block.line, body)
-            boxes = [inner.checkbox for inner in body if inner.checkbox] + (
-                [match[1].lower()] if match[1] else []
-            )
-            details.state = _state(details.state == "done" or set(boxes) == {"x"})
-            yield task
-
-
-def _listed(document: Document) -> Iterator[Draft]:
-    blocks = document.blocks
-    count, has_boxes = 0, any(block.checkbox for block in blocks)
-    for at, block in enumerate(blocks):
-        if block.kind not in ("item", "row"):
-            continue
-        title = plain(block.text)
-        numbered_row = block.kind == "row" and " ".join(words(block.header[0])) in _TASK
-        named = _NAMED.match(title) or (_NAMED.match(f"Task {title}") if numbered_row else None)
-        section = meaning_of(block.scope[-1]) if block.scope else None
-        if not (named or block.checkbox) or (
-            not named and section and section.type in ("criterion", "ignore")
-        ):
-            continue
-        if not block.checkbox and (block.level > 1 or has_boxes):
-            continue  # a mention of a task, as in a list of dependencies
-        if not named and _under_named_task(blocks, block):
-            continue
-        end = at + 1
-        while end < len(blocks) and block.kind == "item" and _inside(blocks[end], block):
-            end += 1
-        count += 1
-        numbered = named or _NUMBERED.match(title)
-        ref = (named[2] or named[3]) if named else numbered[1] if numbered else f"#{count}"
-        title = re.sub(r"^(?:\[(?:P|US\d+)\] ?|\| )+", "", title[numbered.end() :] if numbered else title)
-        task, details = _task(ref, title, block.line, [block, *blocks[at + 1 : end]])
-        ticked = any(state_of(cell) == "approved" for cell in block.cells[2:] if len(cell) < 14)
-        details.state = _state(block.checkbox == "x" or ticked)
-        if block.kind == "row":
-            task.text = clip(plain(max(block.cells[1:3], key=len, default="")))
-            columns = zip(block.header, block.cells, strict=False)
-            details.depends = [ref for name, cell in columns if _DEPENDS.match(name) for ref in _refs(cell)]
-        if task.text:
-            yield task
-
-
-def _inside(block: Block, item: Block) -> bool:
-    nested = block.level > item.level or (block.level == item.level and block.kind != "item")
-    return nested and block.kind != "heading"
-
-
-def _under_named_task(blocks: list[Block], block: Block) -> bool:
-    """A box under `T-01` is that task's definition of done, not another task."""
-    while block.parent >= 0:
-        block = blocks[block.parent]
-        if _NAMED.match(plain(block.text[:40])):
-            return True
-    return False
-
-
 def _adr_numbers(text: str) -> list[str]:
     return [ref for ref in dict.fromkeys(adr_refs(text)) if ref.isdecimal()]
 
 
 def _refs(text: str) -> list[str]:
-    return [ref for ref in cited_ids(text) if ref[0] == "T"] or re.findall(rf"(?<![\w.-]){_NUMBER}\b", text)
+    named = [ref for ref in cited_ids(text) if ref[0] == "T"]
+    return named or re.findall(rf"(?<![\w.-]){TASK_NUMBER}\b", text)
 
 
 def _task(ref: str, title: str, line: int, body: list[Block]) -> tuple[Draft, TaskDetails]:
@@ -157,35 +132,34 @@ def _task(ref: str, title: str, line: int, body: list[Block]) -> tuple[Draft, Ta
     details = TaskDetails(
         end=max((block.end for block in body), default=line),
         depends=[found for text in _DEPENDS.findall(whole) for found in _refs(text) if found != ref],
-        commands=list(islice(commands_in(body), 8)),
+        commands=list(islice(commands_in(body), MOST_COMMANDS)),
         adrs=_adr_numbers(f"{title}\n{whole}"),
     )
-    label = ""
+    label = ""  # holds for the blocks that follow it
     for block in body:
-        own_label, rest = split_label(block.text)
-        label = own_label or (label if block.level > 1 or block.kind != "paragraph" else "")
-        name = label or (block.scope[-1] if block.scope else "")
-        key, meaning, text = " ".join(words(name)), meaning_of(name), clip(plain(rest))
+        own_label = split_label(block.text)[0]
         if block.kind == "heading":
             label = ""
-        elif key in STATUS_NAMES:
-            details.state = _state(state_of(rest) == "approved")
-        elif own_label and meaning and meaning.type == "code_area":
-            details.files = named_paths(rest)
-        elif text and key in _PROMPT_LABELS:
-            details.prompt = details.prompt or clip(plain(rest), 700)
-        elif (
-            text
-            and meaning
-            and meaning.type == "criterion"
-            and block.kind != "code"
-            and len(details.done_when) < 12
-        ):
-            details.done_when.append(text)
-        elif not own_label and _DEPENDS.match(key):
-            details.depends += re.findall(rf"(?i:{_TASK.pattern}) ({_NUMBER})", rest)
+            continue
+        if own_label or (block.kind == "paragraph" and block.level <= 1):
+            label = own_label
+        _read_field(details, label or "".join(block.scope[-1:]), block)
     return Draft("task", clip(title), line, ref, whole=f"{title}\n{whole}", task=details), details
 
 
-def _state(is_done: bool) -> TaskState:
-    return "done" if is_done else "open"
+def _read_field(details: TaskDetails, name: str, block: Block) -> None:
+    """`name` is the label or heading that the block stands under."""
+    own_label, value = split_label(block.text)
+    key, meaning = " ".join(words(name)), meaning_of(name)
+    holds = meaning.type if meaning else ""
+    if key in STATUS_NAMES:
+        details.state = "done" if state_of(value) == "approved" else "open"
+    elif own_label and holds == "code_area":
+        details.files = named_paths(value)
+    elif key in _PROMPT_LABELS:
+        details.prompt = details.prompt or clip(plain(value), MAX_PROMPT)
+    elif holds == "criterion" and block.kind != "code":
+        if len(details.done_when) < MOST_CRITERIA and (text := clip(plain(value))):
+            details.done_when.append(text)
+    elif not own_label and _DEPENDS.match(key):
+        details.depends += _NUMBERED_TASK.findall(value)

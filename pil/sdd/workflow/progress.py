@@ -155,10 +155,10 @@ def _ask_for_check(index: Index, result: Progress, action: str) -> None:
 
 def _trace(index: Index, feature: Feature) -> "Trace":
     # Most runs of `next` need neither its Markdown reader nor its phrases.
-    from sdd.decisions.papers import Papers
+    from sdd.decisions.planning import Planning
     from sdd.decisions.trace import Trace
 
-    return Trace(Papers(index, feature))
+    return Trace(Planning(index, feature))
 
 
 def _heed_the_review(index: Index, result: Progress) -> None:

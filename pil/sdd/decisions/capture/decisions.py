@@ -6,11 +6,10 @@ from typing import Any
 
 from sdd.core.errors import SddError
 from sdd.core.text import fold, one_line, words
-from sdd.decisions.blocks import is_deferred, is_discretion
-from sdd.decisions.citations import key
-from sdd.decisions.context import Decision
-from sdd.decisions.labels import ODD_LABEL, label_of
-from sdd.model.ids import leading_id
+from sdd.model.decision import Decision
+from sdd.model.ids import citation_key, leading_id
+from sdd.read.context.blocks import is_deferred, is_discretion
+from sdd.read.context.labels import ODD_LABEL, label_of
 
 Record = dict[str, Any]
 
@@ -18,14 +17,14 @@ Record = dict[str, Any]
 def numbered(entries: list[Record], existing: list[Decision], general: str) -> list[Record]:
     """The changed decisions, then the new ones, each with `id`, `text`, `tag` and `category`."""
     live_last = sorted(existing, key=lambda decision: decision.exempt != "superseded")
-    by_id = {key(decision.id): decision for decision in live_last}
+    by_id = {citation_key(decision.id): decision for decision in live_last}
     by_text = {_identity(decision.text): decision for decision in live_last}
     changed: dict[str, Record] = {}
     new: dict[str, Record] = {}
     for entry in entries:
         text, tag = one_line(entry.get("text", "")), entry.get("tag", "")
         row = {**entry, "text": text, "tag": tag, "category": _category(entry.get("category", general))}
-        known = by_id.get(key(entry["id"])) if "id" in entry else by_text.get(_identity(text))
+        known = by_id.get(citation_key(entry["id"])) if "id" in entry else by_text.get(_identity(text))
         if known is None and not text:
             message = f"{entry.get('id', 'A decision')} has no text, and the file holds no such decision"
             raise SddError("unknown_decision", message, "Give its text, or the ID of a decision that exists.")
@@ -57,7 +56,7 @@ def _with_ids(rows: list[Record], existing: list[Decision]) -> Iterable[Record]:
     if not any("id" in row for row in rows):  # else the record has chosen its own order
         rows = [row for group in grouped(rows, "category").values() for row in group]
     for number, row in enumerate(rows, last + 1):
-        if "id" in row and key(row["id"]) != f"D-{number}":
+        if "id" in row and citation_key(row["id"]) != f"D-{number}":
             message = f"There is no decision {row['id']} to change, and the next number is D-{number:02}"
             raise SddError("unknown_decision", message, "Leave out the ID of a new decision: sdd numbers it.")
         yield row | {"id": f"D-{number:02}"}

@@ -5,13 +5,16 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from sdd.core.text import words
-from sdd.decisions.blocks import BLOCKS, block_name, is_discretion, says_nothing
-from sdd.decisions.citations import key
-from sdd.decisions.context import Context, Decision
+from sdd.core.text import fold, words
 from sdd.decisions.form import entry_paths
+from sdd.knowledge.words import Words
+from sdd.model.decision import Decision
+from sdd.model.ids import citation_key
+from sdd.read.context.blocks import BLOCKS, block_name, is_discretion, says_nothing
+from sdd.read.context.decisions import Context
 from sdd.read.document import Block
 
+_PHASE_LINE = re.compile(Words("units.phase").pattern + ":")
 Splice = tuple[int, int, list[str]]  # replace lines[start:end]
 
 
@@ -60,7 +63,7 @@ def _span(context: Context, name: str) -> tuple[int, int] | None:
 
 def _footer(lines: list[str]) -> int:
     rules = [at for at in range(max(0, len(lines) - 8), len(lines)) if lines[at].strip() == "---"]
-    return rules[-1] if rules and re.search(r"(?i)(?:ph|f)ase:", "".join(lines[rules[-1] :])) else len(lines)
+    return rules[-1] if rules and _PHASE_LINE.search(fold(" ".join(lines[rules[-1] :]))) else len(lines)
 
 
 def _identity(context: Context, name: str, block: Block) -> object:
@@ -72,13 +75,13 @@ def _additions(old: Context, new: Context, name: str, span: tuple[int, int]) -> 
     lines = old.lines
     section = [block for block in old.sections.get(name, []) if span[0] < block.line <= span[1]]
     known = {_identity(old, name, block) for block in old.items(name)}
-    earlier = {key(decision.id): decision for decision in old.decisions}
+    earlier = {citation_key(decision.id): decision for decision in old.decisions}
     by_line = {decision.line: decision for decision in new.decisions}
     adding = []
     for block in new.items(name):
         decision = by_line.get(block.line)
-        if decision and key(decision.id) in earlier:
-            yield _rewritten(lines, earlier[key(decision.id)], decision, block.text)
+        if decision and citation_key(decision.id) in earlier:
+            yield _rewritten(lines, earlier[citation_key(decision.id)], decision, block.text)
         elif _identity(new, name, block) not in known:
             adding.append(block)
     end = span[1] - lines[span[1] - 1].lstrip().startswith("</")

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from sdd.core.errors import SddError
 from sdd.core.project import Project
 from sdd.core.templates import words_for
-from sdd.core.text import one_line
+from sdd.core.text import one_line, slugify
 from sdd.decisions.capture.decisions import Record
 from sdd.decisions.form import entry_paths, locate, paths_in
 from sdd.decisions.spec import Spec
 from sdd.graph.roadmap import Entry
 from sdd.index.index import Index
+from sdd.knowledge.words import Words
 from sdd.model.feature import Feature
 from sdd.model.ids import adr_refs
 from sdd.read.prose import plain
@@ -66,7 +67,7 @@ def _full_path(project: Project, feature: Feature, written: str) -> str:
 
 def _from_roadmap(project: Project, feature: Feature, entry: Entry) -> Iterator[tuple[str, str]]:
     """The documents that its entry names, and whatever it lists as references."""
-    listed = entry.field("canonical-refs", "canonical-references", "refs", "references", "referencias")[0]
+    listed = entry.field(*map(slugify, Words("context_file.roadmap_references").phrases))[0]
     for block in entry.blocks:
         for written in paths_in(block.text):
             path = locate(project, written, posixpath.dirname(entry.path))

@@ -8,9 +8,9 @@ import html
 import re
 
 from sdd.core.text import one_line
-from sdd.decisions.blocks import BLOCKS
-from sdd.decisions.citations import plain_hyphens
-from sdd.decisions.labels import INLINE_LABEL, label_of
+from sdd.model.ids import plain_hyphens
+from sdd.read.context.blocks import BLOCKS
+from sdd.read.context.labels import INLINE_LABEL, label_of
 
 _REFERENCE = re.compile(r"&#?\w{1,32};?")
 _TAG = re.compile(rf"<(?=!--|<<<<<< |/?(?i:{'|'.join(BLOCKS)})\b|/[\w-]{{1,41}}>\s*?(?:$|</))", re.M)

@@ -14,12 +14,14 @@ from sdd.decisions.capture.input import CODE_LISTS
 from sdd.decisions.capture.merge import merge
 from sdd.decisions.capture.references import references
 from sdd.decisions.capture.text import area, paragraph, phrase, statement, verbatim
-from sdd.decisions.context import Context, read_context
 from sdd.decisions.form import repeats
 from sdd.decisions.spec import Spec, spec_of
 from sdd.graph.roadmap import Entry, entry_of
 from sdd.index.index import Index
+from sdd.knowledge.words import Words
 from sdd.model.feature import Feature
+from sdd.read.context.decisions import Context, read_context
+from sdd.read.document import parse
 
 TEMPLATE = "decisions/context.md.j2"
 
@@ -35,15 +37,17 @@ def capture(index: Index, feature: Feature, records: list[Record]) -> Captured:
     """Write a new file at once. A file that exists is sealed, so a change to it is a proposal."""
     project, path = index.project, _path(index, feature)
     with project.lock():
-        old = read_context(path, project.read(path)) if project.path(path).exists() else None
+        old = read_context(path, parse(project.read(path))) if project.path(path).exists() else None
         old = old if old and old.document.text.strip() else None
         text = _compose(index, feature, path, old, records)
         edit = rewrite(project, path, lambda _: text)
         if old is None:
             commit(project, [edit])
-            return Captured(path, True, None, read_context(path, text))
+            return Captured(path, True, None, read_context(path, parse(text)))
         summary = words_for(project, "decisions")["change"].format(path=path)
-        return Captured(path, False, propose(project, "context", summary, [edit]), read_context(path, text))
+        return Captured(
+            path, False, propose(project, "context", summary, [edit]), read_context(path, parse(text))
+        )
 
 
 def _path(index: Index, feature: Feature) -> str:
@@ -94,9 +98,9 @@ def _compose(index: Index, feature: Feature, path: str, old: Context | None, rec
     if old:
         blank = "domain" in old.sections and all(block.kind == "heading" for block in old.sections["domain"])
         text = merge(
-            old, read_context(path, text), {"spec_lock", "domain"} if given or blank else {"spec_lock"}
+            old, read_context(path, parse(text)), {"spec_lock", "domain"} if given or blank else {"spec_lock"}
         )
-    _verify(read_context(path, text), decisions, old)
+    _verify(read_context(path, parse(text)), decisions, old)
     return text
 
 
@@ -115,7 +119,7 @@ def _lock(spec: Spec) -> Record:
 
 def _domain(index: Index, feature: Feature, entry: Entry | None, records: list[Record]) -> str:
     """The roadmap's goal; else the goals of the express source, the PRD or the idea; else the name."""
-    if entry and (stated := entry.field("goal", "objetivo", "meta")[0] or entry.summary):
+    if entry and (stated := entry.field(*Words("context_file.roadmap_goal").phrases)[0] or entry.summary):
         return stated
     sources = feature.of_kind("prd") or feature.of_kind("idea", "spec")
     goals = [goal for record in records for goal in record.get("goals", [])]

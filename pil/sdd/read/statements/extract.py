@@ -9,9 +9,13 @@ from sdd.core.text import fold
 from sdd.knowledge import table
 from sdd.model.source import Source
 from sdd.read.commands import commands_in
+from sdd.read.context.decisions import read_context
+from sdd.read.context.statements import with_decisions
 from sdd.read.document import Document
 from sdd.read.draft import Draft
+from sdd.read.file_names import is_named_context, is_named_copy
 from sdd.read.headings import Meaning, meaning_of
+from sdd.read.plans.plan import Plan
 from sdd.read.prose import clip, plain, split_label
 from sdd.read.records.opening import stand_in_decisions
 from sdd.read.statements.options import settle_options
@@ -29,7 +33,8 @@ def is_quoted(source: Source) -> bool:
     return source.traits.quoted and not (source.kind == "note" and _UNQUOTED_NOTES.search(source.path))
 
 
-def extract(document: Document, source: Source) -> list[Draft]:
+def extract(document: Document, source: Source, plan: Plan | None = None) -> list[Draft]:
+    """`plan` is the same document, if it holds tasks."""
     if source.traits.ordinary:
         return []
     if not is_quoted(source):
@@ -42,8 +47,9 @@ def extract(document: Document, source: Source) -> list[Draft]:
     elif not statements and source.traits.opens_with and "moved_to" not in document.front:
         statements = _opening(document, source.traits.opens_with)
     statements = settle_options(statements, document, source.language)
-    if source.kind == "tasks":
-        statements += [*tasks_in(document, source.path), *_prohibitions(document)]
+    statements = _with_locked(statements, document, source)
+    if plan:
+        statements += [*tasks_in(plan), *_prohibitions(document)]
     commands = islice(commands_in(document.blocks), MAX_COMMANDS)
     statements += [Draft("command", command, line) for command, line in commands]
     statements.sort(key=lambda found: found.line)
@@ -51,6 +57,14 @@ def extract(document: Document, source: Source) -> list[Draft]:
         problem = f"it holds over {MAX_STATEMENTS:,} statements; the rest are not read"
         document.problems.append((statements[MAX_STATEMENTS].line, problem))
     return statements[:MAX_STATEMENTS]
+
+
+def _with_locked(statements: list[Draft], document: Document, source: Source) -> list[Draft]:
+    """A CONTEXT.md locks decisions, and so does a note with a name near that."""
+    is_near = source.kind == "note" and is_named_context(source.path) and not is_named_copy(source.path)
+    if source.kind == "context" or is_near:
+        return with_decisions(statements, read_context(source.path, document))
+    return statements
 
 
 def _description(document: Document) -> list[Draft]:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from sdd.core.text import fold
 from sdd.knowledge.words import Words
-from sdd.model.ids import leading_id
+from sdd.model.ids import SHORT_ID, leading_id
 from sdd.read.document import Block
 from sdd.read.prose import join, plain, split_label
 
-_FIELD_START = re.compile(r"\n(?=\*\*[^*\n]{1,60}(?::\*\*|\*\*:)|[A-Z]{1,4}-\d+\b)")
+_FIELD_START = re.compile(rf"\n(?=\*\*[^*\n]{{1,60}}(?::\*\*|\*\*:)|{SHORT_ID})")
 _ASIDE = Words("fields.aside")
 
 

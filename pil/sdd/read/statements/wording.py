@@ -5,6 +5,7 @@ import re
 from sdd.core.text import fold
 from sdd.knowledge import table
 from sdd.knowledge.words import Words
+from sdd.read.context.labels import label_of
 from sdd.read.headings import Meaning
 from sdd.read.prose import sentences
 from sdd.read.terms import is_stop_word
@@ -32,7 +33,6 @@ _MARKER = re.compile(rf"{_any('fields.quoted_request')}: |{_any('wording.yes_or_
 _REMEDY_LABELS = Words("fields.remedy")
 _ARROW = re.compile(r"(?:(?<=[\].])|(?<=[a-z]{3})) (?:→|->) (?=[A-Z])")
 _LABEL = re.compile(r"\(?\b(\w{1,30}): ")
-_TAGS = {"superseded": "superseded", "deferred": "deferred", "informational": "informational"}
 
 
 def meaning_of_id(ref: str) -> Meaning | None:
@@ -41,10 +41,11 @@ def meaning_of_id(ref: str) -> Meaning | None:
 
 
 def tagged(meaning: Meaning, text: str) -> Meaning:
-    """`D-03 [superseded]` is no longer locked, and `D-04 [deferred]` is not to be built."""
-    match = re.match(r"\S+ ?[\[(](\w+)", text)
-    role = _TAGS.get(match[1].lower(), "") if match else ""
-    return Meaning("rejected_option" if role == "deferred" else meaning.type, role) if role else meaning
+    """`D-03 [superseded]` is no longer in force, and `D-04 [deferred]` is not to be built."""
+    label = label_of(text)
+    if not label or label.tag not in ("superseded", "deferred", "informational"):
+        return meaning
+    return Meaning("rejected_option" if label.tag == "deferred" else meaning.type, label.tag)
 
 
 def is_pointer(text: str) -> bool:

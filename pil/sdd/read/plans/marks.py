@@ -1,4 +1,4 @@
-"""Reading the marks by which a plan, a section or a task says that it will not be done.
+"""Reading the marks by which a section or a task says that it will not be done.
 
 A mark is a field of its own: a whole heading, a label, a bracket, a status cell. The same word inside a
 phrase, as in "Deferred loading" or "List the cancelled orders", names a subject.
@@ -8,7 +8,7 @@ import re
 from functools import lru_cache
 
 from sdd.knowledge.phrases import Phrase, plain
-from sdd.read.document import Block, Document
+from sdd.read.document import Block
 
 MAX_TITLE = 600
 _FILLER = r"(?:{status_filler}|[a-z]?-?\d[\d.-]{0,8}+)"
@@ -20,19 +20,8 @@ _GIVES_UP = Phrase(_GIVEN_UP)
 _STATUS_NAME = Phrase("{fields.status}")
 _STATUS_LINE = Phrase(r"\W{0,4}{fields.status} ?[:=]\W{0,6}(.*)")
 _STATUS_VALUE = Phrase(rf"\W{{0,6}}{_ANY_STATE}(?! ?(?:→|->))")
-_RETIRED = Phrase(r"\W{0,6}(?:{states.superseded}|{states.rejected}|{cancelled})")
 _BETWEEN_FIELDS = re.compile(r"[()\[\]|—–]| - |[.;](?: |$)")
 _REASON = re.compile(r":|, (?=\S+ [^,]*$)")  # "cancelled: too slow", but not "cancelled, paid, shipped"
-
-
-def is_retired(plan: Document) -> bool:
-    """A plan that was replaced promises nothing."""
-    statuses = [plain(str(plan.front.get("status") or ""))]
-    for block in plan.blocks[:4]:
-        if len(block.scope) < 2 and block.parent < 0:
-            statuses += _declared_statuses(block.text)
-    status = next(filter(None, statuses), "")
-    return bool(_RETIRED.match(status) or plan.front.get("superseded_by"))
 
 
 @lru_cache(maxsize=1000)

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sdd.core.text import one_line, words
-from sdd.decisions.blocks import DISCRETION
-from sdd.decisions.citations import ID, plain_hyphens
 from sdd.knowledge.phrases import any_of, as_written
+from sdd.model.ids import ANY_ID, is_decision_id, plain_hyphens
+from sdd.read.context.blocks import DISCRETION
 
 TAGS = {
     "informational": any_of("informational"),
@@ -17,15 +17,15 @@ TAGS = {
     "superseded": any_of("superseded"),
     "discretion": DISCRETION,
 }
-INLINE_LABEL = re.compile(rf"\*\*{ID}(?::\*\*|\*\*:)")
+INLINE_LABEL = re.compile(rf"\*\*{ANY_ID}(?::\*\*|\*\*:)")
 ODD_LABEL = re.compile(r"[*_]{0,2}(?:D|DEC)(?:[-_#][^\s:*]{1,30}|[ .] ?#?\d{1,3})(?=[*_]{0,2}:)")
 _LABEL = re.compile(
     r"(?P<opening>[^\w\"“(]{0,8}+_{0,2}+)(?:\d{1,3}[.)] )?"
     rf"(?:{as_written('decision')} )?"
-    rf"(?P<id>{ID})(?![*`]{{0,2}}['’]s)"
+    rf"(?P<id>{ANY_ID})(?![*`]{{0,2}}['’]s)"
 )
-_ON_A_LATER_LINE = re.compile(rf"\n(?=[|•· ]{{0,3}}(?:\*\*{ID}|{ID}(?::| ?\|)))")
-_TRAILING = re.compile(rf" [(\[]({ID})[)\]](?=\*{{0,2}}(?::|\.?$)|\*\*)")
+_ON_A_LATER_LINE = re.compile(rf"\n(?=[|•· ]{{0,3}}(?:\*\*{ANY_ID}|{ANY_ID}(?::| ?\|)))")
+_TRAILING = re.compile(rf" [(\[]({ANY_ID})[)\]](?=\*{{0,2}}(?::|\.?$)|\*\*)")
 _SEPARATOR = re.compile(r"[*_`~\]]{0,4}(?: ?[\[(][^\])\n]{0,80}[\])]){0,3}[*_]{0,2}(?: ?[:—–|]| -|[.)] )")
 _MARKS = re.compile(
     r"[*_`~\]]{0,4}(?: ?\[[^\]\n]{0,80}\])?(?:[*_]{2})?(?: ?[:—–|]| -|\.)?(?:[*_]{2}(?=\s|$))?"
@@ -40,9 +40,7 @@ class Label(NamedTuple):
 
     @property
     def is_decision(self) -> bool:
-        """D-01, D4-01, DEC-01, AD-01 or D-LEDGER-SUM; not RF-01 or D-Bus."""
-        family = re.match(r"(?:[Dd]|DEC[A-Z]*|[A-Z]D)(?![A-Z])", self.id)
-        return bool(family and re.search(r"\d|-[A-Z]{2}", self.id))
+        return is_decision_id(self.id)
 
     @property
     def separated(self) -> bool:

@@ -1,0 +1,1 @@
+"""A CONTEXT.md: its blocks, and the decisions that it locks."""

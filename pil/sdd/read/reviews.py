@@ -1,0 +1,65 @@
+"""What a review says: its remarks, whether each passes or fails its subject, and its verdict."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sdd.knowledge.phrases import Phrase, plain
+from sdd.model.ids import plain_hyphens
+from sdd.read.context.blocks import heading_words
+from sdd.read.document import Block, Document
+
+MAX_REMARK = 2000
+_EVIDENCE = Phrase("{evidence_heading}")
+_NOT_EVIDENCE = Phrase("{findings_heading}")
+_VERDICT_HEADING = Phrase("{verdict_heading}")
+_UNPROVEN = Phrase(r"\[todo|{no_evidence}|{not} (?:{be} )?{tested}", r"(?:^|[:|—-] ?){pending} ?(?:$|[.,;|])")
+_NOT_MET = Phrase(r"❌|✗|(?:^|[:|—-] ?){not_met} ?(?:$|[.,;:|(—-])")
+_NOT_READY = Phrase(r"\W{0,8}{not_ready}")
+
+
+class Remark(NamedTuple):
+    """One statement of a review."""
+
+    path: str
+    line: int
+    opening: str
+    whole: str  # with what is nested under it or follows its heading
+
+    @property
+    def fails(self) -> bool:
+        return bool(_NOT_MET.search(plain(self.whole)))
+
+    @property
+    def is_unproven(self) -> bool:
+        return bool(_UNPROVEN.search(plain(self.whole)))
+
+
+def remarks_in(path: str, review: Document, *, evidence_only: bool) -> Iterator[Remark]:
+    """With `evidence_only`, those under an Evidence heading; else all but findings."""
+    for block, whole in zip(review.blocks, _whole_texts(review.blocks), strict=True):
+        section = _section(block)
+        wanted = _EVIDENCE.match(section) if evidence_only else not _NOT_EVIDENCE.match(section)
+        if wanted and block.kind != "code":
+            yield Remark(path, block.line, plain_hyphens(block.text), whole)
+
+
+def refusal_line(review: Document) -> int:
+    """The line of a verdict against the work, or 0."""
+    verdict = next((block for block in review.blocks if _VERDICT_HEADING.fullmatch(_section(block))), None)
+    return verdict.line if verdict and _NOT_READY.match(plain(verdict.text)) else 0
+
+
+def _section(block: Block) -> str:
+    return heading_words(block.scope[-1]) if block.scope else ""
+
+
+def _whole_texts(blocks: list[Block]) -> list[str]:
+    texts = [block.text for block in blocks]
+    heading = -1
+    for at, block in enumerate(blocks):
+        above = block.parent if block.parent >= 0 else heading
+        if block.kind == "heading":
+            heading = at
+        elif above >= 0 and len(texts[above]) < MAX_REMARK:
+            texts[above] += f": `{block.text}`" if block.kind == "code" else f": {block.text}"
+    return texts
