@@ -88,6 +88,14 @@ def test_a_rule_may_look_like_a_secret_and_a_secret_is_not_printed(project):
     assert secret not in project.run("check").out
 
 
+def test_a_program_named_like_a_secret_is_checked_but_never_quoted(project):
+    record(project, "forbid_pattern: [{pattern: plain}]")
+    for path in ("secrets.py", "secrets.json", ".env"):
+        project.write(path, "plain = 'tulip'\n")
+    assert places(project) == ["secrets.py:1"]
+    assert "tulip" not in project.run("check").out
+
+
 def test_a_package_s_record_governs_that_package(project):
     record(project, "forbid_import: []")
     record(project, path="packages/api/docs/adr/0001-cache.md")
@@ -303,3 +311,20 @@ def test_code_that_cites_a_superseded_or_missing_record_is_warned(project):
     project.commit()
     project.write("a.py", project.read("a.py") + "# ADR-0030\n")
     assert [(f["path"], f["line"]) for f in check(project, "--base", "HEAD")["findings"]] == [("a.py", 4)]
+
+
+def test_each_entry_of_a_log_has_its_own_rules(project):
+    entries = [
+        f"## DEC-{number}: No {name}\n\nStatus: {status}\n\nWe do without {name}.\n\n"
+        f"### Enforcement\n\n```yaml\nforbid_import: [{{pattern: {name}}}]\n```\n"
+        for number, name, status in (
+            (1, "redis", "Accepted"),
+            (2, "celery", "Proposed"),
+            (3, "rq", "Accepted"),
+        )
+    ]
+    project.write("DECISIONS.md", "# Decisions\n\n" + "\n".join(entries))
+    project.write("a.py", "import redis\nimport celery\nimport rq  # sdd-allow DEC-3: until May\n")
+    [finding] = check(project)["findings"]
+    assert (finding["line"], "DEC-1 forbids" in finding["message"]) == (1, True)
+    assert project.json("why", "a.py")["results"][0]["cited_at"] == 3

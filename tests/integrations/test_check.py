@@ -122,7 +122,7 @@ def test_the_summary_has_decisions_conflicts_and_approvals(old):
     assert "whole cents" in sections["Decisions that govern this change"]
     assert "`docs/login/03-techspec.md:4`" in sections["Conflicts"]
     assert "`docs/adr/0003-store.md`: ADR, accepted" in sections["Approvals"]
-    assert "Clocks" not in text and "0001-b" not in text
+    assert all("(a guess: " in line for line in text.split("\n") if "0001-b" in line)
 
 
 def test_the_summary_tells_how_an_approval_was_given(old):

@@ -1,5 +1,6 @@
 import pytest
 
+from code_records import ADR, record
 from documents import CODE, adr
 from sdd.core.schemas import validate
 
@@ -11,7 +12,7 @@ def feature(project, slug, decision, more=""):
 def why(project, *paths):
     data = project.json("why", *paths)
     validate(data, "why", "why")
-    return [(row["path"], row["via"]) for row in data["results"]]
+    return [(row["path"], row["via"]) for row in data["results"] if not row["guess"]]
 
 
 def test_the_file_outranks_its_folder_and_others_are_left_out(project):
@@ -152,3 +153,114 @@ def test_a_folder_is_tied_by_affects_as_its_files_are(project):
     assert (
         why(project, "src/pay") == why(project, "src/pay/bill.py") == [("docs/adr/0001-money.md", "affects")]
     )
+
+
+def rows(project, *paths):
+    data = project.json("why", *paths)
+    validate(data, "why", "why")
+    return [(row["path"].rpartition("/")[2][:4], row["via"]) for row in data["results"]]
+
+
+@pytest.fixture
+def shop(project):
+    adr(project, "0001-money", "- Amounts are whole cents.\n- Rounding happens once, at the total.")
+    adr(project, "0002-mail", "Mail is queued in an outbox.")
+    adr(project, "0003-time", "Clocks are injected.")
+    return project
+
+
+@pytest.mark.parametrize(
+    "comment",
+    ["# See ADR-0002.", "// @adr 0002", "@ADR(2)", "# docs/adr/0002-mail.md", "# adr/0002-old-name.md"],
+)
+def test_what_the_file_cites_comes_first(shop, comment):
+    shop.write("src/a.py", f"cents = rounding(amounts)\n{comment}\n")
+    first, second = shop.json("why", "src/a.py")["results"][:2]
+    assert (first["text"], first["via"], first["cited_at"]) == ("Mail is queued in an outbox.", "cites", 2)
+    assert (second["via"], second["guess"]) == ("text", True)
+    assert "(a guess: " in shop.run("why", "src/a.py").out
+
+
+def test_each_decision_speaks_once_before_any_speaks_twice(shop):
+    shop.write("src/a.py", "# ADR-0001\n# ADR-0001\n# ADR-0003\n")
+    assert [number for number, _ in rows(shop, "src/a.py")] == ["0001", "0003", "0001"]
+
+
+def test_a_line_prefers_the_citation_above_it(shop):
+    shop.write("src/a.py", "# ADR-0001\n" + "x = 1\n" * 60 + "# ADR-0003\n" + "y = 2\n" * 5)
+    assert rows(shop, "src/a.py:3")[0] == ("0001", "cites")
+    assert rows(shop, "src/a.py:65:4")[0] == ("0003", "cites")
+
+
+def test_a_cited_part_is_the_line_that_is_quoted(project):
+    adr(project, "0001-money", "- **D1:** Amounts are whole cents.\n- **D2:** Refunds take a week.")
+    project.write("a.py", "cents = amounts  # ADR-0001 D2\n")
+    assert "Refunds" in project.json("why", "a.py")["results"][0]["text"]
+
+
+def test_a_cited_adr_that_is_superseded_follows_its_successor(project):
+    adr(project, "0001-old", "Retry three times.", "Superseded by ADR-0002")
+    adr(project, "0002-new", "Calls go through the outbox.")
+    project.write("a.py", "# ADR-0001\n")
+    assert rows(project, "a.py") == [("0002", "successor"), ("0001", "cites")]
+    assert "- Superseded: Retry" in project.run("why", "a.py").out
+
+
+def test_a_cited_id_means_that_of_the_cited_feature(project):
+    for name, text in (("001-pay", "Cards are charged once."), ("002-mail", "Mail is sent in a minute.")):
+        project.write(f"specs/{name}/spec.md", f"# {name}\n\n## Requirements\n\n- **FR-001**: {text}\n")
+    project.write("a.py", "# Implements FR-001\n")
+    project.write("b.py", "# Spec: 002-mail\n# Implements FR-001\n")
+    data = project.json("why", "a.py", "b.py")
+    assert [(row["governs"], row["path"]) for row in data["results"]] == [("b.py", "specs/002-mail/spec.md")]
+    assert data["untied"] == ["a.py"]
+
+
+def test_neighbours_are_read_as_they_are_today(shop):
+    shop.write("src/post/one.py", "# ADR-0002\n")
+    shop.write("src/post/two.py", "x = 1\n")
+    shop.commit()
+    assert rows(shop, "src/post/new.py") == [("0002", "neighbours")]
+    shop.write("src/post/one.py", "# ADR-0003\n")
+    assert rows(shop, "src/post/new.py") == [("0003", "neighbours")]
+    assert rows(shop, "src/post")[0] == ("0003", "cites")
+
+
+def test_a_commit_s_message_ties_its_files(shop):
+    shop.commit()
+    shop.write("a.py", "x = 1\n")
+    shop.commit("Start the work\n\nAs ADR-3 decides.")
+    assert rows(shop, "a.py") == [("0003", "history")]
+
+
+def test_every_file_gets_an_answer(shop):
+    paths = [f"src/f{number}.py" for number in range(30)]
+    for path in paths:
+        shop.write(path, "# ADR-0001\n")
+    assert [row["governs"] for row in shop.json("why", *paths)["results"]] == paths
+
+
+@pytest.mark.parametrize(
+    ("front", "body"),
+    [
+        ('affects: ["src/{pay,bill}/*.py", "!src/pay/old.py"]', ""),
+        (
+            "affects:\n- {type: path, pattern: src/pay}\n- {type: path, pattern: '**/old.py', negate: true}",
+            "",
+        ),
+        ("files: ['src/pay/card.*']", ""),
+        ("id: 1", "## Applies To\n\n- The payments team\n- src/pay/card.py\n"),
+    ],
+)
+def test_declared_files_in_every_form(project, front, body):
+    project.write(
+        "docs/adr/0001-a.md", f"---\nstatus: accepted\n{front}\n---\n## Decision\n\nUse cents.\n\n{body}"
+    )
+    assert why(project, "src/pay/card.py") == [("docs/adr/0001-a.md", "affects")]
+    assert why(project, "src/pay/old.py") == []
+
+
+def test_a_rule_ties_the_files_that_it_covers(project):
+    record(project)
+    assert why(project, "app/new.py")[0] == (ADR, "rule")
+    assert why(project, "tools/new.py") == []

@@ -5,6 +5,7 @@ from typing import Any
 
 from sdd.checks.changed import touched_features
 from sdd.code.checks import Waived
+from sdd.code.why import Place
 from sdd.conflicts import all_conflicts
 from sdd.core import ledger
 from sdd.core.escaping import markdown_code, markdown_text
@@ -30,7 +31,7 @@ def summary(
     features = {feature.path} if feature else touched_features(index, paths)
     whole = changed is None and not feature
     scope = {s.path for s in index.sources.values() if whole or s.path in paths or s.feature in features}
-    governing, more = reasons(index, sorted(paths - index.sources.keys()), LIMIT)
+    governing, more = reasons(index, list(map(Place, sorted(paths - index.sources.keys()))), LIMIT, once=True)
     sources = (index.sources[path] for path in sorted(scope))
     approvals = [
         source for source in sources if source.traits.needs_approval and not source.traits.memory_layer
@@ -43,7 +44,7 @@ def summary(
         findings=findings,
         changed=changed,
         waived=waived,
-        governing=[(render(index.project, "search/statement.md.j2", s=s), s["governs"]) for s in governing],
+        governing=[(render(index.project, "search/reason.md.j2", s=s), s["governs"]) for s in governing],
         more=more,
         conflicts=[c for c in all_conflicts(index) if any(side.path in scope for side in c.sides)],
         approvals=[(source.path, label_of(index, source)) for source in approvals],

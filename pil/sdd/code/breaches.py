@@ -1,6 +1,5 @@
 """Where code breaks a rule, and which of those places a change brought."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 from sdd.code.patterns import matching, matching_lines
 from sdd.index.index import Index
 from sdd.model.code import CodeRule, Import, Waiver
+from sdd.model.source import Source
 from sdd.read import source_code
 
 
@@ -34,7 +34,9 @@ def breaches(index: Index, rule: CodeRule, texts: dict[str, str]) -> list[Breach
     found = []
     for path, hits in zip(texts, _hits(rule, texts), strict=True):
         written = source_code.waivers(path, texts[path]) if hits else []
-        waivers = {each.line: each for each in written if _names(index, each.ref, path, rule.path)}
+        waivers = {
+            each.line: each for each in written if _names(index, each.ref, path, index.source_of(rule))
+        }
         found += [Breach(rule, path, hit.line, hit.found, _waiver_for(hit, waivers)) for hit in hits]
     return found
 
@@ -80,11 +82,9 @@ def _forbidden(imports: list[Import], names: set[str]) -> Iterator[_Hit]:
             reported[each.first_line].update(names.intersection((each.name, *each.parents)))
 
 
-def _names(index: Index, ref: str, near_path: str, record: str) -> bool:
-    """Whether a waiver means this record: by its number, or by its file's name."""
-    number = re.fullmatch(r"(?i)(?:adr[-_ ]?)?(\d{1,5})", ref)
-    refs = [str(int(number[1]))] if number else [ref, f"{ref}.md"]
-    return any(adr.path == record for each in refs for adr in index.adrs.resolve(each, near_path))
+def _names(index: Index, ref: str, near_path: str, record: Source) -> bool:
+    """Whether a waiver means this record: by its ID, however that is spelt, or by its file."""
+    return ref == record.name or any(each is record for each in index.adrs.resolve(ref, near_path))
 
 
 def _waiver_for(hit: _Hit, waivers: dict[int, Waiver]) -> Waiver | None:

@@ -12,7 +12,7 @@ from sdd.code.patterns import PatternError
 from sdd.code.rules import is_enforced, rules_of, with_rules
 from sdd.code.scopes import covers
 from sdd.code.weakened import weakened
-from sdd.code.wording import as_finding, name_of
+from sdd.code.wording import as_finding
 from sdd.core.errors import SddError
 from sdd.core.redact import redact
 from sdd.core.text import one_line
@@ -111,7 +111,7 @@ def _enforce(files: Files, rule: CodeRule, chosen: list[str], base: Base | None,
         if breach.waiver and breach.is_waived:
             reason = excerpt(breach.waiver.reason, 200)[1:-1]
             line = breach.line or breach.waiver.line
-            row = Waived(breach.path, line, name_of(index, rule.path), rule.path, reason)
+            row = Waived(breach.path, line, index.source_of(rule).name, rule.path, reason)
             if row not in result.waived:
                 result.waived.append(row)
         else:

@@ -5,18 +5,26 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from sdd.code.files import Base, Files
-from sdd.code.wording import name_of
 from sdd.core.errors import SddError
 from sdd.core.git import git, git_line
 from sdd.index.index import Index
 from sdd.model.code import Citation
 from sdd.model.finding import Finding, report
+from sdd.model.source import Source
 from sdd.read.source_code import citations, is_prose, outside_data
 
 MAX_BYTES = 1024 * 1024  # a larger file is generated
 _MAY_CITE = r"adrs?[-_ #:(/\"']{0,3}[0-9]|[0-9]{3}[-_][^ ]*\.md"
 
 Refs = dict[str, dict[str, int]]  # by file: each ADR as it is written, with its first line
+
+
+def resolve(index: Index, ref: str, near_path: str) -> list[Source]:
+    """Code outlives the name of an ADR's file, so a name that is gone still means its number."""
+    meant = index.adrs.resolve(ref, near_path)
+    if not meant and "adr" in ref.lower() and (number := index.adrs.number(ref)):
+        return index.adrs.resolve(str(int(number)), near_path)
+    return meant
 
 
 def code_text(files: Files, path: str) -> str:
@@ -39,10 +47,13 @@ def all_refs(files: Files) -> Refs:
     unsaved = set(filter(None, (edited + untracked).split("\0")))
 
     def search() -> tuple[Refs, list[str]]:
-        listed = git(files.root, "grep", "-zliIE", _MAY_CITE, "--", ".", ":!*.md") or ""
+        may_cite = "|".join([_MAY_CITE, *(f"{prefix}-[0-9]" for prefix in files.prefixes)])
+        listed = git(files.root, "grep", "-zliIE", may_cite, "--", ".", ":!*.md") or ""
         return _refs_in(files, set(filter(None, listed.split("\0"))) - unsaved), sorted(unsaved)
 
-    key = repr((head, index.nested, index.project.config["sources"], index.project.config["paths"]))
+    key = repr(
+        (head, files.prefixes, index.nested, index.project.config["sources"], index.project.config["paths"])
+    )
     saved, unsaved_then = index.memo("code-citations", key, search)
     return {path: refs for path, refs in saved.items() if path not in unsaved} | _refs_in(
         files, unsaved.union(unsaved_then)
@@ -52,7 +63,7 @@ def all_refs(files: Files) -> Refs:
 def _refs_in(files: Files, paths: Iterable[str]) -> Refs:
     found: Refs = {}
     for path in sorted(paths):
-        for citation in citations(code_text(files, path)):
+        for citation in citations(code_text(files, path), files.prefixes):
             found.setdefault(path, {}).setdefault(citation.ref, citation.line)
     return found
 
@@ -67,8 +78,8 @@ def stale_citations(files: Files, paths: list[str], base: Base | None) -> Iterat
         if not any(_stale(index, path, Citation(ref, line), refs) for ref, line in refs.items()):
             continue
         before = base.text(base.path_of(path)) if base else None
-        known = {citation.ref for citation in citations(before or "")}
-        for citation in citations(outside_data(path, code_text(files, path))):
+        known = {citation.ref for citation in citations(before or "", files.prefixes)}
+        for citation in citations(outside_data(path, code_text(files, path)), files.prefixes):
             if citation.ref not in known and (finding := _stale(index, path, citation, refs)):
                 known.add(citation.ref)
                 yield finding
@@ -76,15 +87,15 @@ def stale_citations(files: Files, paths: list[str], base: Base | None) -> Iterat
 
 def _stale(index: Index, path: str, citation: Citation, refs: Iterable[str]) -> Finding | None:
     """A file that also cites the successor knows its history."""
-    meant = index.adrs.resolve(citation.ref, path)
+    meant = resolve(index, citation.ref, path)
     if not meant and citation.ref.isdecimal():
         return report("code-cites-missing-adr", path, citation.line, adr=f"ADR-{citation.ref}")
     if len(meant) != 1 or meant[0].state != "superseded":
         return None
-    name = name_of(index, meant[0].path)
-    successor = index.adrs.successor(meant[0].path)
+    name = meant[0].name
+    successor = index.adrs.successor(meant[0].key)
     if successor is None:
         return report("code-cites-superseded-adr", path, citation.line, "no_successor", adr=name)
-    if any(successor in index.adrs.resolve(ref, path) for ref in refs):
+    if any(each is successor for ref in refs for each in resolve(index, ref, path)):
         return None
     return report("code-cites-superseded-adr", path, citation.line, adr=name, successor=successor.path)

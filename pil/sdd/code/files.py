@@ -3,16 +3,19 @@
 import os
 from collections.abc import Iterable
 from functools import cached_property
+from pathlib import Path
 
 from sdd.core import ledger
 from sdd.core.errors import SddError
-from sdd.core.files import may_hold_secrets, read_text
+from sdd.core.files import inside_git, may_hold_secrets
 from sdd.core.git import git, git_bytes
 from sdd.core.globs import matches
 from sdd.core.text import decode
 from sdd.index.index import Index
 from sdd.knowledge import table
 from sdd.model.code import CodeRule
+from sdd.model.record_names import ADR
+from sdd.read.source_code import reads_imports
 from sdd.read.walk import walk
 
 MAX_BYTES = 32 * 1024 * 1024
@@ -37,6 +40,11 @@ class Files:
         records = (".sdd/", f"{ledger.folder(self.index.project)}/")
         return sorted(p for p in paths if not p.startswith(records) and os.path.isfile(f"{self.root}/{p}"))
 
+    @cached_property
+    def prefixes(self) -> tuple[str, ...]:
+        """Besides ADR, what the project's records are cited as, such as DEC or RFC."""
+        return tuple(sorted({adr.prefix for adr in self.index.adrs.all if adr.number} - {ADR}))
+
     def is_own(self, path: str) -> bool:
         """Whether it is this project's work: not a document, a vendored copy or another project's file."""
         return not (
@@ -59,17 +67,23 @@ class Files:
 
     def _read(self, path: str) -> str | None:
         file = self.root / path
-        if may_hold_secrets(file.name) or os.path.realpath(file) != str(file) or not os.path.isfile(file):
+        is_program = reads_imports(path) and not file.name.startswith(".")  # such as `id_maker.py`
+        if may_hold_secrets(file.name) and not is_program:
+            return None
+        if inside_git(Path(path)) or os.path.realpath(file) != str(file) or not os.path.isfile(file):
             return None
         try:
             with open(file, "rb") as opened:
                 start = opened.read(SNIFFED)
+                if b"\0" in start and _as_text(start) is None:
+                    return None
+                data = start + opened.read(MAX_BYTES)
         except OSError as error:
             message = f"{path} cannot be read: {error.strerror}"
             raise SddError("unreadable", message, "Check its permissions.") from error
-        if b"\0" in start and _as_text(start) is None:
-            return None
-        return read_text(file, path, MAX_BYTES)
+        if len(data) > MAX_BYTES:
+            raise SddError("too_large", f"{path} is over {MAX_BYTES >> 20} MB", "Split the file.")
+        return _as_text(data)
 
     @cached_property
     def _skipped_folders(self) -> frozenset[str]:

@@ -11,7 +11,7 @@ from sdd.model.source import Source
 
 def is_enforced(record: Source) -> bool:
     """Editing an approved record does not switch its rules off."""
-    return record.state in ("approved", "edited")
+    return record.is_in_force or record.state == "edited"
 
 
 def with_rules(index: Index) -> list[Source]:
@@ -36,11 +36,25 @@ def rules_in(index: Index, path: str, text: str) -> Rules:
 
 
 def rules_of(index: Index, record: Source) -> Rules:
-    return rules_in(index, record.path, index.project.read(record.path))
+    found = rules_in(index, record.path, index.project.read(record.path))
+    problems = [(line, cause) for line, cause in found.problems if record.holds(line)]
+    return Rules([rule for rule in found.rules if record.holds(rule.line)], problems)
 
 
 def in_force(index: Index, records: Iterable[Source]) -> list[CodeRule]:
     return [rule for record in records if is_enforced(record) for rule in rules_of(index, record).rules]
+
+
+def reaches(index: Index) -> list[CodeRule]:
+    """The rules in force with their files alone. They hold no text, so the cache may keep them."""
+    records = with_rules(index)
+    if not records:
+        return []
+
+    def bare() -> list[CodeRule]:
+        return [rule._replace(pattern="", written="", message="") for rule in in_force(index, records)]
+
+    return list(map(CodeRule._make, index.memo("rule-reaches", index.fingerprint, bare)))
 
 
 def _at_home(rule: CodeRule, homes: tuple[str, ...]) -> CodeRule:

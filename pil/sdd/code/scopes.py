@@ -13,6 +13,6 @@ def covers(glob: str, path: str) -> bool:
 def declaring_glob(index: Index, record: Source, path: str) -> str:
     """The record's glob that covers this file, or that lies in this folder; empty if there is none."""
     globs = [link.target for link in index.links(record, "affects")]
-    if any(covers(glob[1:], path) for glob in globs if glob.startswith("!")):
+    if not globs or any(covers(glob[1:], path) for glob in globs if glob.startswith("!")):
         return ""
     return next((glob for glob in globs if covers(glob, path) or glob.startswith(f"{path}/")), "")

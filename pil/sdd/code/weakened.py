@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sdd.code.files import Base, Files
-from sdd.code.rules import rules_in
+from sdd.code.rules import is_enforced, rules_in
 from sdd.core.config import CONFIG_FILE, Config, default_config, parse_config
 from sdd.core.errors import SddError
 from sdd.core.git import git
@@ -11,6 +11,7 @@ from sdd.core.globs import matches
 from sdd.index.index import Index
 from sdd.model.code import CodeRule
 from sdd.model.finding import Finding, excerpt, report
+from sdd.model.formats import SUFFIXES
 from sdd.read.records.places import is_adr_folder
 
 _MAY_BE_A_RULE = "forbid[_-]|require[_-]pattern"
@@ -22,16 +23,18 @@ def weakened(files: Files, base: Base, changed: list[str], today: list[CodeRule]
     config_changed = CONFIG_FILE in changed
     config = _config_at(base) if config_changed else index.project.config
     new_names = {base.path_of(path): path for path in changed if base.path_of(path) != path}
+    replaced = {
+        adr.path for adr in index.adrs.all if (new := index.adrs.replaced_by(adr.key)) and new.path in changed
+    }
     for old_path in _may_hold_rules(base):
         path = new_names.get(old_path, old_path)
-        source, successor = index.sources.get(path), index.adrs.successor(path)
-        if source and successor and source.state_from == "successor":
-            is_touched = successor.path in changed
-        else:
-            is_touched = path in changed or (config_changed and not source)
-        if is_touched and _was_record(index, old_path, config):
+        is_edited = path in changed or (config_changed and path not in index.sources)
+        if (is_edited or path in replaced) and _was_record(index, old_path, config):
             for rule in _enforced_in(index, path, base.text(old_path) or ""):
-                yield from _lost(files, rule, today)
+                record = index.source_of(rule) if path in index.sources else None
+                # An unedited status does not show that another record had replaced this one before.
+                if not record or record.state_from != "successor" or path in replaced:
+                    yield from _lost(files, rule, today)
     level = index.project.config["rules"].get("decision-broken", "error")
     if today and level not in ("error", config["rules"].get("decision-broken")):
         yield report("decision-weakened", CONFIG_FILE, 1, "severity", level=level)
@@ -45,7 +48,7 @@ def _config_at(base: Base) -> Config:
 
 
 def _may_hold_rules(base: Base) -> list[str]:
-    documents = ("*.md", "*.markdown", "*.mdx", "*.txt", "*.rst", "*.adoc")
+    documents = [f"*{suffix}" for suffix in (*SUFFIXES, ".txt")]
     listed = git(base.root, "grep", "-zliE", _MAY_BE_A_RULE, base.commit, "--", *documents) or ""
     return [entry.partition(":")[2] for entry in listed.split("\0") if entry]
 
@@ -62,7 +65,12 @@ def _was_record(index: Index, path: str, config: Config) -> bool:
 def _enforced_in(index: Index, path: str, text: str) -> list[CodeRule]:
     from sdd.read.reader import read
 
-    return rules_in(index, path, text).rules if read(path, "adr", text).source.declared == "approved" else []
+    then = read(path, "adr", text).source
+    unstated = path not in index.sources or index.sources[path].state != "unknown"
+    in_force = ("approved", None) if unstated else ("approved",)
+    return [
+        rule for rule in rules_in(index, path, text).rules if then.part_at(rule.line).declared in in_force
+    ]
 
 
 def _lost(files: Files, old: CodeRule, today: list[CodeRule]) -> Iterator[Finding]:
@@ -72,7 +80,7 @@ def _lost(files: Files, old: CodeRule, today: list[CodeRule]) -> Iterator[Findin
     values = {"kind": old.kind, "pattern": excerpt(old.written)}
     source = files.index.sources.get(old.path)
     if not same:
-        case = "" if source and source.state in ("approved", "edited") else "retired"
+        case = "" if source and is_enforced(source.part_at(old.line)) else "retired"
         yield report(
             "decision-weakened", old.path, min(old.line, source.lines) if source else 1, case, **values
         )

@@ -6,18 +6,22 @@ from typing import NamedTuple
 
 from sdd.core.git import git, git_line
 from sdd.index.index import Index
+from sdd.model.ids import adr_refs
 
 MAX_COMMITS = 5000
 MAX_FILES = 80  # a larger commit is an import or a sweep, and ties no file to another
 _LOG = ("log", "-z", "--name-status", "--relative", "--no-merges", "--topo-order", "--no-show-signature")
 
-Commit = list[list[str]]  # rows of [path before, path after]; a side is empty where there was no file
+# The ADRs that its message names, and rows of [path before, path after].
+# A side is empty where there was no file.
+Commit = tuple[list[str], list[list[str]]]
 
 
 class History(NamedTuple):
     state: str  # changes when the history does
     vanished: dict[str, str]
-    commits: list[list[str]]  # the files of each small commit, by today's names, newest first
+    # Each small commit, newest first: the ADRs that its message names, and its files by today's names.
+    commits: list[tuple[list[str], list[str]]]
 
 
 def vanished(index: Index) -> dict[str, str]:
@@ -50,30 +54,32 @@ def _commits(index: Index, head: str, shallow: str) -> list[Commit]:
 
 def _log(root: Path, revisions: str) -> list[Commit]:
     # Comparing contents would make a partial clone download them. Forbid that, and settle for exact renames.
-    command = ("-c", "protocol.allow=never", *_LOG, "--format=%x01", f"--max-count={MAX_COMMITS}")
+    command = ("-c", "protocol.allow=never", *_LOG, "--format=%x01%B", f"--max-count={MAX_COMMITS}")
     output = git(root, *command, "-M", revisions, "--")
     if output is None:
         output = git(root, *command, "-M100%", revisions, "--") or ""
     commits: list[Commit] = []
+    rows: list[list[str]] = []
     fields = iter(output.split("\0"))
     for field in fields:
         mark = field.strip()[:1]
         if mark == "\x01":
-            commits.append([])
+            rows = []
+            commits.append((sorted(set(adr_refs(field))), rows))
         elif mark == "R":
-            commits[-1].append([next(fields), next(fields)])
+            rows.append([next(fields), next(fields)])
         elif mark:
             path = next(fields)
-            commits[-1].append(["" if mark == "A" else path, "" if mark == "D" else path])
+            rows.append(["" if mark == "A" else path, "" if mark == "D" else path])
     return commits
 
 
-def _follow(commits: list[Commit]) -> tuple[dict[str, str], list[list[str]]]:
+def _follow(commits: list[Commit]) -> tuple[dict[str, str], list[tuple[list[str], list[str]]]]:
     """Walk back in time, tracking what each path of the day is called now."""
     today: dict[str, str] = {"": ""}
     newest: dict[str, str] = {}  # the same, but as each path's last arrival or removal left it
     together = []
-    for commit in commits:
+    for refs, commit in commits:
         rows = [(before, after, today.get(after, after)) for before, after in commit]
         for before, after, _ in rows:
             if after != before:
@@ -84,6 +90,6 @@ def _follow(commits: list[Commit]) -> tuple[dict[str, str], list[list[str]]]:
                 newest.setdefault(before, now)
         # Moving a file, as archiving a feature does, is not work on it.
         files = sorted({now for before, after, now in rows if now and before in ("", after)})
-        if len(files) > 1 and len(commit) <= MAX_FILES:
-            together.append(files)
+        if len(files) + len(refs) > 1 and len(commit) <= MAX_FILES:
+            together.append((refs, files))
     return {old: new for old, new in sorted(newest.items()) if old != new}, together

@@ -58,7 +58,10 @@ class Hit(NamedTuple):
 
 
 class Ranker:
-    """One query. `like` adds the words of those sources to it, and `hidden` sources count for nothing."""
+    """One query. `like` adds the words of those sources to it, and `counts` the stems of any other text.
+
+    `hidden` sources count for nothing. With `within`, only those are scored as wholes, which is quicker.
+    """
 
     def __init__(
         self,
@@ -67,12 +70,14 @@ class Ranker:
         terms: str = "",
         *,
         like: Iterable[str] = (),
+        counts: Counter[str] | None = None,
         hidden: Iterable[str] = (),
+        within: list[str] | None = None,
     ) -> None:
-        self.index, self.corpus = index, index.corpus(hidden)
-        described = Counter[str]()
-        for counts in self.corpus.counts(like):
-            described.update(counts)
+        self.index, self.corpus, self._within = index, index.corpus(hidden), within
+        described = Counter(counts)
+        for held in self.corpus.counts(like):
+            described.update(held)
         stems_of = {word: index.stems(word) for word in words(f"{text} {terms}")}
         rarities = self.corpus.rarities({*described, *(stem for each in stems_of.values() for stem in each)})
         # The words that the project never uses.
@@ -93,7 +98,7 @@ class Ranker:
     @cached_property
     def sources(self) -> dict[str, float]:
         """By key, how close each source is as a whole, from 0 to 1. One that shares no word is absent."""
-        scores = self.corpus.scores(self.weights)
+        scores = self.corpus.scores(self.weights, self._within)
         return {path: score / self._whole for path, score in scores.items() if path in self.index.parts}
 
     def passages(

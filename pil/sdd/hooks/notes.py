@@ -42,10 +42,11 @@ def at_edit(project: Project, call: Call) -> str:
     paths = seen.unseen(project, call.session, list(dict.fromkeys(inside)))
     if not paths:
         return ""
+    from sdd.code.why import Place
     from sdd.index.index import Index
     from sdd.learnings.answers import reasons
 
-    results, more = reasons(Index(project), paths, PER_EDIT)
+    results, more = reasons(Index(project), list(map(Place, paths)), PER_EDIT, once=True)
     seen.remember(project, call.session, paths)
     return _note(project, "edit", paths=paths, results=results, more=more) if results else ""
 

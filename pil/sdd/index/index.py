@@ -220,6 +220,10 @@ class Index:
         folders = ["/".join(parts) for parts in split]
         return self._statements(f"id IN ({named})", json.dumps(sorted(targets)), json.dumps(folders))
 
+    def with_refs(self, refs: Iterable[str]) -> list[Statement]:
+        """The statements whose own ID is one of these."""
+        return self._statements(f"ref != '' AND ref {_AMONG}", json.dumps(list(refs)))
+
     def containing(self, text: str, types: Iterable[str]) -> list[Statement]:
         return self._statements(
             f"type {_AMONG} AND instr(lower(text), ?)", json.dumps(list(types)), text.lower()

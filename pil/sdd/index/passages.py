@@ -104,14 +104,16 @@ class Corpus:
         held = ((stem, texts - self._in_hidden[stem]) for stem, texts in rows)
         return {stem: rarity(texts, self.size) for stem, texts in held if texts > 0}
 
-    def scores(self, weights: dict[str, float]) -> dict[str, float]:
+    def scores(self, weights: dict[str, float], within: list[str] | None = None) -> dict[str, float]:
         """The BM25 of each source that holds any of the stems. A weight includes its stem's rarity."""
+        only = "" if within is None else f"AND +text IN (SELECT id FROM texts WHERE path {_AMONG})"
         sql = (
             "SELECT texts.path, round(sum(value * count / (count + ? + ? * size)), 6) FROM json_each(?) "
-            "CROSS JOIN postings ON stem = key CROSS JOIN texts ON texts.id = text GROUP BY text"
+            f"CROSS JOIN postings ON stem = key {only} CROSS JOIN texts ON texts.id = text GROUP BY text"
         )
         by_length = SATURATION * LENGTH / (self._average or 1)
-        rows = self._ask(sql, (SATURATION * (1 - LENGTH), by_length, _dump(weights)), tuple)
+        chosen = () if within is None else (_dump(within),)
+        rows = self._ask(sql, (SATURATION * (1 - LENGTH), by_length, _dump(weights), *chosen), tuple)
         return {path: score for path, score in sorted(rows) if score and path not in self.hidden}
 
     def texts(self, paths: Iterable[str]) -> dict[str, Text]:

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from sdd.code.why import Place, governing
 from sdd.graph.labels import label_of
-from sdd.graph.why import governing
 from sdd.index.index import Index
 from sdd.learnings.learn import statuses
 from sdd.model.statement import Statement
@@ -31,13 +31,13 @@ def statement(index: Index, learning: Statement, status: str) -> Answer:
     }
 
 
-def reasons(index: Index, paths: list[str], limit: int) -> tuple[list[Answer], int]:
+def reasons(index: Index, places: list[Place], limit: int, *, once: bool = False) -> tuple[list[Answer], int]:
     """The best statements that govern these files, and how many more there are."""
-    found = governing(index, paths)
-    rows = found[:limit]
-    known = statuses(index, [row.learning for row in rows])
+    rows, more = governing(index, places, limit, once=once)
+    known = statuses(index, [row.statement for row in rows])
     shown = [
-        statement(index, row.learning, known[row.learning.id]) | {"governs": row.path, "via": row.via}
+        statement(index, row.statement, known[row.statement.id])
+        | {"governs": row.path, "via": row.via, "guess": row.is_guess, "cited_at": row.line or None}
         for row in rows
     ]
-    return shown, len(found) - len(rows)
+    return shown, more

@@ -52,9 +52,15 @@ class Waiver(NamedTuple):
 
 
 class Citation(NamedTuple):
-    ref: str  # an ADR's number or file, or a document's path
+    ref: str  # an ADR's number or file
     line: int
     parts: tuple[str, ...] = ()  # the IDs beside it, such as D2
+
+
+class Mention(NamedTuple):
+    line: int
+    names: tuple[str, ...]  # what may be the path of a document, or of a feature's folder
+    ids: tuple[str, ...]  # such as FR-012
 
 
 def glob_covers(glob: str, path: str) -> bool:

@@ -113,10 +113,11 @@ class Ground:
     @cached_property
     def governing(self) -> list[tuple[Statement, str]]:
         """What governs the files in hand, each with its file."""
-        from sdd.graph.why import governing
+        from sdd.code.why import Place, governing
 
         files = [path for path in self.focus.files if not path.endswith(".md")] or self.focus.files
-        return [(row.learning, row.path) for row in governing(self.index, files)]
+        rows, _ = governing(self.index, list(map(Place, files)), 60, once=True)
+        return [(row.statement, row.path) for row in rows if not row.is_guess]
 
     def first_goal(self, learnings: list[Statement]) -> Statement | None:
         """What a feature is for, from the document that is best placed to say."""

@@ -7,12 +7,14 @@ from functools import cache, lru_cache
 from typing import Any
 
 from sdd.knowledge import table
-from sdd.model.code import Citation, Import, Waiver
+from sdd.model.code import Citation, Import, Mention, Waiver
 from sdd.model.ids import adr_refs, cited_ids
 
 MOST_PARENTS = 12
+LONG_LINE = 2000  # characters; no person wrote a longer one
 _WAIVER = r"sdd-allow[ \t]++((?:[\w.-]++:(?=\S))?[\w./-]++(?: \d++)?)[ \t]*+(?::(.*))?"
 _ANNOTATION = r"(?i)@adrs?[ (\"']{1,3}(\d{1,5})\b((?:, ?\d{1,5}\b){0,20})"
+_SPEC_NAME = r"(?<![\w./:-])(?:[\w.-]++(?:/[\w.-]++)++|\d{2,4}-[a-z][\w-]++)"
 
 
 class _Language:
@@ -135,13 +137,33 @@ def waivers(path: str, text: str) -> list[Waiver]:
     return found
 
 
-def citations(text: str) -> Iterator[Citation]:
-    """Each ADR that the text mentions, by number or by file."""
+def spaced(text: str) -> str:
+    """`retryPolicy` as `retry Policy`, so that a name's words can be found."""
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", text)
+
+
+def mentions(text: str) -> Iterator[Mention]:
+    """The lines that may cite a spec: by a path, a numbered folder's name or an ID."""
     for number, line in enumerate(text.split("\n"), 1):
-        if "adr" not in line.lower() and ".md" not in line:
+        if ("-" in line or ".md" in line or "specs/" in line) and len(line) < LONG_LINE:
+            names = re.findall(_SPEC_NAME, line)
+            ids = [name for name in cited_ids(line) if "-" in name]
+            if names or ids:
+                yield Mention(number, tuple(name.rstrip("./") for name in names), tuple(ids))
+
+
+def citations(text: str, prefixes: tuple[str, ...] = ()) -> Iterator[Citation]:
+    """Each record that the text mentions: an ADR's number, a file, or an ID with one of the prefixes."""
+    other_ids = rf"(?<![\w-])(?:{'|'.join(prefixes) or '(?!)'})-\d{{1,5}}\b"
+    signs = ("adr", ".md", *(f"{prefix.lower()}-" for prefix in prefixes))
+    may_cite = re.compile("|".join(map(re.escape, signs)))
+    lines = text.split("\n")
+    for number, lowered in enumerate(text.lower().split("\n"), 1):
+        if not may_cite.search(lowered):
             continue
-        refs = adr_refs(line)
+        line = lines[number - 1]
+        refs = adr_refs(line) + re.findall(other_ids, line)
         for first, more in re.findall(_ANNOTATION, line):
             refs += [str(int(digits)) for digits in (first, *re.findall(r"\d+", more))]
-        parts = tuple(cited_ids(line)) if refs else ()
+        parts = tuple(name for name in cited_ids(line) if name not in refs) if refs else ()
         yield from (Citation(ref, number, parts) for ref in dict.fromkeys(refs))
