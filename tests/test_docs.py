@@ -2,6 +2,7 @@
 
 import re
 import runpy
+import shlex
 
 import pytest
 
@@ -56,10 +57,11 @@ def test_every_page_is_listed_in_the_readme():
     ] == []
 
 
-def test_the_readme_quotes_the_example_s_real_pack(toolshed):
+def test_the_readme_quotes_the_example_s_real_brief(toolshed):
+    arguments = shlex.split(re.search(r"^\$ sdd -C examples/toolshed (.*)", read("README.md"), re.M)[1])
     quoted = read("README.md").split("```markdown\n")[1].split("```")[0]
-    pack, _ = toolshed.pack("Waitlist", "techspec")
-    assert [line for line in quoted.splitlines() if line.removesuffix(" ...") not in pack] == []
+    lines = iter(toolshed.run(*arguments, code=0).out.splitlines())
+    assert [line for line in quoted.splitlines() if line not in lines] == []
 
 
 def test_the_manual_lists_every_rule_as_the_table_has_it():

@@ -127,7 +127,7 @@ def test_an_edit_is_seen_and_the_cache_changes_nothing(project):
     assert ranked(project, text="Refunds") == warm
 
 
-def test_a_stray_word_does_not_bring_an_adr_into_the_examples_pack(toolshed):
-    _, manifest = toolshed.pack("Waitlist", "techspec")
-    adrs = [row["path"] for row in manifest["included"] if row["kind"] == "adr"]
-    assert adrs and not any("photo" in path for path in adrs)
+def test_a_stray_word_does_not_make_an_adr_binding(toolshed):
+    pack, _ = toolshed.pack("Waitlist", "techspec")
+    bearing, others = pack.split("## May apply")
+    assert "photo" in others and "photo" not in bearing

@@ -52,6 +52,15 @@ def test_project_wide_sources(project):
     assert status(project)["sources"] == {"rules": 4, "promoted": 1, "episodic": 1, "semantic": 1, "raw": 1}
 
 
+def test_ordinary_documents_are_searched_but_give_no_learnings_and_fail_no_check(project):
+    for path in ("CONTRIBUTING.md", "docs/design/cache.md", "CHANGELOG.md", "docs/blog/post.md", "src/a.md"):
+        project.write(path, DECISION)
+    (project.root / "docs/broken.md").write_bytes(bytes(range(256)) * 4)
+    assert status(project)["sources"] == {"document": 2}
+    assert project.json("intelligence", "learn")["learnings"]["active"] == 0
+    project.run("check", code=0)
+
+
 def test_other_tools_events_are_read_but_not_our_own(project):
     project.write(
         ".sdd/runs.jsonl", '{"type": "risk", "summary": "Deploys are slow.", "prompt": "private"}\n{"torn'

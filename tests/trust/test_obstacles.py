@@ -22,6 +22,8 @@ READING = [
     "intelligence health",
     "intelligence metrics",
     "search heron",
+    "brief heron",
+    f"show {ADR}",
     f"why {ADR}",
     "conflicts list",
     "next --name Parcels",

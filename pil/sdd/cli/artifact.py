@@ -21,7 +21,7 @@ from sdd.workflow.start import new_feature
 @name_option
 @stage_option()
 @pack_options
-def new(run: Run, name: str | None, stage: str, about: str, task: str, base: str) -> int:
+def new(run: Run, name: str | None, stage: str, about: str, terms: str, task: str, base: str) -> int:
     """Print the stage's Context Pack, and start its artifact from the template.
 
     Never overwrites. A pack that is already current is not printed again.
@@ -30,7 +30,8 @@ def new(run: Run, name: str | None, stage: str, about: str, task: str, base: str
     with run.project.lock():
         run.open_index(rehash=True)
         feature = _feature_or_new(run, name) if name and stage == "idea" else run.feature(name)
-        started = start_stage(run.index, feature, Request(stage, feature, about=about, task=task, base=base))
+        request = Request(stage, feature, about=about, task=task, base=base, terms=terms)
+        started = start_stage(run.index, feature, request)
     warn(run.index.warnings)
     pack = started.pack
     show = started.pack_is_new or pack.checkpoint_required

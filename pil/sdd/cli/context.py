@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import click
 
-from sdd.cli.shared import Run, command, name_option, stage_option, warn
+from sdd.cli.shared import Run, command, name_option, stage_option, terms_option, warn
 from sdd.core.errors import NEEDS_HUMAN, SddError
 from sdd.index.lookup import NOTHING_FOUND
 from sdd.packs.build import Pack, Request, build_pack
@@ -18,7 +18,7 @@ def pack_options(function: Callable[..., int]) -> Callable[..., int]:
         ("--about", "TEXT", "Words on the work, to sharpen the ranking."),
     ):
         function = click.option(flag, default="", metavar=metavar, help=about)(function)
-    return function
+    return terms_option(function)
 
 
 def pack_event(pack: Pack) -> dict[str, object]:
@@ -40,7 +40,7 @@ def pack_event(pack: Pack) -> dict[str, object]:
     "--budget", type=int, metavar="TOKENS", help="The pack's size limit, at least 500. Default: 6000."
 )
 def build(
-    run: Run, name: str | None, stage: str, about: str, task: str, base: str, budget: int | None
+    run: Run, name: str | None, stage: str, about: str, terms: str, task: str, base: str, budget: int | None
 ) -> int:
     """Print the few statements that bind one stage of a feature, each with its source."""
     try:
@@ -51,7 +51,7 @@ def build(
         if stage != "idea" or error.code != "unknown_feature":  # an idea may come before its folder
             raise
         feature = None
-    pack = build_pack(run.index, Request(stage, feature, name or "", about, task, base, budget))
+    pack = build_pack(run.index, Request(stage, feature, name or "", about, task, base, budget, terms))
     pack_path, manifest_path = save_pack(run.project, pack)
     run.event |= pack_event(pack)
     warn(run.index.warnings)

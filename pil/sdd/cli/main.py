@@ -18,6 +18,8 @@ from sdd.core.state import ObstacleError, State, shown
 
 # Each command is `module:function` under sdd.cli, imported only when it runs.
 COMMANDS = {
+    "brief": "brief:brief",
+    "show": "brief:show",
     "context build": "context:build",
     "intelligence learn": "intelligence:learn",
     "intelligence status": "intelligence:status",

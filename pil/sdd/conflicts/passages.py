@@ -16,7 +16,8 @@ def passage_at(index: Index, path: str, line: int) -> Statement | None:
     if not holding:
         return None
     passage = max(holding, key=lambda each: each.line)
-    return index.statement(passage.statement) or _side(Quoter(index), path, passage)
+    held = index.statement(passage.statements[0]) if passage.statements else None
+    return held or _side(Quoter(index), path, passage)
 
 
 def passage_sides(index: Index, path: str) -> list[Statement]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from sdd.core.files import read_text
 from sdd.core.redact import redact
 from sdd.core.text import digest
 from sdd.index.index import Index
@@ -22,7 +21,7 @@ class Quoter:
 
     def quote(self, path: str, passage: Passage, limit: int = QUOTE) -> Statement:
         """The passage as a statement whose text stands alone. It keeps the ID of the one that it holds."""
-        held = self.index.statement(passage.statement) if passage.statement else None
+        held = self.index.statement(passage.statements[0]) if passage.statements else None
         if held and not passage.blocks:
             return held
         page = self.page(path)
@@ -45,8 +44,7 @@ class Quoter:
     def page(self, path: str) -> Page:
         """The file as it is now, redacted."""
         if path not in self._pages:
-            project, source = self.index.project, self.index.sources[path]
-            text = read_text(project.root / path, path, project.config["limits"]["file_kb"] * 1024)
+            source, text = self.index.sources[path], self.index.project.read(path)
             known_clean = not source.has_secrets and digest(text) == source.hash
             self._pages[path] = Page(path, text if known_clean else redact(text))
         return self._pages[path]

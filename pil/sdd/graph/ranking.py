@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from sdd.model.statement import Statement
 # A word of the task weighs 1.
 TERM = 2.0  # a word that the caller expects the rule to use
 MOST_STEMS = 300  # the rest of a long query adds time and no accuracy
+FULL_MATCH = 12  # no passage holds all of a long query, so a share is of its heaviest words
 
 # A passage's own words score up to 1. These are added.
 SOURCE = 0.7  # for the best match among whole sources
@@ -40,13 +41,17 @@ SOURCES_READ = 40  # the best sources, whose passages are scored
 
 
 class Hit(NamedTuple):
-    path: str
+    source: Source
     passage: Passage
     score: float  # comparable within one query only
     shared: int  # how many of the query's stems it holds, with its headings and title
-    share: float  # the part of the query's weight that those stems have, from 0 to 1
+    share: float  # the part of the query's weight that those stems have; 1 is a full match
     leads: bool  # it is the first thing that an ADR decides
     matches: bool  # it or its headings hold a word of the query; a lead may not
+
+    @property
+    def path(self) -> str:
+        return self.source.path
 
     @property
     def line(self) -> int:
@@ -54,12 +59,13 @@ class Hit(NamedTuple):
 
     @property
     def place(self) -> str:
-        return f"{self.path}:{self.passage.line}"
+        return f"{self.path}:{self.line}"
 
 
 class Ranker:
-    """One query. `like` adds the words of those sources to it, and `counts` the stems of any other text.
+    """One query: the task's `text`, and the `terms` that a rule on it would use.
 
+    The sources in `like`, and the stems in `counts`, describe the work at length and weigh less.
     `hidden` sources count for nothing. With `within`, only those are scored as wholes, which is quicker.
     """
 
@@ -93,7 +99,9 @@ class Ranker:
         asked.update({stem: value / most for stem, value in telling.items()})
         weights = {stem: weight * rarities[stem] for stem, weight in asked.items() if stem in rarities}
         self.weights = dict(sorted(weights.items(), key=lambda pair: (-pair[1], pair[0]))[:MOST_STEMS])
-        self._whole = math.fsum(self.weights.values()) + len(self.unknown) * rarity(1, self.corpus.size)
+        every = [*self.weights.values(), *[rarity(1, self.corpus.size)] * len(self.unknown)]
+        self._whole = math.fsum(every) or 1
+        self._full_match = math.fsum(sorted(every)[-FULL_MATCH:]) or 1
 
     @cached_property
     def sources(self) -> dict[str, float]:
@@ -126,12 +134,22 @@ class Ranker:
         ranked = []
         for path, hits in matches.items():
             base = prior(path)
-            scored = [(hit.score / top + base + _standing(hit, sources[path]), hit) for hit in hits]
+            scored = [(hit.score / top + base + _standing(hit), hit) for hit in hits]
             scored.sort(key=lambda pair: -pair[0])
             for better, (score, hit) in enumerate(scored):
                 score = round(score + REPEAT * better, 6)
                 ranked.append(hit._replace(score=score))
         return sorted(ranked, key=lambda hit: (-hit.score, hit.path))
+
+    def closest(self, statements: Iterable[Statement], least_share: float = 0) -> list[Statement]:
+        """The same measure of words, for statements that were chosen by their type. Best first."""
+        scored = []
+        for statement in statements:
+            stems = statement.terms.split()
+            score, share = self._measure(stems, self.weights.keys() & stems)
+            if share >= least_share:
+                scored.append((score, statement))
+        return [statement for _, statement in sorted(scored, key=lambda pair: -pair[0])]
 
     def worth(self, text: str) -> float:
         """The weight of the query's words in any text."""
@@ -139,7 +157,7 @@ class Ranker:
 
     def _matches(self, source: Source, text: Text) -> list[Hit]:
         """Scored by their words alone."""
-        weights, wanted = self.weights, set(self.weights)
+        wanted = set(self.weights)
         lead = lead_of(text.passages) if source.kind == "adr" else None
         in_title = wanted & text.title
         hits = []
@@ -148,17 +166,23 @@ class Ranker:
             own, around = wanted.intersection(stems), wanted.intersection(passage.around.split())
             if not own and not around and passage is not lead:
                 continue
-            damping = SATURATION * (1 - LENGTH + LENGTH * len(stems) / USUAL)
-            shared = sorted(own | around | in_title)
-            score = weight = 0.0
-            for stem in shared:
-                count = stems.count(stem) + AROUND * ((stem in around) + (stem in in_title))
-                score += weights[stem] * count / (count + damping)
-                weight += weights[stem]
-            share, leads = weight / (self._whole or 1), passage is lead
+            shared, leads = own | around | in_title, passage is lead
+            score, share = self._measure(stems, shared, around, in_title)
             matches = bool(own or around or (leads and in_title))
-            hits.append(Hit(source.path, passage, score, len(shared), share, leads, matches))
+            hits.append(Hit(source, passage, score, len(shared), share, leads, matches))
         return hits
+
+    def _measure(
+        self, stems: list[str], shared: set[str], around: Container[str] = (), title: Container[str] = ()
+    ) -> tuple[float, float]:
+        """A text's BM25, and its share of the query."""
+        damping = SATURATION * (1 - LENGTH + LENGTH * len(stems) / USUAL)
+        score = weight = 0.0
+        for stem in sorted(shared):
+            count = stems.count(stem) + AROUND * ((stem in around) + (stem in title))
+            score += self.weights[stem] * count / (count + damping)
+            weight += self.weights[stem]
+        return score, weight / self._full_match
 
 
 def lead_of(passages: list[Passage]) -> Passage | None:
@@ -172,11 +196,11 @@ def _authority(source: Source) -> float:
     return BY_AUTHORITY.get(source.traits.authority, 0) + (DRAFT if is_draft(source) else 0)
 
 
-def _standing(hit: Hit, source: Source) -> float:
+def _standing(hit: Hit) -> float:
     passage = hit.passage
     if passage.role in BY_ROLE:
         return BY_ROLE[passage.role]
-    if passage.type == UNTYPED and source.kind == "rules":
+    if passage.type == UNTYPED and hit.source.kind == "rules":
         return DECIDES
     return BY_TYPE.get(passage.type, 0) + (LEADS if hit.leads else 0)
 

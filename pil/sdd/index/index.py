@@ -61,7 +61,7 @@ class Index:
             # A row is missing only if another process saw the file deleted a moment ago.
             error, fields = self._files.get(path, (f"{path} was deleted while it was being read", {}))
             if error:
-                self.unreadable[path] = error
+                (self.skipped if source.traits.ordinary else self.unreadable)[path] = error
                 continue
             rows.fill_source(source, fields)
             if reason := _why_no_record(source, path in self._inventory.doubtful):

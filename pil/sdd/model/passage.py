@@ -24,4 +24,4 @@ class Passage(NamedTuple):
     around: str  # the same for its headings and lead-ins
     blocks: Sequence[Span] = ()  # empty if it is a statement that no block holds, such as a command
     leads: Sequence[Span] = ()  # the headings and lead-ins that a quote needs, outermost first
-    statement: str = ""  # the ID of the statement that it holds
+    statements: Sequence[str] = ()  # the IDs of the statements that it holds

@@ -1,19 +1,25 @@
-"""The work in hand: the task of an execution pack, or the diff of a review pack."""
+"""The work in hand: the task of an execution pack, or the files and diff of a review or a brief."""
 
+import posixpath
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from sdd.core import ledger
 from sdd.core.errors import SddError
-from sdd.core.git import changed_since, fork_point, git_line
+from sdd.core.files import may_hold_secrets
+from sdd.core.git import changed_since, fork_point, git, git_line
 from sdd.graph.tasks import next_ready, tasks_named, tasks_of
 from sdd.index.index import Index
 from sdd.model.feature import MAP_FILE
 from sdd.model.task import Task
 from sdd.packs.model import Request
+from sdd.packs.recipes import BRIEF
 
 _TRUNKS = ("main", "master", "trunk", "develop")
 MOST_FILES = 40
+MOST_CHANGES = 100_000  # characters of changed lines
 
 
 class Diff(NamedTuple):
@@ -26,12 +32,19 @@ class Focus(NamedTuple):
     task: Task | None = None
     chosen: str = ""  # asked, next, waiting (none is ready) or done (all are)
     diff: Diff | None = None
+    paths: Sequence[str] = ()  # named by the caller
+    changes: str = ""  # the names of the files in hand and their changed lines, as words for the query
+
+    @property
+    def all_files(self) -> list[str]:
+        if self.task:
+            return list(self.task.files or self.task.statement.paths)
+        changed = [path for path, _, _ in self.diff.files] if self.diff else []
+        return list(dict.fromkeys([*self.paths, *changed]))
 
     @property
     def files(self) -> list[str]:
-        if self.task:
-            return list(self.task.files or self.task.statement.paths)
-        return [path for path, _, _ in self.diff.files[:MOST_FILES]] if self.diff else []
+        return self.all_files[:MOST_FILES]
 
     @property
     def text(self) -> str:
@@ -49,6 +62,8 @@ class Focus(NamedTuple):
 
 
 def focus_of(index: Index, request: Request) -> Focus:
+    if request.stage == BRIEF:
+        return _of_brief(index, request)
     for flag, given, stage in (("--task", request.task, "execution"), ("--base", request.base, "review")):
         if given and request.stage != stage:
             raise SddError("usage", f"{flag} is for the {stage} stage", f"Drop it, or give --stage {stage}.")
@@ -63,6 +78,32 @@ def focus_of(index: Index, request: Request) -> Focus:
         return Focus(tasks, ready, "next")
     waiting = [task for task in tasks if not task.done]
     return Focus(tasks, waiting[0], "waiting") if waiting else Focus(tasks, None, "done" if tasks else "")
+
+
+def _of_brief(index: Index, request: Request) -> Focus:
+    focus = Focus([], diff=_diff(index, request.base) if request.base else None, paths=request.paths)
+    names = " ".join(posixpath.splitext(path)[0] for path in focus.files)
+    changes = _changed_lines(index, request.base, focus.files) if request.base else ""
+    return focus._replace(changes=f"{names}\n{changes[:MOST_CHANGES]}")
+
+
+def _changed_lines(index: Index, base: str, files: list[str]) -> str:
+    """What was added and removed, and the whole of each new file."""
+    root = index.project.root
+    readable = [path for path in files if not may_hold_secrets(posixpath.basename(path))]
+    if not readable:
+        return ""
+    paths = [f":(literal){path}" for path in readable]
+    options = ("--unified=0", "--no-ext-diff", "--no-textconv", "--no-color", "--relative")
+    patch = git(root, "diff", *options, fork_point(root, base), "--", *paths) or ""
+    lines = [
+        line for line in patch.split("\n") if line[:1] in ("+", "-") and line[:4] not in ("+++ ", "--- ")
+    ]
+    untracked = git(root, "ls-files", "-z", "--others", "--exclude-standard", "--", *paths) or ""
+    for path in filter(None, untracked.split("\0")):
+        with suppress(SddError):  # a binary file has no words
+            lines.append(index.project.read(path))
+    return "\n".join(lines)
 
 
 def _asked(tasks: list[Task], name: str, folder: str) -> Task:

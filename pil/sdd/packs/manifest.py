@@ -3,90 +3,96 @@
 from collections import Counter
 from typing import Any
 
+from sdd.core.templates import words_for
+from sdd.graph.related import Reason
 from sdd.model.source import Source
-from sdd.model.stages import ORDER
-from sdd.packs.ground import Ground
-from sdd.packs.model import Item
+from sdd.packs.model import TITLES, Line
+from sdd.packs.work import Work
 
-REASONS = {
-    "unrelated": "nothing ties it to this work",
-    "outranked": "related, but others rank higher",
-    "other_feature": "its feature is not among the closest",
-    "other_files": "it governs other files",
-    "later": "the feature's own work at this stage or a later one",
-    "superseded": "superseded",
-    "budget": "did not fit the budget",
-    "unused": "none of its statements was chosen for this stage",
-    "settings": "read for states and settings; it holds nothing to quote",
-    "archived": "an archived original; open it for proof",
-}
+Cited = dict[str, Reason]  # by path
 
 
-def reasons_of(items: list[Item]) -> dict[str, str]:
+def cited_by(lines: list[Line]) -> Cited:
     """Each source that these lines cite, and why. Being a side of a conflict is the reason of last resort."""
-    shown: dict[str, str] = {}
-    for item in sorted(items, key=lambda item: item.section == "conflicts"):
-        for part in item.sides or [item]:
-            if part.path:
-                shown.setdefault(part.path, part.reason)
-    return shown
+    cited: Cited = {}
+    for line in sorted(lines, key=lambda line: line.section == "conflicts"):
+        for part in line.sides or [line]:
+            if part.reason:
+                cited.setdefault(part.path, part.reason)
+    return cited
 
 
-def included_rows(ground: Ground, shown: dict[str, str]) -> list[dict[str, str]]:
-    """Most relevant first: the feature's own documents, the ADRs as ranked, then the rest."""
-    ranks = {row.path: position for position, row in enumerate(ground.ranked_adrs)}
-    sources = sorted(
-        (ground.index.sources[path] for path in shown),
-        key=lambda s: (
-            (1, ranks.get(s.path, len(ranks))) if s.kind == "adr" else (0 if ground.is_own(s.path) else 2, 0)
-        ),
-    )
-    return [
-        {"path": s.path, "kind": s.kind, "state": s.state, "hash": s.hash, "reason": shown[s.path]}
-        for s in sources
-    ]
+class Manifest:
+    """Why each source would be left out is worked out once; `kept` then says what the budget did."""
 
+    def __init__(self, work: Work, chosen: list[Line]) -> None:
+        self.work, self.index = work, work.index
+        self.t = words_for(self.index.project, "packs")
+        self.considered = len(self.index.sources) + len(self.index.skipped)
+        self._related = {self.index.parts[row.path].path for row in work.adrs if row.related}
+        self._closest = {row.path for row in work.closest}
+        self._chosen = cited_by(chosen)
+        self._codes = {path: self._code(source) for path, source in self.index.sources.items()}
 
-class Exclusions:
-    """Why each source would be left out, worked out once; `rows` then applies what the budget kept."""
+    def included(self, kept: list[Line]) -> list[dict[str, str]]:
+        """Most relevant first: the feature's own documents, the ADRs as ranked, then the rest."""
+        cited = cited_by(kept)
+        ranks: dict[str, int] = {}
+        for position, row in enumerate(self.work.adrs):
+            ranks.setdefault(self.index.parts[row.path].path, position)
 
-    def __init__(self, ground: Ground, chosen: dict[str, str]) -> None:
-        self.ground = ground
-        self._adrs = {row.path: row.related for row in ground.ranked_adrs}
-        self._closest = {row.path for row in ground.closest}
-        self._chosen = chosen
-        self.codes = {path: self._code(source) for path, source in ground.index.sources.items()}
-        self._totals = Counter(self.codes.values()) + Counter(unread=len(ground.index.skipped))
+        def relevance(source: Source) -> tuple[int, int]:
+            if source.kind == "adr":
+                return 1, ranks.get(source.path, len(ranks))
+            return 0 if self.work.is_own(source) else 2, 0
 
-    def counts(self, shown: dict[str, str]) -> dict[str, int]:
-        return dict((self._totals - Counter(self.codes[path] for path in shown)).most_common())
+        return [
+            {
+                "path": source.path,
+                "kind": source.kind,
+                "state": source.state,
+                "hash": source.hash,
+                "reason": self.t["reasons"][cited[source.path].key].format(cited[source.path].subject),
+            }
+            for source in sorted((self.index.sources[path] for path in cited), key=relevance)
+        ]
 
-    def rows(self, shown: dict[str, str]) -> list[dict[str, Any]]:
-        index = self.ground.index
-        rows = [{"path": path, "reason": reason} for path, reason in sorted(index.skipped.items())]
-        for path, code in self.codes.items():
-            if path not in shown:
-                heir = index.adrs.successor(path) if code == "superseded" else None
-                rows.append({"path": path, "reason": f"superseded by {heir.path}" if heir else REASONS[code]})
+    def excluded(self, kept: list[Line]) -> list[dict[str, Any]]:
+        rows = [{"path": path, "reason": reason} for path, reason in sorted(self.index.skipped.items())]
+        words = self.t["why_excluded"]
+        for path, code in self._left_out(kept).items():
+            heir = self.index.adrs.successor(path) if code == "superseded" else None
+            rows.append(
+                {"path": path, "reason": words["replaced"].format(heir.path) if heir else words[code]}
+            )
         return rows
 
+    def counts(self, kept: list[Line]) -> dict[str, int]:
+        """How many sources are left out for each reason."""
+        counts = Counter(self._left_out(kept).values()) + Counter(unread=len(self.index.skipped))
+        return dict(counts.most_common())
+
+    def _left_out(self, kept: list[Line]) -> dict[str, str]:
+        codes = self._codes | {line.path: "titled" for line in kept if line.section == TITLES}
+        for path in cited_by(kept):
+            del codes[path]
+        return codes
+
     def _code(self, source: Source) -> str:
-        ground = self.ground
         if source.path in self._chosen:
             return "budget"
         if source.state == "superseded":
             return "superseded"
-        if source.path in ground.out_of_scope:
+        if source.path in self.work.out_of_scope:
             return "other_files"
-        if source.kind == "adr" and source.path not in ground.from_adrs:
-            return "outranked" if self._adrs.get(source.path) else "unrelated"
         if source.kind in ("map", "config"):
             return "settings"
         if source.kind == "archived":
             return "archived"
-        if source.feature and source.kind != "adr":
-            if not ground.is_own(source.path):
-                return "unused" if source.feature in self._closest else "other_feature"
-            if ORDER.get(source.stage, 0) >= ORDER[ground.request.stage]:
-                return "later"
+        if source.path in self.work.later:
+            return "later"
+        if source.kind == "adr":
+            return "outranked" if source.path in self._related else "unrelated"
+        if source.feature and not self.work.is_own(source) and source.feature not in self._closest:
+            return "other_feature"
         return "unused"

@@ -1,10 +1,17 @@
 """What a pack is asked for, made of, and comes out as."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from sdd.graph.related import Reason
 from sdd.model.feature import Feature
 from sdd.model.statement import Statement
+
+# The sections of the second and third tiers. Every other section is of the first.
+MAY_APPLY = "may_apply"
+OTHER_DECISIONS = "other_decisions"
+TITLES = "titles"
 
 
 class Request(NamedTuple):
@@ -15,10 +22,12 @@ class Request(NamedTuple):
     task: str = ""
     base: str = ""
     budget: int | None = None
+    terms: str = ""
+    paths: Sequence[str] = ()  # the files that a brief is for
 
 
 @dataclass(slots=True)
-class Item:
+class Line:
     """One line of a pack. Templates read the fields down to `sides`."""
 
     section: str
@@ -31,17 +40,17 @@ class Item:
     label: str = ""  # its authority, in the pack's language
     feature: str = ""  # the other feature that it comes from
     remedy: str = ""
-    sides: list["Item"] = field(default_factory=list)  # of a conflict
-    reason: str = ""  # why its source is in the pack
+    sides: list["Line"] = field(default_factory=list)  # of a conflict
+    reason: Reason | None = None  # why its source is in the pack
     priority: float = 0.0  # the lowest is the last to be cut
     order: tuple[float, ...] = ()  # within its section
     own: bool = False
-    learning: Statement | None = None
+    statements: list[Statement] = field(default_factory=list)  # what it quotes
 
     @property
     def size(self) -> int:
-        """About how many bytes its line takes."""
-        own = len(f"{self.text}{self.place}{self.label}{self.remedy}".encode()) + 16
+        """About how many bytes it takes."""
+        own = len(f"{self.text}{self.place}{self.label}{self.remedy}".encode()) + 10
         return own + sum(side.size for side in self.sides)
 
 

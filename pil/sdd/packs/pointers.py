@@ -7,11 +7,14 @@ from typing import Any
 
 from sdd.core.text import one_line
 from sdd.graph.labels import label_of
+from sdd.graph.related import Reason
 from sdd.graph.tasks import summary_of
 from sdd.model.source import Source
 from sdd.model.statement import Statement
-from sdd.packs.ground import OWN, Ground
-from sdd.packs.model import Item
+from sdd.packs.model import Line
+from sdd.packs.origins import OWN
+from sdd.packs.recipes import KINDS_FOR
+from sdd.packs.work import Work
 
 READABLE = 12_000  # tokens; a longer document is never "read in full"
 MOST_DOCUMENTS = 8
@@ -19,77 +22,72 @@ MOST_COMMANDS = 5
 _NOT_TRACKERS = ("artifacts", "version")
 
 
-def reading_list(ground: Ground) -> list[Item]:
-    index, focus = ground.index, ground.focus
-    sources = [s for kind in ground.recipe.read for s in ground.earlier if s.kind == kind]
+def reading_list(work: Work) -> list[Line]:
+    index, focus = work.index, work.focus
+    sources = [s for kind in work.recipe.read for s in work.earlier if s.kind == kind]
     sources = (
-        sources
-        or [s for s in ground.earlier if s.kind in ("idea", "techspec", "prd") and not focus.task][-1:]
+        sources or [s for s in work.earlier if s.kind in KINDS_FOR["read_instead"] and not focus.task][-1:]
     )
-    items = [_pointer(ground, source, OWN) for source in sources]
+    lines = [pointer(work, source, OWN) for source in sources]
     if task := focus.task:
         source = index.source_of(task)
-        items = [_pointer(ground, source, "holds the task")]
+        lines = [pointer(work, source, Reason("task"))]
         if sum(other.path == task.path for other in focus.tasks) > 1:
             size = source.size * (task.end - task.line + 1) // source.lines
-            items[0].place, items[0].text, items[0].role = (
+            lines[0].place, lines[0].text, lines[0].role = (
                 f"{task.path}:{task.line}-{task.end}",
                 f"{size // 4 + 1:,}",
                 "",
             )
         summaries = (index.sources.get(summary_of(other.path)) for other in focus.needs)
-        items += [
-            _pointer(ground, summary, "reports a task that this one needs")
-            for summary in summaries
-            if summary
-        ]
-    for position, item in enumerate(items):
-        item.priority, item.order = 0.02 + 0.1 * position, (position,)
-    return items[:MOST_DOCUMENTS]
+        lines += [pointer(work, summary, Reason("needed")) for summary in summaries if summary]
+    for position, line in enumerate(lines):
+        line.priority, line.order = 0.02 + 0.1 * position, (position,)
+    return lines[:MOST_DOCUMENTS]
 
 
-def _pointer(ground: Ground, source: Source, reason: str) -> Item:
+def pointer(work: Work, source: Source, reason: Reason) -> Line:
     """Its text is its size in tokens."""
     size = source.size // 4 + 1
     role = "huge" if size > READABLE else ""
-    label = label_of(ground.index, source)
-    return Item(
+    label = label_of(work.index, source)
+    return Line(
         "read", f"{size:,}", source.path, source.path, role=role, label=label, reason=reason, own=True
     )
 
 
-def validation(ground: Ground) -> list[Item]:
+def validation(work: Work) -> list[Line]:
     """The task's own commands, then the project's standing ones, then what this and like features ran."""
-    index, task = ground.index, ground.focus.task
-    if ground.request.stage in ("idea", "prd", "discuss", "memory"):
+    index, task = work.index, work.focus.task
+    if not work.recipe.validates:
         return []
-    near = {""} | {posixpath.dirname(path) for path in ground.focus.files}
+    near = {""} | {posixpath.dirname(path) for path in work.focus.files}
     standing = [
         source
         for source in index.sources.values()
         if source.kind == "promoted"
         or (source.kind in ("rules", "manifest") and _applies(posixpath.dirname(source.path), near))
     ]
-    closest = index.feature_at(ground.closest[0].path) if ground.closest else None
+    closest = index.feature_at(work.closest[0].path) if work.closest else None
     groups = (
         ([s.path for s in standing if s.kind != "manifest"], 2),
-        ([s.path for s in ground.earlier if not task or s.kind != "tasks"], 2),
+        ([s.path for s in work.earlier if not task or s.kind != "tasks"], 2),
         ([s.path for s in standing if s.kind == "manifest"], 2),
-        ([s.path for s in closest.of_kind("review", "execution", "memory")] if closest else [], 1),
+        ([s.path for s in closest.of_kind(*KINDS_FOR["ran_commands"])] if closest else [], 1),
     )
     found = [(text, task.path, line) for text, line in task.commands[:4]] if task else []
     for paths, limit in groups:
         seen = {text for text, _, _ in found}
         fresh = [each for each in _most_used(index.statements(paths, ["command"])) if each.text not in seen]
         found += [(each.text, each.path, each.line) for each in fresh[:limit]]
-    items = [Item("validation", text, path, f"{path}:{line}") for text, path, line in found]
-    for position, item in enumerate(items):
-        item.reason, item.priority, item.order = (
-            "gives a command to check the work",
+    lines = [Line("validation", text, path, f"{path}:{line}") for text, path, line in found]
+    for position, line in enumerate(lines):
+        line.reason, line.priority, line.order = (
+            Reason("command"),
             0.3 + 0.2 * position,
             (position,),
         )
-    return items[: MOST_COMMANDS + bool(task)]
+    return lines[: MOST_COMMANDS + bool(task)]
 
 
 def _applies(folder: str, near: set[str]) -> bool:
@@ -105,17 +103,17 @@ def _most_used(commands: list[Statement]) -> list[Statement]:
     )
 
 
-def trackers(ground: Ground) -> list[Item]:
+def trackers(work: Work) -> list[Line]:
     """Links in the feature's map. They are pointers only: nothing is fetched."""
-    maps = ground.feature.of_kind("map") if ground.feature else []
+    maps = work.feature.of_kind("map") if work.feature else []
     found = [(source, pair) for source in maps for pair in _links(source.map, "", False)]
     return [
-        Item(
+        Line(
             "pointers",
             one_line(f"{key}: {value}")[:300],
             source.path,
             source.path,
-            reason="links to a tracker",
+            reason=Reason("tracker"),
             priority=0.9,
         )
         for source, (key, value) in found[:5]
@@ -125,10 +123,10 @@ def trackers(ground: Ground) -> list[Item]:
 def _links(value: Any, key: str, in_tracker: bool) -> Iterator[tuple[str, str]]:
     in_tracker = in_tracker or key.startswith(("tracker", "link", "issue", "jira", "ticket"))
     if isinstance(value, dict):
-        for inner, item in value.items():
-            yield from _links(item, inner, in_tracker) if in_tracker or inner not in _NOT_TRACKERS else ()
+        for inner, line in value.items():
+            yield from _links(line, inner, in_tracker) if in_tracker or inner not in _NOT_TRACKERS else ()
     elif isinstance(value, list):
-        for item in value:
-            yield from _links(item, key, in_tracker)
+        for line in value:
+            yield from _links(line, key, in_tracker)
     elif value and (in_tracker or value.startswith(("http://", "https://"))):
         yield key, value

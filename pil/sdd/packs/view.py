@@ -8,26 +8,26 @@ from typing import Any
 from sdd.conflicts import Conflict
 from sdd.core.text import one_line
 from sdd.index.index import Index
-from sdd.index.lookup import name_argument
+from sdd.index.lookup import name_argument, unread_hints
 from sdd.kits import OWN
 from sdd.model.artifacts import has_file_for
 from sdd.model.stages import STAGES
 from sdd.packs.focus import Diff
-from sdd.packs.ground import Ground
-from sdd.packs.model import Item
+from sdd.packs.model import TITLES, Line
+from sdd.packs.work import Work
 
 
-def about_work(ground: Ground, conflicts: list[Conflict]) -> dict[str, Any]:
+def about_work(work: Work, conflicts: list[Conflict]) -> dict[str, Any]:
     """What does not depend on the budget."""
-    feature, focus, features = ground.feature, ground.focus, ground.index.features
-    unreferenced = [s.path for s in ground.earlier if s.kind == "context" and not s.has_references]
+    feature, focus, features = work.feature, work.focus, work.index.features
+    unreferenced = [s.path for s in work.earlier if s.kind == "context" and not s.has_references]
     certainties = [conflict.certainty for conflict in conflicts]
-    stage, kit = ground.request.stage, (feature or features[-1]).kit if features else OWN
+    stage, kit = work.request.stage, (feature or features[-1]).kit if features else OWN
     has_file = bool(feature and (has_file_for(kit, stage) or feature.of_kind(STAGES[stage].kind)))
     return {
         "stage": stage,
-        "title": ground.name[:100],
-        "name": name_argument(features, feature) if feature else shlex.quote(ground.name),
+        "title": work.name[:100],
+        "name": name_argument(features, feature) if feature else shlex.quote(work.name),
         "exists": feature is not None,
         "layout": kit.name,
         "writes": kit is OWN or has_file,
@@ -37,7 +37,8 @@ def about_work(ground: Ground, conflicts: list[Conflict]) -> dict[str, Any]:
         "progress": {"done": sum(task.done for task in focus.tasks), "total": len(focus.tasks)},
         "diff": focus.diff and _diff(focus.diff),
         "without_references": "".join(unreferenced[:1]),
-        "nothing_on": _nothing_on(ground),
+        "unread": [] if work.index.adrs.all else unread_hints(work.index),
+        "nothing_on": _nothing_on(work),
         "conflicts": {certainty: certainties.count(certainty) for certainty in ("confirmed", "possible")},
     }
 
@@ -51,29 +52,31 @@ def _diff(diff: Diff) -> dict[str, Any]:
     }
 
 
-def _nothing_on(ground: Ground) -> list[str]:
-    """Words of the name that no statement outside the feature holds."""
-    typed = re.findall(r"[^\W_]{4,}", ground.name.lower())
-    elsewhere = ground.relevance.elsewhere
-    stems = {word: ground.index.stems(word) for word in typed}
-    return [word for word in stems if {elsewhere.get(stem) for stem in stems[word]} == {0}][:5]
+def _nothing_on(work: Work) -> list[str]:
+    """Words of the name that no source outside the feature holds."""
+    stems = {word: work.index.stems(word) for word in re.findall(r"[^\W_]{4,}", work.name.lower())}
+    own = [source.path for source in work.feature.sources] if work.feature else []
+    known = work.index.corpus(own).rarities(stem for each in stems.values() for stem in each)
+    return [word for word in stems if stems[word] and known.keys().isdisjoint(stems[word])][:5]
 
 
-def by_section(kept: list[Item]) -> dict[str, list[Item]]:
+def by_section(kept: list[Line]) -> dict[str, list[Line]]:
     sections = defaultdict(list)
-    for item in sorted(kept, key=lambda item: item.order):
-        sections[item.section].append(item)
+    for line in sorted(kept, key=lambda line: line.order):
+        sections[line.section].append(line)
     return dict(sections)
 
 
-def left_out(index: Index, items: list[Item], kept: list[Item]) -> dict[str, Any]:
-    """How many lines the budget cut, and the names of those that bind."""
-    held, quoted = set(map(id, kept)), {item.path for item in kept}
-    cut = [item for item in items if id(item) not in held]
+def left_out(index: Index, lines: list[Line], kept: list[Line]) -> dict[str, Any]:
+    """How many lines the budget cut, and the names of those that bind. Titles only fill spare room."""
+    held, quoted = set(map(id, kept)), {line.path for line in kept}
+    cut = [line for line in lines if id(line) not in held and line.section != TITLES]
     names = []
-    for item in cut:
-        if item.section in ("locked", "conflicts") and item.ref:
-            names.append(item.ref)
-        elif item.section == "binding" and item.path not in quoted and index.sources[item.path].kind == "adr":
-            names.append(f"ADR {index.adrs.number(item.path) or item.path}")
-    return {"count": len(cut), "binding": list(dict.fromkeys(names))}
+    for line in cut:
+        if line.section in ("locked", "conflicts") and line.ref:
+            names.append(line.ref)
+        elif line.section == "binding" and line.path not in quoted:
+            source = index.source_of(line.statements[0])
+            names.append(source.name if source.kind == "adr" else line.place)
+    titles = sum(id(line) not in held for line in lines) - len(cut)
+    return {"count": len(cut), "binding": list(dict.fromkeys(names)), "titles": titles}

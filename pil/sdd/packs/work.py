@@ -1,64 +1,135 @@
-"""The lines that describe the work in hand: the task, the diff, and the conflicts to judge."""
+"""The work that a pack is for: its own documents, its files, and what ranks closest to it."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
 
-from sdd.conflicts import Conflict
-from sdd.core.text import one_line
-from sdd.graph.labels import label_of
+from sdd.core.redact import redact
+from sdd.graph.precedence import standing
+from sdd.graph.quoting import Quoter
+from sdd.graph.ranking import Ranker
+from sdd.graph.related import relate
+from sdd.graph.scope import Scopes
 from sdd.index.index import Index
-from sdd.model.task import Task
-from sdd.packs.focus import Focus
-from sdd.packs.model import Item
+from sdd.knowledge.words import Words
+from sdd.model.formats import is_document
+from sdd.model.source import Source
+from sdd.model.stages import ORDER
+from sdd.model.statement import Statement
+from sdd.packs.focus import focus_of
+from sdd.packs.model import Request
+from sdd.packs.recipes import KINDS_FOR, recipe_for
+from sdd.read.prose import clip, plain
 
-MOST_DIFF_FILES = 15
-MOST_TASK_FILES = 12
-_CONFLICT_PRIORITY = {"blocking": 0.0, "confirmed": 0.25, "possible": 0.9}
-
-
-def task_items(focus: Focus) -> Iterator[Item]:
-    """Each has a role that says which part of the task it is."""
-    if not (task := focus.task):
-        return
-    parts = [
-        ("title", task.title, 0.01),
-        ("prompt", task.prompt, 0.1),
-        ("needs", ", ".join(other.id for other in focus.needs if other.done), 0.3),
-        ("waits", ", ".join(other.id for other in focus.needs if not other.done), 0.05),
-        ("files", ", ".join(f"`{one_line(path)}`" for path in focus.files[:MOST_TASK_FILES]), 0.1),
-        *(("step", text, 0.5) for text in task.steps[:8]),
-        *(("done_when", text, 0.2 + 0.05 * n) for n, text in enumerate(task.done_when[:8])),
-    ]
-    for position, (role, text, priority) in enumerate(parts):
-        if text:
-            yield _of_task("task", task, role, text, priority, position)
+MOST_GOVERNING = 60
+# A statement bears if its share of the query reaches a floor, and a part of the fullest match's share.
+LEAST_SHARE, OF_FULLEST = 0.05, 0.3
+_GOAL, _PROBLEM = Words("fields.goal"), Words("fields.problem")
 
 
-def review_items(focus: Focus, has_criteria: bool) -> Iterator[Item]:
-    """The diff; and, for a feature with no criteria of its own, what its tasks promised."""
-    files = focus.diff.files[:MOST_DIFF_FILES] if focus.diff else []
-    for position, (path, added, removed) in enumerate(files):
-        lines = f"+{added} -{removed}" if added or removed else ""
-        yield Item("diff", lines, "", one_line(path), priority=0.3 + 0.06 * position, order=(position,))
-    promises = [(task, text) for task in focus.tasks for text in task.done_when[:3]]
-    for position, (task, text) in enumerate([] if has_criteria else promises[:14]):
-        yield _of_task("criteria", task, "done_when", f"{task.id}: {text}", 0.3 + 0.03 * position, position)
+class Work:
+    def __init__(self, index: Index, request: Request) -> None:
+        self.index, self.request = index, request
+        self.feature, self.recipe = request.feature, recipe_for(request.stage)
+        self.name = self.feature.name if self.feature else request.name
+        self.focus = focus_of(index, request)
+        sources = self.feature.sources if self.feature else []
+        # A draft of this stage or a later one is not read, so that it cannot choose its own evidence.
+        now = ORDER.get(request.stage, 0)
+        written = [source for source in sources if ORDER.get(source.stage, now) < now]
+        self.later = {source.path for source in sources if self.is_own(source) and source not in written}
+        self.earlier = [source for source in written if source.kind != "adr"]
+        self.planned = self._roadmap_goal()
+        goal = self.planned.text if self.planned else ""
+        self.asked = f"{self.name}\n{request.about}\n{self.focus.text}\n{goal}"
+        self.ranker = Ranker(
+            index,
+            self.asked,
+            request.terms,
+            like=[source.path for source in written if source.traits.describes_work],
+            counts=Counter(index.stems(self.focus.changes)),
+            hidden=self.later,
+        )
+        self.quoter = Quoter(index, self.ranker.worth)
+        citing = f"{self.asked} {request.terms} {self.focus.cited_adrs}"
+        self.adrs, features = relate(self.ranker, self.feature, written, citing)
+        self.closest = [row for row in features if row.related][: self.recipe.features]
+        related = [
+            row for row in self.adrs if row.cited or (row.related and self.admits(index.parts[row.path]))
+        ]
+        self.related_adrs = related[: max(self.recipe.adrs, sum(row.cited for row in related))]
+        self.hits = self.ranker.passages(self.admits, also=[row.path for row in self.related_adrs])
 
+    def bearing(self, statements: Iterable[Statement]) -> list[Statement]:
+        """Those that share enough words with the work, best first."""
+        fullest = max((hit.share for hit in self.hits), default=0)
+        return self.ranker.closest(statements, max(LEAST_SHARE, OF_FULLEST * fullest))
 
-def _of_task(section: str, task: Task, role: str, text: str, priority: float, position: int) -> Item:
-    item = Item(section, text, task.path, task.statement.place, "task", role, task.id, own=True)
-    item.reason, item.priority, item.order = "holds the task", priority, (-1, position)
-    return item
+    @cached_property
+    def own(self) -> list[Statement]:
+        """What the feature said before this stage, strongest source first."""
+        ranks = {source.path: standing(source) for source in self.earlier if self._in_hand(source)}
+        return sorted(self.index.statements(ranks), key=lambda each: ranks[each.path])
 
+    @cached_property
+    def out_of_scope(self) -> set[str]:
+        """The sources that govern none of the files in hand. Until those are known, any may apply."""
+        if not (files := self.focus.all_files):
+            return set()
+        scopes, places = Scopes(self.index), [self.feature.path, *files] if self.feature else files
+        return {path for path in self.index.sources if not scopes.governs(path, places)}
 
-def conflict_items(index: Index, conflicts: list[Conflict]) -> Iterator[Item]:
-    """One item for each conflict, so that the budget keeps both sides or neither."""
-    for position, conflict in enumerate(conflicts):
-        role = "blocking" if conflict.blocking else conflict.certainty
-        item = Item("conflicts", conflict.why, "", "", role=role, ref=conflict.id)
-        item.priority, item.order = _CONFLICT_PRIORITY[role] + 0.1 * position, (position,)
-        for side in conflict.sides:
-            quoted = Item("conflicts", side.text, side.path, side.place, side.type, side.role)
-            quoted.label = label_of(index, index.source_of(side))
-            quoted.reason = f"a side of conflict {conflict.id}"
-            item.sides.append(quoted)
-        yield item
+    @cached_property
+    def project_wide(self) -> list[Source]:
+        return [
+            source for source in self.index.sources.values() if not source.feature and self.admits(source)
+        ]
+
+    @cached_property
+    def governing(self) -> list[tuple[Statement, str]]:
+        """What governs the files in hand, each with its file."""
+        if not self.focus.files:
+            return []
+        from sdd.code.why import Place, governing
+
+        files = [path for path in self.focus.files if not is_document(path)] or self.focus.files
+        rows, _ = governing(self.index, list(map(Place, files)), MOST_GOVERNING, once=True)
+        return [(row.statement, row.path) for row in rows if not row.is_guess]
+
+    def is_own(self, source: Source) -> bool:
+        """One of the feature's documents. An ADR is the project's, wherever it lies."""
+        return self.feature is not None and source.feature == self.feature.path and source.kind != "adr"
+
+    def admits(self, source: Source) -> bool:
+        """Whether a source from outside the feature may be quoted."""
+        if source.path in self.later or source.path in self.out_of_scope or self.is_own(source):
+            return False
+        return not source.is_retired or (source.state == "rejected" and source.kind == "adr")
+
+    def goal_among(self, statements: list[Statement]) -> Statement | None:
+        """What a feature is for, from the document that is best placed to say."""
+        goals = [each for each in statements if each.type == "goal"]
+        goals.sort(key=lambda goal: _PROBLEM.opens(goal.section.lower()))
+        for kind in KINDS_FOR["goal"]:
+            for goal in goals:
+                if self.index.source_of(goal).kind == kind:
+                    return goal
+        return None
+
+    def _in_hand(self, source: Source) -> bool:
+        """Of the plans, an execution pack reads only its own task's."""
+        task = self.focus.task
+        return not source.is_retired and (source.kind != "tasks" or not task or source.path == task.path)
+
+    def _roadmap_goal(self) -> Statement | None:
+        """Before a phase has documents, the roadmap is all that says what it is for."""
+        if self.earlier or not self.feature or not self.feature.kit.roadmap:
+            return None
+        from sdd.graph.roadmap import entry_of
+
+        entry = entry_of(self.index, self.feature)
+        if not entry or entry.path not in self.index.sources:
+            return None
+        goal, line = entry.field(*_GOAL.phrases)
+        text = clip(plain(redact(goal or entry.summary)))
+        return Statement("", entry.path, line, "goal", text) if text else None

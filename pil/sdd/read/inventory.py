@@ -125,6 +125,8 @@ def _add_all(found: Inventory, project: Project, claimed: dict[str, Source], lin
             _add_resolved(found, project, claimed[path])
         else:
             _add(found, claimed[path], f"{project.root}/{path}")
+        if claimed[path].traits.ordinary and path in found.unreadable:  # no gate depends on it
+            found.skipped[path] = found.unreadable.pop(path)
     for source in _event_logs(project):
         _add_resolved(found, project, source)
 
@@ -170,8 +172,10 @@ def _classify(project: Project, path: str, place: _Place) -> Source | None:
         kind, stage = layouts.feature_file(path[len(place.feature) + 1 :], place.kit)
     elif folder == project.config["paths"]["intelligence"]:
         kind = "promoted"
+    elif folder.startswith(f"{project.config['paths']['intelligence']}/"):
+        kind = ""  # sdd's own records
     else:
-        kind = layouts.project_file(path)
+        kind = layouts.project_file(path) or ("document" if layouts.is_ordinary(path) else "")
     return Source(path, kind, stage, place.kit, place.feature) if kind else None
 
 

@@ -62,6 +62,18 @@ def project_file(path: str) -> str:
     return next((kind for kind, pattern in _project_files() if pattern.search(path)), "")
 
 
+def is_ordinary(path: str) -> bool:
+    """Whether a document of no other kind is worth searching."""
+    wanted, unwanted = _ordinary()
+    return bool(wanted.search(path)) and not unwanted.search(path)
+
+
+@cache
+def _ordinary() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    wanted, unwanted = (f"(?:^|/)(?:{'|'.join(_FILES[key])})$" for key in ("documents", "not_documents"))
+    return re.compile(wanted), re.compile(unwanted, re.I)
+
+
 @cache
 def _project_files() -> list[tuple[str, re.Pattern[str]]]:
     """A kit's particular files come first, then those of any project, then whatever else a kit keeps."""

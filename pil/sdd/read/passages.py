@@ -57,7 +57,14 @@ def passage_of(statement: Statement) -> Passage:
     """For a statement that no block holds."""
     line = statement.line
     return Passage(
-        line, line, statement.type, statement.role, statement.ref, statement.terms, "", statement=statement.id
+        line,
+        line,
+        statement.type,
+        statement.role,
+        statement.ref,
+        statement.terms,
+        "",
+        statements=[statement.id],
     )
 
 
@@ -66,6 +73,11 @@ class _Reader:
         self.title, self.kind, self.language = document.title, source.kind, source.language
         self.ordinary = source.traits.ordinary
         self.found: list[Passage] = []
+        self.option_headings = {
+            block.line
+            for block in document.blocks
+            if block.kind == "heading" and is_option(meaning_of(block.text)) and ":" not in block.text
+        }
         self.held: set[str] = set()
         self.starting: dict[int, Statement] = {}
         for statement in statements:
@@ -77,7 +89,7 @@ class _Reader:
             names, headings = names[1:], headings[1:]
         place = _Place(
             meaning=_meaning_under(names, self.kind),
-            ref=next(filter(None, (_part_of(heading.text) for heading in reversed(headings))), ""),
+            ref=next(filter(None, map(part_named, reversed(headings))), ""),
             leads=tuple((heading.line, heading.end) for heading in _worth_quoting(headings)),
             around=self._terms(" ".join(heading.text for heading in headings)),
             retired=any(_is_retired(heading.text) for heading in headings),
@@ -148,19 +160,25 @@ class _Reader:
         meaning = Meaning(first.type, first.role) if first else place.meaning
         if meaning == Meaning(UNTYPED) and self.ordinary and is_normative(parts[0].text):
             meaning = Meaning("constraint")
+        leads = place.leads
+        if meaning.type == "rejected_option":  # it is quoted with "Rejected", which says more
+            leads = tuple(span for span in leads if span[0] not in self.option_headings)
         blocks = [_span(part) for part in parts if part.text]
+        end = blocks[-1][1]
+        if first and first.type == "rejected_option" and parts[0].block.cells:
+            blocks = []  # the statement has told the rejected cell from the chosen one
         self.found.append(
             Passage(
                 line=parts[0].line,
-                end=blocks[-1][1],
+                end=end,
                 type=meaning.type,
                 role="superseded" if place.retired else meaning.role,
                 ref=(first and first.ref) or parts[0].ref or place.ref,
                 terms=stems,
                 around=place.around,
                 blocks=blocks,
-                leads=place.leads,
-                statement=first.id if first else "",
+                leads=leads,
+                statements=[each.id for each in statements],
             )
         )
 
@@ -205,10 +223,10 @@ def _is_retired(heading: str) -> bool:
     return any(_RETIRED.opens(fold(part).strip()) for text in qualifiers for part in text.split(","))
 
 
-def _part_of(heading: str) -> str:
-    """The ID or number by which a section is cited, as in "ADR-4 D7"."""
-    numbered = _NUMBERED_PART.match(heading)
-    return leading_id(heading) or (numbered[1] if numbered else "")
+def part_named(block: Block) -> str:
+    """The ID or number by which a section or item is cited, as in "ADR-4 D7"."""
+    numbered = _NUMBERED_PART.match(block.text) if block.kind == "heading" else None
+    return leading_id(block.text) or (numbered[1] if numbered else "")
 
 
 def _with_lists(units: list[Unit]) -> list[Unit]:

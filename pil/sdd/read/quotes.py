@@ -56,7 +56,7 @@ def excerpt(text: str, limit: int, worth: Callable[[str], float]) -> str:
     """Whole sentences: the first, which names the subject, then those worth most. Gaps are marked."""
     if len(text) <= limit:
         return text
-    said = [clip(sentence, limit) for sentence in sentences(text)]
+    said = [clip(part, limit) for sentence in sentences(text) for part in _clauses(sentence, limit)]
     kept, room = {0}, limit - len(said[0])
     for position in sorted(range(1, len(said)), key=lambda position: -worth(said[position])):
         if len(said[position]) <= room or len(kept) == 1:
@@ -69,6 +69,11 @@ def excerpt(text: str, limit: int, worth: Callable[[str], float]) -> str:
         elif position - 1 in kept:
             pieces.append(GAP)
     return " ".join(pieces)
+
+
+def _clauses(sentence: str, limit: int) -> list[str]:
+    """A list that runs on as one sentence can be cut between its items."""
+    return re.split(r"(?<=;) ", sentence) if len(sentence) > limit else [sentence]
 
 
 def _markdown_block(lines: list[str], span: Span) -> str:

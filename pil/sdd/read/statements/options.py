@@ -19,6 +19,8 @@ _SEVERAL = re.compile(
 _LETTER = re.compile(rf"(?:{_OPTION} )?([a-z]|\d)\b[ .):—–-]")
 _BEFORE_LETTER = rf"(?:{_OPTION}|{Words('fields.chosen').pattern})[:\s\"“]*"
 _REASON = Words("options.reason")
+_NEGATION = Words("wording.negation")
+OPENING = 4  # words of a decision, among which it names its choice
 
 
 def settle_options(statements: list[Draft], document: Document, language: str) -> list[Draft]:
@@ -34,11 +36,31 @@ def settle_options(statements: list[Draft], document: Document, language: str) -
         decision = next((found.text for found in statements if found.type == "decision"), document.title)
         chosen = None if _SEVERAL.search(fold(decision[:200])) else _closest(considered, decision, language)
         dropped = [chosen] if chosen else [o for o in considered if not _REJECTED.search(fold(o.text))]
+    if not dropped:
+        dropped = _adopted(options, statements, language)
     for option in options:
         option.role = "deferred" if _DEFERRED.search(fold(option.text[:200])) else ""
         option.text = re.sub(r"^[A-H](?:[.):]| [—–-]) ", "", option.text)
     gone = set(map(id, dropped))
     return [found for found in statements if id(found) not in gone]
+
+
+def _adopted(options: list[Draft], statements: list[Draft], language: str) -> list[Draft]:
+    """A list of alternatives may hold the winner too: the decision repeats it, or opens with its name."""
+    choice = fold(next((found.text for found in statements if found.type == "decision"), ""))
+    for words in (_REASON, _NEGATION):
+        if match := words.search(choice):
+            choice = choice[: match.start()]
+    said = set(terms(choice, language)[:OPENING])
+    named = []
+    for option in options:
+        name, separator, _ = option.text.partition(": ")
+        stems = set(terms(name, language))
+        is_named = separator and stems and stems <= said
+        is_repeated = len(stems) > OPENING and fold(name).rstrip(".") in choice
+        if (is_named or is_repeated) and not _REJECTED.search(fold(option.text)):
+            named.append(option)
+    return named if len(named) == 1 and len(options) > 1 else []
 
 
 def _closest(options: list[Draft], decision: str, language: str) -> Draft | None:

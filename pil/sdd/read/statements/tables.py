@@ -11,6 +11,7 @@ from sdd.read.prose import join, plain
 from sdd.read.statements.wording import meaning_of_id
 
 _BOOKKEEPING = Words("fields.bookkeeping")
+_KEPT = Words("options.kept")
 _IMPACT = Words("fields.impact")
 
 
@@ -28,17 +29,19 @@ def row_meaning(block: Block) -> Meaning | None:
 
 
 def read_row(block: Block, meaning: Meaning) -> Row:
-    cells, remedy, rejected = [], "", ""
+    cells, remedy, rejected, kept = [], "", "", ""
     for name, written in zip(block.header, block.cells, strict=False):
         column, cell = meaning_of(name), plain(written)
         is_grade = _IMPACT.opens(fold(name)) and len(cell) < 12
         if not cell.strip("-—#0123456789 ") or is_grade or _BOOKKEEPING.opens(fold(name)):
             continue
-        if column is REMEDY:
+        if meaning.type == "rejected_option" and fold(plain(name)) in _KEPT:
+            kept = f" ({plain(name)}: {cell})"
+        elif column is REMEDY:
             remedy = cell
         elif column and column.type == "rejected_option" and meaning.type == "decision":
             rejected = cell
         else:
             cells.append(cell)
     subject, *rest = cells or [""]
-    return Row(join(subject, " — ".join(rest[:2])), remedy, rejected and f"{rejected} ({subject})")
+    return Row(join(subject + kept, " — ".join(rest[:2])), remedy, rejected and f"{rejected} ({subject})")

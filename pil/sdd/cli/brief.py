@@ -1,0 +1,62 @@
+"""`sdd brief` and `sdd show`."""
+
+import click
+
+from sdd.cli.shared import Run, command, terms_option, warn
+from sdd.core.templates import render
+from sdd.graph.labels import label_of
+from sdd.index.lookup import NOTHING_FOUND
+from sdd.packs.brief import build_brief
+from sdd.packs.model import Request
+from sdd.packs.recipes import BRIEF
+
+
+@command
+@click.argument("task", nargs=-1)
+@terms_option
+@click.option(
+    "--path", "paths", multiple=True, metavar="PATH", help="A file or folder to change. Repeatable."
+)
+@click.option("--base", default="", metavar="REF", help="Also go by what has changed since this commit.")
+@click.option("--budget", type=int, metavar="TOKENS", help="The size limit, at least 500. Default: 6000.")
+def brief(
+    run: Run, task: tuple[str, ...], terms: str, paths: tuple[str, ...], base: str, budget: int | None
+) -> None:
+    """Print the rules and validation commands that apply to any task, each with its source."""
+    files = list(dict.fromkeys(map(run.project.relative, paths)))
+    request = Request(BRIEF, about=" ".join(task), terms=terms, paths=files, base=base, budget=budget)
+    text, data = build_brief(run.index, request)
+    run.event.update(tokens=data["budget"]["used"], results=len(data["quotes"]))
+    warn(run.index.warnings)
+    if not run.index.sources and not run.index.unreadable:
+        warn([f"No documents were found. {NOTHING_FOUND}"])
+    run.emit(data, text)
+
+
+@command
+@click.argument("refs", nargs=-1, required=True, metavar="REF...")
+@click.option("--name", help="The feature whose ID, such as D-03, is meant.")
+def show(run: Run, refs: tuple[str, ...], name: str | None) -> None:
+    """Print a decision or a place in the project's documents, as written.
+
+    REF is "ADR-41", "ADR-41 D2", "D-03" with --name, PATH or PATH:LINE.
+    """
+    from sdd.packs.show import Opener
+
+    opener = Opener(run.index, run.feature(name) if name else None)
+    results = []
+    for ref in refs:
+        excerpt = opener.open(ref)
+        successor = run.index.adrs.successor(excerpt.source.key)
+        results.append(
+            {
+                "ref": ref,
+                "path": excerpt.path,
+                "line": excerpt.line,
+                "end": excerpt.end,
+                "authority": label_of(run.index, excerpt.source),
+                "superseded_by": successor.key if successor else None,
+                "text": excerpt.text,
+            }
+        )
+    run.emit({"results": results}, render(run.project, "search/show.md.j2", results=results))
