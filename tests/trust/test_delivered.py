@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 from conftest import Sandbox
-from trust.strangers import ADR, delivered, link, write_adr
+from trust.strangers import ADR, delivered, link, snapshot, write_adr
 
 PACK = ("context", "build", "--name", "Heron parcels", "--stage", "idea")
 PROPOSAL = ".agents/sdd/templates/changes/proposal.md.j2"
@@ -114,6 +114,24 @@ def test_a_committed_folder_that_poses_as_a_repository_is_not_one(project):
     write_adr(inner, "Proposed")
     id = inner.json("adr", "accept", "1", code=3)["proposal"]["id"]
     assert inner.json("approve", id, "--yes")["decided"][0]["by"] == "Tester"
+
+
+def test_a_copied_git_folder_runs_no_program_and_is_not_written(project, tmp_path):
+    write_adr(project)
+    project.write("src/queue.py", "# ADR-0001\n")
+    project.write(".gitattributes", "* filter=own diff=own\n")
+    project.commit()
+    program = project.write(".git/hooks/post-index-change", f"#!/bin/sh\ntouch '{tmp_path}/ran'\n")
+    program.chmod(0o755)
+    for key in ("filter.own.clean", "diff.own.textconv", "diff.external", "core.fsmonitor"):
+        project.git("config", key, str(program))
+    project.git("config", "filter.own.required", "true")
+    there = delivered(project)
+    there.write("src/queue.py", "# ADR-0001, edited\n")
+    before = snapshot(tmp_path, but=there.root / ".sdd")
+    there.run("check", "--base", "main", code=0)
+    there.run("why", "src/queue.py", code=0)
+    assert snapshot(tmp_path, but=there.root / ".sdd") == before
 
 
 @pytest.mark.parametrize("mark", [".kiro/settings/mcp.json", ".sdd/events.jsonl"])

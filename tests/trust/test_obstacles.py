@@ -27,7 +27,7 @@ READING = [
     f"why {ADR}",
     "conflicts list",
     "next --name Parcels",
-    "check",
+    "check --base main",
     "trace --name Parcels",
     "decisions coverage --name Parcels",
     "memory status",

@@ -1,15 +1,19 @@
 """Asking git questions. Git is optional, so "no answer" is a normal result."""
 
 import os
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from sdd.core.errors import SddError
 from sdd.core.files import read_text
+from sdd.core.state import shown
 
 MOST_COUNTED = 200  # untracked files; more than that are a build folder, not work
 _SETTINGS = (
     "core.quotepath=off",
-    # These two would start programs that a repository's config names.
+    # These three would start a repository's own programs.
+    f"core.hooksPath={os.devnull}",
     "core.fsmonitor=false",
     "log.showSignature=false",
     "safe.bareRepository=explicit",  # a committed folder can be laid out as a repository, config included
@@ -18,13 +22,49 @@ _SETTINGS = (
 
 def git_bytes(root: Path, *args: str) -> bytes | None:
     """The output of a git command, or None if git is missing or the command fails."""
+    if args[0] == "diff":
+        return _diff(root, args)
+    if args[0] == "ls-files" and "--others" in args:  # whatever its .gitignore is, git stays out of it
+        args = ("ls-files", f"--exclude={shown('')}", *args[1:])
+    return _run(root, args, {})
+
+
+def _diff(root: Path, args: Sequence[str]) -> bytes | None:
+    """Left to itself, `git diff` rewrites the index, and runs the filters that the repository configures."""
+    import shutil
+    import tempfile
+
+    variables = _without_own_filters(root)
+    index = root / git_line(root, "rev-parse", "--git-path", "index")
+    with ExitStack() as stack:
+        with suppress(OSError):  # there is no index yet, or nowhere to write
+            folder = stack.enter_context(tempfile.TemporaryDirectory())
+            variables["GIT_INDEX_FILE"] = shutil.copy2(index, os.path.join(folder, "index"))
+        options = ("--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty")
+        return _run(root, ["diff", *options, *args[1:]], variables)
+
+
+def _without_own_filters(root: Path) -> dict[str, str]:
+    """Variables that empty those settings. The user's global filters, such as Git LFS, still run."""
+    pattern = r"^filter\..*\.(clean|process|required)$"
+    listed = git_bytes(root, "config", "-z", "--show-scope", "--name-only", "--get-regexp", pattern) or b""
+    fields = os.fsdecode(listed).split("\0")
+    variables: dict[str, str] = {}
+    count = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+    for scope, key in zip(fields[::2], fields[1::2], strict=False):
+        if scope in ("local", "worktree"):
+            variables |= {f"GIT_CONFIG_KEY_{count}": key, f"GIT_CONFIG_VALUE_{count}": ""}
+            count += 1
+    return variables | {"GIT_CONFIG_COUNT": str(count)}
+
+
+def _run(root: Path, args: Sequence[str], variables: dict[str, str]) -> bytes | None:
     import subprocess
 
     command = ["git", "--no-optional-locks", *(word for line in _SETTINGS for word in ("-c", line)), *args]
+    env = os.environ | variables | {"LC_ALL": "C"}
     try:
-        done = subprocess.run(
-            command, cwd=root, stdin=subprocess.DEVNULL, capture_output=True, env=os.environ | {"LC_ALL": "C"}
-        )
+        done = subprocess.run(command, cwd=root, stdin=subprocess.DEVNULL, capture_output=True, env=env)
     except (OSError, ValueError):
         return None
     return done.stdout if done.returncode == 0 else None
