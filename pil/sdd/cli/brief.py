@@ -37,16 +37,20 @@ def brief(
 @click.argument("refs", nargs=-1, required=True, metavar="REF...")
 @click.option("--name", help="The feature whose ID, such as D-03, is meant.")
 def show(run: Run, refs: tuple[str, ...], name: str | None) -> None:
-    """Print a decision or a place in the project's documents, as written.
+    """Print a decision or a place in the documents as written, and the code that cites it.
 
     REF is "ADR-41", "ADR-41 D2", "D-03" with --name, PATH or PATH:LINE.
     """
+    from sdd.code.citations import all_refs, citing
+    from sdd.code.files import Files
     from sdd.packs.show import Opener
 
     opener = Opener(run.index, run.feature(name) if name else None)
     results = []
-    for ref in refs:
-        excerpt = opener.open(ref)
+    excerpts = [opener.open(ref) for ref in refs]
+    in_code = all_refs(Files(run.index)) if any(each.source.kind == "adr" for each in excerpts) else {}
+    for ref, excerpt in zip(refs, excerpts, strict=True):
+        code = citing(run.index, in_code, excerpt.source)
         successor = run.index.adrs.successor(excerpt.source.key)
         results.append(
             {
@@ -57,6 +61,7 @@ def show(run: Run, refs: tuple[str, ...], name: str | None) -> None:
                 "authority": label_of(run.index, excerpt.source),
                 "superseded_by": successor.key if successor else None,
                 "text": excerpt.text,
+                "cited_in": [{"path": path, "line": line} for path, line in code.items()],
             }
         )
     run.emit({"results": results}, render(run.project, "search/show.md.j2", results=results))

@@ -60,6 +60,16 @@ def all_refs(files: Files) -> Refs:
     )
 
 
+def citing(index: Index, refs: Refs, record: Source) -> dict[str, int]:
+    """The files that cite a record, each with its first such line."""
+    found: dict[str, int] = {}
+    for path in sorted(refs):
+        for ref, line in refs[path].items():
+            if any(each is record for each in resolve(index, ref, path)):
+                found.setdefault(path, line)
+    return found
+
+
 def _refs_in(files: Files, paths: Iterable[str]) -> Refs:
     found: Refs = {}
     for path in sorted(paths):

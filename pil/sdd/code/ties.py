@@ -32,6 +32,7 @@ class Tie(NamedTuple):
     via: str
     line: int = 0  # where the file cites it
     parts: tuple[str, ...] = ()  # the keys of the IDs that are cited with it
+    wide: bool = False  # only a folder above the file is named, or a glob
 
 
 def to_records(
@@ -42,7 +43,7 @@ def to_records(
     for statement, closeness in named:
         source = target.index.source_of(statement)
         if source.kind == "adr" and closeness > 0.5 and not source.is_retired:
-            ties.append((source.key, Tie(DOCUMENT * closeness**3, "document")))
+            ties.append((source.key, Tie(DOCUMENT * closeness**3, "document", wide=closeness < 0.7)))
     return dict(sorted((pair for pair in ties if pair[0] != target.path), key=lambda pair: pair[1].strength))
 
 

@@ -21,6 +21,7 @@ from sdd.index.index import Index
 from sdd.model.feature import Feature
 from sdd.model.ids import id_key
 from sdd.model.passage import ASIDE, BACKGROUND, CONSIDERED, Passage
+from sdd.model.record_names import ADR
 from sdd.model.source import Source
 from sdd.model.statement import Statement
 
@@ -37,6 +38,7 @@ MOST_COMPARED = 25  # files whose text is compared with the decisions, for one q
 MOST_FEATURES = 6  # for one file
 PER_SOURCE = 5  # statements from one ADR or feature that do not name the file themselves
 QUOTE = 320  # characters
+DECLARED = ("cites", "successor", "affects", "rule")  # the ties that someone wrote down as such
 _NOT_BINDING = ("discretion", "question", "reference", "consequence", ASIDE, BACKGROUND, CONSIDERED)
 
 
@@ -50,6 +52,7 @@ class Governing(NamedTuple):
     path: str  # the file that it governs
     via: str
     line: int = 0  # where that file cites it
+    wide: bool = False  # it names only a folder above the file, or a glob
 
     @property
     def is_guess(self) -> bool:
@@ -130,9 +133,8 @@ class _Question:
         def score(row: _Row) -> float:
             return row.tie.strength + guesses.get(row.owner, Guess(0, "")).score
 
-        best_first = sorted(guesses, key=lambda record: (-guesses[record].score, record))
         tied = {row.owner for row in rows}
-        for record in best_first[:MOST_GUESSES]:
+        for record in self._likeliest(guesses):
             if record not in tied:
                 rows += self._from_record(target, record, Tie(0, guesses[record].via), 1)
         by_place: dict[str, _Row] = {}
@@ -140,12 +142,24 @@ class _Question:
             by_place.setdefault(row.said.place, row._replace(tie=row.tie._replace(strength=score(row))))
         return list(by_place.values())
 
+    def _likeliest(self, guesses: dict[str, Guess]) -> list[str]:
+        """The best of all, and the best of the project's main series, which others must not crowd out."""
+        best_first = sorted(guesses, key=lambda record: (-guesses[record].score, record))
+        in_main = [record for record in best_first if self.index.parts[record].series == self._main_series]
+        return list(dict.fromkeys(best_first[:MOST_GUESSES] + in_main[:MOST_GUESSES]))
+
+    @cached_property
+    def _main_series(self) -> str:
+        records = self.index.adrs.all
+        adrs = [record for record in records if record.prefix == ADR] or records
+        return Counter(record.series for record in adrs).most_common(1)[0][0]
+
     def quoted(self, target: Target, row: _Row) -> Governing:
         said = row.said
         if isinstance(said, Hit):
             self.quoter.worth = self._ranker(target).worth
             said = self.quoter.quote(said.path, said.passage, QUOTE)
-        return Governing(said, target.path, row.tie.via, row.tie.line)
+        return Governing(said, target.path, row.tie.via, row.tie.line, row.tie.wide)
 
     def _naming(self, named: list[tuple[Statement, float]]) -> Iterator[_Row]:
         for statement, closeness in named:
@@ -154,7 +168,11 @@ class _Question:
             if _binds(statement) and not source.is_retired and (closeness >= 0.5 or not source.feature):
                 owner = source.key if source.kind == "adr" else source.feature or source.path
                 # Cubed, since naming a folder says much less than naming the file.
-                yield _Row(statement, owner, Tie(closeness**3 * WEIGHTS[statement.type], "named"))
+                yield _Row(
+                    statement,
+                    owner,
+                    Tie(closeness**3 * WEIGHTS[statement.type], "named", wide=closeness < 0.7),
+                )
 
     def _from_record(self, target: Target, record: str, tie: Tie, most: int) -> list[_Row]:
         """The parts that the file cites, then what binds and is most like the file."""

@@ -14,7 +14,7 @@ def answer(call: Call, folder: Path, named_client: str | None) -> Json | None:
         return None  # Cursor runs both sets of hooks, and its own can ask
     if may_approve(call.command):
         return permission_reply(call, _reason(call, folder))
-    if not call.starts_session and not call.files:
+    if not call.starts_session and not call.edits:
         return None
     from sdd.hooks import notes
 

@@ -1,15 +1,14 @@
 """Each client's way of calling a hook and of hearing its answer, by `knowledge/clients.toml`."""
 
 import os
-import re
 from typing import Any, NamedTuple
 
 from sdd.core.errors import SddError
+from sdd.hooks.edits import Edit, edit_in, edits_in_patch
 from sdd.knowledge import table
 
 Json = dict[str, Any]
 CLIENTS: dict[str, Json] = {id: row["hooks"] for id, row in table("clients").items() if "hooks" in row}
-_PATCHED = re.compile(r"^\*\*\* (?:Add File|Update File|Delete File|Move to): (.+)", re.M)
 
 
 class Call(NamedTuple):
@@ -18,7 +17,12 @@ class Call(NamedTuple):
     session: str
     folder: str
     command: str  # the shell command that is about to run, or empty
-    files: list[str]  # the files being edited
+    edits: list[Edit]
+
+    @property
+    def has_edited(self) -> bool:
+        """Some clients take context only once the file is written."""
+        return bool(CLIENTS[self.client].get("after_edit"))
 
     @property
     def starts_session(self) -> bool:
@@ -42,7 +46,7 @@ def read_call(data: object, client: str | None) -> Call:
         session=_text(data, "session_id") or _text(data, "conversation_id"),
         folder=_folder(data),
         command=_shell_command(data, event),
-        files=[file.strip() for file in _edited_files(data, event) if file.strip()],
+        edits=[edit for edit in _edits(data, event) if edit.path],
     )
 
 
@@ -85,13 +89,13 @@ def _shell_command(data: Json, event: str) -> str:
     return ""
 
 
-def _edited_files(data: Json, event: str) -> list[str]:
+def _edits(data: Json, event: str) -> list[Edit]:
     tool, arguments = _text(data, "tool_name"), data.get("tool_input")
     if not any(hooks.get("edit") == event and tool in hooks["editors"] for hooks in CLIENTS.values()):
         return []
-    if path := _text(arguments, "file_path"):
-        return [path]
-    return _PATCHED.findall(_text(arguments, "command"))
+    if isinstance(arguments, dict) and (path := _text(arguments, "file_path")):
+        return [edit_in(path.strip(), arguments)]
+    return edits_in_patch(_text(arguments, "command"))
 
 
 def _client_of(data: Json, event: str, named: str | None) -> str:

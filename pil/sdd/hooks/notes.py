@@ -1,11 +1,17 @@
 """The lines that a hook adds to an agent's context."""
 
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from sdd.core.errors import SddError
 from sdd.core.project import Project
 from sdd.hooks import seen
 from sdd.hooks.clients import Call
+from sdd.hooks.edits import Edit
+
+if TYPE_CHECKING:
+    from sdd.index.index import Index
+    from sdd.model.finding import Finding
 
 MAX_BYTES = 6000  # under the smallest cap that a client documents, about 2,500 tokens
 PER_EDIT = 6
@@ -34,30 +40,60 @@ def at_start(project: Project, call: Call) -> str:
 
 
 def at_edit(project: Project, call: Call) -> str:
-    """What governs the files that this session has not edited before."""
-    inside = []
-    for file in call.files:
+    """The rules that the edit breaks, and what governs the files that this session has not edited before."""
+    edits = []
+    for edit in call.edits:
         with suppress(SddError, ValueError):  # a file outside the project has no decisions here
-            inside.append(project.relative(file))
-    paths = seen.unseen(project, call.session, list(dict.fromkeys(inside)))
-    if not paths:
+            moved_from = edit.moved_from and project.relative(edit.moved_from)
+            edits.append(edit._replace(path=project.relative(edit.path), moved_from=moved_from))
+    if not edits:
         return ""
-    from sdd.code.why import Place
     from sdd.index.index import Index
-    from sdd.learnings.answers import reasons
 
-    results, more = reasons(Index(project), list(map(Place, paths)), PER_EDIT, once=True)
-    seen.remember(project, call.session, paths)
-    return _note(project, "edit", paths=paths, results=results, more=more) if results else ""
+    index = Index(project)
+    broken = _broken(index, edits, call.has_edited)
+    note = _note(project, "broken", findings=broken[:PER_EDIT], count=len(broken)) if broken else ""
+    if paths := seen.unseen(project, call.session, list(dict.fromkeys(edit.path for edit in edits))):
+        from sdd.code.why import Place
+        from sdd.learnings.answers import reasons
+
+        results, more = reasons(index, list(map(Place, paths)), PER_EDIT, once=True)
+        seen.remember(project, call.session, paths)
+        if results:
+            note = _fitted(f"{note}\n{_note(project, 'edit', paths=paths, results=results, more=more)}")
+    return note
+
+
+def _broken(index: "Index", edits: list[Edit], written: bool) -> list["Finding"]:
+    """Once a file is written, what is new in it is what HEAD does not have."""
+    from sdd.code.drafts import broken_by, is_ruled
+    from sdd.code.files import Base, Files
+
+    files = Files(index)
+    findings = []
+    for edit in edits:
+        if not is_ruled(files, edit.path):
+            continue
+        now = files.text(edit.path) or ""
+        if written:
+            findings += broken_by(files, edit.path, Base(index, "HEAD").text(edit.path) or "", now)
+        elif (after := edit.applied_to(files.text(edit.moved_from or edit.path) or "")) != now:
+            findings += broken_by(files, edit.path, now, after)
+    return findings
 
 
 def _note(project: Project, name: str, **variables: object) -> str:
     from shlex import quote
 
     from sdd.core.templates import render, words_for
-    from sdd.core.text import one_line
 
     words = words_for(project, "search")
     text = render(project, f"hooks/{name}.md.j2", quote=quote, search_words=words, **variables)
-    data = "".join(one_line(line) + "\n" for line in text.splitlines()).encode(errors="replace")
+    return _fitted(text)
+
+
+def _fitted(text: str) -> str:
+    from sdd.core.text import one_line
+
+    data = "".join(one_line(line) + "\n" for line in text.strip().splitlines()).encode(errors="replace")
     return data[:MAX_BYTES].rpartition(b"\n")[0].decode()

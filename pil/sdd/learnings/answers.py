@@ -37,7 +37,13 @@ def reasons(index: Index, places: list[Place], limit: int, *, once: bool = False
     known = statuses(index, [row.statement for row in rows])
     shown = [
         statement(index, row.statement, known[row.statement.id])
-        | {"governs": row.path, "via": row.via, "guess": row.is_guess, "cited_at": row.line or None}
+        | {
+            "governs": row.path,
+            "via": row.via,
+            "guess": row.is_guess,
+            "cited_at": row.line or None,
+            "wide": row.wide,
+        }
         for row in rows
     ]
     return shown, more

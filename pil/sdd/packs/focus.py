@@ -16,6 +16,7 @@ from sdd.model.feature import MAP_FILE
 from sdd.model.task import Task
 from sdd.packs.model import Request
 from sdd.packs.recipes import BRIEF
+from sdd.read.source_code import spaced
 
 _TRUNKS = ("main", "master", "trunk", "develop")
 MOST_FILES = 40
@@ -63,7 +64,8 @@ class Focus(NamedTuple):
 
 def focus_of(index: Index, request: Request) -> Focus:
     if request.stage == BRIEF:
-        return _of_brief(index, request)
+        diff = _diff(index, request.base) if request.base else None
+        return _with_changes(index, Focus([], diff=diff, paths=request.paths))
     for flag, given, stage in (("--task", request.task, "execution"), ("--base", request.base, "review")):
         if given and request.stage != stage:
             raise SddError("usage", f"{flag} is for the {stage} stage", f"Drop it, or give --stage {stage}.")
@@ -71,7 +73,7 @@ def focus_of(index: Index, request: Request) -> Focus:
         return Focus([])
     tasks = tasks_of(index, request.feature)
     if request.stage == "review":
-        return Focus(tasks, diff=_diff(index, request.base))
+        return _with_changes(index, Focus(tasks, diff=_diff(index, request.base)))
     if request.task:
         return Focus(tasks, _asked(tasks, request.task, request.feature.path), "asked")
     if ready := next_ready(tasks):
@@ -80,11 +82,12 @@ def focus_of(index: Index, request: Request) -> Focus:
     return Focus(tasks, waiting[0], "waiting") if waiting else Focus(tasks, None, "done" if tasks else "")
 
 
-def _of_brief(index: Index, request: Request) -> Focus:
-    focus = Focus([], diff=_diff(index, request.base) if request.base else None, paths=request.paths)
+def _with_changes(index: Index, focus: Focus) -> Focus:
     names = " ".join(posixpath.splitext(path)[0] for path in focus.files)
-    changes = _changed_lines(index, request.base, focus.files) if request.base else ""
-    return focus._replace(changes=f"{names}\n{changes[:MOST_CHANGES]}")
+    # The documents that a branch changes are in the query already, or are the rules themselves.
+    code = [path for path in focus.files if path not in index.sources] or focus.files
+    changes = _changed_lines(index, focus.diff.base, code) if focus.diff else ""
+    return focus._replace(changes=f"{names}\n{spaced(changes[:MOST_CHANGES])}")
 
 
 def _changed_lines(index: Index, base: str, files: list[str]) -> str:

@@ -76,12 +76,19 @@ def _closest(work: Work, slot: Slot) -> Candidates:
 
 def _files(work: Work, slot: Slot) -> Candidates:
     """What governs the files in hand. Many features pass through one file, so theirs must also bear."""
-    for each, file in work.governing:
-        source = work.index.source_of(each)
-        if not slot.takes(each) or not (source in work.earlier or work.admits(source)):
+    for row in work.governing:
+        each, source = row.statement, work.index.source_of(row.statement)
+        if row.is_guess or not slot.takes(each) or not (source in work.earlier or work.admits(source)):
             continue
-        if source.traits.project_wide or (source.traits.lasting and work.bearing([each])):
-            yield each, Reason("governs", file)
+        is_cited = row.via == "cites" and each.ref
+        if source.traits.project_wide or is_cited or (source.traits.lasting and work.bearing([each])):
+            yield each, Reason("governs", row.path)
+
+
+def _guessed(work: Work, slot: Slot) -> Candidates:
+    for row in work.governing:
+        if row.is_guess and slot.takes(row.statement) and work.admits(work.index.source_of(row.statement)):
+            yield row.statement, Reason("may_govern", row.path)
 
 
 def _handed(work: Work, slot: Slot) -> Candidates:
@@ -124,5 +131,6 @@ ORIGINS: dict[str, Callable[[Work, Slot], Candidates]] = {
     "promoted": _promoted,
     "closest": _closest,
     "files": _files,
+    "guessed": _guessed,
     "handed": _handed,
 }

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from sdd.core.redact import redact
 from sdd.graph.precedence import standing
@@ -20,6 +21,9 @@ from sdd.packs.focus import focus_of
 from sdd.packs.model import Request
 from sdd.packs.recipes import KINDS_FOR, recipe_for
 from sdd.read.prose import clip, plain
+
+if TYPE_CHECKING:
+    from sdd.code.why import Governing
 
 MOST_GOVERNING = 60
 # A statement bears if its share of the query reaches a floor, and a part of the fullest match's share.
@@ -86,15 +90,24 @@ class Work:
         ]
 
     @cached_property
-    def governing(self) -> list[tuple[Statement, str]]:
-        """What governs the files in hand, each with its file."""
+    def governing(self) -> list["Governing"]:
+        """What governs the files in hand. Among like ties, what the changed lines touch comes first."""
         if not self.focus.files:
             return []
-        from sdd.code.why import Place, governing
+        from sdd.code.why import DECLARED, Place, governing
 
         files = [path for path in self.focus.files if not is_document(path)] or self.focus.files
         rows, _ = governing(self.index, list(map(Place, files)), MOST_GOVERNING, once=True)
-        return [(row.statement, row.path) for row in rows if not row.is_guess]
+        if not self.focus.diff:
+            return rows
+        spoken = Counter[str]()
+
+        def order(row: "Governing") -> tuple[int, bool, float]:
+            source = self.index.source_of(row.statement)
+            spoken[source.key] += 1
+            return spoken[source.key], row.via not in DECLARED, -self.ranker.worth(row.statement.text)
+
+        return sorted(rows, key=order)
 
     def is_own(self, source: Source) -> bool:
         """One of the feature's documents. An ADR is the project's, wherever it lies."""
