@@ -64,6 +64,14 @@ def test_the_readme_quotes_the_example_s_real_brief(toolshed):
     assert [line for line in quoted.splitlines() if line not in lines] == []
 
 
+def test_the_readme_s_diff_fails_as_shown(toolshed):
+    shown = read("README.md").split("&& sdd check --base main\n")[1].split("```")[0]
+    toolshed.write("waitlist.py", "import redis\n")
+    assert (
+        toolshed.run("check", "--base", "main", code=1).out.split("Errors:")[0] == shown.split("Errors:")[0]
+    )
+
+
 def test_the_manual_lists_every_rule_as_the_table_has_it():
     listed = re.findall(r"^\| `([\w-]+)` \| (\w+) \| (.*) \|$", read("docs/checks.md"), re.M)
     table = [(rule.id, rule.severity, rule.words()["summary"].replace("<", "\\<")) for rule in RULES]
