@@ -72,7 +72,7 @@ def _identity(context: Context, name: str, block: Block) -> object:
 
 
 def _additions(old: Context, new: Context, name: str, span: tuple[int, int]) -> Iterator[Splice]:
-    lines = old.lines
+    """The changes to one block, which lies at `span` in the old file."""
     section = [block for block in old.sections.get(name, []) if span[0] < block.line <= span[1]]
     known = {_identity(old, name, block) for block in old.items(name)}
     earlier = {citation_key(decision.id): decision for decision in old.decisions}
@@ -81,34 +81,51 @@ def _additions(old: Context, new: Context, name: str, span: tuple[int, int]) -> 
     for block in new.items(name):
         decision = by_line.get(block.line)
         if decision and citation_key(decision.id) in earlier:
-            yield _rewritten(lines, earlier[citation_key(decision.id)], decision, block.text)
+            yield _rewritten(old.lines, earlier[citation_key(decision.id)], decision, block.text)
         elif _identity(new, name, block) not in known:
             adding.append(block)
-    end = span[1] - lines[span[1] - 1].lstrip().startswith("</")
     headings = [block for block in section if block.kind == "heading"]
-    for title, group in groupby(adding, lambda block: block.scope[-1]):
-        blocks = list(group)
-        added = [line for block in blocks for line in raw_item(new, block)]
-        is_top = len(blocks[0].scope) < 4 and blocks[0].scope[-2].startswith("<")
-        same = (
-            h
-            for h in headings
-            if words(h.text) == words(title) or (is_discretion(h.text) and is_discretion(title))
-        )
-        heading = next(same, None)
-        if heading or is_top:
-            start = heading.line if heading else headings[0].line if headings else span[0] + 1
-            stop = next((h.line - 1 for h in headings if h.line > start), end)
-        else:  # a new category goes before the delegated areas
-            stop = next((h.line - 1 for h in headings if is_discretion(h.text)), end)
-            added = [f"### {title}", *added]
-        while stop > span[0] + 1 and not lines[stop - 1].strip():
-            stop -= 1
-        follows_item = re.match(r"\s|[-*+] ", lines[stop - 1]) and not added[0].startswith("#")
-        yield stop, stop, [""] * (not follows_item) + added
-    for block in section if adding else ():  # "None" and "No external specs" are no longer true
+    for scope, group in groupby(adding, lambda block: block.scope):
+        added = [line for block in group for line in raw_item(new, block)]
+        yield _insertion(old.lines, span, headings, scope, added)
+    if adding:
+        yield from _without_none(old.lines, section)
+
+
+def _insertion(
+    lines: list[str], span: tuple[int, int], headings: list[Block], scope: tuple[str, ...], added: list[str]
+) -> Splice:
+    """Entries go at the end of their category. `scope` is theirs in the new file."""
+    end = span[1] - 1 if lines[span[1] - 1].lstrip().startswith("</") else span[1]
+    if start := _category_line(span, headings, scope):
+        at = next((heading.line - 1 for heading in headings if heading.line > start), end)
+    else:  # a new category goes before the delegated areas
+        at = next((heading.line - 1 for heading in headings if is_discretion(heading.text)), end)
+        added = [f"### {scope[-1]}", *added]
+    while at > span[0] + 1 and not lines[at - 1].strip():
+        at -= 1
+    if added[0].startswith("#") or not re.match(r"\s|[-*+] ", lines[at - 1]):
+        added = ["", *added]
+    return at, at, added
+
+
+def _category_line(span: tuple[int, int], headings: list[Block], scope: tuple[str, ...]) -> int:
+    """Where the old block has the category that ends `scope`; 0 if it has none."""
+    title = scope[-1]
+    for heading in headings:
+        if words(heading.text) == words(title) or (is_discretion(heading.text) and is_discretion(title)):
+            return heading.line
+    if len(scope) < 4 and scope[-2].startswith("<"):  # straight under the block's own heading
+        return headings[0].line if headings else span[0] + 1
+    return 0
+
+
+def _without_none(lines: list[str], section: list[Block]) -> Iterator[Splice]:
+    """Once a block has entries, its "None" or "No external specs" goes, with the blank line above."""
+    for block in section:
         if block.kind == "paragraph" and block.line == block.end and says_nothing(block.text):
-            yield block.line - 1 - (not lines[block.line - 2].strip()), block.end, []
+            start = block.line - 1 if lines[block.line - 2].strip() else block.line - 2
+            yield start, block.end, []
 
 
 def _rewritten(lines: list[str], old: Decision, new: Decision, item: str) -> Splice:

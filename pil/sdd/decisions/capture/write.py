@@ -60,27 +60,37 @@ def _path(index: Index, feature: Feature) -> str:
 
 def _compose(index: Index, feature: Feature, path: str, old: Context | None, records: list[Record]) -> str:
     """Render what the records say; then, if there is a file already, splice in what it lacks."""
-
-    def listed(name: str, among: list[Record] = records) -> list[Any]:
-        return [entry for record in among for entry in record.get(name, [])]
-
-    def items(name: str, among: list[Record] = records) -> list[str]:
-        return list(dict.fromkeys(map(verbatim, listed(name, among))))
-
-    spec, entry = spec_of(index, feature), entry_of(index, feature)
+    spec = spec_of(index, feature)
     # What an express path found in the SPEC.md is locked there already.
-    entries = [row for row in listed("decisions") if not repeats(row.get("stated", ""), spec)]
+    entries = [row for row in _listed(records, "decisions") if not repeats(row.get("stated", ""), spec)]
     general = words_for(index.project, "decisions")["general"]
     decisions = numbered(entries, old.decisions if old else [], general)
-    if not (old or spec or decisions or listed("discretion")):
+    if not (old or spec or decisions or _listed(records, "discretion")):
         hint = "Give at least one entry under decisions or discretion."
         raise SddError("nothing_to_capture", f"There is nothing to lock in {path}", hint)
+    text = _rendered(index, feature, records, decisions, spec, is_new=old is None)
+    if old:
+        replaced = {"spec_lock", "domain"} if _given_domain(records) or _lacks_domain(old) else {"spec_lock"}
+        text = merge(old, read_context(path, parse(text)), replaced)
+    _verify(read_context(path, parse(text)), decisions, old)
+    return text
+
+
+def _rendered(
+    index: Index,
+    feature: Feature,
+    records: list[Record],
+    decisions: list[Record],
+    spec: Spec | None,
+    *,
+    is_new: bool,
+) -> str:
+    entry = entry_of(index, feature)
     texts = [decision["text"] for decision in decisions]
-    cited = references(index, feature, listed("references"), texts, spec, None if old else entry)
-    given = next((record["domain"] for record in records if "domain" in record), "")
-    domain = given or _domain(index, feature, entry, records)
+    cited = references(index, feature, _listed(records, "references"), texts, spec, entry if is_new else None)
+    domain = _given_domain(records) or _domain(index, feature, entry, records)
     code = [record.get("code_context", {}) for record in records]
-    text = render(
+    return render(
         index.project,
         TEMPLATE,
         name=phrase(entry.name if entry else feature.name),
@@ -91,17 +101,27 @@ def _compose(index: Index, feature: Feature, path: str, old: Context | None, rec
         spec=spec and _lock(spec),
         categories=_headed([d | {"text": statement(d["text"])} for d in decisions], "category"),
         topics=_headed([r | {"description": phrase(r["description"])} for r in cited], "topic"),
-        code_context={name: items(name, code) for name in CODE_LISTS},
-        **{name: items(name) for name in ("specifics", "deferred", "reviewed_todos")},
-        discretion=list(dict.fromkeys(map(area, listed("discretion")))),
+        code_context={name: _items(code, name) for name in CODE_LISTS},
+        **{name: _items(records, name) for name in ("specifics", "deferred", "reviewed_todos")},
+        discretion=list(dict.fromkeys(map(area, _listed(records, "discretion")))),
     )
-    if old:
-        blank = "domain" in old.sections and all(block.kind == "heading" for block in old.sections["domain"])
-        text = merge(
-            old, read_context(path, parse(text)), {"spec_lock", "domain"} if given or blank else {"spec_lock"}
-        )
-    _verify(read_context(path, parse(text)), decisions, old)
-    return text
+
+
+def _listed(records: list[Record], name: str) -> list[Any]:
+    return [entry for record in records for entry in record.get(name, [])]
+
+
+def _items(records: list[Record], name: str) -> list[str]:
+    return list(dict.fromkeys(map(verbatim, _listed(records, name))))
+
+
+def _given_domain(records: list[Record]) -> str:
+    return next((record["domain"] for record in records if "domain" in record), "")
+
+
+def _lacks_domain(context: Context) -> bool:
+    """It has the block, with nothing in it but a heading."""
+    return "domain" in context.sections and all(b.kind == "heading" for b in context.sections["domain"])
 
 
 def _headed(rows: list[Record], by: str) -> dict[str, list[Record]]:
