@@ -72,7 +72,7 @@ def _with_finished_groups(tasks: list[Task]) -> list[Task]:
 
 
 def summary_of(plan: str) -> str:
-    """Where the summary of a GSD plan goes; empty for any other file."""
+    """Where the summary of a PLAN.md goes; empty for any other file."""
     folder, _, name = plan.rpartition("/")
     return f"{folder}/{name.replace('PLAN', 'SUMMARY')}" if "PLAN" in name else ""
 

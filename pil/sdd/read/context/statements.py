@@ -35,10 +35,11 @@ def with_decisions(drafts: list[Draft], context: Context) -> list[Draft]:
         _retype(statement, decision.exempt)
     exempt = {decision.line: decision.exempt for decision in context.decisions}
     delegated = {block.line for block in context.discretion}
+    unnumbered = {block.line for block in context.unnumbered}
     for line, others in unclaimed.items():
         for draft in others:
             if draft.role in ("locked", "discretion"):
-                _settle(draft, context, "discretion" if line in delegated else exempt.get(line))
+                _settle(draft, "discretion" if line in delegated else exempt.get(line), line in unnumbered)
     return drafts + added
 
 
@@ -58,14 +59,14 @@ def _statement_of(decision: Decision) -> Draft:
     return Draft("decision", text, decision.line, whole=decision.detail)
 
 
-def _settle(draft: Draft, context: Context, exempt: str | None) -> None:
+def _settle(draft: Draft, exempt: str | None, among_decisions: bool) -> None:
     """A statement that declares no ID shares the standing of the decision or delegated area that holds it."""
     if exempt is not None:
         _retype(draft, exempt)
     elif is_decision_id(draft.ref) and draft.role == "locked":
         draft.role = ""  # it only mentions a decision, which may be another feature's
-    elif draft.role == "discretion" and any(block.line == draft.line for block in context.unnumbered):
-        _retype(draft, "")
+    elif among_decisions:
+        _retype(draft, "")  # such as one under "Manager's discretion"
     if draft.role == "locked":
         draft.ref = ""
 

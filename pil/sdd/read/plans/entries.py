@@ -175,14 +175,13 @@ def _tasks_among(blocks: list[Block], entries: list[Entry], elements: list[Entry
     if headings:
         known = {id_key(heading.id) for heading in headings}
         return headings + [box for box in named_boxes if id_key(box.id) not in known]
-    steps = [entry for entry in entries if entry.is_step]
-    return (
-        _listed(blocks, entries)
-        or elements
-        or [entry for entry in entries if entry.form == "paragraph" and not entry.is_step]
-        or [entry for entry in steps if entry.form == "heading"]
-        or [entry for entry in steps if blocks[entry.span.start].parent < 0]
-    )
+    paragraphs = [entry for entry in entries if entry.form == "paragraph" and not entry.is_step]
+    return _listed(blocks, entries) or elements or paragraphs or _steps(blocks, entries)
+
+
+def _steps(blocks: list[Block], entries: list[Entry]) -> list[Entry]:
+    steps = [entry for entry in entries if entry.is_step and blocks[entry.span.start].parent < 0]
+    return [entry for entry in steps if entry.form == "heading"] or steps
 
 
 def _headings(entries: list[Entry], named_boxes: list[Entry]) -> list[Entry]:

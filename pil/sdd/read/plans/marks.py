@@ -16,6 +16,7 @@ _GIVEN_UP = r"(?:{cancelled}|{put_off}|{out})"
 _ANY_STATE = rf"(?:{_GIVEN_UP}|{{someday}})"
 # "Cancelled tasks", "Deferred to phase 5", "Tarefas canceladas", "Future work"
 _STATE_FIELD = Phrase(rf"(?:{_FILLER} ){{0,2}}{_ANY_STATE}(?:[ /&]{{1,3}}(?:{_FILLER}|{_ANY_STATE})){{0,6}}")
+_NAMES_STATE = Phrase(_ANY_STATE)
 _GIVES_UP = Phrase(_GIVEN_UP)
 _STATUS_NAME = Phrase("{fields.status}")
 _STATUS_LINE = Phrase(r"\W{0,4}{fields.status} ?[:=]\W{0,6}(.*)")
@@ -35,6 +36,8 @@ def title_cancels(title: str) -> bool:
     """`DEFERRED: Add paging`, `Add paging (cancelled)` or `~~Add paging~~`. The title is without its ID."""
     if re.match(r"\W{0,6}~~[^~]{1,500}~~(?![ *]{0,4}\w)", title):
         return True
+    if not _NAMES_STATE.search(plain(title[:MAX_TITLE]).replace("_", " ")):
+        return False
     for field in _fields(title):
         if _STATE_FIELD.fullmatch(field) and _GIVES_UP.search(field):
             return True

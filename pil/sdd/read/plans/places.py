@@ -43,6 +43,10 @@ class Places:
         given_up_by = plan.given_up_by(at)
         if given_up_by and not (owner and plan.given_up_by(owner.span.start) == given_up_by):
             return "aside"
+        return self._of_live(at)
+
+    def _of_live(self, at: int) -> Place:
+        plan, owner = self.plan, self.plan.owners.get(at)
         scope = scope_of(plan.blocks[at])
         tags = {block_name(name) for name in scope if name.startswith("<")}
         for names, place in _TAGS:

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 
 from sdd.knowledge.words import Words
 from sdd.model.ids import id_key
@@ -37,6 +37,7 @@ class Plan:
                 self.owners.update(dict.fromkeys(entry.span, entry))
         self.cancelled: set[int] = set()  # the positions of blocks
         self._marked: set[Entry] = set()  # an element may hold no block
+        self._item_span = cache(partial(item_span, self.blocks))
         self._read_marks()
         self._share_marks()
 
@@ -79,14 +80,16 @@ class Plan:
             if any(map(marks.is_cancelled_status, statuses)) or (entry.span and self._is_marked(entry)):
                 self._marked.add(entry)
                 self.cancelled.update(entry.span)
+        spans: set[range] = set()
         for at, block in enumerate(self.blocks):
             # In a <task>, a status line is more likely something to write than the task's own state.
             if block.kind == "code" or "<task>" in block.scope:
                 continue
             if marks.status_cancels(block.text):
-                self.cancelled.update(self._described_by(at))
+                spans.add(self._described_by(at))
             elif block.kind in ("item", "row") and at not in self.owners and _has_mark(block):
-                self.cancelled.update(item_span(self.blocks, at))
+                spans.add(self._item_span(at))
+        self.cancelled.update(*spans)
 
     def _is_marked(self, entry: Entry) -> bool:
         first = self.blocks[entry.span.start]
@@ -104,7 +107,7 @@ class Plan:
         """What a status line is the status of."""
         entry, parent = self._innermost.get(at), self.blocks[at].parent
         if parent >= 0 and not (entry and entry.span.start == at):
-            return item_span(self.blocks, parent)
+            return self._item_span(parent)
         return entry.span if entry else range(0)
 
     def _share_marks(self) -> None:
