@@ -109,7 +109,8 @@ def language_of_statement(text: str, usual: str) -> str:
     def known(language: str) -> int:
         return sum(len(word.plain.split()) for word in words_of(text, language) if word.concepts)
 
-    return max(dict.fromkeys([usual, *languages()]), key=known)
+    with_rules = (code for code in languages() if "conflicts" in tables("languages")[code])
+    return max(dict.fromkeys([usual, *with_rules]), key=known)
 
 
 def has(words: list[Word], concept: str) -> bool:

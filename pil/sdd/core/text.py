@@ -79,6 +79,11 @@ def words(text: str) -> list[str]:
     return _WORD.findall(fold(text))
 
 
+def is_unspaced(text: str) -> bool:
+    """Whether it holds Japanese or Chinese, which put no spaces between words."""
+    return not text.isascii() and any("\u3040" <= char <= "\u9fff" for char in text)
+
+
 def one_line(text: str) -> str:
     """Text on one line, without the control codes that could drive a terminal."""
     return " ".join((text if text.replace("\n", "").isprintable() else _CONTROL.sub("", text)).split())

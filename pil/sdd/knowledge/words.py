@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
-from sdd.core.text import fold
+from sdd.core.text import fold, is_unspaced
 from sdd.knowledge import tables
 
 ENGLISH = "en"
+_WRITTEN = (ENGLISH, "pt")  # the languages that sdd writes in, too
 
 
 def languages() -> list[str]:
-    """The codes of the languages that documents are read in, English first."""
-    return sorted(tables("languages"), key=lambda code: code != ENGLISH)
+    """The codes of the languages that documents are read in, English first. In a tie, the earlier wins."""
+    return list(dict.fromkeys([*_WRITTEN, *tables("languages")]))
 
 
 class Words:
@@ -48,7 +49,9 @@ class Words:
 
     @cached_property
     def _whole_words(self) -> re.Pattern[str]:
-        return re.compile(rf"(?<!\w){self.pattern}(?!\w)")
+        """Where a script has no spaces, nothing shows where a word ends, so a phrase may stand anywhere."""
+        spaced = _any_of(phrase for phrase in self.phrases if not is_unspaced(phrase))
+        return re.compile(rf"(?<!\w){spaced}(?!\w)|{_any_of(filter(is_unspaced, self.phrases))}")
 
     @cached_property
     def _has_stars(self) -> bool:
@@ -78,8 +81,8 @@ def _any_of(phrases: Iterable[str]) -> str:
 
 
 def _as_pattern(phrase: str) -> str:
-    """A star on a word stands for any ending, and a star by itself for any other words."""
+    """A star on a word stands for any more letters, and a star by itself for any other words."""
     pattern = re.escape(phrase).replace(r"\ ", " ")
     pattern = re.sub(r"^\\\* ", "(?:.{1,200} )?", pattern)
     pattern = pattern.replace(r" \*", "(?: .{1,200})?")
-    return pattern.replace(r"\*", r"\w*")
+    return pattern.replace(r"\*", r"\w{0,40}")

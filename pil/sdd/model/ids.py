@@ -30,7 +30,7 @@ _STANDARDS = frozenset(
 _ADR = (
     r"(?:\[[^\[\]\n]{0,200}\]\()?(?<![\w./-])"
     rf"((?:[\w.-]{{1,80}}/){{0,8}}(?i:adr[-_]?\d|\d{{3}})[\w.%-]{{0,200}}?{SUFFIX_PATTERN})"
-    r"|\b(?i:ADRs?)[-_ #:]{0,3}(\d{1,5})\b((?:(?:, ?| ?/ ?| and | e | & )0\d{2,3}\b){0,20})"
+    r"|(?a:\b)(?i:ADRs?)[-_ #:]{0,3}(\d{1,5})(?a:\b)((?:(?:, ?| ?/ ?| and | e | & )0\d{2,3}\b){0,20})"
 )
 _NUMBERED_FILE = re.compile(rf"\d(?<![\w.-]\d)\d\d[\w.%-]{{0,200}}?{SUFFIX_PATTERN}")
 _SUFFIX = re.compile(SUFFIX_PATTERN)

@@ -1,10 +1,12 @@
 """What a heading, tag, label or column name says about the text under it."""
 
 import re
+from collections.abc import Iterable
 from functools import cache, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
-from sdd.core.text import words
+from sdd.core.text import fold, is_unspaced, words
 from sdd.knowledge.words import Words
 
 
@@ -56,36 +58,52 @@ MEANINGS = {
     "consequences": CONSEQUENCES,
 }
 _NUMBERING = re.compile(r"\d\w*|[ivx]{1,4}|[a-z]\d+")
-MOST_WORDS_BEFORE = 3  # that a leading star stands for
+_NOT_THE_NAME = re.compile(r"^\W*(?:[a-z][.)] |\w{1,2}、)|\([^()]*\)")  # a list's mark, or a remark
+MOST_WORDS_BEFORE = 3  # that a leading star stands for; twice as many characters
 
 
 @cache
 def _names() -> dict[tuple[str, ...], tuple[int, Meaning]]:
-    """Each name's words without a final "s", with the position and meaning of its key."""
+    """Each name's key, with the position and meaning of its concept."""
     names: dict[tuple[str, ...], tuple[int, Meaning]] = {}
     for position, (concept, meaning) in enumerate(MEANINGS.items()):
         for name in Words(f"headings.{concept}").phrases:
-            names.setdefault(tuple(word.removesuffix("s") for word in name.split()), (position, meaning))
+            names.setdefault(_key(name.split()), (position, meaning))
     return names
+
+
+def _key(said: Iterable[str]) -> tuple[str, ...]:
+    """Words without a final "s". In a script without spaces, each character counts as a word."""
+    parts = (
+        re.findall("[a-z0-9]+|.", word) if is_unspaced(word) else [word.removesuffix("s")] for word in said
+    )
+    return tuple(chain.from_iterable(parts))
 
 
 @lru_cache(maxsize=20_000)
 def meaning_of(name: str) -> Meaning | None:
     """The meaning of a bare name, such as `## 3. Decisões (finais)` or `<code_context>`."""
-    bare = re.sub(r"^\W*[A-Za-z][.)] |\([^()]*\)", "", name[:120])
-    key = tuple(word.removesuffix("s") for word in words(bare) if not _NUMBERING.fullmatch(word))
+    bare = _NOT_THE_NAME.sub("", fold(name[:120]))
+    meaning = _named(_key(word for word in words(bare) if not _NUMBERING.fullmatch(word)))
+    if not meaning and "/" in bare and is_unspaced(bare):  # said twice, as in "決定 / Decision"
+        return meaning_of(bare.rpartition("/")[2])
+    return meaning
+
+
+def _named(key: tuple[str, ...]) -> Meaning | None:
     names = _names()
     if key in names:
         return names[key][1]
     starred = [(*key[:end], "*") for end in range(1, len(key) + 1)]
-    starred += [("*", *key[start:]) for start in range(min(MOST_WORDS_BEFORE + 1, len(key)))]
+    most_before = MOST_WORDS_BEFORE * (2 if is_unspaced("".join(key)) else 1)
+    starred += [("*", *key[start:]) for start in range(min(most_before + 1, len(key)))]
     return min((names[each] for each in starred if each in names), default=(0, None))[1]
 
 
 @lru_cache(maxsize=20_000)
 def read_heading(heading: str) -> tuple[Meaning | None, str]:
     """A heading's meaning, and the title that it carries: `Risk 2: Lost webhooks` is a risk called so."""
-    label, *title = re.split(r"\*{0,2}:\*{0,2} | [—–-] ", heading[:400], maxsplit=1)
+    label, *title = re.split(r"\*{0,2}(?::\*{0,2} |：\*{0,2})| [—–-] ", heading[:400], maxsplit=1)
     if title and (meaning := meaning_of(label)):
         return meaning, title[0]
     meaning = None if title else meaning_of(heading)

@@ -18,8 +18,8 @@ _NO_ABBREVIATION = "".join(rf"(?<!\b{re.escape(short)})" for short in Words("wor
 # The look ahead at its start spares every other character the looks behind.
 _SENTENCE_END = re.compile(rf"(?=[.!?]){_NO_ABBREVIATION}(?<!\b\d).[\"”)]?(?= [^a-z])|。")
 _LABEL = re.compile(
-    r"[^\w*`\[\"(]{0,4}(?:(?:\*\*|__)([^*\n]{1,90}?)(?::(?:\*\*|__)|(?:\*\*|__) ?(?::|$)|\.\*\*)"
-    r"|_?([^\W\d_][\w /'’-]{0,40}):(?=\s|$))\s*"
+    r"[^\w*`\[\"(]{0,4}(?:(?:\*\*|__)([^*\n]{1,90}?)(?:[:：](?:\*\*|__)|(?:\*\*|__) ?(?:[:：]|$)|\.\*\*)"
+    r"|_?([^\W\d_][\w /'’-]{0,40})(?::(?=\s|$)|：))\s*"
 )
 
 
@@ -78,4 +78,4 @@ def join(lead: str, rest: str) -> str:
     """A lead-in or title and what follows it."""
     if not lead or not rest:
         return lead or rest
-    return f"{lead} {rest}" if lead[-1] in ".:!?" else f"{lead}: {rest}"
+    return f"{lead} {rest}" if lead[-1] in ".:!?。：" else f"{lead}: {rest}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple, cast
 
 from sdd.core.text import fold, words
-from sdd.knowledge.words import Words
+from sdd.knowledge.words import Words, languages
 from sdd.model.formats import SUFFIX_PATTERN
 from sdd.model.ids import adr_refs
 from sdd.model.link import Link, Relation
@@ -15,16 +15,23 @@ from sdd.read.document import Document
 from sdd.read.status import STATUS_NAMES, name_of
 
 
-def _any(concept: str) -> str:
-    return Words(f"relations.{concept}").pattern
+def _any(concept: str, language: str | None = None) -> str:
+    return Words(f"relations.{concept}", language).pattern
+
+
+def _passive(verb: str, between: str) -> str:
+    """A verb with the "by" of its own language: Italian's is a Portuguese "of"."""
+    return "|".join(f"{_any(verb, code)}{between}{_any('by', code)}" for code in languages())
 
 
 _AND = Words("wording.and").pattern
+_SUPERSEDED_BY = _passive("superseded", r"[\w ]{0,30}?[ _-]")
 _VERB = re.compile(
-    rf"\b(?:(?P<superseded_by>{_any('superseded')}[\w ]{{0,30}}?[ _-]{_any('by')})"
-    rf"|(?P<amended_by>{_any('amended')}[ _-]{_any('by')})"
+    rf"\b(?:(?P<superseded_by>{_SUPERSEDED_BY}|{_any('superseded_by')})"
+    rf"|(?P<amended_by>{_passive('amended', '[ _-]')})"
     rf"|(?P<supersedes>{_any('supersedes')})|(?P<amends>{_any('amends')}))\b"
 )
+_SUPERSEDED_AROUND = re.compile(re.sub(" ?@ ?", lambda _: r" ?@\d+ ?", _any("superseded_around")))
 # `Supersedes: 12` and `superseded by 0012` need no "ADR" before the number.
 _BARE_NUMBER = re.compile(
     rf"(\b(?:{_any('supersedes')}|{_any('amends')}|{_any('by')})[*:\s]{{1,6}})(\d{{1,4}})\b(?![-.]\w)", re.I
@@ -32,12 +39,13 @@ _BARE_NUMBER = re.compile(
 # Each reference becomes `@N`, so that the words in a link's target are not read as the sentence's own.
 _REFERENCE = re.compile(
     rf"\[[^\[\]]{{0,200}}\]\([^()\s]{{0,300}}\)|(?<![\w./-])[\w./-]{{1,200}}{SUFFIX_PATTERN}"
-    rf"|(?i:\bADRs?)[-_ #]{{0,3}}\d+(?:(?:, | {_AND} )0\d+)*"
+    rf"|(?ai:\bADRs?)[-_ #]{{0,3}}\d+(?:(?:, | {_AND} )0\d+)*"
 )
 _OBJECTS = re.compile(
     rf"(?P<lead>[^@.;]{{0,40}})(?P<refs>(?:@\d+(?:[, &]|{_AND}|{_any('article')}){{0,6}})+)[^.;@]{{0,60}}"
 )
 _PARTLY = re.compile(rf"\b{_any('part')}\b|§|@\d+(?:'s\b|#)")
+_PART = Words("relations.part")
 _WHOLE = re.compile(rf"(?:\W|{_any('article')}\b|{_any('whole')}\b)*")
 _OWN_VOICE = re.compile(rf"(?:^[^\w@]*|\b{_any('this')} {Words('units.record').pattern} )(?:\w+ ){{0,2}}\W*$")
 _HYPOTHETICAL = re.compile(rf"\b{_any('hypothetical')}\W+(?:\w+\W+)?$")
@@ -70,7 +78,7 @@ class _Line(NamedTuple):
 def relations(source: Source, document: Document) -> list[Link]:
     links = []
     for line in _lines(document):
-        if not _VERB.search(fold(line.text)):
+        if not line.in_header and not _VERB.search(fold(line.text)):
             continue
         # A note deep in a record that still says "accepted" retires a passage, not the record.
         is_deep = not line.in_header and line.number - source.first_line > HEADER_LINES
@@ -84,6 +92,10 @@ def relations(source: Source, document: Document) -> list[Link]:
 
 def _declared(line: _Line, source: Source) -> Iterator[tuple[Relation, str]]:
     refs, masked = _masked(line.text, source.prefix)
+    if line.in_header and (around := _SUPERSEDED_AROUND.search(masked)):
+        in_part = _PART.search(masked)
+        for ref in refs.get(re.findall(r"@(\d+)", around[0])[0], ()):
+            yield "amended_by" if in_part else "superseded_by", ref
     for verb in list(_VERB.finditer(masked))[:MOST_VERBS]:
         before = re.split(r"[.;] ", masked[: verb.start()])[-1][-80:]
         objects = _OBJECTS.match(masked, verb.end())

@@ -68,7 +68,11 @@ def _states() -> re.Pattern[str]:
         for name in ("draft", "superseded", "rejected", "approved", "not_yet", "no_longer", "partly")
     )
     in_part = rf"{partly} {superseded}|{superseded}(?: \w+){{0,3}} {partly}"
+    # In some languages one word says both "replaced" and "replaces", which an object follows.
+    replaces = (
+        rf"{Words('relations.supersedes').pattern} (?!(?:\w+ ){{0,6}}{Words('relations.by').pattern}\b)"
+    )
     return re.compile(
-        rf"\b(?:(?P<draft>{not_yet} {approved}|{draft})|(?P<approved>{approved}|{in_part})"
+        rf"\b(?!{replaces})(?:(?P<draft>{not_yet} {approved}|{draft})|(?P<approved>{approved}|{in_part})"
         rf"|(?P<superseded>{superseded}|{no_longer} \w+)|(?P<rejected>{rejected}))\b"
     )

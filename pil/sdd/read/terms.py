@@ -11,8 +11,10 @@ from sdd.core.text import fold
 from sdd.knowledge import tables
 from sdd.knowledge.words import ENGLISH, languages
 
-# Scripts written without spaces have no words to split, so each character is a term.
-_WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W_\u3040-\u30ff\u4e00-\u9fff]{2,40}")
+_HAN, _HIRAGANA, _KATAKANA = "\u3005\u3400-\u9fff", "\u3041-\u3096", "\u30a1-\u30fa\u30fc"
+# A run of one script that is written without spaces, or else a word. It is compiled when a text needs it.
+_RUN_OR_WORD = rf"([{_HAN}]+|[{_HIRAGANA}]+|[{_KATAKANA}]+)|([^\W_\u3005\u3040-\u9fff]{{2,40}})"
+_WORD = re.compile(r"[^\W_]{2,40}")
 _ASCII_WORD = re.compile(r"[a-z0-9]{2,40}")
 SAMPLE = 8000  # characters; enough to tell a document's language
 
@@ -51,7 +53,19 @@ def stop_words(language: str) -> frozenset[str]:
 
 def _words(text: str) -> list[str]:
     folded = fold(text)
-    return (_ASCII_WORD if folded.isascii() else _WORD).findall(folded)
+    if folded.isascii():
+        return _ASCII_WORD.findall(folded)
+    if max(folded) < "\u3040":
+        return _WORD.findall(folded)
+    found = []
+    for run, word in re.findall(_RUN_OR_WORD, folded):
+        found += _pairs(run) if run else [word]
+    return found
+
+
+def _pairs(run: str) -> list[str]:
+    """Without a dictionary, every two neighbouring characters stand in for the words."""
+    return [run[at : at + 2] for at in range(max(1, len(run) - 1))]
 
 
 class _Stems(dict[str, str]):
@@ -60,6 +74,7 @@ class _Stems(dict[str, str]):
     def __init__(self, language: str) -> None:
         known = tables("languages")[language]
         self.stemmer = Stemmer.Stemmer(known["stemmer"], 0) if "stemmer" in known else None
+        self.ascii_stemmer = Stemmer.Stemmer(known["ascii_stemmer"], 0) if "ascii_stemmer" in known else None
         self.endings: dict[str, str] = known.get("endings", {})
         # Technical writing in any language quotes English.
         super().__init__(dict.fromkeys(stop_words(language) | stop_words(ENGLISH), ""))
@@ -67,6 +82,8 @@ class _Stems(dict[str, str]):
     def __missing__(self, word: str) -> str:
         if word.isdigit():
             stem = ""
+        elif self.ascii_stemmer and word.isascii():
+            stem = self.ascii_stemmer.stemWord(word)
         elif self.stemmer:
             stem = fold(self.stemmer.stemWord(self._accented(word)))
         else:

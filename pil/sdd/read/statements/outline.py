@@ -32,7 +32,7 @@ class Unit:
     @property
     def leads(self) -> bool:
         """Whether it only makes sense with what follows."""
-        return self.text.rstrip("*_ ").endswith(":") or self.is_title
+        return self.text.rstrip("*_ ").endswith((":", "：")) or self.is_title
 
     def unlabelled(self) -> "Unit":
         return Unit(self._rest, self.block, self.line, self.children)
