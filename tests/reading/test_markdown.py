@@ -85,6 +85,7 @@ def test_invalid_frontmatter_warns_with_its_line_and_the_rest_is_read(project):
 def test_a_list_pasted_from_a_word_processor_is_a_list(project, bullet):
     project.write(ADR, f"# Fila\n\n## Decision\n\n{bullet}Use one queue.\n{bullet}Retry each job twice.\n")
     assert project.said("decision") == ["Use one queue.", "Retry each job twice."]
+    assert "- Retry each job twice. [" in project.run("search", "retry", code=0).out
 
 
 @pytest.mark.parametrize(
@@ -101,6 +102,12 @@ def test_a_list_pasted_from_a_word_processor_is_a_list(project, bullet):
 def test_an_admonition_holds_prose(project, section):
     project.write(ADR, f"# Fila\n\nSome history comes first here.\n\n{section}\n## Notes\n\nNone so far.\n")
     assert project.said("decision") == ["Use one queue for all."]
+
+
+@pytest.mark.parametrize("opening", ['!!! tip "At night"\n    ', ":::tip[At night]\n", "::: tip At night\n"])
+def test_an_admonitions_title_leads_its_quote(project, opening):
+    project.write(ADR, f"# Fila\n\n## Decision\n\n{opening}The queue is drained by one worker.\n")
+    assert "- At night: The queue is drained by one worker. [" in project.run("search", "drained", code=0).out
 
 
 def test_every_kind_of_checkbox_counts(project):
@@ -141,7 +148,7 @@ def test_spellings_of_the_decision_section(project, opening):
         ("# Queue\n\nEstado atual: aprovada\n", "approved"),
         ("# Queue\n\nStatus: not yet accepted\n", "draft"),
         ("# Queue\n\nStatus: simmering\n", "unknown"),
-        ("# Queue\n", "unknown"),
+        ("# Queue\n", "unstated"),
     ],
 )
 def test_ways_to_write_a_status(project, head, state):
@@ -183,9 +190,9 @@ def test_markup_in_a_document_or_a_name_stays_text(project):
     assert "\x1b" not in pack + named
 
 
-def test_a_language_without_known_headings_is_still_ranked(project):
-    project.write("docs/adr/0001-a.md", "# Склад\n\n## Решение\n\nОстатки на складе считаются каждую ночь.\n")
-    project.write("docs/adr/0002-b.md", "# Почта\n\n## Решение\n\nПисьма уходят через очередь.\n")
-    pack, _ = project.pack("Остатки на складе", "idea")
-    assert "Остатки на складе считаются каждую ночь." in pack
-    assert "Письма" not in pack
+def test_a_language_without_a_file_is_still_searched(project):
+    project.write("docs/adr/0001-a.md", "# Αποθήκη\n\n## Απόφαση\n\nΤο απόθεμα μετριέται κάθε βράδυ.\n")
+    project.write("docs/adr/0002-b.md", "# Αλληλογραφία\n\n## Απόφαση\n\nΤα μηνύματα περνούν από ουρά.\n")
+    found = project.run("search", "απόθεμα", code=0).out
+    assert "Το απόθεμα μετριέται κάθε βράδυ." in found
+    assert "μηνύματα" not in found

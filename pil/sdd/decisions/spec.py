@@ -30,7 +30,7 @@ def spec_of(index: Index, feature: Feature) -> Spec | None:
     path = min((source.path for source in feature.sources if _FILE.search(source.path)), default="")
     if not path:
         return None
-    document = parse(index.project.read(path))
+    document = parse(index.project.read(path), path=path)
     listed = [
         block
         for block in document.blocks

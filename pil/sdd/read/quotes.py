@@ -5,12 +5,15 @@ from collections.abc import Callable, Sequence
 
 from sdd.model.formats import MARKDOWN, format_name
 from sdd.model.passage import Passage, Span
-from sdd.read.document import parse
+from sdd.read.document import TYPED_BULLETS, parse
 from sdd.read.prose import clip, join, plain, sentences
 
 LEAD = 160  # characters of a lead-in
 GAP = "[…]"
-_MARKER = re.compile(r"[\s>]*+(?:#{1,6} +|(?:(?:[-*+]|\d{1,9}[.)]) +)++(?:\[[ xX~/-]?\]\*? +)?)?")
+_MARKER = re.compile(
+    rf"[\s>]*+(?:#{{1,6}} +|(?:(?:[-*+{TYPED_BULLETS}]|\d{{1,9}}[.)])\s+)++(?:\[[ xX~/-]?\]\*? +)?)?"
+)
+_ADMONITION = re.compile(r'(?:!!!|\?\?\?|===)[^"]*+"(.*)"|:::++ ?[\w{}-]++[ \[]++(.*?)\]?')
 _COMMENT = re.compile(r"(?<!`)<!--.{0,2000}?-->")
 _TAGS_AT_ENDS = re.compile(r"^(?:<[a-z][\w-]*(?: [^<>]{0,200})?>)++|</[a-z][\w-]*>$")
 _TABLE_RULE = re.compile(r"[\s>]*+\|?+ *+:?-++:? *+(?:\| *+:?-++:? *+)*+\|? *+")
@@ -81,6 +84,8 @@ def _markdown_block(lines: list[str], span: Span) -> str:
     written = lines[first - 1 : last]
     if len(written) == 1 and "|" in written[0] and (header := _header_above(lines, first)):
         return _row(_cells(header), _cells(written[0]))
+    if len(written) == 1 and (title := _ADMONITION.fullmatch(written[0].strip())):
+        return plain(title[1] or title[2] or "")
     opening = [line[match.end() :] for line in written[:1] if (match := _MARKER.match(line))]
     text = " ".join([*opening, *(line.lstrip(" \t>") for line in written[1:])])
     if "<" in text:

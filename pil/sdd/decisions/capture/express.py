@@ -41,7 +41,7 @@ def from_adr(index: Index, feature: Feature, typed: str) -> dict[str, Any]:
 
 
 def _record(index: Index, path: str, kind: str, locked: tuple[str, ...]) -> dict[str, Any]:
-    document = parse(redact(index.project.read(path)))
+    document = parse(redact(index.project.read(path)), path=path)
     statements = extract(document, Source(path, kind, language=language_of(document.text)))
     title = plain(document.title) or posixpath.basename(path)
     decisions = [

@@ -3,12 +3,12 @@
 import re
 
 from sdd.core.text import COLOUR
-from sdd.read.document import Document
+from sdd.read.document import TYPED_BULLETS, Document
 from sdd.read.formats import format_of
 from sdd.read.formats.builder import Builder, TooLarge
 from sdd.read.formats.frontmatter import read_frontmatter
 
-_TYPED_BULLET = re.compile(r"( *)[•◦▪‣●○■\uf0a7\uf0b7](?= )")  # the last two are Word's
+_TYPED_BULLET = re.compile(f"( *)[{TYPED_BULLETS}](?= )")
 
 
 def parse(text: str, most_lines: int | None, skipping: tuple[str, ...], path: str) -> Document:
