@@ -59,6 +59,7 @@ MEANINGS = {
 }
 _NUMBERING = re.compile(r"\d\w*|[ivx]{1,4}|[a-z]\d+")
 _NOT_THE_NAME = re.compile(r"^\W*(?:[a-z][.)] |\w{1,2}、)|\([^()]*\)")  # a list's mark, or a remark
+_SAID_AGAIN = re.compile(r"[/(] ?([a-z][a-z -]*+)\W*$")  # in English, as in "決定 / Decision"
 MOST_WORDS_BEFORE = 3  # that a leading star stands for; twice as many characters
 
 
@@ -85,8 +86,8 @@ def meaning_of(name: str) -> Meaning | None:
     """The meaning of a bare name, such as `## 3. Decisões (finais)` or `<code_context>`."""
     bare = _NOT_THE_NAME.sub("", fold(name[:120]))
     meaning = _named(_key(word for word in words(bare) if not _NUMBERING.fullmatch(word)))
-    if not meaning and "/" in bare and is_unspaced(bare):  # said twice, as in "決定 / Decision"
-        return meaning_of(bare.rpartition("/")[2])
+    if not meaning and is_unspaced(bare) and (english := _SAID_AGAIN.search(fold(name[:120]))):
+        return meaning_of(english[1])
     return meaning
 
 

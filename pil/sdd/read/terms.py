@@ -57,7 +57,7 @@ def _words(text: str) -> list[str]:
         return _ASCII_WORD.findall(folded)
     if max(folded) < "\u3040":
         return _WORD.findall(folded)
-    found = []
+    found: list[str] = []
     for run, word in re.findall(_RUN_OR_WORD, folded):
         found += _pairs(run) if run else [word]
     return found
