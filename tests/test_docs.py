@@ -7,10 +7,10 @@ import shlex
 import pytest
 
 from conftest import REPO
-from sdd.checks.table import RULES
 from sdd.core.schemas import FOLDER, schema
 from sdd.install.clients import CLIENTS
 from sdd.model.kinds import KINDS
+from sdd.model.rules import all_rules
 from sdd.read.headings import meaning_of
 
 PAGES = [REPO / "README.md", REPO / "AGENTS.md", *sorted(REPO.glob("docs/**/*.md"))]
@@ -74,10 +74,11 @@ def test_the_readme_s_diff_fails_as_shown(toolshed):
 
 def test_the_manual_lists_every_rule_as_the_table_has_it():
     listed = re.findall(r"^\| `([\w-]+)` \| (\w+) \| (.*) \|$", read("docs/checks.md"), re.M)
-    table = [(rule.id, rule.severity, rule.words()["summary"].replace("<", "\\<")) for rule in RULES]
+    table = [
+        (rule.id, rule.severity, rule.words()["summary"].replace("<", "\\<")) for rule in all_rules().values()
+    ]
     rows = "\n".join("| `{}` | {} | {} |".format(*row) for row in table if row not in listed)
     assert sorted(listed) == sorted(table), f"docs/checks.md needs these rows:\n{rows}"
-    assert len({rule.id for rule in RULES}) == len(RULES)
 
 
 def test_there_are_twelve_clients_and_each_is_documented():

@@ -36,7 +36,9 @@ def test_every_rule_has_a_summary_and_a_fix():
     assert WORDS["en"].keys() - {"terms"} == all_rules().keys()
     for rule in all_rules().values():
         assert rule.severity in ("error", "warning")
-        assert slots(rule.words()["summary"] + rule.words()["fix"]) == set(), rule.id
+        words = rule.words()
+        if not rule.health:  # SARIF prints these as they are
+            assert slots(words["summary"] + words.get("help", words["fix"])) == set(), rule.id
 
 
 def test_a_translation_uses_the_same_values():

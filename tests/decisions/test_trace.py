@@ -9,6 +9,7 @@ from sdd.core.schemas import schema
 
 @pytest.fixture
 def feature(project):
+    project.write("tests/test_order.py", "")
     project.write(
         "docs/feed/02-prd.md",
         """
@@ -92,6 +93,7 @@ def test_the_matrix(feature):
 
 
 def test_criteria_without_ids_are_matched_by_their_words(project):
+    project.write("tests/test_order.py", "")
     criteria = "- [ ] A new post appears on top\n- [ ] An empty feed shows a hint\n"
     project.write("docs/feed/02-prd.md", f"# PRD: Feed\n\n## Acceptance criteria\n\n{criteria}")
     project.write("docs/feed/07-review.md", "# Review\n\n- New posts appear on top: `tests/test_order.py`\n")

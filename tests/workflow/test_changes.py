@@ -138,3 +138,49 @@ def test_an_undone_change_is_none(project):
     change(flow)
     flow.on("artifact save", "tasks")
     assert change(flow, NEW, OLD)["changed"] == []
+
+
+def test_trace_names_what_changed_since_a_commit(project):
+    flow = built(project, *ALL)
+    project.commit()
+    trace = ("trace", "--name", "refunds", "--base", "HEAD")
+    assert flow.sdd(*trace)["changed"] == []
+    flow.edit("02-prd.md", OLD, NEW)
+    flow.edit("02-prd.md", "**RF-02:** The system lists past refunds.", "**RF-03:** Refunds can be exported.")
+    changed = [(row["id"], row["change"], row["affects"]) for row in flow.sdd(*trace)["changed"]]
+    assert changed == [
+        ("RF-01", "edited", ["AC-01", "T-01"]),
+        ("RF-03", "added", []),
+        ("RF-02", "removed", ["T-02"]),
+    ]
+    assert f"- Changed: RF-01: {NEW}" in project.run(*trace).out
+    flow.sdd(*trace[:-1], "nowhere", code=2)
+
+
+@pytest.mark.parametrize(
+    ("folder", "spec", "requirements", "tasks", "expected"),
+    [
+        (
+            "specs/001-notes",
+            "spec.md",
+            "## Requirements\n\n- **FR-001**: Notes MUST fit 80 columns.\n- **FR-002**: Keep notes.\n",
+            "- [ ] T001 Cut the notes (FR-001)\n- [ ] T002 Store the notes (FR-002)\n",
+            ("FR-001", ["T001"]),
+        ),
+        (
+            ".kiro/specs/notes",
+            "requirements.md",
+            "## Requirements\n\n### Requirement 1: Width\n\n**User Story:** As a clerk, I want notes.\n\n"
+            "#### Acceptance Criteria\n\n1. WHEN a note passes 80 columns THEN the system SHALL cut it\n",
+            "- [ ] 1. Cut the notes\n  - _Requirements: 1.1_\n- [ ] 2. Store the notes\n",
+            ("Requirement 1", ["1"]),
+        ),
+    ],
+)
+def test_trace_follows_a_change_in_another_kit(project, folder, spec, requirements, tasks, expected):
+    project.write(f"{folder}/{spec}", f"# Notes\n\n{requirements}")
+    project.write(f"{folder}/tasks.md", f"# Tasks\n\n{tasks}")
+    project.commit()
+    project.write(f"{folder}/{spec}", f"# Notes\n\n{requirements}".replace("80", "40"))
+    first = project.json("trace", "--name", "notes", "--base", "HEAD")["changed"][0]
+    assert (first["id"], first["affects"]) == expected

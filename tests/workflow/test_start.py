@@ -61,3 +61,16 @@ def test_an_idea_may_come_before_its_folder(project):
     made = project.json("artifact", "new", "--name", "Gift cards", "--stage", "idea")
     assert made["artifact"] == "docs/gift-cards/01-idea.md"
     project.run("artifact", "new", "--name", "Vouchers", "--stage", "prd", code=2)
+
+
+@pytest.mark.parametrize("sign", ["mkdocs.yml", "docs/conf.py", "docs/.vitepress/config.ts", "docs/CNAME"])
+def test_init_suggests_another_place_than_a_published_site(project, sign):
+    assert project.json("init")["site"] is None
+    project.write(sign, "x\n")
+    text = project.run("init", code=0).out
+    assert "published site" in text and text.endswith("    sdd install\n")
+    suggested = [line[4:] for line in text.split("\n") if line.startswith("    ") and ":" in line]
+    project.write("sdd.config.yaml", "\n".join(suggested))
+    assert project.json("init")["site"] is None
+    Flow(project).finish("idea")
+    assert [path for path in project.files() if path.startswith("docs/") and path != sign] == []

@@ -1,13 +1,12 @@
 """Findings in the forms that code hosts read."""
 
 import json
-from collections.abc import Iterable
 from urllib.parse import quote
 
 from sdd import __version__
 from sdd.core.redact import redact_all
 from sdd.model.finding import Finding
-from sdd.model.rules import Rule
+from sdd.model.rules import Rule, all_rules
 
 _IN_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
 _MESSAGE = str.maketrans(_IN_MESSAGE)
@@ -24,13 +23,13 @@ def github(findings: list[Finding], prefix: str) -> str:
     return "".join(lines)
 
 
-def sarif(findings: list[Finding], prefix: str, rules: Iterable[Rule], language: str) -> str:
+def sarif(findings: list[Finding], prefix: str, language: str) -> str:
     """A SARIF 2.1.0 log."""
     used = {finding.rule for finding in findings}
     driver = {
         "name": "sdd",
         "version": __version__,
-        "rules": [_described(rule, language) for rule in rules if rule.id in used],
+        "rules": [_described(rule, language) for rule in all_rules().values() if rule.id in used],
     }
     results = [
         {
@@ -58,7 +57,8 @@ def sarif(findings: list[Finding], prefix: str, rules: Iterable[Rule], language:
 
 def _described(rule: Rule, language: str) -> dict[str, object]:
     words = rule.words(language)
-    return {"id": rule.id, "shortDescription": {"text": words["summary"]}, "help": {"text": words["fix"]}}
+    advice = words.get("help", words["fix"])
+    return {"id": rule.id, "shortDescription": {"text": words["summary"]}, "help": {"text": advice}}
 
 
 def _message(finding: Finding) -> str:

@@ -4,16 +4,24 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
+from sdd import decisions
+from sdd.checks import adrs, artifacts, inputs, stages
 from sdd.checks.changed import about, deleted_maps, of_feature
 from sdd.checks.nested import from_outside, is_inside
-from sdd.checks.table import MODULES, RULES
+from sdd.code import evidence
 from sdd.code.checks import CodeReport, check_code
+from sdd.conflicts import checks as conflicts
 from sdd.core import ledger
 from sdd.core.config import CONFIG_FILE
 from sdd.core.templates import OVERRIDES
 from sdd.index.index import Index
+from sdd.memory import checks as memory
 from sdd.model.feature import Feature
 from sdd.model.finding import Finding, configured, report
+from sdd.model.rules import all_rules
+
+# Each has `check(index, features)`.
+MODULES = (inputs, stages, artifacts, adrs, decisions, evidence, conflicts, memory)
 
 
 @dataclass
@@ -64,7 +72,7 @@ def unread(index: Index, named: list[str], nested: Iterable[str], code: Iterable
 
 
 def _unknown_rules(index: Index) -> Iterator[Finding]:
-    known = [rule.id for rule in RULES]
+    known = list(all_rules())
     for name in index.project.config["rules"]:
         if name not in known:
             lines = index.project.read(CONFIG_FILE).split("\n")

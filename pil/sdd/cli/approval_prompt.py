@@ -7,9 +7,9 @@ from sdd.changes import proposals
 from sdd.changes.ledger import Decision
 from sdd.changes.proposals import Proposal
 from sdd.cli.artifact import report
+from sdd.cli.onward import Onward, finish_step
 from sdd.cli.proposals import describe, screen
 from sdd.cli.shared import Run, say
-from sdd.cli.workflow import next_step
 from sdd.core.errors import NEEDS_HUMAN
 from sdd.core.templates import words_for
 from sdd.core.text import fold
@@ -130,11 +130,11 @@ class ApprovalPrompt:
         else:
             self.text += text
 
-    def finish(self) -> int:
+    def finish(self, onward: Onward | None = None) -> int:
         if waiting := self.data["waiting"]:
             self.text += self.words["still_waiting"].format(count=len(waiting))
         elif self.data["next"]:
-            self.text += next_step(self.run, self.data["next"])
+            return max(self.exit_code, finish_step(self.run, self.data, self.text, onward))
         self.run.emit(self.data, self.text)
         return self.exit_code
 

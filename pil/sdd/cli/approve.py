@@ -10,6 +10,7 @@ import click
 from sdd.changes import proposals
 from sdd.changes.ledger import Decision
 from sdd.cli.approval_prompt import Approvable, ApprovalPrompt, at_terminal
+from sdd.cli.onward import Onward, next_options
 from sdd.cli.shared import Run, command, only_option, say, stage_option
 from sdd.core.errors import FAILED, SddError
 from sdd.core.git import git_line
@@ -36,6 +37,7 @@ ref_option = click.option(
 @click.option("--full", is_flag=True, help="Show a proposal's whole diff, with no file cut to one line.")
 @by_option
 @ref_option
+@next_options
 def approve(
     run: Run,
     id: str | None,
@@ -45,6 +47,7 @@ def approve(
     full: bool,
     by: str | None,
     ref: str,
+    onward: Onward | None,
 ) -> int:
     """Approve a proposal, an Idea, a PRD or a Tech Spec.
 
@@ -55,7 +58,7 @@ def approve(
     )
     if id or stage:
         prompt.ask(_chosen(run, id, name, stage), yes=yes)
-        return prompt.finish()
+        return prompt.finish(onward)
     if yes:
         raise click.UsageError("--yes answers one question: give an ID, or --name and --stage")
     for item in _all_waiting(run, name):
@@ -63,7 +66,7 @@ def approve(
             prompt.ask(item, yes=False)
         except SddError as error:  # one item's fault should not end the walk
             prompt.refuse(item, f"{error.message}\n{error.hint}\n", FAILED, [])
-    return prompt.finish()
+    return prompt.finish(onward)
 
 
 @command

@@ -10,6 +10,7 @@ from sdd.checks.nested import nested_paths
 from sdd.checks.report import as_text
 from sdd.checks.run import Outcome, check_project, unread
 from sdd.cli.shared import Run, command, only_option, say, write, write_json
+from sdd.cli.workflow import what_next
 from sdd.core.errors import FAILED, SddError
 from sdd.core.git import changed_since, fork_point, git_line
 from sdd.core.redact import redact
@@ -60,9 +61,7 @@ def check(
 
     prefix = git_line(run.project.root, "rev-parse", "--show-prefix") if form in ("github", "sarif") else ""
     if form == "sarif":
-        from sdd.checks.table import RULES
-
-        write_json(formats.sarif(findings, prefix, RULES, run.project.config["language"]))
+        write_json(formats.sarif(findings, prefix, run.project.config["language"]))
     elif form == "markdown":
         from sdd.checks.summary import summary
 
@@ -73,7 +72,8 @@ def check(
     else:
         data = {"passed": not errors, **counts, "findings": [finding.as_json() for finding in findings]}
         data |= {"unread": outcome.unread, "waivers": [each._asdict() for each in waived]}
-        run.emit(data, as_text(index, findings, shown, everything=everything))
+        text = as_text(index, findings, shown, everything=everything)
+        run.emit(data, text + what_next(run, feature) if feature and not errors else text)
     return FAILED if errors else 0
 
 

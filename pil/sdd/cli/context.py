@@ -1,6 +1,7 @@
 """`sdd context build`."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import click
 
@@ -9,6 +10,12 @@ from sdd.core.errors import NEEDS_HUMAN, SddError
 from sdd.index.lookup import NOTHING_FOUND
 from sdd.packs.build import Pack, Request, build_pack
 from sdd.packs.store import save_pack
+
+
+class Result(NamedTuple):
+    data: dict[str, object]
+    text: str
+    exit_code: int = 0
 
 
 def pack_options(function: Callable[..., int]) -> Callable[..., int]:
@@ -51,17 +58,24 @@ def build(
         if stage != "idea" or error.code != "unknown_feature":  # an idea may come before its folder
             raise
         feature = None
-    pack = build_pack(run.index, Request(stage, feature, name or "", about, task, base, budget, terms))
+    result = built(run, Request(stage, feature, name or "", about, task, base, budget, terms))
+    run.emit(result.data, result.text)
+    return result.exit_code
+
+
+def built(run: Run, request: Request) -> Result:
+    pack = build_pack(run.index, request)
     pack_path, manifest_path = save_pack(run.project, pack)
     run.event |= pack_event(pack)
     warn(run.index.warnings)
     if not run.index.sources and not run.index.unreadable:
         warn([f"No documents were found. {NOTHING_FOUND}"])
-    data = {
+    data: dict[str, object] = {
         "pack": pack_path,
         "manifest": manifest_path,
         "next_artifact": pack.next_artifact,
         "checkpoint_required": pack.checkpoint_required,
     }
-    run.emit(data if pack_path else data | {"text": pack.text}, pack.text)
-    return NEEDS_HUMAN if pack.checkpoint_required else 0
+    if not pack_path:
+        data["text"] = pack.text
+    return Result(data, pack.text, NEEDS_HUMAN if pack.checkpoint_required else 0)

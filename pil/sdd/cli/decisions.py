@@ -2,7 +2,8 @@
 
 import click
 
-from sdd.cli.shared import STDIN, Run, command, name_option
+from sdd.cli.shared import STDIN, Run, command, name_option, say
+from sdd.cli.workflow import what_next
 from sdd.core.errors import FAILED
 from sdd.core.templates import render
 
@@ -67,7 +68,9 @@ def capture(
     run.event |= {"feature": feature.path, "stage": "discuss"}
     if not done.created:
         return offer(run, done.proposal, **data)
-    run.emit({"proposal": None, **data}, render(run.project, "decisions/captured.md.j2", **data))
+    run.open_index()
+    text = render(run.project, "decisions/captured.md.j2", **data) + what_next(run, run.feature(feature.path))
+    run.emit({"proposal": None, **data}, text)
     return 0
 
 
@@ -77,17 +80,22 @@ def coverage(run: Run, name: str | None) -> int:
     """Check that the plan delivers every locked decision, and nothing deferred."""
     from sdd import decisions
 
-    result = decisions.coverage(run.index, run.feature(name))
+    feature = run.feature(name)
+    result = decisions.coverage(run.index, feature)
     run.event["passed"] = result.passed
     data = result.as_json()
-    run.emit(data, "" if run.json else render(run.project, "decisions/coverage.md.j2", **data))
+    text = "" if run.json else render(run.project, "decisions/coverage.md.j2", **data)
+    run.emit(data, text + what_next(run, feature) if result.passed else text)
     return 0 if result.passed else FAILED
 
 
 @command
 @name_option
-def trace(run: Run, name: str | None) -> None:
+@click.option("--base", metavar="REF", help="Add what changed since the work left REF, and what rests on it.")
+def trace(run: Run, name: str | None, base: str | None) -> None:
     """Show each requirement's tasks and each criterion's evidence."""
+    from sdd.core.git import fork_point
+    from sdd.decisions.changed import changed_since
     from sdd.decisions.gate import assess
     from sdd.decisions.planning import Planning
     from sdd.decisions.trace import Trace
@@ -95,11 +103,17 @@ def trace(run: Run, name: str | None) -> None:
     feature = run.feature(name)
     planning = Planning(run.index, feature)
     matrix = Trace(planning)
-    data = {
+    data: dict[str, object] = {
         "feature": feature.path,
         "name": feature.name,
         "requirements": matrix.requirements,
         "criteria": matrix.criteria,
         "decisions": assess(planning).decisions,
     }
-    run.emit(data, "" if run.json else render(run.project, "decisions/trace.md.j2", **data))
+    if base is not None:
+        commit = fork_point(run.project.root, base)
+        revisions = changed_since(run.index, feature, matrix.requirements + matrix.criteria, commit)
+        data["changed"] = [revision.as_json() for revision in revisions]
+    run.emit(data, "" if run.json else render(run.project, "decisions/trace.md.j2", **data, base=base))
+    if step := what_next(run, feature):
+        say(f"\n{step.rstrip()}")  # apart from the matrix, which people keep as a file

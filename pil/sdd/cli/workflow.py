@@ -10,6 +10,7 @@ from sdd.core.config import CONFIG_FILE
 from sdd.core.errors import SddError
 from sdd.core.templates import render, words_for
 from sdd.core.text import one_line
+from sdd.model.feature import Feature
 from sdd.workflow.progress import progress
 
 
@@ -24,18 +25,22 @@ def init(run: Run, language: str | None) -> None:
 
     Optional: every command works without it. An existing config is left as it is.
     """
+    from sdd.workflow.site import published_site
     from sdd.workflow.start import write_config
 
     configured = run.project.config["language"]
     created = write_config(run.project, language or configured)
     if not created and language not in (None, configured):
         say(f"warning: {CONFIG_FILE} exists. To change the language, set `language: {language}` in it.")
+    in_use = any(feature.track for feature in run.index.features)  # then the choice has been made
+    site = None if in_use else published_site(run.project)
     data = {
         "config": CONFIG_FILE,
         "created": created,
         "language": language if created and language else configured,
         "features": dict(Counter(feature.kit.name for feature in run.index.features)),
         "adrs": len(run.index.adrs.all),
+        "site": site._asdict() if site else None,
     }
     run.emit(data, render(run.project, "workflow/init.md.j2", **data))
 
@@ -83,3 +88,10 @@ def next_(run: Run, name: str | None) -> None:
 
 def next_step(run: Run, standing: dict[str, Any]) -> str:
     return render(run.project, "workflow/next.md.j2", **standing)
+
+
+def what_next(run: Run, feature: Feature) -> str:
+    """The closing lines of a command that is not itself a step. Another kit has its own next command."""
+    if run.json or not feature.is_own:
+        return ""
+    return next_step(run, progress(run.index, feature).as_json())

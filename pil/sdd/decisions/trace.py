@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+from sdd.code.evidence import not_found
 from sdd.decisions.planning import Planning
 from sdd.decisions.requirements import NUMBERED, Requirement, requirements_of
 from sdd.decisions.wording import judge
@@ -73,7 +74,7 @@ class Trace:
         evidence = [
             {"text": excerpt(remark.whole, 200)[1:-1], "path": remark.path, "line": remark.line}
             for remark in about
-            if self._proves(remark, criterion)
+            if self._proves(remark, criterion) and not self._cites_in_vain(remark)
         ]
         status = "evidenced" if evidence else "no_evidence"
         if any(remark.fails for remark in about):
@@ -122,6 +123,11 @@ class Trace:
         given = " ".join([criterion.id, criterion.text, *words_for("met").phrases])
         added = _stems(remark.whole, self.planning.language) - _stems(given, self.planning.language)
         return (len(_PROOF.findall(remark.whole)) > quoted or len(added) > 2) and not remark.is_unproven
+
+    def _cites_in_vain(self, remark: Remark) -> bool:
+        """In another kit's report, a test or file that is not there is only warned of."""
+        planning = self.planning
+        return planning.feature.is_own and bool(not_found(planning.index, remark.path, remark.whole))
 
     def _share(self, text: str, requirement: Requirement) -> float:
         """How much of the requirement's wording a text repeats."""

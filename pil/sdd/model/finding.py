@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from sdd.core.config import Config
 from sdd.core.redact import redact
@@ -33,8 +32,6 @@ class Finding:
     values: tuple[tuple[str, Value], ...] = ()
 
     def in_language(self, language: str) -> "Finding":
-        if self.rule not in all_rules():
-            return self
         words = all_rules()[self.rule].words(language)
         words = words | words.get(self.case, {})
         values = {name: _worded(value, language, words.get("join", ", ")) for name, value in self.values}
@@ -59,21 +56,6 @@ def _worded(value: Value, language: str, join: str) -> str:
     if isinstance(value, Term):
         return str(words_of("rules", language)["terms"][value.key])
     return str(value)
-
-
-class Rule(NamedTuple):
-    """A rule that is not yet in the table."""
-
-    id: str
-    severity: Severity
-    summary: str
-    fix: str
-
-    def at(self, path: str, line: int, message: str, fix: str = "") -> Finding:
-        return Finding(self.id, self.severity, path, line, message, fix or self.fix)
-
-    def words(self, language: str = "en") -> dict[str, str]:
-        return {"summary": self.summary, "fix": self.fix}
 
 
 def configured(findings: Iterable[Finding], config: Config) -> list[Finding]:

@@ -11,6 +11,7 @@ class Entry(NamedTuple):
     id: str  # the ID that it leads with; or empty
     line: int
     end: int
+    headings: tuple[str, ...]  # those above it, outermost first
     lead: str  # its own first block, as one line
     text: str  # with all that it holds. Wrapping, emphasis, link targets and ticks leave no trace in it
     cites: frozenset[str]  # the keys of the IDs in its text, and of the ID that it stands under
@@ -37,7 +38,8 @@ def entry_at(document: Document, at: int) -> Entry:
     texts = [plain(block.text) for block in blocks[at:end]]
     text = " ".join(texts)
     cites = frozenset(map(id_key, cited_ids(text)))
-    return Entry(leading_id(blocks[at].text), blocks[at].line, blocks[end - 1].end, texts[0], text, cites)
+    first, last = blocks[at], blocks[end - 1]
+    return Entry(leading_id(first.text), first.line, last.end, first.scope, texts[0], text, cites)
 
 
 def _holds(block: Block, at: int, later: Block) -> bool:

@@ -1,7 +1,7 @@
 """Saving an artifact: the gates that it must pass, and the record that it then gets."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +9,7 @@ from sdd import decisions
 from sdd.changes.proposals import commit
 from sdd.checks import artifacts, inputs
 from sdd.checks.stages import gaps, no_pack, open_tasks
+from sdd.code import evidence
 from sdd.conflicts import checks as conflicts
 from sdd.core.errors import FAILED, NEEDS_HUMAN, SddError
 from sdd.core.events import now
@@ -23,6 +24,16 @@ from sdd.packs.build import Request, build_pack
 from sdd.packs.store import saved_digest
 from sdd.workflow.record import record, require_map
 from sdd.workflow.scaffold import pack_fields
+
+# By stage: the checks whose findings in its own files count, and the gaps in the trace that it should close.
+_OWN_FILE_CHECKS: dict[str, tuple[Callable[[Index, list[Feature]], Iterable[Finding]], ...]] = {
+    "discuss": (decisions.check, conflicts.check),
+    "techspec": (conflicts.check,),
+    "tasks": (evidence.check,),
+    "execution": (evidence.check,),
+    "review": (evidence.check,),
+}
+_TRACE_RULES = {"tasks": ("requirement-without-task",), "review": ("criterion-without-evidence",)}
 
 
 @dataclass(slots=True)
@@ -135,12 +146,14 @@ def _findings(index: Index, feature: Feature, found: dict[str, Step], step: Step
     if feature.is_own:
         yield from artifacts.validate(index, feature, found, [step.stage])
         yield from gaps(found, step)
-    if step.stage == "discuss":
-        yield from (finding for finding in decisions.check(index, [feature]) if finding.path == step.path)
-    if step.stage in ("discuss", "techspec"):
-        yield from (finding for finding in conflicts.check(index, [feature]) if finding.path in own_files)
+    for check in _OWN_FILE_CHECKS.get(step.stage, ()):
+        yield from (finding for finding in check(index, [feature]) if finding.path in own_files)
     if step.stage == "tasks":
         yield from artifacts.cycles(index, feature)
         yield from decisions.coverage(index, feature).findings
     if step.stage == "review":
         yield from open_tasks(index, feature)
+    if feature.is_own and step.stage in _TRACE_RULES:
+        yield from (
+            each for each in decisions.check(index, [feature]) if each.rule in _TRACE_RULES[step.stage]
+        )
