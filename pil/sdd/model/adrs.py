@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterable
 
 from sdd.core.text import natural_key
 from sdd.model.link import Link, Relation
-from sdd.model.record_names import ADR, record_name
+from sdd.model.record_names import ADR, record_name, series_folder
 from sdd.model.source import Source
 
-_ID = re.compile(r"(?:([A-Za-z]{1,8})[-_ #]{0,2})?0*(\d{1,5})")
+_ID = re.compile(r"(?:([A-Za-z](?:[A-Za-z_-]{0,60}[A-Za-z])?)[-_ #]{0,2})?0*(\d{1,5})")
 # Where fewer of a series say that they are accepted or proposed, a status only marks the exceptions.
 USUALLY_STATED = 0.25
 
@@ -54,11 +54,16 @@ class Adrs:
         prefix = (match[1] or ADR).upper()
         if prefix == ADR and not self._has_adrs:  # then its records are what the project means by ADRs
             return numbered
-        return [adr for adr in numbered if adr.prefix == prefix]
+        found = [adr for adr in numbered if adr.prefix == prefix]
+        return found or [adr for adr in numbered if prefix == ADR and not adr.prefix]
 
     def resolve(self, ref: str, near_path: str) -> list[Source]:
         """The ADR that a reference means: the nearest to the citing file, or several if none is nearer."""
         named = self.named(ref)
+        if ref.isdecimal():  # within a series without a prefix, a number means one of its own
+            beside = series_folder(near_path)
+            numbered = self._by_number.get(int(ref), [])
+            named = [adr for adr in numbered if not adr.prefix and adr.series == beside] or named
         if len(named) < 2:
             return named
         here = posixpath.dirname(near_path)

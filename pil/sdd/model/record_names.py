@@ -12,7 +12,9 @@ ADR = "ADR"
 _MAIN_FILES = table("files")["records"]["main_files"]
 _MONTH = r"(?:0[1-9]|1[0-2])"
 _DATE = rf"(?:19|20)\d\d(?:[-_.]{_MONTH}(?:[-_.][0-3]\d)?|{_MONTH}[0-3]\d(?:\d{{4,6}})?)(?![^\W_])"
-_NAME = re.compile(rf"(?:(?P<prefix>[a-z]{{1,8}})[-_ ]?)??(?:(?P<date>{_DATE})|(?P<number>\d{{1,5}})(?!\d))")
+# "dec" in `dec-003`. A longer prefix must hold "adr", as in `shop-adr-api-003`, or any title would be one.
+_PREFIX = r"(?:[a-z]{1,12}[-_])?adr(?:[-_][a-z]{1,20}){0,2}|[a-z]{1,8}"
+_NAME = re.compile(rf"(?:(?P<prefix>{_PREFIX})[-_ ]?)??(?:(?P<date>{_DATE})|(?P<number>\d{{1,5}})(?!\d))")
 
 
 class RecordName(NamedTuple):

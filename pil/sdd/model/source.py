@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from sdd.kits import NONE, Kit
 from sdd.model.kinds import KINDS, Kind
-from sdd.model.record_names import own_name, series_folder
+from sdd.model.record_names import ADR, own_name, series_folder
 
 # "edited" was approved and has changed since; "recorded" is a source that needs no approval.
 # "unstated" is a decision record in a series that gives no statuses, and is in force.
@@ -49,7 +49,7 @@ class Source:
 
     # Of a decision record.
     shape: Shape = "record"
-    prefix: str = ""  # of its ID, such as ADR, DEC or RFC
+    prefix: str = ""  # of its ID, such as ADR, DEC or RFC; empty if nothing says
     number: str = ""  # as written
     entries: list["Source"] = field(default_factory=list)  # a log's
     first_line: int = 0  # an entry's; 0 for a whole file
@@ -76,7 +76,7 @@ class Source:
     def name(self) -> str:
         """What a record is cited as."""
         if self.number:
-            return f"{self.prefix}-{self.number}"
+            return f"{self.prefix or ADR}-{self.number}"
         return self.key.rpartition("/")[2] if self.is_entry else own_name(self.path)
 
     @property

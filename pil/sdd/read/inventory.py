@@ -136,7 +136,7 @@ def _place(project: Project, folder: Folder, above: _Place, pointed_at: set[str]
     if not path or above.memory_root:
         return above
     parent, name = posixpath.split(path)
-    if is_adr_folder(name) or path in pointed_at:
+    if (is_adr_folder(name) and not kit_of(path, folder.files)) or path in pointed_at:
         return above._replace(adrs=True)
     if above.feature or folder.is_hidden:
         return above

@@ -15,6 +15,7 @@ from sdd.read.document import Block, Document
 from sdd.read.states import state_of
 
 STATUS_NAMES = Words("fields.status")
+_STAGE_NAMES = Words("fields.stage")
 _DATE_NAMES = Words("fields.date")
 _FIELD = re.compile(
     r"[\W_]{0,8}([^\W\d_][\w ]{1,20}?)[*_ ]{0,4}(?:[:：]|(?<=\*\*) (?:[—–-] )?)[*_ ]{0,4}(.*)"
@@ -54,7 +55,8 @@ def declared(document: Document) -> Declared:
 
 def _state(fields: list[_Field]) -> State | None:
     statuses = (field.value for field in fields if field.name in STATUS_NAMES and field.value.strip())
-    return next(map(state_of, statuses), None)
+    stages = (state_of(field.value) for field in fields if field.name in _STAGE_NAMES)
+    return next(map(state_of, statuses), None) or next((each for each in stages if each != "unknown"), None)
 
 
 def _title_state(title: str) -> State | None:

@@ -91,7 +91,7 @@ def _mark(block: Block) -> re.Match[str] | None:
 
 def _opens_entry(block: Block, mark: re.Match[str] | None) -> bool:
     if block.kind == "row":
-        return _title_column(block) is not None
+        return _title_column(block) is not None or bool(mark and mark["prefix"])
     if not mark:
         return False
     if mark["prefix"] or mark["date"]:
@@ -133,6 +133,7 @@ def _entry(document: Document, start: int, end: int) -> Entry:
     text = plain(opening.text)[mark.end() if mark else 0 :]
     if opening.kind == "row":
         text, body = _row_as_fields(opening, text)
+    text = text or plain(opening.text)
     heading = Block("heading", text, opening.line, opening.end, (), level=1)
     blocks = [heading, *(_rescoped(block, opening, text, start) for block in body)]
     last_line = max(block.end for block in blocks)

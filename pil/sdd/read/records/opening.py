@@ -42,7 +42,8 @@ def _is_prose(block: Block) -> bool:
     if block.kind not in ("paragraph", "item") or block.text.startswith(("![", "[![")):
         return False
     text = _text(block)
-    is_field = bool(split_label(block.text)[0]) and (len(text) < 80 or "\n" in block.text)
+    in_header = len(block.scope) < 2 and block.kind == "item"
+    is_field = bool(split_label(block.text)[0]) and (in_header or len(text) < 80 or "\n" in block.text)
     return len(text) >= SHORTEST and not is_field and not says_nothing(text)
 
 

@@ -16,6 +16,7 @@ _PROPOSAL_FOLDERS = Words("folders.proposals")
 _DESIGN_FOLDERS = Words("folders.designs")
 _OTHER_SERIES = Words("folders.other_series")
 _LOGS = Words("records.logs")
+NAME_WORDS = 3  # a longer name, such as "use architecture decision records", is a title
 
 
 @lru_cache(maxsize=8192)
@@ -27,7 +28,7 @@ def _said(name: str) -> str:
 
 def is_adr_folder(name: str) -> bool:
     """Its name says that what it holds are decisions."""
-    return _said(name) in _ADR_FOLDERS
+    return _said(name) in _ADR_FOLDERS and len(_said(name).split()) <= NAME_WORDS
 
 
 def is_proposal_folder(name: str) -> bool:
@@ -41,11 +42,12 @@ def suggests_decisions(name: str) -> bool:
 def holds_something_else(folder: str) -> bool:
     """Plans, tickets and posts come in series with a status too, and samples are not the project's own."""
     names = [_said(name) for name in folder.split("/")]
-    return names[-1] in _OTHER_SERIES or any(name in _RECORDS["samples"] for name in names)
+    return names[-1] in _OTHER_SERIES or any(name.rpartition(" ")[2] in _RECORDS["samples"] for name in names)
 
 
 def names_log(path: str) -> bool:
-    return _said(own_name(path)) in _LOGS
+    name = _said(own_name(path))
+    return name in _LOGS and len(name.split()) <= NAME_WORDS
 
 
 def is_main_file(path: str) -> bool:
@@ -55,19 +57,22 @@ def is_main_file(path: str) -> bool:
 
 def calls_itself_adr(path: str) -> bool:
     name = record_name(path)
-    return name.prefix == ADR and name.in_series
+    return ADR in re.split("[-_]", name.prefix) and name.in_series
 
 
-def series_prefix(path: str) -> str:
-    """What goes before a record's number when it is cited."""
+def series_prefix(path: str, title: str) -> str:
+    """What goes before a record's number when it is cited; empty if nothing says."""
     if prefix := record_name(path).prefix:
         return prefix
+    titled = re.match(r"([A-Z]{2,8})[- ]?(\d{1,5})\b", title)
+    if titled and titled[2].lstrip("0") == record_name(path).number.lstrip("0"):
+        return titled[1]
     for folder in reversed(path.split("/")[:-1]):
         if is_adr_folder(folder):
-            break
+            return ADR
         if _said(folder) in _RECORDS["prefixes"]:
             return str(_RECORDS["prefixes"][_said(folder)])
-    return ADR
+    return ""
 
 
 def mostly_numbered(paths: Collection[str]) -> bool:

@@ -29,7 +29,7 @@ def records_in(file: Source, document: Document) -> list[tuple[Source, Document]
     file.shape = shape_of(document, file.path)
     if file.shape in ("template", "index"):
         return []
-    file.prefix, file.number = places.series_prefix(file.path), record_name(file.path).number
+    file.prefix, file.number = places.series_prefix(file.path, file.title), record_name(file.path).number
     file.date = file.date or date_in(own_name(file.path))
     if not file.declared and (state := _state_of_folder(posixpath.basename(file.series))):
         file.declared, file.declared_in = state, "folder"

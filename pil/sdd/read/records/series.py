@@ -22,12 +22,17 @@ def find_records(documents: Iterable[str], vouched: Callable[[str], bool], are_r
     """`vouched` tells a folder that is, or lies in, one that is named or configured for ADRs."""
     found = Records()
     confirmed: set[str] = set()
-    for folder, members in sorted(_by_series(documents).items()):
+    by_series = _by_series(documents)
+    # Numbered documents beside an ADR folder are chapters.
+    beside_adrs = {posixpath.dirname(folder) for folder in by_series if vouched(folder)}
+    for folder, members in sorted(by_series.items()):
         if vouched(folder) or (folder and posixpath.dirname(folder) in confirmed):
             _admit(found, folder, members)
             confirmed.add(folder)
+            if vouched(posixpath.dirname(folder)):  # a topic's folder, or a record's own without a number
+                found.doubtful.update(set(members) - found.sure)
         elif not places.holds_something_else(folder):
-            if _is_series(folder, members, are_records):
+            if folder not in beside_adrs and _is_series(folder, members, are_records):
                 _admit(found, folder, members)
                 confirmed.add(folder)
             found.sure.update(filter(places.calls_itself_adr, members))
@@ -71,7 +76,8 @@ def _admit(found: Records, folder: str, members: list[str]) -> None:
         if _is_numbered(path):
             found.sure.add(path)
         elif places.is_main_file(path):
-            found.doubtful.update([path] if places.names_log(path) and len(members) == 1 else [])
+            if places.names_log(path) and len(members) == 1:
+                found.doubtful.add(path)
         elif takes_any_name or name.lower() in ("adr", "adrs") or places.names_log(path):
             found.sure.add(path)
         elif is_named_for_them:

@@ -1,0 +1,239 @@
+"""Decision records are found wherever and however they are kept, and their status is read as written."""
+
+import time
+
+import pytest
+from documents import adr
+
+
+def record(title, decision, status="Accepted"):
+    stated = f"## Status\n\n{status}\n\n" if status else ""
+    return f"# {title}\n\n{stated}## Decision\n\n{decision}\n"
+
+
+def found(project, word):
+    """The results that hold the word, as (path, status, authority)."""
+    results = project.json("search", word, "--limit", "50")["results"]
+    return [(row["path"], row["status"], row["authority"]) for row in results if word in row["text"]]
+
+
+def adrs(project):
+    return {row["source_artifact"] for row in project.learned() if "adr" in row["tags"]}
+
+
+@pytest.mark.parametrize(
+    "paths",
+    [
+        ("0001-nets.md", "0002-ropes.md"),
+        ("handbook/choices/2025-03-01-nets.md", "handbook/choices/2025-04-01-ropes.md"),
+        (".harbour/adrs/HRB-001-nets.md",),
+        (".harbour/notes-on-choices/01-nets.md", ".harbour/notes-on-choices/02-ropes.md"),
+        ("_adr/1/index.md", "_adr/2/index.md"),
+        ("docs/adr/nets/README.md",),
+        ("why/0001-nets/README.md", "why/0002-ropes/README.md"),
+        ("proposals/nets.md", "proposals/ropes.md"),
+        ("src/boats/adr-7-nets.md",),
+        ("docs/adr/api/Port-ADR-Api-0003-nets.md",),
+        ("docs/adr/0005-template-cache.md", "docs/adr/0006-index-by-port.md", "docs/adr/0007-agents.md"),
+    ],
+    ids=lambda paths: paths[0],
+)
+def test_records_are_found_without_config(project, paths):
+    for number, path in enumerate(paths):
+        project.write(path, record(f"Gear {number}", f"Gear {number} is kept in the north shed."))
+    assert adrs(project) == set(paths)
+
+
+def test_the_folder_that_adr_dir_names_holds_records(project):
+    project.write(".adr-dir", "papers/kept\n")
+    project.write("papers/kept/0001-nets.md", "# Nets\n\nNets are mended on Mondays.\n")
+    assert adrs(project) == {"papers/kept/0001-nets.md"}
+    assert project.json("adr", "new", "Ropes")["path"] == "papers/kept/0002-ropes.md"
+
+
+@pytest.mark.parametrize(
+    ("folder", "text"),
+    [
+        ("guide", "# Chapter\n\n## Setting up\n\nInstall the pump, then prime it.\n"),
+        ("tickets", record("Leak", "Replace the valve.")),
+        ("tests/fixtures/choices", record("Sample", "Replace the valve.")),
+    ],
+)
+def test_other_numbered_documents_are_no_records(project, folder, text):
+    for name in ("01-a", "02-b", "03-c"):
+        project.write(f"{folder}/{name}.md", text)
+    assert adrs(project) == set()
+
+
+def test_templates_and_indexes_are_known_by_their_content(project):
+    adr(project, "0001-nets", "Nets are mended on Mondays.")
+    adr(project, "0002-ropes", "Ropes are coiled wet.")
+    project.write("docs/adr/0000-start.md", record("ADR-NNNN: {short title}", "Say what you chose.", "Proposed"))
+    project.write("docs/adr/0099-all.md", "# All\n\n- [Nets](0001-nets.md)\n- [Ropes](0002-ropes.md)\n")
+    assert adrs(project) == {"docs/adr/0001-nets.md", "docs/adr/0002-ropes.md"}
+
+
+LOGS = {
+    "headings": """
+        # Decisions
+
+        ## DEC-1: Floats
+
+        - Status: Accepted
+        - Decision: Floats are made of cork.
+
+        ## DEC-2: New floats
+
+        - Status: Accepted
+        - Supersedes: DEC-1
+        - Decision: Floats are made of foam.
+        """,
+    "dates": """
+        # Decisions
+
+        ### 2025-01-04 Floats
+
+        Status: Deprecated
+
+        Floats are made of cork.
+
+        ### 2025-06-02 New floats
+
+        Status: Accepted
+
+        Floats are made of foam.
+        """,
+    "table": """
+        # Decisions
+
+        | # | Decision | Status |
+        |---|---|---|
+        | 1 | Floats are made of cork. | Superseded by 2 |
+        | 2 | Floats are made of foam. | Accepted |
+        """,
+}
+
+
+@pytest.mark.parametrize("form", LOGS)
+def test_each_entry_of_a_log_has_its_own_status(project, form):
+    project.write("DECISIONS.md", LOGS[form])
+    statuses = {row["summary"]: row["status"] for row in project.learned() if row["type"] == "decision"}
+    assert statuses == {"Floats are made of cork.": "superseded", "Floats are made of foam.": "active"}
+    assert project.json("check")["findings"] == []
+
+
+def test_a_record_with_numbered_parts_is_no_log(project):
+    parts = "### D1 Mesh\n\nThe mesh is 40 mm.\n\n### D2 Twine\n\nThe twine is nylon.\n"
+    project.write("docs/adr/nets.md", f"# Nets\n\nStatus: Accepted\n\n## Decision\n\n{parts}")
+    assert {authority for _, _, authority in found(project, "nylon")} == {"ADR, accepted"}
+
+
+@pytest.mark.parametrize(
+    ("written", "label"),
+    [
+        ("Status: ~~Proposed~~ Accepted", "accepted"),
+        ("Status: ~~Accepted~~ Withdrawn", "rejected"),
+        ("Status: Draft -> Approved", "accepted"),
+        ("## Status\n\n- 2025-09-01 deprecated\n- 2024-02-01 accepted", "superseded"),
+        ("## Status\n\n2024-01-01 proposed\n\n2024-01-09 accepted", "accepted"),
+        ("## Status\n\n- [ ] Proposed\n- [x] Accepted\n- [ ] Rejected", "accepted"),
+        ("Status: Not yet approved", "proposed"),
+        ("Status: No longer in use", "superseded"),
+        ("Status: Superseded in part", "accepted"),
+        ("Status: proposed | accepted | rejected", "status unknown"),
+        ("| Owner | Status |\n|---|---|\n| Crew | Accepted |", "accepted"),
+        ("![state](https://badges.test/badge/status-rejected-red)", "rejected"),
+        ("**Status**\n\nAccepted", "accepted"),
+        ("**Status** Accepted", "accepted"),
+        ("<strong>Owner:</strong> crew<br><strong>Status:</strong> Accepted", "accepted"),
+    ],
+)
+def test_a_status_is_read_as_people_write_it(project, written, label):
+    project.write("docs/adr/0001-nets.md", f"# Nets\n\n{written}\n\n## Decision\n\nNets are tarred.\n")
+    [row] = project.json("adr", "list")["adrs"]
+    assert row["status"] == label.removeprefix("status ")
+
+
+def test_a_body_that_retires_a_record_beats_its_frontmatter(project):
+    project.write("docs/adr/0001-nets.md", "---\nstatus: accepted\n---\n" + record("Nets", "Nets are tarred.", "Rejected"))
+    assert [row["status"] for row in project.learned()] == ["superseded"]
+
+
+@pytest.mark.parametrize("note", ["Its tar recipe was superseded by ADR-2.", "Superseded by ADR-2#tar"])
+def test_a_superseded_part_leaves_the_rest_in_force(project, note):
+    adr(project, "0001-nets", "Nets are tarred.", more=note)
+    adr(project, "0002-tar", "Tar is bought in.")
+    assert found(project, "tarred") == [("docs/adr/0001-nets.md", "active", "ADR, accepted; changed in part by 0002")]
+
+
+def test_records_without_a_status_are_in_force_only_where_none_has_one(project):
+    project.write("docs/adr/0001-nets.md", record("Nets", "Nets are tarred.", status=""))
+    assert found(project, "tarred") == [("docs/adr/0001-nets.md", "active", "ADR, no status")]
+    assert project.json("check")["findings"] == []
+    adr(project, "0002-ropes")
+    assert found(project, "tarred")[0][2] == "ADR, status unknown"
+    assert [each["rule"] for each in project.json("check")["findings"]] == ["adr-status-unknown"]
+
+
+def test_without_a_decision_heading_the_summary_and_proposal_stand_in(project):
+    for name in ("0001-nets", "0002-ropes"):
+        parts = {"Summary": "Dry all gear indoors.", "Motivation": "It rots.", "Proposal": "Build a heated loft."}
+        project.write(f"rfcs/{name}.md", "# Gear\n" + "".join(f"\n## {h}\n\n{t}\n" for h, t in parts.items()))
+    decided = {row["summary"] for row in project.learned() if row["type"] == "decision"}
+    assert decided == {"Dry all gear indoors.", "Build a heated loft."}
+
+
+def test_an_rfc_does_not_answer_to_an_adrs_number(project):
+    adr(project, "0001-nets", "Nets are tarred.")
+    for name in ("0001-boats", "0002-oars"):
+        project.write(f"rfcs/{name}.md", record("Boats", "Boats are hired."))
+    assert [row["id"] for row in project.json("adr", "list")["adrs"]] == ["ADR-0001", "RFC-0001", "RFC-0002"]
+    assert {row["path"] for row in project.json("search", "ADR-1")["results"]} == {"docs/adr/0001-nets.md"}
+
+
+def test_status_names_what_looks_like_decisions_and_its_line_adds_them(project):
+    project.write("team/architecture/nets.txt", "Nets\n\nDecision: nets are tarred.\n")
+    project.write("team/decisions/ropes.docx", b"PK")
+    readable, other = project.json("intelligence", "status")["unread"]
+    assert "team/decisions/" in other and "cannot read" in other
+    project.write("sdd.config.yaml", readable.split("`")[1] + "\n")
+    assert adrs(project) == {"team/architecture/nets.txt"}
+    assert project.json("intelligence", "status")["unread"] == [other]
+
+
+@pytest.mark.parametrize(
+    ("existing", "expected"),
+    [
+        ("docs/adr/ADR-007_nets.md", "docs/adr/ADR-008_ropes.md"),
+        ("docs/adr/20250301-nets.md", f"docs/adr/{time.strftime('%Y%m%d')}-ropes.md"),
+        ("docs/adr/03-nets/README.md", "docs/adr/04-ropes/README.md"),
+        ("adr-001-nets.md", "adr-002-ropes.md"),
+        ("docs/adr/0001-nets.rst", "docs/adr/0002-ropes.rst"),
+        ("docs/adr/0001-nets.adoc", "docs/adr/0002-ropes.adoc"),
+        ("docs/adr/0001-nets.mdx", "docs/adr/0002-ropes.mdx"),
+    ],
+)
+def test_a_new_record_is_named_and_written_like_its_neighbours(project, existing, expected):
+    project.write(existing, record("Nets", "Nets are tarred."))
+    assert project.json("adr", "new", "Ropes")["path"] == expected
+    [new] = [row for row in project.json("adr", "list")["adrs"] if row["path"] == expected]
+    assert (new["status"], new["title"]) == ("proposed", "Ropes")
+
+
+def test_a_new_record_goes_to_the_package_that_it_is_started_in(project):
+    adr(project, "0001-nets", under="boats/docs")
+    adr(project, "0001-paint", under="sheds/docs")
+    adr(project, "0002-roof", under="sheds/docs")
+    made = project.json("-C", project.root / "boats", "adr", "new", "Ropes")
+    assert made["path"] == "boats/docs/adr/0002-ropes.md"
+
+
+def test_a_number_is_never_given_out_twice(project):
+    project.git("init", "-q")
+    adr(project, "0001-nets")
+    adr(project, "0005-gone")
+    project.commit()
+    (project.root / "docs/adr/0005-gone.md").unlink()
+    assert project.json("adr", "new", "Ropes")["path"] == "docs/adr/0006-ropes.md"
+    adr(project, "archive/0009-old", status="Deprecated")
+    assert project.json("adr", "new", "Oars")["path"] == "docs/adr/0010-oars.md"
