@@ -3,6 +3,7 @@
 import time
 
 import pytest
+
 from documents import adr
 
 
@@ -68,7 +69,9 @@ def test_other_numbered_documents_are_no_records(project, folder, text):
 def test_templates_and_indexes_are_known_by_their_content(project):
     adr(project, "0001-nets", "Nets are mended on Mondays.")
     adr(project, "0002-ropes", "Ropes are coiled wet.")
-    project.write("docs/adr/0000-start.md", record("ADR-NNNN: {short title}", "Say what you chose.", "Proposed"))
+    project.write(
+        "docs/adr/0000-start.md", record("ADR-NNNN: {short title}", "Say what you chose.", "Proposed")
+    )
     project.write("docs/adr/0099-all.md", "# All\n\n- [Nets](0001-nets.md)\n- [Ropes](0002-ropes.md)\n")
     assert adrs(project) == {"docs/adr/0001-nets.md", "docs/adr/0002-ropes.md"}
 
@@ -155,15 +158,20 @@ def test_a_status_is_read_as_people_write_it(project, written, label):
 
 
 def test_a_body_that_retires_a_record_beats_its_frontmatter(project):
-    project.write("docs/adr/0001-nets.md", "---\nstatus: accepted\n---\n" + record("Nets", "Nets are tarred.", "Rejected"))
+    project.write(
+        "docs/adr/0001-nets.md",
+        "---\nstatus: accepted\n---\n" + record("Nets", "Nets are tarred.", "Rejected"),
+    )
     assert [row["status"] for row in project.learned()] == ["superseded"]
 
 
-@pytest.mark.parametrize("note", ["Its tar recipe was superseded by ADR-2.", "Superseded by ADR-2#tar"])
+@pytest.mark.parametrize("note", ["Tar recipe superseded by ADR-2.", "Superseded by ADR-2#tar"])
 def test_a_superseded_part_leaves_the_rest_in_force(project, note):
     adr(project, "0001-nets", "Nets are tarred.", more=note)
     adr(project, "0002-tar", "Tar is bought in.")
-    assert found(project, "tarred") == [("docs/adr/0001-nets.md", "active", "ADR, accepted; changed in part by 0002")]
+    assert found(project, "tarred") == [
+        ("docs/adr/0001-nets.md", "active", "ADR, accepted; changed in part by 0002")
+    ]
 
 
 def test_records_without_a_status_are_in_force_only_where_none_has_one(project):
@@ -177,7 +185,11 @@ def test_records_without_a_status_are_in_force_only_where_none_has_one(project):
 
 def test_without_a_decision_heading_the_summary_and_proposal_stand_in(project):
     for name in ("0001-nets", "0002-ropes"):
-        parts = {"Summary": "Dry all gear indoors.", "Motivation": "It rots.", "Proposal": "Build a heated loft."}
+        parts = {
+            "Summary": "Dry all gear indoors.",
+            "Motivation": "It rots.",
+            "Proposal": "Build a heated loft.",
+        }
         project.write(f"rfcs/{name}.md", "# Gear\n" + "".join(f"\n## {h}\n\n{t}\n" for h, t in parts.items()))
     decided = {row["summary"] for row in project.learned() if row["type"] == "decision"}
     assert decided == {"Dry all gear indoors.", "Build a heated loft."}

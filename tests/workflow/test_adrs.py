@@ -41,9 +41,7 @@ def test_an_adr_with_no_status_gets_one(project):
 
 def test_what_cannot_be_accepted(project):
     project.write(PATH, "# Queue\n\nStatus: Rejected\n" + BODY)
-    project.write(
-        "docs/adr/0008-a.md", "# A\n\n| Status | Date |\n|---|---|\n| Proposed | 2026-01-02 |\n" + BODY
-    )
+    project.write("docs/adr/0008-a.md", "# A\n\n![](https://badges.test/badge/status-proposed-grey)\n" + BODY)
     for path in ("docs/adr/0009-a.md", "docs/cart/adrs/0009-b.md"):
         project.write(path, "# A\n\nStatus: Proposed\n" + BODY)
     codes = [project.json("adr", "accept", name, code=2)["error"]["code"] for name in ("7", "8", "9", "10")]
@@ -85,7 +83,6 @@ def test_an_empty_decision_is_reported_without_its_guide_comment(project):
         ([], "docs/adr/0001-use-a-queue.md"),
         (["doc/decisions/0009-a.md", "doc/decisions/0010-b.md"], "doc/decisions/0011-use-a-queue.md"),
         (["docs/adrs/ADR-007-a.md", "docs/adrs/template.md"], "docs/adrs/ADR-008-use-a-queue.md"),
-        (["docs/adr/20250304-a.md", "docs/adr/2025-03-05-b.md"], "docs/adr/0001-use-a-queue.md"),
     ],
 )
 def test_an_adr_is_numbered_and_named_like_the_others(project, existing, made):

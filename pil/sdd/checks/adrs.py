@@ -24,7 +24,7 @@ _MAY_BE_UNFILLED = re.compile(rf"<!--|# {_DECISION.as_written}\s*+(?:#|\Z)", re.
 
 def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
     chosen = {"", *(feature.path for feature in features)}
-    adrs = [adr for adr in index.adrs.all if adr.feature in chosen]
+    adrs = [adr for adr in index.adrs.all if adr.feature in chosen and not adr.origin]
     yield from _duplicates(index, adrs)
     for adr in adrs:
         if adr.state == "unknown":

@@ -19,9 +19,10 @@ from sdd.memory import checks as memory
 from sdd.model.feature import Feature
 from sdd.model.finding import Finding, configured, report
 from sdd.model.rules import all_rules
+from sdd.shared import copies
 
 # Each has `check(index, features)`.
-MODULES = (inputs, stages, artifacts, adrs, decisions, evidence, conflicts, memory)
+MODULES = (inputs, stages, artifacts, adrs, decisions, evidence, conflicts, memory, copies)
 
 
 @dataclass

@@ -1,12 +1,20 @@
-"""`sdd adr new` and `sdd adr accept`."""
+"""`sdd adr new`, `accept`, `list` and `supersede`."""
 
+import posixpath
 import shlex
+from typing import Any
 
 import click
 
 from sdd.cli.proposals import offer
-from sdd.cli.shared import Run, command
-from sdd.core.templates import words_for
+from sdd.cli.shared import Run, command, warn
+from sdd.core.templates import render, words_for
+from sdd.graph.adr_list import STATUSES, graph_of, in_reading_order, mermaid_text, title_of
+from sdd.index.index import Index
+from sdd.index.lookup import find_adr, unread_hints
+from sdd.model.source import Source, State
+from sdd.read.states import state_of
+from sdd.workflow.adr_supersede import citers_of, propose_supersession
 from sdd.workflow.adrs import new_adr, propose_acceptance
 
 
@@ -14,7 +22,7 @@ from sdd.workflow.adrs import new_adr, propose_acceptance
 @click.argument("title")
 @click.option("--name", help="Keep it in this feature's adrs/ folder, not with the project's ADRs.")
 def new(run: Run, title: str, name: str | None) -> None:
-    """Start a proposed ADR, with the next free number."""
+    """Start a proposed ADR, named like the nearest ones and with a number never used."""
     path = new_adr(run.project, title, run.feature(name) if name else None)
     said = words_for(run.project, "workflow")["adr"]
     run.emit({"path": path}, said.format(path=path, command=f"sdd adr accept {shlex.quote(path)}"))
@@ -25,3 +33,84 @@ def new(run: Run, title: str, name: str | None) -> None:
 def accept(run: Run, adr: str) -> int:
     """Propose setting an ADR's status to Accepted. ADR is its number or its path."""
     return offer(run, propose_acceptance(run.open_index(rehash=True), adr))
+
+
+@command
+@click.argument("old")
+@click.option("--by", "new", required=True, metavar="NEW", help="The ADR that replaces it.")
+@click.option("--part", default="", metavar="TEXT", help="Replace only this part; the rest stays in force.")
+def supersede(run: Run, old: str, new: str, part: str) -> int:
+    """Propose that one ADR replace another, and list what still cites the old one."""
+    index = run.open_index(rehash=True)
+    earlier, later = (find_adr(run.project, index.adrs, typed) for typed in (old, new))
+    citers = citers_of(index, earlier, later)
+    proposal = propose_supersession(index, earlier, later, part.strip(), citers)
+    return offer(run, proposal, cited_by=citers._asdict())
+
+
+@command
+@click.option(
+    "--status", "statuses", multiple=True, metavar="S", help=f"Only: {', '.join(STATUSES.values())}."
+)
+@click.option("--folder", "within", metavar="PATH", help="Only those in this folder or log.")
+@click.option(
+    "--format", "form", type=click.Choice(["text", "mermaid"]), default="text", help="A list or a graph."
+)
+@click.option("--around", metavar="ADR", help="Only this ADR, and those tied to it.")
+def list_(run: Run, statuses: tuple[str, ...], within: str | None, form: str, around: str | None) -> None:
+    """List the decision records, or draw what supersedes, amends and cites what."""
+    index = run.index
+    wanted = set(map(_state_named, statuses))
+    chosen = [adr for adr in index.adrs.all if not wanted or adr.state in wanted]
+    if within is not None:
+        chosen = _within(run, chosen, within)
+    graph = graph_of(index, chosen, find_adr(run.project, index.adrs, around) if around else None)
+    if around:
+        chosen = [adr for adr in chosen if adr in graph.records]
+    rows = [_row(index, adr) for adr in in_reading_order(chosen)]
+    warn(list(index.unreadable.values()), "--json")
+    if form == "text":
+        hints = [] if index.adrs.all else unread_hints(index)
+        run.emit({"adrs": rows}, render(run.project, "workflow/adrs.md.j2", adrs=rows, hints=hints))
+        return
+    nodes = {
+        adr.key: {"id": mermaid_text(adr.name), "title": mermaid_text(title_of(adr)), "state": adr.state}
+        for adr in graph.records
+    }
+    text = render(run.project, "workflow/adr-graph.mmd.j2", nodes=nodes, **graph._asdict())
+    run.emit({"adrs": rows, "mermaid": text}, text)
+
+
+def _state_named(typed: str) -> State | str:
+    names = {name: state for state, name in STATUSES.items()} | {"none": "unstated"}
+    plain = typed.strip().lower().replace("-", " ")
+    if plain not in names and state_of(plain) == "unknown":
+        raise click.BadParameter(
+            f"{typed!r} is none of: {', '.join(STATUSES.values())}.", param_hint="--status"
+        )
+    return names.get(plain) or state_of(plain)
+
+
+def _within(run: Run, records: list[Source], typed: str) -> list[Source]:
+    path = run.project.relative(typed)
+    if not run.project.path(path).exists():
+        raise click.BadParameter(f"{path} does not exist.", param_hint="--folder")
+    folder = "" if posixpath.normpath(path) == "." else f"{path}/"
+    return [adr for adr in records if f"{adr.path}/".startswith(folder)]
+
+
+def _row(index: Index, adr: Source) -> dict[str, Any]:
+    successor = index.adrs.replaced_by(adr.key)
+    return {
+        "id": adr.name,
+        "path": adr.path,
+        "line": adr.first_line or 1,
+        "series": adr.series,
+        "title": title_of(adr),
+        "status": STATUSES[adr.state],
+        "date": adr.date or None,
+        "origin": adr.origin or None,
+        "supersedes": [old.name for old in index.adrs.replaces(adr.key)],
+        "superseded_by": [successor.name] if successor else [],
+        "amended_by": [amender.name for amender in index.adrs.amenders(adr.key)],
+    }

@@ -10,9 +10,18 @@ def label_of(index: Index, source: Source, *notes: str) -> str:
     t = words_for(index.project, "packs")
     states = t["adr_states"] if source.kind == "adr" else t["states"]
     state = t["states"]["inferred"] if source.state_from == "inferred" else states.get(source.state, "")
-    parts = [", ".join(filter(None, (t["kinds"].get(source.kind, source.kind), state)))]
+    kind = t["kinds"].get(source.kind, source.kind)
+    if source.origin:
+        kind = t["from_origin"].format(kind=kind, origin=source.origin)
+    parts = [", ".join(filter(None, (kind, state)))]
     if source.kind == "adr":
         for word, others in (("replaces", index.adrs.replaces), ("changed_by", index.adrs.amenders)):
-            names = [adr.number or adr.key.rpartition("/")[2] for adr in others(source.key)]
+            names = [_short_name(adr, source) for adr in others(source.key)]
             parts += [t[word].format(", ".join(names))] if names else []
     return "; ".join([*parts, *filter(None, notes)])
+
+
+def _short_name(adr: Source, beside: Source) -> str:
+    if adr.origin != beside.origin:
+        return adr.name
+    return adr.number or adr.key.rpartition("/")[2]

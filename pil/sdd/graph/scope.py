@@ -61,7 +61,7 @@ class Scopes:
     def _globs(self, source: Source) -> tuple[str, ...]:
         if source.feature or source.kind not in ("rules", "adr"):
             return ()
-        home = home_of(source.path)
+        home = "" if source.origin else home_of(source.path)
         if source.kind == "adr":
             return (home,) if home in self._packages else ()
         # A glob with no folder, such as `*.py`, holds at any depth.
@@ -74,7 +74,7 @@ class Scopes:
     @cached_property
     def _packages(self) -> set[str]:
         """The folders with ADRs of their own. A project's only ADRs are the project's, wherever they lie."""
-        homes = {home_of(adr.path) for adr in self.index.adrs.all if not adr.feature}
+        homes = {home_of(adr.path) for adr in self.index.adrs.all if not adr.feature and not adr.origin}
         return homes - {""} if len(homes) > 1 else set()
 
 
@@ -90,7 +90,7 @@ def home_of(path: str) -> str:
 
 
 def _holds_documents(folder: str) -> bool:
-    return folder[0] == "." or folder.lower() in _DOCUMENT_FOLDERS or suggests_decisions(folder)
+    return folder.startswith(".") or folder.lower() in _DOCUMENT_FOLDERS or suggests_decisions(folder)
 
 
 def _meet(one: str, other: str) -> bool:

@@ -31,7 +31,7 @@ def fill_source(source: Source, fields: dict[str, Any]) -> None:
         if name != "entries":
             setattr(source, name, value)
     for entry_fields in fields.get("entries", ()):
-        entry = Source(source.path, source.kind, source.stage, source.kit, source.feature)
+        entry = Source(source.path, source.kind, source.stage, source.kit, source.feature, source.origin)
         fill_source(entry, entry_fields)
         source.entries.append(entry)
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 
 from sdd.core.text import natural_key
 from sdd.model.link import Link, Relation
-from sdd.model.record_names import ADR, record_name, series_folder
+from sdd.model.record_names import ADR, MAIN_FILES, own_name, record_name, series_folder
 from sdd.model.source import Source
 
 _ID = re.compile(r"(?:([A-Za-z](?:[A-Za-z_-]{0,60}[A-Za-z])?)[-_ #]{0,2})?0*(\d{1,5})")
@@ -21,19 +21,23 @@ USUALLY_STATED = 0.25
 class Adrs:
     def __init__(self, sources: Iterable[Source], links: Callable[[Source, Relation], list[Link]]) -> None:
         self._links = links
+        sources = list(sources)
+        self._origin_of = {source.path: source.origin for source in sources if source.origin}
+        self._origins = {origin.lower(): origin for origin in self._origin_of.values()}
         records = [record for file in sources if file.kind == "adr" for record in file.entries or [file]]
         self.all = sorted(records, key=lambda adr: (natural_key(adr.number or "~"), adr.date, adr.key))
         self._by_key = {adr.key: adr for adr in self.all}
-        self._by_file: dict[str, list[Source]] = defaultdict(list)
+        self._by_name: dict[str, list[Source]] = defaultdict(list)
         self._by_number: dict[int, list[Source]] = defaultdict(list)
         self._successor: dict[str, Source] = {}
         self._amenders: dict[str, list[Source]] = defaultdict(list)
         for adr in self.all:
             if not adr.is_entry:
-                self._by_file[posixpath.basename(adr.path).lower()].append(adr)
+                for name in {posixpath.basename(adr.path).lower(), own_name(adr.path).lower()}:
+                    self._by_name[name].append(adr)
             if adr.number:
                 self._by_number[int(adr.number)].append(adr)
-        self._has_adrs = any(adr.prefix == ADR and adr.number for adr in self.all)
+        self._with_adrs = {adr.origin for adr in self.all if adr.prefix == ADR and adr.number}
         self._admit_unstated()
         self._link()
 
@@ -45,21 +49,42 @@ class Adrs:
     def at(self, key: str) -> Source:
         return self._by_key[key]
 
-    def named(self, ref: str) -> list[Source]:
-        """Every record with this file name, number, or ID such as `DEC-3`."""
+    def named(self, ref: str, origin: str = "") -> list[Source]:
+        """Every record with this file name, number, or ID such as `DEC-3` or `org:ADR-7`.
+
+        Without a shared source's name before it, it is one of `origin`'s, which by default is the project.
+        """
+        qualifier, _, rest = ref.partition(":")
+        if rest and qualifier.lower() in self._origins:
+            origin, ref = self._origins[qualifier.lower()], rest
+        elif _ID.fullmatch(rest):  # as in "see:ADR-7"
+            ref = rest
         match = _ID.fullmatch(ref)
         if not match:
-            return self._by_file.get(ref.rpartition("/")[2].lower(), [])
-        numbered = self._by_number.get(int(match[2]), [])
+            return self._with_name(ref, origin)
+        numbered = [adr for adr in self._by_number.get(int(match[2]), []) if adr.origin == origin]
         prefix = (match[1] or ADR).upper()
-        if prefix == ADR and not self._has_adrs:  # then its records are what the project means by ADRs
+        if prefix == ADR and origin not in self._with_adrs:  # then its records are what it means by ADRs
             return numbered
         found = [adr for adr in numbered if adr.prefix == prefix]
-        return found or [adr for adr in numbered if prefix == ADR and not adr.prefix]
+        found = found or [adr for adr in numbered if prefix == ADR and not adr.prefix]
+        return found or self._with_name(ref, origin)
+
+    def _with_name(self, ref: str, origin: str) -> list[Source]:
+        """A path reaches a shared copy from anywhere."""
+        *folders, name = ref.lower().split("/")
+        if name.rpartition(".")[0] in MAIN_FILES and folders:
+            name = folders[-1]
+        return [
+            adr
+            for adr in self._by_name.get(name, [])
+            if adr.origin == origin or adr.origin.lower() in folders
+        ]
 
     def resolve(self, ref: str, near_path: str) -> list[Source]:
         """The ADR that a reference means: the nearest to the citing file, or several if none is nearer."""
-        named = self.named(ref)
+        origin = self._origin_of.get(near_path, "")
+        named = self.named(ref, origin)
         if ref.isdecimal():  # within a series without a prefix, a number means one of its own
             beside = series_folder(near_path)
             numbered = self._by_number.get(int(ref), [])
@@ -121,7 +146,8 @@ class Adrs:
     def _link(self) -> None:
         """Either side may declare a relation. A record that is only proposed retires nothing."""
         partly = [(old, new) for old, new in self._pairs("amends", "amended_by") if _took_effect(new)]
-        for old, new in self._pairs("supersedes", "superseded_by"):
+        departures = [(old, new) for old, new in self._pairs("departs") if old.origin and not new.origin]
+        for old, new in [*self._pairs("supersedes", "superseded_by"), *departures]:
             if old.state != "superseded" and any(a is old and b is new for a, b in partly):
                 continue
             if old.state == "superseded" or _took_effect(new):
@@ -138,14 +164,19 @@ class Adrs:
             if (adr := self._by_key[key]).state != "superseded":
                 adr.state, adr.state_from = "superseded", "successor"
 
-    def _pairs(self, active: Relation, passive: Relation) -> Iterable[tuple[Source, Source]]:
+    def _pairs(self, active: Relation, *passive: Relation) -> Iterable[tuple[Source, Source]]:
         for adr in self.all:
-            for relation in (active, passive):
+            for relation in (active, *passive):
                 for link in self._links(adr, relation):
                     others = [other for other in self.resolve(link.target, adr.path) if other is not adr]
                     if len(others) != 1:
                         continue
                     old, new = (others[0], adr) if relation == active else (adr, others[0])
+                    if new.origin not in (
+                        "",
+                        old.origin,
+                    ):  # a shared source has no say over the project's own
+                        continue
                     # "Amendment (ADR-12):" in record 7 names the amender, though it reads as its object.
                     swapped = relation == "amends" and _is_later(old, new)
                     yield (new, old) if swapped else (old, new)

@@ -30,6 +30,7 @@ _STANDARDS = frozenset(
 _ADR = (
     r"(?:\[[^\[\]\n]{0,200}\]\()?(?<![\w./-])"
     rf"((?:[\w.-]{{1,80}}/){{0,8}}(?i:adr[-_]?\d|\d{{3}})[\w.%-]{{0,200}}?{SUFFIX_PATTERN})"
+    r"|(?<![\w-])([A-Za-z][\w-]{0,39}+:(?i:ADR)-\d{1,5})\b"
     r"|(?a:\b)(?i:ADRs?)[-_ #:]{0,3}(\d{1,5})(?a:\b)((?:(?:, ?| ?/ ?| and | e | & )0\d{2,3}\b){0,20})"
 )
 _NUMBERED_FILE = re.compile(rf"\d(?<![\w.-]\d)\d\d[\w.%-]{{0,200}}?{SUFFIX_PATTERN}")
@@ -167,15 +168,18 @@ def leading_id(text: str) -> str:
 
 
 def adr_refs(text: str) -> list[str]:
-    """Each mention of an ADR: its file as written, or else its number without leading zeros."""
+    """Each mention of an ADR: its file or `org:ADR-7` as written, or its number without leading zeros."""
     refs = []
     lines = (
         line
         for line in text.split("\n")
         if "adr" in line.lower() or (_SUFFIX.search(line) and _NUMBERED_FILE.search(line))
     )
-    for file, number, more in re.findall(_ADR, "\n".join(lines)):
-        refs += [file] if file else [str(int(digits)) for digits in (number, *re.findall(r"\d+", more))]
+    for file, shared, number, more in re.findall(_ADR, "\n".join(lines)):
+        if file or shared:
+            refs.append(file or shared)
+        else:
+            refs += [str(int(digits)) for digits in (number, *re.findall(r"\d+", more))]
     return refs
 
 

@@ -9,7 +9,7 @@ from sdd.core.text import fold
 from sdd.knowledge import table
 
 ADR = "ADR"
-_MAIN_FILES = table("files")["records"]["main_files"]
+MAIN_FILES = table("files")["records"]["main_files"]
 _MONTH = r"(?:0[1-9]|1[0-2])"
 _DATE = rf"(?:19|20)\d\d(?:[-_.]{_MONTH}(?:[-_.][0-3]\d)?|{_MONTH}[0-3]\d(?:\d{{4,6}})?)(?![^\W_])"
 # "dec" in `dec-003`. A longer prefix must hold "adr", as in `shop-adr-api-003`, or any title would be one.
@@ -31,7 +31,7 @@ def own_name(path: str) -> str:
     """The file's name without its suffix; or its folder's, if it is that folder's README or index."""
     *folders, file = path.split("/")
     stem = file.rpartition(".")[0] or file
-    return folders[-1] if folders and stem.lower() in _MAIN_FILES else stem
+    return folders[-1] if folders and stem.lower() in MAIN_FILES else stem
 
 
 def series_folder(path: str) -> str:

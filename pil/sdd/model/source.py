@@ -21,7 +21,7 @@ READ_FROM_TEXT = (
 )  # fmt: skip
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Source:
     # From its path.
     path: str
@@ -29,6 +29,7 @@ class Source:
     stage: str = ""  # the stage that writes it; empty for a project-wide source
     kit: Kit = NONE  # its feature's
     feature: str = ""  # the path of its feature's folder
+    origin: str = ""  # the name of the shared source that it was copied from
 
     # From its text. The cache keeps these, which READ_FROM_TEXT lists.
     hash: str = ""
@@ -76,8 +77,10 @@ class Source:
     def name(self) -> str:
         """What a record is cited as."""
         if self.number:
-            return f"{self.prefix or ADR}-{self.number}"
-        return self.key.rpartition("/")[2] if self.is_entry else own_name(self.path)
+            name = f"{self.prefix or ADR}-{self.number}"
+        else:
+            name = self.key.rpartition("/")[2] if self.is_entry else own_name(self.path)
+        return f"{self.origin}:{name}" if self.origin else name
 
     @property
     def series(self) -> str:

@@ -19,6 +19,7 @@ from sdd.kits import CUSTOM, NONE, OWN, Kit, kit_of
 from sdd.knowledge import table
 from sdd.model.feature import MAP_FILE
 from sdd.model.formats import SUFFIXES, is_document
+from sdd.model.shared import PIN_FILE, copy_names, read_pin, shared_folder
 from sdd.model.source import Source
 from sdd.read import layouts
 from sdd.read.memory_tree import is_memory_root, memory_kind
@@ -64,7 +65,10 @@ def take_inventory(project: Project, are_records: Test) -> Inventory:
     claimed: dict[str, Source] = {}
     unclaimed: list[str] = []
     links: set[str] = set()
+    copies = tuple(f"{shared_folder(project)}/{name}/" for name in copy_names(project))
     for folder in walk(project, found.unreadable, found.nested):
+        if f"{folder.path}/".startswith(copies):
+            continue
         found.adr_dirs += _adr_dir(project, folder)
         pointed_at.update(found.adr_dirs)
         place = _place(project, folder, places[posixpath.dirname(folder.path)], pointed_at)
@@ -91,6 +95,8 @@ def take_inventory(project: Project, are_records: Test) -> Inventory:
     found.doubtful = records.doubtful
     found.passed_over = [p for p in found.passed_over if p not in claimed or claimed[p].traits.ordinary]
     _add_all(found, project, claimed, links)
+    for source in _shared_copies(project, found):
+        _add_resolved(found, project, source)
     return found
 
 
@@ -187,6 +193,20 @@ def _other_kind(path: str, name: str, place: _Place) -> str:
     if path == CONFIG_FILE:
         return "config"
     return layouts.project_file(path) if name.endswith((".mdc", "rules")) else ""
+
+
+def _shared_copies(project: Project, found: Inventory) -> Iterator[Source]:
+    """Only what a pin lists."""
+    for name in copy_names(project):
+        folder = f"{shared_folder(project)}/{name}"
+        try:
+            files = read_pin(project, name).files
+        except SddError as error:
+            found.unreadable[f"{folder}/{PIN_FILE}"] = error.message
+        else:
+            yield from (
+                Source(f"{folder}/{path}", copied.kind, origin=name) for path, copied in files.items()
+            )
 
 
 def _event_logs(project: Project) -> list[Source]:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from typing import NamedTuple, cast
+from urllib.parse import unquote
 
 from sdd.core.text import fold, words
 from sdd.knowledge.words import Words, languages
-from sdd.model.formats import SUFFIX_PATTERN
+from sdd.model.formats import SUFFIX_PATTERN, is_document
 from sdd.model.ids import adr_refs
 from sdd.model.link import Link, Relation
-from sdd.model.record_names import ADR
+from sdd.model.record_names import ADR, record_name
 from sdd.model.source import Source
 from sdd.read.document import Document
 from sdd.read.status import STATUS_NAMES, name_of
@@ -29,7 +30,8 @@ _SUPERSEDED_BY = _passive("superseded", r"[\w ]{0,30}?[ _-]")
 _VERB = re.compile(
     rf"\b(?:(?P<superseded_by>{_SUPERSEDED_BY}|{_any('superseded_by')})"
     rf"|(?P<amended_by>{_passive('amended', '[ _-]')})"
-    rf"|(?P<supersedes>{_any('supersedes')})|(?P<amends>{_any('amends')}))\b"
+    rf"|(?P<supersedes>{_any('supersedes')})|(?P<amends>{_any('amends')})"
+    rf"|(?P<departs>{_any('departs')}))\b"
 )
 _SUPERSEDED_AROUND = re.compile(re.sub(" ?@ ?", lambda _: r" ?@\d+ ?", _any("superseded_around")))
 # `Supersedes: 12` and `superseded by 0012` need no "ADR" before the number.
@@ -39,7 +41,7 @@ _BARE_NUMBER = re.compile(
 # Each reference becomes `@N`, so that the words in a link's target are not read as the sentence's own.
 _REFERENCE = re.compile(
     rf"\[[^\[\]]{{0,200}}\]\([^()\s]{{0,300}}\)|(?<![\w./-])[\w./-]{{1,200}}{SUFFIX_PATTERN}"
-    rf"|(?ai:\bADRs?)[-_ #]{{0,3}}\d+(?:(?:, | {_AND} )0\d+)*"
+    rf"|(?:(?<![\w-])[A-Za-z][\w-]{{0,39}}+:)?(?ai:\bADRs?)[-_ #]{{0,3}}\d+(?:(?:, | {_AND} )0\d+)*"
 )
 _OBJECTS = re.compile(
     rf"(?P<lead>[^@.;]{{0,40}})(?P<refs>(?:@\d+(?:[, &]|{_AND}|{_any('article')}){{0,6}})+)[^.;@]{{0,60}}"
@@ -64,7 +66,11 @@ _ABOUT_RECORD = re.compile(
         )
     )
 )
-_AS_PART: dict[Relation, Relation] = {"supersedes": "amends", "superseded_by": "amended_by"}
+_AS_PART: dict[Relation, Relation] = {
+    "supersedes": "amends",
+    "departs": "departs",
+    "superseded_by": "amended_by",
+}
 HEADER_LINES = 20
 MOST_VERBS = 10  # in one line
 
@@ -121,7 +127,11 @@ def _masked(text: str, prefix: str) -> tuple[dict[str, list[str]], str]:
     refs: dict[str, list[str]] = {}
 
     def mask(match: re.Match[str]) -> str:
-        refs[str(len(refs))] = [_in_series(ref, prefix) for ref in adr_refs(match[0])]
+        target = match[0].rpartition("](")[2].removesuffix(")").partition("#")[0]
+        if is_document(target) and "://" not in target and record_name(target).in_series:
+            refs[str(len(refs))] = [unquote(target)]
+        else:
+            refs[str(len(refs))] = [_in_series(ref, prefix) for ref in adr_refs(match[0])]
         return f"@{len(refs) - 1}"
 
     text = re.sub(rf"\b{re.escape(prefix or ADR)}[-_ ]?(?=\d)", "ADR-", text)

@@ -20,7 +20,9 @@ _DATE_NAMES = Words("fields.date")
 _FIELD = re.compile(
     r"[\W_]{0,8}([^\W\d_][\w ]{1,20}?)[*_ ]{0,4}(?:[:：]|(?<=\*\*) (?:[—–-] )?)[*_ ]{0,4}(.*)"
 )
-_BETWEEN_FIELDS = re.compile(r"\n| [|·•] |<br ?/?>|[,;.] (?=[*_]{0,2}[^\W\d_]{2,20}[*_]{0,2}:)")
+_BETWEEN_FIELDS = re.compile(
+    r"\n|<br ?/?>| [|·•] (?=[^|·•\n]{0,30}[:：])|[,;.] (?=[*_]{0,2}[^\W\d_]{2,20}[*_]{0,2}:)"
+)
 _BOLD_TAG = re.compile(r"</?(?:b|strong)>")
 _BADGE = re.compile(r"/badge/([^/()\s-]{1,30})-([^/()\s?]{1,100})-")
 _TITLE_MARK = re.compile(r"^\W{0,3}[(\[](\w{1,30})[)\]]|[(\[](\w{1,30})[)\]]\W{0,3}$")

@@ -63,7 +63,7 @@ def _folder(index: Index, feature: Feature | None) -> str:
 
 def _is_in_main_series(index: Index, adr: Source) -> bool:
     """Not in a log, among proposals, or in a folder such as `adr/archive`."""
-    if adr.is_entry or is_proposal_folder(posixpath.basename(adr.series)):
+    if adr.is_entry or adr.origin or is_proposal_folder(posixpath.basename(adr.series)):
         return False
     parent = posixpath.dirname(adr.series)
     return not parent or not any(other.series == parent for other in index.adrs.all)
@@ -81,8 +81,10 @@ def _next_number(index: Index, folder: str, feature: Feature | None) -> str:
         record_name(path).number for path in paths if is_document(path) and series_folder(path) == folder
     ]
     for adr in index.adrs.all:
-        is_logged_here = adr.is_entry and not feature and home_of(adr.path) == home_of(f"{folder}/")
-        if is_logged_here or adr.series == folder or adr.series.startswith(f"{folder}/"):
+        is_logged_here = (
+            adr.is_entry and not adr.origin and not feature and home_of(adr.path) == home_of(f"{folder}/")
+        )
+        if is_logged_here or (f"{adr.series}/".startswith(f"{folder}/") and not adr.origin):
             taken.append(adr.number)
     return str(max((int(number) for number in taken if number), default=0) + 1).zfill(len(FIRST))
 

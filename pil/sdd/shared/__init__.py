@@ -1,0 +1,1 @@
+"""An organisation's decisions, copied into a project by a proposal."""
