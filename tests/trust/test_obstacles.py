@@ -26,6 +26,7 @@ READING = [
     f"show {ADR}",
     f"why {ADR}",
     "conflicts list",
+    "adr list",
     "next --name Parcels",
     "check --base main",
     "trace --name Parcels",

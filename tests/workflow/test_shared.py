@@ -5,6 +5,7 @@ import json
 import pytest
 
 from documents import SECRET, adr
+from sdd.core.schemas import validate
 
 COPY = "docs/_project-intelligence/shared/org"
 NO_REDIS = '## Enforcement\n\n```json\n{"forbid_import": [{"pattern": "^redis", "path_glob": "src/**"}]}\n```'
@@ -53,7 +54,9 @@ def test_two_services_follow_an_organisation_and_one_departs(project, org):
         each.commit()
         assert states(each) == {"ADR-0001": "accepted", "org:ADR-0001": "accepted"}
         assert each.json("shared", "sync")["proposal"] is None
-    assert json.loads(billing.read(f"{COPY}/pin.json"))["commit"] == org.git("rev-parse", "HEAD").strip()
+    pin = json.loads(billing.read(f"{COPY}/pin.json"))
+    validate(pin, "pin", "pin.json")
+    assert pin["commit"] == org.git("rev-parse", "HEAD").strip()
     assert not (billing.root / COPY / "src").exists()
 
     billing.write("src/app.py", "import os\nimport redis\n")

@@ -123,7 +123,10 @@ class Record:
         rows = [block for block in blocks if block.kind == "row"]
         in_column = {row.line for row in rows if any(name_of(name) in STATUS_NAMES for name in row.header)}
         found = []
-        for match in [*islice(_STATUS.finditer(text, start), MOST), *islice(_CELL.finditer(text, start), MOST)]:
+        for match in [
+            *islice(_STATUS.finditer(text, start), MOST),
+            *islice(_CELL.finditer(text, start), MOST),
+        ]:
             line = text.count("\n", 0, match.end()) + 1
             in_front = line < header_end and self._position is None
             is_state = state_of(match["word"]) != "unknown"
@@ -166,7 +169,9 @@ def _replaced(place: _Status, status: str, text: str) -> str:
         status = status[0].lower() + status[1:]
     note = re.split(r" ?[|·]|[\"']?\s*$", place.after)[0]
     if state_of(status) == "superseded" and date_in(note) and ":" not in note and not place.in_front:
-        end = place.match.end("word") + len(note)  # that date is when it was accepted, so the two stay together
+        end = place.match.end("word") + len(
+            note
+        )  # that date is when it was accepted, so the two stay together
         return f"{text[:end]} → {status}{text[end:]}"
     return text[: place.match.start("word")] + status + text[place.match.end("word") :]
 
