@@ -64,22 +64,32 @@ def _adrs(index: Index) -> Iterator[Theme]:
     """Every one in force, disputed or not, the project's before the features' own."""
     namesakes = Counter(_ledger_name(adr) for adr in index.adrs.all)
     listed = _in_decision_index(index)
-    for adr in sorted(index.adrs.all, key=lambda adr: adr.feature):
+    for adr in sorted(index.adrs.all, key=_place_in_index):
         if not adr.is_in_force:
             continue
         name = _ledger_name(adr)
         if namesakes[name] > 1:  # two packages may each have an 0001 of the same name
             name += f" {adr.path}"
-        label = adr.number if adr.number and adr.prefix == "ADR" else adr.name
         yield Theme(
             type="adr",
             text=_ADR_LEAD.sub("", adr.title) or adr.name,
             evidence=(Sighting("", adr.path, adr.first_line or 1, adr.title),),
             keys=keys_of("adr", [name]),
-            detail=posixpath.join(posixpath.basename(adr.feature), label),
+            detail=posixpath.join(posixpath.basename(adr.feature), _label(adr)),
             written=not adr.is_entry and key(adr.path) in listed,
             unstated=adr.state == "unstated",
         )
+
+
+def _place_in_index(adr: Source) -> tuple[str, str, int]:
+    """Files keep their order by number, and the entries of a log their order in it."""
+    return adr.feature, adr.path if adr.is_entry else "", adr.first_line
+
+
+def _label(adr: Source) -> str:
+    if not adr.number:
+        return posixpath.basename(adr.path)
+    return adr.number if adr.prefix == "ADR" else adr.name
 
 
 def _ledger_name(adr: Source) -> str:

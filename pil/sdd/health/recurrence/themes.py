@@ -118,9 +118,17 @@ def _plainest(group: list[Lesson]) -> Wording | None:
         if wording.is_general(text)
     ]
     if group[0].pool != "finding":  # each review describes a fault where it found it
-        recurring = {stem for stem, count in votes.items() if count > 1}
+        recurring = _said_by_several(group)
         wordings = [each for each in wordings if len(each.stems & recurring) >= MOSTLY * len(each.stems)]
     return max(wordings, key=fit, default=None)
+
+
+def _said_by_several(group: list[Lesson]) -> set[str]:
+    features = defaultdict(set)
+    for lesson in group:
+        for stem in terms(lesson.text, lesson.source.language):
+            features[stem].add(lesson.source.feature)
+    return {stem for stem, saying in features.items() if len(saying) > 1}
 
 
 def _already_written(index: Index, group: list[Lesson], standing: list[Lesson]) -> Lesson | None:
