@@ -71,22 +71,19 @@ def promote(
     if names and everything:
         raise click.UsageError("Give candidates or --all, not both.")
     if len(names) == 1 and _is_path(run, names[0]):
-        if text is not None or len(to) > 1 or any((drop, wordings, sources, patterns, globs)):
+        if any((text is not None, to[1:], drop, wordings, sources, patterns, globs)):
             raise click.UsageError("A PATH takes one --to, and no --text or other option.")
         return _promote_path(run, names[0], to)
-    found = _candidates(run, to, again)
-    asked = (*names, *(name for name, _ in wordings))
-    chosen = named(found, asked) if asked and not everything else found
-    dropped = named(found, _split(drop))
-    chosen = reworded([each for each in chosen if each not in dropped], wordings)
+    names += tuple(name for name, _ in wordings)
+    chosen = reworded(_chosen(_candidates(run, to, again), () if everything else names, drop), wordings)
     if text is not None:
-        chosen = _with_text(chosen, asked, text)
-    if sources or not (asked or everything or patterns or globs):
+        chosen = _with_text(chosen, names, text)
+    if sources or not any((names, everything, patterns, globs)):
         return _list(run, chosen, sources)
-    enforcement = _enforcement(run, chosen, patterns, globs)
-    if asked and not enforcement and not any(each.targets for each in chosen):
+    proposal = propose(run.project, chosen, everything, _enforcement(run, chosen, patterns, globs))
+    if names and not proposal:
         say(words_for(run.project, "promotion")["settled"])
-    return offer(run, propose(run.project, chosen, everything, enforcement))
+    return offer(run, proposal)
 
 
 def _split(values: tuple[str, ...]) -> tuple[str, ...]:
@@ -113,6 +110,13 @@ def _candidates(run: Run, to: tuple[str, ...], again: bool) -> list[Candidate]:
     for cause in run.index.unreadable.values():
         say(f"warning: {cause}")
     return found
+
+
+def _chosen(found: list[Candidate], names: tuple[str, ...], drop: tuple[str, ...]) -> list[Candidate]:
+    dropped = named(found, _split(drop))
+    if names:
+        found = named(found, names)
+    return [candidate for candidate in found if candidate not in dropped]
 
 
 def _with_text(chosen: list[Candidate], asked: tuple[str, ...], text: str) -> list[Candidate]:
