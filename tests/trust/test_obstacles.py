@@ -27,6 +27,7 @@ READING = [
     f"why {ADR}",
     "conflicts list",
     "adr list",
+    "conflicts review --name Parcels --stage prd",
     "next --name Parcels",
     "check --base main",
     "trace --name Parcels",

@@ -7,8 +7,10 @@ from sdd.cli.onward import Onward, finish_step, next_options, started, unapprove
 from sdd.cli.shared import Run, command, name_option, stage_option
 from sdd.core.errors import SddError
 from sdd.core.templates import render
+from sdd.graph.steps import command_for
 from sdd.learnings.learn import learn
 from sdd.model.feature import Feature
+from sdd.model.stages import STAGES
 from sdd.packs.build import Request
 from sdd.workflow import saving
 from sdd.workflow.progress import progress
@@ -80,8 +82,17 @@ def report(run: Run, verdict: saving.Verdict, *, approving: bool = False) -> tup
     )
     had_pack = bool(verdict.pack or verdict.step.entry.get("pack"))
     run.event.update(warnings=len(verdict.findings) - errors, pack=had_pack)
+    stage = verdict.step.stage
+    review = (
+        command_for(run.index, verdict.feature, "conflicts review", stage) if STAGES[stage].reviewed else ""
+    )
     return data, render(
-        run.project, "workflow/saved.md.j2", **data, own=verdict.feature.is_own, approving=approving
+        run.project,
+        "workflow/saved.md.j2",
+        **data,
+        own=verdict.feature.is_own,
+        approving=approving,
+        review=review,
     )
 
 

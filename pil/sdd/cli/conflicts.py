@@ -1,13 +1,15 @@
-"""`sdd conflicts list`, `report` and `resolve`."""
+"""`sdd conflicts list`, `review`, `report` and `resolve`."""
 
 import click
 
-from sdd.cli.shared import Run, command, only_option
+from sdd.cli.shared import Run, command, name_option, only_option, stage_option, terms_option
 from sdd.conflicts import all_conflicts
 from sdd.core.templates import render
+from sdd.model.stages import STAGES
 from sdd.packs.store import shown_conflicts
 
 SHOWN_POSSIBLE = 20
+REVIEW_TOKENS = 6000
 
 
 @command
@@ -36,6 +38,37 @@ def list_(run: Run, name: str | None, confirmed: bool, everything: bool) -> None
     hidden = len(conflicts) - len(shown)
     text = render(run.project, "conflicts/list.md.j2", conflicts=shown, counts=counts, hidden=hidden)
     run.emit({"conflicts": [conflict.as_json() for conflict in conflicts]}, text)
+
+
+@command
+@name_option
+@stage_option()
+@terms_option
+@click.option(
+    "--all", "everything", is_flag=True, help="Print up to five rules each, however long the draft."
+)
+def review(run: Run, name: str | None, stage: str, terms: str, everything: bool) -> None:
+    """Set each decision, requirement and task of a draft beside the standing rules closest to it."""
+    from sdd.conflicts.review import Review, fitted
+    from sdd.graph.steps import steps
+    from sdd.workflow.saving import require_artifact
+
+    feature = run.feature(name)
+    step = steps(run.index, feature)[stage]
+    step.source = step.source or run.index.sources.get(step.path)  # some kits keep two stages in one file
+    require_artifact(run.index, feature, step)
+    drafts = {step.path, *(each.path for each in feature.of_stage(stage) if each.kind == STAGES[stage].kind)}
+    pairs = Review(run.index, feature, stage, sorted(drafts), terms).pairs()
+    shown = pairs if everything else fitted(pairs, REVIEW_TOKENS)
+    run.event.update(stage=stage, statements=len(pairs))
+    text = render(
+        run.project,
+        "conflicts/review.md.j2",
+        path=step.path,
+        pairs=shown,
+        hidden=sum(len(pair.rules) for pair in pairs) - sum(len(pair.rules) for pair in shown),
+    )
+    run.emit({"feature": feature.path, "stage": stage, "pairs": [pair.as_json() for pair in pairs]}, text)
 
 
 @command

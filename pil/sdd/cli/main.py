@@ -28,6 +28,7 @@ COMMANDS = {
     "search": "search:search",
     "why": "search:why",
     "conflicts list": "conflicts:list_",
+    "conflicts review": "conflicts:review",
     "conflicts report": "conflicts:report",
     "conflicts resolve": "conflicts:resolve",
     "init": "workflow:init",
@@ -70,7 +71,7 @@ COMMANDS = {
 GROUPS = {
     "context": "Build the Context Pack for a stage.",
     "intelligence": "Learn, and show status, health and metrics.",
-    "conflicts": "List, raise and settle contradictions.",
+    "conflicts": "List, look for, raise and settle contradictions.",
     "artifact": "Start and save a stage's document.",
     "adr": "Record, list and supersede architecture decisions.",
     "shared": "Bring in an organisation's decisions.",

@@ -14,6 +14,7 @@ class Stage(NamedTuple):
     kind: str  # the kind of source that its artifact is
     needs_approval: bool = False
     stops_on_conflict: bool = False
+    reviewed: bool = False  # saving it points to `conflicts review`
     aliases: Collection[str] = ()  # what other kits call it
 
 
