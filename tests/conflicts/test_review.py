@@ -93,7 +93,7 @@ def test_a_long_draft_shows_fewer_rules_each_and_says_so(project):
                 project,
                 f"docs/adr/{number + 1}{ord(part)}-x.md",
                 "X",
-                f"Keep item{number} box{number} {filler}.",
+                f"Keep item{number} {filler}.",
             )
     draft(project, *(f"Paint item{number} box{number}." for number in range(60)))
     assert {len(pair["rules"]) for pair in pairs(project)} == {2}

@@ -9,7 +9,7 @@ from sdd.core.templates import words_for
 from sdd.core.text import tokens
 from sdd.graph.labels import label_of
 from sdd.graph.precedence import is_draft
-from sdd.graph.quoting import Quoter
+from sdd.graph.quoting import QUOTE, Quoter
 from sdd.graph.ranking import Distinct, Hit, Ranker
 from sdd.graph.scope import Scopes
 from sdd.index.index import Index
@@ -26,7 +26,7 @@ _REVIEWED = ("decision", "requirement", "constraint", "task")
 _RULE_TYPES = ("decision", "requirement", "constraint", "rejected_option", "pattern", "contract")
 _NOT_BINDING = (BACKGROUND, ASIDE, CONSIDERED, "superseded", "reference", "question", "discretion")
 _LEFT_OUT = ("deferred", "out_of_scope")
-_LEAST_SHARED = 2  # words; one in common is chance
+_LONGEST = 2 * QUOTE  # a judge needs the rule with its conditions and exceptions
 
 
 class Rule(NamedTuple):
@@ -104,7 +104,7 @@ class Review:
 
     def _quoted(self, hit: Hit) -> Rule:
         """What was rejected or forbidden says so, as in a pack."""
-        quote = self._quoter.quote(hit.path, hit.passage)
+        quote = self._quoter.quote(hit.path, hit.passage, _LONGEST)
         leads = words_for(self.index.project, "packs")["leads"]
         lead = leads.get(f"{quote.type}:{quote.role}") or leads.get(quote.type)
         if lead and not quote.text.startswith(lead):
@@ -112,9 +112,8 @@ class Review:
         return Rule(quote, label_of(self.index, hit.source))
 
     def _binding(self, ranker: Ranker) -> list[Hit]:
-        least = min(_LEAST_SHARED, len(ranker.weights))
         hits = ranker.passages(lambda source: source.key in self._standing)
-        return [hit for hit in hits if hit.matches and hit.shared >= least and self._is_rule(hit)]
+        return [hit for hit in hits if hit.matches and self._is_rule(hit)]
 
     def _is_rule(self, hit: Hit) -> bool:
         if hit.passage.role in _NOT_BINDING:
