@@ -184,3 +184,13 @@ def test_trace_follows_a_change_in_another_kit(project, folder, spec, requiremen
     project.write(f"{folder}/{spec}", f"# Notes\n\n{requirements}".replace("80", "40"))
     first = project.json("trace", "--name", "notes", "--base", "HEAD")["changed"][0]
     assert (first["id"], first["affects"]) == expected
+
+
+def test_a_pack_leads_with_the_change_and_marks_what_was_written_before_it(project):
+    flow = built(project, *ALL[:4], design="- Cut long remarks at column 80 (RF-01).")
+    change(flow)
+    lines = project.pack("refunds", "execution")[0].split("\n")
+    changed = next(at for at, line in enumerate(lines) if line.startswith("## Changed"))
+    stale = next(at for at, line in enumerate(lines) if "column 80" in line)
+    assert NEW in lines[changed + 1] and changed < stale
+    assert "written before RF-01 changed]" in lines[stale]

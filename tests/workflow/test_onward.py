@@ -46,3 +46,43 @@ def test_each_command_ends_with_the_next_step(project):
     assert project.run("decisions", "capture", "--name", "refunds", "answers.yaml").out.endswith(f"{step}\n")
     assert project.run("check", "--name", "refunds").out.endswith(f"{step}\n")
     assert project.run("trace", "--name", "refunds").err.endswith(f"{step}\n")
+
+
+def test_only_new_leaves_out_what_was_printed_until_it_changes(project):
+    rule = "A refund of an order is never larger than its payment."
+    project.write("docs/adr/0001-refunds.md", f"# Refunds\n\nStatus: Accepted\n\n## Decision\n\n{rule}\n")
+    Flow(project).finish("idea", "prd")
+    build = ("context", "build", "--name", "refunds", "--stage", "techspec")
+    assert rule in project.run(*build).out
+    short = project.run(*build, "--only-new", code=0).out
+    assert rule not in short and "still apply (ADR-0001" in short
+    assert rule in project.read(".sdd/intelligence/context-packs/refunds/techspec.md")
+
+    project.write(
+        "docs/adr/0001-refunds.md", project.read("docs/adr/0001-refunds.md").replace("larger", "other")
+    )
+    assert "never other than" in project.run(*build, "--only-new").out
+    Flow(project, "Refund orders")
+    assert (
+        "never other than"
+        in project.run("context", "build", "--name", "refund-orders", "--stage", "idea", "--only-new").out
+    )
+
+
+def test_a_feature_s_first_pack_need_not_repeat_the_brief(project):
+    rule = "A refund of an order is never larger than its payment."
+    project.write("docs/adr/0001-refunds.md", f"# Refunds\n\nStatus: Accepted\n\n## Decision\n\n{rule}\n")
+    assert rule in project.run("brief", "Refund an order").out
+    start = (
+        "artifact",
+        "new",
+        "--name",
+        "Refunds",
+        "--stage",
+        "idea",
+        "--about",
+        "Refund an order",
+        "--only-new",
+    )
+    text = project.run(*start, code=0).out
+    assert rule not in text and "still apply (ADR-" in text

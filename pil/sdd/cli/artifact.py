@@ -21,7 +21,9 @@ from sdd.workflow.start import new_feature
 @name_option
 @stage_option()
 @pack_options
-def new(run: Run, name: str | None, stage: str, about: str, terms: str, task: str, base: str) -> int:
+def new(
+    run: Run, name: str | None, stage: str, about: str, terms: str, task: str, base: str, only_new: bool
+) -> int:
     """Print the stage's Context Pack, and start its artifact from the template.
 
     Never overwrites. A pack that is already current is not printed again.
@@ -31,7 +33,9 @@ def new(run: Run, name: str | None, stage: str, about: str, terms: str, task: st
         run.open_index(rehash=True)
         feature = _feature_or_new(run, name) if name and stage == "idea" else run.feature(name)
         result = started(
-            run, feature, Request(stage, feature, about=about, task=task, base=base, terms=terms)
+            run,
+            feature,
+            Request(stage, feature, about=about, task=task, base=base, terms=terms, only_new=only_new),
         )
     run.emit(result.data, result.text)
     return result.exit_code

@@ -9,6 +9,7 @@ from sdd.index.lookup import NOTHING_FOUND
 from sdd.packs.brief import build_brief
 from sdd.packs.model import Request
 from sdd.packs.recipes import BRIEF
+from sdd.packs.repeats import LAST_BRIEF, note_said
 
 
 @command
@@ -25,7 +26,8 @@ def brief(
     """Print the rules and validation commands that apply to any task, each with its source."""
     files = list(dict.fromkeys(map(run.project.relative, paths)))
     request = Request(BRIEF, about=" ".join(task), terms=terms, paths=files, base=base, budget=budget)
-    text, data = build_brief(run.index, request)
+    text, data, said = build_brief(run.index, request)
+    note_said(run.project, LAST_BRIEF, said)
     run.event.update(tokens=data["budget"]["used"], results=len(data["quotes"]))
     warn(run.index.warnings)
     if not run.index.sources and not run.index.unreadable:

@@ -9,6 +9,7 @@ from sdd.cli.shared import Run, command, name_option, stage_option, terms_option
 from sdd.core.errors import NEEDS_HUMAN, SddError
 from sdd.index.lookup import NOTHING_FOUND
 from sdd.packs.build import Pack, Request, build_pack
+from sdd.packs.repeats import note_said
 from sdd.packs.store import save_pack
 
 
@@ -18,6 +19,11 @@ class Result(NamedTuple):
     exit_code: int = 0
 
 
+only_new_option = click.option(
+    "--only-new", is_flag=True, help="Leave out the lines that this feature's earlier packs have printed."
+)
+
+
 def pack_options(function: Callable[..., int]) -> Callable[..., int]:
     for flag, metavar, about in (
         ("--base", "REF", "Review: what to diff against. Default: the main branch."),
@@ -25,7 +31,7 @@ def pack_options(function: Callable[..., int]) -> Callable[..., int]:
         ("--about", "TEXT", "Words on the work, to sharpen the ranking."),
     ):
         function = click.option(flag, default="", metavar=metavar, help=about)(function)
-    return terms_option(function)
+    return terms_option(only_new_option(function))
 
 
 def pack_event(pack: Pack) -> dict[str, object]:
@@ -47,7 +53,15 @@ def pack_event(pack: Pack) -> dict[str, object]:
     "--budget", type=int, metavar="TOKENS", help="The pack's size limit, at least 500. Default: 6000."
 )
 def build(
-    run: Run, name: str | None, stage: str, about: str, terms: str, task: str, base: str, budget: int | None
+    run: Run,
+    name: str | None,
+    stage: str,
+    about: str,
+    terms: str,
+    task: str,
+    base: str,
+    budget: int | None,
+    only_new: bool,
 ) -> int:
     """Print the few statements that bind one stage of a feature, each with its source."""
     try:
@@ -58,7 +72,9 @@ def build(
         if stage != "idea" or error.code != "unknown_feature":  # an idea may come before its folder
             raise
         feature = None
-    result = built(run, Request(stage, feature, name or "", about, task, base, budget, terms))
+    result = built(
+        run, Request(stage, feature, name or "", about, task, base, budget, terms, only_new=only_new)
+    )
     run.emit(result.data, result.text)
     return result.exit_code
 
@@ -66,6 +82,7 @@ def build(
 def built(run: Run, request: Request) -> Result:
     pack = build_pack(run.index, request)
     pack_path, manifest_path = save_pack(run.project, pack)
+    note_said(run.project, pack.path, pack.said)
     run.event |= pack_event(pack)
     warn(run.index.warnings)
     if not run.index.sources and not run.index.unreadable:
@@ -78,4 +95,6 @@ def built(run: Run, request: Request) -> Result:
     }
     if not pack_path:
         data["text"] = pack.text
-    return Result(data, pack.text, NEEDS_HUMAN if pack.checkpoint_required else 0)
+    if request.only_new:
+        data["text"] = pack.printed
+    return Result(data, pack.printed, NEEDS_HUMAN if pack.checkpoint_required else 0)

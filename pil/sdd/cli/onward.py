@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from sdd.cli.context import Result, built, pack_event
+from sdd.cli.context import Result, built, only_new_option, pack_event
 from sdd.cli.shared import Run, terms_option, warn
 from sdd.cli.workflow import next_step
 from sdd.core.errors import NEEDS_HUMAN, SddError
@@ -14,6 +14,7 @@ from sdd.core.templates import render
 from sdd.graph.steps import Step, command_for
 from sdd.model.feature import Feature
 from sdd.packs.build import Request
+from sdd.packs.repeats import note_said
 from sdd.workflow.scaffold import start_stage
 
 # For each action of `next` that needs no human and no edit: the command that --next runs.
@@ -30,6 +31,7 @@ class Onward(NamedTuple):
 
     terms: str
     base: str
+    only_new: bool
 
 
 def next_options(function: Callable[..., int]) -> Callable[..., int]:
@@ -42,12 +44,13 @@ def next_options(function: Callable[..., int]) -> Callable[..., int]:
         help="Then start the next stage or task, if nothing stands before it.",
     )
     @terms_option
+    @only_new_option
     @click.option(
         "--base", default="", metavar="REF", help="With --next: what a review's pack diffs against."
     )
     @wraps(function)
-    def with_onward(run: Run, go_on: bool, terms: str, base: str, **options: Any) -> int:
-        onward = Onward(terms, base)
+    def with_onward(run: Run, go_on: bool, terms: str, base: str, only_new: bool, **options: Any) -> int:
+        onward = Onward(terms, base, only_new)
         if any(onward) and not go_on:
             raise click.UsageError("these options are for the next pack: add --next")
         return function(run, onward=onward if go_on else None, **options)
@@ -81,7 +84,7 @@ def _take(run: Run, standing: dict[str, Any], onward: Onward) -> Result:
     with run.project.lock():
         inner.open_index(rehash=True)
         feature = inner.feature(standing["feature"]["path"])
-        request = Request(stage, feature, base=base, terms=onward.terms)
+        request = Request(stage, feature, base=base, terms=onward.terms, only_new=onward.only_new)
         result = started(inner, feature, request) if command == "artifact new" else built(inner, request)
     inner.log(result.exit_code)
     return result
@@ -89,10 +92,12 @@ def _take(run: Run, standing: dict[str, Any], onward: Onward) -> Result:
 
 def started(run: Run, feature: Feature, request: Request) -> Result:
     """Call with the project's lock held since before the index was opened."""
-    begun, stage = start_stage(run.index, feature, request), request.stage
+    begun, stage = start_stage(run.index, feature, request._replace(starts_stage=True)), request.stage
     warn(run.index.warnings)
     pack = begun.pack
     show = begun.pack_is_new or pack.checkpoint_required
+    if show:
+        note_said(run.project, pack.path, pack.said)
     run.event.update(pack_event(pack), created=begun.created, pack_printed=show, pack_late=begun.late)
     data: dict[str, object] = {
         "feature": feature.path,
@@ -100,7 +105,7 @@ def started(run: Run, feature: Feature, request: Request) -> Result:
         "artifact": begun.step.path,
         "created": begun.created,
         "pack": begun.pack_path,
-        "pack_text": pack.text if show else None,
+        "pack_text": pack.printed if show else None,
         "checkpoint_required": pack.checkpoint_required,
         "unapproved": unapproved_rows(run, feature, begun.unapproved),
         "command": command_for(run.index, feature, "artifact save", stage),

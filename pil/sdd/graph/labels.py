@@ -1,6 +1,7 @@
 """A statement's authority, in the project's language."""
 
 from sdd.core.templates import words_for
+from sdd.graph.revisions import behind
 from sdd.index.index import Index
 from sdd.model.source import Source
 
@@ -18,6 +19,8 @@ def label_of(index: Index, source: Source, *notes: str) -> str:
         for word, others in (("replaces", index.adrs.replaces), ("changed_by", index.adrs.amenders)):
             names = [_short_name(adr, source) for adr in others(source.key)]
             parts += [t[word].format(", ".join(names))] if names else []
+    elif ids := behind(index, source):
+        parts.append(t["behind"].format(", ".join(ids)))
     return "; ".join([*parts, *filter(None, notes)])
 
 

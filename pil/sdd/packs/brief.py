@@ -11,6 +11,7 @@ from sdd.index.lookup import unread_hints
 from sdd.packs import task, view
 from sdd.packs.fit import budget_for, fit
 from sdd.packs.model import TITLES, Line, Request
+from sdd.packs.repeats import Said, said_by
 from sdd.packs.select import Selection
 from sdd.packs.work import Work
 from sdd.read.prose import clip
@@ -21,6 +22,7 @@ TITLE = 100  # characters of the task that head the brief
 class Brief(NamedTuple):
     text: str
     data: dict[str, Any]
+    said: Said
 
 
 def build_brief(index: Index, request: Request) -> Brief:
@@ -63,7 +65,7 @@ def build_brief(index: Index, request: Request) -> Brief:
         "budget": {"limit": budget, "used": tokens(text)},
         "text": text,
     }
-    return Brief(text, data)
+    return Brief(text, data, said_by(index, kept))
 
 
 def _as_json(line: Line) -> dict[str, Any]:

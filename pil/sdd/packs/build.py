@@ -12,7 +12,7 @@ from sdd.index.index import Index
 from sdd.learnings.learn import stale_sources
 from sdd.model.artifacts import artifact_path
 from sdd.model.stages import STAGES
-from sdd.packs import pointers, task, view
+from sdd.packs import pointers, repeats, task, view
 from sdd.packs.fit import budget_for, fit
 from sdd.packs.manifest import Manifest, cited_by
 from sdd.packs.model import Line, Pack, Request
@@ -37,7 +37,10 @@ def build_pack(index: Index, request: Request) -> Pack:
         used = tokens(text)
         text = draft.write(kept, used)
     manifest = draft.as_json(kept, tokens(text))
-    return Pack(text, manifest, draft.target, draft.checkpoint, manifest["digest"], draft.path)
+    before = repeats.already_said(index.project, draft.path) if request.only_new else {}
+    printed = draft.write(kept, used, before) if request.only_new else text
+    said = repeats.together(before, repeats.said_by(index, kept))
+    return Pack(text, manifest, draft.target, draft.checkpoint, manifest["digest"], draft.path, printed, said)
 
 
 class _Draft:
@@ -51,8 +54,9 @@ class _Draft:
         self.lines = [
             *pointers.reading_list(work),
             *task.conflict_lines(self.index, selection.conflicts),
+            *task.changed_lines(self.index, request.feature),
             *task.task_lines(focus),
-            *(task.review_lines(focus, has_criteria) if request.stage == "review" else ()),
+            *(task.review_lines(self.index, focus, has_criteria) if request.stage == "review" else ()),
             *selection.lines,
             *pointers.trackers(work),
         ]
@@ -65,11 +69,22 @@ class _Draft:
         self.target = _target(work)
         self.variables = view.about_work(work, selection.conflicts)
 
-    def write(self, kept: list[Line], used: int) -> str:
+    def write(self, kept: list[Line], used: int, said: repeats.Said | None = None) -> str:
+        """Lines that were `said` before are only counted and named."""
+        new: list[Line] = []
+        repeated: list[Line] = []
+        for line in kept:
+            if said and repeats.is_repeat(self.index, line, said, self.work.request.stage):
+                repeated.append(line)
+            else:
+                new.append(line)
         text = render(
             self.index.project,
             f"packs/{self.work.request.stage}.md.j2",
-            sections=view.by_section(kept),
+            sections=view.by_section(new),
+            only_new=said is not None,
+            repeated=view.repeated(self.index, repeated, state.shown(f"{self.path}.md")),
+            starts_stage=said is not None and self.work.request.starts_stage,
             more=dict(self.selection.over_cap),
             cut=view.left_out(self.index, self.lines, kept),
             next_artifact=self.target,

@@ -24,6 +24,8 @@ class Request(NamedTuple):
     budget: int | None = None
     terms: str = ""
     paths: Sequence[str] = ()  # the files that a brief is for
+    only_new: bool = False  # print only what the feature's earlier packs have not said
+    starts_stage: bool = False  # the command that asks says the next step itself
 
 
 @dataclass(slots=True)
@@ -61,3 +63,5 @@ class Pack(NamedTuple):
     checkpoint_required: bool
     digest: str  # of the sources that it stands on
     path: str  # where it is kept under .sdd/, without a suffix
+    printed: str  # the text, or only what is new in it
+    said: dict[str, str]  # the lines that its reader then has; see `repeats`

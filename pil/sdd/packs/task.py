@@ -1,15 +1,21 @@
 """The lines that describe the work in hand: the task, the diff, and the conflicts to judge."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from sdd.conflicts import Conflict
+from sdd.core.escaping import markdown_code
+from sdd.core.globs import matches
+from sdd.core.redact import redact
 from sdd.core.text import one_line
 from sdd.graph.labels import label_of
 from sdd.graph.related import Reason
+from sdd.graph.revisions import requirements_of
 from sdd.index.index import Index
+from sdd.model.feature import Feature
 from sdd.model.task import Task
-from sdd.packs.focus import Focus
+from sdd.packs.focus import Diff, Focus
 from sdd.packs.model import Line
+from sdd.read.prose import clip
 
 MOST_DIFF_FILES = 15
 MOST_TASK_FILES = 12
@@ -34,15 +40,66 @@ def task_lines(focus: Focus) -> Iterator[Line]:
             yield _of_task("task", task, role, text, priority, position)
 
 
-def review_lines(focus: Focus, has_criteria: bool) -> Iterator[Line]:
-    """The diff; and, for a feature with no criteria of its own, what its tasks promised."""
-    files = focus.diff.files[:MOST_DIFF_FILES] if focus.diff else []
-    for position, (path, added, removed) in enumerate(files):
-        lines = f"+{added} -{removed}" if added or removed else ""
-        yield Line("diff", lines, "", one_line(path), priority=0.3 + 0.06 * position, order=(position,))
+def changed_lines(index: Index, feature: Feature | None) -> Iterator[Line]:
+    """The requirements that later artifacts are behind on. They come before anything that those say."""
+    for position, revision in enumerate(requirements_of(index, feature).revisions() if feature else ()):
+        place = f"{revision.path}:{revision.line}"
+        text = clip(redact(revision.text)) or revision.id
+        line = Line(
+            "changed", text, revision.path, place, "requirement", revision.change, revision.id, own=True
+        )
+        line.label = label_of(index, index.sources[revision.path])
+        line.reason, line.priority, line.order = Reason("changed"), 0.02 + 0.02 * position, (position,)
+        yield line
+
+
+def review_lines(index: Index, focus: Focus, has_criteria: bool) -> Iterator[Line]:
+    """The diff against the plan; and, for a feature with no criteria of its own, what its tasks promised."""
+    if focus.diff:
+        yield from _diff_lines(index, focus.diff, focus.tasks)
+        yield from _idle_tasks(focus.diff, focus.tasks)
     promises = [(task, text) for task in focus.tasks for text in task.done_when[:3]]
     for position, (task, text) in enumerate([] if has_criteria else promises[:14]):
         yield _of_task("criteria", task, "done_when", f"{task.id}: {text}", 0.3 + 0.03 * position, position)
+
+
+def _diff_lines(index: Index, diff: Diff, tasks: list[Task]) -> Iterator[Line]:
+    """Files that no task names come first, and a feature's own documents last."""
+    named = [name for task in tasks for name in _files_of(task)]
+    lines = []
+    for path, added, removed in diff.files:
+        line = Line("diff", f"+{added} -{removed}" if added or removed else "", "", one_line(path))
+        if path in index.sources and index.sources[path].feature:
+            line.role = "artifact"
+        elif named and not any(_is_named(path, name) for name in named):
+            line.role = "unplanned"
+        lines.append(line)
+    lines.sort(key=lambda line: ("unplanned", "", "artifact").index(line.role))
+    for position, line in enumerate(lines[:MOST_DIFF_FILES]):
+        line.priority, line.order = 0.3 + 0.06 * position, (position,)
+        yield line
+
+
+def _idle_tasks(diff: Diff, tasks: list[Task]) -> Iterator[Line]:
+    """Tasks that are done, although files that they were to change are as they were."""
+    changed = [path for path, _, _ in diff.files]
+    position = 0
+    for task in (task for task in tasks if task.done):
+        untouched = [name for name in _files_of(task) if not any(_is_named(path, name) for path in changed)]
+        # A path in a title may be only something to read, so it counts if nothing at all changed.
+        if untouched and (task.files or len(untouched) == len(_files_of(task))):
+            files = ", ".join(map(markdown_code, untouched[:MOST_TASK_FILES]))
+            yield _of_task("idle", task, "idle", files, 0.3 + 0.06 * position, position)
+            position += 1
+
+
+def _files_of(task: Task) -> Sequence[str]:
+    return task.files or task.statement.paths
+
+
+def _is_named(path: str, name: str) -> bool:
+    """A task may give a folder or a glob, and may leave out the folders above."""
+    return f"/{path}".endswith(f"/{name}") or matches(f"**/{name}", path)
 
 
 def _of_task(section: str, task: Task, role: str, text: str, priority: float, position: int) -> Line:

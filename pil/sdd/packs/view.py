@@ -80,3 +80,16 @@ def left_out(index: Index, lines: list[Line], kept: list[Line]) -> dict[str, Any
             names.append(source.name if source.kind == "adr" else line.place)
     titles = sum(id(line) not in held for line in lines) - len(cut)
     return {"count": len(cut), "binding": list(dict.fromkeys(names)), "titles": titles}
+
+
+def repeated(index: Index, lines: list[Line], whole: str) -> dict[str, Any]:
+    """How many lines are not printed again, the names of those that bind this step, and the whole pack."""
+    names = []
+    for line in lines:
+        if line.section in ("binding", "do_not", "locked", "criteria") and line.statements:
+            source = index.source_of(line.statements[0])
+            if source.kind == "adr":
+                names.append(source.name)
+            elif line.own and line.ref:
+                names.append(line.ref)
+    return {"count": len(lines), "names": list(dict.fromkeys(names)), "pack": whole}
