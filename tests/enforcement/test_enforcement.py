@@ -328,3 +328,13 @@ def test_each_entry_of_a_log_has_its_own_rules(project):
     [finding] = check(project)["findings"]
     assert (finding["line"], "DEC-1 forbids" in finding["message"]) == (1, True)
     assert project.json("why", "a.py")["results"][0]["cited_at"] == 3
+
+
+def test_other_records_elsewhere_do_not_confine_the_only_adr_folder(project):
+    record(project, path="handbook/adr/0007-cache.md")
+    for number in (1, 2, 3):
+        project.write(
+            f"rfcs/{number:04}-a.md", f"# RFC {number}\n\nStatus: Accepted\n\n## Decision\n\nGo on.\n"
+        )
+    project.write("app/a.py", "import redis\n")
+    assert places(project) == ["app/a.py:1"]

@@ -264,3 +264,15 @@ def test_a_rule_ties_the_files_that_it_covers(project):
     record(project)
     assert why(project, "app/new.py")[0] == (ADR, "rule")
     assert why(project, "tools/new.py") == []
+
+
+def test_a_path_anywhere_in_an_adr_ties_it(project):
+    adr(project, "0001-a", "Totals are rounded once.\n\n## Context\n\nToday `src/b.py` rounds twice.")
+    assert why(project, "src/b.py") == [("docs/adr/0001-a.md", "document")]
+
+
+def test_adrs_that_differ_only_in_a_number_both_speak(project):
+    for number in (1, 2):
+        adr(project, f"000{number}-a", f"Amounts follow table {number}.")
+    project.write("a.py", "# ADR-1, ADR-2\n")
+    assert len(why(project, "a.py")) == 2

@@ -27,19 +27,17 @@ class Guess(NamedTuple):
 class Guesser:
     def __init__(self, files: Files) -> None:
         self.files, self.index = files, files.index
+        self._scopes = Scopes(self.index)
 
     def guesses(self, target: Target) -> dict[str, Guess]:
-        """By ADR. One that is retired, or is limited to another package, is left out."""
-        scopes = Scopes(self.index)
-        possible = {
-            adr.key
-            for adr in self.index.adrs.all
-            if not adr.is_retired and adr.path != target.path and scopes.governs(adr.path, [target.path])
-        }
-        if not possible:
+        """By ADR. Shared words alone do not bring one from another package."""
+        standing = [adr for adr in self.index.adrs.all if not adr.is_retired and adr.path != target.path]
+        if not standing:
             return {}
+        possible = {adr.key for adr in standing}
+        in_scope = {adr.key for adr in standing if self._scopes.governs(adr.path, [target.path])}
         signals = {
-            "text": target.ranker.sources,
+            "text": {adr: score for adr, score in target.ranker.sources.items() if adr in in_scope},
             "neighbours": self._by_neighbours(target),
             "history": self._by_history(target),
         }

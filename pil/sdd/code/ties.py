@@ -40,6 +40,10 @@ def to_records(
 ) -> dict[str, Tie]:
     """The strongest tie to each ADR. `inside` is what the files of a folder cite."""
     ties = [*_cited(target, inside), *_declared(target, rules)]
+    for adr in target.index.adrs.all:
+        mentioned = (link.target for link in target.index.links(adr, "mentions"))
+        if not adr.is_retired and target.path in mentioned and not target.is_folder:
+            ties.append((adr.key, Tie(DOCUMENT, "document")))
     for statement, closeness in named:
         source = target.index.source_of(statement)
         if source.kind == "adr" and closeness > 0.5 and not source.is_retired:

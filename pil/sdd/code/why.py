@@ -89,8 +89,8 @@ def governing(
     distinct: dict[tuple[str, str], tuple[Target, _Row]] = {}  # by text: a copy is not a second reason
     for _, position, row in ranked:
         target = question.targets[position]
-        text = row.said.passage.terms if isinstance(row.said, Hit) else row.said.text
-        distinct.setdefault(("" if once else target.path, text or row.said.place), (target, row))
+        text = row.said.place if isinstance(row.said, Hit) else row.said.text
+        distinct.setdefault(("" if once else target.path, text), (target, row))
     kept = list(distinct.values())
     if once:
         sure = [(target, row) for target, row in kept if row.tie.via not in GUESSES]

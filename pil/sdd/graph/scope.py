@@ -8,6 +8,7 @@ from itertools import takewhile
 from sdd.core.globs import matches
 from sdd.index.index import Index
 from sdd.kits import homes
+from sdd.model.record_names import ADR
 from sdd.model.source import Source
 from sdd.read.records.places import suggests_decisions
 
@@ -74,7 +75,12 @@ class Scopes:
     @cached_property
     def _packages(self) -> set[str]:
         """The folders with ADRs of their own. A project's only ADRs are the project's, wherever they lie."""
-        homes = {home_of(adr.path) for adr in self.index.adrs.all if not adr.feature and not adr.origin}
+        records = [adr for adr in self.index.adrs.all if not adr.feature and not adr.origin]
+        homes = {home_of(record.path) for record in records}
+        # Notes and RFCs elsewhere do not make the one ADR folder a package's.
+        of_adrs = {home_of(record.path) for record in records if record.prefix == ADR}
+        if len(of_adrs) == 1:
+            return homes - of_adrs - {""}
         return homes - {""} if len(homes) > 1 else set()
 
 

@@ -5,9 +5,19 @@ from typing import Literal, NamedTuple
 # The first six point to an ADR, as it is written: by its number or its file.
 # "affects" is a glob that a source declares, or leaves out with a leading `!`.
 # "enforces" is a glob of a record's rule for code, or is empty for a rule without one.
+# "mentions" is a path anywhere in a record.
 # "names" is a file, folder or glob in a statement's text.
 Relation = Literal[
-    "cites", "supersedes", "superseded_by", "amends", "amended_by", "departs", "affects", "enforces", "names"
+    "cites",
+    "supersedes",
+    "superseded_by",
+    "amends",
+    "amended_by",
+    "departs",
+    "affects",
+    "enforces",
+    "mentions",
+    "names",
 ]
 BETWEEN_RECORDS: tuple[Relation, ...] = ("superseded_by", "amended_by", "supersedes", "amends")
 

@@ -149,6 +149,10 @@ def _lines_as_markdown(source: Source, document: Document) -> Iterator[tuple[int
 
 def _ties_to_code(source: Source, document: Document) -> list[Link]:
     links = [Link(source.path, line, "affects", glob) for glob, line in declared_files(document)]
+    named = dict.fromkeys(
+        (block.line, path.rstrip("/")) for block in document.blocks for path in named_paths(block.text)
+    )
+    links += [Link(source.path, line, "mentions", path) for line, path in named if "/" in path]
     found = read_rules(document, source.path)
     for rule in found.rules:
         links += [Link(source.path, rule.line, "enforces", glob) for glob in rule.globs or [""]]
