@@ -46,8 +46,14 @@ def test_a_stage_skill_starts_with_the_pack_and_stops_for_the_human(stage):
     text = text_of(f"sdd-{stage}")
     assert re.fullmatch(f"sdd context build .*--stage {stage}.*", re.search(r"sdd [a-z][^`\n]*", text)[0])
     assert "conflict" in text
+    assert "--terms" in re.search(r"sdd [a-z][^`\n]*", text)[0] and "8 to 15 words" in text
+    assert ("sdd conflicts review" in text) == (stage in ("prd", "techspec", "tasks"))
     assert re.search(r"exits? 3", text, re.I)
     assert re.search(r"sdd (artifact save|check)", text.rpartition("\n## ")[2])
+
+
+def test_the_router_starts_at_the_brief():
+    assert re.search(r"^ *sdd [a-z]+|`sdd [a-z]+", text_of("sdd"), re.M)[0].strip(" `") == "sdd brief"
 
 
 def test_the_rules_and_the_router_name_every_skill_and_no_other():

@@ -56,6 +56,12 @@ def bare(project, *args):
 
 def test_each_tool_answers_as_its_command_does(shop):
     calls = [
+        (
+            "brief",
+            {"task": "Prices", "terms": "cents", "paths": ["a.py", "b.py"]},
+            "brief Prices --terms cents --path a.py --path b.py",
+        ),
+        ("show", {"refs": ["ADR-1"]}, "show ADR-1"),
         ("pack", {"stage": "prd", "name": "refunds"}, "context build --stage prd --name refunds"),
         ("search", {"query": "cents", "type": "decision"}, "search cents --type decision"),
         ("why", {"paths": ["src/billing/invoice.py"]}, "why src/billing/invoice.py"),

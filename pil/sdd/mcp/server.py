@@ -1,4 +1,4 @@
-"""Six of the CLI's commands as MCP tools, and the skills as prompts. No tool approves anything."""
+"""The CLI's reading commands as MCP tools, and the skills as prompts. No tool approves anything."""
 
 import sys
 from collections.abc import Awaitable, Callable
@@ -28,6 +28,8 @@ def _about(argument: str, **more: Any) -> Any:
 
 Name = Annotated[str, _about("name")]
 Base = Annotated[str, _about("base")]
+Terms = Annotated[str, _about("terms")]
+Budget = Annotated[int | None, _about("budget")]
 Limit = Annotated[int, _about("limit", ge=1)]
 
 
@@ -37,6 +39,23 @@ class Tools:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
+    async def brief(
+        self,
+        task: Annotated[str, _about("work")],
+        terms: Terms,
+        paths: Annotated[list[str] | None, _about("paths")] = None,
+        base: Base = "",
+        budget: Budget = None,
+    ) -> str:
+        return await self._run("brief", task, terms=terms, path=paths, base=base, budget=budget)
+
+    async def show(
+        self,
+        refs: Annotated[list[str], _about("refs", min_length=1)],
+        name: Annotated[str, _about("id_name")] = "",
+    ) -> str:
+        return await self._run("show", *refs, name=name)
+
     async def pack(
         self,
         stage: Annotated[str, _about("stage", json_schema_extra={"enum": list(STAGES)})],
@@ -44,10 +63,11 @@ class Tools:
         about: Annotated[str, _about("about")] = "",
         task: Annotated[str, _about("task")] = "",
         base: Base = "",
-        budget: Annotated[int | None, _about("budget")] = None,
+        budget: Budget = None,
+        terms: Terms = "",
     ) -> str:
         options = {"name": name, "about": about, "task": task, "base": base, "budget": budget}
-        return await self._run("context build", stage=stage, **options)
+        return await self._run("context build", stage=stage, terms=terms, **options)
 
     async def search(
         self,
@@ -56,8 +76,9 @@ class Tools:
         type: Annotated[str, _about("type", examples=list(TYPES))] = "",
         status: Annotated[str, _about("status")] = "",
         limit: Limit = 10,
+        terms: Terms = "",
     ) -> str:
-        return await self._run("search", query, name=name, type=type, status=status, limit=limit)
+        return await self._run("search", query, terms=terms, name=name, type=type, status=status, limit=limit)
 
     async def why(self, paths: Annotated[list[str], _about("paths", min_length=1)], limit: Limit = 10) -> str:
         return await self._run("why", *paths, limit=limit)
@@ -74,7 +95,10 @@ class Tools:
     async def _run(self, command: str, /, *values: str, **options: object) -> str:
         # `--key=value` and `--` keep a caller's text from being read as an option, and -P keeps a
         # folder of the project from being imported as a module.
-        flags = [f"--{key}={value}" for key, value in options.items() if value not in ("", None)]
+        flags = []
+        for key, given in options.items():
+            repeated = given if isinstance(given, list) else [given]
+            flags += [f"--{key}={value}" for value in repeated if value not in ("", None)]
         line = [sys.executable, "-P", "-m", "sdd", "-C", str(self.folder), *command.split(), *flags]
         try:
             done = await anyio.run_process([*line, "--", *values], stdin=DEVNULL, check=False)
