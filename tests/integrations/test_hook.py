@@ -73,7 +73,7 @@ def test_an_edit_gets_its_decisions_once_a_session(shop):
     text = context(edit(shop, "src/billing/invoice.py"), "PreToolUse")
     assert "whole cents" in text and "docs/adr/0001-money.md:8" in text
     assert edit(shop, "src/billing/invoice.py") is None
-    assert edit(shop, "src/billing/new_file.py")
+    assert edit(shop, "src/billing/new_file.py") is None  # the same decision governs it
     assert edit(shop, "src/billing/invoice.py", session="../../other")
     call(shop, "claude", "SessionStart", source="compact")
     assert edit(shop, "src/billing/invoice.py")
@@ -185,9 +185,9 @@ def test_the_reason_is_in_the_projects_language(project):
 @pytest.mark.parametrize(
     ("client", "path", "events", "timeout"),
     [
-        ("claude", ".claude/settings.json", {"SessionStart", "PreToolUse"}, 10),
-        ("codex", ".codex/hooks.json", {"SessionStart", "PreToolUse"}, 10),
-        ("gemini", ".gemini/settings.json", {"SessionStart", "BeforeTool", "AfterTool"}, 10_000),
+        ("claude", ".claude/settings.json", {"SessionStart", "UserPromptSubmit", "PreToolUse"}, 10),
+        ("codex", ".codex/hooks.json", {"SessionStart", "UserPromptSubmit", "PreToolUse"}, 10),
+        ("gemini", ".gemini/settings.json", {"SessionStart", "BeforeAgent", "BeforeTool", "AfterTool"}, 10_000),
         ("cursor", ".cursor/hooks.json", {"sessionStart", "beforeShellExecution"}, 10),
     ],
 )
@@ -198,3 +198,26 @@ def test_install_proposes_the_hooks(project, client, path, events, timeout):
     for [entry] in hooks.values():
         [action] = entry.get("hooks", [entry])
         assert (action["command"], action["timeout"]) == (f"sdd hook --client {client}", timeout)
+
+
+@pytest.mark.parametrize(
+    ("client", "event"),
+    [("claude", "UserPromptSubmit"), ("codex", "UserPromptSubmit"), ("gemini", "BeforeAgent")],
+)
+def test_a_prompt_brings_the_rules_that_bear_once(toolshed, client, event):
+    prompt = "Move the holds and queues to Redis"
+    text = context(call(toolshed, client, event, prompt=prompt), event)
+    assert "- Rejected: Redis for queues" in text and "photos" not in text
+    assert call(toolshed, client, event, prompt=prompt) is None
+    assert call(toolshed, client, event, prompt=prompt, session="s2")
+    assert call(toolshed, client, event, prompt="Thanks, go on", session="s3") is None
+
+
+def test_a_prompt_s_note_keeps_to_600_tokens(project):
+    for number in range(9):
+        filler = " ".join(f"filler{number}x{n}" for n in range(45))
+        project.write(
+            f"docs/adr/000{number + 1}-x.md", f"---\nalways: true\n---\n## Decision\n\nKeep {filler}.\n"
+        )
+    text = context(call(project, "claude", "UserPromptSubmit", prompt="Hello there"), "UserPromptSubmit")
+    assert 1800 < len(text.encode()) <= 2400

@@ -14,12 +14,17 @@ def answer(call: Call, folder: Path, named_client: str | None) -> Json | None:
         return None  # Cursor runs both sets of hooks, and its own can ask
     if may_approve(call.command):
         return permission_reply(call, _reason(call, folder))
-    if not call.starts_session and not call.edits:
+    if not call.starts_session and not call.edits and not call.prompt:
         return None
     from sdd.hooks import notes
 
     project = Project(folder)
-    text = notes.at_start(project, call) if call.starts_session else notes.at_edit(project, call)
+    if call.starts_session:
+        text = notes.at_start(project, call)
+    elif call.prompt:
+        text = notes.at_prompt(project, call)
+    else:
+        text = notes.at_edit(project, call)
     return context_reply(call, text) if text else None
 
 

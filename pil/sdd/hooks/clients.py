@@ -18,6 +18,7 @@ class Call(NamedTuple):
     folder: str
     command: str  # the shell command that is about to run, or empty
     edits: list[Edit]
+    prompt: str  # what the user typed, or empty
 
     @property
     def has_edited(self) -> bool:
@@ -47,6 +48,7 @@ def read_call(data: object, client: str | None) -> Call:
         folder=_folder(data),
         command=_shell_command(data, event),
         edits=[edit for edit in _edits(data, event) if edit.path],
+        prompt=_text(data, "prompt") if event in _of_any_client("prompt") else "",
     )
 
 
@@ -104,7 +106,7 @@ def _client_of(data: Json, event: str, named: str | None) -> str:
         return "cursor"
     if named:
         return named
-    if event in (CLIENTS["gemini"]["before"], CLIENTS["gemini"]["edit"]):
+    if event in (CLIENTS["gemini"][key] for key in ("before", "edit", "prompt")):
         return "gemini"
     # Claude Code and Codex send the same fields. In doubt take Codex, whose denial both obey.
     transcript = _text(data, "transcript_path")

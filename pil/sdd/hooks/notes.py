@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 MAX_BYTES = 6000  # under the smallest cap that a client documents, about 2,500 tokens
 PER_EDIT = 6
+PROMPT_TOKENS = 600
+PROMPT_READ = 2000  # characters; the rest of a long prompt is usually pasted material
 RECENT_FEATURES = 3
 
 
@@ -39,6 +41,26 @@ def at_start(project: Project, call: Call) -> str:
     return _note(project, "start", feature=feature, step=progress(index, feature))
 
 
+def at_prompt(project: Project, call: Call) -> str:
+    """The rules that surely bear on what the user typed, and that this session has not been told."""
+    from sdd.core.templates import words_for
+    from sdd.core.text import tokens
+    from sdd.index.index import Index
+    from sdd.packs.brief import surest_lines
+
+    found = {line.statements[0].id: line for line in surest_lines(Index(project), call.prompt[:PROMPT_READ])}
+    told: list[str] = []
+    text = ""
+    for name in seen.unseen(project, call.session, list(found)):
+        lines = [found[each] for each in (*told, name)]
+        longer = _note(project, "prompt", lines=lines, pack_words=words_for(project, "packs"))
+        if tokens(longer) <= PROMPT_TOKENS:
+            told.append(name)
+            text = longer
+    seen.remember(project, call.session, told)
+    return text
+
+
 def at_edit(project: Project, call: Call) -> str:
     """The rules that the edit breaks, and what governs the files that this session has not edited before."""
     edits = []
@@ -58,7 +80,9 @@ def at_edit(project: Project, call: Call) -> str:
         from sdd.learnings.answers import reasons
 
         results, more = reasons(index, list(map(Place, paths)), PER_EDIT, once=True)
-        seen.remember(project, call.session, paths)
+        untold = seen.unseen(project, call.session, [result["id"] for result in results])
+        results = [result for result in results if result["id"] in untold]
+        seen.remember(project, call.session, paths + untold)
         if results:
             note = _fitted(f"{note}\n{_note(project, 'edit', paths=paths, results=results, more=more)}")
     return note

@@ -1,4 +1,4 @@
-"""Which files a session has already been told about."""
+"""Which files and statements a session has already been told about."""
 
 import json
 import time
@@ -10,17 +10,18 @@ from sdd.core.text import digest
 KEEP_SECONDS = 7 * 24 * 3600
 
 
-def unseen(project: Project, session: str, paths: list[str]) -> list[str]:
+def unseen(project: Project, session: str, names: list[str]) -> list[str]:
+    """Each name is a file's path or a statement's ID."""
     try:
         told = [record.get("path") for record in project.state.records(_record(project, session))]
     except OSError:
-        return paths
-    return [path for path in paths if path not in told]
+        return names
+    return [name for name in names if name not in told]
 
 
-def remember(project: Project, session: str, paths: list[str]) -> None:
+def remember(project: Project, session: str, names: list[str]) -> None:
     """Where nothing can be written, a session is told again."""
-    lines = "".join(json.dumps({"path": path}) + "\n" for path in paths)
+    lines = "".join(json.dumps({"path": name}) + "\n" for name in names)
     with suppress(OSError):
         project.state.append(_record(project, session), lines)
 

@@ -22,6 +22,8 @@ def hook_settings(client_id: str, hooks: dict[str, Any]) -> list[Setting]:
 
 def _tools_by_event(hooks: dict[str, Any]) -> dict[str, list[str]]:
     events: dict[str, list[str]] = {hooks["start"]: []}
+    if "prompt" in hooks:
+        events[hooks["prompt"]] = []
     if "before_shell" in hooks:
         events[hooks["before_shell"]] = []
     else:

@@ -6,16 +6,21 @@ from sdd.core.errors import SddError
 from sdd.core.redact import redact
 from sdd.core.templates import render
 from sdd.core.text import one_line, tokens
+from sdd.graph.related import Reason
 from sdd.index.index import Index
 from sdd.index.lookup import unread_hints
+from sdd.index.passages import rarity
 from sdd.packs import task, view
 from sdd.packs.fit import budget_for, fit
-from sdd.packs.model import TITLES, Line, Request
 from sdd.packs.repeats import Said, said_by
+from sdd.packs.model import MAY_APPLY, OTHER_DECISIONS, TITLES, Line, Request
+from sdd.packs.recipes import BRIEF
 from sdd.packs.select import Selection
+from sdd.packs.tiers import USUAL_BUDGET
 from sdd.packs.work import Work
 from sdd.read.prose import clip
 
+RARE = 2  # the shared words must tell as much as one that only this many sources hold
 TITLE = 100  # characters of the task that head the brief
 
 
@@ -66,6 +71,21 @@ def build_brief(index: Index, request: Request) -> Brief:
         "text": text,
     }
     return Brief(text, data, said_by(index, kept))
+
+
+def surest_lines(index: Index, text: str) -> list[Line]:
+    """For a brief that nobody asked for: the first tier, where it shares words too rare to be chance."""
+    request = Request(BRIEF, about=redact(one_line(text)))
+    work = Work(index, request)
+    least = rarity(RARE, work.ranker.corpus.size)
+    lines = [
+        line
+        for line in Selection(work, USUAL_BUDGET).lines
+        if line.statements
+        and line.section not in (MAY_APPLY, OTHER_DECISIONS)
+        and (line.reason == Reason("always") or work.ranker.worth(line.text) >= least)
+    ]
+    return sorted(lines, key=lambda line: line.priority)
 
 
 def _as_json(line: Line) -> dict[str, Any]:
