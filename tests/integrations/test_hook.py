@@ -187,7 +187,12 @@ def test_the_reason_is_in_the_projects_language(project):
     [
         ("claude", ".claude/settings.json", {"SessionStart", "UserPromptSubmit", "PreToolUse"}, 10),
         ("codex", ".codex/hooks.json", {"SessionStart", "UserPromptSubmit", "PreToolUse"}, 10),
-        ("gemini", ".gemini/settings.json", {"SessionStart", "BeforeAgent", "BeforeTool", "AfterTool"}, 10_000),
+        (
+            "gemini",
+            ".gemini/settings.json",
+            {"SessionStart", "BeforeAgent", "BeforeTool", "AfterTool"},
+            10_000,
+        ),
         ("cursor", ".cursor/hooks.json", {"sessionStart", "beforeShellExecution"}, 10),
     ],
 )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sdd.core.text import words
 from sdd.graph.precedence import is_draft
 from sdd.index.index import Index
-from sdd.index.passages import Text, rarity
+from sdd.index.passages import Text
 from sdd.model.passage import ASIDE, BACKGROUND, CONSIDERED, UNTYPED, Passage
 from sdd.model.source import Source
 from sdd.model.statement import Statement
@@ -93,15 +93,21 @@ class Ranker:
 
         asked = Counter(dict.fromkeys(index.stems(text), 1.0))
         asked.update(dict.fromkeys(index.stems(terms), TERM))
+        typed = {stem: weight * rarities[stem] for stem, weight in asked.items() if stem in rarities}
         # A document's most telling word weighs as one that was typed.
         telling = {stem: math.sqrt(count) * rarities.get(stem, 0) for stem, count in described.items()}
         most = max(telling.values(), default=0) or 1
         asked.update({stem: value / most for stem, value in telling.items()})
         weights = {stem: weight * rarities[stem] for stem, weight in asked.items() if stem in rarities}
         self.weights = dict(sorted(weights.items(), key=lambda pair: (-pair[1], pair[0]))[:MOST_STEMS])
-        every = [*self.weights.values(), *[rarity(1, self.corpus.size)] * len(self.unknown)]
-        self._whole = math.fsum(every) or 1
-        self._full_match = math.fsum(sorted(every)[-FULL_MATCH:]) or 1
+        # A word that nothing holds counts as the rarest that is held: in a young project, none is rare yet.
+        rarest = max((rarities[stem] for stem in self.weights), default=1)
+        unknown = [rarest] * len(self.unknown)
+        self._whole = math.fsum([*self.weights.values(), *unknown]) or 1
+        # Any long passage shares many words with a long document, so the caller's terms judge better.
+        judged = typed if terms.strip() else self.weights
+        full_match = math.fsum(sorted([*judged.values(), *unknown])[-FULL_MATCH:])
+        self._shares = {stem: weight / full_match for stem, weight in judged.items()}
 
     @cached_property
     def sources(self) -> dict[str, float]:
@@ -177,12 +183,12 @@ class Ranker:
     ) -> tuple[float, float]:
         """A text's BM25, and its share of the query."""
         damping = SATURATION * (1 - LENGTH + LENGTH * len(stems) / USUAL)
-        score = weight = 0.0
+        score = share = 0.0
         for stem in sorted(shared):
             count = stems.count(stem) + AROUND * ((stem in around) + (stem in title))
             score += self.weights[stem] * count / (count + damping)
-            weight += self.weights[stem]
-        return score, weight / self._full_match
+            share += self._shares.get(stem, 0)
+        return score, share
 
 
 def lead_of(passages: list[Passage]) -> Passage | None:

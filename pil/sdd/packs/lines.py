@@ -24,7 +24,7 @@ class Lines:
         self.t = words_for(self.index.project, "packs")
         self.all: list[Line] = []
         self.distinct = Distinct()
-        self._quoted: set[tuple[str, int]] = set()  # by path and line
+        self._quoted: dict[tuple[str, int], str] = {}  # each text, by path and line
         self._statements: set[str] = set()
 
     def holds(self, statement: Statement) -> bool:
@@ -33,6 +33,10 @@ class Lines:
     def holds_passage(self, source: Source, passage: Passage) -> bool:
         if passage.blocks and (source.path, passage.line) in self._quoted:
             return True
+        # An item may have been quoted with its lead-in.
+        leads = (self._quoted.get((source.path, span[0]), "") for span in passage.leads)
+        if passage.blocks and (said := " ".join(leads).strip()):
+            return self.work.quoter.page(source.path).text(passage) in said
         return not self._statements.isdisjoint(passage.statements)
 
     def add_passage(self, section: str, source: Source, passage: Passage, reason: Reason, limit: int) -> Line:
@@ -66,7 +70,7 @@ class Lines:
             own=own,
             statements=[statement],
         )
-        self._quoted.add((statement.path, statement.line))
+        self._quoted[statement.path, statement.line] = text
         self._statements.add(statement.id)
         self.all.append(line)
         return line

@@ -64,7 +64,7 @@ def _promoted(work: Work, slot: Slot) -> Candidates:
 def _closest(work: Work, slot: Slot) -> Candidates:
     """The closest other features: what each is for, or what they said that bears on this work."""
     features = filter(None, (work.index.feature_at(row.path) for row in work.closest))
-    said = [_read(work, slot, filter(work.admits, feature.sources)) for feature in features]
+    said = [_read(work, slot, _telling(work, slot, feature)) for feature in features]
     if "goal" in slot.types:
         found = list(filter(None, map(work.goal_among, said)))
     elif slot.types <= {"user", "metric"}:  # these seldom repeat the words of the work
@@ -72,6 +72,13 @@ def _closest(work: Work, slot: Slot) -> Candidates:
     else:
         found = work.bearing(chain(*said))
     return ((each, Reason("closest")) for each in found)
+
+
+def _telling(work: Work, slot: Slot, feature: Feature) -> Iterator[Source]:
+    """A plan is read for its tasks alone: the rest of it repeats the design."""
+    for source in feature.sources:
+        if work.admits(source) and (source.kind != "tasks" or "task" in slot.types):
+            yield source
 
 
 def _files(work: Work, slot: Slot) -> Candidates:
@@ -101,7 +108,9 @@ def _handed(work: Work, slot: Slot) -> Candidates:
         for each in filter(slot.takes, work.index.containing(needle, slot.types)):
             source, text = work.index.source_of(each), fold(each.text)
             handed = each.type == "pending" or each.role == "deferred" or _HANDS_OVER.search(text)
-            if handed and source.feature in before and work.admits(source) and re.search(pattern, text):
+            if not (handed and source.feature in before and work.admits(source)):
+                continue
+            if re.search(pattern, text) and (not work.focus.task or work.bearing([each])):
                 yield each, Reason("handed")
 
 

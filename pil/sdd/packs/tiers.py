@@ -26,10 +26,13 @@ MOST_OF_A_QUERY = 0.45
 LONG_QUOTES = 0.45  # the lines more urgent than this are cut later
 MOST_ALWAYS = 6  # lines from one source that is in every pack
 MOST_OF_A_PART = 3
+FEW_CITED = 3
+MOST_SURE_PRECEDENT = 6  # lines of other features in the first tier; the rest may apply
 FEW = 6  # lines, when the project hardly speaks of the work
 SHORTEST_QUOTE = 120  # bytes, with its label and place
 
 _RULES = ("decision", "constraint", "requirement")
+_NEVER_SURE = (BACKGROUND, ASIDE, CONSIDERED, "consequence", "discretion")
 _NO_RULES = ("superseded", "reference", "amendment")  # the latest amendment follows any quote by itself
 _SECTION_OF_TYPE = {"risk": "risks", "finding": "risks", "pattern": "patterns"}
 _SHARES_TERMS = Reason("text")
@@ -42,7 +45,9 @@ class Tiers:
         self.related, self.hits = work.related_adrs, work.hits
         self.reasons = {row.path: row.reason for row in self.related}
         self._vouched = {hit.source.key for hit in self.hits if hit.share >= SURE_SHARE}
-        if work.earlier:  # a feature's documents say enough for whole records to be compared with them
+        if (
+            work.earlier and not work.focus.task
+        ):  # a feature's documents say enough for whole records to be compared with them
             closest = max((row.closeness for row in work.adrs), default=0)
             self._vouched |= {row.path for row in work.adrs if row.closeness >= SURE_RECORD * closest}
         self._binding: set[str] = set()  # the sources that have a line in the first tier
@@ -58,8 +63,10 @@ class Tiers:
         for adr, passages in self._cited_parts():
             for position, passage in enumerate(passages[:MOST_OF_A_PART]):
                 self._add("binding", adr, passage, 0.25 + 0.2 * position, Reason("cited"))
-        for position, row in enumerate(self.related):
-            if row.cited:
+        # A document that cites many records cites some in passing.
+        cited = [row for row in self.related if row.cited]
+        for position, row in enumerate(cited):
+            if len(cited) <= FEW_CITED or row.path in self._vouched or row.path in self.work.asked_for:
                 self._add_lead("binding", self._adr(row.path), 0.3 + 0.03 * position)
 
     def add_ranked(self, reserved: int) -> None:
@@ -119,7 +126,10 @@ class Tiers:
 
     def _section(self, hit: Hit) -> str:
         source, passage = hit.source, hit.passage
-        if not self._is_sure(hit) or passage.role in (BACKGROUND, ASIDE, CONSIDERED, "consequence"):
+        if not self._is_sure(hit) or passage.role in _NEVER_SURE:
+            return MAY_APPLY
+        is_precedent = source.feature and source.kind != "adr"
+        if is_precedent and sum(bool(line.feature) for line in self.lines.all) >= MOST_SURE_PRECEDENT:
             return MAY_APPLY
         if source.traits.history:
             return "history"
@@ -128,7 +138,7 @@ class Tiers:
         if passage.type in _SECTION_OF_TYPE:
             return _SECTION_OF_TYPE[passage.type]
         is_rule = passage.type in _RULES or (passage.type == UNTYPED and source.kind == "rules")
-        if source.feature and source.kind != "adr":
+        if is_precedent:
             # What another feature left out of its own scope is not forbidden to this one.
             return (
                 "precedent"
@@ -159,7 +169,7 @@ class Tiers:
         """Say what the ADR is about, since "Option B" alone tells nothing, and how it was last amended."""
         if passage is lead_of(self._passages(adr)):
             stems = set(self.index.stems(title_of(adr))) & self.corpus.texts([adr.key])[adr.key].title
-            if len(stems.intersection(passage.terms.split())) < 0.6 * len(stems):
+            if len(stems.intersection(self.index.stems(line.text))) < 0.6 * len(stems):
                 line.text = f"{title_of(adr)}. {line.text}"
         if not any(each.role == "amendment" for each in self._passages(adr)):
             return
@@ -192,9 +202,7 @@ class Tiers:
 
     def _cited_parts(self) -> list[tuple[Source, list[Passage]]]:
         request = self.work.request
-        texts = {
-            f"{self.work.feature.path}/" if self.work.feature else "": f"{self.work.asked} {request.terms}"
-        }
+        texts = {self.work.folder: f"{self.work.asked} {request.terms}"}
         for source in self.work.earlier:
             # A task cites for itself, and its text is in the query.
             if source.traits.describes_work and self.index.adrs.cited_by(source):

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sdd.core.redact import redact
+from sdd.graph.citations import Citations
 from sdd.graph.precedence import standing
 from sdd.graph.quoting import Quoter
 from sdd.graph.ranking import Ranker
@@ -36,6 +37,7 @@ class Work:
         self.index, self.request = index, request
         self.feature, self.recipe = request.feature, recipe_for(request.stage)
         self.name = self.feature.name if self.feature else request.name
+        self.folder = f"{self.feature.path}/" if self.feature else ""
         self.focus = focus_of(index, request)
         sources = self.feature.sources if self.feature else []
         # A draft of this stage or a later one is not read, so that it cannot choose its own evidence.
@@ -56,6 +58,7 @@ class Work:
         )
         self.quoter = Quoter(index, self.ranker.worth)
         citing = f"{self.asked} {request.terms} {self.focus.cited_adrs}"
+        self.asked_for = set(Citations(index).outright([], citing, self.folder))  # records, by key
         self.adrs, features = relate(self.ranker, self.feature, written, citing)
         self.closest = [row for row in features if row.related][: self.recipe.features]
         related = [

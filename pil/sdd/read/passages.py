@@ -1,7 +1,7 @@
 """A document as passages. Every block of prose is in one; headings and statements only give it a type."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from sdd.read.terms import terms
 
 WHOLE = 600  # characters; a lead-in and its list are one passage up to this size
 SHORT_ITEM = 60  # characters; a list of items this short on average is never split
+MOST_LISTED = 20
 MOST_PASSAGES = 10_000
 _RETIRED = Words("states.superseded")
 _QUALIFIER = re.compile(r"[(\[]([^()\[\]]{1,60})[)\]]| [—–-] (\w+)$")
@@ -130,7 +131,7 @@ class _Reader:
             self._add(parts, place)
             return
         if own or not unit.leads or len(unit.text) > 2 * SHORT_ITEM:
-            self._add([unit], place)
+            self._add([unit], place, listed=unit.children[:MOST_LISTED] if unit.leads else ())
         if unit.text:
             around = f"{place.around} {self._terms(unit.text[-200:])}"
             place = place._replace(leads=(*place.leads, _span(unit)), around=around)
@@ -150,7 +151,8 @@ class _Reader:
         size = sum(len(part.text) for part in rest)
         return len(lead.text) + size <= WHOLE or size <= min(SHORT_ITEM * len(rest), 2 * WHOLE)
 
-    def _add(self, parts: list[Unit], place: _Place) -> None:
+    def _add(self, parts: list[Unit], place: _Place, listed: Sequence[Unit] = ()) -> None:
+        """`listed` completes its last sentence in a quote, though each of those is a passage of its own."""
         stems = self._terms(" ".join(part.text for part in parts))
         if not stems:
             return
@@ -165,6 +167,7 @@ class _Reader:
             leads = tuple(span for span in leads if span[0] not in self.option_headings)
         blocks = [_span(part) for part in parts if part.text]
         end = blocks[-1][1]
+        blocks += [_span(item) for item in listed if item.text]
         if first and first.type == "rejected_option" and parts[0].block.cells:
             blocks = []  # the statement has told the rejected cell from the chosen one
         self.found.append(
