@@ -9,13 +9,14 @@ from typing import NamedTuple
 from sdd.core.text import words
 from sdd.graph.precedence import is_draft
 from sdd.index.index import Index
-from sdd.index.passages import Text
+from sdd.index.passages import Text, rarity
 from sdd.model.passage import ASIDE, BACKGROUND, CONSIDERED, UNTYPED, Passage
 from sdd.model.source import Source
 from sdd.model.statement import Statement
 
 # A word of the task weighs 1.
 TERM = 2.0  # a word that the caller expects the rule to use
+UNWRITTEN = 10  # sources to come; without them, the one subject of a young project would tell nothing
 MOST_STEMS = 300  # the rest of a long query adds time and no accuracy
 FULL_MATCH = 12  # no passage holds all of a long query, so a share is of its heaviest words
 
@@ -84,25 +85,20 @@ class Ranker:
         described = Counter(counts)
         for held in self.corpus.counts(like):
             described.update(held)
-        stems_of = {word: index.stems(word) for word in words(f"{text} {terms}")}
-        rarities = self.corpus.rarities({*described, *(stem for each in stems_of.values() for stem in each)})
-        # The words that the project never uses.
-        self.unknown = [
-            word for word, stems in stems_of.items() if stems and rarities.keys().isdisjoint(stems)
-        ]
-
         asked = Counter(dict.fromkeys(index.stems(text), 1.0))
         asked.update(dict.fromkeys(index.stems(terms), TERM))
-        typed = {stem: weight * rarities[stem] for stem, weight in asked.items() if stem in rarities}
+        typed = {stem: asked[stem] * value for stem, value in self.corpus.rarities(asked, UNWRITTEN).items()}
+        stems_of = (index.stems(word) for word in set(words(f"{text} {terms}")))
+        unknown_words = sum(bool(stems) and typed.keys().isdisjoint(stems) for stems in stems_of)
+
         # A document's most telling word weighs as one that was typed.
-        telling = {stem: math.sqrt(count) * rarities.get(stem, 0) for stem, count in described.items()}
-        most = max(telling.values(), default=0) or 1
-        asked.update({stem: value / most for stem, value in telling.items()})
-        weights = {stem: weight * rarities[stem] for stem, weight in asked.items() if stem in rarities}
+        rarities = self.corpus.rarities(described)
+        telling = {stem: math.sqrt(described[stem]) * value for stem, value in rarities.items()}
+        most = max(telling.values(), default=1)
+        weights = Counter(typed)
+        weights.update({stem: value / most * rarities[stem] for stem, value in telling.items()})
         self.weights = dict(sorted(weights.items(), key=lambda pair: (-pair[1], pair[0]))[:MOST_STEMS])
-        # A word that nothing holds counts as the rarest that is held: in a young project, none is rare yet.
-        rarest = max((rarities[stem] for stem in self.weights), default=1)
-        unknown = [rarest] * len(self.unknown)
+        unknown = [rarity(1, self.corpus.size)] * unknown_words
         self._whole = math.fsum([*self.weights.values(), *unknown]) or 1
         # Any long passage shares many words with a long document, so the caller's terms judge better.
         judged = typed if terms.strip() else self.weights

@@ -98,14 +98,11 @@ class Corpus:
         sql = f"SELECT counts FROM texts JOIN passages ON text = id WHERE path {_AMONG}"
         return self._ask(sql, [_dump(list(paths))], lambda row: json.loads(row[0]))
 
-    def rarity(self, holders: int) -> float:
-        return rarity(holders, self.size)
-
-    def rarities(self, stems: Iterable[str]) -> dict[str, float]:
-        """Of those stems that any source holds."""
+    def rarities(self, stems: Iterable[str], unwritten: int = 0) -> dict[str, float]:
+        """Of those stems that any source holds, as if there were `unwritten` more sources that hold none."""
         rows = self._ask(f"SELECT stem, texts FROM holders WHERE stem {_AMONG}", [_dump(list(stems))], tuple)
         held = ((stem, texts - self._in_hidden[stem]) for stem, texts in rows)
-        return {stem: self.rarity(texts) for stem, texts in held if texts > 0}
+        return {stem: rarity(texts, self.size + unwritten) for stem, texts in held if texts > 0}
 
     def scores(self, weights: dict[str, float], within: list[str] | None = None) -> dict[str, float]:
         """The BM25 of each source that holds any of the stems. A weight includes its stem's rarity."""

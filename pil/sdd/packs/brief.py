@@ -6,9 +6,11 @@ from sdd.core.errors import SddError
 from sdd.core.redact import redact
 from sdd.core.templates import render
 from sdd.core.text import one_line, tokens
+from sdd.graph.ranking import UNWRITTEN
 from sdd.graph.related import Reason
 from sdd.index.index import Index
 from sdd.index.lookup import unread_hints
+from sdd.index.passages import rarity
 from sdd.packs import task, view
 from sdd.packs.fit import budget_for, fit
 from sdd.packs.repeats import Said, said_by
@@ -76,7 +78,7 @@ def surest_lines(index: Index, text: str) -> list[Line]:
     """For a brief that nobody asked for: the first tier, where it shares words too rare to be chance."""
     request = Request(BRIEF, about=redact(one_line(text)))
     work = Work(index, request)
-    least = work.ranker.corpus.rarity(RARE)
+    least = rarity(RARE, work.ranker.corpus.size + UNWRITTEN)
     lines = [
         line
         for line in Selection(work, USUAL_BUDGET).lines
