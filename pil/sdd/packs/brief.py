@@ -13,9 +13,9 @@ from sdd.index.lookup import unread_hints
 from sdd.index.passages import rarity
 from sdd.packs import task, view
 from sdd.packs.fit import budget_for, fit
-from sdd.packs.repeats import Said, said_by
 from sdd.packs.model import MAY_APPLY, OTHER_DECISIONS, TITLES, Line, Request
 from sdd.packs.recipes import BRIEF
+from sdd.packs.repeats import Said, said_by
 from sdd.packs.select import Selection
 from sdd.packs.tiers import USUAL_BUDGET
 from sdd.packs.work import Work
