@@ -85,8 +85,9 @@ class Ranker:
         described = Counter(counts)
         for held in self.corpus.counts(like):
             described.update(held)
-        asked = Counter(dict.fromkeys(index.stems(text), 1.0))
-        asked.update(dict.fromkeys(index.stems(terms), TERM))
+        asked = dict.fromkeys(index.stems(text), 1.0)
+        for stem in dict.fromkeys(index.stems(terms)):
+            asked[stem] = asked.get(stem, 0) + TERM
         typed = {stem: asked[stem] * value for stem, value in self.corpus.rarities(asked, UNWRITTEN).items()}
         stems_of = (index.stems(word) for word in set(words(f"{text} {terms}")))
         unknown_words = sum(bool(stems) and typed.keys().isdisjoint(stems) for stems in stems_of)
@@ -95,8 +96,9 @@ class Ranker:
         rarities = self.corpus.rarities(described)
         telling = {stem: math.sqrt(described[stem]) * value for stem, value in rarities.items()}
         most = max(telling.values(), default=1)
-        weights = Counter(typed)
-        weights.update({stem: value / most * rarities[stem] for stem, value in telling.items()})
+        weights = dict(typed)
+        for stem, value in telling.items():
+            weights[stem] = weights.get(stem, 0) + value / most * rarities[stem]
         self.weights = dict(sorted(weights.items(), key=lambda pair: (-pair[1], pair[0]))[:MOST_STEMS])
         unknown = [rarity(1, self.corpus.size)] * unknown_words
         self._whole = math.fsum([*self.weights.values(), *unknown]) or 1
