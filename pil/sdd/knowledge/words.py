@@ -57,6 +57,10 @@ class Words:
     def _has_stars(self) -> bool:
         return any("*" in phrase for phrase in self.phrases)
 
+    @cached_property
+    def _exact(self) -> frozenset[str]:
+        return frozenset(self.phrases)
+
     def search(self, folded: str) -> re.Match[str] | None:
         """The first of the phrases in the text."""
         return self._whole_words.search(folded)
@@ -72,7 +76,7 @@ class Words:
         """Whether the text is one of the phrases, and nothing more."""
         if self._has_stars:
             return bool(self._whole_words.fullmatch(folded))
-        return folded in self.phrases
+        return folded in self._exact
 
 
 def _any_of(phrases: Iterable[str]) -> str:

@@ -27,6 +27,7 @@ class RecordName(NamedTuple):
         return bool(self.number or self.date)
 
 
+@lru_cache(maxsize=8192)
 def own_name(path: str) -> str:
     """The file's name without its suffix; or its folder's, if it is that folder's README or index."""
     *folders, file = path.split("/")

@@ -3,13 +3,13 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sdd.core.config import CONFIG_FILE
-from sdd.core.errors import SddError
 from sdd.core.git import git
 from sdd.core.globs import matches
 from sdd.core.project import Project
+from sdd.core.state import shown
 from sdd.kits import KITS, homes
 from sdd.knowledge import table
 from sdd.model.feature import MAP_FILE
@@ -39,7 +39,7 @@ def walk(project: Project, skipped: dict[str, str], nested: list[str]) -> Iterat
     config = project.config["sources"]
     globs = [*config["features"], *(glob for globs in config["include"].values() for glob in globs)]
     named = {*project.config["paths"].values(), *(glob.split("*")[0].strip("/") for glob in globs)}
-    ignored = _Ignored(project)
+    ignored: set[str] | None = None
     root = os.path.join(project.root, "")
     waiting = [_Waiting("", in_kit=False, hidden_depth=0)]
     while waiting:
@@ -58,14 +58,14 @@ def walk(project: Project, skipped: dict[str, str], nested: list[str]) -> Iterat
         for name in folders:
             del entries[name]
         prefix = f"{path}/" if path else ""
-        if ".gitignore" in entries:
-            ignored.add(prefix)
+        if ignored is None and ".gitignore" in entries:
+            ignored = _ignored_folders(project)
         yield Folder(path, entries, folders, hidden_depth > 0)
         for name in reversed(folders):
             child = prefix + name
             if any(matches(glob, child) for glob in config["exclude"]):
                 continue
-            is_unwanted = name in _NEVER or (not in_kit and ignored.holds(child))
+            is_unwanted = name in _NEVER or (not in_kit and f"{child}/" in (ignored or ()))
             if (
                 (not is_unwanted and not hidden_depth and name[0] != ".")
                 or (not hidden_depth and _is_known(root + child))
@@ -88,28 +88,16 @@ def _leads_to(folder: str, named: set[str]) -> bool:
     return any(f"{each}/".startswith(f"{folder}/") for each in named)
 
 
-class _Ignored:
-    """The folders that .gitignore files name. Git answers faster, so pathspec serves only without it."""
+def _ignored_folders(project: Project) -> set[str]:
+    """Those that .gitignore files name and git does not track, each with a final slash."""
+    listing = ("ls-files", "-z", "--others", "--ignored", "--directory", "--exclude-per-directory=.gitignore")
+    listed = git(project.root, *listing)
+    if listed is None:  # this is no repository, so git is lent an empty one
+        from tempfile import TemporaryDirectory
 
-    def __init__(self, project: Project) -> None:
-        self.project = project
-        self.from_git: set[str] | None = None
-        self.specs: list[tuple[str, Any]] = []
-
-    def add(self, prefix: str) -> None:
-        if self.from_git is None and not self.specs:
-            options = ("--others", "--ignored", "--directory", "--exclude-per-directory=.gitignore")
-            listed = git(self.project.root, "ls-files", "-z", *options)
-            self.from_git = None if listed is None else set(listed.split("\0"))
-        if self.from_git is None:
-            from pathspec import GitIgnoreSpec
-
-            with suppress(SddError, ValueError):
-                lines = self.project.read(f"{prefix}.gitignore").split("\n")
-                self.specs.append((prefix, GitIgnoreSpec.from_lines(lines)))
-
-    def holds(self, folder: str) -> bool:
-        return f"{folder}/" in (self.from_git or ()) or any(
-            folder.startswith(prefix) and spec.match_file(f"{folder[len(prefix) :]}/")
-            for prefix, spec in self.specs
-        )
+        with suppress(OSError), TemporaryDirectory() as empty:
+            git(project.root, "init", "--quiet", "--bare", "--template=", empty)
+            listed = git(
+                project.root, f"--git-dir={empty}", "--work-tree=.", *listing, f"--exclude={shown('')}"
+            )
+    return set((listed or "").split("\0"))

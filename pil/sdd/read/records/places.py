@@ -26,6 +26,7 @@ def _said(name: str) -> str:
     return " ".join(word for word in words(spaced) if not word.isdigit())
 
 
+@lru_cache(maxsize=8192)
 def is_adr_folder(name: str) -> bool:
     """Its name says that what it holds are decisions."""
     return _said(name) in _ADR_FOLDERS and len(_said(name).split()) <= NAME_WORDS
@@ -35,19 +36,27 @@ def is_proposal_folder(name: str) -> bool:
     return _said(name) in _PROPOSAL_FOLDERS
 
 
+@lru_cache(maxsize=8192)
 def suggests_decisions(name: str) -> bool:
     return is_adr_folder(name) or is_proposal_folder(name) or _said(name) in _DESIGN_FOLDERS
 
 
 def holds_something_else(folder: str) -> bool:
     """Plans, tickets and posts come in series with a status too, and samples are not the project's own."""
-    names = [_said(name) for name in folder.split("/")]
-    return names[-1] in _OTHER_SERIES or any(name.rpartition(" ")[2] in _RECORDS["samples"] for name in names)
+    names = [_said(name).rpartition(" ")[2] for name in folder.split("/")]
+    if any(name in _RECORDS["samples"] for name in names):
+        return True
+    # A folder named for decisions holds them, whatever is above it.
+    return not suggests_decisions(posixpath.basename(folder)) and any(name in _OTHER_SERIES for name in names)
 
 
 def names_log(path: str) -> bool:
-    name = _said(own_name(path))
-    return name in _LOGS and len(name.split()) <= NAME_WORDS
+    return _names_log(own_name(path))
+
+
+@lru_cache(maxsize=8192)
+def _names_log(name: str) -> bool:
+    return len(_said(name).split()) <= NAME_WORDS and _said(name) in _LOGS
 
 
 def is_main_file(path: str) -> bool:

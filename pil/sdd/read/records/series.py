@@ -26,18 +26,19 @@ def find_records(documents: Iterable[str], vouched: Callable[[str], bool], are_r
     # Numbered documents beside an ADR folder are chapters.
     beside_adrs = {posixpath.dirname(folder) for folder in by_series if vouched(folder)}
     for folder, members in sorted(by_series.items()):
-        if vouched(folder) or (folder and posixpath.dirname(folder) in confirmed):
+        if vouched(folder) or ("/" in folder and posixpath.dirname(folder) in confirmed):
             _admit(found, folder, members)
             confirmed.add(folder)
             if vouched(posixpath.dirname(folder)):  # a topic's folder, or a record's own without a number
                 found.doubtful.update(set(members) - found.sure)
-        elif not places.holds_something_else(folder):
-            if folder not in beside_adrs and _is_series(folder, members, are_records):
+            continue
+        named = [path for path in members if places.calls_itself_adr(path) or places.names_log(path)]
+        samples = [] if folder in beside_adrs else _samples(folder, members)
+        if (named or samples) and not places.holds_something_else(folder):
+            found.sure.update(named)
+            if samples and are_records(folder, samples):
                 _admit(found, folder, members)
                 confirmed.add(folder)
-            found.sure.update(filter(places.calls_itself_adr, members))
-            found.sure.update(path for path in members if places.names_log(path))
-        confirmed.discard("")
     return found
 
 
@@ -57,15 +58,21 @@ def _by_series(documents: Iterable[str]) -> dict[str, list[str]]:
     return series
 
 
-def _is_series(folder: str, members: list[str], are_records: Test) -> bool:
+def _samples(folder: str, members: list[str]) -> list[str]:
+    """A few of its documents, from the latest back; none if they make no series."""
+    if len(members) < 2:
+        return []
     if places.is_proposal_folder(posixpath.basename(folder)):
         candidates = [path for path in members if not places.is_main_file(path) or _is_numbered(path)]
     else:
-        candidates = list(filter(_is_numbered, members))
+        by_prefix = defaultdict(list)
+        for path in filter(_is_numbered, members):
+            by_prefix[record_name(path).prefix].append(path)
+        candidates = max(by_prefix.values(), key=len, default=[])
     if len(candidates) < 2:
-        return False
+        return []
     step = max(len(candidates) // SAMPLES, 1)
-    return are_records(folder, sorted(candidates)[::-step][:SAMPLES])
+    return sorted(candidates)[::-step][:SAMPLES]
 
 
 def _admit(found: Records, folder: str, members: list[str]) -> None:

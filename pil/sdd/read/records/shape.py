@@ -14,6 +14,7 @@ from sdd.read.status import declared, name_of
 
 _DECISION = Words("records.decision")
 _MOTIVATION = Words("records.motivation")
+_CONTEXT = Words("records.context")
 _PROPOSAL = Words("records.proposal")
 _TEMPLATE = Words("records.template")
 _TITLE = Words("records.title")
@@ -22,6 +23,7 @@ _RECORD = Words("units.record")
 _LINK = re.compile(r"\]\(([^()\s#]{1,300})[^()\n]{0,200}\)")
 _BLANK = re.compile(r"[{<\[].*[}>\]]")
 _LEAD = re.compile(r"\W*(?:[a-z]{1,8}[-_ ]?)?(?:[{<\[]\w+[}>\]]|[\dxn#]+\b)[\s:.—–-]*")
+OPENING_NAMES = 4  # headings or labels, the title among them
 
 
 def shape_of(document: Document, path: str) -> Shape:
@@ -33,18 +35,22 @@ def shape_of(document: Document, path: str) -> Shape:
 
 
 def _has_parts_of_record(document: Document) -> bool:
-    """It has a decision; or it argues for something, and has a status or weighs the options too."""
-    names = {name_of(name) for block in document.blocks if (name := _name(block))}
-    if any(name in _DECISION for name in names):
+    """It opens with a decision, or has two of a record's parts. A report that ends in a verdict has one."""
+    names = [name_of(name) for block in document.blocks if (name := _name(block))]
+    if any(name in _DECISION for name in names[:OPENING_NAMES]):
         return True
     kinds = {meaning.role or meaning.type for meaning in map(meaning_of, names) if meaning}
-    signs = [
-        declared(document).state not in (None, "unknown"),
+    is_stated = declared(document).state not in (None, "unknown")
+    decides = any(name in _DECISION for name in names)
+    if (is_stated or decides) and any(name in _CONTEXT for name in names):
+        return True
+    parts = [
+        is_stated,
+        decides or any(name in _PROPOSAL for name in names),
         any(name in _MOTIVATION for name in names),
-        any(name in _PROPOSAL for name in names),
         not kinds.isdisjoint(("rejected_option", "considered", "consequence", "consequences")),
     ]
-    return sum(signs) >= 2
+    return sum(parts) >= 2
 
 
 def _name(block: Block) -> str:
