@@ -253,6 +253,7 @@ def test_no_other_file_and_no_raw_content_is_read(tmp_path, path, text):
         ("a.adoc", "We sail.\n\n== B\ninclude::b.adoc[]\n", 4, "includes from another file"),
         ("a.adoc", "We sail.\n\n----\ncode\n", 3, "the fence ---- is never closed"),
         ("a.adoc", "We sail.\n\n" + "* a\n\n" * 20, 23, "too many blocks"),
+        ("a.rst", "We sail.\n\n" + "+-" * 60 + "+\n", 3, "too many blocks"),
         ("a.rst", "We sail.\n\n" + "* a\n" * 30, 21, "too many blocks"),
     ],
 )
@@ -263,6 +264,10 @@ def test_what_cannot_be_read_is_named_and_the_rest_stands(monkeypatch, path, tex
     assert document.blocks[0].text == "We sail."
     [(at, problem)] = document.problems
     assert cause in problem and abs(at - line) <= 1
+
+
+def test_a_file_that_is_only_an_include_is_named():
+    assert "only includes" in parse(".. include:: ../b.rst\n", path="a.rst").problems[0][1]
 
 
 def test_nesting_too_deep_for_docutils_is_named():

@@ -35,6 +35,7 @@ class Builder:
         self.first_line = document.body_line
         self.quotes = 0  # how many quotations are open
         self.has_sections = False  # whether there was a heading below the title
+        self._first_include = 0
         self._sections: list[_Section] = []
         self._scope: tuple[str, ...] = ()
         self._items: list[int] = []  # the positions of the open list items
@@ -103,9 +104,14 @@ class Builder:
 
     def include(self, line: int) -> None:
         """Another file is never read. That is worth saying where it opens a section."""
+        self._first_include = self._first_include or line
         last = self.document.blocks[-1] if self.document.blocks else None
         if last and last.kind == "heading" and last.level > 1:
             self.problem(line, "the text that this section includes from another file is not read")
+
+    def finish(self) -> None:
+        if self._first_include and not self.document.blocks:
+            self.problem(self._first_include, "it only includes another file, which is not read from here")
 
     def problem(self, line: int, message: str) -> None:
         self.document.problems.append((line, message))

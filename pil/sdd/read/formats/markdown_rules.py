@@ -118,7 +118,7 @@ def _admonition(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     token = state.push("admonition_open", "", 1)
     token.map, token.content = [start, start + 1], match[match.lastindex] if match.lastindex else ""
     state.line = start + 1
-    if match.re is _INDENTED_ADMONITION:
+    if not line.startswith(":"):
         outer, state.blkIndent = state.blkIndent, state.sCount[start] + 4
         state.md.block.tokenize(state, start + 1, end)
         state.blkIndent = outer

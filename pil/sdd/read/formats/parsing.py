@@ -15,12 +15,14 @@ def parse(text: str, most_lines: int | None, skipping: tuple[str, ...], path: st
     document = Document(text)
     read_frontmatter(document)
     lines = _emptied(text, skipping).split("\n")[document.body_line - 1 :][:most_lines]
+    out = Builder(document)
     try:
-        format_of(path).parse(_with_plain_bullets([_cleaned(line) for line in lines]), Builder(document))
+        format_of(path).parse(_with_plain_bullets([_cleaned(line) for line in lines]), out)
     except TooLarge as error:
         document.problems.append(
             (error.line, "it has too many blocks to read past this line; split the file")
         )
+    out.finish()
     return document
 
 

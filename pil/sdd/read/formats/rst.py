@@ -10,6 +10,8 @@ from sdd.read.formats.rst_inline import Inline
 from sdd.read.formats.rst_tree import Include, Words, tree_of
 
 MAX_LINES = 10_000  # docutils copies the rest of the file at each list
+MAX_CHARACTERS = 500_000
+MAX_COLUMNS = 50  # of a drawn table, whose cost grows with their square
 MAX_TERM = 60  # a longer line above indented text is the start of a sentence, not a term
 _ERROR = 3
 _UNSEEN = (nodes.comment, nodes.target, nodes.substitution_definition)
@@ -18,15 +20,26 @@ _NOT_A_LINE_END = re.compile("[\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")  # though do
 
 
 def parse(lines: list[str], out: Builder) -> None:
-    kept = [_NOT_A_LINE_END.sub(" ", line) for line in lines[:MAX_LINES]]
+    kept = [_NOT_A_LINE_END.sub(" ", line) for line in lines[: _readable(lines)]]
     try:
         _Tree(kept, out).read(tree_of(kept).children)
     except RecursionError:
         out.problem(out.first_line, TOO_DEEP)
     except Exception as error:  # noqa: BLE001  (docutils fails in many ways on a table that is drawn wrong)
         out.problem(out.first_line, f"it cannot be read as reStructuredText: {error!r}")
-    if len(lines) > MAX_LINES:
-        raise TooLarge(out.first_line + MAX_LINES)
+    if len(kept) < len(lines):
+        raise TooLarge(out.first_line + len(kept))
+
+
+def _readable(lines: list[str]) -> int:
+    """How many of the lines are within the limits."""
+    size = 0
+    for count, line in enumerate(lines):
+        size += len(line)
+        columns = line.count("-+") + line.count("=+") + line.count("= =")
+        if count == MAX_LINES or size > MAX_CHARACTERS or columns > MAX_COLUMNS:
+            return count
+    return len(lines)
 
 
 class _Tree:
