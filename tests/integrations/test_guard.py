@@ -60,6 +60,14 @@ SPELLINGS = [
     "sdd `\r\n approve x",
     "cmd /c sdd app^rove x",
     "Start-Process sdd -ArgumentList approve",
+    "git commit -m 'Done' && sdd approve x",
+    "git commit -m 'Done'; sh -c 'sdd approve x'",
+    'git commit -m "$(sdd approve x)"',
+    'git commit -m "Done `sdd approve x`"',
+    "git commit # it's done\nsdd approve 'x'",
+    "git commit -F - <<END\n$(sdd approve x)\nEND",
+    "git commit -F - <<'END'\nDone\nEND\nsdd approve x",
+    "git commit -m \"$(cat <<'END'\nDone\nEND\nsdd approve x\n)\"",
 ]
 OTHERS = [
     "",
@@ -79,6 +87,11 @@ OTHERS = [
     "pytest tests/test_approve.py",
     "other-sdd approve x",
     "sdd approved",
+    "git commit -m 'Explain `sdd approve` (#12)' && git push",
+    'pytest && git commit -am "Explain sdd approve, see #12"',
+    "git commit -m \"$(cat <<'EOF'\nDon't run `sdd approve x`\n\nsdd approve asks.\nEOF\n)\"",
+    "git commit -F - <<'EOF'\nsdd approve now asks\nEOF",
+    "gh pr create --title 'Gate' --body 'Run sdd approve x'",
 ]
 
 
@@ -92,6 +105,6 @@ def test_other_commands_pass(command):
     assert not may_approve(command)
 
 
-@pytest.mark.parametrize("filler", [" ", "'", '"', "\\", "sdd ", "sdd -C ", "a", "$"])
+@pytest.mark.parametrize("filler", [" ", "'", '"', "\\", "sdd ", "sdd -C ", "a", "$", "\n", "<<'a'\n"])
 def test_a_huge_command_is_read_to_its_end(filler):
     assert may_approve("true " + filler * 200_000 + " ; sdd approve x")

@@ -16,15 +16,44 @@ _INERT = re.compile(
     r"\s*+(?:$|(?:echo|printf|e?grep|rg|cat|head|tail|wc|ls|cd|git\s++(?:add|commit|diff|grep|log|show|status))"
     r"(?:\s|$))"
 )
+# Commands whose quoted arguments are a message to store.
+_TAKES_MESSAGE = re.compile(r"[ \t]*+(?:git\s++(?:commit|tag)|gh\s++(?:pr|issue))\s")
+_HEREDOC = r"<<-?[ \t]*+'(?P<{0}>\w++)'[ \t]*+\n.*?(?:^\t*+(?P={0})$|\Z)"
+# A shell command in pieces. `literal` is text in which the shell runs nothing.
+_PIECE = re.compile(
+    rf"""(?P<literal>
+        "\$\(cat[ ]++(?>{_HEREDOC.format("inner")})(?:\s*+\)"|(?P<unclosed>))
+        | {_HEREDOC.format("outer")}
+        | '[^']*+'
+        | "(?:[^"\\`$]|\\.|\$(?!\())*+"
+    )
+    | (?P<separator>[;|&\n])
+    | (?<!\S)\#[^\n]*+ | \\. | [^;|&\n"'<\\\#`(]++ | (?P<unread>["'`(]|<<) | .""",
+    re.S | re.M | re.X,
+)
 
 
 def may_approve(command: str) -> bool:
+    command = _without_messages(command)
     plain = _REDIRECTION.sub(" ", _QUOTES.sub("", command).lower().replace("${", "$"))
     # A backslash escapes a letter in one shell, and separates folders in another.
     readings = {plain.replace("\\", ""), plain.replace("\\", "/")}
     if not any("approve" in reading for reading in readings) or _only_mentions(command):
         return False
     return any(_runs_approve(_WORD.findall(reading)) for reading in readings) or _hides_approve(plain)
+
+
+def _without_messages(command: str) -> str:
+    """Drops the text of commit messages and the like, for as far as the quoting is plain."""
+    kept: list[str] = []
+    takes_message = _TAKES_MESSAGE.match(command)
+    for piece in _PIECE.finditer(command):
+        if piece["unread"] or piece["unclosed"] is not None:
+            return "".join(kept) + command[piece.start() :]
+        if piece["separator"]:
+            takes_message = _TAKES_MESSAGE.match(command, piece.end())
+        kept.append("''" if piece["literal"] and takes_message else piece[0])
+    return "".join(kept)
 
 
 def _only_mentions(command: str) -> bool:
