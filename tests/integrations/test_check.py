@@ -1,6 +1,7 @@
 """`sdd check` as the gate of a commit or a pull request."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -163,3 +164,35 @@ def test_the_hook_runs_under_pre_commit(old, tmp_path):
 def test_a_damaged_ledger_entry_fails_the_check(project):
     project.write("docs/_project-intelligence/ledger/x.json", "{")
     assert "ledger-damaged" in project.run("check", code=1).out
+
+
+def test_a_shallow_clone_that_hides_the_fork_is_refused(old, tmp_path):
+    old.commit("First")
+    clones = [Sandbox(tmp_path / name) for name in ("one ahead", "two ahead")]
+    for clone in clones:
+        clone.git("clone", "-q", "--depth=1", "--no-single-branch", old.root.as_uri(), ".")
+        old.commit("Another")
+    assert rules(clones[0], "--base", "origin/main", code=0) == []
+    assert "git fetch --unshallow" in clones[1].run("check", "--base", "origin/main", code=2).err
+
+
+def test_sarif_alerts_keep_their_fingerprints_when_lines_move(old):
+    def log():
+        return old.run("check", "--format", "sarif").json["runs"][0]
+
+    old.write("src/pay.py", "# See ADR-0077.\n")
+    before = log()
+    old.write("src/pay.py", "\n" + "x = 1\n# See ADR-0077.\n")
+    after = log()
+    assert before["results"] != after["results"]
+    prints = [[each["partialFingerprints"] for each in run["results"]] for run in (before, after)]
+    assert prints[0] == prints[1] and len(set(map(str, prints[0]))) == len(prints[0])
+    assert all(rule["fullDescription"]["text"] for rule in after["tool"]["driver"]["rules"])
+
+
+def test_each_rule_is_among_the_first_annotations(old):
+    for number in range(12):
+        old.write(f"src/a{number}.py", "# See ADR-0077.\n")
+    titles = re.findall(r"title=sdd ([a-z-]+)", old.run("check", "--format", "github").out)
+    assert len(titles) > 12 and len(set(titles)) > 1
+    assert set(titles[: len(set(titles))]) == set(titles)

@@ -1,10 +1,13 @@
 """Findings in the forms that code hosts read."""
 
 import json
+from collections import Counter
+from collections.abc import Iterable
 from urllib.parse import quote
 
 from sdd import __version__
-from sdd.core.redact import redact_all
+from sdd.core.redact import redact, redact_all
+from sdd.core.text import digest
 from sdd.model.finding import Finding
 from sdd.model.rules import Rule, all_rules
 
@@ -16,11 +19,33 @@ _PROPERTY = str.maketrans(_IN_MESSAGE | {":": "%3A", ",": "%2C"})
 def github(findings: list[Finding], prefix: str) -> str:
     """GitHub Actions annotations. `prefix` leads from the repository's root to the project's."""
     lines = []
-    for finding in findings:
+    for finding in _spread(findings):
         where = {"file": prefix + finding.path, "line": max(finding.line, 1), "title": f"sdd {finding.rule}"}
         properties = ",".join(f"{key}={str(value).translate(_PROPERTY)}" for key, value in where.items())
         lines.append(f"::{finding.severity} {properties}::{_message(finding).translate(_MESSAGE)}\n")
     return "".join(lines)
+
+
+def _spread(findings: list[Finding]) -> list[Finding]:
+    """GitHub shows only the first few annotations of a step, so each rule's first goes before any second."""
+    turns = _occurrences(finding.rule for finding in findings)
+    return [finding for _, finding in sorted(zip(turns, findings, strict=True), key=lambda pair: pair[0])]
+
+
+def _occurrences(keys: Iterable[str]) -> list[int]:
+    """For each key, how often it has come so far."""
+    seen: Counter[str] = Counter()
+    numbers = []
+    for key in keys:
+        seen[key] += 1
+        numbers.append(seen[key])
+    return numbers
+
+
+def _fingerprints(findings: list[Finding]) -> list[str]:
+    """They leave out the line, so that an alert outlives an edit above it."""
+    hashes = [digest(redact(f"{each.rule}\n{each.path}\n{each.message}"))[:16] for each in findings]
+    return [f"{hash}:{number}" for hash, number in zip(hashes, _occurrences(hashes), strict=True)]
 
 
 def sarif(findings: list[Finding], prefix: str, language: str) -> str:
@@ -44,8 +69,9 @@ def sarif(findings: list[Finding], prefix: str, language: str) -> str:
                     }
                 }
             ],
+            "partialFingerprints": {"primaryLocationLineHash": fingerprint},
         }
-        for finding in findings
+        for finding, fingerprint in zip(findings, _fingerprints(findings), strict=True)
     ]
     log = {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
@@ -58,7 +84,8 @@ def sarif(findings: list[Finding], prefix: str, language: str) -> str:
 def _described(rule: Rule, language: str) -> dict[str, object]:
     words = rule.words(language)
     advice = words.get("help", words["fix"])
-    return {"id": rule.id, "shortDescription": {"text": words["summary"]}, "help": {"text": advice}}
+    summary = {"text": words["summary"]}
+    return {"id": rule.id, "shortDescription": summary, "fullDescription": summary, "help": {"text": advice}}
 
 
 def _message(finding: Finding) -> str:

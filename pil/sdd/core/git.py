@@ -12,6 +12,7 @@ from sdd.core.state import shown
 MOST_COUNTED = 200  # untracked files; more than that are a build folder, not work
 _SETTINGS = (
     "core.quotepath=off",
+    "i18n.logOutputEncoding=UTF-8",
     # These three would start a repository's own programs.
     f"core.hooksPath={os.devnull}",
     "core.fsmonitor=false",
@@ -89,7 +90,21 @@ def fork_point(root: Path, base: str) -> str:
             f"git knows no commit called {base!r} here",
             "Give --base a branch, tag or commit. In a shallow clone, fetch it first.",
         )
-    return git_line(root, "merge-base", commit, "HEAD") or commit
+    if shared := git_line(root, "merge-base", commit, "HEAD"):
+        return shared
+    if git_line(root, "rev-parse", "--is-shallow-repository") == "true" and commit not in _parents(root):
+        raise SddError(
+            "shallow_clone",
+            f"This clone is too shallow to show where the work left {base!r}",
+            "Run `git fetch --unshallow`. In GitHub Actions, check out with `fetch-depth: 0`.",
+        )
+    return commit
+
+
+def _parents(root: Path) -> list[str]:
+    """HEAD's, as the commit states them: a shallow clone hides them from the history."""
+    header = git_line(root, "cat-file", "commit", "HEAD").partition("\n\n")[0]
+    return [line.removeprefix("parent ") for line in header.split("\n") if line.startswith("parent ")]
 
 
 def _require_git(root: Path) -> None:
@@ -99,7 +114,8 @@ def _require_git(root: Path) -> None:
         )
     if git(root, "rev-parse", "--git-dir") is None:
         message = f"--base needs a git repository, and git cannot open one at {root}"
-        raise SddError("unknown_ref", message, "Run `git status` there to see why, or leave out --base.")
+        hint = "Run `git status` there to see why. If another user owns it, add it to git's safe.directory."
+        raise SddError("unknown_ref", message, hint)
 
 
 def changed_since(root: Path, commit: str) -> dict[str, tuple[int, int]]:
