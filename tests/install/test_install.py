@@ -8,6 +8,7 @@ from install.installing import END, RECORD, REVIEW, START, notes
 from sdd.changes.proposals import commit
 from sdd.core.project import Project
 from sdd.core.schemas import validate
+from sdd.index.index import Index
 from sdd.install.rules import rule_edits
 
 SKILLS = {path.name for path in (REPO / "skills").iterdir()} - {"sdd-companion"}
@@ -281,3 +282,9 @@ def test_only_the_latest_install_waits(project):
     companion = project.json("install", "--companion", code=3)["proposal"]["id"]
     assert [item["id"] for item in project.json("approve", code=3)["waiting"]] == [companion]
     assert project.json("approve", full, "--yes", code=2)["error"]["code"] == "unknown_proposal"
+
+
+def test_a_kits_own_skills_are_not_the_projects_procedures(project):
+    for skill in ("speckit-plan", "openspec-apply-change", "gsd-plan-phase", "deploy"):
+        project.write(f".claude/skills/{skill}/SKILL.md", "# Steps\n\n## Rules\n\n- Never skip the zebra.\n")
+    assert list(Index(Project(project.root)).sources) == [".claude/skills/deploy/SKILL.md"]
