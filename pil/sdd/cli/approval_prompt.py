@@ -14,6 +14,7 @@ from sdd.core.errors import NEEDS_HUMAN
 from sdd.core.templates import words_for
 from sdd.core.text import fold
 from sdd.graph.revisions import requirements_of
+from sdd.knowledge.words import Words
 from sdd.learnings.learn import learn
 from sdd.workflow import approvals
 from sdd.workflow.approvals import Checkpoint
@@ -21,7 +22,7 @@ from sdd.workflow.progress import progress
 from sdd.workflow.saving import judge
 
 Approvable = Proposal | Checkpoint
-_YES, _REJECT = ("y", "yes", "s", "sim"), ("r", "reject", "rejeitar")
+_YES, _REJECT = Words("answers.approve"), Words("answers.reject")
 
 
 class ApprovalPrompt:

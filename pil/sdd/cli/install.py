@@ -29,7 +29,7 @@ client_option = click.option(
 
 @command
 @client_option
-@click.option("--companion/--no-companion", default=None, help="One skill that serves another spec kit.")
+@click.option("--companion/--no-companion", default=None, help="One skill that serves another kit.")
 @click.option("--hooks/--no-hooks", default=None, help="Run `sdd hook` from the clients (experimental).")
 @click.option("--mcp/--no-mcp", default=None, help="Register `sdd mcp` with the clients.")
 def install(run: Run, clients: list[str], **options: bool | None) -> int:

@@ -38,36 +38,42 @@ class Entry(NamedTuple):
 
 def entry_of(index: Index, feature: Feature) -> Entry | None:
     """The feature's section of the nearest roadmap that has one; failing that, its line in a list."""
-    roadmaps = [path for path, source in index.sources.items() if source.kind == "roadmap"]
-    roadmaps += [
-        p
-        for p in ("ROADMAP.md", "docs/ROADMAP.md")
-        if p not in roadmaps and (index.project.root / p).is_file()
-    ]
     above, home, _ = feature.path.partition(f"{feature.kit.home}/")
     listed = None
-    for path in sorted(roadmaps, key=lambda path: _distance(path, feature)):
+    for path in sorted(_roadmaps(index), key=lambda path: _distance(path, feature)):
         # Phase numbers mean nothing outside their own kit's folder.
         number = feature.number if feature.kit.roadmap and path.startswith(above + home) else ""
         blocks = parse(index.project.read(path)).blocks
         for block in blocks:
-            title = _TITLE.match(block.text) if block.kind in ("heading", "item") else None
-            if not title:
-                continue
-            name = re.split(r" [—–-] ", title[2])[0].strip(" :") if block.kind == "item" else title[2].strip()
-            by_number = number and title[1] and natural_key(title[1]) == natural_key(number)
-            if not (
-                by_number
-                or (not (number and title[1]) and slugify(name) in (feature.slug, slugify(feature.name)))
-            ):
-                continue
-            if block.kind == "heading":
-                inside = [b for b in blocks if block.text in b.scope]
-                prose = (b.text for b in inside if b.kind == "paragraph" and not _FIELD.match(b.text))
-                return Entry(path, block.line, name, one_line(next(prose, "")), inside)
-            summary = one_line(block.text[title.start(2) + len(name) :]).lstrip("*:—–- ")
-            listed = listed or Entry(path, block.line, name, summary, [block])
+            name = _name_if_about(block, feature, number)
+            if name is not None and block.kind == "heading":
+                return _section(path, block, name, blocks)
+            if name is not None and not listed:
+                summary = one_line(block.text.partition(name)[2] if name else "").lstrip("*:—–- ")
+                listed = Entry(path, block.line, name, summary, [block])
     return listed
+
+
+def _roadmaps(index: Index) -> set[str]:
+    usual = (path for path in ("ROADMAP.md", "docs/ROADMAP.md") if (index.project.root / path).is_file())
+    return {*usual, *(path for path, source in index.sources.items() if source.kind == "roadmap")}
+
+
+def _name_if_about(block: Block, feature: Feature, number: str) -> str | None:
+    """The name that a heading or an item gives, if it is this feature's: by number if both have one."""
+    title = _TITLE.match(block.text) if block.kind in ("heading", "item") else None
+    if not title:
+        return None
+    name = re.split(r" [—–-] ", title[2])[0].strip(" :") if block.kind == "item" else title[2].strip()
+    if number and title[1]:
+        return name if natural_key(title[1]) == natural_key(number) else None
+    return name if slugify(name) in (feature.slug, slugify(feature.name)) else None
+
+
+def _section(path: str, heading: Block, name: str, blocks: list[Block]) -> Entry:
+    inside = [block for block in blocks if heading.text in block.scope]
+    prose = (block.text for block in inside if block.kind == "paragraph" and not _FIELD.match(block.text))
+    return Entry(path, heading.line, name, one_line(next(prose, "")), inside)
 
 
 def _distance(path: str, feature: Feature) -> tuple[bool, int, str]:

@@ -59,51 +59,70 @@ class Inventory:
 
 def take_inventory(project: Project, are_records: Test) -> Inventory:
     """`are_records` looks into the documents of a series that no name vouches for."""
-    found = Inventory()
-    places = {"": _Place()}
-    pointed_at = {project.config["paths"]["adrs"]}
-    claimed: dict[str, Source] = {}
-    unclaimed: list[str] = []
-    links: set[str] = set()
+    survey = _Survey(project)
+    found = survey.found
     copies = tuple(f"{shared_folder(project)}/{name}/" for name in copy_names(project))
     for folder in walk(project, found.unreadable, found.nested):
-        if f"{folder.path}/".startswith(copies):
-            continue
-        found.adr_dirs += _adr_dir(project, folder)
-        pointed_at.update(found.adr_dirs)
-        place = _place(project, folder, places[posixpath.dirname(folder.path)], pointed_at)
-        places[folder.path] = place
-        if folder.path and place.feature == folder.path:
-            found.features[folder.path] = place.kit
-        elif folder.path and place.memory_root == folder.path:
-            found.memory_roots.append(folder.path)
-        for path, entry in _files_of_interest(folder):
-            source = None if folder.is_hidden else _classify(project, path, place)
-            if source:
-                claimed[path] = source
-            if is_document(path) and (not source or source.traits.ordinary):
-                unclaimed.append(path)
-            if entry.is_symlink():
-                links.add(path)
-        if suggests_decisions(posixpath.basename(folder.path)) and not place.feature:
-            found.passed_over += [path for path, _ in _files_of_interest(folder) if _is_prose(path)]
-
-    records = find_records(unclaimed, lambda folder: places[folder].adrs, are_records)
-    for path in sorted(records.sure | records.doubtful):
-        place = places[posixpath.dirname(path)]
-        claimed[path] = Source(path, "adr", "techspec" if place.feature else "", place.kit, place.feature)
-    found.doubtful = records.doubtful
-    found.passed_over = [p for p in found.passed_over if p not in claimed or claimed[p].traits.ordinary]
-    _add_all(found, project, claimed, links)
+        if not f"{folder.path}/".startswith(copies):
+            survey.visit(folder)
+    survey.claim_records(are_records)
+    _add_all(found, project, survey.claimed, survey.links)
     for source in _shared_copies(project, found):
         _add_resolved(found, project, source)
     return found
 
 
-def _files_of_interest(folder: Folder) -> Iterator[tuple[str, os.DirEntry[str]]]:
-    prefix = f"{folder.path}/" if folder.path else ""
-    for name in sorted(name for name in folder.files if name.lower().endswith(_ENDINGS)):
-        yield prefix + name, folder.files[name]
+class _Survey:
+    """What the walk has shown so far."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.found = Inventory()
+        self.claimed: dict[str, Source] = {}
+        self.links: set[str] = set()
+        self._places = {"": _Place()}
+        self._pointed_at = {project.config["paths"]["adrs"]}
+        self._unclaimed: list[str] = []  # documents that may yet be decision records
+
+    def visit(self, folder: Folder) -> None:
+        place = self._enter(folder)
+        prefix = f"{folder.path}/" if folder.path else ""
+        names = sorted([name for name in folder.files if name.lower().endswith(_ENDINGS)])
+        for name in names:
+            path = prefix + name
+            source = None if folder.is_hidden else _classify(self.project, path, place)
+            if source:
+                self.claimed[path] = source
+            if is_document(name) and self._is_unclaimed(path):
+                self._unclaimed.append(path)
+            if folder.files[name].is_symlink():
+                self.links.add(path)
+        if names and not place.feature and suggests_decisions(posixpath.basename(folder.path)):
+            self.found.passed_over += [prefix + name for name in names if _is_prose(name)]
+
+    def claim_records(self, are_records: Test) -> None:
+        records = find_records(self._unclaimed, lambda folder: self._places[folder].adrs, are_records)
+        for path in sorted(records.sure | records.doubtful):
+            place = self._places[posixpath.dirname(path)]
+            stage = "techspec" if place.feature else ""
+            self.claimed[path] = Source(path, "adr", stage, place.kit, place.feature)
+        self.found.doubtful = records.doubtful
+        self.found.passed_over = list(filter(self._is_unclaimed, self.found.passed_over))
+
+    def _enter(self, folder: Folder) -> _Place:
+        for named in _adr_dir(self.project, folder):
+            self.found.adr_dirs.append(named)
+            self._pointed_at.add(named)
+        above = self._places[folder.path.rpartition("/")[0]]
+        place = self._places[folder.path] = _place(self.project, folder, above, self._pointed_at)
+        if folder.path and place.feature == folder.path:
+            self.found.features[folder.path] = place.kit
+        elif folder.path and place.memory_root == folder.path:
+            self.found.memory_roots.append(folder.path)
+        return place
+
+    def _is_unclaimed(self, path: str) -> bool:
+        return path not in self.claimed or self.claimed[path].traits.ordinary
 
 
 def _is_prose(path: str) -> bool:
@@ -141,7 +160,7 @@ def _place(project: Project, folder: Folder, above: _Place, pointed_at: set[str]
     path, paths = folder.path, project.config["paths"]
     if not path or above.memory_root:
         return above
-    parent, name = posixpath.split(path)
+    parent, _, name = path.rpartition("/")
     if (is_adr_folder(name) and not kit_of(path, folder.files)) or path in pointed_at:
         return above._replace(adrs=True)
     if above.feature or folder.is_hidden:
@@ -152,7 +171,7 @@ def _place(project: Project, folder: Folder, above: _Place, pointed_at: set[str]
         return _Place(path, OWN)
     if any(matches(glob, path, below=False) for glob in project.config["sources"]["features"]):
         return _Place(path, CUSTOM)
-    in_features = parent == paths["features"] or posixpath.basename(parent) == "docs"
+    in_features = parent == paths["features"] or parent.rpartition("/")[2] == "docs"
     if in_features and any(map(layouts.marks_feature, folder.files)):
         return _Place(path, OWN)
     if is_memory_root(folder.folders) or (path == paths["memory"] and "constitution.md" not in folder.files):

@@ -36,46 +36,67 @@ class _Waiting(NamedTuple):
 
 def walk(project: Project, skipped: dict[str, str], nested: list[str]) -> Iterator[Folder]:
     """Every folder worth reading, parents first. One that cannot be listed goes to `skipped`."""
-    config = project.config["sources"]
-    globs = [*config["features"], *(glob for globs in config["include"].values() for glob in globs)]
-    named = {*project.config["paths"].values(), *(glob.split("*")[0].strip("/") for glob in globs)}
-    ignored: set[str] | None = None
-    root = os.path.join(project.root, "")
+    route = _Route(project)
     waiting = [_Waiting("", in_kit=False, hidden_depth=0)]
     while waiting:
-        path, in_kit, hidden_depth = waiting.pop()
+        here = waiting.pop()
         try:
-            with os.scandir(root + path) as listing:
-                entries = {entry.name: entry for entry in listing}
+            folder = _listed(route.root, here)
         except OSError as error:
-            skipped[path] = f"{path} cannot be listed: {error.strerror}"
+            skipped[here.path] = f"{here.path} cannot be listed: {error.strerror}"
             continue
-        if path and (".git" in entries or CONFIG_FILE in entries or "pyvenv.cfg" in entries):
-            if CONFIG_FILE in entries:
-                nested.append(path)
-            continue  # another project
-        folders = sorted(name for name, entry in entries.items() if entry.is_dir(follow_symlinks=False))
-        for name in folders:
-            del entries[name]
-        prefix = f"{path}/" if path else ""
-        if ignored is None and ".gitignore" in entries:
-            ignored = _ignored_folders(project)
-        yield Folder(path, entries, folders, hidden_depth > 0)
-        for name in reversed(folders):
-            child = prefix + name
-            if any(matches(glob, child) for glob in config["exclude"]):
-                continue
-            is_unwanted = name in _NEVER or (not in_kit and f"{child}/" in (ignored or ()))
-            if (
-                (not is_unwanted and not hidden_depth and name[0] != ".")
-                or (not hidden_depth and _is_known(root + child))
-                or _leads_to(child, named)
-            ):
-                waiting.append(_Waiting(child, in_kit or name in _KIT_HOMES, 0))
-            elif is_adr_folder(name):
-                waiting.append(_Waiting(child, in_kit, 0))
-            elif not is_unwanted and hidden_depth < _HIDDEN_DEPTH:
-                waiting.append(_Waiting(child, in_kit, hidden_depth + 1))
+        if here.path and CONFIG_FILE in folder.files:
+            nested.append(here.path)
+        elif not here.path or not _is_other_project(folder):
+            yield folder
+            waiting += reversed(route.below(here, folder))
+
+
+def _listed(root: str, here: _Waiting) -> Folder:
+    files, folders = {}, []
+    with os.scandir(root + here.path) as listing:
+        for entry in listing:
+            if entry.is_dir(follow_symlinks=False):
+                folders.append(entry.name)
+            else:
+                files[entry.name] = entry
+    return Folder(here.path, files, sorted(folders), here.hidden_depth > 0)
+
+
+def _is_other_project(folder: Folder) -> bool:
+    return ".git" in folder.folders or ".git" in folder.files or "pyvenv.cfg" in folder.files
+
+
+class _Route:
+    """Which folders are entered."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.root = os.path.join(project.root, "")
+        sources = project.config["sources"]
+        globs = [*sources["features"], *(glob for globs in sources["include"].values() for glob in globs)]
+        self.named = {*project.config["paths"].values(), *(glob.split("*")[0].strip("/") for glob in globs)}
+        self.excluded = sources["exclude"]
+        self.ignored: set[str] | None = None
+
+    def below(self, here: _Waiting, folder: Folder) -> list[_Waiting]:
+        if self.ignored is None and ".gitignore" in folder.files:
+            self.ignored = _ignored_folders(self.project)
+        return [child for name in folder.folders if (child := self._child(here, name))]
+
+    def _child(self, here: _Waiting, name: str) -> _Waiting | None:
+        path = f"{here.path}/{name}" if here.path else name
+        if self.excluded and any(matches(glob, path) for glob in self.excluded):
+            return None
+        is_wanted = name not in _NEVER and (here.in_kit or f"{path}/" not in (self.ignored or ()))
+        in_the_open = not here.hidden_depth and (
+            (is_wanted and name[0] != ".") or _is_known(self.root + path)
+        )
+        if in_the_open or _leads_to(path, self.named) or is_adr_folder(name):
+            return _Waiting(path, here.in_kit or name in _KIT_HOMES, 0)
+        if is_wanted and here.hidden_depth < _HIDDEN_DEPTH:
+            return _Waiting(path, here.in_kit, here.hidden_depth + 1)
+        return None
 
 
 def _is_known(location: str) -> bool:

@@ -43,22 +43,27 @@ def next_record(index: Index, feature: Feature | None, slug: str) -> NewRecord:
 
 def _folder(index: Index, feature: Feature | None) -> str:
     """The package that the command runs in comes first, then the config, then the fullest folder."""
-    owner = feature.path if feature else ""
-    records = [adr for adr in index.adrs.all if adr.feature == owner and _is_in_main_series(index, adr)]
-    sizes = Counter(adr.series for adr in records)
-    sizes.update(dict.fromkeys([] if feature else index.adr_dirs, 0))
-    usual = f"{owner}/adrs" if feature else str(index.project.config["paths"]["adrs"])
+    sizes = _series_sizes(index, feature.path if feature else "")
+    if feature:
+        usual = f"{feature.path}/adrs"
+        return usual if usual in sizes else max(sizes, key=sizes.__getitem__, default=usual)
+    sizes.update(dict.fromkeys(index.adr_dirs, 0))
     here = f"{index.project.cwd.relative_to(index.project.root).as_posix()}/"
     homes = {folder: home_of(f"{folder}/") for folder in sizes}
-    around = [folder for folder, home in homes.items() if home and here.startswith(f"{home}/")]
-    if around and not feature:
+    if around := [folder for folder, home in homes.items() if home and here.startswith(f"{home}/")]:
         return max(around, key=lambda folder: (len(homes[folder]), sizes[folder]))
-    if usual in sizes or (not feature and usual != default_config()["paths"]["adrs"]):
+    usual = str(index.project.config["paths"]["adrs"])
+    if usual in sizes or usual != default_config()["paths"]["adrs"]:
         return usual
-    project_wide = [folder for folder in sizes if feature or not homes[folder]]
-    if not project_wide and len(sizes) > 1:  # each belongs to some other package
-        return usual
-    return max(project_wide or sizes, key=sizes.__getitem__, default=usual)
+    # A project's only ADRs are the project's, wherever they lie.
+    project_wide = [folder for folder in sizes if len(sizes) == 1 or not homes[folder]]
+    return max(project_wide, key=sizes.__getitem__, default=usual)
+
+
+def _series_sizes(index: Index, feature: str) -> Counter[str]:
+    return Counter(
+        adr.series for adr in index.adrs.all if adr.feature == feature and _is_in_main_series(index, adr)
+    )
 
 
 def _is_in_main_series(index: Index, adr: Source) -> bool:

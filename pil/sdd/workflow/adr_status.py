@@ -14,7 +14,7 @@ from sdd.knowledge.words import Words
 from sdd.model.formats import is_markdown
 from sdd.model.source import Source
 from sdd.read.dates import date_in
-from sdd.read.document import parse
+from sdd.read.document import Document, parse
 from sdd.read.reader import Reading, read
 from sdd.read.states import state_of
 from sdd.read.status import STATUS_NAMES, name_of
@@ -110,32 +110,23 @@ class Record:
 
     def _statuses(self, text: str) -> list[_Status]:
         record = self.within(read(self.path, "adr", text))
+        if record is None:
+            return []
         document = parse(text, path=self.path)
-        blocks = [b for b in document.blocks if b.kind != "code" and record and record.holds(b.line)]
+        blocks = [block for block in document.blocks if block.kind != "code" and record.holds(block.line)]
         prose = {line for block in blocks for line in range(block.line, block.end + 1)}
-        header_end = document.body_line
-        if not is_markdown(self.path):  # its header is the fields around its title
-            header_end = next((b.line for b in document.blocks if b.scope), text.count("\n") + 2)
-        lines = text.split("\n")
-        start = (
-            sum(len(line) + 1 for line in lines[: record.first_line - 1]) if record and record.is_entry else 0
-        )
-        rows = [block for block in blocks if block.kind == "row"]
-        in_column = {row.line for row in rows if any(name_of(name) in STATUS_NAMES for name in row.header)}
+        rows = {block.line for block in blocks if any(name_of(name) in STATUS_NAMES for name in block.header)}
+        header_end = 0 if record.is_entry else _header_end(document, self.path)
         found = []
-        for match in [
-            *islice(_STATUS.finditer(text, start), MOST),
-            *islice(_CELL.finditer(text, start), MOST),
-        ]:
+        for match in _candidates(text, record.first_line):
             line = text.count("\n", 0, match.end()) + 1
-            in_front = line < header_end and self._position is None
             is_state = state_of(match["word"]) != "unknown"
             if not match["label"]:
-                is_status = is_state and line in in_column
-            else:  # in a table's header, the next word names another column
-                is_status = (in_front or line in prose) or (is_state and line + 2 in in_column)
+                is_status = is_state and line in rows
+            else:  # in a table's header, the next word may name another column
+                is_status = line < header_end or line in prose or (is_state and line + 2 in rows)
             if is_status:
-                found.append(_Status(match, in_front))
+                found.append(_Status(match, line < header_end))
         return found
 
     def _under_title(self, text: str, line: str) -> Iterator[str]:
@@ -151,6 +142,18 @@ class Record:
             at = next((n for n in range(at, len(lines)) if not lines[n].strip()), len(lines))
         gap = [""] if any(lines[at : at + 1]) else []
         yield "\n".join([*lines[:at], "", line, *gap, *lines[at:]])
+
+
+def _header_end(document: Document, path: str) -> int:
+    """The line after the frontmatter; in another format, after the fields around the title."""
+    if is_markdown(path):
+        return document.body_line
+    return next((block.line for block in document.blocks if block.scope), document.text.count("\n") + 2)
+
+
+def _candidates(text: str, first_line: int) -> list[re.Match[str]]:
+    start = sum(len(line) + 1 for line in text.split("\n")[: max(first_line - 1, 0)])
+    return [match for pattern in (_STATUS, _CELL) for match in islice(pattern.finditer(text, start), MOST)]
 
 
 def _restated(place: _Status, status: str) -> Iterator[str]:

@@ -31,18 +31,24 @@ def settle_options(statements: list[Draft], document: Document, language: str) -
     if not options:
         return statements
     dropped = [option for option in options if _CHOSEN.search(fold(option.text[:200]))]
-    considered = [option for option in options if option.role == "considered"]
-    if considered and not dropped:
-        decision = next((found.text for found in statements if found.type == "decision"), document.title)
-        chosen = None if _SEVERAL.search(fold(decision[:200])) else _closest(considered, decision, language)
-        dropped = [chosen] if chosen else [o for o in considered if not _REJECTED.search(fold(o.text))]
     if not dropped:
-        dropped = _adopted(options, statements, language)
+        decision = next((found.text for found in statements if found.type == "decision"), document.title)
+        dropped = _perhaps_chosen(options, decision, language) or _adopted(options, statements, language)
     for option in options:
         option.role = "deferred" if _DEFERRED.search(fold(option.text[:200])) else ""
         option.text = re.sub(r"^[A-H](?:[.):]| [—–-]) ", "", option.text)
     gone = set(map(id, dropped))
     return [found for found in statements if id(found) not in gone]
+
+
+def _perhaps_chosen(options: list[Draft], decision: str, language: str) -> list[Draft]:
+    """Of the considered options, the chosen one; failing that, all that are not marked as rejected."""
+    considered = [option for option in options if option.role == "considered"]
+    if not considered:
+        return []
+    if not _SEVERAL.search(fold(decision[:200])) and (chosen := _closest(considered, decision, language)):
+        return [chosen]
+    return [option for option in considered if not _REJECTED.search(fold(option.text))]
 
 
 def _adopted(options: list[Draft], statements: list[Draft], language: str) -> list[Draft]:

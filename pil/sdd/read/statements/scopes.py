@@ -32,22 +32,36 @@ def is_option(meaning: Meaning | None) -> bool:
 def read_scope(names: tuple[str, ...], default: Meaning | None, kind: str) -> Scope:
     if "<task>" in names:  # a decision that a task cites is not one that it makes
         return Scope(IGNORE)
-    meaning, title, depth, amendment = default, "", 1, ""
+    scope = Scope(default)
     for name in names:
-        found, title = read_heading(name)
-        title = "" if name.startswith("<") else title
-        if found is IGNORE or (is_option(meaning) and depth and found and not is_option(found)):
-            return Scope(IGNORE)  # the second is an option's own pros and cons
-        if found and not _keeps(meaning, found, kind):
-            meaning, depth = meaning if is_option(meaning) and is_option(found) else found, 0
-            amendment = name if found.role == "amendment" else amendment
-        else:
-            title, depth = title or (name if found else ""), depth + 1
-    if meaning and amendment and meaning.type == "decision":
+        scope = _one_level_down(scope, name, kind)
+        if scope.meaning is IGNORE and scope.depth == 0:
+            return Scope(IGNORE)
+    meaning = scope.meaning
+    if meaning and scope.amendment and meaning.type == "decision":
         meaning = Meaning("decision", "amendment" if kind == "adr" else "")
-    if meaning and depth > 1 and (meaning.type in _SHALLOW or is_option(meaning)):
-        meaning = SKIP if is_option(meaning) else None
-    return Scope(meaning, title, depth, amendment)
+    if scope.depth > 1 and is_option(meaning):
+        meaning = SKIP
+    elif scope.depth > 1 and meaning and meaning.type in _SHALLOW:
+        meaning = None
+    return scope._replace(meaning=meaning)
+
+
+def _one_level_down(outer: Scope, name: str, kind: str) -> Scope:
+    found, title = read_heading(name)
+    if name.startswith("<"):
+        title = ""
+    is_about_option = is_option(outer.meaning) and outer.depth and found and not is_option(found)
+    if found is IGNORE or is_about_option:  # such as its pros and cons
+        return Scope(IGNORE, depth=0)
+    if not found:
+        return outer._replace(title=title, depth=outer.depth + 1)
+    if _keeps(outer.meaning, found, kind):
+        return outer._replace(title=title or name, depth=outer.depth + 1)
+    amendment = name if found.role == "amendment" else outer.amendment
+    if is_option(outer.meaning) and is_option(found):
+        found = outer.meaning
+    return Scope(found, title, 0, amendment)
 
 
 def _keeps(outer: Meaning | None, inner: Meaning, kind: str) -> bool:

@@ -60,20 +60,27 @@ class _Reader:
         # An unwanted summary may still hold a labelled decision.
         if meaning is IGNORE or (meaning and meaning.type in self.unwanted and meaning.type != "goal"):
             return
-        self.name, self.opened = plain(names[-1])[:80] if names else "", len(self.found)
+        self.name = plain(names[-1])[:80] if names else ""
+        self.opened = len(self.found)
         self.title = _unnumbered(plain(title))
         if by_id := wording.meaning_of_id(leading_id(self.title)):
-            meaning, depth = meaning if meaning and meaning.type == by_id.type else by_id, 0
+            depth = 0
+            if not meaning or meaning.type != by_id.type:
+                meaning = by_id
         units = outline(blocks)
         if meaning and self.title and (by_id or _takes_entries(meaning)) and _is_entry(meaning, units, depth):
             self.entry(meaning, self.title, units, line)
-            return
+        else:
+            self.units(units, meaning)
+
+    def units(self, units: list[Unit], meaning: Meaning | None) -> None:
         # Beside a list or table of options, a paragraph is a remark, not one more option.
         has_list = any(unit.block.kind != "paragraph" for unit in units)
         paragraphs = PROSE_PARAGRAPHS if is_option(meaning) and has_list else 0
         for unit in units:
             is_prose = unit.block.kind == "paragraph" and not unit.label and not unit.children
-            paragraphs += is_prose
+            if is_prose:
+                paragraphs += 1
             if not is_prose or paragraphs <= PROSE_PARAGRAPHS or unit.ref or wording.is_normative(unit.text):
                 self.unit(unit, meaning)
 
@@ -96,13 +103,7 @@ class _Reader:
         if unit.block.cells:
             self.row(unit, meaning or row_meaning(unit.block))
             return
-        label = meaning_of(unit.label) if unit.label and not unit.ref else None
-        if label and retypes(label, meaning, unit.block.kind == "item" and unit.block.level == 1):
-            says_something = label.role == "amendment" or _CHOSEN.opens(fold(unit.label))
-            meaning, unit = label, unit if says_something else unit.unlabelled()
-        by_id = wording.meaning_of_id(unit.ref)
-        if by_id and (meaning is None or (is_topic(meaning) and meaning.type not in ("finding", "evidence"))):
-            meaning = by_id
+        unit, meaning = _retyped(unit, meaning)
         if meaning is CONSEQUENCES and (bad := _BAD_BECAUSE.match(unit.text)):
             self.add(Meaning("risk", "consequence"), plain(unit.text[bad.end() :]), unit.line)
         elif meaning is None or meaning.type in ("consequences", "command"):
@@ -180,25 +181,16 @@ class _Reader:
 
     def add(self, meaning: Meaning, text: str, line: int, more: str = "") -> bool:
         """`more` is further text in which to look for paths and IDs."""
-        text = text if leading_id(text) else wording.finished(text)
+        if not leading_id(text):
+            text = wording.finished(text)
         if wording.says_nothing(text):
             return False
-        if self.title and meaning.role in ("", "amendment") and not leading_id(text):
-            text = text if fold(self.title) in fold(text) else join(self.title, text)
-        self.title = ""
-        if (
-            text.isascii()
-            and text.count(" ") < 2
-            and meaning.type not in _MAY_BE_SHORT
-            and not leading_id(text)
-        ):
-            return False
+        text = self._with_title(meaning, text)
         ref = leading_id(text)
-        if self.kind == "context" and meaning == Meaning("decision"):
-            meaning = Meaning("decision", "locked")
-        if meaning.type in ("decision", "pattern") and not meaning.role and wording.is_pointer(text):
-            meaning = Meaning("constraint", "reference")
-        meaning = wording.tagged(meaning, text) if ref else meaning
+        is_fragment = text.isascii() and text.count(" ") < 2
+        if is_fragment and not ref and meaning.type not in _MAY_BE_SHORT:
+            return False
+        meaning = self._refined(meaning, text)
         found = Draft(meaning.type, "", line, ref, meaning.role, self.name, f"{text} {more[:4000]}")
         if meaning.type in ("risk", "finding"):
             text, remedy = wording.split_remedy(text)
@@ -208,6 +200,38 @@ class _Reader:
         found.text = clip(wording.without_markers(text), 2 * LIMIT if meaning.role == "locked" else LIMIT)
         self.found.append(found)
         return True
+
+    def _with_title(self, meaning: Meaning, text: str) -> str:
+        """The waiting title opens the first statement, unless that has an ID or says it already."""
+        title, self.title = self.title, ""
+        if (
+            not title
+            or meaning.role not in ("", "amendment")
+            or leading_id(text)
+            or fold(title) in fold(text)
+        ):
+            return text
+        return join(title, text)
+
+    def _refined(self, meaning: Meaning, text: str) -> Meaning:
+        if self.kind == "context" and meaning == Meaning("decision"):
+            meaning = Meaning("decision", "locked")
+        if meaning.type in ("decision", "pattern") and not meaning.role and wording.is_pointer(text):
+            meaning = Meaning("constraint", "reference")
+        return wording.tagged(meaning, text) if leading_id(text) else meaning
+
+
+def _retyped(unit: Unit, meaning: Meaning | None) -> tuple[Unit, Meaning | None]:
+    """A label or an ID can say better than the heading what a unit is. Such a label is then left out."""
+    label = meaning_of(unit.label) if unit.label and not unit.ref else None
+    if label and retypes(label, meaning, unit.block.kind == "item" and unit.block.level == 1):
+        meaning = label
+        if label.role != "amendment" and not _CHOSEN.opens(fold(unit.label)):
+            unit = unit.unlabelled()
+    by_id = wording.meaning_of_id(unit.ref)
+    if by_id and (meaning is None or (is_topic(meaning) and meaning.type not in ("finding", "evidence"))):
+        meaning = by_id
+    return unit, meaning
 
 
 def _unnumbered(title: str) -> str:
