@@ -1,4 +1,4 @@
-"""markdown-it-py for blocks only, with plug-ins for tags, comments and admonitions, and a size guard."""
+"""markdown-it-py for blocks only, with a plug-in for tags, comments and admonitions, and a size guard."""
 
 import re
 from bisect import bisect_right
@@ -30,7 +30,7 @@ class OutOfSteps(Exception):
 
 
 class State(StateBlock):
-    """What the plug-ins keep while one document is parsed."""
+    """What the plug-in keeps while one document is parsed."""
 
     def __init__(self, text: str, parser: MarkdownIt) -> None:
         super().__init__(text, parser, {}, [])
@@ -67,19 +67,22 @@ def opens_with(state: StateBlock, line: int, start: str | tuple[str, ...]) -> bo
     )
 
 
-def _guard(state: StateBlock, _start: int, _end: int, _silent: bool) -> bool:
+def _extras(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Our one plug-in. It sees every line that the parser looks at, so the guard counts here."""
     assert isinstance(state, State)
     state.step()
-    return False
+    first = state.src[state.bMarks[start] + state.tShift[start]]
+    if first == "<":
+        return _tag(state, start, silent) or _comment(state, start, end, silent)
+    return first in "!?=:" and _admonition(state, start, end, silent)
 
 
-def _tag(state: StateBlock, start: int, _end: int, silent: bool) -> bool:
+def _tag(state: State, start: int, silent: bool) -> bool:
     """A tag alone on its line. As plain HTML it would swallow the Markdown that follows."""
     if not opens_with(state, start, "<") or not (match := _TAG.fullmatch(text_at(state, start))):
         return False
     if silent:
         return True
-    assert isinstance(state, State)
     state.line = start + 1
     closes, name, attributes = match[1], match[2].lower(), match[3]
     if name not in _VOID_HTML and not attributes.endswith("/"):
@@ -91,10 +94,9 @@ def _tag(state: StateBlock, start: int, _end: int, silent: bool) -> bool:
     return True
 
 
-def _comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+def _comment(state: State, start: int, end: int, silent: bool) -> bool:
     if not opens_with(state, start, "<!--"):
         return False
-    assert isinstance(state, State)
     following = bisect_right(state.comment_ends, state.bMarks[start] + state.tShift[start] + 1)
     if following == len(state.comment_ends):
         return False
@@ -137,9 +139,6 @@ def _definition(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 def new_parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable("table").disable("html_block")
     rules = parser.block.ruler
-    rules.before("table", "guard", _guard, ENDS_ANY_BLOCK)
-    rules.before("fence", "tag", _tag, ENDS_ANY_BLOCK)
-    rules.before("fence", "comment", _comment, ENDS_ANY_BLOCK)
-    rules.before("fence", "admonition", _admonition, ENDS_ANY_BLOCK)
+    rules.before("table", "extras", _extras, ENDS_ANY_BLOCK)
     rules.at("reference", _definition)
     return parser
