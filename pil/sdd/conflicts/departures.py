@@ -56,7 +56,7 @@ def departures(index: Index, claims: list[Claim], rejected: list[Statement]) -> 
 def _value_keys(claim: Claim) -> list[tuple[str, str]]:
     """What a sentence measures or chooses, with each word of its subject."""
     measures = {value.measure for value in claim.quantities + claim.choices}
-    return sorted(product(measures, claim.subject))
+    return sorted(product(measures, claim.subject - claim.value_stems))
 
 
 def _key(stems: frozenset[str]) -> str:
