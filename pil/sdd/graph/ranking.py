@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Container, Iterable
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from sdd.core.text import words
@@ -18,6 +19,7 @@ from sdd.model.statement import Statement
 TERM = 2.0  # a word that the caller expects the rule to use
 UNWRITTEN = 10  # sources to come; without them, the one subject of a young project would tell nothing
 MOST_STEMS = 300  # the rest of a long query adds time and no accuracy
+PASSAGE_STEMS = 100  # the same, for passages
 FULL_MATCH = 12  # no passage holds all of a long query, so a share is of its heaviest words
 
 # A passage's own words score up to 1. These are added.
@@ -161,7 +163,7 @@ class Ranker:
 
     def _matches(self, source: Source, text: Text) -> list[Hit]:
         """Scored by their words alone."""
-        wanted = set(self.weights)
+        wanted = set(islice(self.weights, PASSAGE_STEMS))
         lead = lead_of(text.passages) if source.kind == "adr" else None
         in_title = wanted & text.title
         hits = []

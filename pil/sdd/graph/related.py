@@ -43,6 +43,8 @@ def relate(
     index = ranker.index
     standing = _standing(index.features, feature)
     alike = {other.path: _closeness(ranker, other) for other, _ in standing}
+    if not index.adrs.all:
+        return [], _rank_features(standing, alike)
     citations = Citations(index)
     closeness = citations.inherited({adr.key: ranker.sources.get(adr.key, 0) for adr in index.adrs.all})
     lately, precedent = citations.by_features(standing, alike)

@@ -89,7 +89,7 @@ class Tiers:
 
     def add_others(self) -> None:
         """The decisions in force: quoted if all of them take little room, else by title, closest first."""
-        adrs = [self._adr(row.path) for row in self.work.adrs]
+        adrs = [self._adr(row.path) for row in sorted(self.work.adrs, key=lambda row: -row.closeness)]
         in_force = [adr for adr in adrs if adr.is_in_force and self.work.admits(adr)]
         if self._are_few(in_force):
             for adr in in_force:
