@@ -73,3 +73,10 @@ def test_the_index_holds_no_prose_and_a_quote_no_secret(project):
     assert "every single morning" in line and token not in line
     stored = b"".join(path.read_bytes() for path in (project.root / ".sdd").rglob("*") if path.is_file())
     assert b"every single morning" not in stored and token[4:].lower().encode() not in stored.lower()
+
+
+def test_an_option_that_the_decision_repeats_is_not_rejected(project):
+    chosen = "Lend ladders one request at a time"
+    options = f"- Never lend a ladder\n- {chosen}\n  - A request may be rejected by the keeper."
+    adr(project, "0001-ladders", f"(2) {chosen}", more=f"## Considered options\n\n{options}")
+    assert "Rejected" not in found(project, "keeper")

@@ -101,7 +101,7 @@ def test_nothing_is_said_rather_than_filled(project):
     project.write("docs/adr/0001-x.md", "Status: accepted\n## Decision\nPaint the shed green.\n")
     pack, _ = project.pack("Invoices", "idea")
     assert "Nothing found in ADRs" in pack
-    assert "green" in section(pack, "The other decisions in force") and pack.count("green") == 1
+    assert "green" in section(pack, "May apply: the other") and pack.count("green") == 1
 
 
 def test_a_prd_pack_brings_users_metrics_and_criteria_used_before(toolshed):

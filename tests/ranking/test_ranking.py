@@ -129,5 +129,5 @@ def test_an_edit_is_seen_and_the_cache_changes_nothing(project):
 
 def test_a_stray_word_does_not_make_an_adr_binding(toolshed):
     pack, _ = toolshed.pack("Waitlist", "techspec")
-    bearing, others = pack.split("## May apply")
+    bearing, others = pack.split("## May apply", 1)
     assert "photo" in others and "photo" not in bearing

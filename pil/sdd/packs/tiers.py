@@ -1,6 +1,7 @@
 """What a pack quotes from outside the feature: what surely binds, what may apply, and the other decisions."""
 
 import math
+from functools import cached_property
 
 from sdd.core.globs import matches
 from sdd.graph.parts import cited_parts, title_of
@@ -75,6 +76,8 @@ class Tiers:
         `reserved` lines of the pack are taken by something else.
         """
         most = round(MOST_LINES * max(1, self.budget / USUAL_BUDGET))
+        if self._are_few:
+            reserved += len(self._in_force)
         room = max(FEWEST_RANKED, most - reserved - len(self.lines.all))
         count = 0
         for hit in self._bearing():
@@ -89,14 +92,11 @@ class Tiers:
 
     def add_others(self) -> None:
         """The decisions in force: quoted if all of them take little room, else by title, closest first."""
-        adrs = [self._adr(row.path) for row in sorted(self.work.adrs, key=lambda row: -row.closeness)]
-        in_force = [adr for adr in adrs if adr.is_in_force and self.work.admits(adr)]
-        if self._are_few(in_force):
-            for adr in in_force:
-                for passage in self._rules_of(adr):
-                    self._add(OTHER_DECISIONS, adr, passage, 2.5, Reason("few"))
+        for adr in self._in_force if self._are_few else ():
+            for passage in self._rules_of(adr):
+                self._add(OTHER_DECISIONS, adr, passage, 2.5, Reason("few"))
         quoted = {self.index.source_of(line.statements[0]).key for line in self.lines.all if line.statements}
-        for position, adr in enumerate(adr for adr in in_force if adr.key not in quoted):
+        for position, adr in enumerate(adr for adr in self._in_force if adr.key not in quoted):
             line = Line(TITLES, title_of(adr), adr.path, "", ref=self._name_of(adr))
             line.priority, line.order = 10 + position, (position,)
             self.lines.all.append(line)
@@ -212,11 +212,18 @@ class Tiers:
         )
         return [(adr, passages) for adr, passages in parts if not adr.is_retired]
 
-    def _are_few(self, adrs: list[Source]) -> bool:
+    @cached_property
+    def _in_force(self) -> list[Source]:
+        """Closest first."""
+        adrs = (self._adr(row.path) for row in sorted(self.work.adrs, key=lambda row: -row.closeness))
+        return [adr for adr in adrs if adr.is_in_force and self.work.admits(adr)]
+
+    @cached_property
+    def _are_few(self) -> bool:
         """Whether all that they decide fits in a quarter of the budget, which is this many bytes."""
-        if len(adrs) * SHORTEST_QUOTE > self.budget:
+        if len(self._in_force) * SHORTEST_QUOTE > self.budget:
             return False
-        decided = (each for adr in adrs for each in self.index.statements_of(adr, _RULES))
+        decided = (each for adr in self._in_force for each in self.index.statements_of(adr, _RULES))
         return sum(len(each.text) + len(each.path) + 30 for each in decided) <= self.budget
 
     def _rules_of(self, source: Source) -> list[Passage]:

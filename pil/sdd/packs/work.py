@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 MOST_GOVERNING = 60
 # A statement bears if its share of the query reaches a floor, and a part of the fullest match's share.
-LEAST_SHARE, OF_FULLEST = 0.05, 0.3
+LEAST_SHARE, OF_FULLEST, OF_FULLEST_BY_TERMS = 0.05, 0.3, 0.5
 _GOAL, _PROBLEM = Words("fields.goal"), Words("fields.problem")
 
 
@@ -47,12 +47,14 @@ class Work:
         self.earlier = [source for source in written if source.kind != "adr"]
         self.planned = self._roadmap_goal()
         goal = self.planned.text if self.planned else ""
-        self.asked = f"{self.name}\n{request.about}\n{self.focus.text}\n{goal}"
+        describing = [source.path for source in written if source.traits.describes_work]
+        name = "" if describing else self.name  # their titles hold it
+        self.asked = f"{name}\n{request.about}\n{self.focus.text}\n{goal}"
         self.ranker = Ranker(
             index,
             self.asked,
             request.terms,
-            like=[source.path for source in written if source.traits.describes_work],
+            like=describing,
             counts=Counter(index.stems(self.focus.changes)),
             hidden=self.later,
         )
@@ -70,7 +72,8 @@ class Work:
     def bearing(self, statements: Iterable[Statement]) -> list[Statement]:
         """Those that share enough words with the work, best first."""
         fullest = max((hit.share for hit in self.hits), default=0)
-        return self.ranker.closest(statements, max(LEAST_SHARE, OF_FULLEST * fullest))
+        part = OF_FULLEST_BY_TERMS if self.request.terms.strip() else OF_FULLEST
+        return self.ranker.closest(statements, max(LEAST_SHARE, part * fullest))
 
     @cached_property
     def own(self) -> list[Statement]:

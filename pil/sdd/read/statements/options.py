@@ -31,9 +31,11 @@ def settle_options(statements: list[Draft], document: Document, language: str) -
     if not options:
         return statements
     dropped = [option for option in options if _CHOSEN.search(fold(option.text[:200]))]
+    choice = _choice(statements)
     if not dropped:
         decision = next((found.text for found in statements if found.type == "decision"), document.title)
-        dropped = _perhaps_chosen(options, decision, language) or _adopted(options, statements, language)
+        dropped = _perhaps_chosen(options, decision, language) or _adopted(options, choice, language)
+    dropped += _repeated(options, choice)
     for option in options:
         option.role = "deferred" if _DEFERRED.search(fold(option.text[:200])) else ""
         option.text = re.sub(r"^[A-H](?:[.):]| [—–-]) ", "", option.text)
@@ -51,22 +53,31 @@ def _perhaps_chosen(options: list[Draft], decision: str, language: str) -> list[
     return [option for option in considered if not _REJECTED.search(fold(option.text))]
 
 
-def _adopted(options: list[Draft], statements: list[Draft], language: str) -> list[Draft]:
-    """A list of alternatives may hold the winner too: the decision repeats it, or opens with its name."""
-    choice = fold(next((found.text for found in statements if found.type == "decision"), ""))
-    for words in (_REASON, _NEGATION):
-        if match := words.search(choice):
-            choice = choice[: match.start()]
+def _repeated(options: list[Draft], choice: str) -> list[Draft]:
+    """Those that the decision says word for word, whatever else their descriptions mention."""
+    names = ((option, fold(option.text.partition(": ")[0]).rstrip(".")) for option in options)
+    return [option for option, name in names if len(name.split()) > OPENING and name in choice]
+
+
+def _adopted(options: list[Draft], choice: str, language: str) -> list[Draft]:
+    """A list of alternatives may hold the winner too: the decision opens with its name."""
     said = set(terms(choice, language)[:OPENING])
     named = []
     for option in options:
         name, separator, _ = option.text.partition(": ")
         stems = set(terms(name, language))
-        is_named = separator and stems and stems <= said
-        is_repeated = len(stems) > OPENING and fold(name).rstrip(".") in choice
-        if (is_named or is_repeated) and not _REJECTED.search(fold(option.text)):
+        if separator and stems and stems <= said and not _REJECTED.search(fold(option.text)):
             named.append(option)
     return named if len(named) == 1 and len(options) > 1 else []
+
+
+def _choice(statements: list[Draft]) -> str:
+    """The first decision, folded, up to where it gives its reason or says what it is not."""
+    choice = fold(next((found.text for found in statements if found.type == "decision"), ""))
+    for words in (_REASON, _NEGATION):
+        if match := words.search(choice):
+            choice = choice[: match.start()]
+    return choice
 
 
 def _closest(options: list[Draft], decision: str, language: str) -> Draft | None:
