@@ -21,7 +21,6 @@ from sdd.read.terms import terms
 WHOLE = 600  # characters; a lead-in and its list are one passage up to this size
 SHORT_ITEM = 60  # characters; a list of items this short on average is never split
 MOST_LISTED = 20
-MOST_PASSAGES = 10_000
 _RETIRED = Words("states.superseded")
 _QUALIFIER = re.compile(r"[(\[]([^()\[\]]{1,60})[)\]]| [—–-] (\w+)$")
 _LINK_TARGET = re.compile(r"\]\([^()\s]{1,500}\)")
@@ -51,7 +50,7 @@ def passages_of(document: Document, source: Source, statements: list[Statement])
         else:
             reader.section(names, [headings[name] for name in names if name in headings], blocks)
     found = reader.found + [passage_of(each) for each in statements if each.id not in reader.held]
-    return sorted(found, key=lambda passage: passage.line)[:MOST_PASSAGES]
+    return sorted(found, key=lambda passage: passage.line)
 
 
 def passage_of(statement: Statement) -> Passage:
