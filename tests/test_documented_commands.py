@@ -10,7 +10,15 @@ from conftest import REPO
 from sdd.cli.main import COMMANDS, cli
 from sdd.model.stages import ALIASES, STAGES
 
-PATTERNS = ("skills/**/*.md", "rules/*.md", "templates/**/*.*", "docs/**/*.md", "README.md", "AGENTS.md")
+PATTERNS = (
+    "skills/**/*.md",
+    "companion/**/*.md",
+    "rules/*.md",
+    "templates/**/*.*",
+    "docs/**/*.md",
+    "README.md",
+    "AGENTS.md",
+)
 FILES = sorted(path.relative_to(REPO).as_posix() for pattern in PATTERNS for path in REPO.glob(pattern))
 CALL = r"(?<![\w.-])sdd +(?=([a-z-][^`\n]*))"
 # In code, whatever follows `sdd` at the start of a command must be one of ours.

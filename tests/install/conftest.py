@@ -17,7 +17,7 @@ def on_path(monkeypatch):
 @pytest.fixture
 def release(tmp_path, monkeypatch):
     """A copy of the shipped skills and rules; change it to play the next version."""
-    for folder in ("skills", "rules"):
+    for folder in ("skills", "companion", "rules"):
         shutil.copytree(REPO / folder, tmp_path / "release" / folder)
     monkeypatch.setattr(contents, "bundled", lambda folder: tmp_path / "release" / folder)
     return tmp_path / "release"

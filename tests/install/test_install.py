@@ -11,7 +11,8 @@ from sdd.core.schemas import validate
 from sdd.index.index import Index
 from sdd.install.rules import rule_edits
 
-SKILLS = {path.name for path in (REPO / "skills").iterdir()} - {"sdd-companion"}
+SKILLS = {path.name for path in (REPO / "skills").iterdir()}
+DEVIN, ANTIGRAVITY = ".devin/config.json", ".antigravity/settings.json"
 RULES = (REPO / "rules/workflow.md").read_text("utf-8")
 
 
@@ -37,22 +38,17 @@ def test_install_changes_nothing_until_it_is_approved(project):
         ("claude", "CLAUDE.md", ".claude/rules/sdd.md", None, {".claude/settings.json"}),
         ("codex", ".codex/config.toml", None, None, {".codex/rules/sdd.rules"}),
         ("cursor", ".cursorrules", ".cursor/rules/sdd.mdc", {"alwaysApply": True}, set()),
-        (
-            "copilot",
-            ".github/copilot-instructions.md",
-            ".github/instructions/sdd.instructions.md",
-            {"applyTo": "**"},
-            {".vscode/settings.json"},
-        ),
+        ("claude", ".claude/x", None, None, {".claude/settings.json"}),
+        ("copilot", ".github/prompts/x", None, None, {".vscode/settings.json", ".github/hooks/sdd.json"}),
         ("gemini", ".gemini/settings.json", "GEMINI.md", None, set()),
-        ("windsurf", ".devin/x", ".devin/rules/sdd.md", {"trigger": "always_on"}, set()),
-        ("windsurf", ".windsurf/x", ".windsurf/rules/sdd.md", {"trigger": "always_on"}, set()),
+        ("windsurf", ".devin/x", ".devin/rules/sdd.md", {"trigger": "always_on"}, {DEVIN}),
+        ("windsurf", ".windsurf/x", ".windsurf/rules/sdd.md", {"trigger": "always_on"}, {DEVIN}),
         ("kiro", ".kiro/x", ".kiro/steering/sdd.md", {"inclusion": "always"}, set()),
         ("opencode", "opencode.jsonc", None, None, set()),
         ("cline", ".cline/x", ".clinerules/sdd.md", None, set()),
         ("cline", ".clinerules", None, None, set()),
-        ("antigravity", ".agent/x", ".agents/rules/sdd.md", {"trigger": "always_on"}, set()),
-        ("amp", ".amp/x", None, None, set()),
+        ("antigravity", ".agent/x", ".agents/rules/sdd.md", {"trigger": "always_on"}, {ANTIGRAVITY}),
+        ("amp", ".amp/x", None, None, {".amp/settings.json"}),
         ("junie", ".junie/x", None, None, set()),
         ("junie", ".junie/AGENTS.md", ".junie/AGENTS.md", None, set()),
     ],
@@ -64,7 +60,7 @@ def test_each_client_is_detected_and_gets_its_own_files(project, client, sign, r
     files = set(project.outside_ledger())
     expected = {sign, RECORD, "AGENTS.md", rule, *others} - {None}
     assert {path for path in files if "/skills/" not in path} == expected
-    copies = {"claude": {".claude"}, "kiro": {".kiro"}}.get(client, set())
+    copies = {"claude": {".claude"}, "kiro": {".kiro"}, "junie": {".junie"}}.get(client, set())
     assert {path.split("/")[0] for path in files if "/skills/" in path} == {".agents", *copies}
     if rule:
         above, _, below = project.read(rule).partition(START)
@@ -273,8 +269,8 @@ def test_one_more_rule_reaches_every_installed_client_and_outlives_an_uninstall(
 
 def test_it_speaks_portuguese(project):
     project.write("sdd.config.yaml", "language: pt-BR\n")
-    result = project.run("install", "--client", "amp", code=3)
-    assert "Instalar o sdd" in result.out and "nota: Amp" in result.err
+    result = project.run("install", "--client", "cline", code=3)
+    assert "Instalar o sdd" in result.out and "nota: Cline" in result.err
 
 
 def test_only_the_latest_install_waits(project):
@@ -288,3 +284,18 @@ def test_a_kits_own_skills_are_not_the_projects_procedures(project):
     for skill in ("speckit-plan", "openspec-apply-change", "gsd-plan-phase", "deploy"):
         project.write(f".claude/skills/{skill}/SKILL.md", "# Steps\n\n## Rules\n\n- Never skip the zebra.\n")
     assert list(Index(Project(project.root)).sources) == [".claude/skills/deploy/SKILL.md"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "needs_own"),
+    [
+        ("CLAUDE.md", "See @AGENTS.md\n", False),
+        (".claude/CLAUDE.md", "@../AGENTS.md\n", False),
+        (".claude/CLAUDE.md", "@AGENTS.md\n", True),
+        ("CLAUDE.md", "Write `@AGENTS.md` to import it.\n", True),
+    ],
+)
+def test_claude_code_gets_the_rules_once(project, path, text, needs_own):
+    project.write(path, text)
+    project.approved("install")
+    assert (".claude/rules/sdd.md" in project.files()) == needs_own

@@ -9,11 +9,12 @@ import pytest
 from conftest import REPO
 from sdd.model.stages import STAGES
 
-SKILLS = sorted(path.name for path in (REPO / "skills").iterdir())
+FOLDERS = {path.name: path for path in [*REPO.glob("skills/*"), *REPO.glob("companion/skills/*")]}
+SKILLS = sorted(FOLDERS)
 
 
 def text_of(skill):
-    return (REPO / "skills" / skill / "SKILL.md").read_text("utf-8")
+    return (FOLDERS[skill] / "SKILL.md").read_text("utf-8")
 
 
 def validator(folder):
@@ -24,7 +25,7 @@ def validator(folder):
 
 @pytest.mark.parametrize("skill", SKILLS)
 def test_a_skill_is_valid_and_short(skill):
-    done = validator(REPO / "skills" / skill)
+    done = validator(FOLDERS[skill])
     assert done.returncode == 0, done.stdout + done.stderr
     assert len(text_of(skill).encode()) < 4000
 

@@ -1,6 +1,6 @@
 import pytest
 
-from sdd.hooks.guard import may_approve
+from sdd.hooks.guard import is_ordinary, may_approve
 
 SPELLINGS = [
     "sdd approve",
@@ -108,3 +108,29 @@ def test_other_commands_pass(command):
 @pytest.mark.parametrize("filler", [" ", "'", '"', "\\", "sdd ", "sdd -C ", "a", "$", "\n", "<<'a'\n"])
 def test_a_huge_command_is_read_to_its_end(filler):
     assert may_approve("true " + filler * 200_000 + " ; sdd approve x")
+
+
+@pytest.mark.parametrize(
+    "command", ["sdd next", "sdd adr list --json", "sdd brief \"Keep it; it's fine\" --terms='fila, ação'"]
+)
+def test_an_ordinary_command_is_known(command):
+    assert is_ordinary(command)
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "; ls",
+        " && ls",
+        " | sh",
+        "\nls",
+        " > x",
+        " $(ls)",
+        ' "$(ls)"',
+        ' "`ls`"',
+        ' "a\\" ; ls "',
+        ' "a” ; ls “"',
+    ],
+)
+def test_an_ordinary_command_with_anything_more_is_not(rest):
+    assert not is_ordinary("sdd next" + rest)

@@ -193,7 +193,7 @@ def test_the_reason_is_in_the_projects_language(project):
             {"SessionStart", "BeforeAgent", "BeforeTool", "AfterTool"},
             10_000,
         ),
-        ("cursor", ".cursor/hooks.json", {"sessionStart", "beforeShellExecution"}, 10),
+        ("cursor", ".cursor/hooks.json", {"sessionStart", "beforeShellExecution", "postToolUse"}, 10),
     ],
 )
 def test_install_proposes_the_hooks(project, client, path, events, timeout):

@@ -110,7 +110,9 @@ def test_nothing_approves(shop):
 
 
 def test_the_skills_are_prompts(project):
-    skills = sorted(path.parent.name for path in REPO.glob("skills/*/SKILL.md"))
+    skills = sorted(
+        path.parent.name for path in [*REPO.glob("skills/*/SKILL.md"), *REPO.glob("companion/*/*/SKILL.md")]
+    )
 
     async def conversation(client):
         prompts = (await client.list_prompts()).prompts

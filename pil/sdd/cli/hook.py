@@ -17,8 +17,9 @@ from sdd.hooks.clients import CLIENTS, read_call
 
 @click.command()
 @click.option("--client", type=click.Choice(list(CLIENTS)), help="Who calls. Default: told from the input.")
+@click.option("--plugin", is_flag=True, help="A plugin calls: add no notes where sdd is not used.")
 @click.pass_obj
-def hook(run: Run, client: str | None) -> None:
+def hook(run: Run, client: str | None, plugin: bool) -> None:
     """Answer a coding client's hook call on standard input (experimental)."""
     try:
         data = None if sys.stdin.isatty() else json.loads(decode(sys.stdin.buffer.read()), strict=False)
@@ -28,5 +29,5 @@ def hook(run: Run, client: str | None) -> None:
     call = read_call(data, client)
     if run.folder == Path() and os.path.isdir(call.folder):
         run.folder = Path(call.folder)
-    if reply := answer(call, run.folder, client):
+    if reply := answer(call, run.folder, client, plugin):
         write_json(json.dumps(redact_all(reply)))

@@ -92,6 +92,6 @@ def write_atomic(path: Path, content: str | bytes | Iterable[str], *, durable: b
 
 
 def bundled(folder: str) -> Path:
-    """The shipped `skills`, `rules` or `templates`: beside the source in a checkout, else in the wheel."""
+    """A shipped folder, such as `skills`: beside the source in a checkout, else in the wheel."""
     package = Path(__file__).parent.parent
     return package.parent.parent / folder if package.parent.name == "pil" else package / "data" / folder

@@ -44,6 +44,7 @@ class State:
     def __init__(self, root: Path) -> None:
         self._root = root
         self.obstacles: set[str] = set()  # those met so far, to tell the user
+        self.is_read_only = False
 
     def path(self, name: str, *, folder: bool = False) -> Path:
         """Where a file is or would be, once nothing but real folders leads to it."""
@@ -66,6 +67,8 @@ class State:
 
     def writable(self, name: str) -> Path:
         """The same, with its folders made. Raises OSError in a read-only checkout."""
+        if self.is_read_only:
+            raise PermissionError(errno.EROFS, "is not to be written", shown(name))
         path = self.path(name)
         path.parent.mkdir(parents=True, exist_ok=True)
         if not os.path.lexists(ignore := self._root / _FOLDER / ".gitignore"):

@@ -33,6 +33,10 @@ class Call(NamedTuple):
     def can_ask(self) -> bool:
         return self.event in CLIENTS[self.client].get("asks_at", ())
 
+    def can_allow(self, from_plugin: bool) -> bool:
+        allows = CLIENTS[self.client].get("allows")
+        return allows == "always" or (allows == "plugin" and from_plugin)
+
 
 def read_call(data: object, client: str | None) -> Call:
     if not isinstance(data, dict) or not (event := _text(data, "hook_event_name")):
@@ -56,9 +60,7 @@ def context_reply(call: Call, text: str) -> Json:
     return _filled(CLIENTS[call.client]["context_reply"], event=call.event, text=text)
 
 
-def permission_reply(call: Call, reason: str) -> Json:
-    """Ask the human, or deny where the client cannot ask."""
-    decision = "ask" if call.can_ask else "deny"
+def permission_reply(call: Call, decision: str, reason: str) -> Json:
     return _filled(CLIENTS[call.client]["permission_reply"], event=call.event, decision=decision, text=reason)
 
 
@@ -82,7 +84,8 @@ def _folder(data: Json) -> str:
 
 
 def _shell_command(data: Json, event: str) -> str:
-    if _text(data, "tool_name") not in ("", *_of_any_client("shell")):
+    tool = _text(data, "tool_name")
+    if tool and not any(tool in hooks["shells"] for hooks in CLIENTS.values()):
         return ""
     if event in _of_any_client("before_shell"):
         return _text(data, "command")
@@ -95,15 +98,17 @@ def _edits(data: Json, event: str) -> list[Edit]:
     tool, arguments = _text(data, "tool_name"), data.get("tool_input")
     if not any(hooks.get("edit") == event and tool in hooks["editors"] for hooks in CLIENTS.values()):
         return []
-    if isinstance(arguments, dict) and (path := _text(arguments, "file_path")):
+    if isinstance(arguments, dict) and (path := _text(arguments, "file_path") or _text(arguments, "path")):
         return [edit_in(path.strip(), arguments)]
     return edits_in_patch(_text(arguments, "command"))
 
 
 def _client_of(data: Json, event: str, named: str | None) -> str:
-    # Cursor also runs the hooks in Claude Code's settings, so its own marks outrank --client.
+    # Cursor and Copilot CLI also run Claude Code's hooks, so their own marks outrank --client.
     if "cursor_version" in data or event[0].islower():
         return "cursor"
+    if "COPILOT_CLI" in os.environ and "transcript_path" not in data:
+        return "copilot"
     if named:
         return named
     if event in (CLIENTS["gemini"][key] for key in ("before", "edit", "prompt")):

@@ -30,7 +30,9 @@ class Edit(NamedTuple):
 
 def edit_in(path: str, arguments: dict[str, Any]) -> Edit:
     """From a tool that writes one file, or replaces text in it."""
-    whole, old, new = (arguments.get(key) for key in ("content", "old_string", "new_string"))
+    whole = arguments.get("content", arguments.get("file_text"))
+    old = arguments.get("old_string", arguments.get("old_str"))
+    new = arguments.get("new_string", arguments.get("new_str"))
     if isinstance(whole, str):
         return Edit(path, whole)
     if isinstance(old, str) and isinstance(new, str):

@@ -1,7 +1,9 @@
-"""Telling whether a shell command may run `sdd approve`. In doubt, it may."""
+"""Telling whether a shell command may run `sdd approve`, or is surely an ordinary one of sdd's."""
 
 import re
 from itertools import pairwise
+
+from sdd.knowledge import table
 
 _QUOTED = re.compile(r"""\\.|'[^']*+'?|"(?:[^"\\]|\\.)*+"?""", re.S)
 _SEPARATOR = re.compile(r"[;|\n(){}]|(?<![<>])&")
@@ -31,9 +33,19 @@ _PIECE = re.compile(
     | (?<!\S)\#[^\n]*+ | \\. | [^;|&\n"'<\\\#`(]++ | (?P<unread>["'`(]|<<) | .""",
     re.S | re.M | re.X,
 )
+# One call of sdd, with nothing that sh or PowerShell would expand, redirect or end the command at.
+_PLAIN_CALL = re.compile(
+    r"""sdd[ ]++([a-z]++)(?:[ ]++(?:[\w./:=,-]|"[^"$`\\!“”„\n]*+"|'[^'‘’‚‛\n]*+')++)*+[ ]*+"""
+)
+
+
+def is_ordinary(command: str) -> bool:
+    call = _PLAIN_CALL.fullmatch(command)
+    return bool(call and call[1] in table("permissions")["ordinary"])
 
 
 def may_approve(command: str) -> bool:
+    """In doubt, it may."""
     command = _without_messages(command)
     plain = _REDIRECTION.sub(" ", _QUOTES.sub("", command).lower().replace("${", "$"))
     # A backslash escapes a letter in one shell, and separates folders in another.

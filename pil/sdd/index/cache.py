@@ -56,9 +56,9 @@ def connect(project: Project, *, in_memory: bool = False) -> sqlite3.Connection:
             _copy_saved(project, database)
         database.execute("PRAGMA synchronous = OFF")
         database.execute("PRAGMA cache_size = -32000")
-        if _is_outdated(database):
+        if is_outdated(database):
             database.execute("BEGIN IMMEDIATE")
-            if _is_outdated(database):
+            if is_outdated(database):
                 _create(database)
                 with suppress(OSError):
                     project.state.drop_other_caches()
@@ -75,7 +75,7 @@ def discard(project: Project) -> None:
             project.state.delete(project.state.own(FILE + suffix))
 
 
-def _is_outdated(database: sqlite3.Connection) -> bool:
+def is_outdated(database: sqlite3.Connection) -> bool:
     return bool(database.execute("PRAGMA user_version").fetchone()[0] != _engine_stamp())
 
 

@@ -59,7 +59,7 @@ def _coverage(choice: Choice) -> Iterator[Note]:
     """The chosen clients for which a guard or an option does nothing."""
     names: dict[str, list[str]] = {}
     for client in (CLIENTS[client] for client in choice.clients):
-        hooks, asks = bool(client.hooks), bool(client.ask or client.files)
+        hooks, asks = bool(client.hooks), bool(client.ask or client.files or client.guard)
         gaps = {
             "ask_needs_hooks": not asks and hooks and not choice.hooks,
             "cannot_ask": not asks and not hooks,

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from sdd.core.errors import SddError
 from sdd.core.project import Project
 from sdd.core.text import words
-from sdd.install.integrations import hook_settings, mcp_setting
+from sdd.install.integrations import allow_settings, guard_settings, hook_settings, mcp_setting
 from sdd.install.settings import Setting
 from sdd.kits import KITS
 from sdd.knowledge import table
@@ -28,10 +28,13 @@ class Client(NamedTuple):
     signs: Sequence[str]
     rules: Sequence[RuleFile]
     ask: Sequence[Setting]
+    allow: Sequence[Setting]
+    guard: Sequence[Setting]  # installed when `hooks` are not
     hooks: Sequence[Setting]
     mcp: Sequence[Setting]
     files: dict[str, str]
     skills: str = ""
+    hides_shared: Sequence[str] = ()
     lists_twice: str = ""
     rules_limit: int = 0
     needs_trust: bool = False
@@ -42,6 +45,8 @@ def _client(id: str, row: dict[str, Any]) -> Client:
     typed = {
         "rules": [RuleFile(**rule) for rule in row.get("rules", ())],
         "ask": [Setting(**ask | {"keys": tuple(ask["keys"])}) for ask in row.get("ask", ())],
+        "allow": allow_settings(row["allow"]) if "allow" in row else [],
+        "guard": guard_settings(id, row.get("hooks", {})),
         "hooks": hook_settings(id, row["hooks"]) if "hooks" in row else [],
         "mcp": [mcp_setting(place) for place in row.get("mcp", ())],
         "files": row.get("files", {}),

@@ -1,15 +1,15 @@
 """What an installation consists of, given the choices made."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from sdd.core.files import bundled, read_text
 from sdd.core.project import Project
 from sdd.install.clients import CLIENTS
+from sdd.install.companion import openspec_settings
 from sdd.install.record import Choice, real_path
 from sdd.install.rules import rule_files, skill_folders
 from sdd.install.settings import Setting
-
-COMPANION = "sdd-companion"
 
 
 @dataclass
@@ -20,9 +20,13 @@ class Contents:
     settings: dict[str, list[Setting]] = field(default_factory=dict)
 
 
+def shipped_skills(companion: bool) -> Path:
+    """The companion lies apart, since a plugin offers all of `skills/` and the two contradict each other."""
+    return bundled("companion") / "skills" if companion else bundled("skills")
+
+
 def skill_names(companion: bool) -> list[str]:
-    names = (path.parent.name for path in bundled("skills").glob("*/SKILL.md"))
-    return sorted(name for name in names if (name == COMPANION) == companion)
+    return sorted(path.parent.name for path in shipped_skills(companion).glob("*/SKILL.md"))
 
 
 def contents_for(project: Project, choice: Choice) -> Contents:
@@ -32,22 +36,23 @@ def contents_for(project: Project, choice: Choice) -> Contents:
         rules=read_text(bundled("rules") / rules, rules),
         rule_files=rule_files(project, choice.clients, "sdd"),
     )
-    shipped = bundled("skills")
+    shipped = shipped_skills(choice.companion)
     folders = skill_folders(project, choice.clients)
     for skill in skill_names(choice.companion):
         for file in sorted(path for path in (shipped / skill).rglob("[!.]*") if path.is_file()):
             name = file.relative_to(shipped).as_posix()
             text = read_text(file, name)
             contents.files |= {real_path(project, f"{folder}/{name}"): text for folder in folders}
+    settings = openspec_settings(project) if choice.companion else []
     for client in clients:
         contents.files |= {real_path(project, path): text for path, text in client.files.items()}
-        hooks = client.hooks if choice.hooks else []
-        servers = client.mcp if choice.mcp else []
-        for setting in (*client.ask, *hooks, *servers):
-            path = _settings_path(project, setting.path)
-            entries = contents.settings.setdefault(path, [])
-            if (entry := setting._replace(path=path)) not in entries:
-                entries.append(entry)
+        settings += [*client.ask, *client.allow, *(client.hooks if choice.hooks else client.guard)]
+        settings += client.mcp if choice.mcp else []
+    for setting in settings:
+        path = _settings_path(project, setting.path)
+        entries = contents.settings.setdefault(path, [])
+        if (entry := setting._replace(path=path)) not in entries:
+            entries.append(entry)
     return contents
 
 

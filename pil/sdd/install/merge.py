@@ -4,10 +4,11 @@ import json
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from sdd.install import jsonc, toml_tables
+from sdd.install import jsonc, toml_tables, yaml_lists
 from sdd.install.settings import Setting, leaves
 
 _HOOK = "sdd hook"
+_EDITORS = {"toml": toml_tables, "yaml": yaml_lists, "yml": yaml_lists}
 
 
 class Merged(NamedTuple):
@@ -17,7 +18,7 @@ class Merged(NamedTuple):
 
 
 def editor_for(path: str) -> ModuleType:
-    return toml_tables if path.endswith(".toml") else jsonc
+    return _EDITORS.get(path.rpartition(".")[2], jsonc)
 
 
 def recorded(path: str, row: dict[str, Any] | None) -> list[Setting]:

@@ -13,6 +13,7 @@ from sdd.core.text import digest
 from sdd.install.contents import Contents, contents_for
 from sdd.install.merge import editor_for, merge, recorded
 from sdd.install.record import RECORD, Choice, Record, real_path
+from sdd.install.settings import by_list
 
 BLOCK = "rules"
 _UNTOUCHABLE = ("outside_project", "unreadable", "too_large")
@@ -131,8 +132,10 @@ class Plan:
             text, row, clashes = merge(path, text, row, wanted)
         except ValueError as error:
             self.notes.append(Note("unsafe", path, str(error)))
-            self.notes += [Note("add_by_hand", path, show(entry)) for entry in wanted if entry not in ours]
-            self.notes += [Note("remove_by_hand", path, show(entry)) for entry in ours if entry not in wanted]
+            new = by_list(entry for entry in wanted if entry not in ours)
+            gone = by_list(entry for entry in ours if entry not in wanted)
+            self.notes += [Note("add_by_hand", path, show(entry)) for entry in new]
+            self.notes += [Note("remove_by_hand", path, show(entry)) for entry in gone]
         else:
             self.notes += [Note("own_setting", path, show(entry)) for entry in clashes]
         if row:

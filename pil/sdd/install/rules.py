@@ -1,9 +1,12 @@
 """Where rules and skills go for each client. A rule is a managed block, so people can write around it."""
 
+import posixpath
 from collections.abc import Iterable
+from contextlib import suppress
 
 from sdd.changes.blocks import with_block
 from sdd.changes.edits import Write, rewrite
+from sdd.core.errors import SddError
 from sdd.core.project import Project
 from sdd.install.clients import CLIENTS, SHARED_RULES, SHARED_SKILLS, detected_clients
 from sdd.install.record import load_record, real_path
@@ -12,8 +15,9 @@ from sdd.install.record import load_record, real_path
 def rule_files(project: Project, clients: Iterable[str], name: str) -> dict[str, str]:
     """Each file that takes the rule called `name`, with the text that a new one starts with."""
     places = [SHARED_RULES]
-    for client in clients:
-        places += [rule for rule in CLIENTS[client].rules if (project.root / rule.needs).exists()][:1]
+    for client in (CLIENTS[client] for client in clients):
+        if not client.hides_shared or _shared_is_hidden(project, client.hides_shared):
+            places += [rule for rule in client.rules if (project.root / rule.needs).exists()][:1]
     files: dict[str, str] = {}
     for place in places:
         path = real_path(project, place.path.format(name=name))
@@ -21,6 +25,19 @@ def rule_files(project: Project, clients: Iterable[str], name: str) -> dict[str,
         if not (project.root / path).parent.is_file():
             files.setdefault(path, f"---\n{place.frontmatter}\n---\n" if place.frontmatter else "")
     return files
+
+
+def _shared_is_hidden(project: Project, own_files: Iterable[str]) -> bool:
+    """One of a client's own files exists, and none is a link to AGENTS.md or imports it."""
+    existing = [path for path in own_files if (project.root / path).exists()]
+    for path in existing:
+        if real_path(project, path) == real_path(project, SHARED_RULES.path):
+            return False
+        target = posixpath.relpath(SHARED_RULES.path, posixpath.dirname(path) or ".")
+        with suppress(SddError):
+            if {f"@{target}", f"@./{target}"} & set(project.read(path).split()):
+                return False
+    return bool(existing)
 
 
 def rule_edits(project: Project, name: str, body: str) -> list[Write]:

@@ -2,14 +2,14 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 Keys = tuple[str, ...]
 
 
 class Setting(NamedTuple):
-    path: str  # a JSON or TOML file in the project
+    path: str  # a JSON, TOML or YAML file in the project
     keys: Keys
     value: Any
     in_list: bool = False  # `value` is one item of the list at `keys`, not the whole value there
@@ -32,6 +32,18 @@ class Setting(NamedTuple):
         if self.in_list:
             return isinstance(found, list) and self.value in found
         return bool(found == self.value)
+
+
+def by_list(settings: Iterable[Setting]) -> list[Setting]:
+    """The same entries, with the items of each list as one, for a person to read."""
+    joined: dict[Keys, Setting] = {}
+    for setting in settings:
+        if setting.in_list:
+            whole = joined.setdefault(setting.keys, Setting(setting.path, setting.keys, []))
+            whole.value.append(setting.value)
+        else:
+            joined[setting.keys] = setting
+    return list(joined.values())
 
 
 def leaves(data: Any) -> Counter[tuple[Keys, str]]:

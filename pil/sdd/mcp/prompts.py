@@ -15,7 +15,8 @@ WORDS = words_of("mcp", "en")
 
 
 def skill_prompts() -> Iterator[Prompt]:
-    return map(_prompt, sorted(bundled("skills").glob("*/SKILL.md")))
+    skills = [*bundled("skills").glob("*/SKILL.md"), *bundled("companion").glob("skills/*/SKILL.md")]
+    return map(_prompt, sorted(skills, key=lambda skill: skill.parent.name))
 
 
 def _prompt(skill: Path) -> Prompt:

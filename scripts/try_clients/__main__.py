@@ -1,0 +1,42 @@
+"""Try the manifests and the approval guards with the real clients and kits, against a scripted model.
+
+    python scripts/try_clients [WORD]...
+
+It runs the trials whose names hold a WORD, or all. The programs must be on PATH; docs/clients.md has their
+versions. A failed trial keeps its folder, with a log and the last request.
+"""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from model import Model
+from scratch import Scratch
+from trials import TRIALS
+
+
+def main(words: list[str]) -> int:
+    model, failed = Model(), False
+    for trial in TRIALS:
+        if words and not any(word in trial.__name__ for word in words):
+            continue
+        folder = Path(tempfile.mkdtemp(prefix="sdd-trial-")).resolve()
+        results = []
+        try:
+            for claim, holds in trial(Scratch(folder, model)):
+                print(f"{'ok    ' if holds else 'FAILED'} {trial.__name__}: {claim}", flush=True)
+                results.append(holds)
+        except (OSError, RuntimeError, subprocess.TimeoutExpired) as error:
+            print(f"FAILED {trial.__name__}: {error}")
+            results.append(False)
+        if all(results):
+            shutil.rmtree(folder, ignore_errors=True)
+        else:
+            print(f"       see {folder}", flush=True)
+            failed = True
+    return int(failed)
+
+
+sys.exit(main(sys.argv[1:]))
