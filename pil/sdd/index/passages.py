@@ -12,7 +12,7 @@ from sdd.model.passage import Passage
 TABLES = {
     "texts": "(id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, size, file)",
     "passages": "(text INTEGER PRIMARY KEY, title, counts, rows)",
-    "postings": "(stem, text, count, PRIMARY KEY (stem, text)) WITHOUT ROWID",
+    "postings": "(stem, text, count, size, PRIMARY KEY (stem, text)) WITHOUT ROWID",  # `size` spares a join
     "holders": "(stem PRIMARY KEY, texts) WITHOUT ROWID",
 }
 # BM25's two constants, for whole sources.
@@ -60,7 +60,10 @@ def last_stored(database: sqlite3.Connection) -> int:
 def post(database: sqlite3.Connection, after: int) -> None:
     """Index the sources stored since `after`, all in one go and in order, which is far quicker."""
     stems = "FROM passages, json_each(counts) WHERE text > ?"
-    database.execute(f"INSERT INTO postings SELECT key, text, value {stems} ORDER BY key, text", (after,))
+    sized = "FROM texts CROSS JOIN passages ON text = texts.id, json_each(counts) WHERE texts.id > ?"
+    database.execute(
+        f"INSERT INTO postings SELECT key, text, value, size {sized} ORDER BY key, text", (after,)
+    )
     database.execute(
         f"INSERT INTO holders SELECT key, count(*) {stems} GROUP BY key "
         "ON CONFLICT(stem) DO UPDATE SET texts = texts + excluded.texts",
@@ -107,10 +110,10 @@ class Corpus:
     def scores(self, weights: dict[str, float], within: list[str] | None = None) -> dict[str, float]:
         """The BM25 of each source that holds any of the stems. A weight includes its stem's rarity."""
         only = "" if within is None else f"AND +text IN (SELECT id FROM texts WHERE path {_AMONG})"
-        sql = (
-            "SELECT texts.path, round(sum(value * count / (count + ? + ? * size)), 6) FROM json_each(?) "
-            f"CROSS JOIN postings ON stem = key {only} CROSS JOIN texts ON texts.id = text GROUP BY text"
-        )
+        score = "round(sum(value * count / (count + ? + ? * size)), 6) AS score"
+        held = f"json_each(?) CROSS JOIN postings ON stem = key {only}"
+        by_text = f"SELECT text, {score} FROM {held} GROUP BY text"
+        sql = f"SELECT path, score FROM ({by_text}) CROSS JOIN texts ON id = text"
         by_length = SATURATION * LENGTH / (self._average or 1)
         chosen = () if within is None else (_dump(within),)
         rows = self._ask(sql, (SATURATION * (1 - LENGTH), by_length, _dump(weights), *chosen), tuple)
