@@ -30,7 +30,8 @@ def _nearest_with(start: Path, names: list[str]) -> Path | None:
 
 
 def _kit_markers() -> list[str]:
-    return [kit.get("marker") or kit["home"] for kit in tables("kits").values() if "home" in kit]
+    kits = [kit for kit in tables("kits").values() if "home" in kit and "writes" in kit]
+    return [kit.get("marker") or kit["home"] for kit in kits]
 
 
 class Project:

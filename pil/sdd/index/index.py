@@ -126,7 +126,9 @@ class Index:
         return [*self.unreadable.values(), *(f"{path} {warning}" for path in guessed)]
 
     def feature_at(self, path: str) -> Feature | None:
-        """The feature whose folder is, or holds, this path."""
+        """The feature whose folder is, or holds, this path; or that has this file, and no folder."""
+        if path in self.sources and self.sources[path].feature:
+            path = self.sources[path].feature
         while path and path not in self._features:
             path = path.rpartition("/")[0]
         return self._features.get(path)

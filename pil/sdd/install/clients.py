@@ -67,7 +67,8 @@ def detected_clients(project: Project) -> list[str]:
 
 
 def detected_kits(project: Project) -> list[str]:
-    homes = ((kit.title, kit.marker or kit.home) for kit in KITS.values() if kit.home)
+    """Those with a workflow of their own."""
+    homes = ((kit.title, kit.marker or kit.home) for kit in KITS.values() if kit.home and kit.writes)
     return [title for title, folder in homes if (project.root / folder).is_dir()]
 
 

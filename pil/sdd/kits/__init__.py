@@ -15,6 +15,8 @@ class Kit:
 
     # Where its files are.
     home: str = ""  # a folder that it alone makes; all of it is read, even if hidden or ignored by git
+    old_homes: Collection[str] = ()  # what that folder is called by other releases
+    installed: Collection[str] = ()  # folders of the kit's own prompts and forms, which are never entered
     marker: str = ""  # a narrower sign of a project that uses it, if users' home folders have `home` too
     entered: Collection[str] = ()  # other folders' names that are entered even if ignored by git
     features: str = ""  # a regular expression for the end of a feature folder's path
@@ -28,23 +30,36 @@ class Kit:
     feature_files: dict[str, str] = field(default_factory=dict)
     # By kind of source: regular expressions for the end of a path outside the features.
     project_files: dict[str, list[str]] = field(default_factory=dict)
+    # The same, for paths that any project may have. They count only where the kit is seen to be in use.
+    common_files: dict[str, list[str]] = field(default_factory=dict)
+    front_keys: Collection[str] = ()  # one of these in such a file's frontmatter shows that it is
+    # The same, for features that have no folder. Files with one `name` group are one feature.
+    file_features: dict[str, list[str]] = field(default_factory=dict)
     # By kind of source: tags whose content is a copy of other documents or a script, and gives no statement.
     unquoted_tags: dict[str, list[str]] = field(default_factory=dict)
 
     # How it names a feature.
     unit: str = "feature"  # what it calls one: a key of the language files' [units]
     folder_prefix: str = ""  # opens every folder's name, and is no part of the feature's
+    folder_name: str = ""  # a regular expression with `rest`, and `date` or `number`, for an unusual name
     stamped: str = ""  # a folder whose features open with a date as YYMMDD, not with a number
     named_by_folder: bool = False  # its documents' titles do not name the feature
 
     # How it works.
-    writes: dict[str, str] = field(default_factory=dict)  # each stage's file; {n} is the feature's number
+    # Each stage's file; {n} is the feature's number. One without a folder has those with {name}, beside it.
+    writes: dict[str, str] = field(default_factory=dict)
     required: Collection[str] = ("tasks",)  # the stages that it cannot do without
     discusses: bool = False  # it locks decisions in a CONTEXT.md
     designs_in: str = "techspec"  # the stage that follows that discussion
     plan_optional: bool = False  # a feature may be reviewed with no plan
+    plan_files: str = ""  # a regular expression for the name of a plan that is one task as a whole
+    may_not_tick: bool = False  # its plans are often carried out with no task marked as done
     numbers_requirements: bool = False  # "Requirement 2", cited by tasks as `Requirements: 2.1`
     formulaic: bool = False  # its reports open and close with the same sentences in every feature
+
+    @property
+    def homes(self) -> list[str]:
+        return [self.home, *self.old_homes] if self.home else []
 
 
 KITS = {name: Kit(name, **keys) for name, keys in tables("kits").items()}
@@ -68,7 +83,7 @@ def _has_sign(kit: Kit, files: Collection[str]) -> bool:
 
 
 def homes() -> list[str]:
-    return [kit.home for kit in KITS.values() if kit.home]
+    return [home for kit in KITS.values() for home in kit.homes]
 
 
 @cache

@@ -1,4 +1,4 @@
-"""A folder of artifacts."""
+"""A folder of artifacts; or, in some kits, a file or two that share a name."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -18,6 +18,7 @@ class Feature:
     kit: Kit
     number: str = ""  # a phase's or spec's number, as written
     date: str = ""  # when it began, if that is recorded
+    file_name: str = ""  # what its files' names share, if it has no folder; `path` is then its first file
     archived: bool = False
     # The traceability map, every scalar as text. Empty if it cannot be read; `map_error` then says why.
     map: dict[str, Any] = field(default_factory=dict)

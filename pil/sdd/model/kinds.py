@@ -11,6 +11,7 @@ class Kind(NamedTuple):
     about: str
     authority: int = 0  # its step in the order of precedence, from 1, the strongest; 0 is none
     needs_approval: bool = False  # it has that authority only once approved
+    holds_unless_said: bool = False  # with no status, it counts as approved
     project_wide: bool = False  # it binds every feature
     guides: bool = False  # outside a feature, it says how work is done in this project
     describes_work: bool = False  # its words tell what a feature or a decision is about

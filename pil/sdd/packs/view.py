@@ -23,7 +23,7 @@ def about_work(work: Work, conflicts: list[Conflict]) -> dict[str, Any]:
     unreferenced = [s.path for s in work.earlier if s.kind == "context" and not s.has_references]
     certainties = [conflict.certainty for conflict in conflicts]
     stage, kit = work.request.stage, (feature or features[-1]).kit if features else OWN
-    has_file = bool(feature and (has_file_for(kit, stage) or feature.of_kind(STAGES[stage].kind)))
+    has_file = bool(feature and (has_file_for(feature, stage) or feature.of_kind(STAGES[stage].kind)))
     return {
         "stage": stage,
         "title": work.name[:100],

@@ -14,6 +14,7 @@ from sdd.graph.related import relate
 from sdd.graph.scope import Scopes
 from sdd.index.index import Index
 from sdd.knowledge.words import Words
+from sdd.model.artifacts import has_file_for
 from sdd.model.formats import is_document
 from sdd.model.source import Source
 from sdd.model.stages import ORDER
@@ -39,7 +40,11 @@ class Work:
         self.name = self.feature.name if self.feature else request.name
         self.folder = f"{self.feature.path}/" if self.feature else ""
         self.focus = focus_of(index, request)
-        sources = self.feature.sources if self.feature else []
+        # Where a kit has no idea stage, an idea by a feature's name asks what is known of it already.
+        self._looks_back = request.stage == "idea" and not (
+            self.feature and has_file_for(self.feature, "idea")
+        )
+        sources = self.feature.sources if self.feature and not self._looks_back else []
         # A draft of this stage or a later one is not read, so that it cannot choose its own evidence.
         now = ORDER.get(request.stage, 0)
         written = [source for source in sources if ORDER.get(source.stage, now) < now]
@@ -117,7 +122,9 @@ class Work:
 
     def is_own(self, source: Source) -> bool:
         """One of the feature's documents. An ADR is the project's, wherever it lies."""
-        return self.feature is not None and source.feature == self.feature.path and source.kind != "adr"
+        if self.feature is None or self._looks_back:
+            return False
+        return source.feature == self.feature.path and source.kind != "adr"
 
     def admits(self, source: Source) -> bool:
         """Whether a source from outside the feature may be quoted."""

@@ -11,6 +11,7 @@ from sdd.knowledge.words import Words
 from sdd.model.feature import MAP_FILE, Feature
 from sdd.model.source import Source, State
 from sdd.model.stages import CHECKPOINTS, ORDER, STAGES
+from sdd.read import layouts
 
 _TITLE_LEAD = Words("titles.lead")
 _GENERIC_TITLE = Words("titles.generic")
@@ -38,33 +39,38 @@ def assemble(folders: dict[str, Kit], sources: list[Source], unreadable: dict[st
 def _set_declared_state(source: Source) -> None:
     if source.declared and (source.traits.needs_approval or source.declared in ("superseded", "rejected")):
         source.state, source.state_from = source.declared, source.declared_in
-    elif source.entries:
-        source.state = "unstated"  # each entry has its own
+    elif source.entries or source.traits.holds_unless_said:
+        source.state = "unstated"  # in a log, each entry has its own
     elif source.traits.needs_approval:
         source.state = "unknown" if source.traits.project_wide else "draft"
 
 
 def _feature(path: str, kit: Kit, sources: list[Source], unreadable: dict[str, str]) -> Feature:
-    folder = posixpath.basename(path)
-    date, number, rest = _folder_parts(path, kit)
-    slug = rest if date or kit.folder_prefix else folder
+    as_file = layouts.file_feature(path) if kit.file_features else None
+    folder = as_file.name if as_file else posixpath.basename(path)
+    date, number, rest = _name_parts(folder, path, kit)
+    slug = rest if date or (kit.folder_prefix and not number) else folder
     feature = Feature(path, slug or slugify(folder), "", kit, number, sources=sources)
+    feature.file_name = as_file.name if as_file else ""
     feature.archived = any(f"/{name}/" in path for name in archives())
     feature.map = next((source.map for source in feature.of_kind("map")), {})
     feature.map_error = unreadable.get(f"{path}/{MAP_FILE}", "")
     recorded = feature.recorded("orchestration")
     leading = feature.of_kind("idea", "prd", "context")
     titles = [] if kit.named_by_folder else [_name_in(source.title) for source in leading]
-    names = [recorded.get("name"), *titles, rest.replace("-", " "), folder]
+    names = [recorded.get("name"), *titles, re.sub("[-_]", " ", rest), folder]
     feature.name = one_line(str(next(filter(None, names))))
     dates = [source.date for source in leading or sources if source.date]
     feature.date = str(recorded.get("created_at") or date or min(dates, default=""))
     return feature
 
 
-def _folder_parts(path: str, kit: Kit) -> tuple[str, str, str]:
-    """The date or the number that opens a feature folder's name, and the rest of it."""
-    folder = posixpath.basename(path)
+def _name_parts(folder: str, path: str, kit: Kit) -> tuple[str, str, str]:
+    """The date or the number in a feature folder's name, and the rest of it."""
+    if kit.folder_name and (own := re.fullmatch(kit.folder_name, folder)):
+        parts = own.groupdict("")
+        date = re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", parts.get("date", ""))
+        return date, parts.get("number", "").replace("-", "."), parts["rest"]
     match = _FOLDER.fullmatch(folder)
     if kit is OWN or not match:
         return "", "", folder

@@ -21,7 +21,7 @@ from sdd.model.feature import MAP_FILE
 from sdd.model.formats import SUFFIXES, is_document
 from sdd.model.shared import PIN_FILE, copy_names, read_pin, shared_folder
 from sdd.model.source import Source
-from sdd.read import layouts
+from sdd.read import kit_files, layouts
 from sdd.read.memory_tree import is_memory_root, memory_kind
 from sdd.read.records.places import is_adr_folder, suggests_decisions
 from sdd.read.records.series import Test, find_records
@@ -65,6 +65,7 @@ def take_inventory(project: Project, are_records: Test) -> Inventory:
     for folder in walk(project, found.unreadable, found.nested):
         if not f"{folder.path}/".startswith(copies):
             survey.visit(folder)
+    survey.claim_for_kits()
     survey.claim_records(are_records)
     _add_all(found, project, survey.claimed, survey.links)
     for source in _shared_copies(project, found):
@@ -99,6 +100,17 @@ class _Survey:
                 self.links.add(path)
         if names and not place.feature and suggests_decisions(posixpath.basename(folder.path)):
             self.found.passed_over += [prefix + name for name in names if _is_prose(name)]
+
+    def claim_for_kits(self) -> None:
+        """Features that have no folder, then the files that only a kit in use gives a meaning."""
+        free = [path for path in self._unclaimed if not self._places[posixpath.dirname(path)].adrs]
+        for source in kit_files.file_features(free):
+            self.claimed[source.path] = source
+            self.found.features[source.feature] = source.kit
+        free = list(filter(self._is_unclaimed, free))
+        for source in kit_files.common_files(self.project, free, set(self.found.features.values())):
+            self.claimed[source.path] = source
+        self._unclaimed = list(filter(self._is_unclaimed, self._unclaimed))
 
     def claim_records(self, are_records: Test) -> None:
         records = find_records(self._unclaimed, lambda folder: self._places[folder].adrs, are_records)

@@ -5,10 +5,9 @@ from functools import cache
 from typing import NamedTuple
 
 from sdd.core.text import fold, words
-from sdd.kits import KITS, Kit
+from sdd.kits import KITS, Kit, kit_of
 from sdd.knowledge import table
 from sdd.knowledge.words import Words
-from sdd.model.stages import STAGES
 
 _FILES = table("files")
 _FEATURE_FILES = {Words(f"files.{concept}"): role for concept, role in _FILES["feature"].items()}
@@ -19,11 +18,18 @@ class Role(NamedTuple):
     stage: str
 
 
+class FileFeature(NamedTuple):
+    kit: Kit
+    kind: str
+    above: str  # the folder that the kit's own folders lie in
+    name: str
+
+
 def feature_file(inner: str, kit: Kit) -> Role:
     """What a document is, from its path below the feature's folder."""
     for kind, pattern in kit.feature_files.items():
         if re.fullmatch(pattern, inner, re.I):
-            return Role(kind, _stage_of(kind))
+            return Role(kind, stage_of(kind))
     return _by_name(inner.lstrip("0123456789.-_ "))
 
 
@@ -39,8 +45,8 @@ def _by_name(inner: str) -> Role:
     return Role("note", "execution")
 
 
-def _stage_of(kind: str) -> str:
-    return next(stage.name for stage in STAGES.values() if stage.kind == kind)
+def stage_of(kind: str) -> str:
+    return str(next(stage for its_kind, stage in _FEATURE_FILES.values() if its_kind == kind))
 
 
 def marks_feature(name: str) -> bool:
@@ -79,5 +85,42 @@ def _project_files() -> list[tuple[str, re.Pattern[str]]]:
     """A kit's particular files come first, then those of any project, then whatever else a kit keeps."""
     by_kits = [row for kit in KITS.values() for row in kit.project_files.items()]
     rows = [*by_kits, *_FILES["project"].items()]
-    rows.sort(key=lambda row: row[0] == "project")
-    return [(kind, re.compile(f"(?:^|/)(?:{'|'.join(endings)})$", re.I)) for kind, endings in rows]
+    rows.sort(key=lambda row: (row[0] == "document", row[0] == "project"))
+    return [(kind, _ending(*endings)) for kind, endings in rows]
+
+
+def common_file(path: str, kit: Kit) -> str:
+    """The kind that a file has in a project that uses this kit; empty if the kit does not know it."""
+    return next((kind for kind, endings in kit.common_files.items() if _ending(*endings).search(path)), "")
+
+
+def file_feature(path: str) -> FileFeature | None:
+    """What a document is, if it belongs to a feature that has no folder."""
+    for kit, kind, pattern in _file_features():
+        if match := pattern.search(path):
+            return FileFeature(kit, kind, path[: match.start()], match["name"])
+    return None
+
+
+@cache
+def _file_features() -> list[tuple[Kit, str, re.Pattern[str]]]:
+    return [
+        (kit, kind, _ending(ending))
+        for kit in KITS.values()
+        for kind, endings in kit.file_features.items()
+        for ending in endings
+    ]
+
+
+def is_one_task(path: str) -> bool:
+    """Whether a plan is one task as a whole. Some kits give a list of tasks the same name."""
+    name = path.rpartition("/")[2]
+    if not any(re.search(kit.plan_files, name, re.I) for kit in KITS.values() if kit.plan_files):
+        return False
+    kit = kit_of(path.rpartition("/")[0], [name])
+    return not file_feature(path) and not (kit and "tasks" in kit.feature_files)
+
+
+@cache
+def _ending(*endings: str) -> re.Pattern[str]:
+    return re.compile(f"(?:^|/)(?:{'|'.join(endings)})$", re.I)

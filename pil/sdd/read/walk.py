@@ -15,7 +15,7 @@ from sdd.knowledge import table
 from sdd.model.feature import MAP_FILE
 from sdd.read.records.places import is_adr_folder
 
-_NEVER = frozenset(table("files")["skipped_folders"])
+_NEVER = frozenset(table("files")["skipped_folders"]).union(*(kit.installed for kit in KITS.values()))
 _HIDDEN_DEPTH = table("files")["records"]["hidden_depth"]
 _KIT_HOMES = frozenset(homes())
 _KNOWN = _KIT_HOMES.union(table("files")["client_folders"], *(kit.entered for kit in KITS.values()))

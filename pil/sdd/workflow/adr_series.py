@@ -11,6 +11,7 @@ from sdd.core.config import default_config
 from sdd.core.git import git
 from sdd.graph.scope import home_of
 from sdd.index.index import Index
+from sdd.model.artifacts import refuse_without_folder
 from sdd.model.feature import Feature
 from sdd.model.formats import is_document
 from sdd.model.record_names import own_name, record_name, series_folder
@@ -45,6 +46,7 @@ def _folder(index: Index, feature: Feature | None) -> str:
     """The package that the command runs in comes first, then the config, then the fullest folder."""
     sizes = _series_sizes(index, feature.path if feature else "")
     if feature:
+        refuse_without_folder(feature, "an ADR", "Leave out --name, and it goes with the project's ADRs.")
         usual = f"{feature.path}/adrs"
         return usual if usual in sizes else max(sizes, key=sizes.__getitem__, default=usual)
     sizes.update(dict.fromkeys(index.adr_dirs, 0))

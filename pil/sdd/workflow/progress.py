@@ -58,6 +58,11 @@ class Progress:
             return summary_of(self.task.path) or self.task.path
         return self.steps[self._shown_stage()].path if self.stage else None
 
+    def _is_unmarked(self) -> bool:
+        """Whether the work may be further on than its plan shows."""
+        is_untouched = not any(task.done for task in self.tasks)
+        return self.stage == "execution" and self.feature.kit.may_not_tick and is_untouched
+
     def as_json(self) -> dict[str, Any]:
         feature = self.feature
         return {
@@ -72,6 +77,7 @@ class Progress:
             "needs_human": self.action == "approve",
             "task": self.task and {"id": self.task.id, "title": self.task.title, "path": self.task.path},
             "tasks": {"done": sum(task.done for task in self.tasks), "total": len(self.tasks)},
+            "unmarked": self._is_unmarked(),
             "stages": [
                 {"stage": step.stage, "path": step.path, "status": step.status}
                 for step in self.steps.values()
@@ -110,7 +116,12 @@ def _advance(index: Index, result: Progress) -> None:
     # Many people never tick a box. Once the work is reviewed, open boxes no longer hold the feature back.
     reviewed = any(found[stage].status == "done" for stage in ("review", "memory"))
     working = not all(task.done for task in result.tasks) and not (reviewed and not feature.track)
+    # A plan in prose has no task to tick, so nothing says that it was carried out.
+    is_prose = feature.kit.may_not_tick and not result.tasks and not reviewed
     for step in found.values():
+        if step.stage == "execution" and is_prose and not step.source:
+            _stop_at(index, result, step)
+            return
         if step.stage == "execution" and working and (step.source or not step.required):
             _work_on_task(index, result)
             return

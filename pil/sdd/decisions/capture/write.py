@@ -19,6 +19,7 @@ from sdd.decisions.spec import Spec, spec_of
 from sdd.graph.roadmap import Entry, entry_of
 from sdd.index.index import Index
 from sdd.knowledge.words import Words
+from sdd.model.artifacts import refuse_without_folder
 from sdd.model.feature import Feature
 from sdd.read.context.decisions import Context, read_context
 from sdd.read.document import parse
@@ -51,6 +52,7 @@ def capture(index: Index, feature: Feature, records: list[Record]) -> Captured:
 
 
 def _path(index: Index, feature: Feature) -> str:
+    refuse_without_folder(feature, "locked decisions", "Write them in that file, or use `sdd adr new`.")
     damaged = (path for path in index.unreadable if posixpath.dirname(path) == feature.path)
     found = [source.path for source in feature.of_kind("context")]
     found += [path for path in damaged if path.upper().endswith("CONTEXT.MD")]

@@ -7,12 +7,12 @@ from functools import cache, cached_property, lru_cache, partial
 
 from sdd.knowledge.words import Words
 from sdd.model.ids import id_key
+from sdd.read import layouts
 from sdd.read.document import Block, Document
 from sdd.read.plans import marks
 from sdd.read.plans.entries import Entry, find_entries, item_span, name_in
 from sdd.read.status import Declared, declared
 
-_PLAN_FILE = re.compile(r"PLAN(?:-.{0,250})?\.md$", re.I)
 _TASK_FILE = re.compile(rf"(\d+)[_-]{Words('units.task').pattern}\.md", re.I)
 _STATUS_ATTRIBUTE = re.compile(rf"\b{Words('fields.status').pattern}=[\"']?([\w -]{{1,40}})")
 
@@ -23,7 +23,7 @@ class Plan:
         self.title = document.title
         self.entries = find_entries(document)
         name = posixpath.basename(path)
-        self.is_plan_file = bool(_PLAN_FILE.search(name))
+        self.is_plan_file = layouts.is_one_task(path)
         numbered = _TASK_FILE.fullmatch(name)
         self.task_file = (
             f"{int(numbered[1])}.0" if numbered else ""

@@ -24,6 +24,7 @@ _MARK = re.compile(
     rf"[\W_]{{0,6}}?(?:(?P<date>{_DATE})|(?:(?P<prefix>[A-Z]{{1,8}}|(?i:{_RECORD.as_written}))[-_ #]{{0,2}})?"
     r"(?P<number>\d{1,5})(?![\w]|[.-]\d))[\s\]):.|—–·-]*"
 )
+_BEFORE_STAMP = re.compile(rf"\n(?=\[(?:{_DATE})\])")
 
 
 class Entry(NamedTuple):
@@ -39,12 +40,31 @@ def entries_of(document: Document, path: str) -> list[Entry]:
     is_named_log = names_log(path)
     if record_name(path).in_series and not is_named_log:
         return []
+    if is_named_log:
+        document = _with_stamps_apart(document)
     for starts in _possible_series(document, is_named_log):
         entries = _cut(document, starts)
         whole = [entry for entry in entries if _stands_alone(entry, path)]
         if 2 * len(whole) > len(entries) or (is_named_log and not declared(_before(document, starts)).state):
             return entries
     return []
+
+
+def _with_stamps_apart(document: Document) -> Document:
+    """A tool that appends `[date] - Title` may leave no blank line, which joins it to the text above."""
+    blocks: list[Block] = []
+    moved_to = {-1: -1}
+    for at, block in enumerate(document.blocks):
+        moved_to[at] = len(blocks)
+        own, *stamped = (
+            _BEFORE_STAMP.split(block.text) if block.kind in ("paragraph", "item") else [block.text]
+        )
+        end = block.line + own.count("\n") if stamped else block.end
+        blocks.append(replace(block, text=own, end=end, parent=moved_to[block.parent]))
+        for text in stamped:
+            line, end = end + 1, end + 1 + text.count("\n")
+            blocks.append(Block("paragraph", text, line, end, block.scope))
+    return replace(document, blocks=blocks)
 
 
 def only_points_elsewhere(entries: list[Entry]) -> bool:
