@@ -220,6 +220,12 @@ def test_a_malformed_rule_fails_at_its_line(project, rules, fence, line, said):
     assert said in finding["message"]
 
 
+def test_the_heading_and_the_fence_may_say_more(project):
+    record(project, heading="5. Enforcement (in CI)", fence='YAML title="Rules"')
+    project.write("app/a.py", "import redis\n")
+    assert places(project) == ["app/a.py:1"]
+
+
 def test_a_linter_s_settings_are_no_rules(project):
     record(project, "rules:\n  no-console: [error]\nrequired_checks: [lint]")
     assert check(project)["findings"] == []

@@ -39,17 +39,22 @@ def read_rules(document: Document, path: str) -> Rules:
 
 def _holds_rules(block: Block) -> bool:
     """The same heading often shows a linter's settings. A misspelt key is still one of ours."""
-    if block.info not in ("", "yaml", "yml", "json"):
+    if _syntax(block) not in ("", "yaml", "yml", "json", "jsonc", "json5"):
         return False
     words = set(re.findall(r"[\w-]{9,}", block.text.lower()))
     return any(get_close_matches(word, (*KINDS, "path_glob"), 1, 0.88) for word in words)
+
+
+def _syntax(block: Block) -> str:
+    """A fence's language, without the title or options that may follow it."""
+    return re.split(r"[\s:{]", block.info)[0]
 
 
 def _read_fence(block: Block, path: str, found: Rules) -> None:
     from sdd.core.yamlio import YamlError, load_yaml
 
     try:
-        if block.info == "json":
+        if _syntax(block).startswith("json"):
             data = json.loads(block.text)
         else:
             data = load_yaml(block.text, path, first_line=block.line + 1)
