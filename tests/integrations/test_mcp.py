@@ -6,9 +6,11 @@ import subprocess
 import sys
 
 import anyio
+import pytest
 from mcp import Client, StdioServerParameters
+from mcp.types import ListRootsResult, Root
 
-from conftest import REPO
+from conftest import REPO, Sandbox
 from documents import adr
 
 # Runs the CLI as it would run with the extra absent and with no network.
@@ -138,3 +140,26 @@ def test_the_main_job_needs_neither_the_extra_nor_a_socket(shop):
         assert done.returncode == 0, done.stderr
     done = bare(shop, "context", "build", "--name", "refunds", "--stage", "prd", "--about", "money in cents")
     assert done.returncode == 0 and "whole cents" in done.stdout, done.stderr
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+def test_a_server_started_elsewhere_follows_the_clients_roots(shop, tmp_path, mode):
+    async def roots(_context):
+        return ListRootsResult(roots=[Root(uri=shop.root.as_uri())])
+
+    async def conversation(client):
+        assert "whole cents" in await said(client, "search", query="money")
+
+    talk(Sandbox(tmp_path / "elsewhere"), conversation, list_roots_callback=roots, mode=mode)
+
+
+def test_a_folder_that_is_no_project_is_an_error(tmp_path):
+    elsewhere = Sandbox(tmp_path / "elsewhere")
+
+    async def conversation(client):
+        assert "sdd -C DIR mcp" in await said(client, "search", error=True, query="money")
+        assert not list(elsewhere.root.iterdir())
+        adr(elsewhere, "0001-money", "Money is stored as whole cents.")
+        assert "whole cents" in await said(client, "search", query="money")
+
+    talk(elsewhere, conversation)

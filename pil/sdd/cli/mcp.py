@@ -1,6 +1,7 @@
 """`sdd mcp`."""
 
 from importlib.util import find_spec
+from pathlib import Path
 
 import click
 
@@ -24,4 +25,4 @@ def mcp(run: Run) -> None:
         )
     from sdd.mcp.server import build_server
 
-    build_server(run.folder).run()
+    build_server(None if run.folder == Path() else run.folder.resolve()).run()

@@ -19,7 +19,11 @@ def find_root(start: Path) -> Path:
 
     Never one that only holds `.sdd`, which a single stray run leaves behind.
     """
-    return _nearest_with(start, [CONFIG_FILE, ".git"]) or _nearest_with(start, _kit_markers()) or start
+    return marked_root(start) or start
+
+
+def marked_root(start: Path) -> Path | None:
+    return _nearest_with(start, [CONFIG_FILE, ".git"]) or _nearest_with(start, _kit_markers())
 
 
 def _nearest_with(start: Path, names: list[str]) -> Path | None:
