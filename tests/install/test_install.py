@@ -299,3 +299,11 @@ def test_claude_code_gets_the_rules_once(project, path, text, needs_own):
     project.write(path, text)
     project.approved("install")
     assert (".claude/rules/sdd.md" in project.files()) == needs_own
+
+
+def test_a_copy_of_a_promoted_rule_is_kept_current_but_not_made(project):
+    project.approved("install", "--client", "claude,copilot")
+    copy = ".github/instructions/sdd-lessons.instructions.md"
+    project.write(copy, "Promoted earlier.\n")
+    edits = rule_edits(Project(project.root), "lessons", "Use cents.\n")
+    assert {edit.path for edit in edits} == {"AGENTS.md", copy}

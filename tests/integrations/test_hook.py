@@ -202,7 +202,8 @@ def test_install_proposes_the_hooks(project, client, path, events, timeout):
     assert hooks.keys() == events
     for [entry] in hooks.values():
         [action] = entry.get("hooks", [entry])
-        assert (action["command"], action["timeout"]) == (f"sdd hook --client {client}", timeout)
+        command = f"sdd hook --client {client}" + ("; exit 0" if client == "claude" else "")
+        assert (action["command"], action["timeout"]) == (command, timeout)
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ class Client(NamedTuple):
     mcp: Sequence[Setting]
     files: dict[str, str]
     skills: str = ""
-    hides_shared: Sequence[str] = ()
+    shared_unless: Sequence[str] | None = None
     lists_twice: str = ""
     rules_limit: int = 0
     needs_trust: bool = False

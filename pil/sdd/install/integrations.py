@@ -10,7 +10,7 @@ _SERVER = {"command": "sdd", "args": ["mcp"]}
 
 def hook_settings(client_id: str, hooks: dict[str, Any], *, for_plugin: bool = False) -> list[Setting]:
     command = f"sdd hook --client {client_id}" + (" --plugin" if for_plugin else "")
-    if for_plugin or hooks.get("always"):
+    if for_plugin or hooks.get("must_succeed"):
         command += "; exit 0"  # it also runs for those who lack sdd, and must not stop their work
     path, call = hooks["path"], {"command": command, **hooks["options"]}
     settings = [Setting(path, ("version",), hooks["version"])] if "version" in hooks else []

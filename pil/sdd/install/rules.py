@@ -12,12 +12,20 @@ from sdd.install.clients import CLIENTS, SHARED_RULES, SHARED_SKILLS, detected_c
 from sdd.install.record import load_record, real_path
 
 
-def rule_files(project: Project, clients: Iterable[str], name: str) -> dict[str, str]:
-    """Each file that takes the rule called `name`, with the text that a new one starts with."""
+def rule_files(
+    project: Project, clients: Iterable[str], name: str, keep_copies: bool = False
+) -> dict[str, str]:
+    """Each file that takes the rule called `name`, with the text that a new one starts with.
+
+    A client that reads AGENTS.md needs no copy. With `keep_copies`, one that it already has is still listed.
+    """
     places = [SHARED_RULES]
     for client in (CLIENTS[client] for client in clients):
-        if not client.hides_shared or _shared_is_hidden(project, client.hides_shared):
-            places += [rule for rule in client.rules if (project.root / rule.needs).exists()][:1]
+        own = [rule for rule in client.rules if (project.root / rule.needs).exists()][:1]
+        if client.shared_unless is None or _shared_is_hidden(project, client.shared_unless):
+            places += own
+        elif keep_copies:
+            places += [rule for rule in own if (project.root / rule.path.format(name=name)).exists()]
     files: dict[str, str] = {}
     for place in places:
         path = real_path(project, place.path.format(name=name))
@@ -47,7 +55,8 @@ def rule_edits(project: Project, name: str, body: str) -> list[Write]:
     def edit(path: str, start: str) -> Write:
         return rewrite(project, path, lambda text: with_block(text or start, name, body, path))
 
-    return [edit(path, start) for path, start in rule_files(project, clients, f"sdd-{name}").items()]
+    files = rule_files(project, clients, f"sdd-{name}", keep_copies=True)
+    return [edit(path, start) for path, start in files.items()]
 
 
 def skill_folders(project: Project, clients: Iterable[str] | None = None) -> list[str]:
