@@ -108,9 +108,7 @@ def _handed(work: Work, slot: Slot) -> Candidates:
         for each in filter(slot.takes, work.index.containing(needle, slot.types)):
             source, text = work.index.source_of(each), fold(each.text)
             handed = each.type == "pending" or each.role == "deferred" or _HANDS_OVER.search(text)
-            if not (handed and source.feature in before and work.admits(source)):
-                continue
-            if re.search(pattern, text) and (not work.focus.task or work.bearing([each])):
+            if handed and source.feature in before and work.admits(source) and re.search(pattern, text):
                 yield each, Reason("handed")
 
 

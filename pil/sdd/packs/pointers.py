@@ -68,7 +68,9 @@ def validation(work: Work) -> list[Line]:
         if source.kind == "promoted"
         or (source.kind in ("rules", "manifest") and _applies(posixpath.dirname(source.path), near))
     ]
-    closest = index.feature_at(work.closest[0].path) if work.closest else None
+    # What a like feature ran checks that feature, so it serves only where the project names no command.
+    has_standing = bool(index.statements([source.path for source in standing], ["command"]))
+    closest = index.feature_at(work.closest[0].path) if work.closest and not has_standing else None
     groups = (
         ([s.path for s in standing if s.kind != "manifest"], 2),
         ([s.path for s in work.earlier if not task or s.kind != "tasks"], 2),
