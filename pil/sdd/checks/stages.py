@@ -69,7 +69,7 @@ def gaps(found: dict[str, Step], step: Step) -> Iterator[Finding]:
 
 def open_tasks(index: Index, feature: Feature) -> Iterator[Finding]:
     for task in tasks_of(index, feature):
-        if not task.done:
+        if task.is_owed:
             yield report("task-open", task.path, task.line, task=task.id)
 
 

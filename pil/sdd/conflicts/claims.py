@@ -13,7 +13,7 @@ from sdd.read.prose import sentences
 
 # The types of statement that say how things must be, and the roles in which one claims nothing.
 TYPES = ("decision", "constraint", "requirement", "rejected_option", "pattern", "contract", "task")
-_NO_CLAIM = ("question", "deferred", "discretion", "reference", "out_of_scope", "consequence", "superseded")
+_NO_CLAIM = "question deferred discretion reference out_of_scope consequence removed superseded".split()
 _NOT_IN_SKELETON = frozenset(("article", "speaker", "linking", "negation", "at_most", "at_least"))
 _VERBS = frozenset(("linking", "choosing", "keeping"))
 _LONGEST_SUBJECT = 5

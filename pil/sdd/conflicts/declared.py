@@ -70,6 +70,8 @@ def with_declaration(index: Index, clash: Clash) -> Clash:
 
 def _declaration(index: Index, old: Statement, new: Statement) -> str:
     earlier, later = index.source_of(old), index.source_of(new)
+    if later.declares_change(new.section, earlier):
+        return "declared"
     if earlier.kind == "adr":
         if any(source is later for source in index.adrs.amenders(earlier.key)):
             return "amended"

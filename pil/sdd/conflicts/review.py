@@ -24,7 +24,7 @@ MOST_RULES = 5
 MOST_FROM_FEATURES = 2  # a draft repeats its own and its neighbours' words, which would crowd out the ADRs
 _REVIEWED = ("decision", "requirement", "constraint", "task")
 _RULE_TYPES = ("decision", "requirement", "constraint", "rejected_option", "pattern", "contract")
-_NOT_BINDING = (BACKGROUND, ASIDE, CONSIDERED, "superseded", "reference", "question", "discretion")
+_NOT_BINDING = ("removed", BACKGROUND, ASIDE, CONSIDERED, "superseded", "reference", "question", "discretion")
 _LEFT_OUT = ("deferred", "out_of_scope")
 _LONGEST = 2 * QUOTE  # a judge needs the rule with its conditions and exceptions
 

@@ -31,7 +31,7 @@ def settle(index: Index, clash: Clash, ruling: Ruling | None) -> Conflict:
     why = [words["kinds"][verdict.kind]] if verdict.kind != "reported" or verdict.detail else []
     why.append(words["reasons"][reason] if sure else words["if_so"][reason if winner is None else "other"])
     note = f" {ruling.why}" if ruling and ruling.why and verdict.kind != "reported" else ""
-    loses = sure and winner is not None and reason not in ("deviation", "narrower")
+    loses = sure and winner is not None and reason not in ("deviation", "delta", "narrower")
     return Conflict(
         id=clash.id,
         certainty="confirmed" if sure else "possible",
@@ -53,6 +53,8 @@ def _winner(index: Index, clash: Clash, ruling: Ruling | None) -> tuple[Statemen
     if ruling:
         return one if statement_hash(one) == ruling.winner else other, "ruling"
     old, new = index.source_of(one), index.source_of(other)
+    if kind == "declared" and new.declares_change(other.section, old):
+        return other, "delta"
     if kind == "superseded" or (kind in ("amended", "declared") and standing(new) <= standing(old)):
         return other, "declaration"
     if kind == "declared" and _may_deviate(new):

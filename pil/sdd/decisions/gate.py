@@ -11,6 +11,7 @@ from sdd.decisions.deferred import built
 from sdd.decisions.planning import Planning, Use
 from sdd.decisions.wording import Verdict, judge, notes_a_gap
 from sdd.index.index import Index
+from sdd.kits import tags
 from sdd.knowledge.phrases import NEXT_RELEASE, Phrase, plain
 from sdd.model.decision import Decision
 from sdd.model.feature import Feature
@@ -154,7 +155,7 @@ def _judged(uses: list[Use], decision: Decision, language: str) -> list[tuple[Us
     """A cancelled task and an option on offer say nothing. A sentence counts once for each verdict."""
     judged: dict[tuple[int, Verdict], Use] = {}
     for use in uses:
-        if use.sentence.place != "cancelled" and "<option>" not in use.sentence.scope:
+        if use.sentence.place != "cancelled" and tags("option").isdisjoint(use.sentence.scope):
             judged.setdefault((use.order, judge(use, decision.detail, language)), use)
     return [(use, verdict) for (_, verdict), use in judged.items()]
 

@@ -13,6 +13,7 @@ from sdd.core.merge_markers import merge_marker_line
 from sdd.core.text import natural_key
 from sdd.graph.tasks import cancelled_keys, plan_copies, task_key
 from sdd.index.index import Index
+from sdd.kits import suffixes
 from sdd.knowledge.words import ENGLISH
 from sdd.model.decision import Decision
 from sdd.model.feature import Feature
@@ -87,7 +88,7 @@ class Planning:
 
     def _paths(self, kind: str) -> list[str]:
         """A name such as `03-review-PLAN.md` says what the file is, whatever its other words."""
-        suffix = {"context": "-CONTEXT.md", "tasks": "-PLAN.md"}[kind]
+        suffix = suffixes(kind)
         return [each.path for each in self.feature.sources if each.kind == kind or each.path.endswith(suffix)]
 
     def _documents(self, paths: list[str]) -> Iterator[tuple[str, Document]]:
@@ -131,7 +132,7 @@ class Planning:
         for path, cause in index.unreadable.items():
             if path == folder or (path.startswith(f"{folder}/") and _is_gate_input(path)):
                 yield report("decisions-unreadable", path, 1, "file", cause=cause)
-        if folder in index.unreadable:
+        if folder in index.unreadable or self.feature.file_name:
             return
         for name in sorted(os.listdir(index.project.root / folder)):
             path = f"{folder}/{name}"

@@ -1,19 +1,16 @@
 """What a feature must deliver: its requirements and its acceptance criteria."""
 
-import re
 from typing import NamedTuple
 
 from sdd.core.text import one_line
 from sdd.graph.roadmap import Entry, entry_of
 from sdd.index.index import Index
-from sdd.knowledge.phrases import as_written, words_for
+from sdd.knowledge.phrases import words_for
 from sdd.model.feature import Feature
 from sdd.model.ids import citation_key, cited_ids
 from sdd.model.statement import Statement
+from sdd.read import numbered
 from sdd.read.document import parse
-
-# Some kits give a requirement no ID, but a heading such as "Requirement 2".
-NUMBERED = re.compile(as_written("requirement") + r" (\d{1,3})\b")
 
 
 class Requirement(NamedTuple):
@@ -43,7 +40,7 @@ def _numbered_headings(index: Index, paths: list[str]) -> dict[tuple[str, int], 
         (path, block.line): named[0]
         for path in paths
         for block in parse(index.project.read(path), path=path).blocks
-        if block.kind == "heading" and (named := NUMBERED.match(block.text))
+        if block.kind == "heading" and (named := numbered.HEADING.match(block.text))
     }
 
 
@@ -51,7 +48,7 @@ def _stated(statements: list[Statement], numbers: dict[tuple[str, int], str]) ->
     """Beside numbered ones, a statement without an ID is a detail of one of them."""
     found: dict[str, Requirement] = {}
     for each in statements:
-        if not each.guessed:
+        if not each.guessed and each.role != "removed":
             ref = each.ref or numbers.get((each.path, each.line), "")
             requirement = Requirement(ref, _after(ref, each.text), each.path, each.line)
             found.setdefault(citation_key(ref) or each.id, requirement)
@@ -68,8 +65,8 @@ def _assigned(index: Index, entry: Entry) -> list[Requirement]:
 
 
 def _success_criteria(entry: Entry) -> list[Requirement]:
-    numbered = (block for block in entry.blocks if block.kind == "item" and block.info and block.parent < 0)
-    return [Requirement("", one_line(block.text), entry.path, block.line) for block in numbered]
+    items = (block for block in entry.blocks if block.kind == "item" and block.info and block.parent < 0)
+    return [Requirement("", one_line(block.text), entry.path, block.line) for block in items]
 
 
 def _after(ref: str, text: str) -> str:

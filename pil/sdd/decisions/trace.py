@@ -7,12 +7,13 @@ from typing import Any
 
 from sdd.code.evidence import not_found
 from sdd.decisions.planning import Planning
-from sdd.decisions.requirements import NUMBERED, Requirement, requirements_of
+from sdd.decisions.requirements import Requirement, requirements_of
 from sdd.decisions.wording import judge
-from sdd.knowledge.phrases import as_written, words_for
+from sdd.knowledge.phrases import words_for
 from sdd.model.finding import Finding, excerpt, report
 from sdd.model.ids import id_runs
 from sdd.model.sentence import Sentence
+from sdd.read import numbered
 from sdd.read.document import parse
 from sdd.read.reviews import Remark, refusal_line, remarks_in
 from sdd.read.terms import terms
@@ -21,9 +22,6 @@ Row = dict[str, Any]  # as in the JSON of `sdd trace`
 RESTATED = 0.7  # the share of a statement's words that a text repeats
 PARAPHRASED = 0.5
 _PROOF = re.compile(r"`[^`]|\]\(|\w/\w|\w\.[a-z]{1,4}\b|\w_\w")
-_CITED_NUMBERS = re.compile(
-    as_written("requirement") + r"\W{1,4}(\d[\d., -]{0,300})"
-)  # Requirements: 1.2, 3.1
 
 
 class Trace:
@@ -49,7 +47,7 @@ class Trace:
     def findings(self) -> Iterator[Finding]:
         """Gaps in the stages that the feature has reached."""
         for row in self.requirements + self.criteria:
-            if not row["id"] and not self.planning.feature.is_own:
+            if not _is_cited_by_id(row["id"]) and not self.planning.feature.is_own:
                 continue  # in another kit's documents, a match by words is too unsure to report
             path, line, status = row["path"], row["line"], row["status"]
             if status == "no_task" and self.planning.plans:
@@ -66,7 +64,7 @@ class Trace:
         return requirement._asdict() | {
             "status": "planned" if tasks else "no_task",
             "tasks": tasks,
-            "criteria": [each.id for each in self._criteria if each.id and _cites(each.text, requirement.id)],
+            "criteria": [each.id for each in self._criteria if each.id and _belongs(each, requirement)],
         }
 
     def _criterion_row(self, criterion: Requirement) -> Row:
@@ -100,16 +98,18 @@ class Trace:
         work = (sentence for sentence in planning.sentences if sentence.place == "task")
         if not requirement.id:
             return [each for each in work if self._share(each.text, requirement) >= RESTATED]
-        if named := NUMBERED.match(requirement.id):
-            number = re.compile(rf"(?<![\d.]){named[1]}(?!\d)")
-            return [each for each in work if number.search(" ".join(_CITED_NUMBERS.findall(each.text)))]
+        if named := numbered.HEADING.match(requirement.id):
+            return [each for each in work if named[1] in map(_whole, numbered.cited_numbers(each.text))]
+        if numbered.CRITERION.fullmatch(requirement.id):
+            wanted = {requirement.id, _whole(requirement.id)}
+            return [each for each in work if wanted.intersection(numbered.cited_numbers(each.text))]
         # Other kits cite a requirement once, above the group of tasks that deliver it.
         places = ("task",) if planning.feature.is_own else ("task", "outline")
         uses = (use for use in planning.uses_of(requirement.id) if use.sentence.place in places)
         return [use.sentence for use in uses if judge(use, requirement.text, planning.language) != "declines"]
 
     def _is_about(self, remark: Remark, criterion: Requirement) -> bool:
-        if criterion.id:
+        if _is_cited_by_id(criterion.id):
             return _cites(remark.opening, criterion.id)
         # Reviews paraphrase, so half of a criterion's words will do if no other criterion is closer.
         if self._share(remark.opening, criterion) < PARAPHRASED:
@@ -133,6 +133,22 @@ class Trace:
         """How much of the requirement's wording a text repeats."""
         wanted = _stems(requirement.text, self.planning.language)
         return len(wanted & _stems(text, self.planning.language)) / max(1, len(wanted))
+
+
+def _belongs(criterion: Requirement, requirement: Requirement) -> bool:
+    if named := numbered.HEADING.match(requirement.id):
+        return named[1] == _whole(criterion.id)
+    return _cites(criterion.text, requirement.id)
+
+
+def _whole(number: str) -> str:
+    """The requirement that a criterion's number is of."""
+    return number.partition(".")[0]
+
+
+def _is_cited_by_id(name: str) -> bool:
+    """A review does not cite a criterion by its bare number."""
+    return bool(name) and not numbered.CRITERION.fullmatch(name)
 
 
 def _cites(text: str, written: str) -> bool:

@@ -4,8 +4,10 @@ from collections import defaultdict
 
 from sdd.core.text import natural_key
 from sdd.index.index import Index
+from sdd.kits import KITS
 from sdd.model.feature import Feature
 from sdd.model.ids import id_key
+from sdd.model.source import Source
 from sdd.model.task import Task
 from sdd.read.file_names import spare_copies
 
@@ -37,7 +39,8 @@ def _all_tasks(index: Index, feature: Feature) -> list[Task]:
     tasks: list[Task] = []
     first: dict[str, int] = {}  # the position of the first task with each ID
     for task in sorted(index.tasks(order), key=lambda task: order[task.path]):
-        if task.state == "open" and (summary_of(task.path) in index.sources or task_key(task.id) in reported):
+        summary = index.sources.get(summary_of(task.path))
+        if task.state == "open" and (_reports_done(summary) if summary else task_key(task.id) in reported):
             task = task._replace(state="done")
         at = first.setdefault(task_key(task.id), len(tasks))
         if at == len(tasks) or not _is_same_task(tasks[at], task):
@@ -45,6 +48,11 @@ def _all_tasks(index: Index, feature: Feature) -> list[Task]:
         elif tasks[at].state == "open":
             tasks[at] = tasks[at]._replace(state=task.state)
     return tasks
+
+
+def _reports_done(summary: Source) -> bool:
+    """A plan that was halted or blocked has a summary too."""
+    return (summary.declared, summary.declared_in) != ("draft", "frontmatter")
 
 
 def _is_same_task(first: Task, second: Task) -> bool:
@@ -67,14 +75,18 @@ def _with_finished_groups(tasks: list[Task]) -> list[Task]:
     for at, (key, group) in reversed(list(enumerate(_outline(tasks)))):
         if parts[key] and all(parts[key]):
             tasks[at] = tasks[at]._replace(state="done")
-        parts[group].append(tasks[at].done)
+        if not tasks[at].optional:
+            parts[group].append(tasks[at].done)
     return tasks
 
 
 def summary_of(plan: str) -> str:
     """Where the summary of a PLAN.md goes; empty for any other file."""
     folder, _, name = plan.rpartition("/")
-    return f"{folder}/{name.replace('PLAN', 'SUMMARY')}" if "PLAN" in name else ""
+    for in_plan, in_summary in filter(None, (kit.plan_and_summary for kit in KITS.values())):
+        if in_plan in name:
+            return f"{folder}/{name.replace(in_plan, in_summary)}"
+    return ""
 
 
 def tasks_named(tasks: list[Task], name: str) -> list[Task]:
@@ -89,14 +101,14 @@ def tasks_named(tasks: list[Task], name: str) -> list[Task]:
 
 
 def next_ready(tasks: list[Task]) -> Task | None:
-    """The first open task whose dependencies are done. A heading over open subtasks is not work itself."""
-    waiting = [(task, *keys) for task, keys in zip(tasks, _outline(tasks), strict=True) if not task.done]
+    """The first owed task whose dependencies are done. A heading over open subtasks is not work itself."""
+    waiting = [(task, *keys) for task, keys in zip(tasks, _outline(tasks), strict=True) if task.is_owed]
     by_key = {task_key(task.id): task for task in reversed(tasks)}
     by_ending = {key.rpartition("-")[2]: task for key, task in by_key.items()}
     groups = {group for _, _, group in waiting}
     for task, key, _ in waiting:
         needed = (by_key.get(task_key(name)) or by_ending.get(task_key(name), task) for name in task.depends)
-        if key not in groups and all(other.done or other is task for other in needed):
+        if key not in groups and all(not other.is_owed or other is task for other in needed):
             return task
     return None
 

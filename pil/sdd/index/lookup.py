@@ -30,7 +30,7 @@ NOTHING_FOUND = f"sdd looked in {FEATURE_FOLDERS}, {OTHER_PLACES}. {_ADD_SOME}"
 
 
 def find_feature(project: Project, features: list[Feature], name: str | None) -> Feature:
-    """By title, slug, number or folder; with no name, by the current folder or the branch."""
+    """By title, slug, number or folder; with no name, by the current folder, the branch or a kit's file."""
     if name is None:
         return _current(project, features)
     found = _named(project, features, name)
@@ -107,11 +107,24 @@ def _current(project: Project, features: list[Feature]) -> Feature:
     for name in (branch, re.sub(f"^{_PHASE.pattern}-", "", branch), branch.partition("-")[2]):
         if name and len(found := _named(project, features, name)) == 1:
             return found[0]
+    for kit in KITS.values():
+        name = _pointed_at(project, *kit.current) if kit.current else ""
+        if name and len(found := _named(project, features, name)) == 1:
+            return found[0]
     if len(features) == 1:
         return features[0]
     raise SddError(
         "no_feature", "Neither the branch nor the current folder names a feature", _suggest(features, "")
     )
+
+
+def _pointed_at(project: Project, path: str, key: str) -> str:
+    """The feature that a kit's own file says is in hand; empty if it says none."""
+    try:
+        pointer = json.loads(project.read(path))
+    except (SddError, ValueError, RecursionError):
+        return ""
+    return str(pointer.get(key) or "") if isinstance(pointer, dict) else ""
 
 
 def _suggest(features: list[Feature], name: str) -> str:

@@ -21,9 +21,13 @@ class Kit:
     entered: Collection[str] = ()  # other folders' names that are entered even if ignored by git
     features: str = ""  # a regular expression for the end of a feature folder's path
     sign: str = ""  # a regular expression; if set, one of that folder's files must match it
+    nests: bool = False  # a folder with folders, and none of a feature's files, only groups features
     shown: str = ""  # where its features are, for messages
     archive: str = "archive"  # the folder that finished features are moved into
     templates: str = ""  # the folder of its blank documents
+    placeholders: Collection[str] = ()  # regular expressions for what those leave in square brackets
+    deltas: str = ""  # a feature's folder of changes to the living specs, merged when it is archived
+    current: tuple[str, str] | None = None  # the JSON file, and its key, that name the feature in hand
     roadmap: str = ""  # the file that lists its features, with their goals, before they have folders
     planned_in: str = ""  # where such a feature's folder then goes
     # By kind of source: a regular expression for a path below the feature's folder. Others go by their words.
@@ -37,6 +41,10 @@ class Kit:
     file_features: dict[str, list[str]] = field(default_factory=dict)
     # By kind of source: tags whose content is a copy of other documents or a script, and gives no statement.
     unquoted_tags: dict[str, list[str]] = field(default_factory=dict)
+    # By kind of source: headings that have a meaning of their own there, with its key in [headings].
+    headings: dict[str, dict[str, str]] = field(default_factory=dict)
+    # The tags of its plans, by what they hold.
+    tags: dict[str, list[str]] = field(default_factory=dict)
 
     # How it names a feature.
     unit: str = "feature"  # what it calls one: a key of the language files' [units]
@@ -53,6 +61,8 @@ class Kit:
     designs_in: str = "techspec"  # the stage that follows that discussion
     plan_optional: bool = False  # a feature may be reviewed with no plan
     plan_files: str = ""  # a regular expression for the name of a plan that is one task as a whole
+    plan_and_summary: tuple[str, str] | None = None  # the words that tell the names of those two files apart
+    suffixes: dict[str, str] = field(default_factory=dict)  # by kind: the ending that settles a file's kind
     may_not_tick: bool = False  # its plans are often carried out with no task marked as done
     numbers_requirements: bool = False  # "Requirement 2", cited by tasks as `Requirements: 2.1`
     formulaic: bool = False  # its reports open and close with the same sentences in every feature
@@ -78,6 +88,13 @@ def kit_of(folder: str, files: Collection[str]) -> Kit | None:
     return None
 
 
+def kit_at(path: str) -> Kit:
+    """The kit whose home or feature a file lies in, as far as its path tells."""
+    folder, _, name = path.rpartition("/")
+    by_home = (kit for kit in KITS.values() if not set(kit.homes).isdisjoint(folder.split("/")))
+    return kit_of(folder, [name]) or next(by_home, NONE)
+
+
 def _has_sign(kit: Kit, files: Collection[str]) -> bool:
     return not kit.sign or any(re.fullmatch(kit.sign, name, re.I) for name in files)
 
@@ -89,6 +106,26 @@ def homes() -> list[str]:
 @cache
 def archives() -> set[str]:
     return {kit.archive for kit in KITS.values()}
+
+
+@cache
+def tags(holding: str) -> frozenset[str]:
+    """Of any kit, as they stand in a block's scope."""
+    return frozenset(f"<{name}>" for name in tag_names(holding))
+
+
+@cache
+def tag_names(holding: str) -> frozenset[str]:
+    return frozenset(name for kit in KITS.values() for name in kit.tags.get(holding, ()))
+
+
+def suffixes(kind: str) -> tuple[str, ...]:
+    return tuple(kit.suffixes[kind] for kit in KITS.values() if kind in kit.suffixes)
+
+
+@cache
+def headings(kind: str) -> dict[str, str]:
+    return {name: key for kit in KITS.values() for name, key in kit.headings.get(kind, {}).items()}
 
 
 def unquoted_tags(kind: str) -> tuple[str, ...]:

@@ -17,7 +17,7 @@ Shape = Literal["record", "plain", "log", "template", "index"]
 READ_FROM_TEXT = (
     "hash", "unticked_hash", "title", "language", "lines", "size", "is_unicode", "date",
     "declared", "declared_in", "has_references", "problems", "map", "always", "has_secrets",
-    "shape", "prefix", "number", "first_line", "last_line",
+    "shape", "prefix", "number", "first_line", "last_line", "modifies",
 )  # fmt: skip
 
 
@@ -45,6 +45,7 @@ class Source:
     has_references: bool = False  # a CONTEXT.md says which documents to read, or that there are none
     always: bool = False  # its frontmatter asks for a place in every pack
     has_secrets: bool = False  # redaction changes its text
+    modifies: list[str] = field(default_factory=list)  # the living spec's headings that it gives a new text
     problems: list[tuple[int, str]] = field(default_factory=list)  # what could not be read, by line
     map: dict[str, Any] = field(default_factory=dict)  # what a traceability map holds
 
@@ -58,7 +59,7 @@ class Source:
 
     # From the whole project: its feature's map, and the records that replace it.
     state: State = "recorded"
-    state_from: str = ""  # map, frontmatter, body, inferred or successor
+    state_from: str = ""  # map, frontmatter, body, inferred, successor or archive
 
     @property
     def traits(self) -> Kind:
@@ -86,6 +87,10 @@ class Source:
     def series(self) -> str:
         """The folder or the log that a record is numbered in."""
         return self.path if self.is_entry else series_folder(self.path)
+
+    def declares_change(self, section: str, living: "Source") -> bool:
+        """Whether this section of it is meant to replace a part of that specification."""
+        return living.kind == "spec" and not living.feature and section in self.modifies
 
     def holds(self, line: int) -> bool:
         return not self.is_entry or self.first_line <= line <= self.last_line

@@ -31,7 +31,8 @@ class Statement(NamedTuple):
     text: str  # one redacted line, cut between sentences
     ref: str = ""  # the document's own ID for it, such as D-01, RF-02 or T003
     # A finer meaning: locked, discretion, deferred, out_of_scope, question, amendment, deviation, reference,
-    # specific, spec_lock, prohibition, done_when, consequence, completed, superseded or informational.
+    # specific, spec_lock, prohibition, done_when, consequence, completed, removed,
+    # superseded or informational.
     role: str = ""
     section: str = ""  # the nearest heading
     terms: str = ""  # its stems, joined by spaces

@@ -20,6 +20,7 @@ class Task(NamedTuple):
     commands: Sequence[tuple[str, int]] = ()  # each with its line
     adrs: Sequence[str] = ()  # the numbers of those that it cites
     own_file: bool = False  # its file details it alone, and a list may name it too
+    optional: bool = False  # nothing waits for it
 
     @property
     def id(self) -> str:
@@ -40,3 +41,7 @@ class Task(NamedTuple):
     @property
     def done(self) -> bool:
         return self.state == "done"
+
+    @property
+    def is_owed(self) -> bool:
+        return not self.done and not self.optional

@@ -78,7 +78,7 @@ def focus_of(index: Index, request: Request) -> Focus:
         return Focus(tasks, _asked(tasks, request.task, request.feature.path), "asked")
     if ready := next_ready(tasks):
         return Focus(tasks, ready, "next")
-    waiting = [task for task in tasks if not task.done]
+    waiting = [task for task in tasks if task.is_owed]
     return Focus(tasks, waiting[0], "waiting") if waiting else Focus(tasks, None, "done" if tasks else "")
 
 

@@ -33,7 +33,7 @@ FEW = 6  # lines, when the project hardly speaks of the work
 SHORTEST_QUOTE = 120  # bytes, with its label and place
 
 _RULES = ("decision", "constraint", "requirement")
-_NEVER_SURE = (BACKGROUND, ASIDE, CONSIDERED, "consequence", "discretion")
+_NEVER_SURE = ("removed", BACKGROUND, ASIDE, CONSIDERED, "consequence", "discretion")
 _NO_RULES = ("superseded", "reference", "amendment")  # the latest amendment follows any quote by itself
 _SECTION_OF_TYPE = {"risk": "risks", "finding": "risks", "pattern": "patterns"}
 _SHARES_TERMS = Reason("text")

@@ -145,7 +145,8 @@ class Work:
     def _in_hand(self, source: Source) -> bool:
         """Of the plans, an execution pack reads only its own task's."""
         task = self.focus.task
-        return not source.is_retired and (source.kind != "tasks" or not task or source.path == task.path)
+        stands = not source.is_retired or source.state_from == "archive"  # for its own feature
+        return stands and (source.kind != "tasks" or not task or source.path == task.path)
 
     def _roadmap_goal(self) -> Statement | None:
         """Before a phase has documents, the roadmap is all that says what it is for."""

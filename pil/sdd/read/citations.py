@@ -6,14 +6,17 @@ from collections.abc import Iterator
 from sdd.knowledge.phrases import as_written
 from sdd.model.ids import id_runs
 from sdd.model.sentence import Citation
+from sdd.model.stages import STAGES
 
 REACH = 100  # characters before an ID that can name its owner
 _PHASE = rf"(?:{as_written('units.phase')}[ -]|{as_written('units.feature')} (?=\d{{3}}\b))(\d[\d.]{{0,8}}?)"
+_CONTEXT = STAGES["discuss"].file.removesuffix(".md")
 _FROM = as_written("from")
 _KIND = "|".join(map(as_written, ("files.context", "locked", "decision", "requirement")))
 _BEFORE_ID = rf"[\s`*§→(/:#]{{1,6}}(?:(?:{_KIND})[\s`*]{{1,4}}){{0,2}}$"
 _OWNER_BEFORE = re.compile(
-    rf"(?:{_PHASE}(?:['’]s)?|(?<![\w.])(\d[\d.]{{0,8}})-CONTEXT(?:\.md)?(?:['’]s)?|([\w.-]{{1,60}})/CONTEXT\.md)"
+    rf"(?:{_PHASE}(?:['’]s)?|(?<![\w.])(\d[\d.]{{0,8}})-{_CONTEXT}(?:\.md)?(?:['’]s)?"
+    rf"|([\w.-]{{1,60}})/{_CONTEXT}\.md)"
     rf"(?!:){_BEFORE_ID}"
 )
 _OWNER_AFTER = re.compile(rf"[*`]{{0,2}} (?:\((?:{_FROM} )?|{_FROM} ){_PHASE}(?!\.?\d)")

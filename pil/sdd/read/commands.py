@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from sdd.core.text import one_line
-from sdd.read.document import Block
+from sdd.read.document import Block, is_tagged
 from sdd.read.headings import Meaning, meaning_of
 from sdd.read.prose import split_label, unescape
 
@@ -41,7 +41,7 @@ def _candidates(block: Block) -> Iterator[tuple[str, int, bool]]:
     if block.kind == "code":
         for line, offset in _script_lines(block):
             yield line, offset, False
-    elif block.scope[-1:] == ("<automated>",) and not block.text.startswith("MISSING"):
+    elif is_tagged(block, "command") and not block.text.startswith("MISSING"):
         yield block.text.strip("`"), 0, True
     elif "`" in block.text:
         label, rest = split_label(block.text)
@@ -50,7 +50,7 @@ def _candidates(block: Block) -> Iterator[tuple[str, int, bool]]:
             vouched = listed and rest.startswith(span[0]) and bool(_PROGRAM.match(span[1]))
             if vouched or " " in span[1] or span[1] in ("pytest", "tox", "mypy"):
                 yield span[1], block.text.count("\n", 0, span.start()), vouched
-    elif block.kind != "heading" and block.scope[-1:] in (("<verify>",), ("<verification>",)):
+    elif block.kind != "heading" and is_tagged(block, "checks"):
         yield block.text, 0, False
 
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from sdd import kits
+
 BlockKind = Literal["heading", "paragraph", "item", "row", "code"]
 TYPED_BULLETS = "•◦▪‣●○■\uf0a7\uf0b7"  # as in a list pasted from a word processor; the last two are Word's
 
@@ -17,6 +19,7 @@ class Block:
     level: int = 0  # a heading's level, or how many lists deep the block is
     parent: int = -1  # the position in `blocks` of the list item that holds it
     checkbox: str = ""  # " ", "x" or "~" on an item that has a box
+    starred: bool = False  # a star follows its box
     quoted: bool = False
     cells: tuple[str, ...] = ()
     header: tuple[str, ...] = ()  # a row's column names
@@ -55,6 +58,15 @@ class Document:
     @property
     def body(self) -> str:
         return self.text[len(self.head) :]
+
+
+def in_task_tag(block: Block) -> bool:
+    return not kits.tags("task").isdisjoint(block.scope)
+
+
+def is_tagged(block: Block, holding: str) -> bool:
+    """Whether it stands directly in a tag that a kit keeps this in."""
+    return bool(block.scope) and block.scope[-1] in kits.tags(holding)
 
 
 def parse(

@@ -17,6 +17,7 @@ class TaskDetails:
     commands: list[tuple[str, int]] = field(default_factory=list)
     adrs: list[str] = field(default_factory=list)
     own_file: bool = False
+    optional: bool = False
 
 
 @dataclass(slots=True)
@@ -32,4 +33,5 @@ class Draft:
     amendment: str = ""
     guessed: bool = False
     paths: list[str] = field(default_factory=list)  # declared for it, beside those that its text names
+    cites: list[str] = field(default_factory=list)  # beside the IDs in its text
     task: TaskDetails | None = None

@@ -33,6 +33,7 @@ def assemble(folders: dict[str, Kit], sources: list[Source], unreadable: dict[st
     features = [_feature(path, kit, held[path], unreadable) for path, kit in folders.items()]
     for feature in features:
         _set_recorded_states(feature)
+        _retire_deltas(feature)
     return _in_order(features)
 
 
@@ -112,6 +113,14 @@ def _set_recorded_states(feature: Feature) -> None:
             moved_on = feature.reached > ORDER[source.stage] or feature.archived
             if moved_on and source.state in ("draft", "unknown"):
                 source.state, source.state_from = "approved", "inferred"
+
+
+def _retire_deltas(feature: Feature) -> None:
+    """The living specs have taken them up, and may have changed since."""
+    if feature.archived and feature.kit.deltas:
+        for source in feature.sources:
+            if source.path.startswith(f"{feature.path}/{feature.kit.deltas}/"):
+                source.state, source.state_from = "superseded", "archive"
 
 
 def _mapped_state(entry: dict[str, Any], source: Source) -> State:

@@ -33,6 +33,8 @@ MEANINGS = {
     "reference": Meaning("constraint", "reference"),
     "spec_lock": Meaning("constraint", "spec_lock"),
     "specific": Meaning("requirement", "specific"),
+    "modified": Meaning("requirement"),
+    "removed": Meaning("requirement", "removed"),
     "question": Meaning("pending", "question"),
     "pending": Meaning("pending"),
     "amendment": Meaning("decision", "amendment"),

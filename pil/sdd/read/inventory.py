@@ -178,7 +178,7 @@ def _place(project: Project, folder: Folder, above: _Place, pointed_at: set[str]
     if above.feature or folder.is_hidden:
         return above
     if kit := kit_of(path, folder.files):
-        return _Place(path, kit)
+        return above if _only_groups(folder, kit) else _Place(path, kit)
     if MAP_FILE in folder.files:
         return _Place(path, OWN)
     if any(matches(glob, path, below=False) for glob in project.config["sources"]["features"]):
@@ -189,6 +189,13 @@ def _place(project: Project, folder: Folder, above: _Place, pointed_at: set[str]
     if is_memory_root(folder.folders) or (path == paths["memory"] and "constitution.md" not in folder.files):
         return _Place(memory_root=path)
     return above
+
+
+def _only_groups(folder: Folder, kit: Kit) -> bool:
+    if not kit.nests or not folder.folders or kit.deltas in folder.folders:
+        return False
+    kinds = (layouts.feature_file(name, kit).kind for name in folder.files if is_document(name))
+    return all(kind == "note" for kind in kinds)
 
 
 def _classify(project: Project, path: str, place: _Place) -> Source | None:

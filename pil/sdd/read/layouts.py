@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from sdd.core.text import fold, words
-from sdd.kits import KITS, Kit, kit_of
+from sdd.kits import KITS, Kit, kit_at
 from sdd.knowledge import table
 from sdd.knowledge.words import Words
 
@@ -117,8 +117,7 @@ def is_one_task(path: str) -> bool:
     name = path.rpartition("/")[2]
     if not any(re.search(kit.plan_files, name, re.I) for kit in KITS.values() if kit.plan_files):
         return False
-    kit = kit_of(path.rpartition("/")[0], [name])
-    return not file_feature(path) and not (kit and "tasks" in kit.feature_files)
+    return not file_feature(path) and "tasks" not in kit_at(path).feature_files
 
 
 @cache

@@ -10,7 +10,7 @@ from sdd.core.globs import rule_globs
 from sdd.core.markers import blanked
 from sdd.core.redact import redact, redact_all
 from sdd.core.text import TICKED_BOX, approval_digest, digest
-from sdd.kits import unquoted_tags
+from sdd.kits import kit_at, unquoted_tags
 from sdd.model.formats import is_markdown
 from sdd.model.identity import statement_id
 from sdd.model.ids import adr_refs, cited_ids, named_paths
@@ -19,9 +19,10 @@ from sdd.model.passage import Passage
 from sdd.model.source import Source
 from sdd.model.statement import Statement
 from sdd.model.task import Task
-from sdd.read import manifests
+from sdd.read import blanks, manifests, numbered
 from sdd.read.code_rules import read_rules
 from sdd.read.declared_files import declared_files
+from sdd.read.deltas import modified_sections
 from sdd.read.document import Document, parse
 from sdd.read.draft import Draft
 from sdd.read.headings import Meaning, meaning_of
@@ -77,7 +78,11 @@ def _map(path: str, text: str) -> Any:
 
 def _read_document(reading: Reading, text: str) -> None:
     source, safe = reading.source, redact(text)
-    document = _parsed(source, safe)
+    kit = kit_at(source.path)
+    if kit.placeholders and source.kind not in ("rules", "adr") and blanks.is_unfilled(safe, kit):
+        source.shape = "template"
+        return
+    document = _parsed(source, blanks.without_placeholders(safe, kit) if kit.placeholders else safe)
     source.always = str(document.front.get("always")).lower() == "true"
     source.language = language_of(document.text)
     plan = Plan(source.path, document) if source.kind == "tasks" else None
@@ -85,6 +90,8 @@ def _read_document(reading: Reading, text: str) -> None:
     drafts = _read_records(reading, document) if source.kind == "adr" else extract(document, source, plan)
     if source.shape in ("template", "index"):
         return
+    if kit.numbers_requirements:
+        numbered.number(drafts, document)
     if is_quoted(source) and not source.traits.ordinary:
         source.problems = document.problems[:MOST_PROBLEMS]
     if TICKED_BOX.search(text) and (unticked := approval_digest(text)) != source.hash:
@@ -121,6 +128,8 @@ def _parsed(source: Source, text: str) -> Document:
 def _describe(source: Source, document: Document, status: Declared) -> None:
     source.title = clip(plain(document.title), 160)
     source.declared, source.declared_in, source.date = status
+    if source.kind == "spec":
+        source.modifies = modified_sections(document)
     if source.kind == "context":  # "No external specs" is an answer too
         names = {name for block in document.blocks if block.kind != "heading" for name in block.scope}
         source.has_references = _REFERENCES in map(meaning_of, names)
@@ -192,6 +201,7 @@ def _redact_again(drafts: list[Draft]) -> None:
 
 def _statement(source: Source, draft: Draft) -> Statement:
     whole = draft.whole or draft.text
+    cited = [name for name in cited_ids(whole, worded=True) if name != draft.ref]
     return Statement(
         id=statement_id(source.path, draft.text, draft.ref if draft.type == "task" else ""),
         path=source.path,
@@ -206,5 +216,5 @@ def _statement(source: Source, draft: Draft) -> Statement:
         amendment=draft.amendment,
         guessed=draft.guessed,
         paths=tuple(dict.fromkeys([*draft.paths, *named_paths(whole)]))[:MOST_PATHS],
-        cites=tuple(name for name in cited_ids(whole, worded=True) if name != draft.ref)[:MOST_IDS],
+        cites=(*cited, *draft.cites)[:MOST_IDS],
     )

@@ -5,6 +5,7 @@ import re
 from itertools import islice
 from typing import Any
 
+from sdd import kits
 from sdd.core.text import words
 from sdd.knowledge.words import Words
 from sdd.model.ids import TASK_NUMBER, adr_refs, cited_ids, named_paths
@@ -21,9 +22,12 @@ from sdd.read.status import STATUS_NAMES
 MOST_CRITERIA = 12
 MOST_COMMANDS = 8
 MAX_PROMPT = 700
-_DEPENDS = re.compile(rf"\b{Words('fields.depends').as_written}\b([^\n)|;]{{0,200}})", re.I)
+_DEPENDS = re.compile(rf"\b_?{Words('fields.depends').as_written}\b([^\n)|;]{{0,200}})", re.I)
 _NUMBERED_TASK = re.compile(rf"(?i:{Words('units.task').as_written}) ({TASK_NUMBER})")
 _PROMPT_LABELS = Words("fields.prompt")
+_LISTS = sorted(kits.tag_names("tasks"))
+_PLAN_ENDS = "|".join(re.escape(suffix.removesuffix(".md")) for suffix in kits.suffixes("tasks"))
+_PLAN_NUMBER = re.compile(rf"(?<!\d)\d[\w.-]{{0,100}}?(?={_PLAN_ENDS}|\.md)", re.I)
 _TITLE_MARKS = re.compile(r"^(?:\[(?:P|US\d+)\] ?|\| )+")
 
 
@@ -39,16 +43,18 @@ def tasks_in(plan: Plan) -> list[Draft]:
 def _plan_file(plan: Plan) -> Draft:
     """Such a plan is one unit of work; its inner tasks are its steps."""
     document, name = plan.document, posixpath.basename(plan.path)
-    number = re.search(r"(?<!\d)\d[\w.-]{0,100}?(?=-PLAN|\.md)", name, re.I)
-    objectives = (b for b in plan.blocks if b.kind == "paragraph" and b.scope[:1] == ("<objective>",))
+    number = _PLAN_NUMBER.search(name)
+    objectives = (
+        b for b in plan.blocks if b.kind == "paragraph" and kits.tags("objective") & set(b.scope[:1])
+    )
     objective = next(objectives, None)
     title = plain(objective.text if objective else plan.title or name)
-    inside = [block for block in plan.blocks if "<threat_model>" not in block.scope]
+    inside = [block for block in plan.blocks if kits.tags("threats").isdisjoint(block.scope)]
     task, details = _task(number[0] if number else "1", title, objective.line if objective else 1, inside)
     front = document.front
     must = front["must_haves"] if isinstance(front.get("must_haves"), dict) else {}
     truths = texts_of(must.get("truths"))
-    work = document.text.partition("\n<tasks>")[2].partition("</tasks>")[0]
+    work = " ".join(document.text.partition(f"\n<{tag}>")[2].partition(f"</{tag}>")[0] for tag in _LISTS)
     task.whole = " ".join([task.whole, work, *texts_of(front.get("requirements")), *truths])
     task.paths = texts_of(front.get("files_modified"))
     details.files = list(task.paths)
@@ -89,6 +95,7 @@ def _of_entry(plan: Plan, entry: Entry) -> Draft:
     else:
         task, details = _task(entry.id, _TITLE_MARKS.sub("", entry.title), entry.line, blocks)
         is_done = blocks[0].checkbox == "x" if entry.form == "box" else details.state == "done"
+        details.optional = blocks[0].starred
     if entry.form == "row":
         row = blocks[0]
         task.text = clip(plain(max(row.cells[1:3], key=len, default="")))
@@ -123,6 +130,7 @@ def _adr_numbers(text: str) -> list[str]:
 
 
 def _refs(text: str) -> list[str]:
+    text = text.strip("_* ")
     named = [ref for ref in cited_ids(text) if ref[0] == "T"]
     return named or re.findall(rf"(?<![\w.-]){TASK_NUMBER}\b", text)
 

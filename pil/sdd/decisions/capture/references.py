@@ -13,12 +13,13 @@ from sdd.decisions.form import entry_paths, locate, paths_in
 from sdd.decisions.spec import Spec
 from sdd.graph.roadmap import Entry
 from sdd.index.index import Index
+from sdd.kits import suffixes
 from sdd.knowledge.words import Words
 from sdd.model.feature import Feature
 from sdd.model.ids import adr_refs
 from sdd.read.prose import plain
 
-_OUTPUT = re.compile(r"(?:PLAN|SUMMARY|CONTEXT)\.md$")
+_OUTPUT = tuple(suffix.lstrip("-") for kind in ("context", "tasks", "execution") for suffix in suffixes(kind))
 
 
 def references(
@@ -41,7 +42,7 @@ def references(
         rows += [(path, said, t["roadmap"]) for path, said in _from_roadmap(project, feature, entry)]
         texts = [*texts, *(block.text for block in entry.blocks)]
     for ref in (ref for text in texts for ref in adr_refs(text)):
-        if len(adrs := index.adrs.resolve(ref, f"{feature.path}/CONTEXT.md")) == 1:
+        if len(adrs := index.adrs.resolve(ref, f"{feature.path}/")) == 1:
             rows.append((adrs[0].path, "", "ADRs"))
     found: dict[str, Record] = {}
     for path, description, topic in rows:
@@ -71,7 +72,7 @@ def _from_roadmap(project: Project, feature: Feature, entry: Entry) -> Iterator[
     for block in entry.blocks:
         for written in paths_in(block.text):
             path = locate(project, written, posixpath.dirname(entry.path))
-            is_output = path.startswith(f"{feature.path}/") and _OUTPUT.search(path)
+            is_output = path.startswith(f"{feature.path}/") and path.endswith(_OUTPUT)
             if path and not is_output and (path.endswith(".md") or written in listed):
                 described = block.kind == "item" and entry_paths(block) == [written]
                 yield path, "".join(re.split(r" [—–-] ", block.text, maxsplit=1)[1:]) if described else ""

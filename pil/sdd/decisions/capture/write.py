@@ -21,10 +21,12 @@ from sdd.index.index import Index
 from sdd.knowledge.words import Words
 from sdd.model.artifacts import refuse_without_folder
 from sdd.model.feature import Feature
+from sdd.model.stages import STAGES
 from sdd.read.context.decisions import Context, read_context
 from sdd.read.document import parse
 
 TEMPLATE = "decisions/context.md.j2"
+_FILE = STAGES["discuss"].file
 
 
 class Captured(NamedTuple):
@@ -55,9 +57,9 @@ def _path(index: Index, feature: Feature) -> str:
     refuse_without_folder(feature, "locked decisions", "Write them in that file, or use `sdd adr new`.")
     damaged = (path for path in index.unreadable if posixpath.dirname(path) == feature.path)
     found = [source.path for source in feature.of_kind("context")]
-    found += [path for path in damaged if path.upper().endswith("CONTEXT.MD")]
+    found += [path for path in damaged if path.upper().endswith(_FILE.upper())]
     prefix = f"{feature.number}-" if feature.kit.unit == "phase" and feature.number else ""
-    return min(found, default=f"{feature.path}/{prefix}CONTEXT.md")
+    return min(found, default=f"{feature.path}/{prefix}{_FILE}")
 
 
 def _compose(index: Index, feature: Feature, path: str, old: Context | None, records: list[Record]) -> str:

@@ -71,6 +71,7 @@ class Builder:
         item = self.document.blocks[self._items[-1]]
         if box := _CHECKBOX.match(text):
             item.checkbox = _MARKS.get(box[1], box[1])
+            item.starred = "*" in box[0]
             text = text[box.end() :]
         item.text, item.end = text, end
 

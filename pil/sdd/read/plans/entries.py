@@ -10,11 +10,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from sdd import kits
 from sdd.core.text import words
 from sdd.knowledge.phrases import Phrase, as_written
 from sdd.model.ids import TASK_ID, TASK_NUMBER, id_key
 from sdd.read.context.blocks import heading_words
-from sdd.read.document import Block, Document
+from sdd.read.document import Block, Document, in_task_tag, is_tagged
 from sdd.read.headings import meaning_of
 from sdd.read.prose import plain
 
@@ -99,7 +100,7 @@ def _heading_span(blocks: list[Block], at: int) -> range:
 
 def _entry_at(blocks: list[Block], at: int) -> Entry | None:
     block = blocks[at]
-    if block.kind == "code" or "<task>" in block.scope or (block.kind == "paragraph" and block.parent >= 0):
+    if block.kind == "code" or in_task_tag(block) or (block.kind == "paragraph" and block.parent >= 0):
         return None
     is_numbered_row = block.kind == "row" and bool(_TASK_COLUMN.fullmatch(" ".join(words(block.header[0]))))
     if not (block.checkbox or is_numbered_row or name_in(plain(block.text[:60]))):
@@ -142,7 +143,7 @@ def _runs_on(first: Block, block: Block) -> bool:
 def _elements(document: Document) -> Iterator[Entry]:
     blocks = document.blocks
     lines = [block.line for block in blocks]
-    tags = [tag for tag in document.tags if tag.name == "task"]
+    tags = [tag for tag in document.tags if tag.name in kits.tag_names("task")]
     written = document.text.split("\n") if tags else []
     taken = 0
     for number, tag in enumerate(tags, 1):
@@ -150,7 +151,7 @@ def _elements(document: Document) -> Iterator[Entry]:
         start = max(taken, bisect_left(lines, tag.line))
         taken = max(start, bisect_right(lines, max(last, tag.line)))
         inside = blocks[start:taken]
-        titles = [block for block in inside if block.scope[-1:] == ("<name>",)] or inside
+        titles = [block for block in inside if is_tagged(block, "name")] or inside
         # Its action may have been left out of the blocks.
         text = titles[0].text if titles else _TAG.sub(" ", " ".join(written[tag.line - 1 : last][:10]))
         title = without_name(plain(text))
@@ -174,9 +175,18 @@ def _tasks_among(blocks: list[Block], entries: list[Entry], elements: list[Entry
     headings = _headings(entries, named_boxes)
     if headings:
         known = {id_key(heading.id) for heading in headings}
-        return headings + [box for box in named_boxes if id_key(box.id) not in known]
+        parts = [box for heading in headings for box in _numbered_parts(heading, entries)]
+        return headings + parts + [box for box in named_boxes if id_key(box.id) not in known]
     paragraphs = [entry for entry in entries if entry.form == "paragraph" and not entry.is_step]
     return _listed(blocks, entries) or elements or paragraphs or _steps(blocks, entries)
+
+
+def _numbered_parts(heading: Entry, entries: list[Entry]) -> list[Entry]:
+    """The boxes 1.1 and 1.2 under "Task 1"."""
+    first = bisect_left(entries, heading.span.start, key=lambda entry: entry.span.start)
+    last = bisect_left(entries, heading.span.stop, key=lambda entry: entry.span.start)
+    boxes = (entry for entry in entries[first:last] if entry.form == "box" and not entry.name)
+    return [box for box in boxes if box.id.startswith(f"{heading.id}.")]
 
 
 def _steps(blocks: list[Block], entries: list[Entry]) -> list[Entry]:

@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from sdd.core.text import words
+from sdd.kits import tag_names
 from sdd.knowledge.phrases import Phrase, plain
 from sdd.model.sentence import Place
 from sdd.read.context.blocks import block_name, heading_words
@@ -17,11 +18,11 @@ _HEADINGS: tuple[tuple[Phrase, Place], ...] = (
 )
 _GOAL_LINE = Phrase(r"\W{0,3}{goal}\W{0,3}:")
 # The first row that names a tag around a block gives its place.
-_TAGS: tuple[tuple[set[str], Place], ...] = (
-    ({"option", "options", "context", "files"}, "aside"),
-    ({"read_first", "objective", "must_haves"}, "outline"),
-    ({"task", "action", "feature"}, "task"),
-    ({"behavior", "acceptance_criteria", "verify", "done"}, "outline"),
+_TAGS: tuple[tuple[frozenset[str], Place], ...] = (
+    (tag_names("aside"), "aside"),
+    (tag_names("purpose"), "outline"),
+    (tag_names("work"), "task"),
+    (tag_names("outcome"), "outline"),
 )
 
 
@@ -56,9 +57,15 @@ class Places:
         if any(map(name_in, headings)):
             return "task"
         is_listed = owner is not None and owner.is_task and not plan.is_one_task
-        if owner and tags <= {"tasks"} and (is_listed or self._named_place(headings) in (None, "task")):
+        if (
+            owner
+            and tags <= tag_names("tasks")
+            and (is_listed or self._named_place(headings) in (None, "task"))
+        ):
             return "task"
-        section = self._section(headings, self.roots[at]) or ("task" if "tasks" in tags else "aside")
+        section = self._section(headings, self.roots[at]) or (
+            "task" if tags & tag_names("tasks") else "aside"
+        )
         return section if owner else self._beside_tasks(section, scope, self.roots[at])
 
     def _named_place(self, headings: list[str]) -> Place | None:

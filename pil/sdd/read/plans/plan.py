@@ -5,10 +5,11 @@ import re
 from dataclasses import replace
 from functools import cache, cached_property, lru_cache, partial
 
+from sdd import kits
 from sdd.knowledge.words import Words
 from sdd.model.ids import id_key
 from sdd.read import layouts
-from sdd.read.document import Block, Document
+from sdd.read.document import Block, Document, in_task_tag, is_tagged
 from sdd.read.plans import marks
 from sdd.read.plans.entries import Entry, find_entries, item_span, name_in
 from sdd.read.status import Declared, declared
@@ -74,7 +75,9 @@ class Plan:
         return next((name for name in names if name != self.title and _gives_up(name)), "")
 
     def _read_marks(self) -> None:
-        attributes = {tag.line: tag.attributes for tag in self.document.tags if tag.name == "task"}
+        attributes = {
+            tag.line: tag.attributes for tag in self.document.tags if tag.name in kits.tag_names("task")
+        }
         for entry in self.entries:
             statuses = _STATUS_ATTRIBUTE.findall(attributes.get(entry.line, ""))
             if any(map(marks.is_cancelled_status, statuses)) or (entry.span and self._is_marked(entry)):
@@ -83,7 +86,7 @@ class Plan:
         spans: set[range] = set()
         for at, block in enumerate(self.blocks):
             # In a <task>, a status line is more likely something to write than the task's own state.
-            if block.kind == "code" or "<task>" in block.scope:
+            if block.kind == "code" or in_task_tag(block):
                 continue
             if marks.status_cancels(block.text):
                 spans.add(self._described_by(at))
@@ -99,8 +102,8 @@ class Plan:
         if entry.form != "element":
             return _has_mark(first)
         inside = self.blocks[entry.span.start : entry.span.stop]
-        statuses = [block.text for block in inside if block.scope[-1:] == ("<status>",)]
-        names = [block for block in inside if block.scope[-1:] == ("<name>",)]
+        statuses = [block.text for block in inside if is_tagged(block, "status")]
+        names = [block for block in inside if is_tagged(block, "name")]
         return any(map(marks.is_cancelled_status, statuses)) or any(map(_has_mark, names[:1]))
 
     def _described_by(self, at: int) -> range:

@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 
+from sdd.kits import tag_names
 from sdd.model.ids import plain_hyphens
 from sdd.model.sentence import Sentence
 from sdd.read.citations import citations
@@ -15,7 +16,7 @@ from sdd.read.plans.plan import Plan, scope_of
 MAX_LEAD = 200
 _OUTLINE_KEYS = ("must_haves", "truths", "objective", "goal")
 _SENTENCE = re.compile(r"(?<=[^.][.!?])\s+(?=[^a-z\s])|(?<=[.!?][*\"”)])\s+(?=[A-Z])")
-_INLINE_TAG = re.compile(r"</?(?:action|name|files|verify|done|tasks?)\b[^<>]{0,200}>")
+_INLINE_TAG = re.compile(rf"</?(?:{'|'.join(sorted(tag_names('inline')))})\b[^<>]{{0,200}}>")
 _FRONT_ENTRY = re.compile(r"\s*+(?:- |[\w-]++:(?: |$))")
 
 

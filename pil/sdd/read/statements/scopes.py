@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from sdd.read.headings import IGNORE, SKIP, Meaning, read_heading
+from sdd import kits
+from sdd.read.headings import IGNORE, MEANINGS, SKIP, Meaning, read_heading
 
 # Under "Decisions", a heading or label such as "API contract" is a topic, not a new kind of text.
 TOPICS = frozenset(
@@ -30,7 +31,7 @@ def is_option(meaning: Meaning | None) -> bool:
 
 
 def read_scope(names: tuple[str, ...], default: Meaning | None, kind: str) -> Scope:
-    if "<task>" in names:  # a decision that a task cites is not one that it makes
+    if not kits.tags("task").isdisjoint(names):  # a decision that a task cites is not one that it makes
         return Scope(IGNORE)
     scope = Scope(default)
     for name in names:
@@ -49,7 +50,9 @@ def read_scope(names: tuple[str, ...], default: Meaning | None, kind: str) -> Sc
 
 def _one_level_down(outer: Scope, name: str, kind: str) -> Scope:
     found, title = read_heading(name)
-    if name.startswith("<"):
+    if key := kits.headings(kind).get(name.lower()):
+        found, title = MEANINGS[key], ""
+    elif name.startswith("<"):
         title = ""
     is_about_option = is_option(outer.meaning) and outer.depth and found and not is_option(found)
     if found is IGNORE or is_about_option:  # such as its pros and cons
@@ -69,7 +72,7 @@ def _keeps(outer: Meaning | None, inner: Meaning, kind: str) -> bool:
     if outer is None:
         return False
     background = outer is SKIP and kind == "adr"
-    return outer.role in ("spec_lock", "reference") or (
+    return outer.role in ("spec_lock", "reference", "removed") or (
         is_topic(inner) and (outer.type == "decision" or background)
     )
 
