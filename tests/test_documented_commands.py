@@ -29,7 +29,7 @@ CALL_IN_PROSE = re.compile(
 WORD = re.compile(r"\"[^\"]*\"|'[^']*'|[^\s\"']+")
 END = re.compile(r"\s(?:\|+|&&|#|>)\s|;\s|\s(?:\S*/)?sdd\s")
 # Flags of other programs that the docs name on their own.
-FOREIGN_FLAGS = {"--directory", "--yolo"}
+FOREIGN_FLAGS = {"--allow-all-tools", "--directory", "--yolo"}
 
 
 def code_in(text):
