@@ -68,19 +68,21 @@ class Lexicon:
         for short, full in self._spelled_out.items():
             text = text.replace(short, full)
         typed = _WORD.findall(text)
-        words, at = [], 0
-        while at < len(typed):
-            length = self._phrase_length(typed[at : at + _LONGEST_PHRASE])
-            words.append(self._word(" ".join(typed[at : at + length])))
-            at += length
+        words, done = [], 0
+        for at, word in enumerate(map(self._word, typed)):
+            if at < done:
+                continue
+            if word.plain in self._opens_phrase:
+                length = self._phrase_length(typed[at : at + _LONGEST_PHRASE])
+                word, done = self._word(" ".join(typed[at : at + length])), at + length
+            words.append(word)
         return words
 
     def _phrase_length(self, typed: list[str]) -> int:
         """How many of these words go together, as "at most" does."""
-        if self._word(typed[0]).plain in self._opens_phrase:
-            for length in range(len(typed), 1, -1):
-                if self._known.fullmatch(fold(" ".join(typed[:length]))):
-                    return length
+        for length in range(len(typed), 1, -1):
+            if self._known.fullmatch(fold(" ".join(typed[:length]))):
+                return length
         return 1
 
     def _look_up(self, typed: str) -> Word:

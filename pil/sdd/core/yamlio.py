@@ -1,5 +1,6 @@
 """Loading YAML that people wrote, within limits."""
 
+import re
 from typing import Any
 
 import yaml
@@ -8,6 +9,7 @@ from sdd.core.errors import SddError
 
 MAX_DEPTH = 50
 MAX_NODES = 100_000
+_DEEP_INDENT = re.compile(r"[ \t?:-]{12}")
 _TYPED = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _PLAIN = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
@@ -23,7 +25,7 @@ class YamlError(SddError):
 def load_yaml(text: str, shown: str, *, typed: bool = False, first_line: int = 1) -> Any:
     """Parse YAML. Scalars stay text unless `typed`, so that the ID `05.10` is not the number 5.1."""
     try:
-        if excess := _over_limits(text):
+        if _may_be_over_limits(text) and (excess := _over_limits(text)):
             raise YamlError(shown, first_line, excess)
         return yaml.load(text, _TYPED if typed else _PLAIN)
     except yaml.MarkedYAMLError as error:
@@ -33,6 +35,14 @@ def load_yaml(text: str, shown: str, *, typed: bool = False, first_line: int = 1
         raise YamlError(shown, first_line, str(error).split("\n")[0]) from error
     except (AttributeError, LookupError, TypeError) as error:  # how PyYAML fails on `!!bool maybe`
         raise YamlError(shown, first_line, "a value does not fit its `!!` tag") from error
+
+
+def _may_be_over_limits(text: str) -> bool:
+    """A shortcut for the cold-learn bar: most frontmatter is too small and too flat to need parsing twice."""
+    if len(text) > MAX_NODES // 10 or ("&" in text and "*" in text):
+        return True
+    # A bracket, or a column of indentation, opens two levels at most.
+    return text.count("[") + text.count("{") > 10 or bool(_DEEP_INDENT.search(text))
 
 
 def _over_limits(text: str) -> str:

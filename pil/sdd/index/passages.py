@@ -5,8 +5,10 @@ import math
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterable
+from itertools import chain
 from typing import Any, NamedTuple
 
+from sdd.index.rows import dump
 from sdd.model.passage import Passage
 
 TABLES = {
@@ -18,7 +20,6 @@ TABLES = {
 # BM25's two constants, for whole sources.
 SATURATION, LENGTH = 3.0, 0.9
 _AMONG = "IN (SELECT value FROM json_each(?))"
-_dump = json.JSONEncoder(separators=(",", ":")).encode
 
 Ask = Callable[[str, Iterable[object], Callable[[Any], Any]], list[Any]]
 
@@ -38,10 +39,9 @@ class Packed(NamedTuple):
 
 
 def packed(passages: list[Passage], title: list[str]) -> Packed:
-    counts = Counter(title)
-    for passage in passages:
-        counts.update({*passage.terms.split(), *passage.around.split()})
-    return Packed(counts.total(), " ".join(title), _dump(counts), _dump(passages))
+    held = (set(f"{passage.terms} {passage.around}".split()) for passage in passages)
+    counts = Counter(chain(title, chain.from_iterable(held)))
+    return Packed(counts.total(), " ".join(title), dump(counts), dump(passages))
 
 
 def store(database: sqlite3.Connection, file: str, key: str, source: Packed) -> None:
@@ -94,16 +94,16 @@ class Corpus:
         self._in_hidden = Counter(stem for counts in self.counts(self.hidden) for stem in counts)
         self._texts: dict[str, Text] = {}
         sql = f"SELECT count(*), coalesce(avg(size), 1) FROM texts WHERE path NOT {_AMONG}"
-        self.size, self._average = ask(sql, [_dump(list(self.hidden))], tuple)[0]
+        self.size, self._average = ask(sql, [dump(list(self.hidden))], tuple)[0]
 
     def counts(self, paths: Iterable[str]) -> list[dict[str, int]]:
         """For each of these sources, how many of its passages hold each stem."""
         sql = f"SELECT counts FROM texts JOIN passages ON text = id WHERE path {_AMONG}"
-        return self._ask(sql, [_dump(list(paths))], lambda row: json.loads(row[0]))
+        return self._ask(sql, [dump(list(paths))], lambda row: json.loads(row[0]))
 
     def rarities(self, stems: Iterable[str], unwritten: int = 0) -> dict[str, float]:
         """Of those stems that any source holds, as if there were `unwritten` more sources that hold none."""
-        rows = self._ask(f"SELECT stem, texts FROM holders WHERE stem {_AMONG}", [_dump(list(stems))], tuple)
+        rows = self._ask(f"SELECT stem, texts FROM holders WHERE stem {_AMONG}", [dump(list(stems))], tuple)
         held = ((stem, texts - self._in_hidden[stem]) for stem, texts in rows)
         return {stem: rarity(texts, self.size + unwritten) for stem, texts in held if texts > 0}
 
@@ -115,15 +115,15 @@ class Corpus:
         by_text = f"SELECT text, {score} FROM {held} GROUP BY text"
         sql = f"SELECT path, score FROM ({by_text}) CROSS JOIN texts ON id = text"
         by_length = SATURATION * LENGTH / (self._average or 1)
-        chosen = () if within is None else (_dump(within),)
-        rows = self._ask(sql, (SATURATION * (1 - LENGTH), by_length, _dump(weights), *chosen), tuple)
+        chosen = () if within is None else (dump(within),)
+        rows = self._ask(sql, (SATURATION * (1 - LENGTH), by_length, dump(weights), *chosen), tuple)
         return {path: score for path, score in sorted(rows) if score and path not in self.hidden}
 
     def texts(self, paths: Iterable[str]) -> dict[str, Text]:
         paths = list(paths)
         sql = f"SELECT path, title, rows FROM texts JOIN passages ON text = id WHERE path {_AMONG}"
         if new := [path for path in paths if path not in self._texts]:
-            self._texts.update(self._ask(sql, [_dump(new)], _text))
+            self._texts.update(self._ask(sql, [dump(new)], _text))
         return {path: self._texts[path] for path in paths if path in self._texts}
 
 

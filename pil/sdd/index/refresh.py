@@ -5,6 +5,7 @@ import sqlite3
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from sdd.read.terms import terms
 
 MUCH_TO_READ = 600_000  # bytes; below this, starting processes costs more than it saves
 BATCH = 16
+INDEXED_AT_ONCE = 256  # files; indexing many is quicker, and the workers read on meanwhile
 # A file written this recently could change again within the same tick of the file system's clock.
 _UNSETTLED_NS = 2_000_000_000
 
@@ -49,7 +51,6 @@ def refresh(
         jobs, gone = _work(database, project, inventory, rehash)  # another process may have just done it
         for path in gone:
             _forget(database, path)
-        first_new, last_text = _last_statement(database), passages.last_stored(database)
         unread = sum(inventory.stats[job.path].st_size for job in jobs if not job.known_hash)
         outcomes: Iterable[Outcome] = _read_all(jobs) if unread > MUCH_TO_READ else map(_read, jobs)
         if progress and unread > MUCH_TO_READ:
@@ -57,13 +58,10 @@ def refresh(
             from rich.progress import track
 
             outcomes = track(outcomes, "Reading", len(jobs), console=Console(stderr=True), transient=True)
-        for outcome in outcomes:
-            first_new = _store(database, outcome, first_new)
-        database.execute(
-            "INSERT INTO search(rowid, terms) SELECT rowid, terms FROM statements WHERE rowid > ?",
-            (first_new,),
-        )
-        passages.post(database, last_text)
+        waiting = iter(outcomes)
+        for _ in range(0, len(jobs), INDEXED_AT_ONCE):
+            _store_all(database, islice(waiting, INDEXED_AT_ONCE))
+        next(waiting, None)  # which ends the workers and the progress bar
 
 
 def _work(
@@ -87,7 +85,7 @@ def _read(job: Job) -> Outcome:
     try:
         saved = read_saved(Path(job.location), job.path, job.limit)
         text = normalise(saved.text)
-        if saved.is_unicode and digest(text) == job.known_hash:
+        if job.known_hash and saved.is_unicode and digest(text) == job.known_hash:
             return Outcome(job, {})
         return _outcome(job, text, saved.is_unicode)
     except SddError as error:
@@ -134,6 +132,16 @@ def _read_all(jobs: list[Job]) -> Iterator[Outcome]:
                 done += 1
     except (OSError, NotImplementedError, BrokenProcessPool):  # some sandboxes allow no processes
         yield from map(_read, jobs[done:])
+
+
+def _store_all(database: sqlite3.Connection, outcomes: Iterable[Outcome]) -> None:
+    indexed, last_text = _last_statement(database), passages.last_stored(database)
+    for outcome in outcomes:
+        indexed = _store(database, outcome, indexed)
+    database.execute(
+        "INSERT INTO search(rowid, terms) SELECT rowid, terms FROM statements WHERE rowid > ?", (indexed,)
+    )
+    passages.post(database, last_text)
 
 
 def _store(database: sqlite3.Connection, outcome: Outcome, indexed: int) -> int:

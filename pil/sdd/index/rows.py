@@ -10,7 +10,8 @@ from sdd.model.task import Task
 
 Row = tuple[Any, ...]
 _UNREAD = Source("", "")
-dump = json.JSONEncoder(separators=(",", ":")).encode
+_BETWEEN = "\x1f"  # the unit separator, which is in no path or ID
+dump = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def source_fields(source: Source) -> str:
@@ -39,7 +40,7 @@ def fill_source(source: Source, fields: dict[str, Any]) -> None:
 def statement_row(statement: Statement) -> Row:
     """The table has a column for each field."""
     *scalars, paths, cites = statement
-    return (*scalars, _joined(paths), _joined(cites))
+    return (*scalars, _BETWEEN.join(paths), _BETWEEN.join(cites))
 
 
 def statement_from(row: Sequence[Any]) -> Statement:
@@ -59,9 +60,5 @@ def task_from(row: Sequence[Any]) -> Task:
     return Task(statement_from(statement), **json.loads(details))
 
 
-def _joined(names: tuple[str, ...]) -> str:
-    return dump(names) if names else ""
-
-
 def _split(names: str) -> tuple[str, ...]:
-    return tuple(json.loads(names)) if names else ()
+    return tuple(names.split(_BETWEEN)) if names else ()

@@ -24,9 +24,8 @@ ANY_ID = (
 _BARE_NUMBER = r"\d{1,4}[a-z]?(?![\w%]|[.-]\d)"  # the end of D-01..03 or D-01/02
 _LAST_NUMBER = r"\d{1,4}[a-z]?$"
 _HYPHENS = str.maketrans("‐‑−", "---")
-_STANDARDS = frozenset(
-    ("SHA-", "UTF-", "ISO-", "RFC-", "AES-", "BIP-", "CVE-", "CWE-", "TLS-", "ADR-", "GPT-")
-)
+_STANDARDS = ("SHA-", "UTF-", "ISO-", "RFC-", "AES-", "BIP-", "CVE-", "CWE-", "TLS-", "ADR-", "GPT-")
+_PART_OF_ID = re.compile(r"[A-Z](?:-?\d|(?<=D)-[A-Z])")
 _ADR = (
     r"(?:\[[^\[\]\n]{0,200}\]\()?(?<![\w./-])"
     rf"((?:[\w.-]{{1,80}}/){{0,8}}(?i:adr[-_]?\d|\d{{3}})[\w.%-]{{0,200}}?{SUFFIX_PATTERN})"
@@ -116,7 +115,9 @@ def cited_ids(text: str, *, worded: bool = False) -> list[str]:
     With `worded`, also a decision's ID that is made of words.
     """
     found: list[str] = []
-    for run in id_runs(text) if re.search(r"[A-Z]-?\d|D-[A-Z]", text) else ():
+    if not (text := "\n".join(filter(_PART_OF_ID.search, text.split("\n")))):
+        return found
+    for run in id_runs(text):
         if re.fullmatch(r"[^\W_]_", text[max(0, run.start - 2) : run.start]):
             continue  # the end of a name in code, such as test_AC1
         for first, last in run.parts:
@@ -164,18 +165,20 @@ def _leading() -> re.Pattern[str]:
 def leading_id(text: str) -> str:
     """The ID that a statement opens with, whatever emphasis is around it."""
     match = _leading().match(text)
-    return match[1] if match and not match[1].startswith(tuple(_STANDARDS)) else ""
+    return match[1] if match and not match[1].startswith(_STANDARDS) else ""
+
+
+def may_cite_adr(text: str) -> bool:
+    """Far quicker than the pattern, and false of most text."""
+    return "adr" in text.lower() or bool(_SUFFIX.search(text) and _NUMBERED_FILE.search(text))
 
 
 def adr_refs(text: str) -> list[str]:
     """Each mention of an ADR: its file or `org:ADR-7` as written, or its number without leading zeros."""
+    if not may_cite_adr(text):
+        return []
     refs = []
-    lines = (
-        line
-        for line in text.split("\n")
-        if "adr" in line.lower() or (_SUFFIX.search(line) and _NUMBERED_FILE.search(line))
-    )
-    for file, shared, number, more in re.findall(_ADR, "\n".join(lines)):
+    for file, shared, number, more in re.findall(_ADR, "\n".join(filter(may_cite_adr, text.split("\n")))):
         if file or shared:
             refs.append(file or shared)
         else:

@@ -2,6 +2,7 @@
 
 import html
 import re
+from functools import lru_cache
 
 from sdd.core.text import one_line
 from sdd.knowledge.words import Words
@@ -68,6 +69,7 @@ def clip(text: str, limit: int = LIMIT) -> str:
     return kept + "`" * (kept.count("`") % 2) + " …"
 
 
+@lru_cache(maxsize=4096)  # statements, passages, tasks and commands each ask
 def split_label(text: str) -> tuple[str, str]:
     """`**Decision:** use X` as ("Decision", "use X"). The label is empty if there is none."""
     match = _LABEL.match(text)

@@ -13,7 +13,7 @@ from sdd.core.text import TICKED_BOX, approval_digest, digest
 from sdd.kits import kit_at, unquoted_tags
 from sdd.model.formats import is_markdown
 from sdd.model.identity import statement_id
-from sdd.model.ids import adr_refs, cited_ids, named_paths
+from sdd.model.ids import adr_refs, cited_ids, may_cite_adr, named_paths
 from sdd.model.link import Link
 from sdd.model.passage import Passage
 from sdd.model.source import Source
@@ -149,7 +149,8 @@ def _citations(source: Source, document: Document) -> list[Link]:
 def _lines_as_markdown(source: Source, document: Document) -> Iterator[tuple[int, str]]:
     """Another format may name a file without its suffix, or through a name defined elsewhere."""
     if is_markdown(source.path):
-        yield from enumerate(document.text.split("\n"), 1)
+        if may_cite_adr(document.text):
+            yield from enumerate(document.text.split("\n"), 1)
         return
     yield from ((1, str(value)) for value in document.front.values())
     for block in document.blocks:

@@ -107,7 +107,7 @@ def _block_fields(blocks: list[Block], at: int) -> Iterator[_Field]:
         field = _FIELD.match(line)
         if field and field[2].strip("*_ "):
             yield _Field(name_of(field[1]), field[2])
-        elif block.kind != "heading" and _is_wanted(name := name_of(line)) and len(line) < 40:
+        elif block.kind != "heading" and len(line) < 40 and _is_wanted(name := name_of(line)):
             yield _Field(name, _value_below(following, blocks[at + 1 : at + 9]))
     if block.scope and block.kind != "heading" and _is_wanted(name := name_of(block.scope[-1])):
         section = [each for each in blocks[at : at + HEADER_BLOCKS] if each.scope == block.scope]

@@ -126,6 +126,8 @@ def texts_of(value: Any) -> list[str]:
 
 
 def _adr_numbers(text: str) -> list[str]:
+    if "adr" not in text.lower():
+        return []
     return [ref for ref in dict.fromkeys(adr_refs(text)) if ref.isdecimal()]
 
 

@@ -15,7 +15,10 @@ _HAN, _HIRAGANA, _KATAKANA = "\u3005\u3400-\u9fff", "\u3041-\u3096", "\u30a1-\u3
 # A run of one script that is written without spaces, or else a word. It is compiled when a text needs it.
 _RUN_OR_WORD = rf"([{_HAN}]+|[{_HIRAGANA}]+|[{_KATAKANA}]+)|([^\W_\u3005\u3040-\u9fff]{{2,40}})"
 _WORD = re.compile(r"[^\W_]{2,40}")
-_ASCII_WORD = re.compile(r"[a-z0-9]{2,40}")
+_UNSPACED = re.compile("[^\0-\u303f]")
+_ONLY_WORDS = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
+_IS_LETTER = bytes(bytes([byte]).isalnum() for byte in range(256))
+_TOO_LONG = bytes([True] * 41)  # for one word
 SAMPLE = 8000  # characters; enough to tell a document's language
 
 
@@ -37,7 +40,7 @@ def query_terms(text: str, among: Iterable[str]) -> list[str]:
 
 def language_of(text: str) -> str:
     """The language whose stop words are most of the text. In doubt, English."""
-    counts = Counter(_words(text[:SAMPLE]))
+    counts = Counter(filter(_telling_words().__contains__, _words(text[:SAMPLE])))
     return max(languages(), key=lambda code: sum(counts[word] for word in stop_words(code) & counts.keys()))
 
 
@@ -51,11 +54,23 @@ def stop_words(language: str) -> frozenset[str]:
     return frozenset(fold(tables("languages")[language].get("stop_words", "")).split())
 
 
+@cache
+def _telling_words() -> frozenset[str]:
+    return frozenset(word for code in languages() for word in stop_words(code) if not _is_initial(word))
+
+
+def _is_initial(word: str) -> bool:
+    return len(word) == 1 and word.isascii()
+
+
 def _words(text: str) -> list[str]:
+    """Initials may be among them. They have no stem."""
     folded = fold(text)
-    if folded.isascii():
-        return _ASCII_WORD.findall(folded)
-    if max(folded) < "\u3040":
+    if folded.isascii():  # a shortcut for the cold-learn benchmark: it takes a third of the pattern's time
+        letters = folded.encode()
+        if _TOO_LONG not in letters.translate(_IS_LETTER):
+            return letters.translate(_ONLY_WORDS).decode().split()
+    if not _UNSPACED.search(folded):
         return _WORD.findall(folded)
     found: list[str] = []
     for run, word in re.findall(_RUN_OR_WORD, folded):
@@ -80,7 +95,7 @@ class _Stems(dict[str, str]):
         super().__init__(dict.fromkeys(stop_words(language) | stop_words(ENGLISH), ""))
 
     def __missing__(self, word: str) -> str:
-        if word.isdigit():
+        if word.isdigit() or _is_initial(word):
             stem = ""
         elif self.ascii_stemmer and word.isascii():
             stem = self.ascii_stemmer.stemWord(word)

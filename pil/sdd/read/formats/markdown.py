@@ -6,9 +6,10 @@ from markdown_it.token import Token
 from sdd.read.document import Tag
 from sdd.read.formats.builder import TOO_DEEP, Builder, TooLarge
 from sdd.read.formats.markdown_lines import with_tags_apart
-from sdd.read.formats.markdown_rules import MAX_NESTING, OutOfSteps, State, new_parser
+from sdd.read.formats.markdown_rules import MAX_NESTING, OutOfSteps, State, new_parser, prose
 
 _PARSER = new_parser()
+_PARSER.block.ruler.before("extras", "prose", prose)
 _CONTAINERS = ("list_item_open", "blockquote_open", "admonition_open")
 
 

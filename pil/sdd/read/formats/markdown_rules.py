@@ -8,7 +8,7 @@ from typing import Literal
 
 from markdown_it import MarkdownIt
 from markdown_it.ruler import RuleOptionsType
-from markdown_it.rules_block import StateBlock, reference
+from markdown_it.rules_block import StateBlock, paragraph, reference
 from markdown_it.token import Token
 
 from sdd.read.formats.builder import MAX_LISTS
@@ -18,6 +18,8 @@ MAX_STEPS = 550_000  # about 60,000 list items
 DEFINITION_LINES = 20
 ENDS_ANY_BLOCK: RuleOptionsType = {"alt": ["paragraph", "reference", "blockquote", "list"]}
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]{0,40})((?:[ \t][^<>\n]{0,500})?)>")
+_UNDERLINE = re.compile(r"\n(?<!\n\n)[> ]*+(?:=++|-++) *+\n")
+_PROSE = re.compile(r"(?:\*\*|`)?[^\W\d_][^|]*+")
 _VOID_HTML = frozenset(("br", "hr", "img", "input", "source"))
 _INDENTED_ADMONITION = re.compile(
     r'(?:(?:!!!|\?\?\?\+?) ?[A-Za-z][\w-]*+(?: [\w-]++){0,3}|===[!+]?(?= "))(?: ++"(.*)")?'
@@ -27,6 +29,22 @@ _FENCED_ADMONITION = re.compile(r":::++ ?(?:\{?[\w-]++\}?(?:\[(.*)\]| ++(.*))?)?
 
 class OutOfSteps(Exception):
     """The document is huge, or has a shape that makes markdown-it reread the same lines without end."""
+
+
+class _BlockToken(Token):
+    """A shortcut for the cold-learn bar: the stock token sets thirteen fields, and few are ever read."""
+
+    map = None
+    content = markup = info = ""
+
+    def __init__(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1], level: int) -> None:
+        self.type, self.tag, self.nesting, self.level = ttype, tag, nesting, level
+
+    def __getattr__(self, name: str) -> object:
+        """Any other field gets its stock value when a rule first asks for it."""
+        value = getattr(Token("", "", 0), name)
+        setattr(self, name, value)
+        return value
 
 
 class State(StateBlock):
@@ -46,11 +64,19 @@ class State(StateBlock):
 
     def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
         self.step()
-        return super().push(ttype, tag, nesting)
+        token = _BlockToken(ttype, tag, nesting, self.level - 1 if nesting < 0 else self.level)
+        self.level += nesting
+        self.tokens.append(token)
+        return token
 
     def is_code_block(self, line: int) -> bool:
         """Inside a tag, indentation is layout."""
-        return not self.open_tags and super().is_code_block(line)
+        return self.sCount[line] > self.blkIndent and not self.open_tags and super().is_code_block(line)
+
+    @cached_property
+    def has_underlines(self) -> bool:
+        """Whether any line of text may be a heading by the line below it."""
+        return bool(_UNDERLINE.search(self.src))
 
     @cached_property
     def comment_ends(self) -> list[int]:
@@ -75,6 +101,17 @@ def _extras(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     if first == "<":
         return _tag(state, start, silent) or _comment(state, start, end, silent)
     return first in "!?=:" and _admonition(state, start, end, silent)
+
+
+def prose(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """The stock paragraph rule, at once where all others would fail: a shortcut for the cold-learn bar."""
+    assert isinstance(state, State)
+    if not _PROSE.fullmatch(state.src, state.bMarks[start] + state.tShift[start], state.eMarks[start]):
+        return False
+    if state.has_underlines or state.is_code_block(start):
+        return False
+    state.step()
+    return paragraph(state, start, end, silent)
 
 
 def _tag(state: State, start: int, silent: bool) -> bool:

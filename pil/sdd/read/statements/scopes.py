@@ -1,5 +1,6 @@
 """What a piece of text is, given the headings and tags around it and the label before it."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from sdd import kits
@@ -30,6 +31,7 @@ def is_option(meaning: Meaning | None) -> bool:
     return meaning is not None and meaning.type == "rejected_option" and meaning.role in ("", "considered")
 
 
+@lru_cache(maxsize=4096)
 def read_scope(names: tuple[str, ...], default: Meaning | None, kind: str) -> Scope:
     if not kits.tags("task").isdisjoint(names):  # a decision that a task cites is not one that it makes
         return Scope(IGNORE)
