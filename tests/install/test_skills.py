@@ -45,7 +45,9 @@ def test_every_description_is_quoted_so_that_an_edit_cannot_break_its_yaml():
 @pytest.mark.parametrize("stage", STAGES)
 def test_a_stage_skill_starts_with_the_pack_and_stops_for_the_human(stage):
     text = text_of(f"sdd-{stage}")
-    assert re.fullmatch(f"sdd context build .*--stage {stage}.*", re.search(r"sdd [a-z][^`\n]*", text)[0])
+    assert re.fullmatch(
+        f"sdd (context build|artifact new) .*--stage {stage}.*", re.search(r"sdd [a-z][^`\n]*", text)[0]
+    )
     assert "conflict" in text
     assert "--terms" in re.search(r"sdd [a-z][^`\n]*", text)[0] and "8 to 15 words" in text
     assert ("sdd conflicts review" in text) == (stage in ("prd", "techspec", "tasks"))

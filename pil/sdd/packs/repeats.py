@@ -30,6 +30,8 @@ def is_repeat(index: Index, line: Line, said: Said, stage: str) -> bool:
     if line.section in _ALWAYS or (line.section in _TO_BE_MET and stage in _MEETING_STAGES):
         return False
     earlier = said.get(_key(index, line))
+    if line.section == TITLES:  # one list of titles is enough: a later one only reaches further down
+        return earlier is not None
     return earlier is not None and all(part in earlier for part in (line.text, line.remedy))
 
 
@@ -55,7 +57,7 @@ def note_said(project: Project, pack_path: str, said: Said) -> None:
 
 def _key(index: Index, line: Line) -> str:
     if line.section == TITLES:
-        return f"{TITLES} {line.ref}"
+        return TITLES
     source = index.sources.get(line.path)
     return f"{line.place} {line.label} {source.approval_hash[:8] if source else ''}"
 

@@ -92,4 +92,8 @@ def repeated(index: Index, lines: list[Line], whole: str) -> dict[str, Any]:
                 names.append(source.name)
             elif line.own and line.ref:
                 names.append(line.ref)
-    return {"count": len(lines), "names": list(dict.fromkeys(names)), "pack": whole}
+    return {
+        "count": sum(line.section != TITLES for line in lines),
+        "names": list(dict.fromkeys(names)),
+        "pack": whole,
+    }
