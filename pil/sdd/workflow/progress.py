@@ -125,11 +125,15 @@ def _advance(index: Index, result: Progress) -> None:
         if step.stage == "execution" and working and (step.source or not step.required):
             _work_on_task(index, result)
             return
-        if step.outdated_by or (step.status != "done" and (step.required or step.source)):
+        if _needs_work(step):
             _stop_at(index, result, step)
             if step.stage == "execution" and working:
                 result.task = next_ready(result.tasks)
             return
+
+
+def _needs_work(step: Step) -> bool:
+    return bool(step.outdated_by or (step.status != "done" and (step.required or step.source)))
 
 
 def _stop_at(index: Index, result: Progress, step: Step) -> None:
