@@ -3,7 +3,7 @@
     python scripts/try_clients [WORD]...
 
 It runs the trials whose names hold a WORD, or all. The programs must be on PATH; docs/clients.md has their
-versions. A failed trial keeps its folder, with a log and the last request.
+versions. The PowerShell trial also needs `pwsh`. A failed trial keeps its folder, with a log.
 """
 
 import shutil

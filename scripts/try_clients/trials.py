@@ -206,6 +206,17 @@ def opencode_project(scratch: Scratch) -> Claims:
     yield "approval runs without the setting", _approves(scratch, "opencode", spellings[0])
 
 
+def mcp_server(scratch: Scratch) -> Claims:
+    scratch.install("--client", "claude,gemini,opencode", "--mcp")
+    for client, tool, flags in (
+        ("claude", "mcp__sdd__search", "--allowedTools mcp__sdd"),
+        ("gemini", "mcp_sdd_search", "--yolo"),
+        ("opencode", "sdd_search", ""),
+    ):
+        told = scratch.chat(client, "Go on", ToolCall(tool, {"query": "PostgreSQL state"}), flags=flags)
+        yield f"{client} calls search", QUOTE in told
+
+
 def speckit_extension(scratch: Scratch) -> Claims:
     scratch.run("specify", "init", "--here", "--force", "--integration", "claude", "--script", "sh")
     scratch.run("specify", "extension", "add", "--dev", scratch.source() / "companion")
@@ -234,7 +245,7 @@ def gsd_capability(scratch: Scratch) -> Claims:
     (scratch.project / ".planning/phases/01-redis-queues").mkdir(parents=True)
     (scratch.project / ".planning/config.json").write_text("{}")
     source = scratch.source() / "companion/sdd"
-    scratch.run("gsd-tools", "capability", "install", source, "--scope", "project", "--yes")
+    scratch.run("gsd-tools", "capability", "install", source, "--scope", "project")
     for point in ("discuss:pre", "plan:pre", "execute:wave:pre", "verify:pre"):
         hooks = json.loads(scratch.run("gsd-tools", "loop", "render-hooks", point))["activeHooks"]
         yield f"it contributes at {point}", any(hook["capId"] == "sdd" for hook in hooks)
@@ -258,6 +269,7 @@ TRIALS = [
     gemini_project,
     gemini_extension,
     opencode_project,
+    mcp_server,
     speckit_extension,
     openspec_rules,
     gsd_capability,
