@@ -69,16 +69,17 @@ def _speckit_extension() -> dict[str, Any]:
 
 
 def _gsd_capability() -> dict[str, Any]:
+    kit = kit_steps()["gsd"]
     contributions = [
         {
             "point": step["point"],
             "into": step["into"],
-            "fragment": {"inline": instruction("gsd", step["stage"])},
+            "fragment": {"inline": instruction(kit, step["stage"])},
             "produces": [],
             "consumes": [],
             "onError": "skip",
         }
-        for step in kit_steps()["gsd"]["steps"]
+        for step in kit["steps"]
     ]
     return {
         "id": "sdd",

@@ -6,7 +6,7 @@ from pathlib import Path
 from sdd.core.files import bundled, read_text
 from sdd.core.project import Project
 from sdd.install.clients import CLIENTS
-from sdd.install.companion import openspec_settings
+from sdd.install.companion import kit_settings
 from sdd.install.record import Choice, real_path
 from sdd.install.rules import rule_files, skill_folders
 from sdd.install.settings import Setting
@@ -43,7 +43,7 @@ def contents_for(project: Project, choice: Choice) -> Contents:
             name = file.relative_to(shipped).as_posix()
             text = read_text(file, name)
             contents.files |= {real_path(project, f"{folder}/{name}"): text for folder in folders}
-    settings = openspec_settings(project) if choice.companion else []
+    settings = kit_settings(project) if choice.companion else []
     for client in clients:
         contents.files |= {real_path(project, path): text for path, text in client.files.items()}
         settings += [*client.ask, *client.allow, *(client.hooks if choice.hooks else client.guard)]
