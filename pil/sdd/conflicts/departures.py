@@ -48,15 +48,16 @@ def departures(index: Index, claims: list[Claim], rejected: list[Statement]) -> 
         for option in (each for stem in sorted(claim.stems) for each in options.get(stem, ())):
             if option.stems <= claim.stems and _adopts(claim, option):
                 yield Clash(option.statement, claim.statement, Verdict("rejected", True, option.name))
-        for decision in (each for key in _value_keys(claim) for each in by_value.get(key, ())):
+        rivals = {id(each): each for key in _value_keys(claim) for each in by_value.get(key, ())}
+        for decision in rivals.values():
             if verdict := _differs(claim, decision):
                 yield Clash(decision.claim.statement, claim.statement, verdict)
 
 
 def _value_keys(claim: Claim) -> list[tuple[str, str]]:
-    """What a sentence measures or chooses, with each word of its subject."""
+    """What a sentence measures or chooses, with each of its other words."""
     measures = {value.measure for value in claim.quantities + claim.choices}
-    return sorted(product(measures, claim.subject - claim.value_stems))
+    return sorted(product(measures, claim.stems - claim.value_stems))
 
 
 def _key(stems: frozenset[str]) -> str:
@@ -148,19 +149,30 @@ def _another_quantity(decided: Claim, claim: Claim) -> bool:
 
 
 def _on_its_subject(claim: Claim, decision: Decision, option: frozenset[str], specific: bool) -> bool:
-    """It opens with the ADR's subject, and is limited to no case of its own.
+    """It is about the ADR's subject, and is limited to no case of its own.
 
     One word is too little for a subject, unless both have just that one, or what differs is `specific`.
     """
     decided, topic = decision.claim, decision.topic
     values = option | claim.value_stems | decided.value_stems
+    if contrast(decided.words + decision.title, claim.words, besides=values):
+        return False
+    shared = (claim.stems & topic) - values
+    # An option of several words is seldom named by chance, so less need be said of its subject.
+    if option and specific and (len(shared) > 1 or not shared.isdisjoint(claim.subject)):
+        return True
+    if not claim.settings <= topic | option:
+        return False
     if claim.subject <= topic:
-        same = specific or len(claim.subject) > 1 or claim.subject == decided.subject
-    else:
-        enough = specific or len(decided.subject) > 1
-        same = enough and decided.subject <= claim.stems and not claim.subject.isdisjoint(topic)
-    return (
-        same
-        and claim.settings <= topic | option
-        and not contrast(decided.words + decision.title, claim.words, besides=values)
+        return specific or len(claim.subject) > 1 or claim.subject == decided.subject
+    if not claim.subject.isdisjoint(topic) and decided.subject <= claim.stems:
+        return specific or len(decided.subject) > 1
+    return _names_all_of(claim, decided.subject - values) or _names_all_of(
+        claim, frozenset(stems_of(decision.title)) - values
     )
+
+
+def _names_all_of(claim: Claim, subject: frozenset[str]) -> bool:
+    """A note such as "Raised the cap on lecture uploads" has no subject of its own to be about instead."""
+    has_own_subject = has(claim.words, "linking") and claim.subject.isdisjoint(subject)
+    return len(subject) > 1 and subject <= claim.stems and not has_own_subject
