@@ -125,6 +125,18 @@ def test_each_entry_of_a_log_has_its_own_status(project, form):
     assert project.json("check")["findings"] == []
 
 
+@pytest.mark.parametrize("prefix", ["ADR", "ADR-", "DEC-", "RFC-"])
+def test_a_successor_is_found_through_a_link_to_its_file(project, prefix):
+    link = f"[{prefix}002]({prefix}002-foam.md)"
+    project.write(
+        f"docs/adr/{prefix}001-cork.md", record("Cork", "Floats are cork.", f"Superseded by {link}")
+    )
+    project.write(f"docs/adr/{prefix}002-foam.md", record("Foam", "Floats are foam."))
+    old, new = project.json("adr", "list")["adrs"]
+    assert old["superseded_by"] == [new["id"]]
+    assert [row["text"] for row in project.json("search", new["id"])["results"]][:1] == ["Floats are foam."]
+
+
 def test_a_record_with_numbered_parts_is_no_log(project):
     parts = "### D1 Mesh\n\nThe mesh is 40 mm.\n\n### D2 Twine\n\nThe twine is nylon.\n"
     project.write("docs/adr/nets.md", f"# Nets\n\nStatus: Accepted\n\n## Decision\n\n{parts}")

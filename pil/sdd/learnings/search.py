@@ -74,8 +74,9 @@ def search(
 def _by_id(ranker: Ranker, query: str) -> Iterator[Statement]:
     """What a query such as `ADR-7` or `RF-04` names outright."""
     index = ranker.index
-    if adrs := [adr.path for ref in adr_refs(query) for adr in index.adrs.resolve(ref, "")]:
-        yield from index.statements(paths=adrs, types=list(_OF_AN_ADR))
+    for ref in (*adr_refs(query), *cited_ids(query)):
+        for adr in index.adrs.resolve(ref, ""):
+            yield from index.statements_of(adr, _OF_AN_ADR)
     if keys := {id_key(cited) for cited in cited_ids(query)}:
         found = [
             each for each in index.statements(types=list(_WITH_IDS)) if each.ref and id_key(each.ref) in keys

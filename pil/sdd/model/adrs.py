@@ -25,7 +25,9 @@ class Adrs:
         self._origin_of = {source.path: source.origin for source in sources if source.origin}
         self._origins = {origin.lower(): origin for origin in self._origin_of.values()}
         records = [record for file in sources if file.kind == "adr" for record in file.entries or [file]]
-        self.all = sorted(records, key=lambda adr: (natural_key(adr.number or "~"), adr.date, adr.key))
+        self.all = sorted(
+            records, key=lambda adr: (natural_key(adr.number or "~"), adr.date, natural_key(adr.key))
+        )
         self._by_key = {adr.key: adr for adr in self.all}
         self._by_name: dict[str, list[Source]] = defaultdict(list)
         self._by_number: dict[int, list[Source]] = defaultdict(list)

@@ -16,6 +16,7 @@ from sdd.model.identity import statement_id
 from sdd.model.ids import adr_refs, cited_ids, may_cite_adr, named_paths
 from sdd.model.link import Link
 from sdd.model.passage import Passage
+from sdd.model.record_names import ADR
 from sdd.model.source import Source
 from sdd.model.statement import Statement
 from sdd.model.task import Task
@@ -139,11 +140,18 @@ def _citations(source: Source, document: Document) -> list[Link]:
     """One link for each record that the file, or each of its entries, cites."""
     links: dict[tuple[str, str], Link] = {}
     for number, line in _lines_as_markdown(source, document):
-        for ref in adr_refs(line):
+        for ref in (*adr_refs(line), *_ids_of_series(source.part_at(number).prefix, line)):
             key = (source.part_at(number).key, ref)
             link = links.get(key, Link(source.path, number, "cites", ref, times=0))
             links[key] = link._replace(times=link.times + 1)
     return list(links.values())
+
+
+def _ids_of_series(prefix: str, line: str) -> list[str]:
+    """A record called DEC-7 cites its fellows as DEC-3."""
+    if prefix in ("", ADR) or prefix not in line:
+        return []
+    return [name for name in cited_ids(line) if name.startswith(f"{prefix}-")]
 
 
 def _lines_as_markdown(source: Source, document: Document) -> Iterator[tuple[int, str]]:

@@ -134,7 +134,9 @@ def _masked(text: str, prefix: str) -> tuple[dict[str, list[str]], str]:
             refs[str(len(refs))] = [_in_series(ref, prefix) for ref in adr_refs(match[0])]
         return f"@{len(refs) - 1}"
 
-    text = re.sub(rf"\b{re.escape(prefix or ADR)}[-_ ]?(?=\d)", "ADR-", text)
+    if prefix not in ("", ADR):  # its own series' IDs are read as an ADR's, but not in a file's name
+        own_id = rf"(?<![\w/]){re.escape(prefix)}[-_ ]?(?=\d++(?![\w.-]{{0,200}}{SUFFIX_PATTERN}))"
+        text = re.sub(own_id, "ADR-", text)
     text = _BARE_NUMBER.sub(r"\1ADR-\2", text).replace("@", " ")
     return refs, fold(_REFERENCE.sub(mask, text))
 
