@@ -186,6 +186,12 @@ def test_a_superseded_part_leaves_the_rest_in_force(project, note):
     ]
 
 
+def test_an_amendment_s_own_number_names_no_record(project):
+    adr(project, "0001-redes", "As redes são alcatroadas.")
+    adr(project, "0002-boias", more="## Emenda 1 (2026-05-16)\n\nAs boias passam a ser de espuma.")
+    assert [row["amended_by"] for row in project.json("adr", "list")["adrs"]] == [[], []]
+
+
 def test_records_without_a_status_are_in_force_only_where_none_has_one(project):
     project.write("docs/adr/0001-nets.md", record("Nets", "Nets are tarred.", status=""))
     assert found(project, "tarred") == [("docs/adr/0001-nets.md", "active", "ADR, no status")]

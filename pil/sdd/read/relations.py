@@ -34,9 +34,11 @@ _VERB = re.compile(
     rf"|(?P<departs>{_any('departs')}))\b"
 )
 _SUPERSEDED_AROUND = re.compile(re.sub(" ?@ ?", lambda _: r" ?@\d+ ?", _any("superseded_around")))
-# `Supersedes: 12` and `superseded by 0012` need no "ADR" before the number.
+# `Supersedes 12` and `superseded by 12` need no "ADR" before the number. A word for amending may be a noun
+# with a number of its own, so it needs a colon or a leading zero.
 _BARE_NUMBER = re.compile(
-    rf"(\b(?:{_any('supersedes')}|{_any('amends')}|{_any('by')})[*:\s]{{1,6}})(\d{{1,4}})\b(?![-.]\w)", re.I
+    rf"(\b(?:{_any('supersedes')}|{_any('by')}|{_any('amends')}(?=\**:| 0))[*:\s]{{1,6}})(\d{{1,4}})\b(?![-.]\w)",
+    re.I,
 )
 # Each reference becomes `@N`, so that the words in a link's target are not read as the sentence's own.
 _REFERENCE = re.compile(
