@@ -66,6 +66,24 @@ def test_other_numbered_documents_are_no_records(project, folder, text):
     assert adrs(project) == set()
 
 
+def test_a_test_s_sample_records_are_not_the_project_s(project):
+    adr(project, "0001-nets")
+    adr(project, "0001-sample", under="core/integration-tests/shop")
+    assert adrs(project) == {"docs/adr/0001-nets.md"}
+
+
+def test_an_option_is_not_quoted_without_the_decision(project):
+    project.write(
+        "docs/adr/0001-gear.md",
+        "# Gear\n\nStatus: Accepted\n\n## Decision\n\nWe take the second.\n\n"
+        "## Pros and Cons of the Options\n\n### Nylon\n\n- Nylon twine resists rot in salt water.\n",
+    )
+    for number in range(2, 70):  # too many for all to be quoted anyway
+        adr(project, f"{number:04}-other", f"Shed {number} is painted.")
+    brief = project.run("brief", "Buy twine that resists rot in salt water", code=0).out
+    assert "resists rot in salt water." in brief and "We take the second." in brief
+
+
 def test_templates_and_indexes_are_known_by_their_content(project):
     adr(project, "0001-nets", "Nets are mended on Mondays.")
     adr(project, "0002-ropes", "Ropes are coiled wet.")

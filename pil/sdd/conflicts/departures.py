@@ -89,7 +89,7 @@ def _options(statement: Statement, decision: Decision) -> Iterator[Option]:
     for words in (named, words_of(short[1], language) if short else []):
         stems = frozenset(stems_of(words))
         own = [stem for stem in stems - decision.topic if not stem.isdigit()]
-        if own and not has(words, "negation") and not has(words, "qualifying"):
+        if own and not any(has(words, concept) for concept in ("negation", "qualifying", "alone")):
             yield Option(statement, " ".join(word.typed for word in words), stems, decision)
 
 

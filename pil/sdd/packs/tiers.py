@@ -84,8 +84,11 @@ class Tiers:
             if count >= room:
                 break
             if not self.lines.holds_passage(hit.source, hit.passage) and self.lines.distinct.add(hit.passage):
-                before = len(self.lines.all)
-                self._add(self._section(hit), hit.source, hit.passage, 0.3 + 0.02 * count)
+                before, priority = len(self.lines.all), 0.3 + 0.02 * count
+                # An option or a piece of background would mislead without what was decided.
+                if hit.source.kind == "adr" and hit.passage.role in (BACKGROUND, CONSIDERED):
+                    self._add_lead(MAY_APPLY, hit.source, priority)
+                self._add(self._section(hit), hit.source, hit.passage, priority)
                 count += len(self.lines.all) - before
         for position, row in enumerate(self.related):
             self._add_lead(MAY_APPLY, self._adr(row.path), 0.45 + 0.04 * position)

@@ -113,7 +113,9 @@ class _Survey:
         self._unclaimed = list(filter(self._is_unclaimed, self._unclaimed))
 
     def claim_records(self, are_records: Test) -> None:
-        records = find_records(self._unclaimed, lambda folder: self._places[folder].adrs, are_records)
+        records = find_records(
+            self._unclaimed, lambda folder: self._places[folder].adrs, are_records, self._pointed_at
+        )
         for path in sorted(records.sure | records.doubtful):
             place = self._places[posixpath.dirname(path)]
             stage = "techspec" if place.feature else ""

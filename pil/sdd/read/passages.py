@@ -16,6 +16,7 @@ from sdd.read.headings import IGNORE, REMEDY, SKIP, Meaning, meaning_of, read_he
 from sdd.read.statements.outline import Unit, outline
 from sdd.read.statements.scopes import is_option, read_scope
 from sdd.read.statements.wording import is_normative
+from sdd.read.status import is_status_or_date
 from sdd.read.terms import terms
 
 WHOLE = 600  # characters; a lead-in and its list are one passage up to this size
@@ -113,6 +114,8 @@ class _Reader:
         )
 
     def _unit(self, unit: Unit, place: _Place) -> None:
+        if unit.label and len(unit.text) < SHORT_ITEM and not unit.children and is_status_or_date(unit.label):
+            return  # a quote's label gives the status
         own = self.starting.get(unit.line)
         label = meaning_of(unit.label) if unit.label and not own else None
         if own:

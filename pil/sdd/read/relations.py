@@ -37,7 +37,8 @@ _SUPERSEDED_AROUND = re.compile(re.sub(" ?@ ?", lambda _: r" ?@\d+ ?", _any("sup
 # `Supersedes 12` and `superseded by 12` need no "ADR" before the number. A word for amending may be a noun
 # with a number of its own, so it needs a colon or a leading zero.
 _BARE_NUMBER = re.compile(
-    rf"(\b(?:{_any('supersedes')}|{_any('by')}|{_any('amends')}(?=\**:| 0))[*:\s]{{1,6}})(\d{{1,4}})\b(?![-.]\w)",
+    rf"(\b(?:{_any('supersedes')}|{_any('by')}|{_any('amends')}(?=\**:| 0))[*:\s]{{1,6}})"
+    r"(\d{1,4})\b(?![-.]\w)",
     re.I,
 )
 # Each reference becomes `@N`, so that the words in a link's target are not read as the sentence's own.

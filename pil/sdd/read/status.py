@@ -82,6 +82,10 @@ def _body_fields(document: Document) -> Iterator[_Field]:
             yield _Field(name, _joined(list(blocks)))
 
 
+def is_status_or_date(label: str) -> bool:
+    return _is_wanted(name_of(label))
+
+
 def _is_wanted(name: str) -> bool:
     return name in STATUS_NAMES or name in _DATE_NAMES
 

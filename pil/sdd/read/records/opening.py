@@ -26,7 +26,7 @@ def stand_in_decisions(document: Document) -> list[Draft]:
         return list(filter(wanted, prose))[:PARAGRAPHS]
 
     summary = first(lambda block: _is_under(block, _SUMMARY)) or first(
-        lambda block: block.scope in ((), (document.title,))
+        lambda block: block.kind == "paragraph" and block.scope in ((), (document.title,))
     )
     chosen = summary + first(lambda block: _is_under(block, _PROPOSAL))
     chosen = chosen or first(lambda block: not any(map(meaning_of, block.scope[1:])))

@@ -43,11 +43,20 @@ def suggests_decisions(name: str) -> bool:
 
 def holds_something_else(folder: str) -> bool:
     """Plans, tickets and posts come in series with a status too, and samples are not the project's own."""
-    names = [_said(name).rpartition(" ")[2] for name in folder.split("/")]
-    if any(name in _RECORDS["samples"] for name in names):
+    if is_sample(folder):
         return True
     # A folder named for decisions holds them, whatever is above it.
-    return not suggests_decisions(posixpath.basename(folder)) and any(name in _OTHER_SERIES for name in names)
+    is_among_others = any(name in _OTHER_SERIES for name in _last_words(folder))
+    return is_among_others and not suggests_decisions(posixpath.basename(folder))
+
+
+def is_sample(folder: str) -> bool:
+    return any(name in _RECORDS["samples"] for name in _last_words(folder))
+
+
+def _last_words(folder: str) -> list[str]:
+    """Of each name in the path, so that `integration-tests` counts as tests."""
+    return [_said(name).rpartition(" ")[2] for name in folder.split("/")]
 
 
 def names_log(path: str) -> bool:

@@ -18,14 +18,19 @@ class Records:
     doubtful: set[str] = field(default_factory=set)  # only if it has a record's parts
 
 
-def find_records(documents: Iterable[str], vouched: Callable[[str], bool], are_records: Test) -> Records:
+def find_records(
+    documents: Iterable[str], vouched: Callable[[str], bool], are_records: Test, configured: set[str]
+) -> Records:
     """`vouched` tells a folder that is, or lies in, one that is named or configured for ADRs."""
     found = Records()
     confirmed: set[str] = set()
     by_series = _by_series(documents)
     # Numbered documents beside an ADR folder are chapters.
     beside_adrs = {posixpath.dirname(folder) for folder in by_series if vouched(folder)}
+    has_own_adrs = any(vouched(folder) and not places.is_sample(folder) for folder in by_series)
     for folder, members in sorted(by_series.items()):
+        if has_own_adrs and places.is_sample(folder) and folder not in configured:
+            continue
         if vouched(folder) or ("/" in folder and posixpath.dirname(folder) in confirmed):
             _admit(found, folder, members)
             confirmed.add(folder)
