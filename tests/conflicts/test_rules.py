@@ -83,7 +83,7 @@ def test_the_example_project_has_only_its_declared_conflict(toolshed):
     assert [conflict["kind"] for conflict in found(toolshed)] == ["superseded"]
 
 
-@pytest.mark.parametrize(("file", "found_share"), [("cases.txt", 0.07), ("unseen.txt", 0.03)])
+@pytest.mark.parametrize(("file", "found_share"), [("cases.txt", 0.12), ("unseen.txt", 0.12)])
 def test_many_cases_in_one_project(project, file, found_share):
     lines = (REPO / "tests/conflicts" / file).read_text("utf-8").splitlines()
     cases = [[part.strip() for part in line.split("|")] for line in lines if not line.startswith("#")]

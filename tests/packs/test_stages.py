@@ -56,7 +56,8 @@ def test_a_tech_spec_pack_gives_origin_sources_decisions_risks_and_the_next_arti
     )
     assert "Rejected: Redis for queues" in section(pack, "Do not")
     assert "Left for the waitlist." in section(pack, "Left for this feature")
-    assert "emits `tool_returned`" in section(pack, "Precedent")
+    assert "A loan is a row in `claims`" in section(pack, "Precedent")
+    assert "emits `tool_returned`" in pack
     assert "sit on hold" in section(pack, "Risks")
     assert "[ADR, proposed]" in section(pack, "Not settled")
     assert "cron" not in pack
@@ -274,3 +275,21 @@ def test_a_pack_names_no_file_that_the_kit_does_not_have(project):
     for name, stage in (("add-feed", "discuss"), ("add-feed", "review"), ("Bookmarks", "idea")):
         pack, _ = project.pack(name, stage)
         assert "Write `" not in pack and "decisions capture" not in pack
+
+
+def test_a_task_that_cites_nothing_gets_its_feature_s_closest_requirements(project):
+    project.write(
+        "specs/001-cards/spec.md", "# Cards\n\n## Requirements\n\n- A shopper redeems a code at checkout.\n"
+    )
+    project.write("specs/001-cards/tasks.md", "# Tasks\n\n- [ ] Redeem a code at checkout\n")
+    assert "`specs/001-cards/spec.md:5`" in project.pack("1", "execution")[0]
+
+
+def test_a_base_template_without_the_second_tier_loses_no_line(toolshed):
+    args = ("context", "build", "--name", "waitlist", "--stage", "techspec")
+    may_apply = section(toolshed.run(*args, code=0).out, "May apply")
+    path = toolshed.json("template", "eject", "packs/base")["path"]
+    toolshed.write(
+        path, toolshed.read(path).replace('{{ section("may_apply") }}', "").replace(', "may_apply"', "")
+    )
+    assert may_apply.strip() in toolshed.run(*args, code=0).out

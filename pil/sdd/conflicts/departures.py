@@ -12,6 +12,7 @@ from sdd.conflicts.values import exclude_each_other
 from sdd.conflicts.words import Word, contrast, has, stems_of, words_of
 from sdd.index.index import Index
 from sdd.model.statement import Statement
+from sdd.read.prose import sentences
 
 _OPTION_PARTS = re.compile(r"[:;—–,(]| - |\. ")
 _SHORT_NAME = re.compile(r"\(([A-Z0-9]{2,8})\)")
@@ -159,7 +160,8 @@ def _on_its_subject(claim: Claim, decision: Decision, option: frozenset[str], sp
         return False
     shared = (claim.stems & topic) - values
     # An option of several words is seldom named by chance, so less need be said of its subject.
-    if option and specific and (len(shared) > 1 or not shared.isdisjoint(claim.subject)):
+    is_one_sentence = len(sentences(claim.statement.text)) == 1
+    if option and specific and is_one_sentence and (len(shared) > 1 or not shared.isdisjoint(claim.subject)):
         return True
     if not claim.settings <= topic | option:
         return False

@@ -1,5 +1,6 @@
 """Finding passages by their words or their IDs."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from sdd.model.ids import adr_refs, cited_ids, id_key
 from sdd.model.source import Source
 from sdd.model.statement import Statement
 
+_NAMED = re.compile(r"\b[A-Z]{1,8}-\d{1,5}\b")  # as a record of another series is: DEC-3, RFC-7
 _OF_AN_ADR = ("decision", "constraint", "rejected_option")
 _WITH_IDS = ("requirement", "criterion", "decision", "constraint", "risk", "task", "finding", "pending")
 
@@ -74,7 +76,7 @@ def search(
 def _by_id(ranker: Ranker, query: str) -> Iterator[Statement]:
     """What a query such as `ADR-7` or `RF-04` names outright."""
     index = ranker.index
-    for ref in (*adr_refs(query), *cited_ids(query)):
+    for ref in dict.fromkeys([*adr_refs(query), *_NAMED.findall(query)]):
         for adr in index.adrs.resolve(ref, ""):
             yield from index.statements_of(adr, _OF_AN_ADR)
     if keys := {id_key(cited) for cited in cited_ids(query)}:

@@ -1,11 +1,12 @@
 """Building a Context Pack: choose, fit, write."""
 
+from functools import cached_property
 from typing import Any
 
 from sdd.core import state
 from sdd.core.errors import SddError
 from sdd.core.redact import redact, redact_all
-from sdd.core.templates import render
+from sdd.core.templates import OVERRIDES, render
 from sdd.core.text import digest, one_line, slugify, tokens
 from sdd.graph.tasks import summary_of
 from sdd.index.index import Index
@@ -15,7 +16,7 @@ from sdd.model.stages import STAGES
 from sdd.packs import pointers, repeats, task, view
 from sdd.packs.fit import budget_for, fit
 from sdd.packs.manifest import Manifest, cited_by
-from sdd.packs.model import Line, Pack, Request
+from sdd.packs.model import MAY_APPLY, Line, Pack, Request
 from sdd.packs.select import Selection
 from sdd.packs.store import pack_path
 from sdd.packs.work import Work
@@ -78,9 +79,7 @@ class _Draft:
                 repeated.append(line)
             else:
                 new.append(line)
-        text = render(
-            self.index.project,
-            f"packs/{self.work.request.stage}.md.j2",
+        variables = dict(
             sections=view.by_section(new),
             only_new=said is not None,
             repeated=view.repeated(self.index, repeated, state.shown(f"{self.path}.md")),
@@ -101,7 +100,20 @@ class _Draft:
             },
             **self.variables,
         )
+        project = self.index.project
+        text = render(project, f"packs/{self.work.request.stage}.md.j2", **variables)
+        if self._has_older_base:
+            text += render(project, "packs/added.md.j2", **variables)
         return redact(text)
+
+    @cached_property
+    def _has_older_base(self) -> bool:
+        """An override that was made before the second tier existed would drop it unseen."""
+        project, base = self.index.project, f"{OVERRIDES}/packs/base.md.j2"
+        if self.work.request.stage not in STAGES or not (project.root / base).is_file():
+            return False
+        text = project.read(base)
+        return MAY_APPLY not in text and "extends" not in text
 
     def as_json(self, kept: list[Line], used: int) -> dict[str, Any]:
         work = self.work

@@ -30,6 +30,12 @@ def _near(work: Work, slot: Slot) -> Candidates:
     return ((each, OWN) for each in work.bearing(filter(slot.takes, work.own)))
 
 
+def _uncited(work: Work, slot: Slot) -> Candidates:
+    """The same, for a task that cites no ID."""
+    if not (work.focus.task and work.focus.task.statement.cites):
+        yield from _near(work, slot)
+
+
 def _cited(work: Work, slot: Slot) -> Candidates:
     """What the task cites by ID. Some kits keep their requirements outside the feature."""
     task = work.focus.task
@@ -132,6 +138,7 @@ def _read(work: Work, slot: Slot, sources: Iterable[Source]) -> list[Statement]:
 ORIGINS: dict[str, Callable[[Work, Slot], Candidates]] = {
     "own": _own,
     "near": _near,
+    "uncited": _uncited,
     "cited": _cited,
     "profile": _profile,
     "rules": _rules,

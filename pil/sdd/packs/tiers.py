@@ -14,6 +14,7 @@ from sdd.packs.lines import Lines
 from sdd.packs.model import MAY_APPLY, OTHER_DECISIONS, TITLES, Line
 from sdd.packs.pointers import pointer
 from sdd.packs.work import Work
+from sdd.read.terms import terms
 
 MOST_LINES = 40  # quoted in a pack of the default budget, but for what the feature itself must carry
 FEWEST_RANKED = 12  # however many lines the feature's own documents take
@@ -115,9 +116,15 @@ class Tiers:
         ]
         is_on_topic = any(hit.shared >= MANY_WORDS or hit.share >= MOST_OF_A_QUERY for hit in hits)
         if not is_on_topic:
-            return [hit for hit in hits if hit.shared > 1][:FEW]
+            return [hit for hit in hits if hit.shared > 1 or self._is_rule_on_it(hit)][:FEW]
         # What an ADR decided bears on the work if any of its text does.
         return [hit for hit in hits if hit.matches or hit.source.key in self.work.ranker.sources]
+
+    def _is_rule_on_it(self, hit: Hit) -> bool:
+        """A project's rule that holds the work's whole name, even if that is one word."""
+        name = set(terms(self.work.name, hit.source.language))
+        is_rule = hit.source.traits.project_wide and hit.passage.type in _RULES
+        return is_rule and bool(name) and name.issubset(hit.passage.terms.split())
 
     def _is_sure(self, hit: Hit) -> bool:
         if hit.passage.type == "rejected_option" and hit.source.key in self._binding:
