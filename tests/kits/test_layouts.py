@@ -95,6 +95,14 @@ def test_a_story_is_named_by_its_number_and_has_no_folder(project):
     assert refused["error"]["code"] == "no_folder"
 
 
+@pytest.mark.parametrize(("said", "action"), [("Done", "done"), ("Approved", "task")])
+def test_a_story_is_finished_when_its_status_says_so(project, said, action):
+    story = STORY.replace("## Tasks", f"## Status\n\n{said}\n\n## Tasks")
+    project.write("docs/stories/1.2.story.md", f"{story}\n## QA Results\n\n- [ ] Perhaps cache it\n")
+    standing = project.json("next", "--name", "1.2")
+    assert (standing["action"], standing["tasks"]) == (action, {"done": 1, "total": 2})
+
+
 def test_a_plan_md_may_be_a_list_of_tasks(project):
     project.write("conductor/tracks/berths/plan.md", "## Phase 1\n- [x] Task: Ledger\n- [~] Task: Page\n")
     assert project.json("next", "--name", "berths")["tasks"] == {"done": 1, "total": 2}

@@ -40,6 +40,19 @@ def test_a_modified_requirement_holds_for_its_change_and_the_living_one_elsewher
     assert {each["status"] for each in project.learned()} == {"active"}
 
 
+@pytest.mark.parametrize(
+    "delta",
+    [
+        stay(21, "REMOVED"),
+        "## RENAMED Requirements\n\n- FROM: `### Requirement: Longest stay`\n- TO: `### Requirement: Stay`\n",
+    ],
+)
+def test_a_change_s_own_pack_says_which_living_requirement_it_changes(project, delta):
+    project.write(LIVING, stay(21))
+    change(project, "open", delta)
+    assert f"[spec; this feature changes it] `{LIVING}:5`" in project.pack("open", "techspec")[0]
+
+
 def test_an_added_requirement_that_contradicts_the_living_spec_stops_work(project):
     project.write(LIVING, stay(21))
     change(project, "short", stay(7, "ADDED"))

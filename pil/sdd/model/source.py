@@ -17,7 +17,7 @@ Shape = Literal["record", "plain", "log", "template", "index"]
 READ_FROM_TEXT = (
     "hash", "unticked_hash", "title", "language", "lines", "size", "is_unicode", "date",
     "declared", "declared_in", "has_references", "problems", "map", "always", "has_secrets",
-    "shape", "prefix", "number", "first_line", "last_line", "modifies",
+    "shape", "prefix", "number", "first_line", "last_line", "changes", "is_closed",
 )  # fmt: skip
 
 
@@ -45,7 +45,8 @@ class Source:
     has_references: bool = False  # a CONTEXT.md says which documents to read, or that there are none
     always: bool = False  # its frontmatter asks for a place in every pack
     has_secrets: bool = False  # redaction changes its text
-    modifies: list[str] = field(default_factory=list)  # the living spec's headings that it gives a new text
+    changes: list[str] = field(default_factory=list)  # the living spec's headings that it changes
+    is_closed: bool = False  # a plan says that its work is over, in a kit that goes by that
     problems: list[tuple[int, str]] = field(default_factory=list)  # what could not be read, by line
     map: dict[str, Any] = field(default_factory=dict)  # what a traceability map holds
 
@@ -89,8 +90,8 @@ class Source:
         return self.path if self.is_entry else series_folder(self.path)
 
     def declares_change(self, section: str, living: "Source") -> bool:
-        """Whether this section of it is meant to replace a part of that specification."""
-        return living.kind == "spec" and not living.feature and section in self.modifies
+        """Whether it says that it changes this section of that specification."""
+        return living.kind == "spec" and not living.feature and section in self.changes
 
     def holds(self, line: int) -> bool:
         return not self.is_entry or self.first_line <= line <= self.last_line

@@ -39,6 +39,10 @@ class Lines:
             return self.work.quoter.page(source.path).text(passage) in said
         return not self._statements.isdisjoint(passage.statements)
 
+    def _change_note(self, statement: Statement, source: Source) -> str:
+        is_changed = any(own.declares_change(statement.section, source) for own in self.work.earlier)
+        return self.t["changed_here"] if is_changed else ""
+
     def add_passage(self, section: str, source: Source, passage: Passage, reason: Reason, limit: int) -> Line:
         line = self.add(section, self.work.quoter.quote(source.path, passage, limit), reason)
         line.statements += filter(None, map(self.index.statement, passage.statements[1:]))
@@ -63,7 +67,7 @@ class Lines:
             type="rejected_option" if source.state == "rejected" else statement.type,
             role=role,
             ref=statement.ref,
-            label=label_of(self.index, source),
+            label=label_of(self.index, source, self._change_note(statement, source)),
             feature=other.name if other and other is not self.work.feature else "",
             remedy=remedy,
             reason=reason,

@@ -1,16 +1,24 @@
 """What a change to a living specification says that it changes."""
 
+import re
+
 from sdd.knowledge.words import Words
 from sdd.read.document import Document
 from sdd.read.prose import plain
 from sdd.read.status import name_of
 
-_MODIFIED = Words("headings.modified")
+_CHANGES = (Words("headings.modified"), Words("headings.removed"), Words("headings.renamed"))
+_QUOTED_HEADING = re.compile(r"### ([^`\n]+)")  # as in "FROM: `### Requirement: Fee`"
 
 
-def modified_sections(document: Document) -> list[str]:
-    """The headings of the requirements that it gives a new text."""
-    headings = (block for block in document.blocks if block.kind == "heading")
-    return [
-        plain(each.text)[:80] for each in headings if any(name_of(name) in _MODIFIED for name in each.scope)
-    ]
+def changed_sections(document: Document) -> list[str]:
+    """The headings of the requirements that it modifies, removes or renames."""
+    found = []
+    for block in document.blocks:
+        if not any(name_of(name) in words for name in block.scope for words in _CHANGES):
+            continue
+        if block.kind == "heading":
+            found.append(block.text)
+        else:
+            found += _QUOTED_HEADING.findall(block.text)
+    return [plain(heading)[:80] for heading in found]

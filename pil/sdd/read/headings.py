@@ -35,6 +35,7 @@ MEANINGS = {
     "specific": Meaning("requirement", "specific"),
     "modified": Meaning("requirement"),
     "removed": Meaning("requirement", "removed"),
+    "renamed": SKIP,
     "question": Meaning("pending", "question"),
     "pending": Meaning("pending"),
     "amendment": Meaning("decision", "amendment"),

@@ -112,6 +112,11 @@ def _file_features() -> list[tuple[Kit, str, re.Pattern[str]]]:
     ]
 
 
+def kit_of_file(path: str) -> Kit:
+    found = file_feature(path)
+    return found.kit if found else kit_at(path)
+
+
 def is_one_task(path: str) -> bool:
     """Whether a plan is one task as a whole. Some kits give a list of tasks the same name."""
     name = path.rpartition("/")[2]

@@ -10,7 +10,7 @@ from sdd.core.globs import rule_globs
 from sdd.core.markers import blanked
 from sdd.core.redact import redact, redact_all
 from sdd.core.text import TICKED_BOX, approval_digest, digest
-from sdd.kits import kit_at, unquoted_tags
+from sdd.kits import unquoted_tags
 from sdd.model.formats import is_markdown
 from sdd.model.identity import statement_id
 from sdd.model.ids import adr_refs, cited_ids, may_cite_adr, named_paths
@@ -20,10 +20,10 @@ from sdd.model.record_names import ADR
 from sdd.model.source import Source
 from sdd.model.statement import Statement
 from sdd.model.task import Task
-from sdd.read import blanks, manifests, numbered
+from sdd.read import blanks, layouts, manifests, numbered
 from sdd.read.code_rules import read_rules
 from sdd.read.declared_files import declared_files
-from sdd.read.deltas import modified_sections
+from sdd.read.deltas import changed_sections
 from sdd.read.document import Document, parse
 from sdd.read.draft import Draft
 from sdd.read.headings import Meaning, meaning_of
@@ -33,7 +33,7 @@ from sdd.read.prose import clip, plain
 from sdd.read.records.reading import records_in
 from sdd.read.relations import relations
 from sdd.read.statements.extract import extract, is_quoted
-from sdd.read.status import Declared, declared
+from sdd.read.status import Declared, declared, says_finished
 from sdd.read.terms import language_of, terms
 
 HEADER_LINES = 20  # all that is parsed of a file that gives only its title and state
@@ -79,7 +79,7 @@ def _map(path: str, text: str) -> Any:
 
 def _read_document(reading: Reading, text: str) -> None:
     source, safe = reading.source, redact(text)
-    kit = kit_at(source.path)
+    kit = layouts.kit_of_file(source.path)
     if kit.placeholders and source.kind not in ("rules", "adr") and blanks.is_unfilled(safe, kit):
         source.shape = "template"
         return
@@ -87,6 +87,7 @@ def _read_document(reading: Reading, text: str) -> None:
     source.always = str(document.front.get("always")).lower() == "true"
     source.language = language_of(document.text)
     plan = Plan(source.path, document) if source.kind == "tasks" else None
+    source.is_closed = bool(plan) and kit.closes_by_status and says_finished(document)
     _describe(source, document, plan.status if plan else declared(document))
     drafts = _read_records(reading, document) if source.kind == "adr" else extract(document, source, plan)
     if source.shape in ("template", "index"):
@@ -130,7 +131,7 @@ def _describe(source: Source, document: Document, status: Declared) -> None:
     source.title = clip(plain(document.title), 160)
     source.declared, source.declared_in, source.date = status
     if source.kind == "spec":
-        source.modifies = modified_sections(document)
+        source.changes = changed_sections(document)
     if source.kind == "context":  # "No external specs" is an answer too
         names = {name for block in document.blocks if block.kind != "heading" for name in block.scope}
         source.has_references = _REFERENCES in map(meaning_of, names)

@@ -14,6 +14,7 @@ from sdd.read.dates import date_in
 from sdd.read.document import Block, Document
 from sdd.read.states import state_of
 
+_FINISHED = Words("health.finished")
 STATUS_NAMES = Words("fields.status")
 _STAGE_NAMES = Words("fields.stage")
 _DATE_NAMES = Words("fields.date")
@@ -53,6 +54,13 @@ def declared(document: Document) -> Declared:
     if in_front and (in_front in _RETIRED or in_body not in _RETIRED):
         return Declared(in_front, "frontmatter", date)
     return Declared(in_body, "body" if in_body else "", date)
+
+
+def says_finished(document: Document) -> bool:
+    """Its status is "done", where "approved" would only let the work begin."""
+    front = (_Field(name_of(key), str(value)) for key, value in document.front.items())
+    statuses = (field.value for field in (*front, *_body_fields(document)) if field.name in STATUS_NAMES)
+    return bool(_FINISHED.opens(name_of(next(statuses, ""))))
 
 
 def _state(fields: list[_Field]) -> State | None:

@@ -115,6 +115,8 @@ def _advance(index: Index, result: Progress) -> None:
     feature, found = result.feature, result.steps
     # Many people never tick a box. Once the work is reviewed, open boxes no longer hold the feature back.
     reviewed = any(found[stage].status == "done" for stage in ("review", "memory"))
+    plans = feature.of_kind("tasks")
+    reviewed = reviewed or (bool(plans) and all(plan.is_closed for plan in plans))
     working = any(task.is_owed for task in result.tasks) and not (reviewed and not feature.track)
     # A plan in prose has no task to tick, so nothing says that it was carried out.
     is_prose = feature.kit.may_not_tick and not result.tasks and not reviewed

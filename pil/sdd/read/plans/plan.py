@@ -9,9 +9,10 @@ from sdd import kits
 from sdd.knowledge.words import Words
 from sdd.model.ids import id_key
 from sdd.read import layouts
+from sdd.read.context.blocks import heading_words
 from sdd.read.document import Block, Document, in_task_tag, is_tagged
 from sdd.read.plans import marks
-from sdd.read.plans.entries import Entry, find_entries, item_span, name_in
+from sdd.read.plans.entries import TASKS_HEADING, Entry, find_entries, item_span, name_in
 from sdd.read.status import Declared, declared
 
 _TASK_FILE = re.compile(rf"(\d+)[_-]{Words('units.task').pattern}\.md", re.I)
@@ -23,6 +24,8 @@ class Plan:
         self.path, self.document, self.blocks = path, document, document.blocks
         self.title = document.title
         self.entries = find_entries(document)
+        if layouts.kit_of_file(path).lists_tasks_apart:
+            self.entries = list(filter(self._is_under_tasks, self.entries)) or self.entries
         name = posixpath.basename(path)
         self.is_plan_file = layouts.is_one_task(path)
         numbered = _TASK_FILE.fullmatch(name)
@@ -73,6 +76,10 @@ class Plan:
         """The heading or tag, such as "Out of scope", that gives up what stands at this position."""
         names = scope_of(self.blocks[at])
         return next((name for name in names if name != self.title and _gives_up(name)), "")
+
+    def _is_under_tasks(self, entry: Entry) -> bool:
+        scope = self.blocks[entry.span.start].scope if entry.span else ()
+        return any(TASKS_HEADING.match(heading_words(name)) for name in scope if name != self.title)
 
     def _read_marks(self) -> None:
         attributes = {
