@@ -83,9 +83,11 @@ def test_accepting_changes_only_the_status(project, suffix, forms):
     assert project.read(path) == before.replace("Proposed", "Accepted")
 
 
-def test_a_status_is_not_added_in_another_format(project):
-    project.write("docs/adr/0001-cron.adoc", "= Cron\n\n== Decision\n\nRefunds are sent by cron.\n")
-    assert "adds one only to Markdown" in project.run("adr", "accept", "1", code=2).err
+def test_a_status_is_added_below_the_header_in_another_format(project):
+    path = "docs/adr/0001-cron.adoc"
+    project.write(path, "= Cron\n:toc:\n\n== Decision\n\nRefunds are sent by cron.\n")
+    project.approved("adr", "accept", "1")
+    assert project.read(path).startswith("= Cron\n:toc:\n\nStatus: Accepted\n\n== Decision\n")
 
 
 def test_an_empty_decision_is_not_accepted(project):

@@ -51,6 +51,17 @@ def write_project(project):
     sides = ("docs/adr/0003-region.md:7", "docs/adr/0004-backups.md:7")
     project.run("conflicts", "report", *sides, "--why", "Virginia is outside the EU")
 
+    approve("adr", "supersede", "4", "--by", "3", "--part", "where copies are kept")
+    organisation = Sandbox(project.root.parent / "org")
+    organisation.write(
+        "docs/adr/0001-logs.md", "# Logs\n\nStatus: accepted\n\n## Decision\n\nLogs are JSON lines.\n"
+    )
+    project.write(
+        "sdd.config.yaml", project.read("sdd.config.yaml") + "shared: [{name: org, path: ../org}]\n"
+    )
+    approve("shared", "sync")
+    approve("promote", "--all")
+
     project.run("memory", "init", code=0)
     project.write("memory/sessions/launch.md", b"# Launch\r\n\r\nThe launch moved to a Monday.\r\n")
     project.write("memory/sessions/tax.md", f"# Tax\n\n## Decisions\n\n- Tax is rounded in `{DELETED}`.\n")

@@ -73,6 +73,14 @@ def test_what_people_decided_still_holds(old):
     assert "Virginia is outside the EU" in old.run("conflicts", "list").out
 
 
+def test_shared_decisions_are_still_pinned(old):
+    pins = list(old.root.glob("docs/_project-intelligence/shared/*/pin.json"))
+    assert len(pins) == old.read("sdd.config.yaml").count("name: org")
+    for pin in pins:
+        validate(records(pin)[0], "pin", pin.name)
+        assert "org:ADR-0001" in old.run("adr", "list", code=0).out
+
+
 def test_what_was_left_open_can_be_finished(old):
     def approve(*args):
         old.run("approve", old.json(*args, code=3)["proposal"]["id"], "--yes", code=0)

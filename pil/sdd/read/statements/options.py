@@ -81,6 +81,9 @@ def _choice(statements: list[Draft]) -> str:
 
 
 def _closest(options: list[Draft], decision: str, language: str) -> Draft | None:
+    repeated = [option for option in options if len(option.text) > 30 and option.text.rstrip(".") in decision]
+    if len(repeated) == 1:
+        return repeated[0]
     folded = fold(decision[:200])
     for option in options:
         letter = _LETTER.match(fold(option.text))
