@@ -33,15 +33,20 @@ def all_conflicts(index: Index, confirmed_only: bool = False) -> list[Conflict]:
         ruling = rulings.get(clash.pair)
         if len(clash.pair) == 2 and clash.pair not in conflicts and not (ruling and ruling.winner is None):
             conflicts[clash.pair] = settle(index, clash, ruling)
-    # A statement that has lost binds nobody, and a tie with it needs no human.
-    lost = {loser.id for each in conflicts.values() for loser in each.losers}
-    standing = [
-        each
-        for each in conflicts.values()
-        if each.settled_by == "ruling" or lost.isdisjoint(s.id for s in each.sides[: 1 if each.winner else 2])
-    ]
+    standing = _standing(list(conflicts.values()))
     wanted = [each for each in standing if each.certainty == "confirmed" or not confirmed_only]
     return sorted(wanted, key=lambda each: (not each.blocking, each.certainty))
+
+
+def _standing(conflicts: list[Conflict]) -> list[Conflict]:
+    """A statement that has lost binds nobody, so it wins nothing else and a tie with it needs no human."""
+    lost = {loser.id for each in conflicts for loser in each.losers}
+
+    def rests_on_a_loser(conflict: Conflict) -> bool:
+        not_beaten = conflict.sides[:1] if conflict.winner else conflict.sides
+        return any(side.id in lost for side in not_beaten)
+
+    return [each for each in conflicts if each.settled_by == "ruling" or not rests_on_a_loser(each)]
 
 
 def _detected(index: Index) -> list[Clash]:

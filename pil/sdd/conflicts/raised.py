@@ -79,20 +79,25 @@ def raised(index: Index) -> tuple[list[Clash], dict[frozenset[str], Ruling]]:
 
 def _statements(index: Index, side: dict[str, Any]) -> list[Statement]:
     """A recorded statement, then its copies. If it has left its file, the strongest copy stands for it."""
-    counts = index.frequency(index.stems(str(side.get("text", ""))))
-    rarest = sorted((stem for stem in counts if counts[stem]), key=counts.__getitem__)[:1]
-    elsewhere = [each for each, _ in index.matching(rarest, index.count) if each.path != side["path"]]
     here = [each for each in index.statements(paths=[side["path"]]) if statement_hash(each) == side["sha256"]]
     if not here and side["path"] in index.sources:
         here = [each for each in passage_sides(index, side["path"]) if statement_hash(each) == side["sha256"]]
     if here and here[0].type == "rejected_option":  # "Redis" means something else in each document
         return here[:1]
-    copies = [each for each in elsewhere if statement_hash(each) == side["sha256"]]
-    copies = [each for each in copies if standing(index.source_of(each)) < NO_AUTHORITY]
-    found = here + sorted(copies, key=lambda each: (standing(index.source_of(each)), each.path, each.line))
+    found = here + _copies_elsewhere(index, side)
     scopes = Scopes(index)
     return [
         each
         for each in found
         if each is found[0] or (each.type != "rejected_option" and scopes.overlap(each.path, found[0].path))
     ]
+
+
+def _copies_elsewhere(index: Index, side: dict[str, Any]) -> list[Statement]:
+    """Strongest first. Every copy holds the rarest of its words."""
+    counts = index.frequency(index.stems(str(side.get("text", ""))))
+    rarest = sorted((stem for stem in counts if counts[stem]), key=counts.__getitem__)[:1]
+    elsewhere = [each for each, _ in index.matching(rarest, index.count) if each.path != side["path"]]
+    copies = [each for each in elsewhere if statement_hash(each) == side["sha256"]]
+    copies = [each for each in copies if standing(index.source_of(each)) < NO_AUTHORITY]
+    return sorted(copies, key=lambda each: (standing(index.source_of(each)), each.path, each.line))

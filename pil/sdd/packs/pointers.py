@@ -61,35 +61,38 @@ def validation(work: Work) -> list[Line]:
     index, task = work.index, work.focus.task
     if not work.recipe.validates:
         return []
-    near = {""} | {posixpath.dirname(path) for path in work.focus.files}
-    standing = [
-        source
-        for source in index.sources.values()
-        if source.kind == "promoted"
-        or (source.kind in ("rules", "manifest") and _applies(posixpath.dirname(source.path), near))
-    ]
-    # What a like feature ran checks that feature, so it serves only where the project names no command.
-    has_standing = bool(index.statements([source.path for source in standing], ["command"]))
-    closest = index.feature_at(work.closest[0].path) if work.closest and not has_standing else None
-    groups = (
-        ([s.path for s in standing if s.kind != "manifest"], 2),
-        ([s.path for s in work.earlier if not task or s.kind != "tasks"], 2),
-        ([s.path for s in standing if s.kind == "manifest"], 2),
-        ([s.path for s in closest.of_kind(*KINDS_FOR["ran_commands"])] if closest else [], 1),
-    )
     found = [(text, task.path, line) for text, line in task.commands[:4]] if task else []
-    for paths, limit in groups:
+    for sources, limit in _giving_commands(work):
         seen = {text for text, _, _ in found}
-        fresh = [each for each in _most_used(index.statements(paths, ["command"])) if each.text not in seen]
+        commands = index.statements([source.path for source in sources], ["command"])
+        fresh = [each for each in _most_used(commands) if each.text not in seen]
         found += [(each.text, each.path, each.line) for each in fresh[:limit]]
     lines = [Line("validation", text, path, f"{path}:{line}") for text, path, line in found]
     for position, line in enumerate(lines):
-        line.reason, line.priority, line.order = (
-            Reason("command"),
-            0.3 + 0.2 * position,
-            (position,),
-        )
+        line.reason = Reason("command")
+        line.priority, line.order = 0.3 + 0.2 * position, (position,)
     return lines[: MOST_COMMANDS + bool(task)]
+
+
+def _giving_commands(work: Work) -> list[tuple[list[Source], int]]:
+    """Groups of sources in the order that they are asked, each with how many commands it may give."""
+    index = work.index
+    near = {""} | {posixpath.dirname(path) for path in work.focus.files}
+    documents, manifests = [], []
+    for source in index.sources.values():
+        if source.kind == "manifest" and _applies(posixpath.dirname(source.path), near):
+            manifests.append(source)
+        elif source.kind == "promoted" or (
+            source.kind == "rules" and _applies(posixpath.dirname(source.path), near)
+        ):
+            documents.append(source)
+    own = [source for source in work.earlier if not work.focus.task or source.kind != "tasks"]
+    groups = [(documents, 2), (own, 2), (manifests, 2)]
+    # What a like feature ran checks that feature, so it serves only where the project names no command.
+    if work.closest and not index.statements([source.path for source in documents + manifests], ["command"]):
+        closest = index.feature_at(work.closest[0].path)
+        groups.append((closest.of_kind(*KINDS_FOR["ran_commands"]) if closest else [], 1))
+    return groups
 
 
 def _applies(folder: str, near: set[str]) -> bool:

@@ -10,7 +10,7 @@ from sdd.graph.citations import Citations
 from sdd.graph.precedence import standing
 from sdd.graph.quoting import Quoter
 from sdd.graph.ranking import Ranker
-from sdd.graph.related import relate
+from sdd.graph.related import Related, relate
 from sdd.graph.scope import Scopes
 from sdd.index.index import Index
 from sdd.knowledge.words import Words
@@ -44,11 +44,7 @@ class Work:
         self._looks_back = request.stage == "idea" and not (
             self.feature and has_file_for(self.feature, "idea")
         )
-        sources = self.feature.sources if self.feature and not self._looks_back else []
-        # A draft of this stage or a later one is not read, so that it cannot choose its own evidence.
-        now = ORDER.get(request.stage, 0)
-        written = [source for source in sources if ORDER.get(source.stage, now) < now]
-        self.later = {source.path for source in sources if self.is_own(source) and source not in written}
+        written, self.later = self._split_by_stage()
         self.earlier = [source for source in written if source.kind != "adr"]
         self.planned = self._roadmap_goal()
         goal = self.planned.text if self.planned else ""
@@ -68,11 +64,20 @@ class Work:
         self.asked_for = set(Citations(index).outright([], citing, self.folder))  # records, by key
         self.adrs, features = relate(self.ranker, self.feature, written, citing)
         self.closest = [row for row in features if row.related][: self.recipe.features]
-        related = [
-            row for row in self.adrs if row.cited or (row.related and self.admits(index.parts[row.path]))
-        ]
-        self.related_adrs = related[: max(self.recipe.adrs, sum(row.cited for row in related))]
+        self.related_adrs = self._related_adrs()
         self.hits = self.ranker.passages(self.admits, also=[row.path for row in self.related_adrs])
+
+    def _split_by_stage(self) -> tuple[list[Source], set[str]]:
+        """A draft of this stage or a later one is not read, so that it cannot choose its own evidence."""
+        sources = self.feature.sources if self.feature and not self._looks_back else []
+        now = ORDER.get(self.request.stage, 0)
+        written = [source for source in sources if ORDER.get(source.stage, now) < now]
+        return written, {source.path for source in sources if self.is_own(source) and source not in written}
+
+    def _related_adrs(self) -> list[Related]:
+        parts = self.index.parts
+        related = [row for row in self.adrs if row.cited or (row.related and self.admits(parts[row.path]))]
+        return related[: max(self.recipe.adrs, sum(row.cited for row in related))]
 
     def bearing(self, statements: Iterable[Statement]) -> list[Statement]:
         """Those that share enough words with the work, best first."""
