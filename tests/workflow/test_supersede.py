@@ -180,3 +180,15 @@ def test_a_large_graph_keeps_to_what_replaces_what_and_says_so(project):
     assert "Not drawn: 58 records and 59 ties" in graph
     around = project.run("adr", "list", "--format", "mermaid", "--around", "3", code=0).out
     assert around.count("<br>float") == 3
+
+
+def test_a_record_that_was_split_lists_each_successor(project):
+    project.write(OLD, "# Cork\n\nStatus: Superseded by ADR-0002\n\n## Decision\n\nFloats are cork.\n")
+    project.write(NEW, "# Foam\n\nStatus: Accepted\n\n## Decision\n\nSmall floats are foam.\n")
+    air = "# Air\n\nStatus: Accepted\n\nSupersedes ADR-0001\n\n## Decision\n\nLarge floats hold air.\n"
+    project.write("docs/adr/0003-air.md", air)
+    assert listed(project) == [
+        ("ADR-0001", "superseded", [], ["ADR-0002", "ADR-0003"]),
+        ("ADR-0002", "accepted", ["ADR-0001"], []),
+        ("ADR-0003", "accepted", ["ADR-0001"], []),
+    ]

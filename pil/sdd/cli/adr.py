@@ -100,7 +100,6 @@ def _within(run: Run, records: list[Source], typed: str) -> list[Source]:
 
 
 def _row(index: Index, adr: Source) -> dict[str, Any]:
-    successor = index.adrs.replaced_by(adr.key)
     return {
         "id": adr.name,
         "path": adr.path,
@@ -111,6 +110,6 @@ def _row(index: Index, adr: Source) -> dict[str, Any]:
         "date": adr.date or None,
         "origin": adr.origin or None,
         "supersedes": [old.name for old in index.adrs.replaces(adr.key)],
-        "superseded_by": [successor.name] if successor else [],
+        "superseded_by": [successor.name for successor in index.adrs.replaced_by(adr.key)],
         "amended_by": [amender.name for amender in index.adrs.amenders(adr.key)],
     }

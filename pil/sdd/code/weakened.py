@@ -24,7 +24,7 @@ def weakened(files: Files, base: Base, changed: list[str], today: list[CodeRule]
     config = _config_at(base) if config_changed else index.project.config
     new_names = {base.path_of(path): path for path in changed if base.path_of(path) != path}
     replaced = {
-        adr.path for adr in index.adrs.all if (new := index.adrs.replaced_by(adr.key)) and new.path in changed
+        adr.path for adr in index.adrs.all for new in index.adrs.replaced_by(adr.key) if new.path in changed
     }
     for old_path in _may_hold_rules(base):
         path = new_names.get(old_path, old_path)

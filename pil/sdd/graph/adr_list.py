@@ -74,8 +74,7 @@ def _drawn(index: Index, keys: set[str], edges: list[Edge], all_edges: int) -> G
 def _relations(index: Index) -> list[Edge]:
     edges = []
     for adr in index.adrs.all:
-        if successor := index.adrs.replaced_by(adr.key):
-            edges.append(Edge(successor.key, "supersedes", adr.key))
+        edges += [Edge(successor.key, "supersedes", adr.key) for successor in index.adrs.replaced_by(adr.key)]
         edges += [Edge(amender.key, "amends", adr.key) for amender in index.adrs.amenders(adr.key)]
     return edges
 

@@ -31,7 +31,7 @@ class Adrs:
         self._by_key = {adr.key: adr for adr in self.all}
         self._by_name: dict[str, list[Source]] = defaultdict(list)
         self._by_number: dict[int, list[Source]] = defaultdict(list)
-        self._successor: dict[str, Source] = {}
+        self._replacers: dict[str, dict[str, Source]] = {}
         self._amenders: dict[str, list[Source]] = defaultdict(list)
         for adr in self.all:
             if not adr.is_entry:
@@ -118,17 +118,18 @@ class Adrs:
     def successor(self, key: str) -> Source | None:
         """The ADR that stands in this one's place today, at the end of any chain."""
         seen, last = {key}, None
-        while (following := self._successor.get(key)) and following.key not in seen:
-            last, key = following, following.key
+        while following := [new for new in self.replaced_by(key) if new.key not in seen]:
+            last = following[-1]
+            key = last.key
             seen.add(key)
         return last
 
-    def replaced_by(self, key: str) -> Source | None:
-        """The next in that chain."""
-        return self._successor.get(key)
+    def replaced_by(self, key: str) -> list[Source]:
+        """Its direct successors: several, where a record was split. The chain follows the last."""
+        return list(self._replacers.get(key, {}).values())
 
     def replaces(self, key: str) -> list[Source]:
-        return [self._by_key[old] for old, new in self._successor.items() if new.key == key]
+        return [adr for adr in self.all if key in self._replacers.get(adr.key, ())]
 
     def amenders(self, key: str) -> list[Source]:
         return self._amenders.get(key, [])
@@ -153,16 +154,13 @@ class Adrs:
             if old.state != "superseded" and any(a is old and b is new for a, b in partly):
                 continue
             if old.state == "superseded" or _took_effect(new):
-                self._successor[old.key] = new
+                self._replacers.setdefault(old.key, {})[new.key] = new
         for old, new in partly:
             if old.state == "superseded":
-                self._successor.setdefault(old.key, new)
+                self._replacers.setdefault(old.key, {new.key: new})
             elif new not in self._amenders[old.key]:
                 self._amenders[old.key].append(new)
-        self._successor = {
-            adr.key: self._successor[adr.key] for adr in self.all if adr.key in self._successor
-        }
-        for key in self._successor:
+        for key in self._replacers:
             if (adr := self._by_key[key]).state != "superseded":
                 adr.state, adr.state_from = "superseded", "successor"
 
@@ -174,10 +172,8 @@ class Adrs:
                     if len(others) != 1:
                         continue
                     old, new = (others[0], adr) if relation == active else (adr, others[0])
-                    if new.origin not in (
-                        "",
-                        old.origin,
-                    ):  # a shared source has no say over the project's own
+                    # A shared source has no say over the project's own.
+                    if new.origin not in ("", old.origin):
                         continue
                     # "Amendment (ADR-12):" in record 7 names the amender, though it reads as its object.
                     swapped = relation == "amends" and _is_later(old, new)

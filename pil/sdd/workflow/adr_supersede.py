@@ -85,8 +85,9 @@ def _require_possible(index: Index, old: Source, new: Source) -> None:
     if new.is_retired:
         hint = 'Give one that stands, or start one with `sdd adr new "TITLE"`.'
         raise SddError("adr_retired", f"{new.key} is {new.state}, so it can replace nothing", hint)
-    successor = index.adrs.replaced_by(old.key)
-    if successor and successor is not new:
+    successors = index.adrs.replaced_by(old.key)
+    if successors and not any(successor is new for successor in successors):
+        successor = successors[-1]
         standing = index.adrs.successor(old.key) or successor
         hint = f"Supersede {standing.name}, which stands in its place."
         raise SddError("adr_retired", f"{old.key} is already superseded by {successor.key}", hint)
