@@ -80,3 +80,18 @@ def test_an_option_that_the_decision_repeats_is_not_rejected(project):
     options = f"- Never lend a ladder\n- {chosen}\n  - A request may be rejected by the keeper."
     adr(project, "0001-ladders", f"(2) {chosen}", more=f"## Considered options\n\n{options}")
     assert "Rejected" not in found(project, "keeper")
+
+
+def test_a_sentence_goes_on_past_a_line_that_starts_with_an_id(project):
+    project.write("docs/notes.md", "# Notes\n\nThe zebra is fed at dawn, as\nADR-0031 says of the horses.\n")
+    assert "The zebra is fed at dawn, as ADR-0031 says of the horses." in found(project, "zebra")
+
+
+def test_an_option_s_cons_are_not_the_decision_s_nor_hold_the_next_option(project):
+    options = "1. A field\n\n  Cons:\n\n  * The zebra may run off\n\n1. A stable\n"
+    text = f"# Housing\n\nStatus: Accepted\n\n## Context\n\n{options}\n## Decision\n\nWe build a stable.\n"
+    project.write("docs/adr/0001-housing.md", text)
+    brief = project.run("brief", "Keep the zebra from running off", "--terms", "zebra run off", code=0).out
+    (line,) = [line for line in brief.splitlines() if "may run off" in line]
+    assert "Drawback" not in line
+    assert "stable" not in line

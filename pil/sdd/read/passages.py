@@ -79,6 +79,7 @@ class _Reader:
             for block in document.blocks
             if block.kind == "heading" and is_option(meaning_of(block.text)) and ":" not in block.text
         }
+        self.decided_at = min((each.line for each in statements if each.type == "decision"), default=0)
         self.held: set[str] = set()
         self.starting: dict[int, Statement] = {}
         for statement in statements:
@@ -161,9 +162,7 @@ class _Reader:
         statements = [self.starting[part.line] for part in parts if part.line in self.starting]
         self.held.update(each.id for each in statements)
         first = statements[0] if statements else None
-        meaning = Meaning(first.type, first.role) if first else place.meaning
-        if meaning == Meaning(UNTYPED) and self.ordinary and is_normative(parts[0].text):
-            meaning = Meaning("constraint")
+        meaning = self._meaning(parts[0], first, place)
         leads = place.leads
         if meaning.type == "rejected_option":  # it is quoted with "Rejected", which says more
             leads = tuple(span for span in leads if span[0] not in self.option_headings)
@@ -186,6 +185,15 @@ class _Reader:
                 statements=[each.id for each in statements],
             )
         )
+
+    def _meaning(self, opening: Unit, first: Statement | None, place: _Place) -> Meaning:
+        meaning = Meaning(first.type, first.role) if first else place.meaning
+        if meaning == Meaning(UNTYPED) and self.ordinary and is_normative(opening.text):
+            return Meaning("constraint")
+        # Drawbacks that are weighed before the decision may be any option's.
+        if self.kind == "adr" and meaning.role == "consequence" and opening.line < self.decided_at:
+            return Meaning(UNTYPED, CONSIDERED)
+        return meaning
 
     def _terms(self, text: str) -> str:
         return " ".join(terms(_LINK_TARGET.sub("]", text) if "](" in text else text, self.language))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
+from sdd.core.text import COLOUR
 from sdd.model.formats import MARKDOWN, format_name
 from sdd.model.passage import Passage, Span
 from sdd.read.document import TYPED_BULLETS, parse
@@ -25,7 +26,7 @@ class Page:
     """One file's text. Markdown is not parsed again, which would take longer than all the rest of a pack."""
 
     def __init__(self, path: str, text: str) -> None:
-        self.lines = text.split("\n")
+        self.lines = COLOUR.sub("", text).split("\n")
         self._blocks = None if format_name(path) == MARKDOWN else parse(text, path=path).blocks
 
     def lead(self, passage: Passage) -> str:

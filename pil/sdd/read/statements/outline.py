@@ -10,6 +10,7 @@ from sdd.read.document import Block
 from sdd.read.prose import join, plain, split_label
 
 _FIELD_START = re.compile(rf"\n(?=\*\*[^*\n]{{1,60}}(?::\*\*|\*\*:)|{SHORT_ID})")
+_SENTENCE_GOES_ON = re.compile(rf"{SHORT_ID},? [a-z]")
 _ASIDE = Words("fields.aside")
 
 
@@ -65,11 +66,12 @@ def outline(blocks: list[tuple[int, Block]]) -> list[Unit]:
         units = [Unit(block.text, block, block.line)]
         if block.kind == "paragraph" and "\n" in block.text:  # fields often have no blank line between
             units, line = [], block.line
-            for piece in _FIELD_START.split(block.text):
+            for piece in _fields(block.text):
                 units.append(Unit(piece, block, line))
                 line += piece.count("\n") + 1
         if block.kind == "item":
             items[position] = units[0]
+            lead = None if lead and block.parent < 0 and _ends_bullets(lead, block) else lead
         if block.parent in items:
             items[block.parent].children += units
         elif lead and (block.kind != "paragraph" or (block.quoted and not lead.block.quoted)):
@@ -82,3 +84,21 @@ def outline(blocks: list[tuple[int, Block]]) -> list[Unit]:
             top += units
             lead = units[-1] if block.kind == "paragraph" and units[-1].leads else None
     return top
+
+
+def _fields(text: str) -> list[str]:
+    """An ID that a line break put first, in the middle of a sentence, starts no field."""
+    fields: list[list[str]] = []
+    for piece in _FIELD_START.split(text):
+        in_prose = fields and not leading_id(fields[-1][0]) and fields[-1][-1][-1:].isalpha()
+        if in_prose and _SENTENCE_GOES_ON.match(piece):
+            fields[-1].append(piece)
+        else:
+            fields.append([piece])
+    return ["\n".join(pieces) for pieces in fields]
+
+
+def _ends_bullets(lead: Unit, item: Block) -> bool:
+    """A numbered item after a lead-in's bullets belongs to an outer list."""
+    first = lead.children[0].block if lead.children else None
+    return bool(item.info and first and first.kind == "item" and not first.info)
