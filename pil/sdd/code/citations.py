@@ -6,7 +6,8 @@ from contextlib import suppress
 
 from sdd.code.files import Base, Files
 from sdd.core.errors import SddError
-from sdd.core.git import git, git_line
+from sdd.core.git import git
+from sdd.graph.history import history
 from sdd.index.index import Index
 from sdd.model.code import Citation
 from sdd.model.finding import Finding, report
@@ -37,27 +38,38 @@ def code_text(files: Files, path: str) -> str:
 
 
 def all_refs(files: Files) -> Refs:
-    """What every file cites today. The search is kept for a commit, and edited files are read again."""
+    """What every file cites today. The search is kept for a commit, and edited files are read again.
+
+    Edits are told by size and time: `git diff` hashes every file when its index is stale, as after a copy.
+    """
     index = files.index
-    head = git_line(files.root, "rev-parse", "--verify", "-q", "HEAD")
-    edited = git(files.root, "diff", "-z", "--name-only", "--no-renames", "--relative", "HEAD", "--")
-    if not head or edited is None:
-        return _refs_in(files, files.all)
-    untracked = git(files.root, "ls-files", "-z", "--others", "--exclude-standard") or ""
-    unsaved = set(filter(None, (edited + untracked).split("\0")))
+    signatures = _signatures(files)
 
-    def search() -> tuple[Refs, list[str]]:
+    def search() -> tuple[Refs, dict[str, int]]:
         may_cite = "|".join([_MAY_CITE, *(f"{prefix}-[0-9]" for prefix in files.prefixes)])
-        listed = git(files.root, "grep", "-zliIE", may_cite, "--", ".", ":!*.md") or ""
-        return _refs_in(files, set(filter(None, listed.split("\0"))) - unsaved), sorted(unsaved)
+        listed = git(files.root, "grep", "--untracked", "-zliIE", may_cite, "--", ".", ":!*.md")
+        likely = signatures.keys() if listed is None else signatures.keys() & listed.split("\0")
+        return _refs_in(files, likely), signatures
 
-    key = repr(
-        (head, files.prefixes, index.nested, index.project.config["sources"], index.project.config["paths"])
-    )
-    saved, unsaved_then = index.memo("code-citations", key, search)
-    return {path: refs for path, refs in saved.items() if path not in unsaved} | _refs_in(
-        files, unsaved.union(unsaved_then)
-    )
+    config = index.project.config
+    key = repr((history(index).state, files.prefixes, index.nested, config["sources"], config["paths"]))
+    saved, signatures_then = index.memo("code-citations", key, search)
+    edited = {path for path, signature in signatures.items() if signatures_then.get(path) != signature}
+    kept = {path: refs for path, refs in saved.items() if path in signatures and path not in edited}
+    return kept | _refs_in(files, edited)
+
+
+def _signatures(files: Files) -> dict[str, int]:
+    signatures = {}
+    root = f"{files.root}/"
+    for path in files.listed:
+        if not is_prose(path):
+            try:
+                info = os.lstat(root + path)
+            except OSError:
+                continue
+            signatures[path] = info.st_ctime_ns + info.st_mtime_ns + info.st_size
+    return signatures
 
 
 def citing(index: Index, refs: Refs, record: Source) -> dict[str, int]:

@@ -30,7 +30,11 @@ class Files:
 
     @cached_property
     def all(self) -> list[str]:
-        """Every file that git tracks or would track, but for sdd's own records."""
+        return [path for path in self.listed if os.path.isfile(f"{self.root}/{path}")]
+
+    @cached_property
+    def listed(self) -> list[str]:
+        """Every file that git tracks or would track, but for sdd's own records. Some may be deleted."""
         listed = git(self.root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
         if listed is None:
             folders = walk(self.index.project, {}, [])
@@ -38,7 +42,7 @@ class Files:
         else:
             paths = set(filter(None, listed.split("\0")))
         records = (".sdd/", f"{ledger.folder(self.index.project)}/")
-        return sorted(p for p in paths if not p.startswith(records) and os.path.isfile(f"{self.root}/{p}"))
+        return sorted(path for path in paths if not path.startswith(records))
 
     @cached_property
     def prefixes(self) -> tuple[str, ...]:
