@@ -274,6 +274,12 @@ class Index:
         )
 
     @cached_property
+    def statements_fingerprint(self) -> str:
+        """Of all that `matching` and `frequency` depend on. It outlasts an edit that changes no statement."""
+        sql = "SELECT id, type, terms FROM statements ORDER BY path, line, id"
+        return digest("\n".join(self._query(sql, (), " ".join)))
+
+    @cached_property
     def _globs(self) -> list[str]:
         sql = "SELECT DISTINCT target FROM links WHERE relation = 'names' AND instr(target, '*')"
         return self._query(sql, (), lambda row: row[0])

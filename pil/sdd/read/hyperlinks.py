@@ -42,6 +42,8 @@ class Link(NamedTuple):
 
 def links(text: str, path: str, project_name: str = "") -> list[Link]:
     """The links to project files in the document at `path`. Code is not a link."""
+    if not any(_destinations(text, path)):  # so that it need not be parsed
+        return []
     found = {}
     for match in _destinations(_without_code(text, path), path):
         start, end = match.span(match.lastindex or 0)

@@ -67,7 +67,7 @@ def _groups(index: Index, pool: str, lessons: list[Lesson]) -> Iterator[list[Les
     types = {lesson.statement.type for lesson in lessons}
     stems = {id: lesson.stems for id, lesson in by_id.items()}
     same = SAME_FAULT if pool in FAULTS else SAME
-    key = digest(" ".join([index.fingerprint, *by_id]))
+    key = digest(" ".join([index.statements_fingerprint, *(f"{id} {sorted(stems[id])}" for id in stems)]))
     for ids in index.memo(f"alike {pool}", key, lambda: groups_of(index, stems, types, same)):
         group = [by_id[id] for id in ids]
         if pool in FAULTS:
