@@ -7,6 +7,7 @@ from sdd.model.ids import MAX_EXPANDED, cited_ids
 from sdd.read.document import parse
 from sdd.read.formats import markdown_rules
 from sdd.read.formats.builder import MAX_NAME
+from sdd.read.reader import MOST_PATHS, read
 
 PRD = "docs/waitlist/02-prd.md"
 LAUGHS = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12))
@@ -102,3 +103,14 @@ def test_one_id_on_many_decisions_fails_the_gate(toolshed):
 @pytest.mark.parametrize("command", ["memory add -", "decisions capture --name waitlist"])
 def test_standard_input_has_the_limit_of_a_file(toolshed, command):
     assert toolshed.json(*command.split(), stdin="word " * 500_000, code=2)["error"]["code"] == "too_large"
+
+
+def test_each_entry_of_a_log_governs_the_first_of_its_own_files():
+    def entry(number):
+        files = "".join(f"- part{number}/{each}.py\n" for each in range(100))
+        return f"## ADR-{number} Queue\n\n### Decision\n\nUse queue {number}.\n\n### Applies to\n\n{files}\n"
+
+    statements = read("DECISIONS.md", "adr", entry(1) + entry(2)).statements
+    assert [each.paths for each in statements if each.type == "decision"] == [
+        tuple(f"part{number}/{each}.py" for each in range(MOST_PATHS)) for number in (1, 2)
+    ]

@@ -61,7 +61,7 @@ class Lexicon:
         self._known = re.compile("|".join(words.pattern for words in known))
         self._opens_phrase = {each.split()[0] for words in known for each in words.phrases if " " in each}
         self._spelled_out: dict[str, str] = tables("languages")[language].get("spelled_out", {})
-        self._word = cache(self._look_up)
+        self._word, self._length = cache(self._look_up), cache(self._phrase_length)
 
     def read(self, text: str) -> list[Word]:
         text = text.replace("’", "'")
@@ -73,12 +73,12 @@ class Lexicon:
             if at < done:
                 continue
             if word.plain in self._opens_phrase:
-                length = self._phrase_length(typed[at : at + _LONGEST_PHRASE])
+                length = self._length(tuple(typed[at : at + _LONGEST_PHRASE]))
                 word, done = self._word(" ".join(typed[at : at + length])), at + length
             words.append(word)
         return words
 
-    def _phrase_length(self, typed: list[str]) -> int:
+    def _phrase_length(self, typed: tuple[str, ...]) -> int:
         """How many of these words go together, as "at most" does."""
         for length in range(len(typed), 1, -1):
             if self._known.fullmatch(fold(" ".join(typed[:length]))):

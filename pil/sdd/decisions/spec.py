@@ -31,11 +31,12 @@ def spec_of(index: Index, feature: Feature) -> Spec | None:
     if not path:
         return None
     document = parse(index.project.read(path), path=path)
+    title = document.title
     listed = [
         block
         for block in document.blocks
         if block.parent < 0
-        and any(s != document.title and _REQUIREMENTS.fullmatch(heading_words(s)) for s in block.scope)
+        and any(s != title and _REQUIREMENTS.fullmatch(heading_words(s)) for s in block.scope)
     ]
     return Spec(path, index.sources[path].language, _requirements(listed), *_boundaries(document.blocks))
 

@@ -162,6 +162,7 @@ def _leading() -> re.Pattern[str]:
     return re.compile(rf"[*_`\[ ]{{0,6}}({ID})")
 
 
+@lru_cache(maxsize=4096)
 def leading_id(text: str) -> str:
     """The ID that a statement opens with, whatever emphasis is around it."""
     match = _leading().match(text)

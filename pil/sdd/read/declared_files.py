@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from sdd.core.text import words
@@ -26,8 +27,12 @@ def declared_files(document: Document) -> list[tuple[str, int]]:
 
 def is_under(block: Block, heading: Words) -> bool:
     """Whether one of the headings around the block is this one, however it is numbered."""
-    names = (" ".join(word for word in words(name) if not word.isdecimal()) for name in block.scope)
-    return any(name in heading for name in names)
+    return any(_unnumbered(name) in heading for name in block.scope)
+
+
+@lru_cache(maxsize=1024)  # each block under a heading asks again
+def _unnumbered(name: str) -> str:
+    return " ".join(word for word in words(name) if not word.isdecimal())
 
 
 def expanded(glob: str) -> list[str]:

@@ -1,8 +1,10 @@
 """One file's text as typed records. All of them are made from redacted text."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
+from itertools import islice
 from typing import Any
 
 from sdd.core.errors import SddError
@@ -179,13 +181,12 @@ def _ties_to_code(source: Source, document: Document) -> list[Link]:
 
 
 def _add_statements(reading: Reading, drafts: list[Draft]) -> None:
-    affected = [link for link in reading.links if link.relation == "affects"]
+    affected = _affected(reading)
     _redact_again(drafts)
     seen = set()
     for draft in drafts:
         if draft.type in ("decision", "rejected_option"):
-            record = reading.source.part_at(draft.line)
-            draft.paths += [link.target for link in affected if record.holds(link.line)]
+            draft.paths += islice(affected[reading.source.part_at(draft.line).first_line], MOST_PATHS)
         statement = _statement(reading.source, draft)
         if statement.id in seen:
             continue
@@ -199,9 +200,19 @@ def _add_statements(reading: Reading, drafts: list[Draft]) -> None:
             reading.tasks.append(Task(statement, **redact_all(asdict(draft.task))))
 
 
+def _affected(reading: Reading) -> dict[int, dict[str, None]]:
+    """The globs that each record governs, in order and once each, by the record's first line."""
+    globs: dict[int, dict[str, None]] = defaultdict(dict)
+    for link in reading.links:
+        if link.relation == "affects":
+            globs[reading.source.part_at(link.line).first_line][link.target] = None
+    return globs
+
+
 def _redact_again(drafts: list[Draft]) -> None:
     """Decoding entities or dropping markup can put a secret back together."""
-    derived = "\n".join(f"{each.text}\n{each.section}\n{each.remedy}\n{each.amendment}" for each in drafts)
+    texts = (text for each in drafts for text in (each.text, each.section, each.remedy, each.amendment))
+    derived = "\n".join(dict.fromkeys(texts))
     if redact(derived) == derived:  # one look at all of them is much quicker than one at each
         return
     for draft in drafts:

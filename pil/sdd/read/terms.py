@@ -40,8 +40,11 @@ def query_terms(text: str, among: Iterable[str]) -> list[str]:
 
 def language_of(text: str) -> str:
     """The language whose stop words are most of the text. In doubt, English."""
-    counts = Counter(filter(_telling_words().__contains__, _words(text[:SAMPLE])))
-    return max(languages(), key=lambda code: sum(counts[word] for word in stop_words(code) & counts.keys()))
+    votes = dict.fromkeys(languages(), 0)
+    for codes, count in Counter(filter(None, map(_stop_word_of().get, _words(text[:SAMPLE])))).items():
+        for code in codes.split():
+            votes[code] += count
+    return max(votes, key=votes.__getitem__)
 
 
 def is_stop_word(folded: str) -> bool:
@@ -55,8 +58,12 @@ def stop_words(language: str) -> frozenset[str]:
 
 
 @cache
-def _telling_words() -> frozenset[str]:
-    return frozenset(word for code in languages() for word in stop_words(code) if not _is_initial(word))
+def _stop_word_of() -> dict[str, str]:
+    """The languages in which each word is a stop word, joined by spaces."""
+    codes: dict[str, str] = {}
+    for code in languages():
+        codes |= {word: f"{codes.get(word, '')} {code}" for word in stop_words(code) if not _is_initial(word)}
+    return codes
 
 
 def _is_initial(word: str) -> bool:

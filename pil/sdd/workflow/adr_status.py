@@ -170,11 +170,10 @@ def _replaced(place: _Status, status: str, text: str) -> str:
     word = place.match["word"]
     if word.islower():
         status = status[0].lower() + status[1:]
-    note = re.split(r" ?[|·]|[\"']?\s*$", place.after)[0]
+    note = re.split(r" ?[|·]|[\"']?(?<!\s)\s*+$", place.after)[0]
     if state_of(status) == "superseded" and date_in(note) and ":" not in note and not place.in_front:
-        end = place.match.end("word") + len(
-            note
-        )  # that date is when it was accepted, so the two stay together
+        # That date is when it was accepted, so the two stay together.
+        end = place.match.end("word") + len(note)
         return f"{text[:end]} → {status}{text[end:]}"
     return text[: place.match.start("word")] + status + text[place.match.end("word") :]
 
@@ -213,7 +212,7 @@ def _in_frontmatter(place: _Status, key: str, value: str) -> Iterator[str]:
     if not re.fullmatch(r"[\w .-]+", value):
         value = json.dumps(value, ensure_ascii=False)
     spelled = key.replace("_", "[-_ ]?")
-    if empty := re.search(rf"(?im)^({spelled}:) *(?:\[\]|\"\"|''|null|~|-)? *$(?!\n +-|\n-)", head):
+    if empty := re.search(rf"(?im)^({spelled}:) *+(?:\[\]|\"\"|''|null|~|-)? *+$(?!\n +-|\n-)", head):
         yield f"{head[: empty.start()]}{empty[1]} {value}{head[empty.end() :]}{fence}{body}"
     elif not re.search(rf"(?im)^{spelled}:", head):
         yield f"{text[: place.line_end]}\n{key}: {value}{text[place.line_end :]}"

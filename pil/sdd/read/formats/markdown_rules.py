@@ -31,22 +31,6 @@ class OutOfSteps(Exception):
     """The document is huge, or has a shape that makes markdown-it reread the same lines without end."""
 
 
-class _BlockToken(Token):
-    """A shortcut for the cold-learn bar: the stock token sets thirteen fields, and few are ever read."""
-
-    map = None
-    content = markup = info = ""
-
-    def __init__(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1], level: int) -> None:
-        self.type, self.tag, self.nesting, self.level = ttype, tag, nesting, level
-
-    def __getattr__(self, name: str) -> object:
-        """Any other field gets its stock value when a rule first asks for it."""
-        value = getattr(Token("", "", 0), name)
-        setattr(self, name, value)
-        return value
-
-
 class State(StateBlock):
     """What the plug-in keeps while one document is parsed."""
 
@@ -64,10 +48,7 @@ class State(StateBlock):
 
     def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
         self.step()
-        token = _BlockToken(ttype, tag, nesting, self.level - 1 if nesting < 0 else self.level)
-        self.level += nesting
-        self.tokens.append(token)
-        return token
+        return super().push(ttype, tag, nesting)
 
     def is_code_block(self, line: int) -> bool:
         """Inside a tag, indentation is layout."""

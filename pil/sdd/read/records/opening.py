@@ -25,8 +25,9 @@ def stand_in_decisions(document: Document) -> list[Draft]:
     def first(wanted: Callable[[Block], bool]) -> list[Block]:
         return list(filter(wanted, prose))[:PARAGRAPHS]
 
+    top = ((), (document.title,))
     summary = first(lambda block: _is_under(block, _SUMMARY)) or first(
-        lambda block: block.kind == "paragraph" and block.scope in ((), (document.title,))
+        lambda block: block.kind == "paragraph" and block.scope in top
     )
     chosen = summary + first(lambda block: _is_under(block, _PROPOSAL))
     chosen = chosen or first(lambda block: not any(map(meaning_of, block.scope[1:])))
