@@ -29,6 +29,7 @@ def ruled(project):
 
 
 def test_the_hook_warns_of_each_edit_that_would_add_a_breach(ruled):
+    ruled.run("intelligence", "learn", code=0)  # a session is remembered only where sdd is in use
     first = claude(ruled, old_string="x = 1", new_string="x = 2")
     assert "has a rule" in first and "breaks" not in first
     assert claude(ruled, old_string="x = 1", new_string="x = 3") == ""

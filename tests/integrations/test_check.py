@@ -140,7 +140,7 @@ def test_the_summary_keeps_documents_text_as_text(old):
 
 def test_the_hook_runs_under_pre_commit(old, tmp_path):
     hook = Sandbox(tmp_path / "hook")
-    for name in ("pil", "skills", "rules", "templates"):
+    for name in ("pil", "skills", "companion", "rules", "templates"):
         shutil.copytree(REPO / name, hook.root / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in (".pre-commit-hooks.yaml", "pyproject.toml", "README.md"):
         shutil.copy(REPO / name, hook.root)

@@ -35,6 +35,11 @@ ARGUMENTS = {
     "context build": [(*NAME, "--stage", stage) for stage in STAGES],
     "intelligence learn": [("--all",)],
     "search": [("refunds",)],
+    "brief": [("Send refunds by mail", "--path", "src/mail.py"), ("Send refunds", "--base", "HEAD")],
+    "show": [("ADR-0001",), ("docs/refunds/02-prd.md:8",)],
+    "conflicts review": [(*NAME, "--stage", "techspec")],
+    "adr list": [(), ("--format", "mermaid")],
+    "adr supersede": [("1", "--by", "2")],
     "why": [("src/mail.py",)],
     "new": [("Coupons",)],
     "artifact new": [(*NAME, "--stage", "memory")],
@@ -55,7 +60,8 @@ ARGUMENTS = {
     **{name: [NAME] for name in ("next", "trace", "decisions coverage")},
 }
 SERVERS = ("mcp", "hook")  # these wait for a request on standard input
-REFUSED = {"conflicts resolve", "memory confirm", "memory restore"}  # they are given no argument
+# They are given no argument, or no source.
+REFUSED = {"conflicts resolve", "memory confirm", "memory restore", "shared sync"}
 
 
 @pytest.mark.parametrize("seed", range(3))

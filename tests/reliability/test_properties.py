@@ -4,7 +4,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from conftest import Sandbox
@@ -52,6 +52,7 @@ def read_every_way(text):
 
 @settings(max_examples=150)
 @given(TEXTS)
+@example("<task>")
 def test_any_text_can_be_read(text):
     read_every_way(text)
 

@@ -26,7 +26,7 @@ class Adrs:
         self._origins = {origin.lower(): origin for origin in self._origin_of.values()}
         records = [record for file in sources if file.kind == "adr" for record in file.entries or [file]]
         self.all = sorted(
-            records, key=lambda adr: (natural_key(adr.number or "~"), adr.date, natural_key(adr.key))
+            records, key=lambda adr: (natural_key(adr.number or "~"), adr.date, adr.path, adr.first_line or 0)
         )
         self._by_key = {adr.key: adr for adr in self.all}
         self._by_name: dict[str, list[Source]] = defaultdict(list)

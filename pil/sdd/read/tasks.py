@@ -95,7 +95,7 @@ def _of_entry(plan: Plan, entry: Entry) -> Draft:
     else:
         task, details = _task(entry.id, _TITLE_MARKS.sub("", entry.title), entry.line, blocks)
         is_done = blocks[0].checkbox == "x" if entry.form == "box" else details.state == "done"
-        details.optional = blocks[0].starred
+        details.optional = bool(blocks) and blocks[0].starred
     if entry.form == "row":
         row = blocks[0]
         task.text = clip(plain(max(row.cells[1:3], key=len, default="")))
