@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from sdd.code.files import Base, Files
 from sdd.core.errors import SddError
+from sdd.core.files import change_stamp
 from sdd.core.git import git
 from sdd.graph.history import history
 from sdd.index.index import Index
@@ -45,7 +46,7 @@ def all_refs(files: Files) -> Refs:
     index = files.index
     signatures = _signatures(files)
 
-    def search() -> tuple[Refs, dict[str, int]]:
+    def search() -> tuple[Refs, dict[str, str]]:
         may_cite = "|".join([_MAY_CITE, *(f"{prefix}-[0-9]" for prefix in files.prefixes)])
         listed = git(files.root, "grep", "--untracked", "-zliIE", may_cite, "--", ".", ":!*.md")
         likely = signatures.keys() if listed is None else signatures.keys() & listed.split("\0")
@@ -59,7 +60,7 @@ def all_refs(files: Files) -> Refs:
     return kept | _refs_in(files, edited)
 
 
-def _signatures(files: Files) -> dict[str, int]:
+def _signatures(files: Files) -> dict[str, str]:
     signatures = {}
     root = f"{files.root}/"
     for path in files.listed:
@@ -68,7 +69,7 @@ def _signatures(files: Files) -> dict[str, int]:
                 info = os.lstat(root + path)
             except OSError:
                 continue
-            signatures[path] = info.st_ctime_ns + info.st_mtime_ns + info.st_size
+            signatures[path] = change_stamp(info)
     return signatures
 
 

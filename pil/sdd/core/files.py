@@ -95,3 +95,8 @@ def bundled(folder: str) -> Path:
     """A shipped folder, such as `skills`: beside the source in a checkout, else in the wheel."""
     package = Path(__file__).parent.parent
     return package.parent.parent / folder if package.parent.name == "pil" else package / "data" / folder
+
+
+def change_stamp(info: os.stat_result) -> str:
+    """Differs once the file is written, so that a cache can tell without reading it."""
+    return f"{info.st_size} {info.st_mtime_ns} {info.st_ctime_ns}"

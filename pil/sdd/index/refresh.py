@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sdd.core.errors import SddError
-from sdd.core.files import read_saved
+from sdd.core.files import change_stamp, read_saved
 from sdd.core.project import Project
 from sdd.core.text import digest, normalise
 from sdd.index import passages, rows
@@ -72,7 +72,7 @@ def _work(
     jobs = []
     for path, source in inventory.sources.items():
         info = inventory.stats[path]
-        signature = f"{info.st_size} {info.st_mtime_ns} {info.st_ctime_ns} {limit}"
+        signature = f"{change_stamp(info)} {limit}"
         _, kind, old_signature, old_hash = known.pop(path, ("", "", "", ""))
         if rehash or signature != old_signature or kind != source.kind:
             signature = signature if info.st_ctime_ns < settled else ""

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from sdd.conflicts import Conflict, all_conflicts
 from sdd.core.events import now
+from sdd.core.files import change_stamp
 from sdd.graph.outdated import outdated
 from sdd.graph.precedence import NO_AUTHORITY, is_draft, standing
 from sdd.index.index import Index
@@ -140,7 +141,7 @@ def _summary(index: Index, known: Summary | None = None) -> Summary:
 
     if not (info := index.project.state.info(FILE)):
         return {}
-    key = f"{info.st_size} {info.st_mtime_ns} {info.st_ctime_ns} {info.st_ino}"
+    key = f"{change_stamp(info)} {info.st_ino}"
     return index.memo("learned", key, summarise)
 
 
