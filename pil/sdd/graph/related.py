@@ -13,7 +13,7 @@ Scores = dict[str, float]  # by path
 
 # Text is a z-score. The others are shares of a vote, from 0 to 1, so they weigh much in a project whose
 # features cite the same ADRs again and again, and little in one where each cites its own.
-WEIGHTS = {"text": 1.0, "lately": 6.0, "precedent": 1.0, "linked": 1.5}
+WEIGHTS = {"text": 1.0, "lately": 8.0, "precedent": 1.0, "linked": 2.5}
 LATER = 0.5  # what a feature counts for if it began after this one
 # A source is related if its text reaches both a floor and a part of the best one's, or if votes back it.
 FLOOR, OF_BEST, RELATED_VOTES = 0.02, 0.3, 0.5
