@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conftest import REPO
-from sdd.conflicts.values import choices, quantities
-from sdd.conflicts.words import words_of
+from sdd.read.claims.values import choices, quantities
+from sdd.read.claims.words import words_of
 
 CONFLICTS = ("value", "polarity", "choice", "rejected", "implicit", "declared")
 

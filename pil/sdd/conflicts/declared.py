@@ -1,7 +1,7 @@
 """Conflicts that the documents announce themselves: supersedes, amends, replaces, deviates from."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from sdd.conflicts.claims import comparable
 from sdd.conflicts.model import Clash, Verdict
@@ -9,7 +9,9 @@ from sdd.core.text import fold
 from sdd.index.index import Index
 from sdd.knowledge.words import Words
 from sdd.model.ids import adr_refs, cited_ids, id_key
+from sdd.model.record_names import ADR
 from sdd.model.statement import Statement
+from sdd.read.claims.claim import TYPES
 
 _DEPARTS = Words("conflicts.departs")
 # "No deviation from ADR 3" declares nothing, and "ADR 4 supersedes ADR 3" reports another's declaration.
@@ -36,21 +38,18 @@ def departs_from(index: Index, statement: Statement) -> list[str]:
     return [adrs[0].key for adrs in found if len(adrs) == 1 and adrs[0] is not own]
 
 
-def announced(index: Index, statements: Iterable[Statement]) -> Iterator[Clash]:
+def announced(index: Index) -> Iterator[Clash]:
     """Each superseded ADR with its successor, and each statement with the ADR that it departs from."""
-    seen = set()
-    for statement in statements:
-        source = index.source_of(statement)
-        if source.kind != "adr":
-            for path in departs_from(index, statement) if comparable(index, statement) else ():
+    for adr in index.adrs.all:
+        if adr.state == "superseded" and (successor := index.adrs.successor(adr.key)):
+            old = next(iter(index.statements_of(adr, ["decision"])), None)
+            if old and (new := _closest(index, successor.key, old)):
+                yield Clash(old, new, Verdict("superseded", True))
+    for statement in index.containing([ADR], TYPES) if index.adrs.all else ():
+        if index.source_of(statement).kind != "adr" and comparable(index, statement):
+            for path in departs_from(index, statement):
                 if (rule := _closest(index, path, statement)) and comparable(index, rule):
                     yield Clash(rule, statement, Verdict("declared", True))
-        elif source.state == "superseded" and statement.type == "decision" and source.key not in seen:
-            seen.add(source.key)
-            successor = index.adrs.successor(source.key)
-            old = index.statements_of(source, ["decision"])[0]
-            if successor and (new := _closest(index, successor.key, old)):
-                yield Clash(old, new, Verdict("superseded", True))
 
 
 def _closest(index: Index, key: str, to: Statement) -> Statement | None:

@@ -6,12 +6,15 @@ from collections.abc import Iterator
 from itertools import product, takewhile
 from typing import NamedTuple
 
-from sdd.conflicts.claims import Claim
+from sdd.conflicts.claims import comparable, standing_claims
 from sdd.conflicts.model import Clash, Verdict
-from sdd.conflicts.values import exclude_each_other
-from sdd.conflicts.words import Word, contrast, has, stems_of, words_of
+from sdd.graph.precedence import standing
 from sdd.index.index import Index
+from sdd.model.source import Source
 from sdd.model.statement import Statement
+from sdd.read.claims.claim import Claim
+from sdd.read.claims.values import exclude_each_other
+from sdd.read.claims.words import Word, contrast, has, stems_of, words_of
 from sdd.read.prose import sentences
 
 _OPTION_PARTS = re.compile(r"[:;—–,(]| - |\. ")
@@ -33,26 +36,42 @@ class Option(NamedTuple):
     decision: Decision
 
 
-def departures(index: Index, claims: list[Claim], rejected: list[Statement]) -> Iterator[Clash]:
-    decisions = _decisions(index, claims)
-    # Both are filed under words of which a statement must hold one to depart from them.
-    options: dict[str, list[Option]] = defaultdict(list)
-    for statement in rejected:
-        if owner := decisions.get(index.source_of(statement).key):
-            for option in _options(statement, owner):
-                options[_key(option.stems)].append(option)
-    by_value: dict[tuple[str, str], list[Decision]] = defaultdict(list)
-    for decision in decisions.values():
-        for key in _value_keys(decision.claim):
-            by_value[key].append(decision)
-    for claim in claims:
-        for option in (each for stem in sorted(claim.stems) for each in options.get(stem, ())):
-            if option.stems <= claim.stems and _adopts(claim, option):
-                yield Clash(option.statement, claim.statement, Verdict("rejected", True, option.name))
-        rivals = {id(each): each for key in _value_keys(claim) for each in by_value.get(key, ())}
-        for decision in rivals.values():
-            if verdict := _differs(claim, decision):
-                yield Clash(decision.claim.statement, claim.statement, verdict)
+class Departures:
+    """What the ADRs decide and reject, filed under words of which a statement must hold one to depart."""
+
+    def __init__(self, index: Index) -> None:
+        self._options: dict[str, list[Option]] = defaultdict(list)
+        self._by_value: dict[tuple[str, str], list[Decision]] = defaultdict(list)
+        for adr in sorted(index.adrs.all, key=lambda adr: (standing(adr), adr.path, adr.first_line)):
+            if not (decision := _decision(index, adr)):
+                continue
+            for key in _value_keys(decision.claim):
+                self._by_value[key].append(decision)
+            for statement in index.statements_of(adr, ["rejected_option"]):
+                for option in _options(statement, decision) if comparable(index, statement) else ():
+                    self._options[_key(option.stems)].append(option)
+
+    def suspects(self, index: Index) -> Iterator[str]:
+        """The IDs of the statements that have the words for it."""
+        valued = {stem for _, stem in self._by_value}
+        for claim in index.claims() if self._options or valued else ():
+            stems = frozenset(claim.stems.split())
+            if (claim.has_values and not valued.isdisjoint(stems)) or self._named_in(stems):
+                yield claim.statement
+
+    def among(self, claims: list[Claim]) -> Iterator[Clash]:
+        for claim in claims:
+            for option in self._named_in(claim.stems):
+                if _adopts(claim, option):
+                    yield Clash(option.statement, claim.statement, Verdict("rejected", True, option.name))
+            rivals = {id(each): each for key in _value_keys(claim) for each in self._by_value.get(key, ())}
+            for decision in rivals.values():
+                if verdict := _differs(claim, decision):
+                    yield Clash(decision.claim.statement, claim.statement, verdict)
+
+    def _named_in(self, stems: frozenset[str]) -> list[Option]:
+        keys = sorted(self._options.keys() & stems)
+        return [option for key in keys for option in self._options[key] if option.stems <= stems]
 
 
 def _value_keys(claim: Claim) -> list[tuple[str, str]]:
@@ -66,14 +85,12 @@ def _key(stems: frozenset[str]) -> str:
     return max(sorted(stems), key=len)
 
 
-def _decisions(index: Index, claims: list[Claim]) -> dict[str, Decision]:
-    found: dict[str, Decision] = {}
-    for claim in claims:
-        source = index.source_of(claim.statement)
-        if source.kind == "adr" and claim.statement.type == "decision" and source.key not in found:
-            title = words_of(source.title, claim.language)
-            found[source.key] = Decision(claim, title, claim.stems.union(stems_of(title)))
-    return found
+def _decision(index: Index, adr: Source) -> Decision | None:
+    for statement in index.statements_of(adr, ["decision"]):
+        for claim in standing_claims(index, statement):
+            title = words_of(adr.title, claim.language)
+            return Decision(claim, title, claim.stems.union(stems_of(title)))
+    return None
 
 
 def _options(statement: Statement, decision: Decision) -> Iterator[Option]:

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from sdd.conflicts.claims import Claim
 from sdd.conflicts.model import Clash, Verdict
-from sdd.conflicts.values import Value, exclude_each_other
-from sdd.conflicts.words import contrast, has, stems_of, words_of
 from sdd.index.index import Index
+from sdd.read.claims.claim import Claim
+from sdd.read.claims.values import Value, exclude_each_other
+from sdd.read.claims.words import contrast, has, stems_of, words_of
 
 _MOST_RIVALS = 20  # a sentence meets this many of its strongest twins, so that pairs grow linearly
 _SELF_CONTAINED = 4  # stems, besides its values, with which a sentence needs no title to name its subject
@@ -18,10 +18,8 @@ def twins(index: Index, claims: list[Claim]) -> Iterator[Clash]:
     """`claims` come strongest first."""
     by_skeleton: dict[str, list[Twin]] = defaultdict(list)
     for claim in claims:
-        for value in (None, *_open_values(claim)):
-            besides = claim.words[: value.start] + claim.words[value.end :] if value else claim.words
-            if _says_enough(claim, len(stems_of(besides))):
-                by_skeleton[claim.skeleton(value)].append((claim, value))
+        for skeleton, value in claim.skeletons():
+            by_skeleton[skeleton].append((claim, value))
     for group in by_skeleton.values():
         if len(group) == 1 or _is_a_list(index, group):
             continue
@@ -32,25 +30,11 @@ def twins(index: Index, claims: list[Claim]) -> Iterator[Clash]:
                     yield Clash(earlier[0].statement, later[0].statement, verdict)
 
 
-def _open_values(claim: Claim) -> list[Value]:
-    """Two things can both be denied, and both be allowed."""
-    if claim.denies:
-        return []
-    if has(claim.words, "adding"):
-        return [value for value in claim.quantities if value.bound]
-    return claim.quantities + claim.choices
-
-
-def _says_enough(claim: Claim, stems: int) -> bool:
-    """ "Use Redis" and "The timeout is 5 s" do not say what they are about. "Use Redis for holds" does."""
-    return stems >= (1 if has(claim.words, "choosing") else 2)
-
-
 def _is_a_list(index: Index, group: list[Twin]) -> bool:
     """One document says the sentence in two ways, so its meaning lies in what stands around it."""
-    said: dict[str, set[tuple[bool, str]]] = defaultdict(set)
+    said: dict[str, set[str]] = defaultdict(set)
     for claim, value in group:
-        said[index.source_of(claim.statement).key].add((claim.denies, value.typed if value else ""))
+        said[index.source_of(claim.statement).key].add(claim.way(value))
     return any(len(ways) > 1 for ways in said.values())
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import sdd
 from sdd.core.project import Project
 from sdd.index import passages
+from sdd.model.claim import ClaimKey
 from sdd.model.link import Link
 from sdd.model.statement import Statement
 
@@ -21,6 +22,7 @@ _TABLES = {
     "statements": f"({', '.join(Statement._fields)})",
     "tasks": "(path, id, details)",
     "links": f"({', '.join(Link._fields)})",
+    "claims": f"({', '.join(ClaimKey._fields)})",
     "memos": "(name TEXT PRIMARY KEY, key, value)",
     **passages.TABLES,
 }
@@ -31,6 +33,8 @@ _INDEXES = (
     "tasks(path)",
     "texts(file)",
     "links(path)",
+    "claims(path)",
+    "claims(skeleton, way)",
     "links(relation, target)",
 )
 

@@ -1,11 +1,13 @@
 """The index: today's sources, features and statements, and the queries that everything above asks of them."""
 
 import json
+import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from functools import cached_property, partial
+from operator import itemgetter
 from typing import Any, Protocol, TypeVar
 
 from sdd.core.errors import SddError
@@ -19,6 +21,7 @@ from sdd.index.refresh import refresh
 from sdd.index.series import are_records
 from sdd.knowledge.words import ENGLISH
 from sdd.model.adrs import Adrs
+from sdd.model.claim import ClaimKey
 from sdd.model.feature import Feature
 from sdd.model.link import Link, Relation
 from sdd.model.source import Source
@@ -226,10 +229,22 @@ class Index:
         """The statements whose own ID is one of these."""
         return self._statements(f"ref != '' AND ref {_AMONG}", json.dumps(list(refs)))
 
-    def containing(self, text: str, types: Iterable[str]) -> list[Statement]:
-        return self._statements(
-            f"type {_AMONG} AND instr(lower(text), ?)", json.dumps(list(types)), text.lower()
-        )
+    def with_ids(self, ids: Iterable[str]) -> list[Statement]:
+        return self._statements(f"id {_AMONG}", json.dumps(list(ids)))
+
+    def containing(self, texts: Collection[str], types: Iterable[str]) -> list[Statement]:
+        """The statements that hold any of the texts, whatever the case of their ASCII letters."""
+        patterns = ["%" + re.sub(r"[%_!]", r"!\g<0>", text) + "%" for text in texts]
+        held = " OR ".join(["text LIKE ? ESCAPE '!'"] * len(texts)) or "0"
+        return self._statements(f"type {_AMONG} AND ({held})", json.dumps(list(types)), *patterns)
+
+    def said_two_ways(self) -> list[str]:
+        """The IDs of statements with a sentence that is also said with another value or polarity."""
+        twice = "SELECT skeleton FROM claims WHERE skeleton > '' GROUP BY 1 HAVING min(way) != max(way)"
+        return self._query(f"SELECT statement FROM claims WHERE skeleton IN ({twice})", (), itemgetter(0))
+
+    def claims(self) -> list[ClaimKey]:
+        return self._query("SELECT * FROM claims", (), ClaimKey._make)
 
     def corpus(self, hidden: Iterable[str] = ()) -> Corpus:
         """Every passage, but for those of the `hidden` sources. It remembers what it has read."""

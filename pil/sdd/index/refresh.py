@@ -107,6 +107,7 @@ def _outcome(job: Job, text: str, is_unicode: bool) -> Outcome:
         "statements": list(map(rows.statement_row, reading.statements)),
         "tasks": list(map(rows.task_row, reading.tasks)),
         "links": [tuple(link) for link in reading.links],
+        "claims": [tuple(claim) for claim in reading.claims],
     }
     by_key = defaultdict(list)
     for passage in reading.passages:
@@ -172,7 +173,7 @@ def _forget(database: sqlite3.Connection, path: str) -> bool:
         "SELECT 'delete', rowid, terms FROM statements WHERE path = ?",
         (path,),
     )
-    for table in ("statements", "tasks", "links"):
+    for table in ("statements", "tasks", "links", "claims"):
         database.execute(f"DELETE FROM {table} WHERE path = ?", (path,))
     passages.forget(database, path)
     return True

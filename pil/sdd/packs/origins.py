@@ -110,11 +110,14 @@ def _handed(work: Work, slot: Slot) -> Candidates:
     if feature in features and feature and (feature.number or feature.date):
         features = features[: features.index(feature)]
     before = {"", *(other.path for other in features)}
-    for needle, pattern in _names(work.name, feature).items():
-        for each in filter(slot.takes, work.index.containing(needle, slot.types)):
+    names = _names(work.name, feature)
+    naming = list(filter(slot.takes, work.index.containing(names, slot.types)))
+    for pattern in names.values():
+        for each in naming:
             source, text = work.index.source_of(each), fold(each.text)
-            handed = each.type == "pending" or each.role == "deferred" or _HANDS_OVER.search(text)
-            if handed and source.feature in before and work.admits(source) and re.search(pattern, text):
+            if source.feature not in before or not work.admits(source) or not re.search(pattern, text):
+                continue
+            if each.type == "pending" or each.role == "deferred" or _HANDS_OVER.search(text):
                 yield each, Reason("handed")
 
 

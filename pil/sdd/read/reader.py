@@ -13,6 +13,7 @@ from sdd.core.markers import blanked
 from sdd.core.redact import redact, redact_all
 from sdd.core.text import TICKED_BOX, approval_digest, digest
 from sdd.kits import unquoted_tags
+from sdd.model.claim import ClaimKey
 from sdd.model.formats import is_markdown
 from sdd.model.identity import statement_id
 from sdd.model.ids import adr_refs, cited_ids, may_cite_adr, named_paths
@@ -23,6 +24,7 @@ from sdd.model.source import Source
 from sdd.model.statement import Statement
 from sdd.model.task import Task
 from sdd.read import blanks, layouts, manifests, numbered
+from sdd.read.claims.claim import claim_keys
 from sdd.read.code_rules import read_rules
 from sdd.read.declared_files import declared_files
 from sdd.read.deltas import changed_sections
@@ -54,6 +56,7 @@ class Reading:
     tasks: list[Task] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     passages: list[Passage] = field(default_factory=list)
+    claims: list[ClaimKey] = field(default_factory=list)
 
 
 def read(path: str, kind: str, text: str) -> Reading:
@@ -192,6 +195,7 @@ def _add_statements(reading: Reading, drafts: list[Draft]) -> None:
             continue
         seen.add(statement.id)
         reading.statements.append(statement)
+        reading.claims += claim_keys(statement, reading.source.language)
         reading.links += [
             Link(statement.path, statement.line, "names", path.rstrip("/"), statement=statement.id)
             for path in statement.paths

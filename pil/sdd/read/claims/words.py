@@ -47,9 +47,7 @@ class Lexicon:
     def __init__(self, language: str) -> None:
         self._language = language
         keys = tables("languages")[ENGLISH]
-        lists = [(concept, f"conflicts.{concept}") for concept in keys["conflicts"]]
-        lists += [(concept, key) for concept, shared in _SHARED.items() for key in shared]
-        self._concepts = [(concept, Words(key, language)) for concept, key in lists]
+        self._concepts = _concepts(language)
         self._numbers = {int(number): Words(f"numbers.{number}", language) for number in keys["numbers"]}
         # Symbols such as "ms" are listed once, for all languages.
         self._units = {
@@ -107,12 +105,26 @@ def words_of(text: str, language: str) -> list[Word]:
 
 def language_of_statement(text: str, usual: str) -> str:
     """The language that knows most of its words, since a document may be too short to tell, or mixed."""
+    said = fold(text).split()
+    codes = dict.fromkeys([usual, *_languages_with_rules()])
+    return max(codes, key=lambda code: sum(map(_vocabulary(code).__contains__, said)))
 
-    def known(language: str) -> int:
-        return sum(len(word.plain.split()) for word in words_of(text, language) if word.concepts)
 
-    with_rules = (code for code in languages() if "conflicts" in tables("languages")[code])
-    return max(dict.fromkeys([usual, *with_rules]), key=known)
+@cache
+def _languages_with_rules() -> list[str]:
+    return [code for code in languages() if "conflicts" in tables("languages")[code]]
+
+
+@cache
+def _vocabulary(language: str) -> frozenset[str]:
+    return frozenset(phrase for _, words in _concepts(language) for phrase in words.phrases)
+
+
+@cache
+def _concepts(language: str) -> list[tuple[str, Words]]:
+    lists = [(concept, f"conflicts.{concept}") for concept in tables("languages")[ENGLISH]["conflicts"]]
+    lists += [(concept, key) for concept, shared in _SHARED.items() for key in shared]
+    return [(concept, Words(key, language)) for concept, key in lists]
 
 
 def has(words: list[Word], concept: str) -> bool:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sdd.conflicts.words import Word, has
 from sdd.core.text import natural_key
+from sdd.read.claims.words import Word, has
 
 _NUMBER = re.compile(r"[0-9]{1,15}(?:[.,][0-9]{1,15}){0,4}")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[.,]\d{3})+")

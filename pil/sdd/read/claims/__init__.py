@@ -1,0 +1,1 @@
+"""What statements claim, in the form that the conflict rules compare."""
