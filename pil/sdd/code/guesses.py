@@ -9,8 +9,8 @@ from typing import NamedTuple
 from sdd.code.citations import Refs, all_refs, resolve
 from sdd.code.files import Files
 from sdd.code.target import Target
+from sdd.core.text import spaced
 from sdd.graph.scope import Scopes
-from sdd.read.source_code import spaced
 
 # Each signal is scaled to its best ADR, then weighed.
 WEIGHTS = {"text": 0.4, "neighbours": 0.4, "history": 0.2}

@@ -10,12 +10,13 @@ from functools import cached_property
 from sdd.code.citations import MAX_BYTES
 from sdd.code.files import Files
 from sdd.core.errors import SddError
+from sdd.core.text import spaced
 from sdd.graph.history import history
 from sdd.graph.ranking import Ranker
 from sdd.index.index import Index
 from sdd.knowledge import table
 from sdd.model.code import Citation, Mention
-from sdd.read.source_code import citations, mentions, spaced
+from sdd.read.source_code import citations, mentions
 
 MOST_READ = 60_000  # characters of a file that are compared with the decisions
 NEAR = 12  # lines on each side of the one that is asked about

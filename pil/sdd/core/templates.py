@@ -1,7 +1,6 @@
 """Rendering Jinja templates: the project's override if there is one, else the built-in."""
 
 import tempfile
-import tomllib
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-from jinja2.sandbox import ImmutableSandboxedEnvironment
+import rtoml
 
 from sdd.core.errors import SddError
 from sdd.core.escaping import markdown_cell, markdown_code, markdown_line, markdown_text
@@ -37,15 +36,15 @@ def read_override(project: Project, path: str) -> str:
 
 
 class _Loader(jinja2.BaseLoader):
-    def __init__(self, project: Project) -> None:
-        self.project = project
+    def __init__(self, project: Project, overridden: bool) -> None:
+        self.project, self.overridden = project, overridden
 
     def get_source(
         self, environment: jinja2.Environment, template: str
     ) -> tuple[str, str, Callable[[], bool] | None]:
         name = "/".join(jinja2.loaders.split_template_path(template.removeprefix(BUILTIN)))
         override = f"{OVERRIDES}/{name}"
-        if not template.startswith(BUILTIN) and (self.project.root / override).is_file():
+        if self.overridden and not template.startswith(BUILTIN) and (self.project.root / override).is_file():
             return read_override(self.project, override), override, None
         if (path := bundled("templates") / name).is_file():
             return read_text(path, name), BUILTIN + name, None
@@ -72,13 +71,14 @@ class _Compiled(jinja2.FileSystemBytecodeCache):
 
 @cache
 def _environment(project: Project, overridden: bool) -> jinja2.Environment:
-    sandbox = ImmutableSandboxedEnvironment
+    """A project's own templates run in a sandbox. The built-in ones alone need none."""
+    kind: type[jinja2.Environment] = jinja2.Environment
     if overridden:
         from sdd.core.metering import Metered
 
-        sandbox = Metered
-    environment = sandbox(
-        loader=_Loader(project),
+        kind = Metered
+    environment = kind(
+        loader=_Loader(project, overridden),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -93,7 +93,7 @@ def _environment(project: Project, overridden: bool) -> jinja2.Environment:
     with suppress(OSError, RuntimeError):
         # With no temporary folder to write in, Python falls back on the current one.
         if not Path(tempfile.gettempdir()).resolve().is_relative_to(project.root):
-            environment.bytecode_cache = _Compiled(pattern=f"sdd-{sandbox.__name__}-%s.code")
+            environment.bytecode_cache = _Compiled(pattern=f"sdd-{kind.__name__}-%s.code")
     return environment
 
 
@@ -101,7 +101,7 @@ def _environment(project: Project, overridden: bool) -> jinja2.Environment:
 def words_of(area: str, language: str) -> dict[str, Any]:
     """One language's table from `templates/<area>/words.toml`; English fills any gap."""
     path = bundled("templates") / area / "words.toml"
-    tables = tomllib.loads(path.read_text("utf-8")) if path.is_file() else {}
+    tables = rtoml.loads(path.read_text("utf-8")) if path.is_file() else {}
     return {**tables.get("en", {}), **tables.get(language, {})}
 
 

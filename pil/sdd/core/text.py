@@ -79,6 +79,11 @@ def words(text: str) -> list[str]:
     return _WORD.findall(fold(text))
 
 
+def spaced(text: str) -> str:
+    """`retryPolicy` as `retry Policy`, so that a name's words can be found."""
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", text)
+
+
 def is_unspaced(text: str) -> bool:
     """Whether it holds Japanese or Chinese, which put no spaces between words."""
     return not text.isascii() and any("\u3040" <= char <= "\u9fff" for char in text)

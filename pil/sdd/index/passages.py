@@ -110,9 +110,10 @@ class Corpus:
     def scores(self, weights: dict[str, float], within: list[str] | None = None) -> dict[str, float]:
         """The BM25 of each source that holds any of the stems. A weight includes its stem's rarity."""
         only = "" if within is None else f"AND +text IN (SELECT id FROM texts WHERE path {_AMONG})"
-        score = "round(sum(value * count / (count + ? + ? * size)), 6) AS score"
-        held = f"json_each(?) CROSS JOIN postings ON stem = key {only}"
-        by_text = f"SELECT text, {score} FROM {held} GROUP BY text"
+        # A LIMIT keeps a subquery apart, so each weight is parsed once and only two columns are sorted.
+        held = f"(SELECT key, value FROM json_each(?3) LIMIT -1) CROSS JOIN postings ON stem = key {only}"
+        parts = f"SELECT text, value * count / (count + ?1 + ?2 * size) AS part FROM {held} LIMIT -1"
+        by_text = f"SELECT text, round(sum(part), 6) AS score FROM ({parts}) GROUP BY text"
         sql = f"SELECT path, score FROM ({by_text}) CROSS JOIN texts ON id = text"
         by_length = SATURATION * LENGTH / (self._average or 1)
         chosen = () if within is None else (dump(within),)

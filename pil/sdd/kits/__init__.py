@@ -8,8 +8,10 @@ from functools import cache
 from sdd.knowledge import tables
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Kit:
+    """A tool's way to lay out and name its documents."""
+
     name: str  # of its file, and the `layout` in JSON output
     title: str = ""  # as its makers write it
 
@@ -79,13 +81,13 @@ OWN = KITS["sdd"]
 CUSTOM = Kit("custom")  # a folder that the config names as a feature
 NONE = Kit("")
 
-_FEATURE_FOLDERS = [(re.compile(f"(?:^|/)(?:{kit.features})$"), kit) for kit in KITS.values() if kit.features]
+_FEATURE_FOLDERS = [(re.compile(f"/(?:{kit.features})$"), kit) for kit in KITS.values() if kit.features]
 
 
 def kit_of(folder: str, files: Collection[str]) -> Kit | None:
     """The kit that this folder is a feature of."""
     for pattern, kit in _FEATURE_FOLDERS:
-        if pattern.search(folder) and _has_sign(kit, files):
+        if pattern.search(f"/{folder}") and _has_sign(kit, files):
             return kit
     return None
 

@@ -1,9 +1,10 @@
 """What sdd knows, as TOML files in this package. They hold words and tables, and no logic."""
 
-import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+import rtoml  # every command reads a dozen of these files, which takes tomllib six times as long
 
 FOLDER = Path(__file__).parent
 
@@ -11,7 +12,7 @@ FOLDER = Path(__file__).parent
 @cache
 def table(name: str) -> dict[str, Any]:
     """The file `NAME.toml`."""
-    return tomllib.loads((FOLDER / f"{name}.toml").read_text("utf-8"))
+    return rtoml.loads((FOLDER / f"{name}.toml").read_text("utf-8"))
 
 
 @cache

@@ -54,8 +54,8 @@ class Words:
         return re.compile(rf"(?<!\w){spaced}(?!\w)|{_any_of(filter(is_unspaced, self.phrases))}")
 
     @cached_property
-    def _has_stars(self) -> bool:
-        return any("*" in phrase for phrase in self.phrases)
+    def _starred(self) -> re.Pattern[str]:
+        return re.compile(_any_of(phrase for phrase in self.phrases if "*" in phrase))
 
     @cached_property
     def _exact(self) -> frozenset[str]:
@@ -74,9 +74,7 @@ class Words:
 
     def __contains__(self, folded: str) -> bool:
         """Whether the text is one of the phrases, and nothing more."""
-        if self._has_stars:
-            return bool(self._whole_words.fullmatch(folded))
-        return folded in self._exact
+        return folded in self._exact or bool(self._starred.fullmatch(folded))
 
 
 def _any_of(phrases: Iterable[str]) -> str:

@@ -21,8 +21,10 @@ READ_FROM_TEXT = (
 )  # fmt: skip
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Source:
+    """It is filled in three steps: from its path, from its text, and from the whole project."""
+
     # From its path.
     path: str
     kind: str  # a key of KINDS

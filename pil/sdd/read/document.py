@@ -6,7 +6,6 @@ from typing import Any, Literal
 from sdd import kits
 
 BlockKind = Literal["heading", "paragraph", "item", "row", "code"]
-TYPED_BULLETS = "•◦▪‣●○■\uf0a7\uf0b7"  # as in a list pasted from a word processor; the last two are Word's
 
 
 @dataclass(slots=True)

@@ -65,7 +65,7 @@ def _feature_sign() -> re.Pattern[str]:
 
 def project_file(path: str) -> str:
     """The kind of a file outside the features; empty if its path says nothing."""
-    return next((kind for kind, pattern in _project_files() if pattern.search(path)), "")
+    return next((kind for kind, pattern in _project_files() if pattern.search(f"/{path}")), "")
 
 
 def is_ordinary(path: str) -> bool:
@@ -91,14 +91,16 @@ def _project_files() -> list[tuple[str, re.Pattern[str]]]:
 
 def common_file(path: str, kit: Kit) -> str:
     """The kind that a file has in a project that uses this kit; empty if the kit does not know it."""
-    return next((kind for kind, endings in kit.common_files.items() if _ending(*endings).search(path)), "")
+    return next(
+        (kind for kind, endings in kit.common_files.items() if _ending(*endings).search(f"/{path}")), ""
+    )
 
 
 def file_feature(path: str) -> FileFeature | None:
     """What a document is, if it belongs to a feature that has no folder."""
     for kit, kind, pattern in _file_features():
-        if match := pattern.search(path):
-            return FileFeature(kit, kind, path[: match.start()], match["name"])
+        if match := pattern.search(f"/{path}"):
+            return FileFeature(kit, kind, path[: match.start()].removesuffix("/"), match["name"])
     return None
 
 
@@ -127,4 +129,5 @@ def is_one_task(path: str) -> bool:
 
 @cache
 def _ending(*endings: str) -> re.Pattern[str]:
-    return re.compile(f"(?:^|/)(?:{'|'.join(endings)})$", re.I)
+    """For a path with a slash before it: a search that starts with a known character is far quicker."""
+    return re.compile(f"/(?:{'|'.join(endings)})$", re.I)

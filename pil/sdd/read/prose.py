@@ -1,6 +1,5 @@
 """Inline Markdown as plain sentences."""
 
-import html
 import re
 from functools import lru_cache
 
@@ -8,6 +7,7 @@ from sdd.core.text import one_line
 from sdd.knowledge.words import Words
 
 LIMIT = 360
+TYPED_BULLETS = "•◦▪‣●○■\uf0a7\uf0b7"  # as in a list pasted from a word processor; the last two are Word's
 _LINK = re.compile(r"!?\[([^\[\]\n]{0,300})\]\(([^()\s]{0,500})[^()\n]{0,100}\)")
 _SHORT_LINK = re.compile(r"(?<![\w\]])\[([^\[\]\n]{1,300})\]\[\]")
 _EMPHASIS = re.compile(
@@ -39,7 +39,13 @@ def plain(text: str) -> str:
 
 
 def unescape(text: str) -> str:
-    return _ENTITY.sub(lambda match: html.unescape(match[0]), text) if "&" in text else text
+    return _ENTITY.sub(_character, text) if "&" in text else text
+
+
+def _character(entity: re.Match[str]) -> str:
+    import html
+
+    return html.unescape(entity[0])
 
 
 def sentences(text: str) -> list[str]:

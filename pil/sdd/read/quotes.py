@@ -6,8 +6,7 @@ from collections.abc import Callable, Sequence
 from sdd.core.text import COLOUR
 from sdd.model.formats import MARKDOWN, format_name
 from sdd.model.passage import Passage, Span
-from sdd.read.document import TYPED_BULLETS, parse
-from sdd.read.prose import clip, join, plain, sentences
+from sdd.read.prose import TYPED_BULLETS, clip, join, plain, sentences
 
 LEAD = 160  # characters of a lead-in
 GAP = "[…]"
@@ -27,7 +26,11 @@ class Page:
 
     def __init__(self, path: str, text: str) -> None:
         self.lines = COLOUR.sub("", text).split("\n")
-        self._blocks = None if format_name(path) == MARKDOWN else parse(text, path=path).blocks
+        self._blocks = None
+        if format_name(path) != MARKDOWN:
+            from sdd.read.document import parse
+
+            self._blocks = parse(text, path=path).blocks
 
     def lead(self, passage: Passage) -> str:
         """The headings and lead-ins that the passage's text continues."""

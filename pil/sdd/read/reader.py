@@ -23,10 +23,8 @@ from sdd.model.record_names import ADR
 from sdd.model.source import Source
 from sdd.model.statement import Statement
 from sdd.model.task import Task
-from sdd.read import blanks, layouts, manifests, numbered
+from sdd.read import blanks, layouts, numbered
 from sdd.read.claims.claim import claim_keys
-from sdd.read.code_rules import read_rules
-from sdd.read.declared_files import declared_files
 from sdd.read.deltas import changed_sections
 from sdd.read.document import Document, parse
 from sdd.read.draft import Draft
@@ -34,8 +32,6 @@ from sdd.read.headings import Meaning, meaning_of
 from sdd.read.passages import passage_of, passages_of
 from sdd.read.plans.plan import Plan
 from sdd.read.prose import clip, plain
-from sdd.read.records.reading import records_in
-from sdd.read.relations import relations
 from sdd.read.statements.extract import extract, is_quoted
 from sdd.read.status import Declared, declared, says_finished
 from sdd.read.terms import language_of, terms
@@ -66,6 +62,8 @@ def read(path: str, kind: str, text: str) -> Reading:
     if kind == "map":
         source.map = _map(path, text)
     elif kind in ("manifest", "events"):
+        from sdd.read import manifests
+
         _add_statements(reading, manifests.read(path, text))
         reading.passages = list(map(passage_of, reading.statements))
     elif kind != "config":
@@ -105,8 +103,6 @@ def _read_document(reading: Reading, text: str) -> None:
         source.unticked_hash = unticked
     source.has_secrets = safe != text
     reading.links += _citations(source, document)
-    if source.kind == "adr":
-        reading.links += _ties_to_code(source, document)
     _add_statements(reading, drafts)
     if is_quoted(source):
         reading.passages = passages_of(document, source, reading.statements)
@@ -117,10 +113,9 @@ def _read_document(reading: Reading, text: str) -> None:
 
 
 def _read_records(reading: Reading, document: Document) -> list[Draft]:
-    drafts = []
-    for record, its_document in records_in(reading.source, document):
-        drafts += extract(its_document, record)
-        reading.links += relations(record, its_document)
+    from sdd.read.records.contents import contents_of  # slow to load, and most edits are to other files
+
+    drafts, reading.links = contents_of(reading.source, document)
     return drafts
 
 
@@ -169,18 +164,6 @@ def _lines_as_markdown(source: Source, document: Document) -> Iterator[tuple[int
     yield from ((1, str(value)) for value in document.front.values())
     for block in document.blocks:
         yield from enumerate(block.text.split("\n"), block.line)
-
-
-def _ties_to_code(source: Source, document: Document) -> list[Link]:
-    links = [Link(source.path, line, "affects", glob) for glob, line in declared_files(document)]
-    named = dict.fromkeys(
-        (block.line, path.rstrip("/")) for block in document.blocks for path in named_paths(block.text)
-    )
-    links += [Link(source.path, line, "mentions", path) for line, path in named if "/" in path]
-    found = read_rules(document, source.path)
-    for rule in found.rules:
-        links += [Link(source.path, rule.line, "enforces", glob) for glob in rule.globs or [""]]
-    return links + [Link(source.path, line, "enforces", "") for line, _ in found.problems]
 
 
 def _add_statements(reading: Reading, drafts: list[Draft]) -> None:

@@ -137,11 +137,6 @@ def waivers(path: str, text: str) -> list[Waiver]:
     return found
 
 
-def spaced(text: str) -> str:
-    """`retryPolicy` as `retry Policy`, so that a name's words can be found."""
-    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", text)
-
-
 def mentions(text: str) -> Iterator[Mention]:
     """The lines that may cite a spec: by a path, a numbered folder's name or an ID."""
     for number, line in enumerate(text.split("\n"), 1):

@@ -12,10 +12,10 @@ from sdd.knowledge import tables
 from sdd.knowledge.words import ENGLISH, languages
 
 _HAN, _HIRAGANA, _KATAKANA = "\u3005\u3400-\u9fff", "\u3041-\u3096", "\u30a1-\u30fa\u30fc"
-# A run of one script that is written without spaces, or else a word. It is compiled when a text needs it.
+# A run of one script that is written without spaces, or else a word. These two are compiled on need.
 _RUN_OR_WORD = rf"([{_HAN}]+|[{_HIRAGANA}]+|[{_KATAKANA}]+)|([^\W_\u3005\u3040-\u9fff]{{2,40}})"
+_UNSPACED = "[^\0-\u303f]"
 _WORD = re.compile(r"[^\W_]{2,40}")
-_UNSPACED = re.compile("[^\0-\u303f]")
 _ONLY_WORDS = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
 _IS_LETTER = bytes(bytes([byte]).isalnum() for byte in range(256))
 _TOO_LONG = bytes([True] * 41)  # for one word
@@ -77,7 +77,7 @@ def _words(text: str) -> list[str]:
         letters = folded.encode()
         if _TOO_LONG not in letters.translate(_IS_LETTER):
             return letters.translate(_ONLY_WORDS).decode().split()
-    if not _UNSPACED.search(folded):
+    if not re.search(_UNSPACED, folded):
         return _WORD.findall(folded)
     found: list[str] = []
     for run, word in re.findall(_RUN_OR_WORD, folded):

@@ -3,10 +3,11 @@
 import re
 
 from sdd.core.text import COLOUR
-from sdd.read.document import TYPED_BULLETS, Document
+from sdd.read.document import Document
 from sdd.read.formats import format_of
 from sdd.read.formats.builder import Builder, TooLarge
 from sdd.read.formats.frontmatter import read_frontmatter
+from sdd.read.prose import TYPED_BULLETS
 
 _TYPED_BULLET = re.compile(f"( *)[{TYPED_BULLETS}](?= )")
 
