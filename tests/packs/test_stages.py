@@ -14,6 +14,7 @@ TECHSPEC = """
     ## Validation commands
     - `make test-queue`
 """
+PRECEDENT = "May apply: precedent"
 TASKS = """
     ## Tasks
     - [x] **T-01:** Add the queue table
@@ -56,7 +57,7 @@ def test_a_tech_spec_pack_gives_origin_sources_decisions_risks_and_the_next_arti
     )
     assert "Rejected: Redis for queues" in section(pack, "Do not")
     assert "Left for the waitlist." in section(pack, "Left for this feature")
-    assert "A loan is a row in `claims`" in section(pack, "Precedent")
+    assert "A loan is a row in `claims`" in section(pack, PRECEDENT)
     assert "emits `tool_returned`" in pack
     assert "sit on hold" in section(pack, "Risks")
     assert "[ADR, proposed]" in section(pack, "Not settled")
@@ -93,8 +94,8 @@ def test_a_feature_s_own_draft_does_not_feed_its_pack(toolshed):
 
 def test_an_idea_needs_no_folder_and_learns_from_like_features(toolshed):
     pack, _ = toolshed.pack("Transfers", "idea", "--about", "offer a member the same tool from another shed")
-    assert "Offering the same kind of tool from another shed." in section(pack, "Deferred earlier")
-    assert "Goal: A member joins the queue" in section(pack, "Precedent")
+    assert "Offering the same kind of tool from another shed." in section(pack, PRECEDENT)
+    assert "Goal: A member joins the queue" in section(pack, PRECEDENT)
     assert "Nothing found outside this feature on: transfers." in pack
 
 
@@ -112,9 +113,34 @@ def test_a_prd_pack_brings_users_metrics_and_criteria_used_before(toolshed):
         "and the catalogue shows them free.\n",
     )
     pack, _ = toolshed.pack("returns", "specify")
-    assert "Keeper: the volunteer" in section(pack, "Users")
-    assert "Wasted trips" in section(pack, "Metrics")
-    assert "AC-02: Given a returned tool" in section(pack, "Requirements and criteria")
+    assert "User: Keeper: the volunteer" in section(pack, PRECEDENT)
+    assert "Metric: Wasted trips" in section(pack, PRECEDENT)
+    assert "AC-02: Given a returned tool" in section(pack, PRECEDENT)
+
+    listing = "{% for key, items in sections.items() %}{{ key }}: {{ items[0].text }}\n{% endfor %}"
+    toolshed.write(".agents/sdd/templates/packs/prd.md.j2", listing)
+    overridden, _ = toolshed.pack("returns", "specify")
+    assert "metrics: Wasted trips" in overridden and "users: " in overridden
+
+
+def test_of_what_other_features_said_only_a_locked_decision_is_sure(toolshed):
+    toolshed.write("docs/fines/CONTEXT.md", "## Decisions\n- **D-01:** No fine is charged in a flood.\n")
+    toolshed.write(
+        "docs/fees/02-prd.md",
+        "## Requirements\n- RF-01: Flood fines, once charged, go to the repair fund of the county.\n",
+    )
+    brief = toolshed.run("brief", "Charge a fine in a flood", code=0).out
+    assert "No fine is charged" in section(brief, "Locked by other features")
+    assert "the repair fund" in section(brief, PRECEDENT)
+
+
+def test_one_record_s_details_do_not_fill_the_first_tier(project):
+    details = ["phone numbers", "street addresses", "card digits", "birth dates", "session cookies"]
+    rules = "".join(f"- Logs mask {each}.\n" for each in details)
+    project.write("docs/adr/0001-x.md", f"# Logs\nStatus: accepted\n## Decision\n{rules}")
+    brief = project.run("brief", "Stop masking logs", code=0).out
+    assert section(brief, "Binding").count("\n- ") == 3
+    assert all(each in brief for each in details)
 
 
 def test_a_tasks_pack_leads_with_locked_decisions_and_carries_the_design(planned):

@@ -83,6 +83,7 @@ def surest_lines(index: Index, text: str) -> list[Line]:
         line
         for line in Selection(work, USUAL_BUDGET).lines
         if line.statements
+        and not line.is_precedent
         and line.section not in (MAY_APPLY, OTHER_DECISIONS)
         and (line.reason == Reason("always") or work.ranker.worth(line.text) >= least)
     ]
@@ -94,6 +95,7 @@ def _as_json(line: Line) -> dict[str, Any]:
     return {
         "id": statement.id,
         "section": line.section,
+        "is_precedent": line.is_precedent,
         "type": line.type,
         "role": statement.role,
         "text": line.text,

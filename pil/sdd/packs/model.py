@@ -8,7 +8,7 @@ from sdd.graph.related import Reason
 from sdd.model.feature import Feature
 from sdd.model.statement import Statement
 
-# The sections of the second and third tiers. Every other section is of the first.
+# The sections of the second and third tiers. Every other section is of the first, but for its precedent.
 MAY_APPLY = "may_apply"
 OTHER_DECISIONS = "other_decisions"
 TITLES = "titles"
@@ -42,6 +42,7 @@ class Line:
     label: str = ""  # its authority, in the pack's language
     feature: str = ""  # the other feature that it comes from
     remedy: str = ""
+    is_precedent: bool = False  # only shared words tie it to this work, so it is of the second tier
     sides: list["Line"] = field(default_factory=list)  # of a conflict
     reason: Reason | None = None  # why its source is in the pack
     priority: float = 0.0  # the lowest is the last to be cut

@@ -40,6 +40,7 @@ class Selection:
         commands = validation(work)
         tiers.add_ranked(reserved=len(commands))
         tiers.add_others()
+        tiers.mark_precedent()
         self.lines = self._lines.all + commands
         self.conflicts = self._settle()
         self._mark_outdated()

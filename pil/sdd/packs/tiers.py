@@ -29,7 +29,8 @@ LONG_QUOTES = 0.45  # the lines more urgent than this are cut later
 MOST_ALWAYS = 6  # lines from one source that is in every pack
 MOST_OF_A_PART = 3
 FEW_CITED = 3
-MOST_SURE_PRECEDENT = 6  # lines of other features in the first tier; the rest may apply
+MOST_SURE = 3  # lines of one record or feature in a section of the first tier; the rest may apply
+MOST_SURE_PRECEDENT = 6  # lines of other features outside the plain "May apply"
 FEW = 6  # lines, when the project hardly speaks of the work
 SHORTEST_QUOTE = 120  # bytes, with its label and place
 
@@ -38,6 +39,7 @@ _NEVER_SURE = ("removed", BACKGROUND, ASIDE, CONSIDERED, "consequence", "discret
 _NO_RULES = ("superseded", "reference", "amendment")  # the latest amendment follows any quote by itself
 _SECTION_OF_TYPE = {"risk": "risks", "finding": "risks", "pattern": "patterns"}
 _SHARES_TERMS = Reason("text")
+_BY_WORDS = (_SHARES_TERMS, Reason("closest"))
 
 
 class Tiers:
@@ -46,12 +48,7 @@ class Tiers:
         self.corpus = work.ranker.corpus
         self.related, self.hits = work.related_adrs, work.hits
         self.reasons = {row.path: row.reason for row in self.related}
-        self._vouched = {hit.source.key for hit in self.hits if hit.share >= SURE_SHARE}
-        if (
-            work.earlier and not work.focus.task
-        ):  # a feature's documents say enough for whole records to be compared with them
-            closest = max((row.closeness for row in work.adrs), default=0)
-            self._vouched |= {row.path for row in work.adrs if row.closeness >= SURE_RECORD * closest}
+        self._vouched = self._records_that_bear()
         self._binding: set[str] = set()  # the sources that have a line in the first tier
         self.best = self.hits[0].score if self.hits else 0
 
@@ -89,7 +86,7 @@ class Tiers:
                 # An option or a piece of background would mislead without what was decided.
                 if hit.source.kind == "adr" and hit.passage.role in (BACKGROUND, CONSIDERED):
                     self._add_lead(MAY_APPLY, hit.source, priority)
-                self._add(self._section(hit), hit.source, hit.passage, priority)
+                self._add(self._with_room(self._section(hit), hit.source), hit.source, hit.passage, priority)
                 count += len(self.lines.all) - before
         for position, row in enumerate(self.related):
             self._add_lead(MAY_APPLY, self._adr(row.path), 0.45 + 0.04 * position)
@@ -104,6 +101,23 @@ class Tiers:
             line = Line(TITLES, title_of(adr), adr.path, "", ref=self._name_of(adr))
             line.priority, line.order = 10 + position, (position,)
             self.lines.all.append(line)
+
+    def mark_precedent(self) -> None:
+        """Shared words seldom show that what another feature said binds this one, unless it is locked."""
+        locked = (hit for hit in self.hits if hit.passage.role == "locked" and self._is_sure(hit))
+        sure = {statement for hit in locked for statement in hit.passage.statements}
+        for line in self.lines.all:
+            if line.feature and line.section != MAY_APPLY and line.reason in _BY_WORDS:
+                first = line.statements[0]
+                line.is_precedent = self.index.source_of(first).kind != "adr" and first.id not in sure
+
+    def _records_that_bear(self) -> set[str]:
+        work = self.work
+        closest = max((row.closeness for row in work.adrs), default=0)
+        near = {row.path for row in work.adrs if row.closeness >= SURE_RECORD * closest}
+        matching = {hit.source.key for hit in self.hits if hit.share >= SURE_SHARE}
+        # A feature's documents say enough for whole records to be compared with them.
+        return matching | near if work.earlier and not work.focus.task else matching
 
     def _bearing(self) -> list[Hit]:
         """Where the project speaks of this work, one shared word is enough. Elsewhere it is chance."""
@@ -133,6 +147,12 @@ class Tiers:
             return False
         # A decision is short, so the rest of its record may show that it bears.
         return hit.share >= SURE_SHARE or (hit.leads and hit.source.key in self._vouched)
+
+    def _with_room(self, section: str, source: Source) -> str:
+        """A long record or a feature has many details on its subject, which would bury what others say."""
+        said = (line for line in self.lines.all if line.section == section and line.statements)
+        taken = sum(_voice(self.index.source_of(line.statements[0])) == _voice(source) for line in said)
+        return section if taken < MOST_SURE else MAY_APPLY
 
     def _section(self, hit: Hit) -> str:
         source, passage = hit.source, hit.passage
@@ -250,3 +270,8 @@ class Tiers:
     def _name_of(self, adr: Source) -> str:
         """What `sdd show` takes: its ID, or its place where several share one."""
         return adr.name if len(self.index.adrs.named(adr.name)) == 1 else adr.key
+
+
+def _voice(source: Source) -> str:
+    """A feature's documents speak as one. An ADR is the project's, wherever it lies."""
+    return source.feature if source.feature and source.kind != "adr" else source.key
