@@ -150,3 +150,26 @@ def test_a_template_that_was_only_copied_is_not_written(project):
 def test_commands_take_a_feature_that_has_no_folder(project, command):
     project.write("docs/plans/2026-03-01-berths.md", "# Berths\n\n### Task 1: Keep a ledger\n")
     project.run(*command.split(), "--name", "berths", code=0)
+
+
+@pytest.mark.parametrize(
+    ("context", "line"),
+    [
+        ("|\n  Stack: Node.\n\n  - Never join paths with a slash.\n  - Indent with tabs.", 5),
+        (">\n  Never join paths\n  with a slash.", 3),
+        ('"Never join paths with a slash."', 2),
+    ],
+)
+def test_the_context_in_openspec_s_config_is_a_rule(project, context, line):
+    rules = "rules:\n  tasks:\n    - Name each slash in a path."
+    project.write("openspec/config.yaml", f"schema: spec-driven\ncontext: {context}\n{rules}\n")
+    project.write("deploy/config.yaml", "context: Join paths with a slash in the cluster.\n")
+    brief = project.run("brief", "Join paths with a slash", code=0).out
+    assert f"Never join paths with a slash. [rules] `openspec/config.yaml:{line}`" in brief
+    assert "Name each" not in brief and "cluster" not in brief
+
+
+def test_a_broken_openspec_config_is_named(project):
+    project.write("openspec/config.yaml", "schema: spec-driven\ncontext: [open\n")
+    said = project.run("intelligence", "learn", code=0).err
+    assert "openspec/config.yaml:3: it is not valid YAML" in said

@@ -4,6 +4,8 @@ from sdd.knowledge import table
 
 MARKDOWN = "markdown"
 _BY_SUFFIX = {suffix: name for name, row in table("formats").items() for suffix in row["suffixes"]}
+_BY_NAME = {file: name for name, row in table("formats").items() for file in row.get("names", ())}
+NAMES = tuple(_BY_NAME)
 SUFFIXES = tuple(_BY_SUFFIX)
 SUFFIX_PATTERN = rf"\.(?:{'|'.join(suffix[1:] for suffix in sorted(SUFFIXES, key=len, reverse=True))})"
 
@@ -14,7 +16,8 @@ def is_document(path: str) -> bool:
 
 def format_name(path: str) -> str:
     """A file of any other suffix, such as a client's rule, is read as Markdown."""
-    return _BY_SUFFIX.get(f".{path.rpartition('.')[2].lower()}", MARKDOWN)
+    name = path.rpartition("/")[2].lower()
+    return _BY_NAME.get(name) or _BY_SUFFIX.get(f".{name.rpartition('.')[2]}", MARKDOWN)
 
 
 def is_markdown(path: str) -> bool:

@@ -18,7 +18,7 @@ from sdd.core.state import shown
 from sdd.kits import CUSTOM, NONE, OWN, Kit, kit_of
 from sdd.knowledge import table
 from sdd.model.feature import MAP_FILE
-from sdd.model.formats import SUFFIXES, is_document
+from sdd.model.formats import NAMES, SUFFIXES, is_document
 from sdd.model.shared import PIN_FILE, copy_names, read_pin, shared_folder
 from sdd.model.source import Source
 from sdd.read import kit_files, layouts
@@ -30,8 +30,9 @@ from sdd.read.walk import Folder, walk
 _MANIFESTS = frozenset(table("files")["manifests"])
 _POINTER = table("files")["records"]["pointer"]
 _OTHER_PROSE = tuple(table("files")["records"]["other_suffixes"])
+_OTHER_RULES = (".mdc", "rules", *NAMES)
 # No other file can be a source, and most of a repository is passed over by this test alone.
-_ENDINGS = (*SUFFIXES, *_OTHER_PROSE, *_MANIFESTS, MAP_FILE, CONFIG_FILE, ".mdc", "rules")
+_ENDINGS = (*SUFFIXES, *_OTHER_PROSE, *_MANIFESTS, MAP_FILE, CONFIG_FILE, *_OTHER_RULES)
 
 
 class _Place(NamedTuple):
@@ -232,7 +233,7 @@ def _other_kind(path: str, name: str, place: _Place) -> str:
         return "map"
     if path == CONFIG_FILE:
         return "config"
-    return layouts.project_file(path) if name.endswith((".mdc", "rules")) else ""
+    return layouts.project_file(path) if name.endswith(_OTHER_RULES) else ""
 
 
 def _shared_copies(project: Project, found: Inventory) -> Iterator[Source]:
