@@ -173,3 +173,18 @@ def test_a_broken_openspec_config_is_named(project):
     project.write("openspec/config.yaml", "schema: spec-driven\ncontext: [open\n")
     said = project.run("intelligence", "learn", code=0).err
     assert "openspec/config.yaml:3: it is not valid YAML" in said
+
+
+def test_gsd_s_scaffold_decides_nothing(project):
+    path = ".planning/phases/01-berths/01-CONTEXT.md"
+    prompt = "_Decisions will be captured during /gsd-discuss-phase 1_"
+    scaffold = f"# Phase 1\n## Decisions\n{prompt}\n## Deferred Ideas\n_Ideas to consider later_\n"
+    project.write(path, scaffold)
+    project.run("check", code=0)
+    pack, manifest = project.pack("1", "tasks")
+    assert "will be captured" not in pack
+    assert "template" in next(row["reason"] for row in manifest["excluded"] if row["path"] == path)
+
+    project.write(path, scaffold.replace(prompt, "- **D-01:** A berth has one boat."))
+    pack, _ = project.pack("1", "tasks")
+    assert "A berth has one boat" in pack and "consider later" not in pack

@@ -28,6 +28,7 @@ class Kit:
     archive: str = "archive"  # the folder that finished features are moved into
     templates: str = ""  # the folder of its blank documents
     placeholders: Collection[str] = ()  # regular expressions for what those leave in square brackets
+    prompts: Collection[str] = ()  # regular expressions for the lines in italics that they leave
     deltas: str = ""  # a feature's folder of changes to the living specs, merged when it is archived
     current: tuple[str, str] | None = None  # the JSON file, and its key, that name the feature in hand
     roadmap: str = ""  # the file that lists its features, with their goals, before they have folders

@@ -11,18 +11,30 @@ _CODE = re.compile(r"`[^`\n]*`")
 
 
 def is_unfilled(text: str, kit: Kit) -> bool:
-    """Even its title is a placeholder."""
-    title = re.search(r"^# .*", text, re.M)
-    return bool(title and _has_placeholder(title[0], kit)) and len(_GAP.findall(text)) >= FEWEST_GAPS
+    """Even its title is a placeholder, or it has nothing but prompts under its headings."""
+    title = re.search(r"^# .*", text, re.M) if kit.placeholders or kit.prompts else None
+    if not title:
+        return False
+    if _has_placeholder(title[0], kit):
+        return len(_GAP.findall(text)) >= FEWEST_GAPS
+    said = [line for line in text[title.end() :].split("\n") if line.strip() and line[0] != "#"]
+    return bool(said) and all(_is_prompt(line, kit) for line in said)
 
 
 def without_placeholders(text: str, kit: Kit) -> str:
     """The other lines keep their numbers."""
-    return "\n".join("" if _has_placeholder(line, kit) else line for line in text.split("\n"))
+    if not kit.placeholders and not (kit.prompts and "\n_" in text):
+        return text
+    lines = text.split("\n")
+    return "\n".join("" if _has_placeholder(line, kit) or _is_prompt(line, kit) else line for line in lines)
+
+
+def _is_prompt(line: str, kit: Kit) -> bool:
+    return line.startswith("_") and any(re.fullmatch(prompt, line.rstrip()) for prompt in kit.prompts)
 
 
 def _has_placeholder(line: str, kit: Kit) -> bool:
-    return "[" in line and bool(_placeholder(kit).search(_CODE.sub("", line)))
+    return "[" in line and bool(kit.placeholders) and bool(_placeholder(kit).search(_CODE.sub("", line)))
 
 
 @cache

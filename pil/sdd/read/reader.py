@@ -83,10 +83,10 @@ def _map(path: str, text: str) -> Any:
 def _read_document(reading: Reading, text: str) -> None:
     source, safe = reading.source, redact(text)
     kit = layouts.kit_of_file(source.path)
-    if kit.placeholders and source.kind not in ("rules", "adr") and blanks.is_unfilled(safe, kit):
+    if source.kind not in ("rules", "adr") and blanks.is_unfilled(safe, kit):
         source.shape = "template"
         return
-    document = _parsed(source, blanks.without_placeholders(safe, kit) if kit.placeholders else safe)
+    document = _parsed(source, blanks.without_placeholders(safe, kit))
     source.always = str(document.front.get("always")).lower() == "true"
     source.language = language_of(document.text)
     plan = Plan(source.path, document) if source.kind == "tasks" else None
