@@ -7,6 +7,8 @@ from sdd.index.index import Index
 from sdd.model.statement import Statement
 from sdd.read.claims.claim import Claim, claims_of, may_claim
 
+MOST_RIVALS = 20  # a claim meets this many of the strongest that are like it, so that pairs grow linearly
+
 
 def comparable(index: Index, statement: Statement) -> bool:
     return may_claim(statement) and standing(index.source_of(statement)) < NO_AUTHORITY

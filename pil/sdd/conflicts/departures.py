@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import product, takewhile
 from typing import NamedTuple
 
-from sdd.conflicts.claims import comparable, standing_claims
+from sdd.conflicts.claims import MOST_RIVALS, comparable, standing_claims
 from sdd.conflicts.model import Clash, Verdict
 from sdd.graph.precedence import standing
 from sdd.index.index import Index
@@ -46,7 +46,8 @@ class Departures:
             if not (decision := _decision(index, adr)):
                 continue
             for key in _value_keys(decision.claim):
-                self._by_value[key].append(decision)
+                if len(self._by_value[key]) < MOST_RIVALS:
+                    self._by_value[key].append(decision)
             for statement in index.statements_of(adr, ["rejected_option"]):
                 for option in _options(statement, decision) if comparable(index, statement) else ():
                     self._options[_key(option.stems)].append(option)

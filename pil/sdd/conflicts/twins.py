@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from sdd.conflicts.claims import MOST_RIVALS
 from sdd.conflicts.model import Clash, Verdict
 from sdd.index.index import Index
 from sdd.read.claims.claim import Claim
 from sdd.read.claims.values import Value, exclude_each_other
 from sdd.read.claims.words import contrast, has, stems_of, words_of
 
-_MOST_RIVALS = 20  # a sentence meets this many of its strongest twins, so that pairs grow linearly
 _SELF_CONTAINED = 4  # stems, besides its values, with which a sentence needs no title to name its subject
 Twin = tuple[Claim, Value | None]  # a sentence, and the value in which it may differ
 
@@ -24,7 +24,7 @@ def twins(index: Index, claims: list[Claim]) -> Iterator[Clash]:
         if len(group) == 1 or _is_a_list(index, group):
             continue
         for position, later in enumerate(group):
-            for earlier in group[: min(position, _MOST_RIVALS)]:
+            for earlier in group[: min(position, MOST_RIVALS)]:
                 verdict = _difference(earlier, later)
                 if verdict and _one_subject(index, earlier[0], later[0], verdict):
                     yield Clash(earlier[0].statement, later[0].statement, verdict)
