@@ -134,7 +134,7 @@ def test_a_copied_git_folder_runs_no_program_and_is_not_written(project, tmp_pat
     assert snapshot(tmp_path, but=there.root / ".sdd") == before
 
 
-@pytest.mark.parametrize("mark", [".kiro/settings/mcp.json", ".sdd/events.jsonl"])
+@pytest.mark.parametrize("mark", [".kiro/settings/mcp.json", ".sdd/events.jsonl", "openspec/.git"])
 def test_without_git_the_root_does_not_climb_to_a_home_folder(tmp_path, mark):
     home = Sandbox(tmp_path / "home")
     home.write(mark, "{}\n")

@@ -23,14 +23,15 @@ def find_root(start: Path) -> Path:
 
 
 def marked_root(start: Path) -> Path | None:
-    return _nearest_with(start, [CONFIG_FILE, ".git"]) or _nearest_with(start, _kit_markers())
+    above = (start, *start.parents)
+    marked = (each for each in above if any(os.path.exists(each / name) for name in (CONFIG_FILE, ".git")))
+    return next(marked, None) or next(filter(_holds_a_kit, above), None)
 
 
-def _nearest_with(start: Path, names: list[str]) -> Path | None:
-    for folder in (start, *start.parents):
-        if any(os.path.exists(folder / name) for name in names):
-            return folder
-    return None
+def _holds_a_kit(folder: Path) -> bool:
+    """A clone that only has a kit's name, such as the kit's own source, does not count."""
+    homes = (folder / marker for marker in _kit_markers())
+    return any(os.path.exists(home) and not os.path.exists(home / ".git") for home in homes)
 
 
 def _kit_markers() -> list[str]:
