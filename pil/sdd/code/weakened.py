@@ -31,13 +31,16 @@ def weakened(files: Files, base: Base, changed: list[str], today: list[CodeRule]
         is_edited = path in changed or (config_changed and path not in index.sources)
         if (is_edited or path in replaced) and _was_record(index, old_path, config):
             for rule in _enforced_in(index, path, base.text(old_path) or ""):
-                record = index.source_of(rule) if path in index.sources else None
                 # An unedited status does not show that another record had replaced this one before.
-                if not record or record.state_from != "successor" or path in replaced:
+                if path in replaced or not _has_successor(index, rule):
                     yield from _lost(files, rule, today)
     level = index.project.config["rules"].get("decision-broken", "error")
     if today and level not in ("error", config["rules"].get("decision-broken")):
         yield report("decision-weakened", CONFIG_FILE, 1, "severity", level=level)
+
+
+def _has_successor(index: Index, rule: CodeRule) -> bool:
+    return rule.path in index.sources and index.source_of(rule).state_from == "successor"
 
 
 def _config_at(base: Base) -> Config:

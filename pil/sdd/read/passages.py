@@ -118,15 +118,7 @@ class _Reader:
         if unit.label and len(unit.text) < SHORT_ITEM and not unit.children and is_status_or_date(unit.label):
             return  # a quote's label gives the status
         own = self.starting.get(unit.line)
-        label = meaning_of(unit.label) if unit.label and not own else None
-        if own:
-            place = place._replace(meaning=Meaning(own.type, own.role), ref=own.ref or place.ref)
-        elif label in (SKIP, IGNORE) and place.meaning.role != CONSIDERED:
-            place = place._replace(meaning=Meaning(UNTYPED, BACKGROUND))
-        elif is_option(label):
-            place = place._replace(meaning=Meaning(UNTYPED, CONSIDERED))
-        if unit.text.lstrip("*").startswith("~~"):
-            place = place._replace(retired=True)
+        place = _narrowed(place, unit, own)
         parts = list(_flat(unit))
         if unit.leads and not unit.children and not own and len(unit.text) <= 2 * SHORT_ITEM:
             return  # it only introduces code
@@ -197,6 +189,18 @@ class _Reader:
 
     def _terms(self, text: str) -> str:
         return " ".join(terms(_LINK_TARGET.sub("]", text) if "](" in text else text, self.language))
+
+
+def _narrowed(place: _Place, unit: Unit, own: Statement | None) -> _Place:
+    """What a unit's own statement, label or strike says of it and of all under it."""
+    label = meaning_of(unit.label) if unit.label and not own else None
+    if own:
+        place = place._replace(meaning=Meaning(own.type, own.role), ref=own.ref or place.ref)
+    elif label in (SKIP, IGNORE) and place.meaning.role != CONSIDERED:
+        place = place._replace(meaning=Meaning(UNTYPED, BACKGROUND))
+    elif is_option(label):
+        place = place._replace(meaning=Meaning(UNTYPED, CONSIDERED))
+    return place._replace(retired=True) if unit.text.lstrip("*").startswith("~~") else place
 
 
 def _meaning_under(names: tuple[str, ...], kind: str) -> Meaning:

@@ -114,9 +114,7 @@ def progress(index: Index, feature: Feature) -> Progress:
 def _advance(index: Index, result: Progress) -> None:
     feature, found = result.feature, result.steps
     # Many people never tick a box. Once the work is reviewed, open boxes no longer hold the feature back.
-    reviewed = any(found[stage].status == "done" for stage in ("review", "memory"))
-    plans = feature.of_kind("tasks")
-    reviewed = reviewed or (bool(plans) and all(plan.is_closed for plan in plans))
+    reviewed = _is_reviewed(result)
     working = any(task.is_owed for task in result.tasks) and not (reviewed and not feature.track)
     # A plan in prose has no task to tick, so nothing says that it was carried out.
     is_prose = feature.kit.may_not_tick and not result.tasks and not reviewed
@@ -132,6 +130,13 @@ def _advance(index: Index, result: Progress) -> None:
             if step.stage == "execution" and working:
                 result.task = next_ready(result.tasks)
             return
+
+
+def _is_reviewed(result: Progress) -> bool:
+    if any(result.steps[stage].status == "done" for stage in ("review", "memory")):
+        return True
+    plans = result.feature.of_kind("tasks")
+    return bool(plans) and all(plan.is_closed for plan in plans)
 
 
 def _needs_work(step: Step) -> bool:

@@ -63,12 +63,7 @@ def outline(blocks: list[tuple[int, Block]]) -> list[Unit]:
         if block.kind == "code":
             lead = None if block.parent < 0 else lead
             continue
-        units = [Unit(block.text, block, block.line)]
-        if block.kind == "paragraph" and "\n" in block.text:  # fields often have no blank line between
-            units, line = [], block.line
-            for piece in _fields(block.text):
-                units.append(Unit(piece, block, line))
-                line += piece.count("\n") + 1
+        units = _units(block)
         if block.kind == "item":
             items[position] = units[0]
             lead = None if lead and block.parent < 0 and _ends_bullets(lead, block) else lead
@@ -84,6 +79,16 @@ def outline(blocks: list[tuple[int, Block]]) -> list[Unit]:
             top += units
             lead = units[-1] if block.kind == "paragraph" and units[-1].leads else None
     return top
+
+
+def _units(block: Block) -> list[Unit]:
+    if block.kind != "paragraph" or "\n" not in block.text:
+        return [Unit(block.text, block, block.line)]
+    units, line = [], block.line
+    for piece in _fields(block.text):  # fields often have no blank line between
+        units.append(Unit(piece, block, line))
+        line += piece.count("\n") + 1
+    return units
 
 
 def _fields(text: str) -> list[str]:
