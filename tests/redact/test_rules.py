@@ -162,6 +162,7 @@ WORDS = [
     "db;Password={};a=b",
 ]
 STAYS = """
+Authentication and Authorization: Objective: keep pages private
 token: ${TOKEN}
 TOKEN=$CI_TOKEN
 password: {{ vault_password }}

@@ -41,7 +41,7 @@ def is_secret(value: str, kind: str) -> bool:
         return False
     if re.match(_CODE, value) and not _random(value):
         return False
-    if re.match(_PLAIN_WORD, value):
+    if re.match(_PLAIN_WORD, value.removesuffix(":") if kind == "token" else value):  # or a label
         return len(value) >= 4 if kind == "literal" else _random(value)
     if value.isdigit():
         return len(value) >= (10 if kind == "token" else 4)
