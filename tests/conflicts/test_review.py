@@ -45,7 +45,13 @@ def test_each_statement_stands_beside_its_closest_rules(shop):
     ]
     assert alone["rules"] == []
     text = shop.run(*REVIEW, code=0).out
-    assert f"- A web node holds no user state. [ADR, accepted] `{ADR}:7`" in text and "1 of 2" in text
+    assert f"- (1) A web node holds no user state. [ADR, accepted] `{ADR}:7`" in text and "1 of 2" in text
+
+
+def test_a_rule_is_quoted_once_and_then_named_by_its_number(shop):
+    draft(shop, IN_PROCESS, "A web node caches prices.")
+    text = shop.run(*REVIEW, code=0).out
+    assert text.count("holds no user state") == 1 and "- As above: (1)\n" in text
 
 
 def test_a_pair_can_be_reported_by_its_places(shop):

@@ -285,3 +285,14 @@ def test_a_number_is_never_given_out_twice(project):
     assert project.json("adr", "new", "Ropes")["path"] == "docs/adr/0006-ropes.md"
     adr(project, "archive/0009-old", status="Deprecated")
     assert project.json("adr", "new", "Oars")["path"] == "docs/adr/0010-oars.md"
+
+
+def test_a_page_that_only_includes_a_record_is_not_a_second_one(project):
+    record = "Money\n=====\n\nDecision\n--------\n\nAmounts are whole cents.\n"
+    project.write("shop/decisions/0001-money.rst", record)
+    project.write("docs/decisions/0001-money.rst", ".. include:: ../../shop/decisions/0001-money.rst\n")
+    listed = project.run("adr", "list", code=0).out
+    assert listed.count("ADR-0001") == 1 and "docs/decisions" not in listed
+    _, manifest = project.pack("Prices", "idea")
+    reasons = {row["path"]: row["reason"] for row in manifest["excluded"]}
+    assert "only includes" in reasons["docs/decisions/0001-money.rst"]

@@ -46,6 +46,16 @@ def test_next_names_the_change_and_all_that_rests_on_it(project):
     assert "T-02" not in text  # it only waits for T-01
 
 
+def test_each_step_lists_only_its_own_file_s_lines_and_says_how_to_reopen_a_task(project):
+    flow = built(project, *ALL[:5])
+    flow.edit("02-prd.md", OLD, NEW)
+    approve = ("approve", "--name", "refunds", "--yes", "--stage")
+    text = project.run(*approve, "prd", code=0).out
+    assert "03-techspec.md:" in text and "04-tasks.md:" not in text and "reopen" not in text
+    text = project.run(*approve, "techspec", code=0).out
+    assert "04-tasks.md:" in text and "06-execution.md:" not in text and "reopen its task" in text
+
+
 def test_saving_untouched_clears_nothing_and_an_edit_there_does(project):
     flow = built(project, *ALL)
     flow.edit("04-tasks.md", "[ ] **T-02", "[x] **T-02")

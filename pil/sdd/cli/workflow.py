@@ -83,11 +83,12 @@ def next_(run: Run, name: str | None) -> None:
     standing = progress(index, feature).as_json()
     run.event["stage"] = standing["stage"]
     text = render(run.project, "workflow/standing.md.j2", **standing, title=one_line(feature.name))
-    run.emit(standing, f"{text}\n{next_step(run, standing)}")
+    run.emit(standing, f"{text}\n{render(run.project, 'workflow/next.md.j2', **standing)}")
 
 
 def next_step(run: Run, standing: dict[str, Any]) -> str:
-    return render(run.project, "workflow/next.md.j2", **standing)
+    """Of the lines that rest on a change, it gives those that this step is to edit. `next` gives all."""
+    return render(run.project, "workflow/next.md.j2", **standing, only_in=standing["artifact"])
 
 
 def what_next(run: Run, feature: Feature) -> str:

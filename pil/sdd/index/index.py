@@ -303,6 +303,8 @@ class Index:
 def _why_no_record(source: Source, is_doubtful: bool) -> str:
     if source.shape == "template":
         return "a template, not a decision record" if source.kind == "adr" else "a template, not filled in"
+    if source.shape == "include":
+        return "it only includes another file, which is not read from here"
     if source.shape == "index":
         return "a list of decision records, not one itself"
     if source.shape == "plain" and is_doubtful:

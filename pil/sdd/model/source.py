@@ -12,7 +12,8 @@ from sdd.model.record_names import ADR, own_name, series_folder
 # "unstated" is a decision record in a series that gives no statuses, and is in force.
 State = Literal["approved", "draft", "edited", "superseded", "rejected", "unknown", "unstated", "recorded"]
 # What a file among decision records turned out to be. A plain one has none of a record's usual parts.
-Shape = Literal["record", "plain", "log", "template", "index"]
+Shape = Literal["record", "plain", "log", "template", "index", "include"]
+NO_RECORD = ("template", "index", "include")
 
 READ_FROM_TEXT = (
     "hash", "unticked_hash", "title", "language", "lines", "size", "is_unicode", "date",

@@ -42,6 +42,7 @@ class Document:
     blocks: list[Block] = field(default_factory=list)
     tags: list[Tag] = field(default_factory=list)
     problems: list[tuple[int, str]] = field(default_factory=list)  # what could not be read, by line
+    only_includes: bool = False  # it has no text but that of other files, which are not read
 
     @property
     def title(self) -> str:

@@ -20,7 +20,7 @@ from sdd.model.ids import adr_refs, cited_ids, may_cite_adr, named_paths
 from sdd.model.link import Link
 from sdd.model.passage import Passage
 from sdd.model.record_names import ADR
-from sdd.model.source import Source
+from sdd.model.source import NO_RECORD, Source
 from sdd.model.statement import Statement
 from sdd.model.task import Task
 from sdd.read import blanks, layouts, numbered
@@ -93,7 +93,7 @@ def _read_document(reading: Reading, text: str) -> None:
     source.is_closed = bool(plan) and kit.closes_by_status and says_finished(document)
     _describe(source, document, plan.status if plan else declared(document))
     drafts = _read_records(reading, document) if source.kind == "adr" else extract(document, source, plan)
-    if source.shape in ("template", "index"):
+    if source.shape in NO_RECORD:
         return
     if kit.numbers_requirements:
         numbered.number(drafts, document)

@@ -112,6 +112,7 @@ class Builder:
 
     def finish(self) -> None:
         if self._first_include and not self.document.blocks:
+            self.document.only_includes = True
             self.problem(self._first_include, "it only includes another file, which is not read from here")
 
     def problem(self, line: int, message: str) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sdd.kits import archives
 from sdd.model.record_names import own_name, record_name
-from sdd.model.source import Source, State
+from sdd.model.source import NO_RECORD, Source, State
 from sdd.read.dates import date_in
 from sdd.read.document import Document
 from sdd.read.prose import clip
@@ -27,7 +27,7 @@ def records_in(file: Source, document: Document) -> list[tuple[Source, Document]
         file.shape = "log"
         return [(source, entry.document) for source, entry in zip(file.entries, entries, strict=True)]
     file.shape = shape_of(document, file.path)
-    if file.shape in ("template", "index"):
+    if file.shape in NO_RECORD:
         return []
     file.prefix, file.number = places.series_prefix(file.path, file.title), record_name(file.path).number
     file.date = file.date or date_in(own_name(file.path))

@@ -27,6 +27,8 @@ OPENING_NAMES = 4  # headings or labels, the title among them
 
 
 def shape_of(document: Document, path: str) -> Shape:
+    if document.only_includes:
+        return "include"
     if _is_template(document, path):
         return "template"
     if _is_index(document, path):
