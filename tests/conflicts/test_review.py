@@ -68,6 +68,12 @@ def test_terms_reach_a_rule_in_other_words(shop):
     assert paths(pairs(shop, "--terms", "stateless, user state, web node")[0]) == [ADR]
 
 
+def test_with_terms_one_passing_word_is_not_enough(shop):
+    adr(shop, "docs/adr/0003-maps.md", "Shops", "The shop finder draws a map.")
+    assert "docs/adr/0003-maps.md" in paths(pairs(shop)[0])
+    assert paths(pairs(shop, "--terms", "stateless, user state")[0]) == [ADR]
+
+
 def test_a_rejected_option_says_so(shop):
     rejected = "\n## Alternatives\n\n- A basket map in the process.\n"
     adr(shop, ADR, "Stateless web tier", "A web node holds no user state.", more=rejected)

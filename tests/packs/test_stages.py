@@ -319,3 +319,17 @@ def test_a_base_template_without_the_second_tier_loses_no_line(toolshed):
         path, toolshed.read(path).replace('{{ section("may_apply") }}', "").replace(', "may_apply"', "")
     )
     assert may_apply.strip() in toolshed.run(*args, code=0).out
+
+
+def test_a_status_under_its_own_heading_is_no_passage(project):
+    project.write("docs/adr/0001-x.md", "# Paint\n## Status\nAccepted\n## Decision\nPaint the shed green.\n")
+    assert "0001-x.md:3" not in project.run("brief", "Show the accepted paint status", code=0).out
+
+
+def test_what_is_out_of_scope_is_said_though_a_decision_has_its_words(project):
+    project.write("docs/keys/02-prd.md", "## Out of scope\n- Changing `get_cache_key`.\n")
+    project.write(
+        "docs/keys/CONTEXT.md", "## Decisions\n- **D-01:** The helper is exported as `get_cache_key` is.\n"
+    )
+    pack, _ = project.pack("keys", "techspec")
+    assert "Out of scope: Changing `get_cache_key`." in section(pack, "Do not")

@@ -3,7 +3,7 @@
 from workflow.flow import TEXT, Flow
 
 TASKS = """- [x] **T-01:** Build the refund handler (RF-01, AC-01)
-  - Files: `src/refunds.py`, `tests/refunds/`
+  - Files: `src/refunds.py`, `tests/refunds/`, `Makefile`, `CHANGES.rst`
 - [x] **T-02:** List past refunds (RF-02)
   - Files: `src/listing.py`
 - [ ] **T-03:** Export refunds
@@ -16,7 +16,13 @@ def test_it_marks_files_that_no_task_names_and_ticked_tasks_that_changed_nothing
     flow = Flow(project)
     flow.texts = TEXT | {"tasks": {"tasks": (TASKS,)}}
     flow.finish("idea", "prd", "techspec", "tasks")
-    for path in ("src/refunds.py", "tests/refunds/test_credit.py", "src/billing.py"):
+    for path in (
+        "src/refunds.py",
+        "tests/refunds/test_credit.py",
+        "Makefile",
+        "CHANGES.rst",
+        "src/billing.py",
+    ):
         project.write(path, "x = 2\n")
     text = project.run("context", "build", "--name", "refunds", "--stage", "review", "--base", "HEAD").out
     assert [line for line in text.split("\n") if "**" in line] == [

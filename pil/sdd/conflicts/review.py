@@ -26,6 +26,7 @@ _REVIEWED = ("decision", "requirement", "constraint", "task")
 _RULE_TYPES = ("decision", "requirement", "constraint", "rejected_option", "pattern", "contract")
 _NOT_BINDING = ("removed", BACKGROUND, ASIDE, CONSIDERED, "superseded", "reference", "question", "discretion")
 _LEFT_OUT = ("deferred", "out_of_scope")
+_TELLING_WORD = 0.25  # the share of a statement's weight with which one shared word is enough
 _LONGEST = 2 * QUOTE  # a judge needs the rule with its conditions and exceptions
 
 
@@ -113,7 +114,11 @@ class Review:
 
     def _binding(self, ranker: Ranker) -> list[Hit]:
         hits = ranker.passages(lambda source: source.key in self._standing)
-        return [hit for hit in hits if hit.matches and self._is_rule(hit)]
+        return [hit for hit in hits if hit.matches and self._is_more_than_chance(hit) and self._is_rule(hit)]
+
+    def _is_more_than_chance(self, hit: Hit) -> bool:
+        """Without terms, one common word may be the only bridge to a rule in other words."""
+        return not self.terms or hit.shared > 1 or hit.share >= _TELLING_WORD
 
     def _is_rule(self, hit: Hit) -> bool:
         if hit.passage.role in _NOT_BINDING:

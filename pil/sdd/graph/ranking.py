@@ -222,7 +222,7 @@ class Distinct:
     def add(self, text: Passage | Statement, same: float = SAME) -> bool:
         """False, and nothing is added, if it says what another already does."""
         stems = set(text.terms.split())
-        said = self._said[text.type == "rejected_option" and not text.role]
+        said = self._said[text.type == "rejected_option" and text.role in ("", "out_of_scope")]
         for other in said if stems else ():
             # A short text inside a long one is repeated by it, but not the other way round.
             if len(stems & other) >= same * max(min(len(stems), len(other)), len(stems) / 2):

@@ -7,13 +7,13 @@ from contextlib import suppress
 from sdd.core.project import Project
 from sdd.core.text import digest
 from sdd.index.index import Index
-from sdd.packs.model import TITLES, Line
+from sdd.packs.model import MAY_APPLY, TITLES, Line
 
 Said = dict[str, str]  # each line's text, by its place, its authority and its file's hash
 LAST_BRIEF = "brief"  # stands in for the packs of a feature that has had none
 # These describe the step in hand, so they are given every time.
 _ALWAYS = ("conflicts", "changed", "task", "diff", "idle")
-_TO_BE_MET = ("criteria", "locked")
+_TO_BE_MET = ("criteria", "locked", "validation")
 _MEETING_STAGES = ("execution", "review")
 
 
@@ -30,7 +30,8 @@ def is_repeat(index: Index, line: Line, said: Said, stage: str) -> bool:
     if line.section in _ALWAYS or (line.section in _TO_BE_MET and stage in _MEETING_STAGES):
         return False
     earlier = said.get(_key(index, line))
-    if line.section == TITLES:  # one list of titles is enough: a later one only reaches further down
+    # A later list of titles only reaches further down, and a weak match is not worth a second excerpt.
+    if line.section in (TITLES, MAY_APPLY):
         return earlier is not None
     return earlier is not None and all(part in earlier for part in (line.text, line.remedy))
 

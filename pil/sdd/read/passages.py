@@ -97,6 +97,8 @@ class _Reader:
             retired=any(_is_retired(heading.text) for heading in headings),
         )
         units = _with_lists(outline(blocks))
+        if names and is_status_or_date(names[-1]):  # a quote's label gives the status
+            units = [unit for unit in units if unit.children or len(unit.text.split()) > 3]
         entry = self.starting.get(headings[-1].line) if headings else None
         if entry and entry.id not in self.held and entry.type != "task" and self._is_one_thing(units, entry):
             # The heading names one option, risk or requirement, and the section explains it.

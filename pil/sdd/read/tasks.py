@@ -29,6 +29,8 @@ _LISTS = sorted(kits.tag_names("tasks"))
 _PLAN_ENDS = "|".join(re.escape(suffix.removesuffix(".md")) for suffix in kits.suffixes("tasks"))
 _PLAN_NUMBER = re.compile(rf"(?<!\d)\d[\w.-]{{0,100}}?(?={_PLAN_ENDS}|\.md)", re.I)
 _TITLE_MARKS = re.compile(r"^(?:\[(?:P|US\d+)\] ?|\| )+")
+# In a list of files, any name is one: `Makefile`.
+_LISTED_NAME = re.compile(r"(?:^|[,;] )`([\w.-]{1,100})`(?=[,;.]|$)")
 
 
 def tasks_in(plan: Plan) -> list[Draft]:
@@ -165,7 +167,7 @@ def _read_field(details: TaskDetails, name: str, block: Block) -> None:
     if key in STATUS_NAMES:
         details.state = "done" if state_of(value) == "approved" else "open"
     elif own_label and holds == "code_area":
-        details.files = named_paths(value)
+        details.files = list(dict.fromkeys([*named_paths(value), *_LISTED_NAME.findall(value)]))
     elif key in _PROMPT_LABELS:
         details.prompt = details.prompt or clip(plain(value), MAX_PROMPT)
     elif holds == "criterion" and block.kind != "code":
