@@ -333,3 +333,12 @@ def test_what_is_out_of_scope_is_said_though_a_decision_has_its_words(project):
     )
     pack, _ = project.pack("keys", "techspec")
     assert "Out of scope: Changing `get_cache_key`." in section(pack, "Do not")
+
+
+def test_code_areas_in_one_folder_are_not_taken_for_repeats(project):
+    names = ("masking.py", "__init__.py", "README.rst")
+    areas = "".join(f"- `shop/user/accounts/internal/{name}`: changed.\n" for name in names)
+    project.write("docs/mask/02-prd.md", "## Goals\n- Mask addresses.\n")
+    project.write("docs/mask/03-techspec.md", f"## Code areas\n{areas}")
+    pack, _ = project.pack("mask", "tasks")
+    assert all(name in section(pack, "Where the code is") for name in names)

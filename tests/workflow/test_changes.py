@@ -56,6 +56,16 @@ def test_each_step_lists_only_its_own_file_s_lines_and_says_how_to_reopen_a_task
     assert "04-tasks.md:" in text and "06-execution.md:" not in text and "reopen its task" in text
 
 
+def test_going_on_to_the_next_task_names_the_log_s_old_lines(project):
+    flow = built(project, *ALL[:5])
+    change(flow)
+    flow.on("approve", "techspec", "--yes")
+    flow.edit("04-tasks.md", "Write the test first.", "Cut the note at 40.")
+    text = project.run("artifact", "save", "--name", "refunds", "--stage", "tasks", "--next", code=0).out
+    before, pack = text.split("# Context Pack")
+    assert "06-execution.md:" in before and "redo their work" in before and "Do task T-02" in pack
+
+
 def test_saving_untouched_clears_nothing_and_an_edit_there_does(project):
     flow = built(project, *ALL)
     flow.edit("04-tasks.md", "[ ] **T-02", "[x] **T-02")

@@ -71,6 +71,7 @@ def finish_step(run: Run, data: dict[str, Any], text: str, onward: Onward | None
         raise SddError(
             error.code, message, f"{error.hint}\nThen run `{standing['command']}`.", error.exit_code
         ) from error
+    text += render(run.project, "workflow/left_behind.md.j2", **standing)
     run.emit(data | {"started": result.data | {"text": result.text}}, f"{text}\n{result.text}")
     return result.exit_code
 

@@ -18,6 +18,7 @@ from sdd.packs.work import Work
 
 # The feature's own statements of these types bring their conflicts along, quoted or not.
 _CLAIMS = ("goal", "decision", "constraint", "requirement")
+_ALIKE_IN_WORDS = ("code_area", "evidence")  # different paths and commands share most of theirs
 SAME_HAND_OVER = 0.45  # one is usually written in several documents, in other words each time
 
 
@@ -75,7 +76,8 @@ class Selection:
     def _is_new(self, slot: Slot, statement: Statement) -> bool:
         distinct = self._lines.distinct
         # Two criteria may differ by one word. If the feature gave each an ID, they are two.
-        if slot.section == "locked" or slot.origin == "cited" or (slot.origin == "own" and statement.ref):
+        is_apart = slot.origin == "own" and (statement.ref or statement.type in _ALIKE_IN_WORDS)
+        if slot.section == "locked" or slot.origin == "cited" or is_apart:
             return distinct.add(statement, math.inf)
         return distinct.add(statement, SAME_HAND_OVER if slot.origin == "handed" else distinct.SAME)
 
