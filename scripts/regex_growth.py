@@ -22,6 +22,7 @@ from typing import Any
 
 ROOT = Path(__file__).parent.parent
 SOURCE = str(ROOT / "pil" / "sdd")
+USERS_OWN = f"{SOURCE}/code/patterns.py"  # compiles a project's patterns, which run under a deadline
 NOTES = "REGEX_NOTES"
 MEGABYTE, CAP_SECONDS, NOISE_SECONDS = 1_000_000, 30, 0.3
 TRIED_IN_FULL = 6  # of a pattern's attacks: those that were slowest on a short line
@@ -53,7 +54,7 @@ def watch() -> None:
         caller = sys._getframe(2)
         if isinstance(pattern, Noted):
             return pattern
-        if not caller.f_code.co_filename.startswith(SOURCE):
+        if not caller.f_code.co_filename.startswith(SOURCE) or caller.f_code.co_filename == USERS_OWN:
             return compile_(pattern, flags)
         if (pattern, flags) not in known:
             place = f"{os.path.relpath(caller.f_code.co_filename, SOURCE)}:{caller.f_lineno}"

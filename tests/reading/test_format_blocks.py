@@ -312,3 +312,8 @@ def test_a_link_is_repaired_in_its_own_syntax(path, before, after):
 )
 def test_what_is_no_link_to_a_file(path, text):
     assert links(text, path) == []
+
+
+def test_a_component_alone_on_its_line_is_no_text():
+    document = parse('<Chart data={{ a: 1 > 0 }} title="Holds" />\n\nHolds expire.\n', path="a.mdx")
+    assert [block.text for block in document.blocks] == ["Holds expire."]

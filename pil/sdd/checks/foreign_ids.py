@@ -8,7 +8,7 @@ from sdd.knowledge.words import Words
 from sdd.model.ids import ID, cited_ids, leading_id
 from sdd.read.prose import sentences
 
-_CLAUSE_END = re.compile(r";\s+(?=[^a-z\d])|\n(?=\W*+\w[\w ]{0,20}:)")  # or a line that has its own label
+_CLAUSE_END = re.compile(r";\s+(?=[^a-z\d])|\n(?=\W{0,40}+\w[\w ]{0,20}:)")  # or a line with its own label
 _IDS_IN_BRACKETS = re.compile(rf"\((?:{ID}[,/ ]{{0,3}}){{1,20}}\)")
 _OWNED, _OF, _DOCUMENT, _OWN = (
     f"(?i:{Words(f'artifacts.{name}').as_written})" for name in ("owned", "of", "owner", "own_documents")

@@ -38,7 +38,7 @@ class Graph(NamedTuple):
 def title_of(adr: Source) -> str:
     """Without the ID or the number that opens it."""
     number = rf"0*{int(adr.number)}" if adr.number else "(?!)"
-    lead = rf"^\W*(?:[A-Za-z-]{{1,30}}[-_ #]*)?{number}(?![\w]|\.\d)[\s\]):.—–-]*|^ADR\s*[:—–-]\s*"
+    lead = rf"^\W{{0,9}}(?:[A-Za-z-]{{1,30}}[-_ #]{{0,9}})?{number}(?!\w|\.\d)[\s\]):.—–-]*|^ADR\s*[:—–-]\s*"
     return re.sub(lead, "", adr.title) or adr.title
 
 

@@ -11,7 +11,7 @@ from sdd.read.dates import date_in
 
 _STRUCK = re.compile(r"~~.{0,300}?~~|<(s|del|strike)>.{0,300}?</\1>", re.S)
 _UNTICKED = re.compile(r"(?:\[ \]|☐)[^\n\[☐☑☒]{0,100}")
-_ARROW = re.compile(r"→|⇒|-+>|=>")
+_ARROW = re.compile(r"→|⇒|-{1,3}>|=>")
 _LINK_TARGET = re.compile(r"\]\([^()\s]{0,300}\)")
 _STEP_END = re.compile(r"\n|;|<br ?/?>")
 _RETIRED = ("superseded", "rejected")

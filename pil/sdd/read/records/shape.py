@@ -22,7 +22,7 @@ _FORM_WORDS = Words("records.form")
 _RECORD = Words("units.record")
 _LINK = re.compile(r"\]\(([^()\s#]{1,300})[^()\n]{0,200}\)")
 _BLANK = re.compile(r"[{<\[].*[}>\]]")
-_LEAD = re.compile(r"\W*(?:[a-z]{1,8}[-_ ]?)?(?:[{<\[]\w+[}>\]]|[\dxn#]+\b)[\s:.—–-]*")
+_LEAD = re.compile(r"\W{0,9}(?:[a-z]{1,8}[-_ ]?)?(?:[{<\[]\w+[}>\]]|[\dxn#]{1,20}\b)[\s:.—–-]*")
 OPENING_NAMES = 4  # headings or labels, the title among them
 
 
