@@ -125,3 +125,10 @@ def test_reasons_follow_the_project_s_language(shop):
     _, manifest = shop.pack("Money in cents", "idea")
     assert manifest["included"][0]["reason"] == "tem termos em comum com esta feature"
     assert "## Validação" in brief(shop, "Money in cents")
+
+
+@pytest.mark.parametrize("title", ["`Ledger` owns the totals", '"Paid" is final', ".NET runs the tills"])
+@pytest.mark.parametrize("lead", ["ADR-0900: ", "900. ", "ADR 900 - ", "ADR: "])
+def test_a_title_keeps_the_mark_that_opens_it(shop, lead, title):
+    shop.write("docs/adr/0900-tills.md", f"# {lead}{title}\n\nStatus: accepted\n\n## Decision\n\nOption B.\n")
+    assert f"- {title}. Option B." in brief(shop, "Follow ADR-0900")

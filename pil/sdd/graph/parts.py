@@ -15,7 +15,8 @@ _CITATION = (
     rf"(?i:ADR)[-_ #]?0*(\d{{1,5}})\b(?:\]\([^()\s]{{1,300}}\))?[*`]{{0,2}}(?:'s)?,? ?\(?"
     rf"((?:(?:{PART})(?:[,/] ?)?){{1,10}})"
 )
-_NUMBERED_TITLE = re.compile(r"^\W*(?:[A-Z]{2,4}[-_ #]*)?\d+(?: \([^()]*\))?\W+|^ADR\W+")
+# A mark after the last space opens the title, as in `Ledger` or .NET.
+_NUMBERED_TITLE = re.compile(r"^(?:\W*(?:[A-Z]{2,4}[-_ #]*)?\d+(?: \([^()]*\))?|ADR)(?:\W*\s|\W+)")
 
 
 def title_of(record: Source) -> str:
