@@ -11,9 +11,9 @@ from typing import Any
 import yaml
 
 from sdd import __version__
-from sdd.install.companion import instruction, kit_steps
-from sdd.install.integrations import hook_settings
-from sdd.knowledge import table
+from sdd.core.knowledge import table
+from sdd.workflow.install.companion import instruction, kit_steps
+from sdd.workflow.install.integrations import hook_settings
 
 REPO = Path(__file__).parent.parent
 DESCRIPTION = tomllib.loads((REPO / "pyproject.toml").read_text("utf-8"))["project"]["description"]

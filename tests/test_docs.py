@@ -8,10 +8,10 @@ import pytest
 
 from conftest import REPO
 from sdd.core.schemas import FOLDER, schema
-from sdd.install.clients import CLIENTS
-from sdd.model.kinds import KINDS
-from sdd.model.rules import all_rules
 from sdd.read.headings import meaning_of
+from sdd.read.model.kinds import KINDS
+from sdd.read.model.rules import all_rules
+from sdd.workflow.install.clients import CLIENTS
 
 PAGES = [REPO / "README.md", REPO / "AGENTS.md", *sorted(REPO.glob("docs/**/*.md"))]
 

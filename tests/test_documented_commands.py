@@ -8,7 +8,7 @@ import pytest
 
 from conftest import REPO
 from sdd.cli.main import COMMANDS, cli
-from sdd.model.stages import ALIASES, STAGES
+from sdd.read.model.stages import ALIASES, STAGES
 
 PATTERNS = (
     "skills/**/*.md",

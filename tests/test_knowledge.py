@@ -7,9 +7,9 @@ import shutil
 import pytest
 
 from conftest import REPO
+from sdd.core.knowledge import tables
 from sdd.core.text import fold
-from sdd.kits import KITS
-from sdd.knowledge import tables
+from sdd.read.kits import KITS
 
 ENGINE = REPO / "pil/sdd"
 
@@ -69,7 +69,7 @@ def example(language):
 
 
 def test_the_manual_s_kit_works_by_its_file_alone(project, engine):
-    (engine / "knowledge/kits/acme.toml").write_text(example("toml"))
+    (engine / "core/knowledge/kits/acme.toml").write_text(example("toml"))
     project.write(".acme/laws.md", "- Refunds must never exceed the price.\n")
     project.write(
         ".acme/work/12-refunds/wish.md", "# Refunds\n\n## Requirements\n\n- A buyer asks for a refund.\n"
@@ -87,7 +87,7 @@ def test_the_manual_s_format_works(project, engine):
     (engine / "read/formats/stars.py").write_text(
         "from sdd.read.formats.builder import Builder\n" + example("python")
     )
-    with open(engine / "knowledge/formats.toml", "a") as formats:
+    with open(engine / "core/knowledge/formats.toml", "a") as formats:
         formats.write('\n[stars]\nsuffixes = [".stars"]\n')
     project.write("docs/adr/0001-nets.stars", "* Nets\nStatus: Accepted\n* Decision\nNets are tarred.\n")
     [found] = project.spawn("search", "tarred", "--json", env={"PYTHONPATH": str(engine.parent)}).json[

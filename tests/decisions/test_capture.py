@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from documents import adr
 from sdd.core.schemas import schema
 from sdd.core.text import one_line
-from sdd.decisions.capture.merge import raw_item
 from sdd.read.context.decisions import read_context
 from sdd.read.document import parse
+from sdd.workflow.capture.merge import raw_item
 
 PHASE = ".planning/phases/03-post-feed"
 CONTEXT = f"{PHASE}/03-CONTEXT.md"

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from code_records import ADR, NO_REDIS, check, places, record
-from sdd.code import patterns
+from sdd.index.code import patterns
 
 IMPORTS = tomllib.loads(Path(__file__).with_name("imports.toml").read_text("utf-8"))["case"]
 

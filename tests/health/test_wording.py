@@ -2,7 +2,7 @@
 
 import pytest
 
-from sdd.health.recurrence import likeness
+from sdd.checks.health.recurrence import likeness
 from sdd.read.terms import language_of
 
 SAME = [

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from conftest import REPO
-from sdd.install import contents
+from sdd.workflow.install import contents
 
 
 @pytest.fixture(autouse=True)

@@ -9,7 +9,7 @@ from sdd.changes.proposals import commit
 from sdd.core.project import Project
 from sdd.core.schemas import validate
 from sdd.index.index import Index
-from sdd.install.rules import rule_edits
+from sdd.workflow.install.rules import rule_edits
 
 SKILLS = {path.name for path in (REPO / "skills").iterdir()}
 DEVIN, ANTIGRAVITY = ".devin/config.json", ".antigravity/settings.json"

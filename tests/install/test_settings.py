@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from install.installing import notes
 from sdd.cli.main import cli
-from sdd.install import jsonc
-from sdd.install.merge import merge
-from sdd.install.settings import Setting
+from sdd.workflow.install import jsonc
+from sdd.workflow.install.merge import merge
+from sdd.workflow.install.settings import Setting
 
 CLAUDE, VSCODE, CODEX = ".claude/settings.json", ".vscode/settings.json", ".codex/config.toml"
 ASK = "Bash(*sdd* approve *)"

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from conftest import REPO
-from sdd.model.stages import STAGES
+from sdd.read.model.stages import STAGES
 
 FOLDERS = {path.name: path for path in [*REPO.glob("skills/*"), *REPO.glob("companion/skills/*")]}
 SKILLS = sorted(FOLDERS)

@@ -1,6 +1,6 @@
 import pytest
 
-from sdd.hooks.guard import is_ordinary, may_approve
+from sdd.cli.hooks.guard import is_ordinary, may_approve
 
 SPELLINGS = [
     "sdd approve",

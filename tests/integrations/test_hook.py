@@ -5,7 +5,7 @@ import json
 import pytest
 
 from conftest import Sandbox
-from sdd.install.clients import CLIENTS
+from sdd.workflow.install.clients import CLIENTS
 
 SHELL = {"claude": "Bash", "codex": "Bash", "gemini": "run_shell_command"}
 BEFORE = {"claude": "PreToolUse", "codex": "PreToolUse", "gemini": "BeforeTool"}

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conftest import Sandbox
-from sdd.model.stages import STAGES
+from sdd.read.model.stages import STAGES
 
 
 def crowd(project):

@@ -3,7 +3,7 @@
 import pytest
 
 from sdd.core.schemas import validate
-from sdd.model.stages import STAGES
+from sdd.read.model.stages import STAGES
 
 TECHSPEC = """
     # Tech Spec: Waitlist

@@ -5,10 +5,10 @@ import pytest
 
 from documents import adr
 from sdd.core.project import Project
-from sdd.graph.ranking import Ranker
-from sdd.graph.related import relate
 from sdd.index.index import Index
-from sdd.model.stages import ORDER
+from sdd.index.ranking import Ranker
+from sdd.index.related import relate
+from sdd.read.model.stages import ORDER
 
 TOPICS = {
     "ledger": "Record refunds and payments in an append-only ledger.",

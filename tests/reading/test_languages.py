@@ -12,7 +12,7 @@ from sdd.read.states import state_of
 
 FILES = {
     path.stem: tomllib.loads(path.read_text("utf-8"))
-    for path in sorted(REPO.glob("pil/sdd/knowledge/languages/*.toml"))
+    for path in sorted(REPO.glob("pil/sdd/core/knowledge/languages/*.toml"))
 }
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from sdd.cli.main import COMMANDS
 from sdd.core.redact import MARK
-from sdd.model.stages import STAGES
+from sdd.read.model.stages import STAGES
 
 FORMS = ["MAIL_TOKEN={}", "senha: {}", "**Senha:** `{}`", "postgres://app:{}@db/x", "ghp_{}", "Bearer {}"]
 FILES = {

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sdd.memory.personal import scrub
+from sdd.workflow.memory.personal import scrub
 
 
 @pytest.mark.parametrize(

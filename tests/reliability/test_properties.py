@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from conftest import Sandbox
 from sdd.core.text import normalise
-from sdd.model import ids
 from sdd.read import hyperlinks as links
 from sdd.read.document import parse
+from sdd.read.model import ids
 from sdd.read.reader import read
 
 PIECES = [

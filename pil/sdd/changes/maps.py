@@ -15,7 +15,7 @@ from sdd.changes.edits import Write, rewrite
 from sdd.core.errors import SddError
 from sdd.core.project import Project
 from sdd.core.yamlio import YamlError, load_yaml
-from sdd.model.feature import MAP_FILE
+from sdd.read.model.feature import MAP_FILE
 
 _NESTED = re.compile(r"^[^\s#-][^\n:]*+:[ \t]*+(?:#.*)?\n( +)[^\s#-]", re.M)
 _LISTED = re.compile(r"^( *+)[^\s#-][^\n:]*+:[ \t]*+(?:#.*)?\n\1( *)- ", re.M)

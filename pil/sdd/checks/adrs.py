@@ -5,15 +5,15 @@ import re
 from collections.abc import Iterator
 
 from sdd.checks.outline import locate, outline
+from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
 from sdd.index.index import Index
-from sdd.knowledge.words import Words
-from sdd.model.feature import Feature
-from sdd.model.finding import Finding, Term, Value, report
-from sdd.model.formats import SUFFIX_PATTERN, is_markdown
-from sdd.model.link import BETWEEN_RECORDS, Link
-from sdd.model.source import Source
 from sdd.read.document import Block, parse
+from sdd.read.model.feature import Feature
+from sdd.read.model.finding import Finding, Term, Value, report
+from sdd.read.model.formats import SUFFIX_PATTERN, is_markdown
+from sdd.read.model.link import BETWEEN_RECORDS, Link
+from sdd.read.model.source import Source
 
 _LANGUAGE_TAG = re.compile(rf"([-_.])([a-z]{{2}}(?:[-_](?:[A-Za-z]{{2}}|Han[st]))?)({SUFFIX_PATTERN})$")
 _ENDS_OF_NAMES = ("js", "ts", "py", "rs", "io", "ai", "sh")  # as in Node.js

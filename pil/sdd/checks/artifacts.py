@@ -8,16 +8,16 @@ from typing import NamedTuple
 from sdd.checks.foreign_ids import own_citations
 from sdd.checks.outline import Filled, Section, blank_artifact, locate, outline, template_of
 from sdd.core.errors import SddError
+from sdd.core.knowledge.words import Words
 from sdd.core.templates import OVERRIDES
 from sdd.core.text import words
-from sdd.graph.steps import Step, steps
-from sdd.graph.tasks import tasks_named, tasks_of
 from sdd.index.index import Index
-from sdd.knowledge.words import Words
-from sdd.model.feature import Feature
-from sdd.model.finding import Finding, report
-from sdd.model.ids import id_key, leading_id
+from sdd.index.steps import Step, steps
+from sdd.index.tasks import tasks_named, tasks_of
 from sdd.read.document import Block, Document, parse
+from sdd.read.model.feature import Feature
+from sdd.read.model.finding import Finding, report
+from sdd.read.model.ids import id_key, leading_id
 
 _SLOT = re.compile(r"\[TODO\b[^\]\n]{0,80}\]?|(?:^|:\*{0,2} )(?:TBD|TODO)\.?$")
 _QUESTION = re.compile(r"(?<!`)\[NEEDS CLARIFICATION:[^\]]{0,120}\]?")

@@ -9,10 +9,10 @@ from sdd.core import ledger
 from sdd.core.config import CONFIG_FILE
 from sdd.core.templates import OVERRIDES
 from sdd.index.index import Index
-from sdd.model.adrs import Adrs
-from sdd.model.feature import MAP_FILE, Feature
-from sdd.model.finding import Finding
-from sdd.model.formats import is_document
+from sdd.read.model.adrs import Adrs
+from sdd.read.model.feature import MAP_FILE, Feature
+from sdd.read.model.finding import Finding
+from sdd.read.model.formats import is_document
 
 _NUMBER = re.compile(r"(?<![\w/])0*+(\d{1,5})\b")
 _PATH = re.compile(r"[^\s`'\"(),;:#]+")

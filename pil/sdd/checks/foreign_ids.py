@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
+from sdd.core.knowledge.words import Words
 from sdd.core.text import one_line
-from sdd.knowledge.words import Words
-from sdd.model.ids import ID, cited_ids, leading_id
+from sdd.read.model.ids import ID, cited_ids, leading_id
 from sdd.read.prose import sentences
 
 _CLAUSE_END = re.compile(r";\s+(?=[^a-z\d])|\n(?=\W{0,40}+\w[\w ]{0,20}:)")  # or a line with its own label

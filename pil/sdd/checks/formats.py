@@ -8,8 +8,8 @@ from urllib.parse import quote
 from sdd import __version__
 from sdd.core.redact import redact, redact_all
 from sdd.core.text import digest
-from sdd.model.finding import Finding
-from sdd.model.rules import Rule, all_rules
+from sdd.read.model.finding import Finding
+from sdd.read.model.rules import Rule, all_rules
 
 _IN_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
 _MESSAGE = str.maketrans(_IN_MESSAGE)

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from sdd.core.merge_markers import merge_marker_line
 from sdd.index.index import Index
-from sdd.model.feature import MAP_FILE, Feature
-from sdd.model.finding import Finding, report
-from sdd.model.source import Source
+from sdd.read.model.feature import MAP_FILE, Feature
+from sdd.read.model.finding import Finding, report
+from sdd.read.model.source import Source
 
 
 def check(index: Index, features: list[Feature]) -> Iterator[Finding]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from sdd.core.globs import matches
 from sdd.core.project import find_root
 from sdd.index.index import Index
-from sdd.model.finding import Finding
+from sdd.read.model.finding import Finding
 
 
 def nested_paths(index: Index, named: list[str], changed: list[str]) -> dict[str, list[str]]:

@@ -9,10 +9,10 @@ from sdd.core.project import Project
 from sdd.core.schemas import schema
 from sdd.core.templates import render, words_of
 from sdd.core.text import one_line, words
-from sdd.model.feature import Feature
-from sdd.model.ids import leading_id
 from sdd.read.document import Block, Document, parse
 from sdd.read.headings import meaning_of
+from sdd.read.model.feature import Feature
+from sdd.read.model.ids import leading_id
 
 _FILL = re.compile(r"<!--\s*+fill\b", re.I)
 _EXAMPLE = re.compile(r"^(?:- (?:\[ \] )?|#++ )(.+)", re.M)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from sdd.core.templates import render
 from sdd.core.text import one_line
 from sdd.index.index import Index
-from sdd.model.finding import Finding
+from sdd.read.model.finding import Finding
 
 FEW = 30  # this many findings are all listed
 PER_RULE = {"error": 20, "warning": 3}

@@ -4,22 +4,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
-from sdd import decisions
-from sdd.checks import adrs, artifacts, inputs, stages
+from sdd.checks import adrs, artifacts, conflicts, copies, decisions, inputs, memory, stages
 from sdd.checks.changed import about, deleted_maps, of_feature
+from sdd.checks.code import evidence
+from sdd.checks.code.checks import CodeReport, check_code
 from sdd.checks.nested import from_outside, is_inside
-from sdd.code import evidence
-from sdd.code.checks import CodeReport, check_code
-from sdd.conflicts import checks as conflicts
 from sdd.core import ledger
 from sdd.core.config import CONFIG_FILE
 from sdd.core.templates import OVERRIDES
 from sdd.index.index import Index
-from sdd.memory import checks as memory
-from sdd.model.feature import Feature
-from sdd.model.finding import Finding, configured, report
-from sdd.model.rules import all_rules
-from sdd.shared import copies
+from sdd.read.model.feature import Feature
+from sdd.read.model.finding import Finding, configured, report
+from sdd.read.model.rules import all_rules
 
 # Each has `check(index, features)`.
 MODULES = (inputs, stages, artifacts, adrs, decisions, evidence, conflicts, memory, copies)

@@ -3,12 +3,12 @@
 import os
 from collections.abc import Iterator
 
-from sdd.graph.steps import Step, before, command_for, steps, unapproved_before
-from sdd.graph.tasks import tasks_of
 from sdd.index.index import Index
-from sdd.model.feature import MAP_FILE, Feature
-from sdd.model.finding import Finding, report
-from sdd.model.stages import STAGES
+from sdd.index.steps import Step, before, command_for, steps, unapproved_before
+from sdd.index.tasks import tasks_of
+from sdd.read.model.feature import MAP_FILE, Feature
+from sdd.read.model.finding import Finding, report
+from sdd.read.model.stages import STAGES
 
 
 def check(index: Index, features: list[Feature]) -> Iterator[Finding]:

@@ -4,17 +4,17 @@ from functools import partial
 from typing import Any
 
 from sdd.checks.changed import touched_features
-from sdd.code.checks import Waived
-from sdd.code.why import Place
-from sdd.conflicts import all_conflicts
+from sdd.checks.code.checks import Waived
 from sdd.core import ledger
 from sdd.core.escaping import markdown_code, markdown_text
 from sdd.core.templates import render
-from sdd.graph.labels import label_of
+from sdd.index.conflicts import all_conflicts
 from sdd.index.index import Index
-from sdd.learnings.answers import reasons
-from sdd.model.feature import Feature
-from sdd.model.finding import Finding
+from sdd.index.labels import label_of
+from sdd.packs.learnings.answers import reasons
+from sdd.packs.why.why import Place
+from sdd.read.model.feature import Feature
+from sdd.read.model.finding import Finding
 
 LIMIT = 10  # rows in a section
 

@@ -9,10 +9,10 @@ import click
 from sdd.cli.proposals import offer
 from sdd.cli.shared import Run, command, warn
 from sdd.core.templates import render, words_for
-from sdd.graph.adr_list import STATUSES, graph_of, in_reading_order, mermaid_text, title_of
+from sdd.index.adr_list import STATUSES, graph_of, in_reading_order, mermaid_text, title_of
 from sdd.index.index import Index
 from sdd.index.lookup import find_adr, unread_hints
-from sdd.model.source import Source, State
+from sdd.read.model.source import Source, State
 from sdd.read.states import state_of
 from sdd.workflow.adr_supersede import citers_of, propose_supersession
 from sdd.workflow.adrs import new_adr, propose_acceptance

@@ -11,11 +11,11 @@ from sdd.cli.onward import Onward, finish_step
 from sdd.cli.proposals import describe, screen
 from sdd.cli.shared import Run, say
 from sdd.core.errors import NEEDS_HUMAN
+from sdd.core.knowledge.words import Words
 from sdd.core.templates import words_for
 from sdd.core.text import fold
-from sdd.graph.revisions import requirements_of
-from sdd.knowledge.words import Words
-from sdd.learnings.learn import learn
+from sdd.index.revisions import requirements_of
+from sdd.packs.learnings.learn import learn
 from sdd.workflow import approvals
 from sdd.workflow.approvals import Checkpoint
 from sdd.workflow.progress import progress

@@ -16,8 +16,8 @@ from sdd.core.errors import FAILED, SddError
 from sdd.core.git import git_line
 from sdd.core.templates import words_for
 from sdd.core.text import one_line
-from sdd.model.formats import SUFFIX_PATTERN
-from sdd.model.stages import CHECKPOINTS
+from sdd.read.model.formats import SUFFIX_PATTERN
+from sdd.read.model.stages import CHECKPOINTS
 from sdd.workflow import approvals
 
 _AN_ADR = re.compile(rf".*{SUFFIX_PATTERN}|(?:adr[-_ ]?)?\d{{1,5}}")

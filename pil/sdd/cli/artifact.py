@@ -7,11 +7,11 @@ from sdd.cli.onward import Onward, finish_step, next_options, started, unapprove
 from sdd.cli.shared import Run, command, name_option, stage_option
 from sdd.core.errors import SddError
 from sdd.core.templates import render
-from sdd.graph.steps import command_for
-from sdd.learnings.learn import learn
-from sdd.model.feature import Feature
-from sdd.model.stages import STAGES
+from sdd.index.steps import command_for
 from sdd.packs.build import Request
+from sdd.packs.learnings.learn import learn
+from sdd.read.model.feature import Feature
+from sdd.read.model.stages import STAGES
 from sdd.workflow import saving
 from sdd.workflow.progress import progress
 from sdd.workflow.start import new_feature

@@ -4,7 +4,7 @@ import click
 
 from sdd.cli.shared import Run, command, terms_option, warn
 from sdd.core.templates import render
-from sdd.graph.labels import label_of
+from sdd.index.labels import label_of
 from sdd.index.lookup import NOTHING_FOUND
 from sdd.packs.brief import build_brief
 from sdd.packs.model import Request
@@ -43,8 +43,8 @@ def show(run: Run, refs: tuple[str, ...], name: str | None) -> None:
 
     REF is "ADR-41", "ADR-41 D2", "D-03" with --name, PATH or PATH:LINE.
     """
-    from sdd.code.citations import all_refs, citing
-    from sdd.code.files import Files
+    from sdd.index.code.citations import all_refs, citing
+    from sdd.index.code.files import Files
     from sdd.packs.show import Opener
 
     opener = Opener(run.index, run.feature(name) if name else None)

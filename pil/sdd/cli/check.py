@@ -16,7 +16,7 @@ from sdd.core.git import changed_since, fork_point, git_line
 from sdd.core.redact import redact
 from sdd.core.templates import words_for
 from sdd.core.text import one_line
-from sdd.model.feature import Feature
+from sdd.read.model.feature import Feature
 
 FEW_UNREAD = 5
 

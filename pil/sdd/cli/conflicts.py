@@ -3,10 +3,10 @@
 import click
 
 from sdd.cli.shared import Run, command, name_option, only_option, stage_option, terms_option
-from sdd.conflicts import all_conflicts
 from sdd.core.templates import render
-from sdd.model.stages import STAGES
+from sdd.index.conflicts import all_conflicts
 from sdd.packs.store import shown_conflicts
+from sdd.read.model.stages import STAGES
 
 SHOWN_POSSIBLE = 20
 REVIEW_TOKENS = 6000
@@ -49,8 +49,8 @@ def list_(run: Run, name: str | None, confirmed: bool, everything: bool) -> None
 )
 def review(run: Run, name: str | None, stage: str, terms: str, everything: bool) -> None:
     """Set each decision, requirement and task of a draft beside the standing rules closest to it."""
-    from sdd.conflicts.review import Review, fitted
-    from sdd.graph.steps import steps
+    from sdd.index.conflicts.review import Review, fitted
+    from sdd.index.steps import steps
     from sdd.workflow.saving import require_artifact
 
     feature = run.feature(name)

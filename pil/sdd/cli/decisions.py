@@ -37,14 +37,14 @@ def capture(
 
     discretion, specifics, deferred and reviewed_todos are lists of text.
     """
+    from sdd.checks.decisions.form import form_findings
+    from sdd.checks.decisions.spec import spec_of
     from sdd.cli.proposals import offer
-    from sdd.decisions.capture.express import from_adr as adr_record
-    from sdd.decisions.capture.express import from_prd as prd_record
-    from sdd.decisions.capture.input import read_record
-    from sdd.decisions.capture.write import capture as write
-    from sdd.decisions.form import form_findings
-    from sdd.decisions.spec import spec_of
-    from sdd.model.finding import configured
+    from sdd.read.model.finding import configured
+    from sdd.workflow.capture.express import from_adr as adr_record
+    from sdd.workflow.capture.express import from_prd as prd_record
+    from sdd.workflow.capture.input import read_record
+    from sdd.workflow.capture.write import capture as write
 
     index = run.open_index(rehash=True)
     feature = run.feature(name, planned=True)
@@ -78,7 +78,7 @@ def capture(
 @name_option
 def coverage(run: Run, name: str | None) -> int:
     """Check that the plan delivers every locked decision, and nothing deferred."""
-    from sdd import decisions
+    from sdd.checks import decisions
 
     feature = run.feature(name)
     result = decisions.coverage(run.index, feature)
@@ -94,11 +94,11 @@ def coverage(run: Run, name: str | None) -> int:
 @click.option("--base", metavar="REF", help="Add what changed since the work left REF, and what rests on it.")
 def trace(run: Run, name: str | None, base: str | None) -> None:
     """Show each requirement's tasks and each criterion's evidence."""
+    from sdd.checks.decisions.changed import changed_since
+    from sdd.checks.decisions.gate import assess
+    from sdd.checks.decisions.planning import Planning
+    from sdd.checks.decisions.trace import Trace
     from sdd.core.git import fork_point
-    from sdd.decisions.changed import changed_since
-    from sdd.decisions.gate import assess
-    from sdd.decisions.planning import Planning
-    from sdd.decisions.trace import Trace
 
     feature = run.feature(name)
     planning = Planning(run.index, feature)

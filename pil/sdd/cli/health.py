@@ -5,7 +5,7 @@ import click
 from sdd.cli.shared import Run, command
 from sdd.core.errors import FAILED
 from sdd.core.templates import render
-from sdd.model.rules import all_rules
+from sdd.read.model.rules import all_rules
 
 _GATES = ("error", "warning", *(rule.id for rule in all_rules().values() if rule.health))
 
@@ -29,7 +29,7 @@ def _gates(_context: click.Context, _option: click.Parameter, typed: tuple[str, 
 )
 def health(run: Run, markdown: bool, fail_on: set[str]) -> int:
     """Show what needs a lead's attention, worst first."""
-    from sdd.health.report import as_json, failing, on_screen, signals
+    from sdd.checks.health.report import as_json, failing, on_screen, signals
 
     found = signals(run.open_index(rehash=True))
     failed = failing(found, fail_on)
@@ -46,8 +46,8 @@ def health(run: Run, markdown: bool, fail_on: set[str]) -> int:
 @command
 def metrics(run: Run) -> None:
     """Measure whether the workflow is paying off."""
-    from sdd.health.metrics import metrics as measure
-    from sdd.health.process import memories
+    from sdd.checks.health.metrics import metrics as measure
+    from sdd.checks.health.process import memories
 
     rows = [metric.as_json() for metric in measure(run.index, memories(run.index))]
     run.emit({"metrics": rows}, render(run.project, "health/metrics.md.j2", metrics=rows))

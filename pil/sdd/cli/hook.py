@@ -7,12 +7,12 @@ from pathlib import Path
 
 import click
 
+from sdd.cli.hooks.answer import answer
+from sdd.cli.hooks.clients import CLIENTS, read_call
 from sdd.cli.shared import Run, write_json
 from sdd.core.errors import SddError
 from sdd.core.redact import redact_all
 from sdd.core.text import decode
-from sdd.hooks.answer import answer
-from sdd.hooks.clients import CLIENTS, read_call
 
 
 @click.command()

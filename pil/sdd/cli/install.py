@@ -10,11 +10,11 @@ from sdd.cli.shared import Run, command, say
 from sdd.core.errors import FAILED
 from sdd.core.templates import render, words_for
 from sdd.core.text import one_line
-from sdd.install.advice import advice, diagnose, level
-from sdd.install.clients import CLIENTS, clients_named
-from sdd.install.contents import skill_names
-from sdd.install.plan import Note, Plan
-from sdd.install.record import Choice, choose, load_record
+from sdd.workflow.install.advice import advice, diagnose, level
+from sdd.workflow.install.clients import CLIENTS, clients_named
+from sdd.workflow.install.contents import skill_names
+from sdd.workflow.install.plan import Note, Plan
+from sdd.workflow.install.record import Choice, choose, load_record
 
 client_option = click.option(
     "--client",

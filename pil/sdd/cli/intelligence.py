@@ -9,7 +9,7 @@ from sdd.core import state
 from sdd.core.templates import render
 from sdd.index.index import Index
 from sdd.index.lookup import NOTHING_FOUND, unread_hints
-from sdd.learnings import learn as learning
+from sdd.packs.learnings import learn as learning
 
 
 @command

@@ -65,7 +65,7 @@ COMMANDS = {
     "template eject": "template:eject",
     "template diff": "template:diff",
     "completion": "completion:completion",
-    "mcp": "mcp:mcp",
+    "mcp": "serve:mcp",
     "hook": "hook:hook",
 }
 GROUPS = {

@@ -10,12 +10,12 @@ from sdd.cli.shared import STDIN, Run, command
 from sdd.core.errors import SddError
 from sdd.core.templates import render
 from sdd.core.text import normalise
-from sdd.memory import archive as archiving
-from sdd.memory import confirm as confirming
-from sdd.memory import indexes, notes, selection
-from sdd.memory import restore as restoring
-from sdd.memory import status as reporting
-from sdd.memory.tree import Tree
+from sdd.workflow.memory import archive as archiving
+from sdd.workflow.memory import confirm as confirming
+from sdd.workflow.memory import indexes, notes, selection
+from sdd.workflow.memory import restore as restoring
+from sdd.workflow.memory import status as reporting
+from sdd.workflow.memory.tree import Tree
 
 summary_option = click.option(
     "--summary",

@@ -11,10 +11,10 @@ from sdd.cli.shared import Run, terms_option, warn
 from sdd.cli.workflow import next_step
 from sdd.core.errors import NEEDS_HUMAN, SddError
 from sdd.core.templates import render
-from sdd.graph.steps import Step, command_for
-from sdd.model.feature import Feature
+from sdd.index.steps import Step, command_for
 from sdd.packs.build import Request
 from sdd.packs.repeats import note_said
+from sdd.read.model.feature import Feature
 from sdd.workflow.scaffold import start_stage
 
 # For each action of `next` that needs no human and no edit: the command that --next runs.

@@ -12,11 +12,11 @@ from sdd.core.errors import SddError
 from sdd.core.redact import redact
 from sdd.core.templates import render, words_for
 from sdd.core.text import one_line
-from sdd.health.promotion.candidates import DOCUMENTS, TARGETS, Candidate, candidates, named, reworded
-from sdd.health.promotion.enforcement import Enforcement
-from sdd.health.promotion.propose import promote as propose
-from sdd.model.formats import is_markdown
+from sdd.read.model.formats import is_markdown
 from sdd.workflow.adr_series import next_record
+from sdd.workflow.promotion.candidates import DOCUMENTS, TARGETS, Candidate, candidates, named, reworded
+from sdd.workflow.promotion.enforcement import Enforcement
+from sdd.workflow.promotion.propose import promote as propose
 from sdd.workflow.start import slug_of
 
 LISTED = 8  # of each type, at a terminal
@@ -97,7 +97,7 @@ def _is_path(run: Run, name: str) -> bool:
 
 
 def _promote_path(run: Run, path: str, to: tuple[str, ...]) -> int:
-    from sdd.memory.promote import promote_path
+    from sdd.workflow.memory.promote import promote_path
 
     return offer(run, promote_path(run.open_index(rehash=True), run.project.relative(path), *to))
 

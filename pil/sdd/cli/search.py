@@ -7,13 +7,13 @@ import click
 from click.core import ParameterSource
 
 from sdd.cli.shared import Run, command, only_option, say, terms_option
-from sdd.code.why import Place
 from sdd.core.templates import render
 from sdd.core.text import one_line
-from sdd.learnings import search as searching
-from sdd.learnings.answers import reasons, statement
-from sdd.learnings.learn import STATUSES
-from sdd.model.statement import TYPES
+from sdd.packs.learnings import search as searching
+from sdd.packs.learnings.answers import reasons, statement
+from sdd.packs.learnings.learn import STATUSES
+from sdd.packs.why.why import Place
+from sdd.read.model.statement import TYPES
 
 _limit_option = click.option(
     "--limit", type=click.IntRange(1, 10_000), default=10, show_default=True, help="The most to show."

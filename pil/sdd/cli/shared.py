@@ -19,11 +19,11 @@ from sdd.core.files import MAX_BYTES, read_text, text_of
 from sdd.core.project import Project
 from sdd.core.redact import redact, redact_all
 from sdd.core.text import one_line
-from sdd.model.stages import STAGES, stage_named
+from sdd.read.model.stages import STAGES, stage_named
 
 if TYPE_CHECKING:
     from sdd.index.index import Index
-    from sdd.model.feature import Feature
+    from sdd.read.model.feature import Feature
 
 STDIN = "Standard input"
 STDOUT = "Standard output"
@@ -71,7 +71,7 @@ class Run:
         try:
             feature = find_feature(self.project, self.index.features, name)
         except SddError as error:
-            from sdd.graph.roadmap import planned_phase
+            from sdd.index.roadmap import planned_phase
 
             phase = planned_phase(self.index, name or "") if error.code == "unknown_feature" else None
             if phase is None:

@@ -4,7 +4,7 @@ import click
 
 from sdd.cli.proposals import offer
 from sdd.cli.shared import Run, command
-from sdd.shared.sync import propose_sync
+from sdd.workflow.sharing.sync import propose_sync
 
 
 @command

@@ -10,7 +10,7 @@ from sdd.core.config import CONFIG_FILE
 from sdd.core.errors import SddError
 from sdd.core.templates import render, words_for
 from sdd.core.text import one_line
-from sdd.model.feature import Feature
+from sdd.read.model.feature import Feature
 from sdd.workflow.progress import progress
 
 

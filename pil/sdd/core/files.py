@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from sdd.core.errors import SddError
+from sdd.core.knowledge import table
 from sdd.core.text import Saved, as_saved, normalise
-from sdd.knowledge import table
 
 MAX_BYTES = 2 * 1024 * 1024
 _SECRET_FILES = {key: tuple(names) for key, names in table("secrets")["files"].items()}

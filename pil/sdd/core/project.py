@@ -8,8 +8,8 @@ from pathlib import Path
 from sdd.core.config import CONFIG_FILE, Config, default_config, parse_config
 from sdd.core.errors import SddError
 from sdd.core.files import inside_git, read_text, refuse_secrets
+from sdd.core.knowledge import tables
 from sdd.core.state import State, shown
-from sdd.knowledge import tables
 
 LOCK_SECONDS = 120
 

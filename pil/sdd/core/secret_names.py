@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
+from sdd.core.knowledge import table, tables
 from sdd.core.secret_rules import any_word, words
 from sdd.core.secret_values import compiled, is_secret
-from sdd.knowledge import table, tables
 
 _NAMES = words("password", "token", "key")
 # A search for "pass" also finds "password".

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from sdd.knowledge import table, tables
+from sdd.core.knowledge import table, tables
 
 
 class Rule(NamedTuple):

@@ -3,8 +3,8 @@
 import re
 from functools import cache
 
+from sdd.core.knowledge import table
 from sdd.core.secret_rules import any_word, words
-from sdd.knowledge import table
 
 MARK = "[REDACTED]"
 # Most of the redactor's patterns are never needed, so each waits for its first use.

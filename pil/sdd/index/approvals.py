@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from sdd.core import ledger
 from sdd.core.project import Project
-from sdd.model.feature import Feature
-from sdd.model.stages import CHECKPOINTS, STAGES
+from sdd.read.model.feature import Feature
+from sdd.read.model.stages import CHECKPOINTS, STAGES
 
 LEDGER_KIND = "stage"
 

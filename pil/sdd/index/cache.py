@@ -10,9 +10,9 @@ from pathlib import Path
 import sdd
 from sdd.core.project import Project
 from sdd.index import passages
-from sdd.model.claim import ClaimKey
-from sdd.model.link import Link
-from sdd.model.statement import Statement
+from sdd.read.model.claim import ClaimKey
+from sdd.read.model.link import Link
+from sdd.read.model.statement import Statement
 
 FILE = "index.sqlite"
 WAIT_SECONDS = 300

@@ -12,6 +12,7 @@ from typing import Any, Protocol, TypeVar
 
 from sdd.core.errors import SddError
 from sdd.core.globs import matches
+from sdd.core.knowledge.words import ENGLISH
 from sdd.core.project import Project
 from sdd.core.text import digest
 from sdd.index import cache, rows
@@ -19,16 +20,15 @@ from sdd.index.approvals import Approvals
 from sdd.index.passages import Corpus
 from sdd.index.refresh import refresh
 from sdd.index.series import are_records
-from sdd.knowledge.words import ENGLISH
-from sdd.model.adrs import Adrs
-from sdd.model.claim import ClaimKey
-from sdd.model.feature import Feature
-from sdd.model.link import Link, Relation
-from sdd.model.source import Source
-from sdd.model.statement import Statement
-from sdd.model.task import Task
 from sdd.read.features import assemble
 from sdd.read.inventory import Inventory, take_inventory
+from sdd.read.model.adrs import Adrs
+from sdd.read.model.claim import ClaimKey
+from sdd.read.model.feature import Feature
+from sdd.read.model.link import Link, Relation
+from sdd.read.model.source import Source
+from sdd.read.model.statement import Statement
+from sdd.read.model.task import Task
 from sdd.read.records.unread import Unread, unread_folders
 from sdd.read.terms import query_terms
 

@@ -8,15 +8,15 @@ from collections.abc import Callable
 
 from sdd.core.errors import SddError
 from sdd.core.git import git_line
+from sdd.core.knowledge.words import Words
 from sdd.core.project import Project
 from sdd.core.templates import words_for
 from sdd.core.text import fold, natural_key, one_line, slugify
 from sdd.index.index import Index
-from sdd.kits import KITS
-from sdd.knowledge.words import Words
-from sdd.model.adrs import Adrs
-from sdd.model.feature import Feature
-from sdd.model.source import Source
+from sdd.read.kits import KITS
+from sdd.read.model.adrs import Adrs
+from sdd.read.model.feature import Feature
+from sdd.read.model.source import Source
 
 FEATURE_FOLDERS = ", ".join(["docs/<feature>/", *(kit.shown for kit in KITS.values() if kit.shown)])
 OTHER_PLACES = "any series or log of decision records, a memory tree, AGENTS.md, CLAUDE.md"

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from sdd.index.rows import dump
-from sdd.model.passage import Passage
+from sdd.read.model.passage import Passage
 
 TABLES = {
     "texts": "(id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, size, file)",

@@ -4,9 +4,9 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from sdd.model.source import READ_FROM_TEXT, Source
-from sdd.model.statement import Statement
-from sdd.model.task import Task
+from sdd.read.model.source import READ_FROM_TEXT, Source
+from sdd.read.model.statement import Statement
+from sdd.read.model.task import Task
 
 Row = tuple[Any, ...]
 _UNREAD = Source("", "")

@@ -6,11 +6,11 @@ from sdd.core.errors import SddError
 from sdd.core.redact import redact
 from sdd.core.templates import render
 from sdd.core.text import one_line, tokens
-from sdd.graph.ranking import UNWRITTEN
-from sdd.graph.related import Reason
 from sdd.index.index import Index
 from sdd.index.lookup import unread_hints
 from sdd.index.passages import rarity
+from sdd.index.ranking import UNWRITTEN
+from sdd.index.related import Reason
 from sdd.packs import task, view
 from sdd.packs.fit import budget_for, fit
 from sdd.packs.model import MAY_APPLY, OTHER_DECISIONS, TITLES, Line, Request

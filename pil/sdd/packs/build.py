@@ -8,18 +8,18 @@ from sdd.core.errors import SddError
 from sdd.core.redact import redact, redact_all
 from sdd.core.templates import OVERRIDES, render
 from sdd.core.text import digest, one_line, slugify, tokens
-from sdd.graph.tasks import summary_of
 from sdd.index.index import Index
-from sdd.learnings.learn import stale_sources
-from sdd.model.artifacts import artifact_path
-from sdd.model.stages import STAGES
+from sdd.index.tasks import summary_of
 from sdd.packs import pointers, repeats, task, view
 from sdd.packs.fit import budget_for, fit
+from sdd.packs.learnings.learn import stale_sources
 from sdd.packs.manifest import Manifest, cited_by
 from sdd.packs.model import MAY_APPLY, Line, Pack, Request
 from sdd.packs.select import Selection
 from sdd.packs.store import pack_path
 from sdd.packs.work import Work
+from sdd.read.model.artifacts import artifact_path
+from sdd.read.model.stages import STAGES
 
 __all__ = ["Pack", "Request", "build_pack"]
 COMPACT_BELOW = 1000  # tokens; a smaller pack drops its guidance to keep its statements

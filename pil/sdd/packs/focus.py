@@ -11,12 +11,12 @@ from sdd.core.errors import SddError
 from sdd.core.files import may_hold_secrets
 from sdd.core.git import changed_since, fork_point, git, git_line
 from sdd.core.text import spaced
-from sdd.graph.tasks import next_ready, tasks_named, tasks_of
 from sdd.index.index import Index
-from sdd.model.feature import MAP_FILE
-from sdd.model.task import Task
+from sdd.index.tasks import next_ready, tasks_named, tasks_of
 from sdd.packs.model import Request
 from sdd.packs.recipes import BRIEF
+from sdd.read.model.feature import MAP_FILE
+from sdd.read.model.task import Task
 
 _TRUNKS = ("main", "master", "trunk", "develop")
 MOST_FILES = 40

@@ -1,17 +1,17 @@
 """The lines chosen so far for one pack: each labelled, in its section, and said once."""
 
+from sdd.core.knowledge.words import Words
 from sdd.core.templates import words_for
 from sdd.core.text import fold
-from sdd.graph.labels import label_of
-from sdd.graph.precedence import NO_AUTHORITY, is_draft, standing
-from sdd.graph.ranking import Distinct
-from sdd.graph.related import Reason
-from sdd.knowledge.words import Words
-from sdd.model.passage import Passage
-from sdd.model.source import Source
-from sdd.model.statement import Statement
+from sdd.index.labels import label_of
+from sdd.index.precedence import NO_AUTHORITY, is_draft, standing
+from sdd.index.ranking import Distinct
+from sdd.index.related import Reason
 from sdd.packs.model import OTHER_DECISIONS, Line
 from sdd.packs.work import Work
+from sdd.read.model.passage import Passage
+from sdd.read.model.source import Source
+from sdd.read.model.statement import Statement
 
 # These would read as settled; in other sections the label is warning enough.
 _STATED_AS_FACT = ("binding", "precedent", "patterns", "do_not", "history")

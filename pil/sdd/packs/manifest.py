@@ -4,10 +4,10 @@ from collections import Counter
 from typing import Any
 
 from sdd.core.templates import words_for
-from sdd.graph.related import Reason
-from sdd.model.source import Source
+from sdd.index.related import Reason
 from sdd.packs.model import TITLES, Line
 from sdd.packs.work import Work
+from sdd.read.model.source import Source
 
 Cited = dict[str, Reason]  # by path
 

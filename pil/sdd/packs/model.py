@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from sdd.graph.related import Reason
-from sdd.model.feature import Feature
-from sdd.model.statement import Statement
+from sdd.index.related import Reason
+from sdd.read.model.feature import Feature
+from sdd.read.model.statement import Statement
 
 # The sections of the second and third tiers. Every other section is of the first, but for its precedent.
 MAY_APPLY = "may_apply"

@@ -4,16 +4,16 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
+from sdd.core.knowledge import table
+from sdd.core.knowledge.words import Words
 from sdd.core.text import fold, slugify
-from sdd.graph.related import Reason
-from sdd.knowledge import table
-from sdd.knowledge.words import Words
-from sdd.model.feature import Feature
-from sdd.model.ids import id_key
-from sdd.model.source import Source
-from sdd.model.statement import Statement
+from sdd.index.related import Reason
 from sdd.packs.recipes import KINDS_FOR, Slot
 from sdd.packs.work import Work
+from sdd.read.model.feature import Feature
+from sdd.read.model.ids import id_key
+from sdd.read.model.source import Source
+from sdd.read.model.statement import Statement
 
 Candidates = Iterator[tuple[Statement, Reason]]
 OWN = Reason("own")

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from sdd.core.text import one_line
-from sdd.graph.labels import label_of
-from sdd.graph.related import Reason
-from sdd.graph.tasks import summary_of
-from sdd.model.source import Source
-from sdd.model.statement import Statement
+from sdd.index.labels import label_of
+from sdd.index.related import Reason
+from sdd.index.tasks import summary_of
 from sdd.packs.model import Line
 from sdd.packs.origins import OWN
 from sdd.packs.recipes import KINDS_FOR
 from sdd.packs.work import Work
+from sdd.read.model.source import Source
+from sdd.read.model.statement import Statement
 
 READABLE = 12_000  # tokens; a longer document is never "read in full"
 MOST_DOCUMENTS = 8

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sdd.knowledge import table
-from sdd.model.passage import Passage
-from sdd.model.statement import Statement
+from sdd.core.knowledge import table
+from sdd.read.model.passage import Passage
+from sdd.read.model.statement import Statement
 
 BRIEF = "brief"  # asked for like a stage, though it is none
 _TABLE = table("packs")

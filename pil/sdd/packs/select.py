@@ -3,11 +3,10 @@
 import math
 from collections import Counter
 
-from sdd.conflicts import Conflict, around
-from sdd.graph.outdated import outdated
-from sdd.graph.related import Reason
-from sdd.learnings.learn import contested_by
-from sdd.model.statement import Statement
+from sdd.index.conflicts import Conflict, around
+from sdd.index.outdated import outdated
+from sdd.index.related import Reason
+from sdd.packs.learnings.learn import contested_by
 from sdd.packs.lines import Lines
 from sdd.packs.model import MAY_APPLY, OTHER_DECISIONS, Line
 from sdd.packs.origins import ORIGINS, OWN
@@ -15,6 +14,7 @@ from sdd.packs.pointers import validation
 from sdd.packs.recipes import Slot
 from sdd.packs.tiers import Tiers
 from sdd.packs.work import Work
+from sdd.read.model.statement import Statement
 
 # The feature's own statements of these types bring their conflicts along, quoted or not.
 _CLAIMS = ("goal", "decision", "constraint", "requirement")

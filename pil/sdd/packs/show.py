@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from sdd.core.errors import SddError
 from sdd.core.text import one_line
-from sdd.graph.parts import PART, is_part
-from sdd.graph.quoting import Quoter
 from sdd.index.index import Index
 from sdd.index.lookup import find_adr
-from sdd.model.feature import Feature
-from sdd.model.ids import ID, id_key
-from sdd.model.source import Source
+from sdd.index.parts import PART, is_part
+from sdd.index.quoting import Quoter
 from sdd.read.document import Block, parse
+from sdd.read.model.feature import Feature
+from sdd.read.model.ids import ID, id_key
+from sdd.read.model.source import Source
 from sdd.read.passages import part_named
 
 LONGEST_SECTION = 80  # lines; of a longer one, a place shows only its own paragraph or item

@@ -7,8 +7,8 @@ from contextlib import suppress
 from sdd.core.project import Project
 from sdd.core.state import shown
 from sdd.core.text import digest, slugify
-from sdd.model.feature import Feature
 from sdd.packs.model import Pack
+from sdd.read.model.feature import Feature
 
 FOLDER = "intelligence/context-packs"
 

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 
-from sdd.conflicts import Conflict
 from sdd.core.escaping import markdown_code
 from sdd.core.globs import matches
 from sdd.core.redact import redact
 from sdd.core.text import one_line
-from sdd.graph.labels import label_of
-from sdd.graph.related import Reason
-from sdd.graph.revisions import requirements_of
+from sdd.index.conflicts import Conflict
 from sdd.index.index import Index
-from sdd.model.feature import Feature
-from sdd.model.task import Task
+from sdd.index.labels import label_of
+from sdd.index.related import Reason
+from sdd.index.revisions import requirements_of
 from sdd.packs.focus import Diff, Focus
 from sdd.packs.model import Line
+from sdd.read.model.feature import Feature
+from sdd.read.model.task import Task
 from sdd.read.prose import clip
 
 MOST_DIFF_FILES = 15

@@ -4,16 +4,16 @@ import math
 from functools import cached_property
 
 from sdd.core.globs import matches
-from sdd.graph.parts import cited_parts, title_of
-from sdd.graph.quoting import QUOTE
-from sdd.graph.ranking import Hit, lead_of
-from sdd.graph.related import Reason
-from sdd.model.passage import ASIDE, BACKGROUND, CONSIDERED, UNTYPED, Passage
-from sdd.model.source import Source
+from sdd.index.parts import cited_parts, title_of
+from sdd.index.quoting import QUOTE
+from sdd.index.ranking import Hit, lead_of
+from sdd.index.related import Reason
 from sdd.packs.lines import Lines
 from sdd.packs.model import MAY_APPLY, OTHER_DECISIONS, TITLES, Line
 from sdd.packs.pointers import pointer
 from sdd.packs.work import Work
+from sdd.read.model.passage import ASIDE, BACKGROUND, CONSIDERED, UNTYPED, Passage
+from sdd.read.model.source import Source
 from sdd.read.terms import terms
 
 MOST_LINES = 40  # quoted in a pack of the default budget, but for what the feature itself must carry

@@ -5,16 +5,16 @@ import shlex
 from collections import defaultdict
 from typing import Any
 
-from sdd.conflicts import Conflict
 from sdd.core.text import one_line
+from sdd.index.conflicts import Conflict
 from sdd.index.index import Index
 from sdd.index.lookup import name_argument, unread_hints
-from sdd.kits import OWN
-from sdd.model.artifacts import has_file_for
-from sdd.model.stages import STAGES
 from sdd.packs.focus import Diff
 from sdd.packs.model import TITLES, Line
 from sdd.packs.work import Work
+from sdd.read.kits import OWN
+from sdd.read.model.artifacts import has_file_for
+from sdd.read.model.stages import STAGES
 
 
 def about_work(work: Work, conflicts: list[Conflict]) -> dict[str, Any]:

@@ -5,27 +5,27 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from sdd.core.knowledge.words import Words
 from sdd.core.redact import redact
-from sdd.graph.citations import Citations
-from sdd.graph.precedence import standing
-from sdd.graph.quoting import Quoter
-from sdd.graph.ranking import Ranker
-from sdd.graph.related import Related, relate
-from sdd.graph.scope import Scopes
+from sdd.index.citations import Citations
 from sdd.index.index import Index
-from sdd.knowledge.words import Words
-from sdd.model.artifacts import has_file_for
-from sdd.model.formats import is_document
-from sdd.model.source import Source
-from sdd.model.stages import ORDER
-from sdd.model.statement import Statement
+from sdd.index.precedence import standing
+from sdd.index.quoting import Quoter
+from sdd.index.ranking import Ranker
+from sdd.index.related import Related, relate
+from sdd.index.scope import Scopes
 from sdd.packs.focus import focus_of
 from sdd.packs.model import Request
 from sdd.packs.recipes import KINDS_FOR, recipe_for
+from sdd.read.model.artifacts import has_file_for
+from sdd.read.model.formats import is_document
+from sdd.read.model.source import Source
+from sdd.read.model.stages import ORDER
+from sdd.read.model.statement import Statement
 from sdd.read.prose import clip, plain
 
 if TYPE_CHECKING:
-    from sdd.code.why import Governing
+    from sdd.packs.why.why import Governing
 
 MOST_GOVERNING = 60
 # A statement bears if its share of the query reaches a floor, and a part of the fullest match's share.
@@ -110,7 +110,7 @@ class Work:
         """What governs the files in hand. Among like ties, what the changed lines touch comes first."""
         if not self.focus.files:
             return []
-        from sdd.code.why import DECLARED, Place, governing
+        from sdd.packs.why.why import DECLARED, Place, governing
 
         files = [path for path in self.focus.files if not is_document(path)] or self.focus.files
         rows, _ = governing(self.index, list(map(Place, files)), MOST_GOVERNING, once=True)
@@ -157,7 +157,7 @@ class Work:
         """Before a phase has documents, the roadmap is all that says what it is for."""
         if self.earlier or not self.feature or not self.feature.kit.roadmap:
             return None
-        from sdd.graph.roadmap import entry_of
+        from sdd.index.roadmap import entry_of
 
         entry = entry_of(self.index, self.feature)
         if not entry or entry.path not in self.index.sources:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from sdd.knowledge.phrases import as_written
-from sdd.model.ids import id_runs
-from sdd.model.sentence import Citation
-from sdd.model.stages import STAGES
+from sdd.core.knowledge.phrases import as_written
+from sdd.read.model.ids import id_runs
+from sdd.read.model.sentence import Citation
+from sdd.read.model.stages import STAGES
 
 REACH = 100  # characters before an ID that can name its owner
 _PHASE = rf"(?:{as_written('units.phase')}[ -]|{as_written('units.feature')} (?=\d{{3}}\b))(\d[\d.]{{0,8}}?)"

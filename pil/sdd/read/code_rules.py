@@ -6,10 +6,10 @@ import textwrap
 from difflib import get_close_matches
 from typing import Any
 
-from sdd.knowledge.words import Words
-from sdd.model.code import CodeRule, RuleKind, Rules
+from sdd.core.knowledge.words import Words
 from sdd.read.declared_files import expanded, is_under
 from sdd.read.document import Block, Document
+from sdd.read.model.code import CodeRule, RuleKind, Rules
 
 KINDS: tuple[RuleKind, ...] = ("forbid_import", "forbid_pattern", "require_pattern")
 DIRECTIVES = ("FORBID_LITERAL", "FORBID_DEPENDENCY", "FORBID_PATH", "REQUIRE_PATH")

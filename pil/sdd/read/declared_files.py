@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+from sdd.core.knowledge.words import Words
 from sdd.core.text import words
-from sdd.knowledge.words import Words
 from sdd.read.document import Block, Document
 
 MOST_GLOBS = 256  # from one glob's braces

@@ -2,7 +2,7 @@
 
 import re
 
-from sdd.knowledge.words import Words
+from sdd.core.knowledge.words import Words
 from sdd.read.document import Document
 from sdd.read.prose import plain
 from sdd.read.status import name_of

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from sdd.model.task import TaskState
+from sdd.read.model.task import TaskState
 
 
 @dataclass(slots=True)

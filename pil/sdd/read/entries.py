@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from sdd.model.ids import cited_ids, id_key, leading_id
 from sdd.read.document import Block, Document
+from sdd.read.model.ids import cited_ids, id_key, leading_id
 from sdd.read.prose import plain
 
 

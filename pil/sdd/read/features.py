@@ -5,13 +5,13 @@ import re
 from collections import defaultdict
 from typing import Any
 
+from sdd.core.knowledge.words import Words
 from sdd.core.text import fold, natural_key, one_line, slugify
-from sdd.kits import OWN, Kit, archives
-from sdd.knowledge.words import Words
-from sdd.model.feature import MAP_FILE, Feature
-from sdd.model.source import Source, State
-from sdd.model.stages import CHECKPOINTS, ORDER, STAGES
 from sdd.read import layouts
+from sdd.read.kits import OWN, Kit, archives
+from sdd.read.model.feature import MAP_FILE, Feature
+from sdd.read.model.source import Source, State
+from sdd.read.model.stages import CHECKPOINTS, ORDER, STAGES
 
 _TITLE_LEAD = Words("titles.lead")
 _GENERIC_TITLE = Words("titles.generic")

@@ -2,8 +2,8 @@
 
 import re
 
+from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
-from sdd.knowledge.words import Words
 from sdd.read.document import Document
 
 _NEAR_THE_TOP = 12  # blocks

@@ -3,9 +3,9 @@
 import posixpath
 from collections.abc import Iterable
 
+from sdd.core.knowledge.phrases import Phrase, plain
+from sdd.core.knowledge.words import Words
 from sdd.core.text import words
-from sdd.knowledge.phrases import Phrase, plain
-from sdd.knowledge.words import Words
 
 _CONTEXT = Words("files.context")
 # What a file manager or a person adds to the name of a spare copy: "tasks (1).md", "old/tasks.md".

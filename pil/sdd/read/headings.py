@@ -6,8 +6,8 @@ from functools import cache, lru_cache
 from itertools import chain
 from typing import NamedTuple
 
+from sdd.core.knowledge.words import Words
 from sdd.core.text import fold, is_unspaced, words
-from sdd.knowledge.words import Words
 
 
 class Meaning(NamedTuple):

@@ -13,16 +13,16 @@ from sdd.core.errors import SddError
 from sdd.core.events import EVENTS
 from sdd.core.files import may_hold_secrets
 from sdd.core.globs import matches
+from sdd.core.knowledge import table
 from sdd.core.project import Project
 from sdd.core.state import shown
-from sdd.kits import CUSTOM, NONE, OWN, Kit, kit_of
-from sdd.knowledge import table
-from sdd.model.feature import MAP_FILE
-from sdd.model.formats import NAMES, SUFFIXES, is_document
-from sdd.model.shared import PIN_FILE, copy_names, read_pin, shared_folder
-from sdd.model.source import Source
 from sdd.read import kit_files, layouts
+from sdd.read.kits import CUSTOM, NONE, OWN, Kit, kit_of
 from sdd.read.memory_tree import is_memory_root, memory_kind
+from sdd.read.model.feature import MAP_FILE
+from sdd.read.model.formats import NAMES, SUFFIXES, is_document
+from sdd.read.model.shared import PIN_FILE, copy_names, read_pin, shared_folder
+from sdd.read.model.source import Source
 from sdd.read.records.places import is_adr_folder, suggests_decisions
 from sdd.read.records.series import Test, find_records
 from sdd.read.walk import Folder, walk

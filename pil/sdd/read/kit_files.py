@@ -7,10 +7,10 @@ from contextlib import suppress
 
 from sdd.core.errors import SddError
 from sdd.core.project import Project
-from sdd.kits import KITS, Kit
-from sdd.model.source import Source
-from sdd.model.stages import ORDER
 from sdd.read import layouts
+from sdd.read.kits import KITS, Kit
+from sdd.read.model.source import Source
+from sdd.read.model.stages import ORDER
 
 SAMPLES = 7  # files whose frontmatter is looked into
 

@@ -4,10 +4,10 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+from sdd.core.knowledge import table
+from sdd.core.knowledge.words import Words
 from sdd.core.text import fold, words
-from sdd.kits import KITS, Kit, kit_at
-from sdd.knowledge import table
-from sdd.knowledge.words import Words
+from sdd.read.kits import KITS, Kit, kit_at
 
 _FILES = table("files")
 _FEATURE_FILES = {Words(f"files.{concept}"): role for concept, role in _FILES["feature"].items()}

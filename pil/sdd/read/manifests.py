@@ -10,8 +10,8 @@ from contextlib import suppress
 
 from sdd.core.errors import SddError
 from sdd.core.redact import redact
-from sdd.model.statement import TYPES
 from sdd.read.draft import Draft
+from sdd.read.model.statement import TYPES
 from sdd.read.prose import clip, plain
 
 _CHECK = re.compile(r"(?:test|lint|check|verify|typecheck|type-check|build|ci|e2e)(?:[:_-][\w:-]{1,30})?")

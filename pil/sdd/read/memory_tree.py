@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sdd.knowledge import table
+from sdd.core.knowledge import table
 
 FOLDERS: dict[str, str] = table("files")["memory"]
 # Source trees have `sessions` and `validation` too, so one of these must be among them.

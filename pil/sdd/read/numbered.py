@@ -2,7 +2,7 @@
 
 import re
 
-from sdd.knowledge.phrases import as_written
+from sdd.core.knowledge.phrases import as_written
 from sdd.read.document import Document
 from sdd.read.draft import Draft
 

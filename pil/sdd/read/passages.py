@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
-from sdd.knowledge.words import Words
-from sdd.model.ids import leading_id
-from sdd.model.passage import ASIDE, BACKGROUND, CONSIDERED, UNTYPED, Passage, Span
-from sdd.model.source import Source
-from sdd.model.statement import Statement
 from sdd.read.document import Block, Document
 from sdd.read.headings import IGNORE, REMEDY, SKIP, Meaning, meaning_of, read_heading
+from sdd.read.model.ids import leading_id
+from sdd.read.model.passage import ASIDE, BACKGROUND, CONSIDERED, UNTYPED, Passage, Span
+from sdd.read.model.source import Source
+from sdd.read.model.statement import Statement
 from sdd.read.statements.outline import Unit, outline
 from sdd.read.statements.scopes import is_option, read_scope
 from sdd.read.statements.wording import is_normative

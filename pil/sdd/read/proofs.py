@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
-from sdd.knowledge.words import Words
-from sdd.model.ids import named_paths
 from sdd.read.document import Document
 from sdd.read.entries import Entry, entries
 from sdd.read.headings import meaning_of
+from sdd.read.model.ids import named_paths
 
 _WORD = re.compile(r"[^\s`'\"(),;=|]+")
 _TEST = re.compile(r"test_\w{2,200}")

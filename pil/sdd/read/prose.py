@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
+from sdd.core.knowledge.words import Words
 from sdd.core.text import one_line
-from sdd.knowledge.words import Words
 
 LIMIT = 360
 TYPED_BULLETS = "•◦▪‣●○■\uf0a7\uf0b7"  # as in a list pasted from a word processor; the last two are Word's

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 
 from sdd.core.text import COLOUR
-from sdd.model.formats import MARKDOWN, format_name
-from sdd.model.passage import Passage, Span
+from sdd.read.model.formats import MARKDOWN, format_name
+from sdd.read.model.passage import Passage, Span
 from sdd.read.prose import TYPED_BULLETS, clip, join, plain, sentences
 
 LEAD = 160  # characters of a lead-in

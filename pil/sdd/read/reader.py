@@ -12,23 +12,23 @@ from sdd.core.globs import rule_globs
 from sdd.core.markers import blanked
 from sdd.core.redact import redact, redact_all
 from sdd.core.text import TICKED_BOX, approval_digest, digest
-from sdd.kits import unquoted_tags
-from sdd.model.claim import ClaimKey
-from sdd.model.formats import is_markdown
-from sdd.model.identity import statement_id
-from sdd.model.ids import adr_refs, cited_ids, may_cite_adr, named_paths
-from sdd.model.link import Link
-from sdd.model.passage import Passage
-from sdd.model.record_names import ADR
-from sdd.model.source import NO_RECORD, Source
-from sdd.model.statement import Statement
-from sdd.model.task import Task
 from sdd.read import blanks, layouts, numbered
 from sdd.read.claims.claim import claim_keys
 from sdd.read.deltas import changed_sections
 from sdd.read.document import Document, parse
 from sdd.read.draft import Draft
 from sdd.read.headings import Meaning, meaning_of
+from sdd.read.kits import unquoted_tags
+from sdd.read.model.claim import ClaimKey
+from sdd.read.model.formats import is_markdown
+from sdd.read.model.identity import statement_id
+from sdd.read.model.ids import adr_refs, cited_ids, may_cite_adr, named_paths
+from sdd.read.model.link import Link
+from sdd.read.model.passage import Passage
+from sdd.read.model.record_names import ADR
+from sdd.read.model.source import NO_RECORD, Source
+from sdd.read.model.statement import Statement
+from sdd.read.model.task import Task
 from sdd.read.passages import passage_of, passages_of
 from sdd.read.plans.plan import Plan
 from sdd.read.prose import clip, plain

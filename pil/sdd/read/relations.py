@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from typing import NamedTuple, cast
 from urllib.parse import unquote
 
+from sdd.core.knowledge.words import Words, languages
 from sdd.core.text import fold, words
-from sdd.knowledge.words import Words, languages
-from sdd.model.formats import SUFFIX_PATTERN, is_document
-from sdd.model.ids import adr_refs
-from sdd.model.link import Link, Relation
-from sdd.model.record_names import ADR, record_name
-from sdd.model.source import Source
 from sdd.read.document import Document
+from sdd.read.model.formats import SUFFIX_PATTERN, is_document
+from sdd.read.model.ids import adr_refs
+from sdd.read.model.link import Link, Relation
+from sdd.read.model.record_names import ADR, record_name
+from sdd.read.model.source import Source
 from sdd.read.status import STATUS_NAMES, name_of
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sdd.knowledge.phrases import Phrase, plain
-from sdd.model.ids import plain_hyphens
+from sdd.core.knowledge.phrases import Phrase, plain
 from sdd.read.context.blocks import heading_words
 from sdd.read.document import Block, Document
+from sdd.read.model.ids import plain_hyphens
 
 MAX_REMARK = 2000
 _EVIDENCE = Phrase("{evidence_heading}")

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from typing import Any
 
-from sdd.knowledge import table
-from sdd.model.code import Citation, Import, Mention, Waiver
-from sdd.model.ids import adr_refs, cited_ids
+from sdd.core.knowledge import table
+from sdd.read.model.code import Citation, Import, Mention, Waiver
+from sdd.read.model.ids import adr_refs, cited_ids
 
 MOST_PARENTS = 12
 LONG_LINE = 2000  # characters; no person wrote a longer one

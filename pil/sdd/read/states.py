@@ -4,10 +4,10 @@ import re
 from functools import cache
 from typing import NamedTuple, cast
 
+from sdd.core.knowledge.words import Words
 from sdd.core.text import words
-from sdd.knowledge.words import Words
-from sdd.model.source import State
 from sdd.read.dates import date_in
+from sdd.read.model.source import State
 
 _STRUCK = re.compile(r"~~.{0,300}?~~|<(s|del|strike)>.{0,300}?</\1>", re.S)
 _UNTICKED = re.compile(r"(?:\[ \]|☐)[^\n\[☐☑☒]{0,100}")

@@ -7,11 +7,11 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from sdd.core.knowledge.words import Words
 from sdd.core.text import words
-from sdd.knowledge.words import Words
-from sdd.model.source import State
 from sdd.read.dates import date_in
 from sdd.read.document import Block, Document
+from sdd.read.model.source import State
 from sdd.read.states import state_of
 
 _FINISHED = Words("health.finished")

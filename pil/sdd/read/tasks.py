@@ -5,14 +5,14 @@ import re
 from itertools import islice
 from typing import Any
 
-from sdd import kits
+from sdd.core.knowledge.words import Words
 from sdd.core.text import words
-from sdd.knowledge.words import Words
-from sdd.model.ids import TASK_NUMBER, adr_refs, cited_ids, named_paths
+from sdd.read import kits
 from sdd.read.commands import commands_in
 from sdd.read.document import Block
 from sdd.read.draft import Draft, TaskDetails
 from sdd.read.headings import meaning_of
+from sdd.read.model.ids import TASK_NUMBER, adr_refs, cited_ids, named_paths
 from sdd.read.plans.entries import Entry, without_name
 from sdd.read.plans.plan import Plan
 from sdd.read.prose import clip, plain, split_label

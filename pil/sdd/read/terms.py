@@ -7,9 +7,9 @@ from functools import cache
 
 import Stemmer
 
+from sdd.core.knowledge import tables
+from sdd.core.knowledge.words import ENGLISH, languages
 from sdd.core.text import fold
-from sdd.knowledge import tables
-from sdd.knowledge.words import ENGLISH, languages
 
 _HAN, _HIRAGANA, _KATAKANA = "\u3005\u3400-\u9fff", "\u3041-\u3096", "\u30a1-\u30fa\u30fc"
 # A run of one script that is written without spaces, or else a word. These two are compiled on need.

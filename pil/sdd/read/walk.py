@@ -8,11 +8,11 @@ from typing import NamedTuple
 from sdd.core.config import CONFIG_FILE
 from sdd.core.git import git
 from sdd.core.globs import matches
+from sdd.core.knowledge import table
 from sdd.core.project import Project
 from sdd.core.state import shown
-from sdd.kits import KITS, homes
-from sdd.knowledge import table
-from sdd.model.feature import MAP_FILE
+from sdd.read.kits import KITS, homes
+from sdd.read.model.feature import MAP_FILE
 from sdd.read.records.places import is_adr_folder
 
 _NEVER = frozenset(table("files")["skipped_folders"]).union(*(kit.installed for kit in KITS.values()))

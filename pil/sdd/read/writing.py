@@ -2,8 +2,8 @@
 
 import re
 
-from sdd.knowledge import table
-from sdd.model.formats import format_name
+from sdd.core.knowledge import table
+from sdd.read.model.formats import format_name
 
 
 def in_format_of(path: str, markdown: str) -> str:

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from sdd.core.config import default_config
 from sdd.core.git import git
-from sdd.graph.scope import home_of
 from sdd.index.index import Index
-from sdd.model.artifacts import refuse_without_folder
-from sdd.model.feature import Feature
-from sdd.model.formats import is_document
-from sdd.model.record_names import own_name, record_name, series_folder
-from sdd.model.source import Source
+from sdd.index.scope import home_of
+from sdd.read.model.artifacts import refuse_without_folder
+from sdd.read.model.feature import Feature
+from sdd.read.model.formats import is_document
+from sdd.read.model.record_names import own_name, record_name, series_folder
+from sdd.read.model.source import Source
 from sdd.read.records.places import is_proposal_folder
 
 FIRST = "0001"

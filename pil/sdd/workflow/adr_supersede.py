@@ -8,15 +8,15 @@ from urllib.parse import quote
 
 from sdd.changes.edits import rewrite
 from sdd.changes.proposals import Proposal, propose
-from sdd.code.citations import all_refs
-from sdd.code.files import Files
 from sdd.core.errors import SddError
 from sdd.core.escaping import markdown_cell
 from sdd.core.templates import render, words_of
+from sdd.index.code.citations import all_refs
+from sdd.index.code.files import Files
 from sdd.index.index import Index
-from sdd.model.formats import is_markdown
-from sdd.model.link import Relation
-from sdd.model.source import Source
+from sdd.read.model.formats import is_markdown
+from sdd.read.model.link import Relation
+from sdd.read.model.source import Source
 from sdd.read.reader import Reading
 from sdd.workflow.adr_status import Record, Wording
 from sdd.workflow.adrs import accepted, refuse_shared, require_ready

@@ -13,8 +13,8 @@ from sdd.core.project import Project
 from sdd.core.templates import render, words_for
 from sdd.index.index import Index
 from sdd.index.lookup import find_adr
-from sdd.model.feature import Feature
-from sdd.model.source import Source
+from sdd.read.model.feature import Feature
+from sdd.read.model.source import Source
 from sdd.read.writing import in_format_of
 from sdd.workflow.adr_series import next_record
 from sdd.workflow.adr_status import Record, Wording

@@ -11,11 +11,11 @@ from sdd.core.events import now
 from sdd.core.git import git, git_bytes
 from sdd.core.project import Project
 from sdd.core.text import approval_digest, decode, digest
-from sdd.graph.steps import Step, steps
 from sdd.index.approvals import LEDGER_KIND
 from sdd.index.index import Index
-from sdd.model.feature import Feature
-from sdd.model.stages import CHECKPOINTS
+from sdd.index.steps import Step, steps
+from sdd.read.model.feature import Feature
+from sdd.read.model.stages import CHECKPOINTS
 from sdd.workflow.record import record, require_map
 from sdd.workflow.saving import judge, require_artifact, requirement_notes, saved_fields
 

@@ -14,7 +14,7 @@ from sdd.core.errors import SddError
 from sdd.core.files import bundled, read_text
 from sdd.core.project import Project
 from sdd.core.templates import OVERRIDES, read_override
-from sdd.model.stages import ALIASES
+from sdd.read.model.stages import ALIASES
 
 
 class Template(NamedTuple):

@@ -6,20 +6,20 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from sdd.checks.stages import map_problem
-from sdd.conflicts import Conflict, all_conflicts
-from sdd.conflicts.raised import RULING
 from sdd.core import ledger
-from sdd.graph.revisions import Revision, requirements_of
-from sdd.graph.steps import Step, command_for, steps, track_or_kit
-from sdd.graph.tasks import next_ready, summary_of, tasks_of
+from sdd.index.conflicts import Conflict, all_conflicts
+from sdd.index.conflicts.raised import RULING
 from sdd.index.index import Index
 from sdd.index.lookup import name_argument
-from sdd.model.feature import Feature
-from sdd.model.stages import ORDER, STAGES
-from sdd.model.task import Task
+from sdd.index.revisions import Revision, requirements_of
+from sdd.index.steps import Step, command_for, steps, track_or_kit
+from sdd.index.tasks import next_ready, summary_of, tasks_of
+from sdd.read.model.feature import Feature
+from sdd.read.model.stages import ORDER, STAGES
+from sdd.read.model.task import Task
 
 if TYPE_CHECKING:
-    from sdd.decisions.trace import Trace
+    from sdd.checks.decisions.trace import Trace
 
 # For each state of the current stage: the action's name, and the command that takes it.
 _ACTIONS = {
@@ -177,8 +177,8 @@ def _ask_for_check(index: Index, result: Progress, action: str) -> None:
 
 def _trace(index: Index, feature: Feature) -> "Trace":
     # Most runs of `next` need neither its Markdown reader nor its phrases.
-    from sdd.decisions.planning import Planning
-    from sdd.decisions.trace import Trace
+    from sdd.checks.decisions.planning import Planning
+    from sdd.checks.decisions.trace import Trace
 
     return Trace(Planning(index, feature))
 

@@ -9,8 +9,8 @@ from sdd.changes.maps import edit_map
 from sdd.checks.stages import map_problem
 from sdd.core.errors import SddError
 from sdd.core.project import Project
-from sdd.graph.steps import Step
-from sdd.model.feature import Feature
+from sdd.index.steps import Step
+from sdd.read.model.feature import Feature
 
 
 def require_map(feature: Feature) -> None:

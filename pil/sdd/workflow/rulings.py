@@ -4,17 +4,17 @@ import json
 import re
 
 from sdd.changes.proposals import Proposal, propose
-from sdd.conflicts import Conflict, all_conflicts
-from sdd.conflicts.model import HALF, Clash, Verdict, conflict_id, statement_hash
-from sdd.conflicts.passages import passage_at
-from sdd.conflicts.raised import REPORTS, RULING, raised, seal, side_record
-from sdd.conflicts.settle import settle
 from sdd.core.errors import SddError
 from sdd.core.redact import redact
 from sdd.core.templates import render
 from sdd.core.text import one_line
+from sdd.index.conflicts import Conflict, all_conflicts
+from sdd.index.conflicts.model import HALF, Clash, Verdict, conflict_id, statement_hash
+from sdd.index.conflicts.passages import passage_at
+from sdd.index.conflicts.raised import REPORTS, RULING, raised, seal, side_record
+from sdd.index.conflicts.settle import settle
 from sdd.index.index import Index
-from sdd.model.statement import Statement
+from sdd.read.model.statement import Statement
 
 _PLACE = re.compile(r"(.+):(\d{1,9})(?:-\d{1,9})?")
 _ID = re.compile(rf"(?:c-?)?([0-9a-f]{{{2 * HALF}}})")

@@ -5,23 +5,21 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from sdd import decisions
 from sdd.changes.proposals import commit
-from sdd.checks import artifacts, inputs
+from sdd.checks import artifacts, conflicts, decisions, inputs
+from sdd.checks.code import evidence
 from sdd.checks.stages import gaps, no_pack, open_tasks
-from sdd.code import evidence
-from sdd.conflicts import checks as conflicts
 from sdd.core.errors import FAILED, NEEDS_HUMAN, SddError
 from sdd.core.events import now
-from sdd.graph.revisions import LATER, requirements_of
-from sdd.graph.steps import Step, basis, command_for, steps, unapproved_before
 from sdd.index.index import Index
-from sdd.model.feature import Feature
-from sdd.model.finding import Finding, configured
-from sdd.model.rules import all_rules
-from sdd.model.stages import STAGES
+from sdd.index.revisions import LATER, requirements_of
+from sdd.index.steps import Step, basis, command_for, steps, unapproved_before
 from sdd.packs.build import Request, build_pack
 from sdd.packs.store import saved_digest
+from sdd.read.model.feature import Feature
+from sdd.read.model.finding import Finding, configured
+from sdd.read.model.rules import all_rules
+from sdd.read.model.stages import STAGES
 from sdd.workflow.record import record, require_map
 from sdd.workflow.scaffold import pack_fields
 

@@ -7,11 +7,11 @@ from sdd.changes.edits import ABSENT, Write
 from sdd.changes.proposals import commit
 from sdd.checks.outline import blank_artifact
 from sdd.core.events import now
-from sdd.graph.steps import SHORT_HASH, Step, steps, unapproved_before
 from sdd.index.index import Index
-from sdd.model.feature import Feature
+from sdd.index.steps import SHORT_HASH, Step, steps, unapproved_before
 from sdd.packs.build import Pack, Request, build_pack
 from sdd.packs.store import is_saved, save_pack, saved_digest
+from sdd.read.model.feature import Feature
 from sdd.workflow.record import record, require_map
 
 

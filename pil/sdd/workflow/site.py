@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from sdd.core.knowledge import table
 from sdd.core.project import Project
-from sdd.knowledge import table
 
 
 class Site(NamedTuple):

@@ -14,10 +14,10 @@ from sdd.core.events import now
 from sdd.core.project import Project
 from sdd.core.templates import render
 from sdd.core.text import one_line, slugify, words
-from sdd.graph.steps import TRACKS
 from sdd.index.index import Index
-from sdd.model.feature import MAP_FILE, Feature
-from sdd.model.stages import STAGES
+from sdd.index.steps import TRACKS
+from sdd.read.model.feature import MAP_FILE, Feature
+from sdd.read.model.stages import STAGES
 
 
 def write_config(project: Project, language: str) -> bool:

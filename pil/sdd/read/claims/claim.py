@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from sdd.model.claim import ClaimKey
-from sdd.model.statement import Statement
 from sdd.read.claims.values import Value, choices, quantities
 from sdd.read.claims.words import Word, has, language_of_statement, stems_of, words_of
+from sdd.read.model.claim import ClaimKey
+from sdd.read.model.statement import Statement
 from sdd.read.prose import sentences
 
 # The types of statement that say how things must be, and the roles in which one claims nothing.

@@ -5,9 +5,9 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from sdd.core.knowledge import table, tables
+from sdd.core.knowledge.words import ENGLISH, Words, languages
 from sdd.core.text import fold
-from sdd.knowledge import table, tables
-from sdd.knowledge.words import ENGLISH, Words, languages
 from sdd.read.terms import terms
 
 # The lists that make up a concept, besides its own under [conflicts].

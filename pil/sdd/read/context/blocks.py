@@ -2,8 +2,8 @@
 
 import re
 
+from sdd.core.knowledge.phrases import Phrase, expand
 from sdd.core.text import fold, words
-from sdd.knowledge.phrases import Phrase, expand
 
 # In their written order, each with the headings that stand for it in a file without tags.
 BLOCKS = {

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from sdd.core.knowledge.phrases import Phrase
 from sdd.core.merge_markers import merge_marker_line
 from sdd.core.text import fold
-from sdd.knowledge.phrases import Phrase
-from sdd.model.decision import Decision
-from sdd.model.ids import ANY_ID, citation_key
 from sdd.read.citations import citations
 from sdd.read.context.blocks import is_discretion, says_nothing, section_of
 from sdd.read.context.labels import ODD_LABEL, Label, label_of, later_labels, trailing_label
 from sdd.read.document import Block, Document
+from sdd.read.model.decision import Decision
+from sdd.read.model.ids import ANY_ID, citation_key
 from sdd.read.terms import language_of
 
 MAX_DETAIL = 10_000

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from sdd.core.knowledge.phrases import any_of, as_written
 from sdd.core.text import one_line, words
-from sdd.knowledge.phrases import any_of, as_written
-from sdd.model.ids import ANY_ID, is_decision_id, plain_hyphens
 from sdd.read.context.blocks import DISCRETION
+from sdd.read.model.ids import ANY_ID, is_decision_id, plain_hyphens
 
 TAGS = {
     "informational": any_of("informational"),

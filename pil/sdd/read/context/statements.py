@@ -1,10 +1,10 @@
 """A CONTEXT.md's statements, typed by what its reader found: its decisions, and which are locked."""
 
-from sdd.model.decision import Decision
-from sdd.model.ids import citation_key, is_decision_id
 from sdd.read.context.decisions import Context
 from sdd.read.draft import Draft
 from sdd.read.headings import Meaning
+from sdd.read.model.decision import Decision
+from sdd.read.model.ids import citation_key, is_decision_id
 from sdd.read.prose import LIMIT, clip, plain
 
 # By the reason that a decision is exempt from the gate.

@@ -6,8 +6,8 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from sdd.knowledge import table
-from sdd.model.formats import format_name
+from sdd.core.knowledge import table
+from sdd.read.model.formats import format_name
 
 if TYPE_CHECKING:
     from sdd.read.formats.builder import Builder

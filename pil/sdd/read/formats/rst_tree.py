@@ -9,7 +9,7 @@ from docutils.parsers.rst import Directive, Parser, directives
 from docutils.parsers.rst.states import Inliner
 from docutils.utils import new_document
 
-from sdd.knowledge import table
+from sdd.core.knowledge import table
 
 _HOLDS = {name: holds for holds, names in table("formats")["rst"]["directives"].items() for name in names}
 _TABLES = ("list-table", "csv-table")  # docutils' own, which make a table of their content

@@ -2,8 +2,8 @@
 
 import yaml
 
+from sdd.core.knowledge import table
 from sdd.core.yamlio import YamlError, load_yaml
-from sdd.knowledge import table
 from sdd.read.formats import markdown
 from sdd.read.formats.builder import Builder
 

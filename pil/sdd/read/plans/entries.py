@@ -10,13 +10,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from sdd import kits
+from sdd.core.knowledge.phrases import Phrase, as_written
 from sdd.core.text import words
-from sdd.knowledge.phrases import Phrase, as_written
-from sdd.model.ids import TASK_ID, TASK_NUMBER, id_key
+from sdd.read import kits
 from sdd.read.context.blocks import heading_words
 from sdd.read.document import Block, Document, in_task_tag, is_tagged
 from sdd.read.headings import meaning_of
+from sdd.read.model.ids import TASK_ID, TASK_NUMBER, id_key
 from sdd.read.prose import plain
 
 Form = Literal["element", "heading", "box", "item", "row", "paragraph"]

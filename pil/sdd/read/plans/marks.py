@@ -7,7 +7,7 @@ phrase, as in "Deferred loading" or "List the cancelled orders", names a subject
 import re
 from functools import lru_cache
 
-from sdd.knowledge.phrases import Phrase, plain
+from sdd.core.knowledge.phrases import Phrase, plain
 from sdd.read.document import Block
 
 MAX_TITLE = 600

@@ -2,12 +2,12 @@
 
 from functools import lru_cache
 
+from sdd.core.knowledge.phrases import Phrase, plain
 from sdd.core.text import words
-from sdd.kits import tag_names
-from sdd.knowledge.phrases import Phrase, plain
-from sdd.model.sentence import Place
 from sdd.read.context.blocks import block_name, heading_words
 from sdd.read.document import Block
+from sdd.read.kits import tag_names
+from sdd.read.model.sentence import Place
 from sdd.read.plans.entries import TASKS_HEADING, name_in
 from sdd.read.plans.plan import Plan, scope_of
 

@@ -5,12 +5,11 @@ import re
 from dataclasses import replace
 from functools import cache, cached_property, lru_cache, partial
 
-from sdd import kits
-from sdd.knowledge.words import Words
-from sdd.model.ids import id_key
-from sdd.read import layouts
+from sdd.core.knowledge.words import Words
+from sdd.read import kits, layouts
 from sdd.read.context.blocks import heading_words
 from sdd.read.document import Block, Document, in_task_tag, is_tagged
+from sdd.read.model.ids import id_key
 from sdd.read.plans import marks
 from sdd.read.plans.entries import TASKS_HEADING, Entry, find_entries, item_span, name_in
 from sdd.read.status import Declared, declared

@@ -4,12 +4,12 @@ import html
 import re
 from collections.abc import Iterator
 
-from sdd.kits import tag_names
-from sdd.model.ids import plain_hyphens
-from sdd.model.sentence import Sentence
 from sdd.read.citations import citations
 from sdd.read.context.blocks import block_name
 from sdd.read.document import Block
+from sdd.read.kits import tag_names
+from sdd.read.model.ids import plain_hyphens
+from sdd.read.model.sentence import Sentence
 from sdd.read.plans.places import Places
 from sdd.read.plans.plan import Plan, scope_of
 

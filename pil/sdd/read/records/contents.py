@@ -1,12 +1,12 @@
 """What a file of decision records states, and what it points to: other records, and code."""
 
-from sdd.model.ids import named_paths
-from sdd.model.link import Link
-from sdd.model.source import Source
 from sdd.read.code_rules import read_rules
 from sdd.read.declared_files import declared_files
 from sdd.read.document import Document
 from sdd.read.draft import Draft
+from sdd.read.model.ids import named_paths
+from sdd.read.model.link import Link
+from sdd.read.model.source import Source
 from sdd.read.records.reading import records_in
 from sdd.read.relations import relations
 from sdd.read.statements.extract import extract

@@ -5,12 +5,12 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
+from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
-from sdd.knowledge.words import Words
-from sdd.model.record_names import ADR, RecordName, record_name
 from sdd.read.dates import date_in
 from sdd.read.document import Block, Document
 from sdd.read.headings import meaning_of
+from sdd.read.model.record_names import ADR, RecordName, record_name
 from sdd.read.prose import plain
 from sdd.read.records.places import names_log
 from sdd.read.records.shape import points_to_record, shape_of

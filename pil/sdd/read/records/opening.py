@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from sdd.knowledge.words import Words
+from sdd.core.knowledge.words import Words
 from sdd.read.document import Block, Document
 from sdd.read.draft import Draft
 from sdd.read.headings import meaning_of

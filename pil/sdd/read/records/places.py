@@ -5,10 +5,10 @@ import re
 from collections.abc import Collection
 from functools import lru_cache
 
+from sdd.core.knowledge import table
+from sdd.core.knowledge.words import Words
 from sdd.core.text import words
-from sdd.knowledge import table
-from sdd.knowledge.words import Words
-from sdd.model.record_names import ADR, own_name, record_name
+from sdd.read.model.record_names import ADR, own_name, record_name
 
 _RECORDS = table("files")["records"]
 _ADR_FOLDERS = Words("folders.adrs")

@@ -3,11 +3,11 @@
 import posixpath
 from dataclasses import replace
 
-from sdd.kits import archives
-from sdd.model.record_names import own_name, record_name
-from sdd.model.source import NO_RECORD, Source, State
 from sdd.read.dates import date_in
 from sdd.read.document import Document
+from sdd.read.kits import archives
+from sdd.read.model.record_names import own_name, record_name
+from sdd.read.model.source import NO_RECORD, Source, State
 from sdd.read.prose import clip
 from sdd.read.records import places
 from sdd.read.records.logs import Entry, entries_of, only_points_elsewhere

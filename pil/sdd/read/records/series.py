@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from sdd.model.record_names import own_name, read_name, record_name
+from sdd.read.model.record_names import own_name, read_name, record_name
 from sdd.read.records import places
 
 SAMPLES = 7  # documents that are looked into, of a series that no name vouches for

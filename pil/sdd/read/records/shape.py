@@ -2,13 +2,13 @@
 
 import re
 
+from sdd.core.knowledge.words import Words
 from sdd.core.text import fold, words
-from sdd.knowledge.words import Words
-from sdd.model.formats import is_document
-from sdd.model.record_names import own_name, read_name
-from sdd.model.source import Shape
 from sdd.read.document import Block, Document
 from sdd.read.headings import meaning_of
+from sdd.read.model.formats import is_document
+from sdd.read.model.record_names import own_name, read_name
+from sdd.read.model.source import Shape
 from sdd.read.prose import plain, split_label
 from sdd.read.status import declared, name_of
 

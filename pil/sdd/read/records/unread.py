@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sdd.model.formats import is_document
+from sdd.read.model.formats import is_document
 from sdd.read.records import places
 
 

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+from sdd.core.knowledge import table
 from sdd.core.text import fold
-from sdd.knowledge import table
-from sdd.model.source import Source
 from sdd.read.commands import commands_in
 from sdd.read.context.decisions import read_context
 from sdd.read.context.statements import with_decisions
@@ -15,6 +14,7 @@ from sdd.read.document import Document
 from sdd.read.draft import Draft
 from sdd.read.file_names import is_named_context, is_named_copy
 from sdd.read.headings import Meaning, meaning_of
+from sdd.read.model.source import Source
 from sdd.read.plans.plan import Plan
 from sdd.read.prose import clip, plain, split_label
 from sdd.read.records.opening import stand_in_decisions

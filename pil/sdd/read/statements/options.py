@@ -2,8 +2,8 @@
 
 import re
 
+from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
-from sdd.knowledge.words import Words
 from sdd.read.document import Document
 from sdd.read.draft import Draft
 from sdd.read.terms import terms

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass, field
 
+from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
-from sdd.knowledge.words import Words
-from sdd.model.ids import SHORT_ID, leading_id
 from sdd.read.document import Block
+from sdd.read.model.ids import SHORT_ID, leading_id
 from sdd.read.prose import join, plain, split_label
 
 _FIELD_START = re.compile(rf"\n(?=\*\*[^*\n]{{1,60}}(?::\*\*|\*\*:)|{SHORT_ID})")

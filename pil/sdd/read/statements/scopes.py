@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from sdd import kits
+from sdd.read import kits
 from sdd.read.headings import IGNORE, MEANINGS, SKIP, Meaning, read_heading
 
 # Under "Decisions", a heading or label such as "API contract" is a topic, not a new kind of text.

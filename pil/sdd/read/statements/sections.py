@@ -3,13 +3,13 @@
 import re
 from itertools import groupby
 
+from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
-from sdd.knowledge.words import Words
-from sdd.model.ids import leading_id
-from sdd.model.source import Source
 from sdd.read.document import Block, Document
 from sdd.read.draft import Draft
 from sdd.read.headings import CONSEQUENCES, IGNORE, REMEDY, SKIP, Meaning, meaning_of
+from sdd.read.model.ids import leading_id
+from sdd.read.model.source import Source
 from sdd.read.prose import LIMIT, clip, join, plain, sentences
 from sdd.read.statements import wording
 from sdd.read.statements.outline import Unit, outline

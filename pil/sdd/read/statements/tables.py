@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
-from sdd.knowledge.words import Words
-from sdd.model.ids import leading_id
 from sdd.read.document import Block
 from sdd.read.headings import REMEDY, Meaning, meaning_of
+from sdd.read.model.ids import leading_id
 from sdd.read.prose import join, plain
 from sdd.read.statements.wording import meaning_of_id
 

@@ -2,9 +2,9 @@
 
 import re
 
+from sdd.core.knowledge import table
+from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
-from sdd.knowledge import table
-from sdd.knowledge.words import Words
 from sdd.read.context.labels import label_of
 from sdd.read.headings import Meaning
 from sdd.read.prose import sentences

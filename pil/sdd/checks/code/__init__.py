@@ -1,0 +1,1 @@
+"""Checking code against the explicit rules in force."""

@@ -1,0 +1,84 @@
+"""The requirements and criteria that differ from a commit, and what rests on each."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from sdd.index.code.files import Base
+from sdd.index.index import Index
+from sdd.index.revisions import Change, Dependent, Revision, requirements_of
+from sdd.index.tasks import tasks_of
+from sdd.read.document import parse
+from sdd.read.entries import Entry, entry_at
+from sdd.read.model.feature import Feature
+from sdd.read.model.ids import id_key
+
+Row = dict[str, Any]  # a requirement or a criterion of the trace
+
+
+def changed_since(index: Index, feature: Feature, rows: list[Row], commit: str) -> list[Revision]:
+    base = Base(index, commit)
+    now = cache(lambda path: _every_entry(index.project.read(path), path))
+    then = cache(lambda path: _every_entry(base.text(base.path_of(path)) or "", path))
+    shared = _shared_requirements(index)
+    found = []
+    for row in rows:
+        path, line = row["path"], row["line"]
+        if not index.feature_at(path):  # a roadmap only lists the ID
+            path, line = shared.get(row["id"], (path, line))
+        holding = [entry for entry in now(path) if entry.line <= line]
+        if holding and (change := _change(holding[-1], then(path))):
+            dependents = [
+                each for each in _dependents(index, feature, row) if each[1:] != (path, holding[-1])
+            ]
+            found.append(Revision(row["id"], change, path, line, row["text"], dependents))
+    kinds = {_kind_of(row["id"]) for row in rows if row["id"]}
+    known = {id_key(row["id"]) for row in rows}
+    for path in dict.fromkeys(row["path"] for row in rows if index.feature_at(row["path"])):
+        known.update(id_key(entry.id) for entry in now(path))
+        for entry in then(path):
+            if _kind_of(entry.id) in kinds and id_key(entry.id) not in known:
+                known.add(id_key(entry.id))
+                left = requirements_of(index, feature).dependents(entry.id)
+                found.append(Revision(entry.id, "removed", path, 1, entry.lead, left))
+    return found
+
+
+def _every_entry(text: str, path: str) -> list[Entry]:
+    document = parse(text, path=path)
+    return [entry_at(document, at) for at in range(len(document.blocks))]
+
+
+def _shared_requirements(index: Index) -> dict[str, tuple[str, int]]:
+    paths = [source.path for source in index.sources.values() if source.kind == "spec" and not source.feature]
+    return {each.ref: (each.path, each.line) for each in index.statements(paths) if each.ref}
+
+
+def _change(entry: Entry, old: list[Entry]) -> Change | None:
+    """Without an ID, only a heading or a lead that stays tells an edit from an addition."""
+    if any(each.text == entry.text for each in old):
+        return None
+    if any(each.id == entry.id if entry.id else each.lead == entry.lead for each in old):
+        return "edited"
+    return "added"
+
+
+def _kind_of(id: str) -> str:
+    return re.split(r"\d", id)[0]
+
+
+def _dependents(index: Index, feature: Feature, row: Row) -> Iterator[Dependent]:
+    """What cites its ID, and then what the trace ties to it in a kit's own way."""
+    citing = requirements_of(index, feature).dependents(row["id"]) if row["id"] else []
+    yield from citing
+    tasks = tasks_of(index, feature)
+    for tied in (*row["tasks"], *row.get("evidence", ())):
+        path, line = tied["path"], tied["line"]
+        if any(each.path == path and each.entry.line <= line <= each.entry.end for each in citing):
+            continue
+        id, text = tied.get("task", ""), tied.get("text", "")
+        for task in tasks:  # the last that holds the line is the innermost
+            if task.path == path and task.line <= line <= task.end:
+                id, text = task.id, task.title
+        yield Dependent(index.sources[path].stage, path, Entry(id, line, line, (), text, text, frozenset()))

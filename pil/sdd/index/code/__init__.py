@@ -1,0 +1,1 @@
+"""The files beyond the documents, and the rules, scopes and citations that tie them to decisions."""

@@ -1,0 +1,73 @@
+"""Finding statements that contradict each other, and saying which one holds.
+
+The rules are imported only when the cache has no answer, which keeps a warm pack quick.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from sdd.index.conflicts.model import Clash, Conflict, Verdict
+from sdd.index.conflicts.raised import raised
+from sdd.index.conflicts.settle import settle
+from sdd.index.index import Index
+from sdd.read.model.statement import Statement
+
+__all__ = ["Conflict", "all_conflicts", "around"]
+MOST_POSSIBLE = 5
+
+
+def around(index: Index, statements: Iterable[Statement]) -> list[Conflict]:
+    """The project's conflicts that touch these statements: every confirmed one, and a few possible ones."""
+    ids = {each.id for each in statements}
+    found = [each for each in all_conflicts(index) if any(s.id in ids for s in each.sides + each.copies)]
+    return found[: sum(each.certainty == "confirmed" for each in found) + MOST_POSSIBLE]
+
+
+def all_conflicts(index: Index, confirmed_only: bool = False) -> list[Conflict]:
+    """With reports and rulings applied: what blocks first, then the confirmed, then the possible."""
+    reported, rulings = raised(index)
+    ruled = [clash for clash in reported if clash.pair in rulings]
+    found = [clash for clash in _detected(index) if not any(_restates(clash, each) for each in ruled)]
+    conflicts: dict[frozenset[str], Conflict] = {}
+    for clash in sorted(found + reported, key=lambda each: not each.verdict.sure):
+        ruling = rulings.get(clash.pair)
+        if len(clash.pair) == 2 and clash.pair not in conflicts and not (ruling and ruling.winner is None):
+            conflicts[clash.pair] = settle(index, clash, ruling)
+    standing = _standing(list(conflicts.values()))
+    wanted = [each for each in standing if each.certainty == "confirmed" or not confirmed_only]
+    return sorted(wanted, key=lambda each: (not each.blocking, each.certainty))
+
+
+def _standing(conflicts: list[Conflict]) -> list[Conflict]:
+    """A statement that has lost binds nobody, so it wins nothing else and a tie with it needs no human."""
+    lost = {loser.id for each in conflicts for loser in each.losers}
+
+    def rests_on_a_loser(conflict: Conflict) -> bool:
+        not_beaten = conflict.sides[:1] if conflict.winner else conflict.sides
+        return any(side.id in lost for side in not_beaten)
+
+    return [each for each in conflicts if each.settled_by == "ruling" or not rests_on_a_loser(each)]
+
+
+def _detected(index: Index) -> list[Clash]:
+    def run_rules() -> list[Clash]:
+        from sdd.index.conflicts.detect import detect
+
+        return detect(index)
+
+    def statements(rows: Iterable[Any]) -> tuple[Statement, ...]:
+        return tuple(Statement(*row) for row in rows)
+
+    return [
+        Clash(Statement(*one), Statement(*other), Verdict(*verdict), statements(these), statements(those))
+        for one, other, verdict, these, those in index.memo("conflicts", index.fingerprint, run_rules)
+    ]
+
+
+def _restates(clash: Clash, ruled: Clash) -> bool:
+    """An ADR's decision and the options that it rejected are one choice: a ruling on either covers both."""
+    ours = [side for side in (clash.one, clash.other) if side not in (ruled.one, ruled.other)]
+    theirs = [side for side in (ruled.one, ruled.other) if side not in (clash.one, clash.other)]
+    if len(ours) != 1 or ours[0].path != theirs[0].path:
+        return False
+    return {ours[0].type, theirs[0].type} == {"decision", "rejected_option"}

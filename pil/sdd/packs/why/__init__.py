@@ -1,0 +1,1 @@
+"""Finding the decisions that govern a file."""

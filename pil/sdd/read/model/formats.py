@@ -1,0 +1,25 @@
+"""Which format a file is in, by its name."""
+
+from sdd.core.knowledge import table
+
+MARKDOWN = "markdown"
+_BY_SUFFIX = {suffix: name for name, row in table("formats").items() for suffix in row["suffixes"]}
+_BY_NAME = {file: name for name, row in table("formats").items() for file in row.get("names", ())}
+NAMES = tuple(_BY_NAME)
+SUFFIXES = tuple(_BY_SUFFIX)
+SUFFIX_PATTERN = rf"\.(?:{'|'.join(suffix[1:] for suffix in sorted(SUFFIXES, key=len, reverse=True))})"
+
+
+def is_document(path: str) -> bool:
+    return path.lower().endswith(SUFFIXES)
+
+
+def format_name(path: str) -> str:
+    """A file of any other suffix, such as a client's rule, is read as Markdown."""
+    name = path.rpartition("/")[2].lower()
+    return _BY_NAME.get(name) or _BY_SUFFIX.get(f".{name.rpartition('.')[2]}", MARKDOWN)
+
+
+def is_markdown(path: str) -> bool:
+    """Whether Markdown can be written into the file."""
+    return format_name(path) in (MARKDOWN, "mdx")

@@ -1,0 +1,29 @@
+"""The hashes by which the ledger knows a statement again. They are frozen: a change would undo rulings."""
+
+import re
+from functools import cache
+
+import Stemmer
+
+from sdd.core.knowledge import table
+from sdd.core.text import digest, fold
+
+_WORD = r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W_\u3040-\u30ff\u4e00-\u9fff]{2,40}"
+
+
+def statement_id(path: str, text: str, task_ref: str = "") -> str:
+    """From the path and the text, so that it survives a move within the file."""
+    return "L-" + digest(f"{path}\n{task_ref}{text}")[:12]
+
+
+def frozen_stems(text: str) -> list[str]:
+    """Stems that stay the same whatever becomes of the language files."""
+    return list(filter(None, map(frozen_stem, re.findall(_WORD, fold(text)))))
+
+
+@cache
+def frozen_stem(word: str) -> str:
+    frozen = table("identity")
+    if word in frozen["stop_words"].split() or word.isdigit():
+        return ""
+    return str(Stemmer.Stemmer("english").stemWord(re.sub(frozen["endings"], "", word)))

@@ -1,0 +1,78 @@
+"""The list of what is installed, which is how sdd tells its own files and entries from people's."""
+
+import json
+import os
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+from sdd.changes.link_files import link_target
+from sdd.core.errors import SddError
+from sdd.core.project import Project
+from sdd.core.schemas import validate
+from sdd.workflow.install.clients import CLIENTS, detected_clients
+
+RECORD = ".agents/sdd/installed.json"
+_RESTORE = f"Restore {RECORD} from git. Without it, sdd treats the installed files as your own."
+
+
+@dataclass
+class Choice:
+    clients: list[str] = field(default_factory=list)
+    companion: bool = False
+    hooks: bool = False
+    mcp: bool = False
+
+
+@dataclass
+class Record:
+    """Each table is by path; installed.schema.json describes the rows."""
+
+    choice: Choice
+    files: dict[str, str] = field(default_factory=dict)
+    blocks: dict[str, dict[str, Any]] = field(default_factory=dict)
+    settings: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+    def text(self) -> str:
+        data = asdict(self)
+        data = {"version": 1, **data.pop("choice"), **{k: dict(sorted(v.items())) for k, v in data.items()}}
+        return json.dumps(data, ensure_ascii=False, indent=2) + "\n"
+
+
+def choose(project: Project, record: Record | None, clients: list[str], options: dict[str, Any]) -> Choice:
+    """The earlier choices, plus what is named now. Clients are detected only while none is known."""
+    earlier = record.choice if record else Choice()
+    chosen = {*earlier.clients, *clients} or set(detected_clients(project))
+    given = {option: value for option, value in options.items() if value is not None}
+    return replace(earlier, clients=[client for client in CLIENTS if client in chosen], **given)
+
+
+def real_path(project: Project, path: str) -> str:
+    """The path behind any links, so that two names for one file count once."""
+    with suppress(SddError):  # a path that leaves the project keeps its name, and is reported by it
+        return project.path(link_target(project, path) or path).relative_to(project.root).as_posix()
+    return path
+
+
+def load_record(project: Project) -> Record | None:
+    if not os.path.lexists(project.root / RECORD):
+        return None
+    try:
+        data = json.loads(project.read(RECORD))
+        if isinstance(data, dict) and isinstance(data.get("version"), int) and data["version"] > 1:
+            raise SddError("newer_format", f"{RECORD} was written by a newer sdd", "Upgrade sdd.")
+        validate(data, "installed", RECORD)
+    except (ValueError, RecursionError) as error:
+        raise SddError("bad_installed", f"{RECORD} is not valid JSON: {error}", _RESTORE) from error
+    except SddError as error:
+        if error.code == "bad_installed":
+            error.hint = _RESTORE
+        raise
+    if unknown := [client for client in data["clients"] if client not in CLIENTS]:
+        raise SddError("newer_format", f"{RECORD} names an unknown client, {unknown[0]!r}", "Upgrade sdd.")
+    files, blocks, settings = (
+        {real_path(project, path): row for path, row in data[table].items()}
+        for table in ("files", "blocks", "settings")
+    )
+    choice = Choice(data["clients"], data["companion"], data["hooks"], data["mcp"])
+    return Record(choice, files, blocks, settings)

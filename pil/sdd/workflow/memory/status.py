@@ -1,0 +1,69 @@
+"""Each layer against the policy, and the plan that would bring it back within it."""
+
+import shlex
+from typing import Any
+
+from sdd.checks import memory as policy
+from sdd.core.config import Config
+from sdd.index.index import Index
+from sdd.read.model.finding import configured
+from sdd.read.model.source import Source
+from sdd.workflow.memory.selection import past_the_window
+from sdd.workflow.memory.tree import COMPACTED, ORIGINAL, Tree, is_index
+
+
+def status(index: Index) -> dict[str, Any]:
+    config = index.project.config
+    sources, limit = policy.active(index), policy.limits(config)
+    trees = [Tree(index, root) for root in index.memory_roots]
+    unreadable = [why for path, why in sorted(index.unreadable.items()) if policy.root_of(index, path)]
+    findings = configured(policy.check(index, index.features), config)
+    return {
+        "roots": [tree.root for tree in trees],
+        "healthy": not findings and not unreadable,
+        "unreadable": unreadable,
+        "policy": {
+            "alert_kb": limit.alert // 1024,
+            "alert_lines": limit.lines,
+            "max_kb": limit.ceiling // 1024,
+        },
+        "layers": {layer: _size(sources, layer) for layer in policy.LAYERS},
+        "folders": [
+            {"path": f.path, "items": len(f.items), "window": f.window} for f in policy.folders(index)
+        ],
+        "archive": _archived(trees),
+        "findings": [finding.as_json() for finding in findings],
+        "plan": _plan(trees, sources, config),
+    }
+
+
+def _size(sources: list[Source], layer: str) -> dict[str, int]:
+    sizes = [source.size for source in sources if source.kind == layer]
+    return {"files": len(sizes), "bytes": sum(sizes)}
+
+
+def _archived(trees: list[Tree]) -> dict[str, int]:
+    counts = {"originals": 0, "legacy": 0}
+    for tree in trees:
+        for path in tree.files(tree.root):
+            if not tree.is_archived(path) or is_index(path):
+                continue
+            if f"/{ORIGINAL}/" in f"/{path}":
+                counts["originals"] += 1
+            elif f"/{COMPACTED}/" not in f"/{path}":
+                counts["legacy"] += 1
+    return counts
+
+
+def _plan(trees: list[Tree], sources: list[Source], config: Config) -> list[dict[str, Any]]:
+    """Archive what is past its window, then distil what is still too large, largest first."""
+    plan: list[dict[str, Any]] = []
+    for tree in trees:
+        if paths := past_the_window(tree):
+            inside = f" -C {shlex.quote(tree.root)}" if len(trees) > 1 else ""
+            plan.append({"command": f"sdd{inside} memory archive", "paths": paths})
+    leaving = {path for step in plan for path in step["paths"]}
+    for source in sorted(sources, key=lambda source: -source.size):
+        if policy.oversize(source, config) and source.path not in leaving:
+            plan.append({"command": f"sdd memory distill {shlex.quote(source.path)}", "paths": [source.path]})
+    return plan
