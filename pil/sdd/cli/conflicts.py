@@ -49,8 +49,8 @@ def list_(run: Run, name: str | None, confirmed: bool, everything: bool) -> None
 )
 def review(run: Run, name: str | None, stage: str, terms: str, everything: bool) -> None:
     """Set each decision, requirement and task of a draft beside the standing rules closest to it."""
-    from sdd.index.conflicts.review import Review, fitted
     from sdd.index.steps import steps
+    from sdd.packs.closest import Review, fitted
     from sdd.workflow.saving import require_artifact
 
     feature = run.feature(name)

@@ -26,7 +26,7 @@ COMMANDS = {
     "intelligence health": "health:health",
     "intelligence metrics": "health:metrics",
     "search": "search:search",
-    "why": "search:why",
+    "why": "why:why",
     "conflicts list": "conflicts:list_",
     "conflicts review": "conflicts:review",
     "conflicts report": "conflicts:report",

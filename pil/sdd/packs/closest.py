@@ -1,6 +1,6 @@
-"""Each statement of a draft beside the standing rules closest to it, for the reader to judge."""
+"""The decisions and rules in force that are closest to a text, for a reader to compare it with."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice, zip_longest
 from typing import Any, NamedTuple
 
@@ -34,14 +34,39 @@ class Rule(NamedTuple):
     quote: Statement
     authority: str
 
+    @property
+    def line(self) -> str:
+        return f"{self.quote.text} [{self.authority}] `{self.quote.place}`"
+
+    def as_json(self) -> dict[str, Any]:
+        return {**_located(self.quote), "authority": self.authority}
+
+
+def closest_in_force(index: Index, text: str, besides: Iterable[str] = (), most: int = 3) -> list[Rule]:
+    """Best first, with one passage from each ADR. `besides` holds the paths or keys of sources to skip."""
+    skipped = set(besides)
+
+    def is_in_force(source: Source) -> bool:
+        if source.path in skipped or source.key in skipped:
+            return False
+        return source.traits.project_wide and not source.is_retired and not is_draft(source)
+
+    ranker = Ranker(index, text, hidden=skipped)
+    best: dict[str, Hit] = {}
+    for hit in ranker.passages(is_in_force):
+        if hit.matches and hit.passage.role not in _NOT_BINDING:
+            best.setdefault(hit.source.key if hit.source.kind == "adr" else hit.place, hit)
+    quoter = Quoter(index, ranker.worth)
+    hits = islice(best.values(), most)
+    return [Rule(quoter.quote(hit.path, hit.passage), label_of(index, hit.source)) for hit in hits]
+
 
 class Pair(NamedTuple):
     statement: Statement
     rules: list[Rule]
 
     def as_json(self) -> dict[str, Any]:
-        rules = [{**_located(rule.quote), "authority": rule.authority} for rule in self.rules]
-        return {"statement": _located(self.statement), "rules": rules}
+        return {"statement": _located(self.statement), "rules": [rule.as_json() for rule in self.rules]}
 
 
 def fitted(pairs: list[Pair], budget: int) -> list[Pair]:
