@@ -14,7 +14,7 @@ from sdd.read.document import Block, Document
 from sdd.read.model.source import State
 from sdd.read.states import state_of
 
-_FINISHED = Words("health.finished")
+_FINISHED = Words("plans.finished")
 STATUS_NAMES = Words("fields.status")
 _STAGE_NAMES = Words("fields.stage")
 _DATE_NAMES = Words("fields.date")

@@ -12,7 +12,7 @@ from sdd.read.commands import commands_in
 from sdd.read.document import Block
 from sdd.read.draft import Draft, TaskDetails
 from sdd.read.headings import meaning_of
-from sdd.read.model.ids import TASK_NUMBER, adr_refs, cited_ids, named_paths
+from sdd.read.model.ids import TASK_ID, TASK_NUMBER, adr_refs, cited_ids, named_paths
 from sdd.read.plans.entries import Entry, without_name
 from sdd.read.plans.plan import Plan
 from sdd.read.prose import clip, plain, split_label
@@ -22,7 +22,14 @@ from sdd.read.status import STATUS_NAMES
 MOST_CRITERIA = 12
 MOST_COMMANDS = 8
 MAX_PROMPT = 700
-_DEPENDS = re.compile(rf"\b_?{Words('fields.depends').as_written}\b([^\n)|;]{{0,200}})", re.I)
+_DEPENDS = re.compile(rf"{Words('fields.depends').as_written}(?![^\W_])", re.I)
+_TASK_REF = rf"(?:{Words('units.task').as_written}s? #?|US\d{{1,3}}/)?({TASK_ID}|{TASK_NUMBER})(?![^\W_])"
+_AND = Words("wording.and").as_written
+_TASK_LIST = re.compile(
+    rf"(?:[\s*_`\[\]:,&+/–-]{{0,8}}(?:{_AND} )?{_TASK_REF}(?: \([^()]{{0,200}}\))?)*", re.I
+)
+# The label opens a line, a bracket or a clause. In the middle of a sentence, it speaks of something else.
+_DEPENDS_LABEL = re.compile(rf"(?:^|[(\[|,;.—–] ?| - )[*_]{{0,2}}{_DEPENDS.pattern}", re.I | re.M)
 _NUMBERED_TASK = re.compile(rf"(?i:{Words('units.task').as_written}) ({TASK_NUMBER})")
 _PROMPT_LABELS = Words("fields.prompt")
 _LISTS = sorted(kits.tag_names("tasks"))
@@ -104,7 +111,7 @@ def _of_entry(plan: Plan, entry: Entry) -> Draft:
         columns = zip(row.header, row.cells, strict=False)
         details.depends = [ref for name, cell in columns if _DEPENDS.match(name) for ref in _refs(cell)]
         is_done = any(state_of(cell) == "approved" for cell in row.cells[2:] if len(cell) < 14)
-    details.state = "done" if is_done else "open"
+    details.state = "done" if is_done or plan.is_finished else "open"
     if plan.is_retired or plan.is_cancelled(entry):
         _cancel(task, details)
     return task
@@ -134,16 +141,23 @@ def _adr_numbers(text: str) -> list[str]:
 
 
 def _refs(text: str) -> list[str]:
-    text = text.strip("_* ")
+    """The tasks that a text opens by listing. What follows the list is prose."""
+    listed = _TASK_LIST.match(text)
+    text = re.sub(r"\([^()]*\)", "", listed[0] if listed else "")
     named = [ref for ref in cited_ids(text) if ref[0] == "T"]
     return named or re.findall(rf"(?<![\w.-]){TASK_NUMBER}\b", text)
+
+
+def _declared_needs(text: str) -> list[str]:
+    rests = (text[label.end() : label.end() + 400] for label in _DEPENDS_LABEL.finditer(text))
+    return [ref for rest in rests for ref in _refs(rest.partition("\n")[0])]
 
 
 def _task(ref: str, title: str, line: int, body: list[Block]) -> tuple[Draft, TaskDetails]:
     whole = "\n".join(block.text for block in body if block.kind != "code")
     details = TaskDetails(
         end=max((block.end for block in body), default=line),
-        depends=[found for text in _DEPENDS.findall(whole) for found in _refs(text) if found != ref],
+        depends=[found for found in _declared_needs(whole) if found != ref],
         commands=list(islice(commands_in(body), MOST_COMMANDS)),
         adrs=_adr_numbers(f"{title}\n{whole}"),
     )

@@ -12,7 +12,7 @@ from sdd.read.document import Block, Document, in_task_tag, is_tagged
 from sdd.read.model.ids import id_key
 from sdd.read.plans import marks
 from sdd.read.plans.entries import TASKS_HEADING, Entry, find_entries, item_span, name_in
-from sdd.read.status import Declared, declared
+from sdd.read.status import Declared, declared, says_finished
 
 _TASK_FILE = re.compile(rf"(\d+)[_-]{Words('units.task').pattern}\.md", re.I)
 _STATUS_ATTRIBUTE = re.compile(rf"\b{Words('fields.status').pattern}=[\"']?([\w -]{{1,40}})")
@@ -50,12 +50,21 @@ class Plan:
         return self.is_plan_file or bool(self.task_file)
 
     @cached_property
-    def status(self) -> Declared:
-        """What the file says of itself. A status inside one of its tasks is that task's."""
+    def _header(self) -> Document:
+        """The file without its tasks, since a status inside a task is that task's."""
         if self.task_file:
-            return declared(self.document)
+            return self.document
         outside = [block for at, block in enumerate(self.blocks) if at not in self.owners]
-        return declared(replace(self.document, blocks=outside))
+        return replace(self.document, blocks=outside)
+
+    @cached_property
+    def status(self) -> Declared:
+        return declared(self._header)
+
+    @cached_property
+    def is_finished(self) -> bool:
+        """Its status says that it was carried out, whatever its boxes say."""
+        return says_finished(self._header)
 
     @property
     def is_retired(self) -> bool:
