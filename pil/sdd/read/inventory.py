@@ -25,6 +25,7 @@ from sdd.read.model.shared import PIN_FILE, copy_names, read_pin, shared_folder
 from sdd.read.model.source import Source
 from sdd.read.records.places import is_adr_folder, suggests_decisions
 from sdd.read.records.series import Test, find_records
+from sdd.read.remembered import is_rule_file
 from sdd.read.walk import Folder, walk
 
 _MANIFESTS = frozenset(table("files")["manifests"])
@@ -189,9 +190,14 @@ def _place(project: Project, folder: Folder, above: _Place, pointed_at: set[str]
     in_features = parent == paths["features"] or parent.rpartition("/")[2] == "docs"
     if in_features and any(map(layouts.marks_feature, folder.files)):
         return _Place(path, OWN)
-    if is_memory_root(folder.folders) or (path == paths["memory"] and "constitution.md" not in folder.files):
+    if is_memory_root(folder.folders) or (path == paths["memory"] and _holds_notes(folder)):
         return _Place(memory_root=path)
     return above
+
+
+def _holds_notes(folder: Folder) -> bool:
+    """Spec Kit keeps its constitution in a folder of the same name, and remembered rules need no tree."""
+    return "constitution.md" not in folder.files and {*folder.files, *folder.folders} != {"rules"}
 
 
 def _only_groups(folder: Folder, kit: Kit) -> bool:
@@ -209,6 +215,8 @@ def _classify(project: Project, path: str, place: _Place) -> Source | None:
     kind = next((k for k, globs in included.items() if any(matches(g, path) for g in globs)), "")
     if kind and (is_prose or lowered.endswith((".txt", ".mdc"))):
         stage = layouts.feature_file(f"{kind}.md", NONE).stage if place.feature else ""
+    elif is_rule_file(project.config, path):
+        return Source(path, "remembered")
     elif not is_prose:
         kind = _other_kind(path, lowered, place)
     elif place.memory_root:

@@ -32,6 +32,7 @@ from sdd.read.model.task import Task
 from sdd.read.passages import passage_of, passages_of
 from sdd.read.plans.plan import Plan
 from sdd.read.prose import clip, plain
+from sdd.read.remembered import read_rule_file
 from sdd.read.statements.extract import extract, is_quoted
 from sdd.read.status import Declared, declared, says_finished
 from sdd.read.terms import language_of, terms
@@ -66,6 +67,8 @@ def read(path: str, kind: str, text: str) -> Reading:
 
         _add_statements(reading, manifests.read(path, text))
         reading.passages = list(map(passage_of, reading.statements))
+    elif kind == "remembered":
+        _read_remembered(reading, text)
     elif kind != "config":
         _read_document(reading, text)
     return reading
@@ -110,6 +113,29 @@ def _read_document(reading: Reading, text: str) -> None:
         reading.passages = list(map(passage_of, reading.statements))
     if source.kind == "rules":
         reading.links += [Link(source.path, 1, "affects", glob) for glob in rule_globs(document.front)]
+
+
+def _read_remembered(reading: Reading, text: str) -> None:
+    """A rule is one passage, which holds its text and its reason."""
+    from sdd.read.code_rules import read_rules
+
+    source, path = reading.source, reading.source.path
+    document = parse(redact(text), path=path)
+    rule = read_rule_file(document)
+    source.title, source.why, source.declared = rule.text, rule.why, rule.state
+    source.language = language_of(document.text)
+    source.has_secrets = document.text != text
+    source.problems = document.problems[:MOST_PROBLEMS]
+    checks = read_rules(document, path)
+    reading.links += [Link(path, 1, "affects", glob) for glob in rule.globs]
+    reading.links += [Link(path, check.line, "enforces", "") for check in checks.rules]
+    reading.links += [Link(path, line, "enforces", "") for line, _ in checks.problems]
+    reading.links += _citations(source, document)
+    if rule.text:
+        source.title_line = rule.blocks[0].line
+        _add_statements(reading, [Draft("constraint", rule.text, source.title_line, remedy=rule.why)])
+        spans = [(block.line, block.end) for block in rule.blocks]
+        reading.passages = [passage_of(reading.statements[0])._replace(blocks=spans, end=spans[-1][1])]
 
 
 def _read_records(reading: Reading, document: Document) -> list[Draft]:

@@ -18,7 +18,7 @@ NO_RECORD = ("template", "index", "include")
 READ_FROM_TEXT = (
     "hash", "unticked_hash", "title", "language", "lines", "size", "is_unicode", "date",
     "declared", "declared_in", "has_references", "problems", "map", "always", "has_secrets",
-    "shape", "prefix", "number", "first_line", "last_line", "changes", "is_closed",
+    "shape", "prefix", "number", "first_line", "last_line", "changes", "is_closed", "why", "title_line",
 )  # fmt: skip
 
 
@@ -60,6 +60,10 @@ class Source:
     entries: list["Source"] = field(default_factory=list)  # a log's
     first_line: int = 0  # an entry's; 0 for a whole file
     last_line: int = 0
+
+    # Of a remembered rule, whose `title` is its whole text.
+    why: str = ""
+    title_line: int = 0
 
     # From the whole project: its feature's map, and the records that replace it.
     state: State = "recorded"
