@@ -71,7 +71,7 @@ def edit_yaml(text: str, shown: str, change: Callable[[dict[str, Any]], None]) -
         return text
     if loaded is None:
         return "".join(f"{line}\n" for line in text.split("\n") if line.lstrip().startswith("#")) + after
-    above = re.match(r"(?:[ \t]*+(?:#.*)?\n)*+---[ \t]*\n", text)  # ruamel drops what stands above `---`
+    above = re.match(r"(?>(?:[ \t]*+(?:#.*)?\n)*)---[ \t]*\n", text)  # ruamel drops what stands above `---`
     return above[0] + after if above else after
 
 

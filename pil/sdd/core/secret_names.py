@@ -21,7 +21,7 @@ _OTHER = any_word("token", "key")
 _WHOLE_WORD = rf"(?i:{_PASSWORD}|{_OTHER})(?![a-z])"
 _NAME = (
     rf"(?i:(?P<password>{_PASSWORD})|(?P<other>{_OTHER}))"
-    r"(?P<suffix>(?:\\?[_-][A-Za-z0-9]{1,20}+|[A-Z][a-z]{1,20}+|\d{1,3}+){0,4}+"
+    r"(?P<suffix>(?>(?:\\?[_-][A-Za-z0-9]{1,20}+|[A-Z][a-z]{1,20}+|\d{1,3}+){0,4})"
     rf"(?i: {any_word('of')}(?: [\w-]{{1,20}}+){{1,3}}?| {any_word('adjective')})?)"
 )
 _ASSIGNMENT = (
@@ -140,7 +140,7 @@ def _bare_span(match: re.Match[str], before: str) -> tuple[int, int]:
     """An unquoted value, less the punctuation and the next parameter after it."""
     text, start = match.string, match.start("bare")
     pipe = "|" if match["cell"] or before.lstrip().startswith("|") else ""
-    whole = compiled(rf"(?:(?![&;,][\w.-]{{1,40}}=|</|\\n)[^\s\"'`{pipe}])*+").match(text, start)
+    whole = compiled(rf"(?>(?:(?![&;,][\w.-]{{1,40}}=|</|\\n)[^\s\"'`{pipe}])*)").match(text, start)
     value = whole[0] if whole else ""
     return start, start + len(value if len(value) > _LONGEST_WORD else value.rstrip(".,;:)]}*\\") or value)
 
