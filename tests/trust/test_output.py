@@ -119,3 +119,12 @@ def test_errors_name_their_cause(project, monkeypatch):
     assert "needs a git repository" in project.run("check", "--base", "main", code=2).err
     project.write("sdd.config.yaml", "paths: {memory: ../notes}\n")
     assert "paths.memory: '../notes' is not allowed" in project.run("check", code=2).err
+
+
+def test_an_input_file_outside_the_project_is_not_copied_in(project):
+    (project.root.parent / "diary.txt").write_text("A private line.\n")
+    (project.root / "link.txt").symlink_to("../diary.txt")
+    before = project.files()
+    for file in ("../diary.txt", "link.txt"):
+        assert project.json("memory", "add", "--file", file, code=2)["error"]["code"] == "outside_project"
+    assert project.files() == before

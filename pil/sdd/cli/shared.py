@@ -84,10 +84,17 @@ class Run:
         self.event["feature"] = feature.path
         return feature
 
-    def read(self, file: str) -> str:
-        """An input that may lie anywhere, such as a scratch file. `-` is standard input."""
+    def read(self, file: str, *, anywhere: bool = False) -> str:
+        """The text of an input file, where `-` is standard input.
+
+        Only a command whose result a human approves may read from `anywhere`, outside the project too.
+        """
         if file != "-":
-            return read_text(self.project.cwd / file, file)
+            path = self.project.cwd / file
+            if not anywhere and not Path(os.path.realpath(path)).is_relative_to(self.project.root):
+                hint = "Move it into the project, or give `-` and send its text on standard input."
+                raise SddError("outside_project", f"{file} lies outside the project", hint)
+            return read_text(path, file)
         data = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise SddError("too_large", f"{STDIN} is over {MAX_BYTES // 1024:,} KB", "Send it in parts.")
