@@ -170,3 +170,44 @@ def test_a_folder_of_records_can_be_the_source_and_can_be_dropped(project, org):
     own.approved("shared", "sync")
     assert states(own) == {"ADR-0001": "accepted"}
     assert own.json("shared", "sync", code=2)["error"]["code"] == "no_shared"
+
+
+def test_a_rule_against_secrets_arrives_whole_and_other_secrets_do_not(project, org):
+    rule = "## Enforcement\n\n```yaml\nforbid_pattern:\n  - pattern: 'api_key=[A-Za-z0-9]{20,}'\n```"
+    adr(org, "0002-keys", f"The vault opens with password={SECRET} for now.", more=rule)
+    org.commit()
+    billing = service(project, org)
+    billing.approved("shared", "sync")
+    assert SECRET not in billing.read(f"{COPY}/docs/adr/0002-keys.md")
+    billing.write("client.py", f"url = '/?api_key={'aB3d' * 6}'\n")
+    assert "decision-broken" in rules(billing, code=1)
+
+
+def test_what_the_source_tells_git_to_ignore_is_not_copied(project, org):
+    org.write(".gitignore", "*-private.md\n")
+    adr(org, "0002-private", "We close the office.")
+    billing = service(project, org, source={"path": "../org"})
+    files = billing.approved("shared", "sync")["proposal"]["files"]
+    assert f"{COPY}/docs/adr/0001-queues.md" in files
+    assert not [path for path in files if "private" in path]
+
+
+def test_the_whole_copy_is_committed_whatever_the_project_ignores(project, org):
+    org.write(".claude/rules/style.md", "# Style\n\n- Never use tabs.\n")
+    org.commit()
+    billing = service(project, org)
+    billing.write(".gitignore", ".claude/\n")
+    billing.approved("shared", "sync")
+    billing.commit()
+    assert f"{COPY}/.claude/rules/style.md" in billing.git("ls-files")
+
+
+@pytest.mark.parametrize("scheme", ["https", "file", "nothing"])
+@pytest.mark.parametrize("joint", ["", "/", "@", "%40"])
+def test_no_error_prints_the_password_of_a_url(project, scheme, joint):
+    halves = ["plum" * 2, "fig" * 3]
+    url = f"{scheme}://deploy:{joint.join(halves)}@127.0.0.1:1/org.git"
+    project.write("sdd.config.yaml", json.dumps({"shared": [{"name": "org", "git": url}]}))
+    result = project.run("shared", "sync", code=2)
+    assert "cannot be read" in result.err
+    assert not [half for half in halves if half in result.err]

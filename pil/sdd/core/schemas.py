@@ -29,6 +29,8 @@ def validate(data: object, name: str, shown: str) -> None:
     """Raise an error that names the file, the key and what belongs there."""
     import jsonschema
 
+    from sdd.core.redact import redact
+
     error = jsonschema.exceptions.best_match(jsonschema.Draft202012Validator(schema(name)).iter_errors(data))
     if error is None:
         return
@@ -37,4 +39,4 @@ def validate(data: object, name: str, shown: str) -> None:
     hint = f"{key}: {wanted}" if wanted else f"Correct {key}."
     # For these two the library's message quotes the schema's regular expression.
     cause = f"{error.instance!r} is not allowed" if error.validator in ("not", "pattern") else error.message
-    raise SddError(f"bad_{name.replace('-', '_')}", f"{shown}: {key}: {cause[:200]}", hint)
+    raise SddError(f"bad_{name.replace('-', '_')}", f"{shown}: {key}: {redact(cause)[:200]}", hint)

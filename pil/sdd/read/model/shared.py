@@ -41,6 +41,13 @@ def copy_names(project: Project) -> list[str]:
     return sorted(name for name in names if re.fullmatch(NAME, name))
 
 
+def unsynced(project: Project) -> list[str]:
+    """The sources that the config names and that have no copy here, so none of their rules is in force."""
+    named = [entry["name"] for entry in project.config["shared"]]
+    copied = copy_names(project) if named else []
+    return [name for name in named if name not in copied]
+
+
 def read_pin(project: Project, name: str) -> Pin:
     path = f"{shared_folder(project)}/{name}/{PIN_FILE}"
     try:

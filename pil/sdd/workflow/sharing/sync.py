@@ -15,6 +15,9 @@ from sdd.read.model.shared import PIN_FILE, Copied, Pin, copy_names, read_pin, s
 from sdd.workflow.sharing.upstream import Upstream, read_upstream
 
 LEDGER_KIND = "shared"
+# A copy keeps folder names such as `.claude/`, which the project may tell git to ignore.
+_IGNORE_FILE = ".gitignore"
+_IGNORE_NOTHING = "!*\n"
 
 
 class Update(NamedTuple):
@@ -66,7 +69,7 @@ def _update(project: Project, name: str, upstream: Upstream | None) -> Update:
     folder = f"{shared_folder(project)}/{name}"
     present = files_in_copy(project, name)
     if upstream is None:
-        deletions: list[Edit] = [Delete(f"{folder}/{path}") for path in (*present, PIN_FILE)]
+        deletions: list[Edit] = [Delete(f"{folder}/{path}") for path in (*present, PIN_FILE, _IGNORE_FILE)]
         return Update(name, None, [], [], present, deletions)
     documents = upstream.documents
     files = {path: Copied(each.kind, digest(each.text)) for path, each in documents.items()}
@@ -78,6 +81,8 @@ def _update(project: Project, name: str, upstream: Upstream | None) -> Update:
     removed = [path for path in present if path not in files]
     edits: list[Edit] = [Write(f"{folder}/{path}", documents[path].text) for path in added + changed]
     edits += [Delete(f"{folder}/{path}") for path in removed]
+    if _hash(project, f"{folder}/{_IGNORE_FILE}") != digest(_IGNORE_NOTHING):
+        edits.append(Write(f"{folder}/{_IGNORE_FILE}", _IGNORE_NOTHING))
     if edits or not _is_pinned(project, name, pin):
         edits.append(Write(f"{folder}/{PIN_FILE}", pin.as_text()))
     return Update(name, pin, added, changed, removed, edits)

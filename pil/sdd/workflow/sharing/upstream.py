@@ -6,17 +6,20 @@ import subprocess
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from sdd.core.config import CONFIG_FILE
 from sdd.core.errors import SddError
 from sdd.core.files import may_hold_secrets
-from sdd.core.git import git_line
+from sdd.core.git import git, git_line
 from sdd.core.knowledge import table
 from sdd.core.project import Project
 from sdd.core.redact import redact
 from sdd.core.text import one_line
+from sdd.index.code.rules import rules_in
 from sdd.index.index import Index
 from sdd.index.scope import home_of
+from sdd.read.model.code import CodeRule
 from sdd.read.model.formats import SUFFIXES
 from sdd.read.model.record_names import record_name, series_folder
 from sdd.read.records.places import is_adr_folder
@@ -61,7 +64,7 @@ def read_upstream(project: Project, entry: dict[str, str]) -> Upstream:
             if not any(document.kind == "adr" for document in documents.values()):
                 documents = _records_and_rules(Path(scratch, "as-adrs"), "adr/", _numbered(files)) | documents
         except (OSError, subprocess.TimeoutExpired, SddError) as error:
-            raise _unreachable(entry["name"], source, error) from error
+            raise _unreachable(entry, error) from error
     if not documents:
         message = f"Shared source {entry['name']} ({source}) holds no decision record or rules file"
         raise SddError(
@@ -71,17 +74,35 @@ def read_upstream(project: Project, entry: dict[str, str]) -> Upstream:
 
 
 def without_credentials(url: str) -> str:
-    return re.sub(r"(?i)(https?://)[^/\s]*@", r"\1", url)
+    """The URL without its password. Over HTTP the user's name goes too, since it may be a token."""
+    scheme, _, rest = url.partition("://")
+    login = _login(url)
+    if not login:
+        return url
+    host = rest.removeprefix(f"{login}@")
+    if scheme.lower().startswith("http"):
+        return f"{scheme}://{host}"
+    return f"{scheme}://{login.partition(':')[0]}@{host}"
 
 
-def _unreachable(name: str, source: str, error: Exception) -> SddError:
+def _login(url: str) -> str:
+    """What stands between `://` and the host. A password may hold `/` and `@`, unescaped."""
+    login = url.partition("://")[2].rpartition("@")[0]
+    is_host_and_path = re.match(r"[^:/@]*(?::\d+)?/", login)
+    return "" if is_host_and_path else login
+
+
+def _unreachable(entry: dict[str, str], error: Exception) -> SddError:
+    url = entry.get("git") or entry["path"]
     if isinstance(error, subprocess.TimeoutExpired):
         cause = f"git gave no answer in {WAIT_SECONDS} seconds"
     else:
-        cause = (
-            error.message if isinstance(error, SddError) else getattr(error, "strerror", None) or str(error)
-        )
-    message = f"Shared source {name} ({source}) cannot be read: {without_credentials(one_line(cause))}"
+        cause = one_line(getattr(error, "strerror", None) or str(error))
+    # Git repeats a URL that it cannot parse in pieces, so each piece of the login is taken out.
+    secret = _login(url) if url.lower().startswith("http") else _login(url).partition(":")[2]
+    for piece in sorted(re.findall(r"[^:/@?#]{3,}", secret), key=len, reverse=True):
+        cause = cause.replace(piece, "***").replace(unquote(piece), "***")
+    message = f"Shared source {entry['name']} ({without_credentials(url)}) cannot be read: {cause}"
     hint = f"Check its entry in {CONFIG_FILE}, and your access. A copy already pinned still applies."
     return SddError("shared_unreachable", message, hint)
 
@@ -102,23 +123,32 @@ def _from_folder(folder: Path) -> tuple[str, dict[str, bytes]]:
     if not folder.is_dir():
         raise OSError("there is no such folder")
 
-    def refuse(error: OSError) -> None:
-        raise OSError(f"{error.filename}: {error.strerror}")
-
-    found = {}
-    for above, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = [name for name in folders if name not in table("files")["skipped_folders"]]
-        for file in (Path(above, name) for name in names):
-            path = file.relative_to(folder).as_posix()
-            if _is_wanted(path) and not file.is_symlink() and file.is_file():
-                found[path] = file
+    found = {path: folder / path for path in _paths_in(folder) if _is_wanted(path)}
+    found = {path: file for path, file in found.items() if file.is_file() and not file.is_symlink()}
     _require_modest([file.stat().st_size for file in found.values()])
     commit = git_line(folder, "rev-parse", "--verify", "--quiet", "HEAD")
     return commit, {path: file.read_bytes() for path, file in found.items()}
 
 
+def _paths_in(folder: Path) -> list[str]:
+    """The files of a folder, without those that git ignores there."""
+    if listed := git(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard"):
+        return listed.split("\0")
+    if (folder / ".git").exists() and listed is None:
+        raise OSError("git cannot open it, so what it ignores is not known")
+
+    def refuse(error: OSError) -> None:
+        raise OSError(f"{error.filename}: {error.strerror}")
+
+    paths = []
+    for above, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = [name for name in folders if name not in table("files")["skipped_folders"]]
+        paths += [Path(above, name).relative_to(folder).as_posix() for name in names]
+    return paths
+
+
 def _from_git(project: Project, url: str, ref: str, scratch: str) -> tuple[str, dict[str, bytes]]:
-    def git(*args: str, given: bytes = b"") -> bytes:
+    def ask(*args: str, given: bytes = b"") -> bytes:
         environment = {name: value for name, value in os.environ.items() if name not in _OF_THIS_REPOSITORY}
         command = ["git", f"--git-dir={scratch}/fetched.git", *args]
         done = subprocess.run(
@@ -135,17 +165,17 @@ def _from_git(project: Project, url: str, ref: str, scratch: str) -> tuple[str, 
             )
         return done.stdout
 
-    git("init", "--quiet", "--bare", "--template=")
-    git("fetch", "--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules", "--end-of-options", url, ref)
-    commit = git("rev-parse", "FETCH_HEAD^{commit}").decode().strip()
+    ask("init", "--quiet", "--bare", "--template=")
+    ask("fetch", "--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules", "--end-of-options", url, ref)
+    commit = ask("rev-parse", "FETCH_HEAD^{commit}").decode().strip()
     blobs = {}
-    for row in filter(None, git("ls-tree", "-r", "-l", "-z", commit).decode(errors="replace").split("\0")):
+    for row in filter(None, ask("ls-tree", "-r", "-l", "-z", commit).decode(errors="replace").split("\0")):
         about, _, path = row.partition("\t")
         mode, _, blob, size = about.split()
         if mode in ("100644", "100755") and _is_wanted(path):  # not a link or a submodule
             blobs[path] = blob, int(size)
     _require_modest([size for _, size in blobs.values()])
-    output = git("cat-file", "--batch", given="".join(f"{blob}\n" for blob, _ in blobs.values()).encode())
+    output = ask("cat-file", "--batch", given="".join(f"{blob}\n" for blob, _ in blobs.values()).encode())
     files, at = {}, 0
     for path, (_, length) in blobs.items():
         at = output.index(b"\n", at) + 1
@@ -175,7 +205,26 @@ def _records_and_rules(root: Path, under: str, files: dict[str, bytes]) -> dict[
         if not source.feature and not source.origin
         if source.kind == "adr" or (source.kind == "rules" and not home_of(source.path))
     ]
-    return {
-        source.path.removeprefix(under): Document(source.kind, redact(project.read(source.path)))
-        for source in wanted
-    }
+    return {each.path.removeprefix(under): Document(each.kind, _copy_of(index, each.path)) for each in wanted}
+
+
+def _copy_of(index: Index, path: str) -> str:
+    """A document's text, redacted but for its rules: a pattern against secrets often looks like one."""
+    text = index.project.read(path)
+    redacted = redact(text)
+    if redacted == text:
+        return text
+    rules = _checks(index, path, text)
+    original, lines = text.split("\n"), redacted.split("\n")
+    for number, line in enumerate(original):
+        if line == lines[number] or not rules:
+            continue
+        trial = [*original[:number], lines[number], *original[number + 1 :]]
+        if _checks(index, path, "\n".join(trial)) != rules:
+            lines[number] = line
+    return "\n".join(lines)
+
+
+def _checks(index: Index, path: str, text: str) -> list[CodeRule]:
+    """The rules of a text, without their messages, which are prose and get redacted."""
+    return [rule._replace(message="") for rule in rules_in(index, path, text).rules]
