@@ -19,6 +19,9 @@ from sdd.core.state import ObstacleError, State, shown
 # Each command is `module:function` under sdd.cli, imported only when it runs.
 COMMANDS = {
     "brief": "brief:brief",
+    "remember": "rules:remember",
+    "forget": "rules:forget",
+    "rules": "rules:rules",
     "show": "brief:show",
     "context build": "context:build",
     "intelligence learn": "intelligence:learn",

@@ -2,19 +2,19 @@
 
 import posixpath
 import re
+from functools import cache
 from typing import NamedTuple
 
 from sdd.core.config import Config
 from sdd.core.globs import rule_globs
-from sdd.core.knowledge.words import Words
 from sdd.core.templates import words_of
 from sdd.core.text import fold, one_line
-from sdd.read.document import Block, Document
+from sdd.read.document import Block, Document, parse
+from sdd.read.model.code import Rules
 from sdd.read.model.source import State
 from sdd.read.prose import split_label
 from sdd.read.states import state_of
 
-_ENFORCEMENT = Words("code.enforcement")
 _ESCAPE = re.compile(r"^\\(?=\W)|(?<=\d)\\(?=[.)] )|\\(?=[\]`])")  # what `markdown_line` adds
 
 
@@ -23,6 +23,7 @@ class RuleFile(NamedTuple):
 
     text: str  # empty if the file states no rule
     why: str
+    source: str  # where it came from
     globs: list[str]  # with none, it holds for the whole project
     state: State | None  # from `status` in the frontmatter, which most rules do not have
     blocks: list[Block]  # those of the text, then those of the reason
@@ -45,48 +46,48 @@ def scope_of(document: Document) -> list[str]:
 
 def read_rule_file(document: Document) -> RuleFile:
     """The rule is all prose that is not its reason, source or checks. A title alone will do too."""
-    stated: list[Block] = []
-    reasons: list[Block] = []
-    part = ""
+    parts: dict[str, list[Block]] = {"text": [], "why": [], "source": [], "enforcement": []}
+    part = "text"
     for block in document.blocks:
         if block is not document.blocks[0]:  # a rule's own first word opens nothing
             part = _part_opened_by(block) or part
-        if block.kind in ("heading", "code"):
-            continue
-        if part == "why":
-            reasons.append(block)
-        elif not part:
-            stated.append(block)
-    if not stated:
-        stated = [block for block in document.blocks[:1] if block.kind == "heading" and block.level == 1]
+        if block.kind not in ("heading", "code"):
+            parts[part].append(block)
+    title = [block for block in document.blocks[:1] if block.kind == "heading" and block.level == 1]
+    stated = parts["text"] or title
     state = state_of(str(document.front.get("status") or ""))
     return RuleFile(
         text=_as_typed(" ".join(block.text for block in stated)),
-        why=_as_typed(" ".join(map(_without_label, reasons))),
+        why=_as_typed(" ".join(map(_without_label, parts["why"]))),
+        source=_as_typed(" ".join(map(_without_label, parts["source"]))),
         globs=scope_of(document),
         state=None if state == "unknown" else state,
-        blocks=stated + reasons,
+        blocks=stated + parts["why"],
     )
+
+
+def whole_rule(text: str) -> tuple[RuleFile, Rules]:
+    """A file's parts and its checks, from its text as it is saved."""
+    from sdd.read.code_rules import read_rules
+
+    document = parse(text)
+    return read_rule_file(document), read_rules(document, "")
 
 
 def _part_opened_by(block: Block) -> str:
     """The part that a heading, or a label such as `**Why:**`, begins; empty if it begins none."""
-    name = fold(block.text if block.kind == "heading" else split_label(block.text)[0]).strip(" ?")
-    if name in _labels("why"):
-        return "why"
-    if name in _labels("source") or name in _ENFORCEMENT:
-        return "other"
-    return ""
+    name = block.text if block.kind == "heading" else split_label(block.text)[0]
+    return _parts_by_label().get(fold(name).strip(" ?:"), "")
 
 
 def _without_label(block: Block) -> str:
-    label, rest = split_label(block.text)
-    return rest if fold(label) in _labels("why") else block.text
+    return split_label(block.text)[1] if _part_opened_by(block) else block.text
 
 
-def _labels(part: str) -> list[str]:
-    """A part's label in each language that rules are written in."""
-    return [fold(words_of("remember", language)[part]) for language in ("en", "pt-BR")]
+@cache
+def _parts_by_label() -> dict[str, str]:
+    tables = [words_of("remember", language) for language in ("en", "pt-BR")]
+    return {fold(table[part]): part for table in tables for part in ("why", "source", "enforcement")}
 
 
 def _as_typed(markdown: str) -> str:

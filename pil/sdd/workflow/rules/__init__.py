@@ -1,0 +1,1 @@
+"""Remembering, forgetting and listing rules."""

@@ -1,0 +1,49 @@
+"""A rule as the text of its file, and the file's name."""
+
+import json
+from collections import defaultdict
+
+from sdd.core.errors import SddError
+from sdd.core.project import Project
+from sdd.core.templates import render
+from sdd.core.text import digest, fold, words
+from sdd.read.remembered import rules_folder, whole_rule
+from sdd.workflow.rules.request import Check, NewRule
+
+TEMPLATE = "remember/rule.md.j2"
+NAME_WORDS, NAME_LENGTH = 6, 40
+
+
+def text_of(project: Project, rule: NewRule) -> str:
+    """It is read back, so that no rule is approved which would then say something else."""
+    checks = defaultdict(list)
+    for check in rule.checks:
+        checks[check.kind].append(check)
+    globs = json.dumps(rule.globs, ensure_ascii=False) if rule.globs else ""
+    text = render(project, TEMPLATE, rule=rule, globs=globs, checks=checks)
+    written = rule_in(text)
+    if words(written.text) != words(rule.text) or written.checks != rule.checks:
+        message = f"The rule {rule.text[:60]!r} would not read back as it was given"
+        hint = f"Start it with a word, and keep every part in an override of {TEMPLATE}."
+        raise SddError("bad_rule", message, hint)
+    return text
+
+
+def rule_in(text: str) -> NewRule:
+    """What a rule's file says."""
+    rule, checks = whole_rule(text)
+    for _, cause in checks.problems:
+        raise SddError("bad_pattern", f"The check cannot be enforced: {cause}", "Correct it.")
+    found = tuple(Check(check.kind, check.written, check.message) for check in checks.rules)
+    return NewRule(rule.text, rule.why, tuple(rule.globs), (rule.source,) if rule.source else (), found)
+
+
+def path_for(project: Project, rule: NewRule, text: str) -> str:
+    """The first words and a hash of the whole text: two branches never put different texts in one file."""
+    name = "-".join(words(rule.text.replace("'", ""))[:NAME_WORDS])[:NAME_LENGTH].strip("-")
+    return f"{rules_folder(project.config)}/{name}-{digest(text)[:4]}.md"
+
+
+def sentence_key(text: str) -> str:
+    """The same for two sentences that differ only in case, accents, code marks or the last stop."""
+    return fold(text).replace("`", "").rstrip(".!。 ")
