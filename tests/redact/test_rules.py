@@ -110,6 +110,11 @@ ASSIGNMENTS = [
     "DB_PASS={} make run",
     "SECRET_KEY_BASE={}",
     "SENHA_BANCO={}",
+    "The database password is ``{}`` for now.",
+    "password:: {}",
+    "password::\n  {}\n",
+    "db:\n  password:\n    {}\n  port: 5432",
+    "api_token: >-\n  {}\n",
     r"MAIL\_TOKEN={}",
     "The review found `MAIL_TOKEN={}` in the log.",
     "It logs MAIL_TOKEN={}, twice.",
@@ -239,6 +244,11 @@ def test_a_value_given_to_a_secret_name_goes(around):
 @pytest.mark.parametrize("around", WORDS)
 def test_a_plain_word_goes_where_it_can_only_be_the_password(around):
     assert redact(around.format("swordfish")) == around.format(MARK).replace(" and chips", "")
+
+
+@pytest.mark.parametrize("below", ["type: string", "properties:", "- one item", "It is never logged."])
+def test_what_is_nested_under_a_secret_name_stays(below):
+    assert redact(f"password:\n  {below}\n") == f"password:\n  {below}\n"
 
 
 @pytest.mark.parametrize("text", STAYS)

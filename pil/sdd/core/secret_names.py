@@ -24,21 +24,24 @@ _NAME = (
     r"(?P<suffix>(?>(?:\\?[_-][A-Za-z0-9]{1,20}+|[A-Z][a-z]{1,20}+|\d{1,3}+){0,4})"
     rf"(?i: {any_word('of')}(?: [\w-]{{1,20}}+){{1,3}}?| {any_word('adjective')})?)"
 )
+# YAML and AsciiDoc let a value stand alone on the next line. A word that ends in a colon is a key.
+_VALUE_BELOW = r"(?: [|>][+-]?)? {0,20}\r?\n(?=[ \t]{1,60}+\S{1,200}+(?<!:) {0,20}\r?(?:\n|$))"
 _ASSIGNMENT = (
     rf"{_NAME}(?:(?P<close>[\\\"'`*_\]]{{0,4}}+)(?: \([^()\n]{{1,30}}\))?(?:"
     r"(?:: ?(?:str|[sS]tring|&str|SecretStr))?(?P<equals>[ \t]{0,20}(?::=|=>|\?=|=(?!=)))"
-    r"|(?P<colon>[\"']?\r?\n[ \t+-]{1,20}value:| ?[:：](?!:))"
+    rf"|(?P<colon>[\"']?\r?\n[ \t+-]{{1,20}}value:|::?{_VALUE_BELOW}|::(?=[ \t])| ?[:：](?!:))"
     r"|(?P<cell>[ \t]{0,60}\|)"
     r"|(?P<tag>>)"
     rf"|(?P<prose> {any_word('is')}(?= ):?)"
     r")(?:\*\*|__|[*_](?= ))?|(?P<space> ))[ \t]{0,60}+(?:\*\*(?=\w))?"
-    r"(?![\"'`][,.;:)/]*[\s\"'`])"  # a quote that closes the span which the name is in
-    r"(?:[bf]?(?P<quote>\\?[\"'`]|“)(?P<quoted>(?!\s)(?:\\.|[^\n\\]){1,2000}?)(?:(?P=quote)|”)"
+    r"(?!(?!``[^\s`,.;:)])[\"'`][,.;:)/]*[\s\"'`])"  # a quote that closes the span which the name is in
+    r"(?:[bf]?(?P<quote>``|\\?[\"'`]|“)(?P<quoted>(?!\s)(?:\\.|[^\n\\]){1,2000}?)(?:(?P=quote)|”)"
     r"|[\"']?(?P<bare>[^\s\"'`]))"
 )
 _ABOUT = rf"(?i)(?:^|[_ -]|(?-i:(?=[A-Z]))){any_word('about')}s?$"
 _OPEN_KEYS = tuple(table("secrets")["open"]["keys"])
 _LEADS_NAME = tuple(spelled for word in words("leads_name") for spelled in (word, word.upper()))
+_CODE_SPAN = ("`", "``")
 _LONGEST_WORD = 120
 _RULE_ROW = r"[ \t]*+\|?[ :]*+-{2,}+[ :]*+\|[ :|-]*+\r?(?:\n|$)"
 
@@ -73,7 +76,7 @@ def _assigned(text: str, at: int) -> Iterator[tuple[int, int]]:
     value, after = text[start:end], text[stop : stop + 80]
     if not _is_closed(match, after):
         return
-    if " " in value and (kind == "token" or match["quote"] == "`"):
+    if " " in value and (kind == "token" or match["quote"] in _CODE_SPAN):
         return
     if kind != "random" and _literal(match, before, kind, after):
         kind = "literal"
@@ -150,7 +153,7 @@ def _literal(match: re.Match[str], before: str, kind: str, after: str) -> bool:
     if match["cell"] or match["prose"] or (match["suffix"] and not match[0].startswith(_LEADS_NAME)):
         return False
     if match["quote"]:
-        return kind == "password" or match["quote"] != "`"
+        return kind == "password" or match["quote"] not in _CODE_SPAN
     if match["equals"] == "=" and match.end("equals") == match.start("bare"):
         return match[0][:3].isupper() or bool(re.search(r"[;?&]$|--[a-z-]{0,60}$", before))
     ends_line = re.match(r"[`* \t\r]*(?:\n|$)", after)
