@@ -10,7 +10,6 @@ from conftest import REPO
 from sdd.core.schemas import FOLDER, schema
 from sdd.read.headings import meaning_of
 from sdd.read.model.kinds import KINDS
-from sdd.read.model.rules import all_rules
 from sdd.workflow.install.clients import CLIENTS
 
 PAGES = [REPO / "README.md", REPO / "AGENTS.md", *sorted(REPO.glob("docs/**/*.md"))]
@@ -20,9 +19,10 @@ def read(path):
     return (REPO / path).read_text("utf-8")
 
 
-def test_the_command_reference_is_current():
-    generator = runpy.run_path(str(REPO / "scripts/command_reference.py"))
-    assert read("docs/commands.md") == generator["page"](), "run scripts/command_reference.py"
+def test_the_reference_pages_are_current():
+    generator = runpy.run_path(str(REPO / "scripts/reference.py"))
+    for name, text in generator["pages"]().items():
+        assert read(f"docs/{name}") == text, "run scripts/reference.py"
 
 
 def test_every_config_key_is_documented():
@@ -70,15 +70,6 @@ def test_the_readme_s_diff_fails_as_shown(toolshed):
     assert (
         toolshed.run("check", "--base", "main", code=1).out.split("Errors:")[0] == shown.split("Errors:")[0]
     )
-
-
-def test_the_manual_lists_every_rule_as_the_table_has_it():
-    listed = re.findall(r"^\| `([\w-]+)` \| (\w+) \| (.*) \|$", read("docs/checks.md"), re.M)
-    table = [
-        (rule.id, rule.severity, rule.words()["summary"].replace("<", "\\<")) for rule in all_rules().values()
-    ]
-    rows = "\n".join("| `{}` | {} | {} |".format(*row) for row in table if row not in listed)
-    assert sorted(listed) == sorted(table), f"docs/checks.md needs these rows:\n{rows}"
 
 
 def test_there_are_twelve_clients_and_each_is_documented():

@@ -29,7 +29,7 @@ def test_an_unknown_key_warns_every_time_and_plain_spellings_pass(project):
     for _ in range(2):
         result = project.run("intelligence", "status", code=0)
         assert "unknown key budgets is ignored. Did you mean budget?" in result.err
-        assert "Fontes" in result.out
+        assert "Documentos lidos" in result.out
 
 
 @pytest.mark.parametrize("value", ["!!bool maybe", "!!timestamp soon", "!!int ''", "2025-13-45"])

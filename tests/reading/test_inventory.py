@@ -131,6 +131,6 @@ def test_a_bad_file_is_excluded_with_its_reason_and_the_rest_is_read(project):
 
 
 def test_an_empty_inventory_says_where_it_looked(project):
-    warning = project.run("intelligence", "status", code=0).err
+    warning = project.run("intelligence", "status", "--all", code=0).out
     assert ".planning/" in warning
     assert "sources.include in sdd.config.yaml" in warning

@@ -170,7 +170,7 @@ def test_commands_come_from_manifests_and_are_never_run(project):
 
 def test_statements_past_the_limit_are_not_dropped_silently(project):
     project.write(ADR, "## Decision\n" + "".join(f"- Keep shelf {number} tidy.\n" for number in range(3002)))
-    assert f"{ADR}:3002: it holds over 3,000 statements" in project.run("intelligence", "status").err
+    assert f"{ADR}:3002: it holds over 3,000 statements" in project.run("intelligence", "status").out
 
 
 def test_what_only_makes_sense_in_place_is_left_out(project):

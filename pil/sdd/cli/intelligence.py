@@ -1,15 +1,12 @@
 """`sdd intelligence learn` and `status`."""
 
-from collections import Counter
-
 import click
 
 from sdd.cli.shared import Run, command, only_option, warn
 from sdd.core import state
 from sdd.core.templates import render
-from sdd.index.index import Index
-from sdd.index.lookup import NOTHING_FOUND, unread_hints
 from sdd.packs.learnings import learn as learning
+from sdd.workflow.status import status_of, warnings_of
 
 
 @command
@@ -22,32 +19,24 @@ def learn(run: Run, name: str | None, everything: bool) -> None:
     index = run.open_index(rehash=True)
     learned = learning.learn(index, None if name is None else run.feature(name))
     run.event["reprocessed"] = learned.reprocessed
-    data = {"file": state.shown(learning.FILE), **learned._asdict(), "warnings": _warn(index)}
+    warnings = warnings_of(index)
+    warn(warnings)
+    data = {"file": state.shown(learning.FILE), **learned._asdict(), "warnings": warnings}
     run.emit(data, render(run.project, "intelligence/learned.md.j2", **data))
 
 
 @command
-def status(run: Run) -> None:
-    """Show the features and sources found, and what has gone stale since the last learn."""
+@click.option("--all", "everything", is_flag=True, help="List every feature, stale source and warning.")
+def status(run: Run, everything: bool) -> None:
+    """Show what was found, what was not read, and the one thing to do next."""
     index = run.open_index(rehash=True)
-    data = {
-        "features": [
-            {"name": f.name, "slug": f.slug, "path": f.path, "layout": f.kit.name} for f in index.features
-        ],
-        "sources": dict(Counter(source.kind for source in index.parts.values()).most_common()),
-        "learnings": learning.status_counts(index),
-        "stale": learning.stale_sources(index),
-        "unread": unread_hints(index),
-        "warnings": _warn(index),
-    }
-    run.emit(data, render(run.project, "intelligence/status.md.j2", **data))
-
-
-def _warn(index: Index) -> list[str]:
-    warnings = index.warnings
-    for source in index.sources.values():
-        warnings += [f"{source.path}:{line}: {problem}" for line, problem in source.problems]
-    if all(source.kind in ("config", "manifest") for source in index.sources.values()):
-        warnings.append(f"No documents were found. {NOTHING_FOUND}")
-    warn(warnings, "--json")
-    return warnings
+    data = status_of(index)
+    text = render(
+        run.project,
+        "intelligence/status.md.j2",
+        **data,
+        everything=everything,
+        kits={feature.kit.name: feature.kit.title for feature in index.features},
+        stale_lines=[f"{source['path']} ({source['reason']})" for source in data["stale"]],
+    )
+    run.emit(data, text)

@@ -82,6 +82,15 @@ GROUPS = {
     "memory": "Keep the memory tree small without losing any of it.",
     "template": "See and override templates.",
 }
+# How `sdd --help` lists the commands, the everyday ones first.
+SECTIONS = {
+    "Every day": "brief remember why check",
+    "Rules and decisions": "rules forget adr show search conflicts shared",
+    "A human's decision": "approve reject recover",
+    "A feature, stage by stage": "new next artifact context decisions trace",
+    "Memory and health": "intelligence memory promote",
+    "Setting up": "install uninstall doctor init template completion hook mcp",
+}
 BUG = 70
 INTERRUPTED = 130
 
@@ -104,6 +113,14 @@ class LazyGroup(click.Group):
         module, function = COMMANDS[name].split(":")
         command: click.Command = getattr(importlib.import_module(f"sdd.cli.{module}"), function)
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections = {"Commands": " ".join(self.list_commands(ctx))} if self.prefix else SECTIONS
+        for title, names in sections.items():
+            commands = {name: self.get_command(ctx, name) for name in names.split()}
+            rows = [(name.ljust(12), each.get_short_help_str(200)) for name, each in commands.items() if each]
+            with formatter.section(title):
+                formatter.write_dl(rows)
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         typed = self.prefix + args[0]

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 STDIN = "Standard input"
 STDOUT = "Standard output"
-MOST_WARNINGS = 10
+MOST_WARNINGS = 3
 
 
 class Run:
@@ -198,8 +198,8 @@ def write(stream: TextIO, text: str) -> None:
             raise OSError(error.errno, error.strerror, STDOUT) from error
 
 
-def warn(warnings: Iterable[str], lister: str = "`sdd intelligence status --json`") -> None:
-    """Say the first few, and what lists the rest."""
+def warn(warnings: Iterable[str], lister: str = "`sdd intelligence status --all`") -> None:
+    """Say the first few warnings, and which command lists the rest."""
     every = list(warnings)
     for warning in every[:MOST_WARNINGS]:
         say(f"warning: {warning}")
