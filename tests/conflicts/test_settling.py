@@ -145,7 +145,7 @@ def test_a_rejected_ruling_settles_nothing(project, tie):
 
 def test_a_statement_that_lost_binds_nobody(project, tie):
     project.approved("conflicts", "resolve", tie, "--winner", OTHER_ADR)
-    state(project, SPEC, "New gift vouchers are stored in Redis.", "draft")
+    state(project, SPEC, "We store them twice. Gift vouchers are stored in Redis.", "draft")
     assert [conflict["id"] for conflict in listed(project)] == [tie]
 
 
@@ -179,16 +179,25 @@ def test_a_sure_report_is_confirmed_until_a_human_rules(project):
     assert project.pack("vouchers", "techspec")[1]["conflicts"] == listed(project) == []
 
 
-def test_a_sure_report_that_came_with_a_copy_is_only_possible(project):
-    state(project, ADR, "Web nodes hold no state.")
-    state(project, SPEC, "A basket lives in a map inside the process.")
-    name = project.json("conflicts", "report", f"{ADR}:8", f"{SPEC}:8", "--why", "x", "--sure")["conflict"][
-        "id"
-    ]
-    report = project.read(f".sdd/conflicts/{name}.json")
-    shutil.rmtree(project.root / ".sdd")
-    project.write(f".sdd/conflicts/{name}.json", report)
-    assert [conflict["certainty"] for conflict in listed(project)] == ["possible"]
+def test_a_stop_for_a_human_survives_a_copy_and_a_deleted_cache(project, tmp_path):
+    state(project, ADR, "Web nodes hold no gift vouchers.")
+    state(project, OTHER_ADR, "A gift voucher lives in a map inside the process.")
+    state(project, ORDER["prd"], "Buyers redeem gift vouchers at checkout.")
+    project.run("conflicts", "report", f"{ADR}:8", f"{OTHER_ADR}:8", "--why", "x", "--sure", code=0)
+    shutil.rmtree(project.root / ".sdd/cache")
+    project.pack("vouchers", "techspec", code=3)
+    project.root = shutil.copytree(project.root, tmp_path / "copy")
+    project.pack("vouchers", "techspec", code=3)
+
+
+@pytest.mark.parametrize(("path", "blocking"), [(SPEC, True), (ORDER["prd"], True), (MEMORY, False)])
+def test_a_sure_report_takes_nothing_out_of_force(project, path, blocking):
+    state(project, ADR, "Logs rotate each week.")
+    state(project, path, "Guests never see private posts.")
+    line = 5 if path == MEMORY else 8
+    project.run("conflicts", "report", f"{ADR}:8", f"{path}:{line}", "--why", "x", "--sure", code=0)
+    assert [conflict["blocking"] for conflict in listed(project)] == [blocking]
+    assert statuses(project) == {ADR: "active", path: "active"}
 
 
 def test_any_passage_can_be_reported_and_ruled_on(project):

@@ -94,7 +94,7 @@ def test_records_are_read_in_their_language(project, language):
 
 @pytest.mark.parametrize("language", FILES)
 def test_a_language_file_has_only_the_concepts_that_english_lists(language):
-    free = ("stemmer", "ascii_stemmer", "stop_words", "endings", "spelled_out")
+    free = ("stemmer", "ascii_stemmer", "stop_words", "endings")
     for group, concepts in FILES[language].items():
         if group not in free:
             assert set(concepts) <= set(FILES["en"][group]), group

@@ -27,6 +27,7 @@ def check(index: Index, features: list[Feature]) -> Iterable[Finding]:
 
 
 def _contradictions(index: Index, conflict: Conflict, specs: dict[str, Source]) -> Iterator[Finding]:
+    """A finding for each line of a design that loses to a project-wide rule."""
     rule = conflict.winner
     if not rule or conflict.kind == "declared":
         return
@@ -34,17 +35,10 @@ def _contradictions(index: Index, conflict: Conflict, specs: dict[str, Source]) 
     if not source.traits.project_wide or is_draft(source):
         return
     case = "rejected" if rule.type == "rejected_option" else "says"
-    for loser in conflict.losers:
+    values = {"place": rule.place, "text": rule.text, "id": conflict.id}
+    for loser in conflict.losers or conflict.sides[1:]:
         if spec := specs.get(loser.path):
-            finding = report(
-                "contradicts-adr",
-                spec.path,
-                loser.line,
-                case,
-                place=rule.place,
-                text=rule.text,
-                id=conflict.id,
-            )
+            finding = report("contradicts-adr", spec.path, loser.line, case, **values)
             yield finding if is_draft(spec) else finding.as_warning()
 
 

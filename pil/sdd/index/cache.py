@@ -10,7 +10,6 @@ from pathlib import Path
 import sdd
 from sdd.core.project import Project
 from sdd.index import passages
-from sdd.read.model.claim import ClaimKey
 from sdd.read.model.link import Link
 from sdd.read.model.statement import Statement
 
@@ -22,7 +21,7 @@ _TABLES = {
     "statements": f"({', '.join(Statement._fields)})",
     "tasks": "(path, id, details)",
     "links": f"({', '.join(Link._fields)})",
-    "claims": f"({', '.join(ClaimKey._fields)})",
+    "claims": "(path, statement, skeleton, way)",
     "memos": "(name TEXT PRIMARY KEY, key, value)",
     **passages.TABLES,
 }
@@ -54,10 +53,13 @@ def _engine_stamp() -> int:
 def connect(project: Project, *, in_memory: bool = False) -> sqlite3.Connection:
     """The cache on disk, or a copy in memory for a checkout that cannot be written."""
     location = ":memory:" if in_memory else project.state.writable(project.state.own(FILE))
-    database = sqlite3.connect(location, timeout=WAIT_SECONDS, isolation_level=None)
+    database = sqlite3.connect(location, timeout=0, isolation_level=None)
     try:
         if in_memory:
             _copy_saved(project, database)
+        elif _is_busy(database) and not can_lock(Path(location).parent):
+            raise sqlite3.OperationalError("this file system has no locks")
+        database.execute(f"PRAGMA busy_timeout = {WAIT_SECONDS * 1000}")
         database.execute("PRAGMA synchronous = OFF")
         database.execute("PRAGMA cache_size = -32000")
         if is_outdated(database):
@@ -73,6 +75,22 @@ def connect(project: Project, *, in_memory: bool = False) -> sqlite3.Connection:
     return database
 
 
+def can_lock(folder: Path) -> bool:
+    """False on some network drives. There SQLite calls every file busy, even one that nobody else knows."""
+    from tempfile import TemporaryDirectory
+
+    with TemporaryDirectory(dir=folder) as private, closing(sqlite3.connect(f"{private}/probe", 0)) as probe:
+        return not _is_busy(probe)
+
+
+def _is_busy(database: sqlite3.Connection) -> bool:
+    try:
+        database.execute("PRAGMA user_version")
+    except sqlite3.OperationalError as error:
+        return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+    return False
+
+
 def discard(project: Project) -> None:
     for suffix in ("", "-journal"):
         with suppress(OSError):
@@ -86,7 +104,7 @@ def is_outdated(database: sqlite3.Connection) -> bool:
 def _copy_saved(project: Project, database: sqlite3.Connection) -> None:
     with suppress(sqlite3.Error, OSError):
         address = f"{project.state.path(project.state.own(FILE)).as_uri()}?mode=ro"
-        with closing(sqlite3.connect(address, uri=True)) as saved:
+        with closing(sqlite3.connect(address, timeout=0, uri=True)) as saved:
             if saved.execute("PRAGMA quick_check").fetchone()[0] == "ok":
                 saved.backup(database)
 

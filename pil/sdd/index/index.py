@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from functools import cached_property, partial
-from operator import itemgetter
 from typing import Any, Protocol, TypeVar
 
 from sdd.core.errors import SddError
@@ -23,7 +22,6 @@ from sdd.index.series import are_records
 from sdd.read.features import assemble
 from sdd.read.inventory import Inventory, take_inventory
 from sdd.read.model.adrs import Adrs
-from sdd.read.model.claim import ClaimKey
 from sdd.read.model.feature import Feature
 from sdd.read.model.link import Link, Relation
 from sdd.read.model.source import Source
@@ -238,13 +236,10 @@ class Index:
         held = " OR ".join(["text LIKE ? ESCAPE '!'"] * len(texts)) or "0"
         return self._statements(f"type {_AMONG} AND ({held})", json.dumps(list(types)), *patterns)
 
-    def said_two_ways(self) -> list[str]:
-        """The IDs of statements with a sentence that is also said with another value or polarity."""
-        twice = "SELECT skeleton FROM claims WHERE skeleton > '' GROUP BY 1 HAVING min(way) != max(way)"
-        return self._query(f"SELECT statement FROM claims WHERE skeleton IN ({twice})", (), itemgetter(0))
-
-    def claims(self) -> list[ClaimKey]:
-        return self._query("SELECT * FROM claims", (), ClaimKey._make)
+    def said_two_ways(self) -> list[Statement]:
+        """The statements with a sentence that is also said with another number, name or negation."""
+        twice = "SELECT skeleton FROM claims GROUP BY 1 HAVING min(way) != max(way)"
+        return self._statements(f"id IN (SELECT statement FROM claims WHERE skeleton IN ({twice}))")
 
     def corpus(self, hidden: Iterable[str] = ()) -> Corpus:
         """Every passage, but for those of the `hidden` sources. It remembers what it has read."""

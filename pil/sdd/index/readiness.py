@@ -4,6 +4,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing, suppress
+from pathlib import Path
 
 from sdd.core.project import Project
 from sdd.index import cache
@@ -18,21 +19,25 @@ def make_ready(project: Project) -> bool:
     can_keep = True
     try:
         location = project.state.writable(project.state.own(cache.FILE))
-        with closing(sqlite3.connect(location, timeout=PATIENCE_SECONDS, isolation_level=None)) as database:
-            database.execute("BEGIN IMMEDIATE")
-            if not cache.is_outdated(database) and database.execute("SELECT 1 FROM files").fetchone():
-                return True
-    except sqlite3.Error as error:
-        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-            return False
+        if _is_filled(location):
+            return True
     except OSError:
         can_keep = False
+    except sqlite3.Error as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY and (can_keep := cache.can_lock(location.parent)):
+            return False
     inventory = take_inventory(project, lambda _folder, _samples: True)
     if sum(inventory.stats[path].st_size for path in inventory.sources) <= MUCH_TO_READ:
         return True
     if can_keep:
         _fill_in_background(project)
     return False
+
+
+def _is_filled(location: Path) -> bool:
+    with closing(sqlite3.connect(location, timeout=PATIENCE_SECONDS, isolation_level=None)) as database:
+        database.execute("BEGIN IMMEDIATE")
+        return not cache.is_outdated(database) and bool(database.execute("SELECT 1 FROM files").fetchone())
 
 
 def _fill_in_background(project: Project) -> None:

@@ -96,6 +96,7 @@ def _read(job: Job) -> Outcome:
 
 
 def _outcome(job: Job, text: str, is_unicode: bool) -> Outcome:
+    from sdd.read.claims import claims_of
     from sdd.read.reader import read
 
     reading = read(job.path, job.kind, text)
@@ -107,7 +108,11 @@ def _outcome(job: Job, text: str, is_unicode: bool) -> Outcome:
         "statements": list(map(rows.statement_row, reading.statements)),
         "tasks": list(map(rows.task_row, reading.tasks)),
         "links": [tuple(link) for link in reading.links],
-        "claims": [tuple(claim) for claim in reading.claims],
+        "claims": [
+            (job.path, statement.id, claim.skeleton, " ".join(claim[1:]))
+            for statement in reading.statements
+            for claim in claims_of(statement)
+        ],
     }
     by_key = defaultdict(list)
     for passage in reading.passages:

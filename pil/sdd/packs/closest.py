@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 from sdd.core.templates import words_for
 from sdd.core.text import tokens
-from sdd.index.conflicts.claims import comparable
 from sdd.index.index import Index
 from sdd.index.labels import label_of
 from sdd.index.precedence import is_draft
 from sdd.index.quoting import QUOTE, Quoter
 from sdd.index.ranking import Distinct, Hit, Ranker
 from sdd.index.scope import Scopes
+from sdd.read.claims import may_claim
 from sdd.read.model.feature import Feature
 from sdd.read.model.kinds import KINDS
 from sdd.read.model.passage import ASIDE, BACKGROUND, CONSIDERED, UNTYPED
@@ -95,7 +95,7 @@ class Review:
 
     def pairs(self) -> list[Pair]:
         statements = self.index.statements(paths=self._drafts, types=_REVIEWED)
-        return [Pair(each, self._rules(each)) for each in statements if comparable(self.index, each)]
+        return [Pair(each, self._rules(each)) for each in statements if may_claim(each)]
 
     def _stands(self, source: Source) -> bool:
         """Whether the draft has to answer to this source."""

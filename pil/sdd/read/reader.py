@@ -13,13 +13,11 @@ from sdd.core.markers import blanked
 from sdd.core.redact import redact, redact_all
 from sdd.core.text import TICKED_BOX, approval_digest, digest
 from sdd.read import blanks, layouts, numbered
-from sdd.read.claims.claim import claim_keys
 from sdd.read.deltas import changed_sections
 from sdd.read.document import Document, parse
 from sdd.read.draft import Draft
 from sdd.read.headings import Meaning, meaning_of
 from sdd.read.kits import unquoted_tags
-from sdd.read.model.claim import ClaimKey
 from sdd.read.model.formats import is_markdown
 from sdd.read.model.identity import statement_id
 from sdd.read.model.ids import adr_refs, cited_ids, may_cite_adr, named_paths
@@ -53,7 +51,6 @@ class Reading:
     tasks: list[Task] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     passages: list[Passage] = field(default_factory=list)
-    claims: list[ClaimKey] = field(default_factory=list)
 
 
 def read(path: str, kind: str, text: str) -> Reading:
@@ -204,7 +201,6 @@ def _add_statements(reading: Reading, drafts: list[Draft]) -> None:
             continue
         seen.add(statement.id)
         reading.statements.append(statement)
-        reading.claims += claim_keys(statement, reading.source.language)
         reading.links += [
             Link(statement.path, statement.line, "names", path.rstrip("/"), statement=statement.id)
             for path in statement.paths

@@ -1,12 +1,8 @@
-"""Finding statements that contradict each other, and saying which one holds.
-
-The rules are imported only when the cache has no answer, which keeps a warm pack quick.
-"""
+"""Statements that contradict each other, and which one holds."""
 
 from collections.abc import Iterable
-from typing import Any
 
-from sdd.index.conflicts.model import Clash, Conflict, Verdict
+from sdd.index.conflicts.model import Clash, Conflict
 from sdd.index.conflicts.raised import raised
 from sdd.index.conflicts.settle import settle
 from sdd.index.index import Index
@@ -20,7 +16,8 @@ def around(index: Index, statements: Iterable[Statement]) -> list[Conflict]:
     """The project's conflicts that touch these statements: every confirmed one, and a few possible ones."""
     ids = {each.id for each in statements}
     found = [each for each in all_conflicts(index) if any(s.id in ids for s in each.sides + each.copies)]
-    return found[: sum(each.certainty == "confirmed" for each in found) + MOST_POSSIBLE]
+    confirmed = sum(each.certainty == "confirmed" for each in found)
+    return found[: confirmed + MOST_POSSIBLE]
 
 
 def all_conflicts(index: Index, confirmed_only: bool = False) -> list[Conflict]:
@@ -29,9 +26,10 @@ def all_conflicts(index: Index, confirmed_only: bool = False) -> list[Conflict]:
     ruled = [clash for clash in reported if clash.pair in rulings]
     found = [clash for clash in _detected(index) if not any(_restates(clash, each) for each in ruled)]
     conflicts: dict[frozenset[str], Conflict] = {}
-    for clash in sorted(found + reported, key=lambda each: not each.verdict.sure):
+    for clash in found + reported:
         ruling = rulings.get(clash.pair)
-        if len(clash.pair) == 2 and clash.pair not in conflicts and not (ruling and ruling.winner is None):
+        is_dismissed = ruling is not None and ruling.winner is None
+        if len(clash.pair) == 2 and clash.pair not in conflicts and not is_dismissed:
             conflicts[clash.pair] = settle(index, clash, ruling)
     standing = _standing(list(conflicts.values()))
     wanted = [each for each in standing if each.certainty == "confirmed" or not confirmed_only]
@@ -50,18 +48,33 @@ def _standing(conflicts: list[Conflict]) -> list[Conflict]:
 
 
 def _detected(index: Index) -> list[Clash]:
-    def run_rules() -> list[Clash]:
-        from sdd.index.conflicts.detect import detect
+    """What the documents declare or prove. The cache keeps it, with each statement as its ID."""
 
-        return detect(index)
+    def detect() -> list[tuple[str, str, list[str], list[str]]]:
+        from sdd.index.conflicts.declared import announced, with_declaration
+        from sdd.index.conflicts.twins import twins
 
-    def statements(rows: Iterable[Any]) -> tuple[Statement, ...]:
-        return tuple(Statement(*row) for row in rows)
+        # A statement that declares a deviation and also words it as a twin is one conflict.
+        clashes: dict[tuple[str, str], Clash] = {}
+        for clash in [*(with_declaration(index, twin) for twin in twins(index)), *announced(index)]:
+            clashes.setdefault((index.source_of(clash.one).key, clash.other.id), clash)
+        return [
+            (each.kind, each.detail, _ids(each.one, *each.one_copies), _ids(each.other, *each.other_copies))
+            for each in clashes.values()
+        ]
 
-    return [
-        Clash(Statement(*one), Statement(*other), Verdict(*verdict), statements(these), statements(those))
-        for one, other, verdict, these, those in index.memo("conflicts", index.fingerprint, run_rules)
-    ]
+    saved = index.memo("conflicts", index.fingerprint, detect)
+    ids = [name for *_, ones, others in saved for name in ones + others]
+    by_id = {statement.id: statement for statement in index.with_ids(ids)}
+    clashes = []
+    for kind, detail, *sides in saved:
+        ones, others = (tuple(by_id[name] for name in side) for side in sides)
+        clashes.append(Clash(ones[0], others[0], kind, detail, ones[1:], others[1:]))
+    return clashes
+
+
+def _ids(*statements: Statement) -> list[str]:
+    return [statement.id for statement in statements]
 
 
 def _restates(clash: Clash, ruled: Clash) -> bool:

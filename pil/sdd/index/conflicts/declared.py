@@ -5,37 +5,19 @@ from collections.abc import Iterator
 
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
-from sdd.index.conflicts.claims import comparable
-from sdd.index.conflicts.model import Clash, Verdict
+from sdd.index.conflicts.model import Clash
 from sdd.index.index import Index
-from sdd.read.claims.claim import TYPES
+from sdd.index.precedence import NO_AUTHORITY, standing
+from sdd.read.claims import TYPES, may_claim
 from sdd.read.model.ids import adr_refs, cited_ids, id_key
 from sdd.read.model.record_names import ADR
+from sdd.read.model.source import Source
 from sdd.read.model.statement import Statement
 
 _DEPARTS = Words("conflicts.departs")
 # "No deviation from ADR 3" declares nothing, and "ADR 4 supersedes ADR 3" reports another's declaration.
-_NOT_OURS = (Words("wording.negation"), Words("conflicts.not_declaring"))
+_NOT_DECLARING = Words("conflicts.not_declaring")
 _REACH = 40  # characters on either side of the verb
-
-
-def _targets(statement: Statement) -> Iterator[str]:
-    """The words after the verb, in each clause by which a statement departs from something."""
-    for clause in re.split(r"[.;]", fold(statement.text)):
-        if verb := _DEPARTS.search(clause):
-            before, after = clause[: verb.start()][-_REACH:], clause[verb.end() :][:_REACH]
-            if not any(words.search(before) for words in _NOT_OURS):
-                yield after.partition(":")[0].upper()
-
-
-def departs_from(index: Index, statement: Statement) -> list[str]:
-    """The ADRs that a statement says it departs from."""
-    if "ADR" not in statement.text.upper():
-        return []
-    refs = [ref for target in _targets(statement) if "ADR" in target[:16] for ref in adr_refs(target)]
-    found = (index.adrs.resolve(ref, statement.path) for ref in refs)
-    own = index.source_of(statement)
-    return [adrs[0].key for adrs in found if len(adrs) == 1 and adrs[0] is not own]
 
 
 def announced(index: Index) -> Iterator[Clash]:
@@ -43,27 +25,22 @@ def announced(index: Index) -> Iterator[Clash]:
     for adr in index.adrs.all:
         if adr.state == "superseded" and (successor := index.adrs.successor(adr.key)):
             old = next(iter(index.statements_of(adr, ["decision"])), None)
-            if old and (new := _closest(index, successor.key, old)):
-                yield Clash(old, new, Verdict("superseded", True))
+            if old and (new := _closest_decision(index, successor, old)):
+                yield Clash(old, new, "superseded")
     for statement in index.containing([ADR], TYPES) if index.adrs.all else ():
-        if index.source_of(statement).kind != "adr" and comparable(index, statement):
-            for path in departs_from(index, statement):
-                if (rule := _closest(index, path, statement)) and comparable(index, rule):
-                    yield Clash(rule, statement, Verdict("declared", True))
-
-
-def _closest(index: Index, key: str, to: Statement) -> Statement | None:
-    stems = set(to.terms.split())
-    decisions = index.statements_of(index.adrs.at(key), ["decision"])
-    return max(decisions, key=lambda each: len(stems.intersection(each.terms.split())), default=None)
+        source = index.source_of(statement)
+        if source.kind == "adr" or standing(source) == NO_AUTHORITY or not may_claim(statement):
+            continue
+        for adr in _departed_from(index, statement):
+            if not adr.is_retired and (rule := _closest_decision(index, adr, statement)):
+                yield Clash(rule, statement, "declared")
 
 
 def with_declaration(index: Index, clash: Clash) -> Clash:
-    """A clash that the rules found, marked as declared if either document says that it is meant."""
-    flipped = Clash(clash.other, clash.one, clash.verdict, clash.other_copies, clash.one_copies)
-    for way in (clash, flipped):
+    """The clash, marked as declared if either document says that the difference is meant."""
+    for way in (clash, clash.flipped()):
         if kind := _declaration(index, way.one, way.other):
-            return way._replace(verdict=way.verdict._replace(kind=kind))
+            return way._replace(kind=kind)
     return clash
 
 
@@ -72,9 +49,29 @@ def _declaration(index: Index, old: Statement, new: Statement) -> str:
     if later.declares_change(new.section, earlier):
         return "declared"
     if earlier.kind == "adr":
-        if any(source is later for source in index.adrs.amenders(earlier.key)):
+        if later in index.adrs.amenders(earlier.key):
             return "amended"
-        if any(earlier.key in departs_from(index, each) for each in index.statements_of(later)):
+        if any(earlier in _departed_from(index, each) for each in index.statements_of(later)):
             return "amended" if later.kind == "adr" else "declared"
     named = {id_key(each) for target in _targets(new) for each in cited_ids(target)}
     return "declared" if old.ref and id_key(old.ref) in named else ""
+
+
+def _departed_from(index: Index, statement: Statement) -> list[Source]:
+    """The ADRs that a statement says it departs from."""
+    refs = [ref for target in _targets(statement) if ADR in target[:16] for ref in adr_refs(target)]
+    found = (index.adrs.resolve(ref, statement.path) for ref in refs)
+    return [adrs[0] for adrs in found if len(adrs) == 1]
+
+
+def _targets(statement: Statement) -> Iterator[str]:
+    """The words after the verb, in each clause by which a statement departs from something."""
+    for clause in re.split(r"[.;]", fold(statement.text)):
+        verb = _DEPARTS.search(clause)
+        if verb and not _NOT_DECLARING.search(clause[: verb.start()][-_REACH:]):
+            yield clause[verb.end() :][:_REACH].partition(":")[0].upper()
+
+
+def _closest_decision(index: Index, adr: Source, to: Statement) -> Statement | None:
+    decisions = index.statements_of(adr, ["decision"])
+    return max(decisions, key=lambda each: len(to.stems & each.stems), default=None)

@@ -1,54 +1,65 @@
-"""Two statements that cannot both hold."""
+"""Two statements that cannot both hold, and what tells one such pair from another."""
 
 from typing import Any, Literal, NamedTuple
 
 from sdd.core.text import digest
 from sdd.read.model.statement import Statement
 
-Certainty = Literal["confirmed", "possible"]
-HALF = 4  # characters of a conflict's ID that each side gives
-
-
-class Verdict(NamedTuple):
-    """What a rule says of a pair, before precedence and rulings."""
-
-    kind: str  # superseded, amended, declared, rejected, polarity, value, choice or reported
-    sure: bool
-    detail: str = ""  # what differs, in the statements' own words
-
 
 class Clash(NamedTuple):
-    """A pair with its verdict. If one side declares the conflict, it is `other`."""
+    """A pair, before precedence and rulings. If one side declares the conflict, it is `other`."""
 
     one: Statement
     other: Statement
-    verdict: Verdict
+    kind: str  # superseded, amended, declared, polarity, value, choice or reported
+    detail: str = ""  # the words that differ, or the reason that a report gives
     one_copies: tuple[Statement, ...] = ()
     other_copies: tuple[Statement, ...] = ()
-
-    @property
-    def id(self) -> str:
-        return conflict_id(statement_hash(self.one), statement_hash(self.other))
+    is_sure: bool = True  # False for a report without --sure
 
     @property
     def pair(self) -> frozenset[str]:
         """What a ruling is tied to."""
         return frozenset((statement_hash(self.one), statement_hash(self.other)))
 
+    @property
+    def id(self) -> str:
+        return "C-" + "".join(sorted(side[:4] for side in self.pair))
+
+    def flipped(self) -> "Clash":
+        return self._replace(
+            one=self.other, other=self.one, one_copies=self.other_copies, other_copies=self.one_copies
+        )
+
+
+class Ruling(NamedTuple):
+    winner: str | None  # a statement's hash; None for "no conflict"
+    by: str
+    why: str
+
 
 class Conflict(NamedTuple):
+    """A pair, with the side that holds and the reason."""
+
     id: str
-    certainty: Certainty
+    certainty: Literal["confirmed", "possible"]
     sides: tuple[Statement, Statement]  # the winner first
     winner: Statement | None
     why: str
-    blocking: bool  # confirmed, and neither precedence nor a human has settled it
+    blocking: bool  # it is confirmed, and only a human can settle it
     kind: str
     settled_by: str  # precedence, declaration or ruling; or empty
-    # What must no longer be stated as true: the confirmed loser and its copies. A declared deviation has
-    # none, since the rule that it departs from still holds everywhere else.
+    # The side that lost, and its copies. A declared deviation has none, since the rule that it departs from
+    # holds everywhere else. Nor has a report until a human rules on it.
     losers: tuple[Statement, ...]
     copies: tuple[Statement, ...]  # either statement, repeated elsewhere
+
+    @property
+    def contested(self) -> tuple[Statement, ...]:
+        """What must not be stated as true. A report alone takes nothing out of force."""
+        if self.blocking and self.kind != "reported":
+            return self.sides + self.copies
+        return self.losers
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -66,15 +77,9 @@ class Conflict(NamedTuple):
 
 def wording(statement: Statement) -> str:
     """The same for a statement wherever it stands, and however it is numbered or emphasised."""
-    return (
-        statement.text.replace("*", "").replace("`", "").removeprefix(statement.ref).strip(" .:").casefold()
-    )
+    text = statement.text.replace("*", "").replace("`", "")
+    return text.removeprefix(statement.ref).strip(" .:").casefold()
 
 
 def statement_hash(statement: Statement) -> str:
     return digest(wording(statement))
-
-
-def conflict_id(one: str, other: str) -> str:
-    """Half from each statement's hash, so that the ID alone leads back to both."""
-    return "C-" + "".join(sorted((one[:HALF], other[:HALF])))

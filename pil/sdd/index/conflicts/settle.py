@@ -1,77 +1,99 @@
 """Saying which side of a clash holds, and why: a human's ruling, else a declaration, else precedence."""
 
 from sdd.core.templates import words_for
-from sdd.index.conflicts.model import Clash, Conflict, statement_hash
-from sdd.index.conflicts.raised import Ruling
+from sdd.index.conflicts.model import Clash, Conflict, Ruling, statement_hash
 from sdd.index.index import Index
 from sdd.index.labels import label_of
 from sdd.index.precedence import is_draft, standing
 from sdd.index.revisions import predates
 from sdd.index.scope import Scopes
 from sdd.read.model.kinds import KINDS
-from sdd.read.model.source import Source
 from sdd.read.model.statement import Statement
+
+# Each reason for an outcome, and what it counts as. The words of `conflicts` explain them.
+_SETTLED_BY = {
+    "ruling": "ruling",
+    "declaration": "declaration",
+    "deviation": "declaration",
+    "delta": "declaration",
+    "narrower": "declaration",
+    "changed": "precedence",
+    "precedence": "precedence",
+    "tie": "",
+    "both_bind": "",
+}
+_BOTH_STAND = ("deviation", "delta", "narrower")  # the loser still holds for other work
 
 
 def settle(index: Index, clash: Clash, ruling: Ruling | None) -> Conflict:
-    one, other, verdict = clash.one, clash.other, clash.verdict
-    winner, reason = _winner(index, clash, ruling)
-    copies = {one.id: clash.one_copies, other.id: clash.other_copies}
-    if winner is other:
-        one, other = other, one
-    sure = verdict.sure or ruling is not None
-    words = words_for(index.project, "conflicts")
-    facts = {
-        "detail": verdict.detail.rstrip("."),
-        "first": label_of(index, index.source_of(one)),
-        "second": label_of(index, index.source_of(other)),
-        "winner": one.place,
-        "by": ruling.by if ruling else "",
-    }
-    why = [words["kinds"][verdict.kind]] if verdict.kind != "reported" or verdict.detail else []
-    why.append(words["reasons"][reason] if sure else words["if_so"][reason if winner is None else "other"])
-    note = f" {ruling.why}" if ruling and ruling.why and verdict.kind != "reported" else ""
-    loses = sure and winner is not None and reason not in ("deviation", "delta", "narrower")
+    winner, reason = _outcome(index, clash, ruling)
+    if winner is clash.other:
+        clash = clash.flipped()
+    is_sure = clash.is_sure or ruling is not None
+    is_only_reported = clash.kind == "reported" and ruling is None
+    has_loser = winner is not None and reason not in _BOTH_STAND and not is_only_reported
     return Conflict(
         id=clash.id,
-        certainty="confirmed" if sure else "possible",
-        sides=(one, other),
+        certainty="confirmed" if is_sure else "possible",
+        sides=(clash.one, clash.other),
         winner=winner,
-        why=" ".join(why).format_map(facts) + note,
-        blocking=sure and winner is None,
-        kind=verdict.kind,
-        settled_by={"tie": "", "precedence": "precedence", "changed": "precedence", "ruling": "ruling"}.get(
-            reason, "declaration"
-        ),
-        losers=(other, *copies[other.id]) if loses else (),
+        why=_explanation(index, clash, reason, ruling),
+        blocking=is_sure and winner is None,
+        kind=clash.kind,
+        settled_by=_SETTLED_BY[reason],
+        losers=(clash.other, *clash.other_copies) if has_loser else (),
         copies=clash.one_copies + clash.other_copies,
     )
 
 
-def _winner(index: Index, clash: Clash, ruling: Ruling | None) -> tuple[Statement | None, str]:
-    one, other, kind = clash.one, clash.other, clash.verdict.kind
+def _outcome(index: Index, clash: Clash, ruling: Ruling | None) -> tuple[Statement | None, str]:
+    """The statement that holds, or None if a human must choose; and the reason."""
+    one, other = clash.one, clash.other
     if ruling:
-        return one if statement_hash(one) == ruling.winner else other, "ruling"
-    old, new = index.source_of(one), index.source_of(other)
-    if kind == "declared" and new.declares_change(other.section, old):
-        return other, "delta"
-    if kind == "superseded" or (kind in ("amended", "declared") and standing(new) <= standing(old)):
-        return other, "declaration"
-    if kind == "declared" and _may_deviate(new):
-        return other, "deviation"
-    for changed, later in ((one, new), (other, old)):
-        if predates(index, later, changed):
-            return changed, "changed"
-    if old.kind == new.kind == "rules":
-        scopes = Scopes(index)
-        for inner, outer in ((one, other), (other, one)):
-            if scopes.is_inside(inner.path, outer.path):
-                return inner, "narrower"
-    if standing(old) == standing(new):
+        return (one if statement_hash(one) == ruling.winner else other), "ruling"
+    if reason := _declared_change(index, clash):
+        return other, reason
+    first, second = index.source_of(one), index.source_of(other)
+    for statement, rival in ((one, other), (other, one)):
+        if predates(index, index.source_of(rival), statement):
+            return statement, "changed"
+        if first.kind == second.kind == "rules" and Scopes(index).is_inside(statement.path, rival.path):
+            return statement, "narrower"
+    if standing(first) == standing(second):
         return None, "tie"
-    return one if standing(old) < standing(new) else other, "precedence"
+    weaker = max(standing(first), standing(second))
+    if clash.kind == "reported" and clash.is_sure and weaker <= KINDS["prd"].authority:
+        return None, "both_bind"  # a human approved or locked each, and an agent's word overrules neither
+    return (one if standing(first) < standing(second) else other), "precedence"
 
 
-def _may_deviate(source: Source) -> bool:
-    """A human approved it, or locked it, with the deviation written in it."""
-    return source.traits.authority == KINDS["techspec"].authority and not is_draft(source)
+def _declared_change(index: Index, clash: Clash) -> str:
+    """The reason why the side that declares the change holds; empty if it does not."""
+    old, new = index.source_of(clash.one), index.source_of(clash.other)
+    if clash.kind == "declared" and new.declares_change(clash.other.section, old):
+        return "delta"
+    if clash.kind == "superseded" or (
+        clash.kind in ("amended", "declared") and standing(new) <= standing(old)
+    ):
+        return "declaration"
+    # A human approved the design, or locked the decision, with the deviation written in it.
+    is_agreed = new.traits.authority == KINDS["techspec"].authority and not is_draft(new)
+    return "deviation" if clash.kind == "declared" and is_agreed else ""
+
+
+def _explanation(index: Index, clash: Clash, reason: str, ruling: Ruling | None) -> str:
+    """What differs, and why the first side holds."""
+    words = words_for(index.project, "conflicts")
+    sentences = [words["kinds"][clash.kind]] if clash.detail or clash.kind != "reported" else []
+    if clash.is_sure or ruling:
+        sentences.append(words["reasons"][reason])
+    else:
+        sentences.append(words["if_so"]["tie" if reason == "tie" else "other"])
+    text = " ".join(sentences).format(
+        detail=clash.detail.rstrip("."),
+        first=label_of(index, index.source_of(clash.one)),
+        second=label_of(index, index.source_of(clash.other)),
+        winner=clash.one.place,
+        by=ruling.by if ruling else "",
+    )
+    return f"{text} {ruling.why}".strip() if ruling and clash.kind != "reported" else text

@@ -1,78 +1,77 @@
-"""One sentence said twice, but for a value, a named choice or a negation."""
+"""The one conflict that wording proves: the same sentence with another number, name or negation."""
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import combinations
+from typing import NamedTuple
 
-from sdd.index.conflicts.claims import MOST_RIVALS
-from sdd.index.conflicts.model import Clash, Verdict
+from sdd.index.conflicts.model import Clash, wording
 from sdd.index.index import Index
-from sdd.read.claims.claim import Claim
-from sdd.read.claims.values import Value, exclude_each_other
-from sdd.read.claims.words import contrast, has, stems_of, words_of
+from sdd.index.precedence import NO_AUTHORITY, standing
+from sdd.index.scope import Scopes
+from sdd.read.claims import Claim, claims_of
+from sdd.read.model.statement import Statement
 
-_SELF_CONTAINED = 4  # stems, besides its values, with which a sentence needs no title to name its subject
-Twin = tuple[Claim, Value | None]  # a sentence, and the value in which it may differ
-
-
-def twins(index: Index, claims: list[Claim]) -> Iterator[Clash]:
-    """`claims` come strongest first."""
-    by_skeleton: dict[str, list[Twin]] = defaultdict(list)
-    for claim in claims:
-        for skeleton, value in claim.skeletons():
-            by_skeleton[skeleton].append((claim, value))
-    for group in by_skeleton.values():
-        if len(group) == 1 or _is_a_list(index, group):
-            continue
-        for position, later in enumerate(group):
-            for earlier in group[: min(position, MOST_RIVALS)]:
-                verdict = _difference(earlier, later)
-                if verdict and _one_subject(index, earlier[0], later[0], verdict):
-                    yield Clash(earlier[0].statement, later[0].statement, verdict)
+MOST_COMPARED = 20  # the strongest versions of one sentence, so that pairs do not grow without limit
 
 
-def _is_a_list(index: Index, group: list[Twin]) -> bool:
-    """One document says the sentence in two ways, so its meaning lies in what stands around it."""
-    said: dict[str, set[str]] = defaultdict(set)
-    for claim, value in group:
-        said[index.source_of(claim.statement).key].add(claim.way(value))
-    return any(len(ways) > 1 for ways in said.values())
+class _Version(NamedTuple):
+    """One way in which a sentence is said."""
+
+    claim: Claim
+    statement: Statement
+    copies: tuple[Statement, ...]
 
 
-def _difference(earlier: Twin, later: Twin) -> Verdict | None:
-    (one, first), (other, second) = earlier, later
-    if first and second:
-        kind = "choice" if first.measure == "choice" else "value"
-        return (
-            Verdict(kind, True, f"{first.typed} / {second.typed}")
-            if exclude_each_other(first, second)
-            else None
-        )
-    # A bound is no part of a skeleton, and "not more than 5" agrees with "at most 5".
-    if one.denies == other.denies or any(value.bound for value in one.quantities + other.quantities):
-        return None
-    denial = one if one.denies else other
-    return Verdict("polarity", True, next(word.typed for word in denial.words if "negation" in word.concepts))
+def twins(index: Index) -> Iterator[Clash]:
+    scopes = Scopes(index)
+    for versions in _versions(index, scopes):
+        for one, other in combinations(versions[:MOST_COMPARED], 2):
+            kind, detail = _difference(one.claim, other.claim)
+            if kind and _have_one_subject(index, scopes, one.statement, other.statement, kind):
+                yield Clash(one.statement, other.statement, kind, detail, one.copies, other.copies)
 
 
-def _one_subject(index: Index, one: Claim, other: Claim, verdict: Verdict) -> bool:
-    """Two ADRs, or two features, may each use the same words of their own topic."""
-    first, second = index.source_of(one.statement), index.source_of(other.statement)
+def _versions(index: Index, scopes: Scopes) -> Iterator[list[_Version]]:
+    """The versions of each sentence, strongest first. Copies with the same scope count as one."""
+    alike: dict[tuple[str, tuple[str, ...]], list[Statement]] = defaultdict(list)
+    said: dict[tuple[str, str], set[Claim]] = defaultdict(set)
+    for statement in sorted(index.said_two_ways(), key=lambda each: standing(index.source_of(each))):
+        source = index.source_of(statement)
+        if standing(source) < NO_AUTHORITY:
+            alike[wording(statement), scopes.of(statement.path)].append(statement)
+            for claim in claims_of(statement):
+                said[claim.skeleton, source.key].add(claim)
+    # Where one document says a sentence in two ways, its meaning lies in what stands around it.
+    listed = {skeleton for (skeleton, _), claims in said.items() if len(claims) > 1}
+    by_skeleton = defaultdict(list)
+    for first, *copies in alike.values():
+        for claim in claims_of(first):
+            if claim.skeleton not in listed:
+                by_skeleton[claim.skeleton].append(_Version(claim, first, tuple(copies)))
+    yield from by_skeleton.values()
+
+
+def _difference(one: Claim, other: Claim) -> tuple[str, str]:
+    """The kind of conflict, and the words that differ. Both are empty unless exactly one thing differs."""
+    same_number = one.number == other.number
+    same_name = one.name.lower() in other.name.lower() or other.name.lower() in one.name.lower()
+    if bool(one.negation) != bool(other.negation):
+        return ("polarity", one.negation or other.negation) if same_number and same_name else ("", "")
+    if one.negation or same_number == same_name:
+        return "", ""
+    if same_name:
+        return "value", f"{one.number} / {other.number}"
+    return "choice", f"{one.name} / {other.name}"
+
+
+def _have_one_subject(index: Index, scopes: Scopes, one: Statement, other: Statement, kind: str) -> bool:
+    """Two features, two packages or two ADRs may each say the same words of their own subject."""
+    first, second = index.source_of(one), index.source_of(other)
     if first.feature and second.feature and first.feature != second.feature:
-        if not (_outlives_its_feature(one) and _outlives_its_feature(other)):
-            return False
-    elif not first.kind == second.kind == "adr":
-        return True
-    titles = [words_of(source.title, one.language) for source in (first, second)]
-    if contrast(titles[0], titles[1], besides=one.stems | other.stems):
         return False
-    if verdict.kind != "value" or len(one.stems - one.value_stems) >= _SELF_CONTAINED:
-        return True
-    return not one.stems.isdisjoint(stems_of(titles[0] + titles[1]))
-
-
-def _outlives_its_feature(claim: Claim) -> bool:
-    """A pattern does, and "Holds are stored ...". "Do not add a table" is an order for one piece of work."""
-    if claim.statement.type not in ("decision", "constraint"):
-        return claim.statement.type == "pattern"
-    first = next(at for at, word in enumerate(claim.words) if word.stem)
-    return has(claim.words[first + 1 :], "linking") or has(claim.words, "keeping")
+    if kind == "value" and first.kind == second.kind == "adr":
+        titles = set(index.stems(first.title)), set(index.stems(second.title))
+        if titles[0] - one.stems and titles[1] - other.stems and titles[0] != titles[1]:
+            return False
+    return first is not second and scopes.overlap(one.path, other.path)

@@ -79,11 +79,7 @@ def _statuses(index: Index, learnings: list[Statement], contested: set[str]) -> 
 
 def contested_by(conflicts: Iterable[Conflict]) -> set[str]:
     """The learnings that must not be stated as true: losers, and both sides of what nothing settles."""
-    return {
-        each.id
-        for conflict in conflicts
-        for each in (conflict.sides + conflict.copies if conflict.blocking else conflict.losers)
-    }
+    return {each.id for conflict in conflicts for each in conflict.contested}
 
 
 def stale_sources(index: Index) -> list[dict[str, str]]:

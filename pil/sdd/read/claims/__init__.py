@@ -1,1 +1,0 @@
-"""What statements claim, in the form that the conflict rules compare."""
