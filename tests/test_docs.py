@@ -12,7 +12,7 @@ from sdd.read.headings import meaning_of
 from sdd.read.model.kinds import KINDS
 from sdd.workflow.install.clients import CLIENTS
 
-PAGES = [REPO / "README.md", REPO / "AGENTS.md", *sorted(REPO.glob("docs/**/*.md"))]
+PAGES = [REPO / "README.md", REPO / "AGENTS.md", REPO / "CHANGELOG.md", *sorted(REPO.glob("docs/**/*.md"))]
 
 
 def read(path):
