@@ -11,7 +11,7 @@ from sdd.core.errors import SddError
 from sdd.core.templates import render, words_for
 from sdd.core.text import one_line
 from sdd.read.model.feature import Feature
-from sdd.workflow.progress import progress
+from sdd.workflow.progress import in_progress, progress
 
 
 @command
@@ -73,10 +73,7 @@ def next_(run: Run, name: str | None) -> None:
     except SddError:
         if name is not None:
             raise
-        everything = [
-            progress(index, feature).as_json() for feature in index.features if not feature.archived
-        ]
-        unfinished = [standing for standing in everything if standing["action"] != "done"]
+        unfinished = [each.as_json() for each in in_progress(index)]
         text = render(run.project, "workflow/features.md.j2", features=unfinished, one_line=one_line)
         run.emit({"features": unfinished}, text)
         return

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from sdd.core.knowledge.phrases import Phrase, plain
 from sdd.read.context.blocks import heading_words
-from sdd.read.document import Block, Document
-from sdd.read.model.ids import plain_hyphens
+from sdd.read.document import Block, Document, parse
+from sdd.read.headings import meaning_of
+from sdd.read.model.ids import leading_id, plain_hyphens
 
 MAX_REMARK = 2000
 _EVIDENCE = Phrase("{evidence_heading}")
@@ -15,6 +16,8 @@ _VERDICT_HEADING = Phrase("{verdict_heading}")
 _UNPROVEN = Phrase(r"\[todo|{no_evidence}|{not} (?:{be} )?{tested}", r"(?:^|[:|—-] ?){pending} ?(?:$|[.,;|])")
 _NOT_MET = Phrase(r"❌|✗|(?:^|[:|—-] ?){not_met} ?(?:$|[.,;:|(—-])")
 _NOT_READY = Phrase(r"\W{0,8}{not_ready}")
+# The word must stand as a mark, as in "(fixed)" or "Fixed in T-03", and not as in "a fixed delay".
+_FIXED = Phrase(r"(?:^|[.:;,|(\[—-] ?){fixed}(?: ?(?:$|[.:;,|)\]—-])| {in} )")
 
 
 class Remark(NamedTuple):
@@ -47,6 +50,19 @@ def refusal_line(review: Document) -> int:
     """The line of a verdict against the work, or 0."""
     verdict = next((block for block in review.blocks if _VERDICT_HEADING.fullmatch(_section(block))), None)
     return verdict.line if verdict and _NOT_READY.match(plain(verdict.text)) else 0
+
+
+def open_findings(text: str, path: str) -> list[str]:
+    """The IDs of a review's findings that are neither ticked, struck out nor marked as fixed."""
+    blocks = parse(text, path=path).blocks
+    still_open = []
+    for block, whole in zip(blocks, _whole_texts(blocks), strict=True):
+        meaning = meaning_of(block.scope[-1]) if block.scope else None
+        is_finding = meaning is not None and meaning.type == "finding" and not meaning.role
+        is_closed = block.checkbox == "x" or block.text.startswith("~~") or _FIXED.search(plain(whole))
+        if is_finding and not is_closed:
+            still_open.append(leading_id(block.text))
+    return list(dict.fromkeys(filter(None, still_open)))
 
 
 def _section(block: Block) -> str:

@@ -38,13 +38,14 @@ class Progress:
     feature: Feature
     steps: dict[str, Step]
     tasks: list[Task]
-    stage: str = ""  # empty once the feature is finished
+    stage: str = ""  # empty once no stage is left
     action: str = "done"
     command: str = ""
     task: Task | None = None
     optional: str = ""  # a command that may come first
     overruled: list[dict[str, str]] = field(default_factory=list)  # the stage's statements that lost a ruling
-    unproven: list[str] = field(default_factory=list)  # criteria that lack evidence (quick) or are not met
+    unproven: list[str] = field(default_factory=list)  # criteria that lack evidence, or are not met
+    open_findings: list[str] = field(default_factory=list)  # of the review, once no stage is left
     changed: list[Revision] = field(default_factory=list)  # requirements that a later artifact is behind on
     behind: list[str] = field(default_factory=list)  # those of them that the next step is to take up
 
@@ -85,6 +86,7 @@ class Progress:
             ],
             "overruled": self.overruled,
             "unproven": self.unproven,
+            "open_findings": self.open_findings,
             "changed": [revision.as_json() for revision in self.changed],
             "behind": self.behind,
             "needs_look": [
@@ -96,6 +98,24 @@ class Progress:
 
 
 def progress(index: Index, feature: Feature) -> Progress:
+    """Where a feature stands. Once no stage is left, this includes what is still unverified or open."""
+    result = _next_step(index, feature)
+    if result.action == "done" and not feature.archived:
+        from sdd.read.reviews import open_findings
+
+        result.unproven = _unproven(index, feature)
+        for review in feature.of_kind("review"):
+            result.open_findings += open_findings(index.project.read(review.path), review.path)
+    return result
+
+
+def in_progress(index: Index) -> list[Progress]:
+    """The features that have a step left."""
+    every = [_next_step(index, feature) for feature in index.features if not feature.archived]
+    return [each for each in every if each.action != "done"]
+
+
+def _next_step(index: Index, feature: Feature) -> Progress:
     result = Progress(feature, steps(index, feature), tasks_of(index, feature))
     if map_problem(feature) or any(step.path in index.unreadable for step in result.steps.values()):
         _ask_for_check(index, result, "repair")
@@ -193,10 +213,14 @@ def _heed_the_review(index: Index, result: Progress) -> None:
 
 def _ask_for_evidence(index: Index, result: Progress) -> None:
     """With no review to come, a ticked box is not enough."""
-    criteria = _trace(index, result.feature).criteria
-    result.unproven = [row["id"] or row["text"] for row in criteria if row["status"] != "evidenced"]
+    result.unproven = _unproven(index, result.feature)
     if result.unproven:
         _send_back(index, result, "tasks", "evidence")
+
+
+def _unproven(index: Index, feature: Feature) -> list[str]:
+    criteria = _trace(index, feature).criteria
+    return [row["id"] or row["text"] for row in criteria if row["status"] != "evidenced"]
 
 
 def _point_at_overruled(index: Index, result: Progress) -> None:
