@@ -2,6 +2,12 @@
 
 import pytest
 
+from conftest import Sandbox
+from sdd.core.globs import covers
+from sdd.core.project import Project
+from sdd.index.index import Index
+from sdd.index.scope import Scopes
+
 TABS, NO_TABS = "Source files must be indented with tabs.", "Source files must never be indented with tabs."
 
 
@@ -66,3 +72,49 @@ def test_a_tasks_pack_leaves_out_the_rules_of_other_files(project):
     )
     pack, _ = project.pack("holds", "execution")
     assert "inside a transaction" in pack and "browser timer" not in pack
+
+
+@pytest.mark.parametrize(
+    ("globs", "path", "is_covered"),
+    [
+        (["src/**/*.ts", "!**/*.test.ts"], "src/a/b.ts", True),
+        (["src/**/*.ts", "!**/*.test.ts"], "src/b.test.ts", False),
+        (["!vendor"], "src/a.py", True),
+        (["app/[id]/**"], "app/[id]/page.js", True),
+        (["app/[ab].js"], "app/a.js", True),
+        (["*.{sql,ddl}"], "db/one/a.ddl", True),
+        (["src"], "lib/src/a.py", False),
+        (["src/pay/*.py"], "src", True),
+    ],
+)
+def test_one_matcher_reads_every_form_of_glob(globs, path, is_covered):
+    assert covers(globs, path) == is_covered
+
+
+@pytest.mark.parametrize(("beside", "package"), [("notes.md", ""), ("main.tf", "engineering")])
+def test_a_folder_of_documents_is_no_package(project, beside, package):
+    adr(project, "engineering/decisions/0001-holds.md", "Room holds are stored in PostgreSQL.")
+    adr(project, "packages/web/docs/adr/0001-web.md", "The site is static.")
+    project.write(f"engineering/{beside}", "x\n")
+    scopes = Scopes(Index(Project(project.root)))
+    assert scopes.package("engineering/decisions/0001-holds.md") == package
+    assert scopes.package("packages/web/docs/adr/0001-web.md") == "packages/web"
+
+
+def test_a_shared_record_keeps_the_scope_that_it_has_at_its_source(project, tmp_path):
+    organisation = Sandbox(tmp_path / "org")
+    adr(organisation, "docs/adr/0001-holds.md", "Room holds are stored in PostgreSQL.")
+    adr(organisation, "packages/web/docs/adr/0001-web.md", "The site is static.")
+    project.write("sdd.config.yaml", "shared: [{name: org, path: ../org}]\n")
+    project.approved("shared", "sync")
+    index = Index(Project(project.root))
+    assert sorted(Scopes(index).package(record.path) for record in index.adrs.all) == ["", "packages/web"]
+
+
+def test_a_branch_s_number_picks_the_feature(project):
+    for name in ("004-vaults", "005-tips"):
+        project.write(f"specs/{name}/spec.md", "# Spec\n\n## Requirements\n\n- **FR-001**: It works.\n")
+    project.git("checkout", "-qb", "004-second-try")
+    assert (
+        project.json("context", "build", "--stage", "techspec")["next_artifact"] == "specs/004-vaults/plan.md"
+    )

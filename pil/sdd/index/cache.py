@@ -50,12 +50,13 @@ def _engine_stamp() -> int:
     return stamp >> 1  # SQLite keeps a signed number
 
 
-def connect(project: Project, *, in_memory: bool = False) -> sqlite3.Connection:
+def connect(project: Project, how: str) -> sqlite3.Connection:
     """The cache on disk, or a copy in memory for a checkout that cannot be written."""
+    in_memory = how in ("in memory", "empty")
     location = ":memory:" if in_memory else project.state.writable(project.state.own(FILE))
     database = sqlite3.connect(location, timeout=0, isolation_level=None)
     try:
-        if in_memory:
+        if how == "in memory":
             _copy_saved(project, database)
         elif _is_busy(database) and not can_lock(Path(location).parent):
             raise sqlite3.OperationalError("this file system has no locks")
@@ -67,7 +68,8 @@ def connect(project: Project, *, in_memory: bool = False) -> sqlite3.Connection:
             if is_outdated(database):
                 _create(database)
                 with suppress(OSError):
-                    project.state.drop_other_caches()
+                    if not in_memory:
+                        project.state.drop_other_caches()
             database.execute("COMMIT")
     except sqlite3.Error:
         database.close()

@@ -44,9 +44,15 @@ class Located(Protocol):
 
 
 class Index:
-    def __init__(self, project: Project, rehash: bool = False, progress: bool = False) -> None:
-        """`rehash` distrusts sizes and times, as anything that records a hash must."""
+    def __init__(
+        self, project: Project, rehash: bool = False, progress: bool = False, records_only: bool = False
+    ) -> None:
+        """`rehash` distrusts sizes and times, as anything that records a hash must.
+
+        With `records_only`, only the sources whose rules are enforced are read, and no cache is used.
+        """
         self.project = project
+        self._records_only = records_only
         self._frequency: dict[str, int] = {}  # counting a common stem reads all its rows
         self._links: dict[Relation, dict[str, list[Link]]] = {}
         self._corpora: dict[frozenset[str], Corpus] = {}
@@ -87,20 +93,22 @@ class Index:
 
     def _open(self, rehash: bool = False, progress: bool = False) -> None:
         """Use the cache; if it is broken, make it anew; if it cannot be written, work in memory."""
-        for attempt in ("as it is", "anew", "in memory"):
+        for attempt in ("empty",) if self._records_only else ("as it is", "anew", "in memory"):
             try:
                 if attempt == "anew":
                     cache.discard(self.project)
-                self._database = cache.connect(self.project, in_memory=attempt == "in memory")
+                self._database = cache.connect(self.project, attempt)
                 look_into = partial(are_records, self._database, self.project)
                 self._taken = self._inventory = self._taken or take_inventory(self.project, look_into)
+                if self._records_only:
+                    self._inventory.sources = _records_among(self._inventory.sources)
                 refresh(self._database, self.project, self._inventory, rehash=rehash, progress=progress)
                 files = self._database.execute("SELECT path, error, fields FROM files")
                 self._files = {path: (error, json.loads(fields)) for path, error, fields in files}
                 return
             except _DAMAGE:
                 self._close()
-                if attempt == "in memory":
+                if attempt in ("in memory", "empty"):
                     raise
 
     def _query(self, sql: str, arguments: Iterable[object], convert: Callable[[Any], T]) -> list[T]:
@@ -293,6 +301,14 @@ class Index:
     def _globs(self) -> list[str]:
         sql = "SELECT DISTINCT target FROM links WHERE relation = 'names' AND instr(target, '*')"
         return self._query(sql, (), lambda row: row[0])
+
+
+def _records_among(sources: dict[str, Source]) -> dict[str, Source]:
+    """Those whose rules are enforced, and the maps that hold the approvals of a feature's own ADRs."""
+    records = {path: source for path, source in sources.items() if source.traits.enforced}
+    features = {record.feature for record in records.values()}
+    maps = {path: each for path, each in sources.items() if each.kind == "map" and each.feature in features}
+    return records | maps
 
 
 def _why_no_record(source: Source, is_doubtful: bool) -> str:

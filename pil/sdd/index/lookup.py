@@ -104,7 +104,9 @@ def _current(project: Project, features: list[Feature]) -> Feature:
         if project.cwd.is_relative_to(project.root / feature.path):
             return feature
     branch = git_line(project.root, "branch", "--show-current").rpartition("/")[2]
-    for name in (branch, re.sub(f"^{_PHASE.pattern}-", "", branch), branch.partition("-")[2]):
+    first, _, rest = branch.partition("-")
+    number = first if first.isdecimal() else ""  # several branches may work on one numbered feature
+    for name in (branch, re.sub(f"^{_PHASE.pattern}-", "", branch), rest, number):
         if name and len(found := _named(project, features, name)) == 1:
             return found[0]
     for kit in KITS.values():

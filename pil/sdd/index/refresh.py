@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import sys
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -54,14 +55,18 @@ def refresh(
         unread = sum(inventory.stats[job.path].st_size for job in jobs if not job.known_hash)
         outcomes: Iterable[Outcome] = _read_all(jobs) if unread > MUCH_TO_READ else map(_read, jobs)
         if progress and unread > MUCH_TO_READ:
-            from rich.console import Console
-            from rich.progress import track
-
-            outcomes = track(outcomes, "Reading", len(jobs), console=Console(stderr=True), transient=True)
+            outcomes = _with_progress(outcomes, len(jobs))
         waiting = iter(outcomes)
         for _ in range(0, len(jobs), INDEXED_AT_ONCE):
             _store_all(database, islice(waiting, INDEXED_AT_ONCE))
         next(waiting, None)  # which ends the workers and the progress bar
+
+
+def _with_progress(outcomes: Iterable[Outcome], count: int) -> Iterator[Outcome]:
+    import click
+
+    with click.progressbar(outcomes, count, "Reading", file=sys.stderr) as shown:
+        yield from shown
 
 
 def _work(

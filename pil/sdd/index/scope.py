@@ -1,21 +1,25 @@
 """Which files a source governs: all, unless it is a nested rule, a rule with globs or a package's ADR."""
 
+import os
 import posixpath
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import takewhile
 
-from sdd.core.globs import matches
+from sdd.core.globs import covers
 from sdd.index.index import Index
 from sdd.read.kits import homes
+from sdd.read.model.formats import SUFFIXES
 from sdd.read.model.record_names import ADR
 from sdd.read.model.source import Source
 from sdd.read.records.places import suggests_decisions
 
 # Folders that hold documents about the folder above them. So does any whose name begins with a dot.
 _DOCUMENT_FOLDERS = {"doc", "docs", "documentation", "memory", *homes()}
-_FOLDER_RULES = ("/AGENTS.MD", "/CLAUDE.MD", "/GEMINI.MD")  # these govern the folder that they lie in
-_WILD = frozenset("*?[")
+_NOT_CODE = (*SUFFIXES, ".txt", ".pdf", ".png", ".jpg", ".svg")
+_FOLDER_RULES = ("/AGENTS.MD", "/AGENTS.OVERRIDE.MD", "/CLAUDE.MD", "/GEMINI.MD")  # govern their own folder
+_EVERY_FILE = {"*", "**", "**/*", "**/**"}
 
 
 class Scopes:
@@ -25,63 +29,109 @@ class Scopes:
         self._named: dict[str, list[str]] = {}
 
     def of(self, path: str) -> tuple[str, ...]:
-        """The globs of the files that a source governs; none if it is not limited."""
+        """The globs of the files that a source governs, for `covers`; none if it is not limited."""
         if path not in self._scopes:
             self._scopes[path] = self._globs(self.index.sources[path])
         return self._scopes[path]
 
+    def package(self, path: str) -> str:
+        """The folder that an ADR is limited to; empty if it is the whole project's."""
+        source = self.index.sources[path]
+        if source.kind != "adr" or source.feature:
+            return ""
+        home = _home(source)
+        return home if home in self._packages[source.origin] else ""
+
     def governs(self, path: str, files: Iterable[str]) -> bool:
         """Whether a source governs any of these files or folders."""
         globs = self.of(path)
-        return not globs or any(matches(glob, file) for file in files for glob in globs)
+        return not globs or any(covers(globs, file) for file in files)
 
     def overlap(self, one: str, other: str) -> bool:
         """Whether some file surely answers to both sources."""
         if self.of(one) and self.of(other):
-            return any(_meet(first, second) for first in self.of(one) for second in self.of(other))
+            return self.governs(one, self._samples(other)) or self.governs(other, self._samples(one))
         limited, rest = (one, other) if self.of(one) else (other, one)
         feature = self.index.sources[rest].feature
-        return not self.of(limited) or not feature or self.governs(limited, self.files_of(feature))
+        return not feature or self.governs(limited, self.files_of(feature))
 
     def is_inside(self, inner: str, outer: str) -> bool:
         """Whether one source governs only a part of what the other does."""
-        globs = self.of(inner)
-        return bool(globs) and globs != self.of(outer) and all(self.governs(outer, [glob]) for glob in globs)
+        if not self.of(inner) or self.of(inner) == self.of(outer):
+            return False
+        return all(self.governs(outer, [sample]) for sample in self._samples(inner))
 
     def files_of(self, feature_path: str) -> list[str]:
         """A feature's own folder, and the files that its documents name."""
         if feature_path not in self._named:
             feature = self.index.feature_at(feature_path)
-            statements = (
-                self.index.statements(paths=[each.path for each in feature.sources]) if feature else []
-            )
-            named = [path for statement in statements for path in statement.paths]
+            documents = [source.path for source in feature.sources] if feature else []
+            named = [path for statement in self.index.statements(paths=documents) for path in statement.paths]
             self._named[feature_path] = [feature_path, *named]
         return self._named[feature_path]
 
+    def _samples(self, path: str) -> list[str]:
+        """A source's globs, to be tried as paths against those of another."""
+        return [glob for glob in self.of(path) if not glob.startswith("!")]
+
     def _globs(self, source: Source) -> tuple[str, ...]:
-        if source.feature or source.kind not in ("rules", "adr"):
-            return ()
-        home = "" if source.origin else home_of(source.path)
         if source.kind == "adr":
-            return (home,) if home in self._packages else ()
-        # A glob with no folder, such as `*.py`, holds at any depth.
+            package = self.package(source.path)
+            return (package,) if package else ()
+        if source.feature or source.kind not in ("rules", "remembered"):
+            return ()
         written = [link.target for link in self.index.links(source, "affects")]
-        globs = [glob if "/" in glob else f"**/{glob}" for glob in written]
-        if globs and not {"**/*", "**/**"}.intersection(globs):
-            return tuple(posixpath.join(home, glob.lstrip("/")) for glob in globs)
-        return (home,) if home else ()
+        if not _EVERY_FILE.isdisjoint(written):
+            written = [glob for glob in written if glob.startswith("!")]
+        if source.kind == "remembered":
+            return tuple(written)
+        home = _home(source)
+        globs = [_within(home, glob) for glob in written]
+        if home and all(glob.startswith("!") for glob in globs):
+            globs.append(home)
+        return tuple(globs)
 
     @cached_property
-    def _packages(self) -> set[str]:
-        """The folders with ADRs of their own. A project's only ADRs are the project's, wherever they lie."""
-        records = [adr for adr in self.index.adrs.all if not adr.feature and not adr.origin]
-        homes = {home_of(record.path) for record in records}
-        # Notes and RFCs elsewhere do not make the one ADR folder a package's.
-        of_adrs = {home_of(record.path) for record in records if record.prefix == ADR}
-        if len(of_adrs) == 1:
-            return homes - of_adrs - {""}
-        return homes - {""} if len(homes) > 1 else set()
+    def _packages(self) -> dict[str, set[str]]:
+        """The folders with ADRs of their own, by shared source. The project's are under ""."""
+        records = defaultdict(list)
+        for adr in self.index.adrs.all:
+            if not adr.feature:
+                records[adr.origin].append(adr)
+        packages = defaultdict(set, {origin: _packages_among(adrs) for origin, adrs in records.items()})
+        packages[""] = {folder for folder in packages[""] if not self._is_handbook(folder)}
+        return packages
+
+    def _is_handbook(self, folder: str) -> bool:
+        """Whether it is a top folder with nothing but documents, which has no code of its own to govern."""
+        if "/" in folder:
+            return False
+        for _, subfolders, names in os.walk(self.index.project.root / folder):
+            subfolders[:] = [name for name in subfolders if not _holds_documents(name)]
+            if any(not name.startswith(".") and not name.lower().endswith(_NOT_CODE) for name in names):
+                return False
+        return True
+
+
+def _packages_among(records: list[Source]) -> set[str]:
+    """A project's only ADRs are the project's, wherever they lie. Notes and RFCs elsewhere change nothing."""
+    folders = set(map(_home, records))
+    of_adrs = {_home(record) for record in records if record.prefix == ADR}
+    if len(of_adrs) == 1:
+        return folders - of_adrs - {""}
+    return folders - {""} if len(folders) > 1 else set()
+
+
+def _within(home: str, written: str) -> str:
+    """A client's glob, from the project's root. To clients, one with no folder holds at any depth."""
+    glob = written.removeprefix("!")
+    glob = posixpath.join(home, glob.lstrip("/") if "/" in glob else f"**/{glob}")
+    return f"!{glob}" if written.startswith("!") else glob
+
+
+def _home(source: Source) -> str:
+    """A shared copy is about the folder that it is about at its source."""
+    return home_of(source.path.partition(f"shared/{source.origin}/")[2] if source.origin else source.path)
 
 
 def home_of(path: str) -> str:
@@ -90,19 +140,9 @@ def home_of(path: str) -> str:
     if path.upper().endswith(_FOLDER_RULES):
         return "/".join(takewhile(lambda name: name[0] != ".", folders))
     above = list(takewhile(lambda name: not _holds_documents(name), folders))
-    return (
-        "/".join(above) if above != folders else ""
-    )  # a series in a folder of any other name is the project's
+    # A series in a folder of any other name is the project's.
+    return "/".join(above) if above != folders else ""
 
 
 def _holds_documents(folder: str) -> bool:
     return folder.startswith(".") or folder.lower() in _DOCUMENT_FOLDERS or suggests_decisions(folder)
-
-
-def _meet(one: str, other: str) -> bool:
-    """Whether two globs share a file: one covers the other, or is a folder where the other looks."""
-    if matches(one, other) or matches(other, one):
-        return True
-    return any(
-        _WILD.isdisjoint(folder) and glob.startswith("**/") for folder, glob in ((one, other), (other, one))
-    )
