@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from conftest import Sandbox
 from documents import adr
 
 
@@ -170,6 +171,14 @@ def test_a_record_with_numbered_parts_is_no_log(project):
         ("## Status\n\n- 2025-09-01 deprecated\n- 2024-02-01 accepted", "superseded"),
         ("## Status\n\n2024-01-01 proposed\n\n2024-01-09 accepted", "accepted"),
         ("## Status\n\n- [ ] Proposed\n- [x] Accepted\n- [ ] Rejected", "accepted"),
+        ("## Status\n\n- Proposed (3 March 2025)\n- Accepted (20 March 2025)", "accepted"),
+        ("## Status\n\n- Accepted, May 2025\n- Rejected, June 2023", "accepted"),
+        ("> **DEPRECATED**: see the handbook.\n\nStatus: Accepted", "superseded"),
+        ("> [!WARNING]\n> This decision is obsolete.\n\nStatus: Accepted", "superseded"),
+        ("This ADR has been replaced by the harbour's own rules.\n\nStatus: Accepted", "superseded"),
+        ("> Superseded: no\n\nStatus: Accepted", "accepted"),
+        ("> Deprecated, but only the tar recipe.\n\nStatus: Accepted", "accepted"),
+        ("> Obsolete nets are burned.\n\nStatus: Accepted", "accepted"),
         ("Status: Not yet approved", "proposed"),
         ("Status: No longer in use", "superseded"),
         ("Status: Superseded in part", "accepted"),
@@ -210,12 +219,14 @@ def test_an_amendment_s_own_number_names_no_record(project):
     assert [row["amended_by"] for row in project.json("adr", "list")["adrs"]] == [[], []]
 
 
-def test_records_without_a_status_are_in_force_only_where_none_has_one(project):
+def test_a_record_without_a_status_is_in_force_whatever_joins_it(project):
     project.write("docs/adr/0001-nets.md", record("Nets", "Nets are tarred.", status=""))
     assert found(project, "tarred") == [("docs/adr/0001-nets.md", "active", "ADR, no status")]
     assert project.json("check")["findings"] == []
-    adr(project, "0002-ropes")
-    assert found(project, "tarred")[0][2] == "ADR, status unknown"
+    project.run("adr", "new", "Oars", code=0)
+    adr(project, "0003-ropes")
+    adr(project, "0004-sails")
+    assert found(project, "tarred")[0][2] == "ADR, no status"
     assert [each["rule"] for each in project.json("check")["findings"]] == ["adr-status-unknown"]
 
 
@@ -296,3 +307,72 @@ def test_a_page_that_only_includes_a_record_is_not_a_second_one(project):
     _, manifest = project.pack("Prices", "idea")
     reasons = {row["path"]: row["reason"] for row in manifest["excluded"]}
     assert "only includes" in reasons["docs/decisions/0001-money.rst"]
+
+
+PAGE = "# kite adr\n\n## kite adr create\n\nYou must pass a title.\n\n## kite adr list\n\nLists them.\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("site/adr.md", PAGE),
+        ("docs/cli/decisions.md", PAGE),
+        ("docs/adr/how-to-write-one.md", PAGE),
+        ("crates/adrs/CHANGELOG.md", "# Changelog\n\n## 0.2.0\n\n- Added the title flag.\n"),
+        (".claude/commands/adr/new.md", record("New", "Ask for a title.")),
+        ("talk/ADR-0001-debate-log.md", "# Debate\n\n## Round 1\n\nWe must use Kafka.\n"),
+    ],
+)
+def test_a_page_about_records_is_none(project, path, text):
+    adr(project, "0001-nets")
+    project.write(path, text)
+    assert [row["path"] for row in project.json("adr", "list")["adrs"]] == ["docs/adr/0001-nets.md"]
+
+
+@pytest.mark.parametrize(
+    ("says", "relation"),
+    [
+        (
+            "This ADR moves every float of the fleet to foam and, after a long trial, supersedes ADR-1.",
+            "whole",
+        ),
+        ("Builds on ADR-2 and supersedes ADR-1.", "whole"),
+        ("This ADR supersedes the hand-tied knots and the cork float portion of ADR-1.", "part"),
+        ("Supersedes ADR-1 D2", "part"),
+        ("Supersedes ADR-1 for the north fleet.", "part"),
+        ("Builds on ADR-2, which supersedes ADR-1.", "none"),
+    ],
+)
+def test_how_much_a_sentence_supersedes(project, says, relation):
+    adr(project, "0001-cork")
+    adr(project, "0002-air")
+    adr(project, "0003-foam", status=f"Accepted. {says}")
+    old = project.json("adr", "list")["adrs"][0]
+    expected = {"whole": (["ADR-0003"], []), "part": ([], ["ADR-0003"]), "none": ([], [])}
+    assert (old["superseded_by"], old["amended_by"]) == expected[relation]
+
+
+@pytest.mark.parametrize("clause", ["D1 only; D2 still holds.", "in part (D1)", "D1"])
+def test_departing_from_one_clause_leaves_a_shared_record_in_force(project, tmp_path, clause):
+    adr(Sandbox(tmp_path / "org"), "0007-nets", "- D1: Nets are tarred.\n- D2: Ropes are coiled.")
+    project.write("sdd.config.yaml", "shared:\n  - {name: org, path: ../org}\n")
+    project.approved("shared", "sync")
+    adr(project, "0001-wax", more=f"Departs from org:ADR-7 {clause}")
+    shared = project.json("adr", "list")["adrs"][1]
+    assert (shared["status"], shared["amended_by"]) == ("accepted", ["ADR-0001"])
+
+
+def test_records_in_a_submodule_are_read(project):
+    adr(project, "0001-nets")
+    project.write("docs/adr/.git", "gitdir: ../../.git/modules/adr\n")
+    assert adrs(project) == {"docs/adr/0001-nets.md"}
+
+
+def test_what_a_client_imports_or_overrides_is_rules(project):
+    project.write("CLAUDE.md", "See @.ai/policy.md, but not `@notes/a.md` or @../outside.md.\n")
+    project.write(".ai/policy.md", "- Never store prices as floats.\n\n@more/money.md\n")
+    project.write(".ai/more/money.md", "- Prices must carry a currency.\n\n@../policy.md\n")
+    project.write("AGENTS.override.md", "- Never round a price twice.\n")
+    project.write("notes/a.md", "- Never show prices.\n")
+    quoted = {row["source_artifact"] for row in project.learned()} - {"CLAUDE.md"}
+    assert quoted == {".ai/policy.md", ".ai/more/money.md", "AGENTS.override.md"}

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from sdd.checks.outline import locate, outline
@@ -26,8 +27,11 @@ def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
     chosen = {"", *(feature.path for feature in features)}
     adrs = [adr for adr in index.adrs.all if adr.feature in chosen and not adr.origin]
     yield from _duplicates(index, adrs)
+    stated = Counter(adr.series for adr in adrs if adr.declared == "approved")
+    unstated = Counter(adr.series for adr in adrs if adr.state == "unstated")
     for adr in adrs:
-        if adr.state == "unknown":
+        lacks_status = adr.state == "unstated" and stated[adr.series] > unstated[adr.series]
+        if adr.state == "unknown" or lacks_status:
             yield report("adr-status-unknown", adr.path, adr.first_line or 1)
         if adr.state == "approved" and not adr.is_entry:
             for heading in unfilled(index.project.read(adr.path), adr.path):

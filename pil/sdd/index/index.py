@@ -27,7 +27,7 @@ from sdd.read.model.link import Link, Relation
 from sdd.read.model.source import Source
 from sdd.read.model.statement import Statement
 from sdd.read.model.task import Task
-from sdd.read.records.unread import Unread, unread_folders
+from sdd.read.records.series import Unread, unread_folders
 from sdd.read.terms import query_terms
 
 T = TypeVar("T")
@@ -275,7 +275,7 @@ class Index:
     @cached_property
     def unread(self) -> list[Unread]:
         """Folders that look like decisions or designs, and were not read as such."""
-        return unread_folders(self._inventory.passed_over, {adr.series for adr in self.adrs.all})
+        return unread_folders(self._inventory.passed_over, self.adrs.all)
 
     @cached_property
     def languages(self) -> list[str]:

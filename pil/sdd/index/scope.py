@@ -18,7 +18,8 @@ from sdd.read.records.places import suggests_decisions
 # Folders that hold documents about the folder above them. So does any whose name begins with a dot.
 _DOCUMENT_FOLDERS = {"doc", "docs", "documentation", "memory", *homes()}
 _NOT_CODE = (*SUFFIXES, ".txt", ".pdf", ".png", ".jpg", ".svg")
-_FOLDER_RULES = ("/AGENTS.MD", "/AGENTS.OVERRIDE.MD", "/CLAUDE.MD", "/GEMINI.MD")  # govern their own folder
+# These govern their own folder.
+_FOLDER_RULES = ("/AGENTS.MD", "/AGENTS.OVERRIDE.MD", "/CLAUDE.MD", "/CLAUDE.LOCAL.MD", "/GEMINI.MD")
 _EVERY_FILE = {"*", "**", "**/*", "**/**"}
 
 
@@ -130,8 +131,10 @@ def _within(home: str, written: str) -> str:
 
 
 def _home(source: Source) -> str:
-    """A shared copy is about the folder that it is about at its source."""
-    return home_of(source.path.partition(f"shared/{source.origin}/")[2] if source.origin else source.path)
+    """A shared copy is about the same folder as at its source, and an import as its importer."""
+    if source.origin:
+        return home_of(source.path.partition(f"shared/{source.origin}/")[2])
+    return home_of(source.loaded_by or source.path)
 
 
 def home_of(path: str) -> str:

@@ -40,7 +40,7 @@ def assemble(folders: dict[str, Kit], sources: list[Source], unreadable: dict[st
 def _set_declared_state(source: Source) -> None:
     if source.declared and (source.traits.needs_approval or source.declared in ("superseded", "rejected")):
         source.state, source.state_from = source.declared, source.declared_in
-    elif source.entries or source.traits.holds_unless_said:
+    elif source.kind == "adr" or source.traits.holds_unless_said:
         source.state = "unstated"  # in a log, each entry has its own
     elif source.traits.needs_approval:
         source.state = "unknown" if source.traits.project_wide else "draft"

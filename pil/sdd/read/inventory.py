@@ -2,11 +2,11 @@
 
 import os
 import posixpath
+import re
 import stat
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from sdd.core.config import CONFIG_FILE
 from sdd.core.errors import SddError
@@ -16,33 +16,22 @@ from sdd.core.globs import matches
 from sdd.core.knowledge import table
 from sdd.core.project import Project
 from sdd.core.state import shown
-from sdd.read import kit_files, layouts
-from sdd.read.kits import CUSTOM, NONE, OWN, Kit, kit_of
-from sdd.read.memory_tree import is_memory_root, memory_kind
-from sdd.read.model.feature import MAP_FILE
-from sdd.read.model.formats import NAMES, SUFFIXES, is_document
+from sdd.read import layouts
+from sdd.read.kits import KITS, Kit
+from sdd.read.layouts import Place
+from sdd.read.model.formats import is_document
+from sdd.read.model.record_names import is_numbered
 from sdd.read.model.shared import PIN_FILE, copy_names, read_pin, shared_folder
 from sdd.read.model.source import Source
-from sdd.read.records.places import is_adr_folder, suggests_decisions
-from sdd.read.records.series import Test, find_records
-from sdd.read.remembered import is_rule_file
+from sdd.read.records.places import suggests_decisions
+from sdd.read.records.series import SAMPLES, Test, find_records
 from sdd.read.walk import Folder, walk
 
-_MANIFESTS = frozenset(table("files")["manifests"])
-_POINTER = table("files")["records"]["pointer"]
-_OTHER_PROSE = tuple(table("files")["records"]["other_suffixes"])
-_OTHER_RULES = (".mdc", "rules", *NAMES)
-# No other file can be a source, and most of a repository is passed over by this test alone.
-_ENDINGS = (*SUFFIXES, *_OTHER_PROSE, *_MANIFESTS, MAP_FILE, CONFIG_FILE, *_OTHER_RULES)
-
-
-class _Place(NamedTuple):
-    """What a folder inherits from those above it."""
-
-    feature: str = ""
-    kit: Kit = NONE
-    memory_root: str = ""
-    adrs: bool = False  # in a folder that is named or configured for them
+_RECORDS = table("files")["records"]
+_OTHER_PROSE = tuple(_RECORDS["other_suffixes"])
+_DATA = tuple(_RECORDS["data_suffixes"])
+# `@path` in a rules file. Code is matched too, so that a path in it is passed over.
+_IMPORT = re.compile(r"(?s:```.*?(?:```|\Z))|`[^`\n]*+`|(?<!\S)@([\w./-]{1,300}\w)")
 
 
 @dataclass
@@ -69,225 +58,189 @@ def take_inventory(project: Project, are_records: Test) -> Inventory:
             survey.visit(folder)
     survey.claim_for_kits()
     survey.claim_records(are_records)
-    _add_all(found, project, survey.claimed, survey.links)
-    for source in _shared_copies(project, found):
-        _add_resolved(found, project, source)
+    survey.claim_imports()
+    survey.add_claimed()
+    for name in project.state.names("", "*.jsonl"):
+        if name != EVENTS:
+            survey.add_resolved(Source(shown(name), "events"))
+    for name in copy_names(project):
+        survey.add_shared(name)
     return found
 
 
 class _Survey:
-    """What the walk has shown so far."""
+    """Claims files as sources, first by their own paths and then by what the whole walk has shown."""
 
     def __init__(self, project: Project) -> None:
         self.project = project
         self.found = Inventory()
-        self.claimed: dict[str, Source] = {}
-        self.links: set[str] = set()
-        self._places = {"": _Place()}
-        self._pointed_at = {project.config["paths"]["adrs"]}
-        self._unclaimed: list[str] = []  # documents that may yet be decision records
+        self._claimed: dict[str, Source] = {}
+        self._links: set[str] = set()
+        self._places = {"": Place()}
+        self._configured = {project.config["paths"]["adrs"]}  # for records
+        self._documents: list[str] = []
 
     def visit(self, folder: Folder) -> None:
         place = self._enter(folder)
         prefix = f"{folder.path}/" if folder.path else ""
-        names = sorted([name for name in folder.files if name.lower().endswith(_ENDINGS)])
-        for name in names:
+        for name in sorted([name for name in folder.files if name.lower().endswith(layouts.ENDINGS)]):
             path = prefix + name
-            source = None if folder.is_hidden else _classify(self.project, path, place)
-            if source:
-                self.claimed[path] = source
-            if is_document(name) and self._is_unclaimed(path):
-                self._unclaimed.append(path)
+            if not folder.hidden_depth and (source := layouts.source_at(self.project.config, path, place)):
+                self._claimed[path] = source
+            if is_document(name):
+                self._documents.append(path)
             if folder.files[name].is_symlink():
-                self.links.add(path)
-        if names and not place.feature and suggests_decisions(posixpath.basename(folder.path)):
-            self.found.passed_over += [prefix + name for name in names if _is_prose(name)]
+                self._links.add(path)
+        if not place.feature and suggests_decisions(posixpath.basename(folder.path)):
+            self.found.passed_over += [prefix + name for name in folder.files if _may_be_record(name, place)]
 
-    def claim_for_kits(self) -> None:
-        """Features that have no folder, then the files that only a kit in use gives a meaning."""
-        free = [path for path in self._unclaimed if not self._places[posixpath.dirname(path)].adrs]
-        for source in kit_files.file_features(free):
-            self.claimed[source.path] = source
-            self.found.features[source.feature] = source.kit
-        free = list(filter(self._is_unclaimed, free))
-        for source in kit_files.common_files(self.project, free, set(self.found.features.values())):
-            self.claimed[source.path] = source
-        self._unclaimed = list(filter(self._is_unclaimed, self._unclaimed))
-
-    def claim_records(self, are_records: Test) -> None:
-        records = find_records(
-            self._unclaimed, lambda folder: self._places[folder].adrs, are_records, self._pointed_at
-        )
-        for path in sorted(records.sure | records.doubtful):
-            place = self._places[posixpath.dirname(path)]
-            stage = "techspec" if place.feature else ""
-            self.claimed[path] = Source(path, "adr", stage, place.kit, place.feature)
-        self.found.doubtful = records.doubtful
-        self.found.passed_over = list(filter(self._is_unclaimed, self.found.passed_over))
-
-    def _enter(self, folder: Folder) -> _Place:
-        for named in _adr_dir(self.project, folder):
-            self.found.adr_dirs.append(named)
-            self._pointed_at.add(named)
-        above = self._places[folder.path.rpartition("/")[0]]
-        place = self._places[folder.path] = _place(self.project, folder, above, self._pointed_at)
-        if folder.path and place.feature == folder.path:
+    def _enter(self, folder: Folder) -> Place:
+        if _RECORDS["pointer"] in folder.files:
+            self._follow_pointer(folder.path)
+        above = self._places[posixpath.dirname(folder.path)]
+        if not folder.path:
+            return above
+        place = layouts.place_of(self.project.config, folder, above, folder.path in self._configured)
+        self._places[folder.path] = place
+        if place.feature == folder.path:
             self.found.features[folder.path] = place.kit
-        elif folder.path and place.memory_root == folder.path:
+        elif place.memory_root == folder.path:
             self.found.memory_roots.append(folder.path)
         return place
 
-    def _is_unclaimed(self, path: str) -> bool:
-        return path not in self.claimed or self.claimed[path].traits.ordinary
+    def _follow_pointer(self, folder: str) -> None:
+        """adr-tools names its folder in a file."""
+        named = self._text(posixpath.join(folder, _RECORDS["pointer"])).strip().replace("\\", "/")
+        target = posixpath.normpath(posixpath.join(folder, named))
+        if named and target.split("/")[0] not in ("", ".", "..", ".git", ".sdd"):
+            self.found.adr_dirs.append(target)
+            self._configured.add(target)
 
+    def claim_for_kits(self) -> None:
+        """Features that have no folder, then the files that only a kit in use gives a meaning."""
+        free = [path for path in self._unclaimed(self._documents) if not self._place_of(path).adrs]
+        for source in layouts.file_features(free):
+            self._claimed[source.path] = source
+            self.found.features[source.feature] = source.kit
+        for kit in KITS.values():
+            sources = layouts.common_files(self._unclaimed(free), kit)
+            if sources and self._is_in_use(kit, sources):
+                self._claimed |= {source.path: source for source in sources}
 
-def _is_prose(path: str) -> bool:
-    return is_document(path) or path.lower().endswith(_OTHER_PROSE)
+    def _is_in_use(self, kit: Kit, sources: list[Source]) -> bool:
+        folders = filter(None, (kit.marker or kit.home, *kit.installed))
+        if kit in self.found.features.values() or any(
+            (self.project.root / each).is_dir() for each in folders
+        ):
+            return True
+        headers = (
+            self._text(each.path).partition("\n---")[0] for each in sources[:: len(sources) // SAMPLES + 1]
+        )
+        return bool(kit.front_keys) and any(f"\n{key}:" in text for text in headers for key in kit.front_keys)
 
-
-def _adr_dir(project: Project, folder: Folder) -> list[str]:
-    """The folder that adr-tools' file names."""
-    if _POINTER in folder.files:
-        with suppress(SddError):
-            named = project.read(posixpath.join(folder.path, _POINTER)).strip().replace("\\", "/")
-            target = posixpath.normpath(posixpath.join(folder.path, named))
-            if target.split("/")[0] not in ("", ".", "..", ".git", ".sdd"):
-                return [target]
-    return []
-
-
-def _add_all(found: Inventory, project: Project, claimed: dict[str, Source], links: set[str]) -> None:
-    """Links come last, so that one to another source is known to repeat it."""
-    excluded = project.config["sources"]["exclude"]
-    for path in sorted(claimed, key=links.__contains__):
-        if excluded and any(matches(glob, path) for glob in excluded):
-            found.skipped[path] = f"excluded by {CONFIG_FILE}"
-        elif path in links:
-            _add_resolved(found, project, claimed[path])
-        else:
-            _add(found, claimed[path], f"{project.root}/{path}")
-        if claimed[path].traits.ordinary and path in found.unreadable:  # no gate depends on it
-            found.skipped[path] = found.unreadable.pop(path)
-    for source in _event_logs(project):
-        _add_resolved(found, project, source)
-
-
-def _place(project: Project, folder: Folder, above: _Place, pointed_at: set[str]) -> _Place:
-    path, paths = folder.path, project.config["paths"]
-    if not path or above.memory_root:
-        return above
-    parent, _, name = path.rpartition("/")
-    if (is_adr_folder(name) and not kit_of(path, folder.files)) or path in pointed_at:
-        return above._replace(adrs=True)
-    if above.feature or folder.is_hidden:
-        return above
-    if kit := kit_of(path, folder.files):
-        return above if _only_groups(folder, kit) else _Place(path, kit)
-    if MAP_FILE in folder.files:
-        return _Place(path, OWN)
-    if any(matches(glob, path, below=False) for glob in project.config["sources"]["features"]):
-        return _Place(path, CUSTOM)
-    in_features = parent == paths["features"] or parent.rpartition("/")[2] == "docs"
-    if in_features and any(map(layouts.marks_feature, folder.files)):
-        return _Place(path, OWN)
-    if is_memory_root(folder.folders) or (path == paths["memory"] and _holds_notes(folder)):
-        return _Place(memory_root=path)
-    return above
-
-
-def _holds_notes(folder: Folder) -> bool:
-    """Spec Kit keeps its constitution in a folder of the same name, and remembered rules need no tree."""
-    return "constitution.md" not in folder.files and {*folder.files, *folder.folders} != {"rules"}
-
-
-def _only_groups(folder: Folder, kit: Kit) -> bool:
-    if not kit.nests or not folder.folders or kit.deltas in folder.folders:
-        return False
-    kinds = (layouts.feature_file(name, kit).kind for name in folder.files if is_document(name))
-    return all(kind == "note" for kind in kinds)
-
-
-def _classify(project: Project, path: str, place: _Place) -> Source | None:
-    folder, name = posixpath.split(path)
-    lowered, stage = name.lower(), ""
-    is_prose = is_document(lowered)
-    included = project.config["sources"]["include"]
-    kind = next((k for k, globs in included.items() if any(matches(g, path) for g in globs)), "")
-    if kind and (is_prose or lowered.endswith((".txt", ".mdc"))):
-        stage = layouts.feature_file(f"{kind}.md", NONE).stage if place.feature else ""
-    elif is_rule_file(project.config, path):
-        return Source(path, "remembered")
-    elif not is_prose:
-        kind = _other_kind(path, lowered, place)
-    elif place.memory_root:
-        kind = memory_kind(path[len(place.memory_root) + 1 :])
-    elif place.adrs:
-        kind = layouts.project_file(name)  # which of the others are records is settled by series
-    elif place.feature:
-        kind, stage = layouts.feature_file(path[len(place.feature) + 1 :], place.kit)
-    elif folder == project.config["paths"]["intelligence"]:
-        kind = "promoted"
-    elif folder.startswith(f"{project.config['paths']['intelligence']}/"):
-        kind = ""  # sdd's own records
-    else:
-        kind = layouts.project_file(path) or ("document" if layouts.is_ordinary(path) else "")
-    return Source(path, kind, stage, place.kit, place.feature) if kind else None
-
-
-def _other_kind(path: str, name: str, place: _Place) -> str:
-    if name in _MANIFESTS:
-        return "manifest"
-    if name == MAP_FILE and path == f"{place.feature}/{MAP_FILE}":
-        return "map"
-    if path == CONFIG_FILE:
-        return "config"
-    return layouts.project_file(path) if name.endswith(_OTHER_RULES) else ""
-
-
-def _shared_copies(project: Project, found: Inventory) -> Iterator[Source]:
-    """Only what a pin lists."""
-    for name in copy_names(project):
-        folder = f"{shared_folder(project)}/{name}"
-        try:
-            files = read_pin(project, name).files
-        except SddError as error:
-            found.unreadable[f"{folder}/{PIN_FILE}"] = error.message
-        else:
-            yield from (
-                Source(f"{folder}/{path}", copied.kind, origin=name) for path, copied in files.items()
+    def claim_records(self, are_records: Test) -> None:
+        vouched = {folder for folder, place in self._places.items() if place.adrs}
+        records = find_records(self._unclaimed(self._documents), vouched, self._configured, are_records)
+        for path, is_sure in sorted(records.items()):
+            place = self._place_of(path)
+            self._claimed[path] = Source(
+                path, "adr", "techspec" if place.feature else "", place.kit, place.feature
             )
+            if not is_sure:
+                self.found.doubtful.add(path)
+        self.found.passed_over = [
+            path for path in self._unclaimed(self.found.passed_over) if not self._is_excluded(path)
+        ]
 
+    def claim_imports(self) -> None:
+        """A client loads what a rules file imports, and what that imports in turn."""
+        waiting = [source for source in self._claimed.values() if source.kind == "rules"]
+        waiting.sort(key=lambda source: -source.path.count("/"))  # the widest scope claims a file first
+        while waiting:
+            importer = waiting.pop()
+            for path in self._unclaimed(list(self._imports_of(importer.path))):
+                self._claimed[path] = Source(path, "rules", loaded_by=importer.loaded_by or importer.path)
+                self._links.add(path)
+                waiting.append(self._claimed[path])
 
-def _event_logs(project: Project) -> list[Source]:
-    logs = (name for name in project.state.names("", "*.jsonl") if name != EVENTS)
-    return [Source(shown(name), "events") for name in logs]
+    def _imports_of(self, importer: str) -> Iterator[str]:
+        text = self._text(importer)
+        for written in dict.fromkeys(_IMPORT.findall(text) if "@" in text else ()):
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(importer), written))
+            is_inside = not path.startswith(("/", "../", ".sdd/"))
+            if is_inside and is_document(path) and os.path.isfile(self.project.root / path):
+                yield path
 
+    def add_claimed(self) -> None:
+        """Links come last, so that one to another source is known to repeat it."""
+        for path in sorted(self._claimed, key=self._links.__contains__):
+            source = self._claimed[path]
+            if self._is_excluded(path):
+                self.found.skipped[path] = f"excluded by {CONFIG_FILE}"
+            elif path in self._links:
+                self.add_resolved(source)
+            else:
+                self._add(source, f"{self.project.root}/{path}")
 
-def _add_resolved(found: Inventory, project: Project, source: Source) -> None:
-    """Add a path that may be a link, unless it leaves the project or repeats another source."""
-    real = os.path.realpath(project.root / source.path)
-    target = os.path.relpath(real, project.root).replace(os.sep, "/")
-    if target.startswith("../"):
-        found.unreadable[source.path] = f"{source.path} is a link that leads outside the project"
-    elif may_hold_secrets(posixpath.basename(target)) or target.startswith(".git/"):
-        found.unreadable[source.path] = f"{source.path} is a link to a file that may hold secrets"
-    elif target in found.sources:
-        found.skipped[source.path] = f"the same file as {target}"
-    else:
-        _add(found, source, real)
+    def add_shared(self, name: str) -> None:
+        """Of a shared source's copy, only what its pin lists."""
+        folder = f"{shared_folder(self.project)}/{name}"
+        try:
+            for path, copied in read_pin(self.project, name).files.items():
+                self.add_resolved(Source(f"{folder}/{path}", copied.kind, origin=name))
+        except SddError as error:
+            self.found.unreadable[f"{folder}/{PIN_FILE}"] = error.message
 
-
-def _add(found: Inventory, source: Source, location: str) -> None:
-    try:
-        source.path.encode()
-        info = os.stat(location)
-    except UnicodeEncodeError:
-        shown = source.path.encode(errors="replace").decode()
-        found.unreadable[shown] = f"{shown} has a name that is not UTF-8"
-    except OSError as error:
-        found.unreadable[source.path] = f"{source.path} cannot be read: {error.strerror}"
-    else:
-        if stat.S_ISREG(info.st_mode):
-            found.sources[source.path], found.stats[source.path] = source, info
+    def add_resolved(self, source: Source) -> None:
+        """Add a path that may be a link, unless it leaves the project or repeats another source."""
+        real = os.path.realpath(self.project.root / source.path)
+        target = os.path.relpath(real, self.project.root).replace(os.sep, "/")
+        if target.startswith("../"):
+            self._refuse(source, "is a link that leads outside the project")
+        elif may_hold_secrets(posixpath.basename(target)) or target.startswith(".git/"):
+            self._refuse(source, "is a link to a file that may hold secrets")
+        elif target in self.found.sources:
+            self.found.skipped[source.path] = f"the same file as {target}"
         else:
-            found.unreadable[source.path] = f"{source.path} is not a regular file"
+            self._add(source, real)
+
+    def _add(self, source: Source, location: str) -> None:
+        try:
+            source.path.encode()
+            info = os.stat(location)
+        except UnicodeEncodeError:
+            self._refuse(source, "has a name that is not UTF-8")
+        except OSError as error:
+            self._refuse(source, f"cannot be read: {error.strerror}")
+        else:
+            if stat.S_ISREG(info.st_mode):
+                self.found.sources[source.path], self.found.stats[source.path] = source, info
+            else:
+                self._refuse(source, "is not a regular file")
+
+    def _refuse(self, source: Source, why: str) -> None:
+        """No gate depends on an ordinary document, so one that cannot be read is only skipped."""
+        path = source.path.encode(errors="replace").decode()
+        listed = self.found.skipped if source.traits.ordinary else self.found.unreadable
+        listed[path] = f"{path} {why}"
+
+    def _unclaimed(self, paths: list[str]) -> list[str]:
+        return [path for path in paths if path not in self._claimed or self._claimed[path].traits.ordinary]
+
+    def _is_excluded(self, path: str) -> bool:
+        return any(matches(glob, path) for glob in self.project.config["sources"]["exclude"])
+
+    def _place_of(self, path: str) -> Place:
+        return self._places[path.rpartition("/")[0]]
+
+    def _text(self, path: str) -> str:
+        """Empty if it cannot be read. If it is a source, the index then says why."""
+        with suppress(SddError):
+            return self.project.read(path)
+        return ""
+
+
+def _may_be_record(name: str, place: Place) -> bool:
+    if name.lower().endswith(_DATA):
+        return place.adrs and is_numbered(name)
+    return is_document(name) or name.lower().endswith(_OTHER_PROSE)

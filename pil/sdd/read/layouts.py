@@ -1,83 +1,167 @@
 """A file's kind, from its path. The names are in `knowledge/files.toml`, the kits and the language files."""
 
+import posixpath
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from sdd.core.config import CONFIG_FILE, Config
+from sdd.core.globs import matches
 from sdd.core.knowledge import table
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold, words
-from sdd.read.kits import KITS, Kit, kit_at
+from sdd.read.kits import CUSTOM, KITS, NONE, OWN, Kit, kit_at, kit_of
+from sdd.read.memory_tree import is_memory_root, memory_kind
+from sdd.read.model.feature import MAP_FILE
+from sdd.read.model.formats import NAMES, SUFFIXES, is_document
+from sdd.read.model.source import Source
+from sdd.read.model.stages import ORDER
+from sdd.read.records.places import is_adr_folder
+from sdd.read.remembered import is_rule_file
+from sdd.read.walk import Folder
 
 _FILES = table("files")
 _FEATURE_FILES = {Words(f"files.{concept}"): role for concept, role in _FILES["feature"].items()}
+_OTHER_RULES = (".mdc", "rules", *NAMES)
+# No other file can be a source, and most of a repository is passed over by this test alone.
+ENDINGS = (*SUFFIXES, ".txt", *_FILES["manifests"], MAP_FILE, CONFIG_FILE, *_OTHER_RULES)
 
 
-class Role(NamedTuple):
-    kind: str
-    stage: str
+class Place(NamedTuple):
+    """What a folder is, or inherits from those above it."""
+
+    feature: str = ""
+    kit: Kit = NONE
+    memory_root: str = ""
+    adrs: bool = False  # it is, or lies in, a folder that is named or configured for them
 
 
 class FileFeature(NamedTuple):
+    """A document of a feature that has no folder."""
+
     kit: Kit
     kind: str
     above: str  # the folder that the kit's own folders lie in
     name: str
 
 
-def feature_file(inner: str, kit: Kit) -> Role:
-    """What a document is, from its path below the feature's folder."""
-    for kind, pattern in kit.feature_files.items():
-        if re.fullmatch(pattern, inner, re.I):
-            return Role(kind, stage_of(kind))
-    return _by_name(inner.lstrip("0123456789.-_ "))
+def place_of(config: Config, folder: Folder, above: Place, is_configured_for_adrs: bool) -> Place:
+    path = folder.path
+    if above.memory_root:
+        return above
+    kit = kit_of(path, folder.files)
+    if is_configured_for_adrs or (not kit and is_adr_folder(posixpath.basename(path))):
+        return above._replace(adrs=True)
+    if above.feature or folder.hidden_depth or (kit and _only_groups(folder, kit)):
+        return above
+    if kit := kit or _other_kit(config, folder):
+        return Place(path, kit)
+    if is_memory_root(folder.folders) or (path == config["paths"]["memory"] and _holds_notes(folder)):
+        return Place(memory_root=path)
+    return above
 
 
-@cache
-def _by_name(inner: str) -> Role:
-    name = " ".join(word for word in words(inner.rpartition(".")[0]) if not word[0].isdigit())
-    for names, role in _FEATURE_FILES.items():
-        if name in names:
-            return Role(*role)
-    for concept, pattern in _FILES["feature_by_case"].items():
-        if re.search(pattern, inner):
-            return Role(*_FILES["feature"][concept])
-    return Role("note", "execution")
+def _only_groups(folder: Folder, kit: Kit) -> bool:
+    if not kit.nests or not folder.folders or kit.deltas in folder.folders:
+        return False
+    return all(_feature_file(name, kit)[0] == "note" for name in folder.files if is_document(name))
 
 
-def stage_of(kind: str) -> str:
-    return str(next(stage for its_kind, stage in _FEATURE_FILES.values() if its_kind == kind))
-
-
-def marks_feature(name: str) -> bool:
-    """Whether a file shows its folder to be a feature in sdd's own layout. "tasks.md" alone does not."""
-    return bool(_feature_sign().fullmatch(fold(name)))
+def _other_kit(config: Config, folder: Folder) -> Kit | None:
+    """For a feature of sdd's own, or one that the config names."""
+    if MAP_FILE in folder.files:
+        return OWN
+    if any(matches(glob, folder.path, below=False) for glob in config["sources"]["features"]):
+        return CUSTOM
+    parent = posixpath.dirname(folder.path)
+    if parent != config["paths"]["features"] and posixpath.basename(parent) != "docs":
+        return None
+    # A manual has pages called context.md and tasks.md too.
+    is_feature = "CONTEXT.md" in folder.files or any(map(_feature_sign().fullmatch, map(fold, folder.files)))
+    return OWN if is_feature else None
 
 
 @cache
 def _feature_sign() -> re.Pattern[str]:
     number = r"\d\d?[-_ .]+"
-    idea = Words("files.idea_sign").pattern
-    early = rf"(?:{number})?(?:{idea}|prd|tech[-_ ]?spec)"
-    late = rf"{number}(?:tasks|execution|review|memory)"
-    return re.compile(rf"(?:{early}|{late}|context)\.md")
+    early = rf"(?:{number})?(?:{Words('files.idea_sign').pattern}|prd|tech[-_ ]?spec)"
+    return re.compile(rf"(?:{early}|{number}(?:tasks|execution|review|memory))\.md")
 
 
-def project_file(path: str) -> str:
-    """The kind of a file outside the features; empty if its path says nothing."""
-    return next((kind for kind, pattern in _project_files() if pattern.search(f"/{path}")), "")
+def _holds_notes(folder: Folder) -> bool:
+    """Spec Kit keeps its constitution in a folder of the same name, and remembered rules need no tree."""
+    return "constitution.md" not in folder.files and {*folder.files, *folder.folders} != {"rules"}
 
 
-def is_ordinary(path: str) -> bool:
-    """Whether a document of no other kind is worth searching."""
-    wanted, unwanted = _ordinary()
-    return bool(wanted.search(path)) and not unwanted.search(path)
+def source_at(config: Config, path: str, place: Place) -> Source | None:
+    """What a file is by its path alone. Which files are decision records is settled later, by series."""
+    stage = ""
+    if kind := _included_as(config, path):
+        stage = _role_by_name(f"{kind}.md")[1] if place.feature else ""
+    elif is_rule_file(config, path):
+        return Source(path, "remembered")
+    elif not is_document(path):
+        kind = _other_kind(path, place)
+    elif place.memory_root:
+        kind = memory_kind(path[len(place.memory_root) + 1 :])
+    elif place.adrs:
+        kind = _project_file(posixpath.basename(path))
+    elif place.feature:
+        kind, stage = _feature_file(path[len(place.feature) + 1 :], place.kit)
+    elif posixpath.dirname(path) == config["paths"]["intelligence"]:
+        kind = "promoted"
+    elif not path.startswith(f"{config['paths']['intelligence']}/"):  # the rest there is sdd's own
+        kind = _project_file(path) or _ordinary_kind(path)
+    return Source(path, kind, stage, place.kit, place.feature) if kind else None
+
+
+def _included_as(config: Config, path: str) -> str:
+    for kind, globs in config["sources"]["include"].items():
+        if path.lower().endswith((*SUFFIXES, ".txt", ".mdc")) and any(matches(glob, path) for glob in globs):
+            return str(kind)
+    return ""
+
+
+def _other_kind(path: str, place: Place) -> str:
+    name = posixpath.basename(path).lower()
+    if name in _FILES["manifests"]:
+        return "manifest"
+    if path == f"{place.feature}/{MAP_FILE}":
+        return "map"
+    if path == CONFIG_FILE:
+        return "config"
+    return _project_file(path) if name.endswith(_OTHER_RULES) else ""
+
+
+def _feature_file(inner: str, kit: Kit) -> tuple[str, str]:
+    """A document's kind and stage, from its path below the feature's folder."""
+    for kind, pattern in kit.feature_files.items():
+        if re.fullmatch(pattern, inner, re.I):
+            return kind, _stage_of(kind)
+    return _role_by_name(inner.lstrip("0123456789.-_ "))
 
 
 @cache
-def _ordinary() -> tuple[re.Pattern[str], re.Pattern[str]]:
-    wanted, unwanted = (f"(?:^|/)(?:{'|'.join(_FILES[key])})$" for key in ("documents", "not_documents"))
-    return re.compile(wanted), re.compile(unwanted, re.I)
+def _role_by_name(inner: str) -> tuple[str, str]:
+    name = " ".join(word for word in words(inner.rpartition(".")[0]) if not word[0].isdigit())
+    for names, (kind, stage) in _FEATURE_FILES.items():
+        if name in names:
+            return kind, stage
+    for kind, pattern in _FILES["feature_by_case"].items():
+        if re.search(pattern, inner):
+            return kind, _stage_of(kind)
+    return "note", "execution"
+
+
+def _stage_of(kind: str) -> str:
+    return str(next(stage for its_kind, stage in _FEATURE_FILES.values() if its_kind == kind))
+
+
+def _project_file(path: str) -> str:
+    """The kind of a file outside the features; empty if its path says nothing."""
+    return next((kind for kind, pattern in _project_files() if pattern.search(f"/{path}")), "")
 
 
 @cache
@@ -89,15 +173,35 @@ def _project_files() -> list[tuple[str, re.Pattern[str]]]:
     return [(kind, _ending(*endings)) for kind, endings in rows]
 
 
-def common_file(path: str, kit: Kit) -> str:
-    """The kind that a file has in a project that uses this kit; empty if the kit does not know it."""
-    return next(
-        (kind for kind, endings in kit.common_files.items() if _ending(*endings).search(f"/{path}")), ""
-    )
+def _ordinary_kind(path: str) -> str:
+    """For a document of no other kind; empty if it is not worth searching."""
+    is_wanted = _ending(*_FILES["documents"]).search(f"/{path}")
+    return "document" if is_wanted and not _ending(*_FILES["not_documents"]).search(f"/{path}") else ""
+
+
+def common_files(paths: list[str], kit: Kit) -> list[Source]:
+    """What these files are in a project that uses this kit, of those that it knows."""
+    kinds = {kind: _ending(*endings) for kind, endings in reversed(kit.common_files.items())}
+    return [
+        Source(path, kind) for kind, ending in kinds.items() for path in paths if ending.search(f"/{path}")
+    ]
+
+
+def file_features(paths: list[str]) -> Iterator[Source]:
+    """The documents of features that have no folder. Such a feature's path is that of its earliest."""
+    features = defaultdict(list)
+    for path in paths:
+        if found := file_feature(path):
+            source = Source(path, found.kind, _stage_of(found.kind), found.kit)
+            features[found.kit, found.above, found.name].append(source)
+    for sources in features.values():
+        first = min(sources, key=lambda source: (ORDER[source.stage], source.path))
+        for source in sources:
+            source.feature = first.path
+            yield source
 
 
 def file_feature(path: str) -> FileFeature | None:
-    """What a document is, if it belongs to a feature that has no folder."""
     for kit, kind, pattern in _file_features():
         if match := pattern.search(f"/{path}"):
             return FileFeature(kit, kind, path[: match.start()].removesuffix("/"), match["name"])
@@ -106,12 +210,8 @@ def file_feature(path: str) -> FileFeature | None:
 
 @cache
 def _file_features() -> list[tuple[Kit, str, re.Pattern[str]]]:
-    return [
-        (kit, kind, _ending(ending))
-        for kit in KITS.values()
-        for kind, endings in kit.file_features.items()
-        for ending in endings
-    ]
+    rows = [(kit, kind, endings) for kit in KITS.values() for kind, endings in kit.file_features.items()]
+    return [(kit, kind, _ending(ending)) for kit, kind, endings in rows for ending in endings]
 
 
 def kit_of_file(path: str) -> Kit:
@@ -121,8 +221,7 @@ def kit_of_file(path: str) -> Kit:
 
 def is_one_task(path: str) -> bool:
     """Whether a plan is one task as a whole. Some kits give a list of tasks the same name."""
-    name = path.rpartition("/")[2]
-    if not any(re.search(kit.plan_files, name, re.I) for kit in KITS.values() if kit.plan_files):
+    if not any(re.search(kit.plan_files, path, re.I) for kit in KITS.values() if kit.plan_files):
         return False
     return not file_feature(path) and "tasks" not in kit_at(path).feature_files
 

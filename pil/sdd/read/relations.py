@@ -1,4 +1,8 @@
-"""The ADRs that a record says it supersedes or amends, and those that it says do so to it."""
+"""The records that a record says it supersedes or amends, and those that it says do so to it.
+
+Only a plain statement about two whole records is a supersession. Any other counts as an amendment, which
+leaves the older record in force and is shown beside its quotes.
+"""
 
 import re
 from collections.abc import Iterator
@@ -6,12 +10,12 @@ from typing import NamedTuple, cast
 from urllib.parse import unquote
 
 from sdd.core.knowledge.words import Words, languages
-from sdd.core.text import fold, words
+from sdd.core.text import fold
 from sdd.read.document import Document
 from sdd.read.model.formats import SUFFIX_PATTERN, is_document
 from sdd.read.model.ids import adr_refs
 from sdd.read.model.link import Link, Relation
-from sdd.read.model.record_names import ADR, record_name
+from sdd.read.model.record_names import ADR, is_numbered
 from sdd.read.model.source import Source
 from sdd.read.status import STATUS_NAMES, name_of
 
@@ -25,20 +29,21 @@ def _passive(verb: str, between: str) -> str:
     return "|".join(f"{_any(verb, code)}{between}{_any('by', code)}" for code in languages())
 
 
+TOP_LINES = 20  # a note below these is about a passage, not about the record
+MOST_VERBS = 10  # in one sentence
 _AND = Words("wording.and").pattern
+_RECORD = Words("units.record").pattern
 _SUPERSEDED_BY = _passive("superseded", r"[\w ]{0,30}?[ _-]")
 _VERB = re.compile(
     rf"\b(?:(?P<superseded_by>{_SUPERSEDED_BY}|{_any('superseded_by')})"
     rf"|(?P<amended_by>{_passive('amended', '[ _-]')})"
-    rf"|(?P<supersedes>{_any('supersedes')})|(?P<amends>{_any('amends')})"
-    rf"|(?P<departs>{_any('departs')}))\b"
+    rf"|(?P<supersedes>{_any('supersedes')})|(?P<amends>{_any('amends')})|(?P<departs>{_any('departs')}))\b"
 )
-_SUPERSEDED_AROUND = re.compile(re.sub(" ?@ ?", lambda _: r" ?@\d+ ?", _any("superseded_around")))
+_SUPERSEDED_AROUND = re.compile(_any("superseded_around").replace(" ", " ?").replace("@", r"@\d+"))
 # `Supersedes 12` and `superseded by 12` need no "ADR" before the number. A word for amending may be a noun
 # with a number of its own, so it needs a colon or a leading zero.
 _BARE_NUMBER = re.compile(
-    rf"(\b(?:{_any('supersedes')}|{_any('by')}|{_any('amends')}(?=\**:| 0))[*:\s]{{1,6}})"
-    r"(\d{1,4})\b(?![-.]\w)",
+    rf"(\b(?:{_any('supersedes')}|{_any('by')}|{_any('amends')}(?=:| 0))[:\s]{{1,6}})(\d{{1,4}})\b(?![-.]\w)",
     re.I,
 )
 # Each reference becomes `@N`, so that the words in a link's target are not read as the sentence's own.
@@ -46,121 +51,122 @@ _REFERENCE = re.compile(
     rf"\[[^\[\]]{{0,200}}\]\([^()\s]{{0,300}}\)|(?<![\w./-])[\w./-]{{1,200}}{SUFFIX_PATTERN}"
     rf"|(?:(?<![\w-])[A-Za-z][\w-]{{0,39}}+:)?(?ai:\bADRs?)[-_ #]{{0,3}}\d+(?:(?:, | {_AND} )0\d+)*"
 )
+# What a verb names. The words before the references are few, or end as "the cache part of" does.
 _OBJECTS = re.compile(
-    rf"(?P<lead>[^@.;]{{0,40}})(?P<refs>(?:@\d+(?:[, &]|{_AND}|{_any('article')}){{0,6}})+)[^.;@]{{0,60}}"
+    rf"(?P<lead>[^@]{{0,40}}|[^@]{{0,400}}\b{_any('whole')} )"
+    rf"(?P<refs>@\d++(?:(?:[, &]|{_AND}|{_any('article')}){{0,6}}@\d++)*)(?P<tail>[^@]{{0,60}})"
 )
-_PARTLY = re.compile(rf"\b{_any('part')}\b|§|@\d+(?:'s\b|#)")
-_PART = Words("relations.part")
+_ONLY_A_PART = re.compile(
+    rf"\b{_any('part')}\b|§|@\d+(?:'s\b|#|[ (,]{{1,3}}[a-z]{{1,3}}-?\d| {_any('limit')} )"
+)
 _WHOLE = re.compile(rf"(?:\W|{_any('article')}\b|{_any('whole')}\b)*")
-_OWN_VOICE = re.compile(rf"(?:^[^\w@]*|\b{_any('this')} {Words('units.record').pattern} )(?:\w+ ){{0,2}}\W*$")
-_HYPOTHETICAL = re.compile(rf"\b{_any('hypothetical')}\W+(?:\w+\W+)?$")
-_NOTHING = re.compile(rf"\W*{_any('nothing')}")
-_ABOUT_RECORD = re.compile(
-    "|".join(
-        Words(concept).pattern
-        for concept in (
-            "relations.this",
-            "relations.whole",
-            "relations.being",
-            "units.record",
-            "fields.status",
-            "states.approved",
-            "states.superseded",
-        )
-    )
-)
+_THIS_RECORD = re.compile(rf"\b{_any('this')} {_RECORD}\b")
+_DENIED = re.compile(rf"\b{_any('hypothetical')}\W+(?:\w+\W+)?$")
+_NOTHING = Words("relations.nothing")
+_CLAUSE_START = re.compile(rf"[,|·—–]| {_AND}\b")
+_ABOUT_RECORD = [
+    *(Words(f"relations.{name}") for name in ("this", "whole", "being")),
+    *map(Words, ("units.record", "fields.status", "states.approved", "states.superseded")),
+]
 _AS_PART: dict[Relation, Relation] = {
     "supersedes": "amends",
-    "departs": "departs",
+    "departs": "departs_in_part",
     "superseded_by": "amended_by",
 }
-HEADER_LINES = 20
-MOST_VERBS = 10  # in one line
 
 
 class _Line(NamedTuple):
     text: str
     number: int
-    in_header: bool  # where a record speaks of itself: its title or its status
+    is_header: bool  # the title or the status, where a record speaks of itself
 
 
 def relations(source: Source, document: Document) -> list[Link]:
     links = []
     for line in _lines(document):
-        if not line.in_header and not _VERB.search(fold(line.text)):
+        if not line.is_header and not _VERB.search(fold(line.text)):
             continue
-        # A note deep in a record that still says "accepted" retires a passage, not the record.
-        is_deep = not line.in_header and line.number - source.first_line > HEADER_LINES
-        is_note = source.declared == "approved" and is_deep
-        for relation, ref in _declared(line, source):
-            if is_note and relation == "superseded_by":
-                relation = "amended_by"
-            links.append(Link(source.path, line.number, relation, ref))
+        refs, masked = _masked(line.text, source)
+        for sentence in masked.replace("; ", ". ").split(". "):
+            for relation, named in _relations_in(sentence, line, source):
+                for at in re.findall(r"@(\d+)", named):
+                    links += [Link(source.path, line.number, relation, ref) for ref in refs[int(at)]]
     return list(dict.fromkeys(links))
 
 
-def _declared(line: _Line, source: Source) -> Iterator[tuple[Relation, str]]:
-    refs, masked = _masked(line.text, source.prefix)
-    if line.in_header and (around := _SUPERSEDED_AROUND.search(masked)):
-        in_part = _PART.search(masked)
-        for ref in refs.get(re.findall(r"@(\d+)", around[0])[0], ()):
-            yield "amended_by" if in_part else "superseded_by", ref
-    for verb in list(_VERB.finditer(masked))[:MOST_VERBS]:
-        before = re.split(r"[.;] ", masked[: verb.start()])[-1][-80:]
-        objects = _OBJECTS.match(masked, verb.end())
-        is_own = line.in_header or _OWN_VOICE.search(before)
-        if not objects or not is_own or _HYPOTHETICAL.search(before) or _NOTHING.match(objects["lead"]):
-            continue
+def _relations_in(sentence: str, line: _Line, source: Source) -> Iterator[tuple[Relation, str]]:
+    """Each relation that a masked sentence declares, with the text that names the other records."""
+    is_at_top = line.is_header or line.number - source.first_line <= TOP_LINES
+    if line.is_header and (around := _SUPERSEDED_AROUND.search(sentence)):
+        yield "amended_by" if Words("relations.part").search(sentence) else "superseded_by", around[0]
+    for verb in list(_VERB.finditer(sentence))[:MOST_VERBS]:
         relation = cast(Relation, verb.lastgroup)
-        if _PARTLY.search(f"{before[-30:]} {verb[0]}{objects[0]}") or not _WHOLE.fullmatch(objects["lead"]):
+        before = sentence[: verb.start()][-400:]
+        objects = _OBJECTS.match(sentence, verb.end())
+        if not objects or _DENIED.search(before) or _NOTHING.opens(objects["lead"].strip(" :")):
+            continue
+        speaks_of_itself = line.is_header or (is_at_top and relation == "superseded_by")
+        if not _is_own_voice(before, speaks_of_itself):
+            continue
+        is_partial = _ONLY_A_PART.search(f"{before[-30:]} {verb[0]}{objects[0]}")
+        is_note = relation == "superseded_by" and not (is_at_top and _names_whole_record(before))
+        if (
+            is_partial
+            or not _WHOLE.fullmatch(objects["lead"])
+            or (is_note and source.declared != "superseded")
+        ):
             relation = _AS_PART.get(relation, relation)
-        if relation == "superseded_by" and source.declared == "approved" and _has_other_subject(before):
-            relation = "amended_by"
-        for number in re.findall(r"\d+", objects["refs"]):
-            yield from ((relation, ref) for ref in refs.get(number, ()))
+        yield relation, objects["refs"]
 
 
-def _has_other_subject(before: str) -> bool:
-    """Whether the words before "superseded by" name something less than the record."""
-    clause = re.split(r"[,(—–]", before)[-1]
-    return any(word.isalpha() and not _ABOUT_RECORD.fullmatch(word) for word in words(clause))
+def _is_own_voice(before: str, speaks_of_itself: bool) -> bool:
+    """Whether this record is the subject of the verb that follows these words."""
+    if "@" in before:  # "Builds on ADR-2 and supersedes", but not "Builds on ADR-2, which supersedes"
+        clause = _CLAUSE_START.split(before)[-1]
+        if "@" in clause or not (_THIS_RECORD.search(clause) or _names_whole_record(clause)):
+            return False
+    return speaks_of_itself or len(before.split()) <= 2 or bool(_THIS_RECORD.search(before))
 
 
-def _masked(text: str, prefix: str) -> tuple[dict[str, list[str]], str]:
-    refs: dict[str, list[str]] = {}
+def _names_whole_record(before: str) -> bool:
+    """Whether the words before a verb name nothing but the record and its status."""
+    clause = _CLAUSE_START.split(before.rpartition("(")[2])[-1]
+    return all(any(word in concept for concept in _ABOUT_RECORD) for word in name_of(clause[-40:]).split())
+
+
+def _masked(text: str, source: Source) -> tuple[list[list[str]], str]:
+    """The references in the text, and the folded text with `@N` in the place of the Nth."""
+    refs: list[list[str]] = []
+    is_own_series = source.prefix not in ("", ADR)
 
     def mask(match: re.Match[str]) -> str:
         target = match[0].rpartition("](")[2].removesuffix(")").partition("#")[0]
-        if is_document(target) and "://" not in target and record_name(target).in_series:
-            refs[str(len(refs))] = [unquote(target)]
-        else:
-            refs[str(len(refs))] = [_in_series(ref, prefix) for ref in adr_refs(match[0])]
+        named = adr_refs(match[0])
+        if is_document(target) and "://" not in target and is_numbered(target):
+            named = [unquote(target)]
+        elif named == [source.number.lstrip("0")]:
+            return "this ADR"
+        refs.append([f"{source.prefix}-{ref}" if is_own_series and ref.isdecimal() else ref for ref in named])
         return f"@{len(refs) - 1}"
 
-    if prefix not in ("", ADR):  # its own series' IDs are read as an ADR's, but not in a file's name
-        own_id = rf"(?<![\w/]){re.escape(prefix)}[-_ ]?(?=\d++(?![\w.-]{{0,200}}{SUFFIX_PATTERN}))"
+    if is_own_series:  # its IDs are read as an ADR's, but not in a file's name
+        own_id = rf"(?<![\w/]){re.escape(source.prefix)}[-_ ]?(?=\d++(?![\w.-]{{0,200}}{SUFFIX_PATTERN}))"
         text = re.sub(own_id, "ADR-", text)
     text = _BARE_NUMBER.sub(r"\1ADR-\2", text).replace("@", " ")
     return refs, fold(_REFERENCE.sub(mask, text))
 
 
-def _in_series(ref: str, prefix: str) -> str:
-    """A number means a record of the same series."""
-    return f"{prefix}-{ref}" if ref.isdecimal() and prefix not in ("", ADR) else ref
-
-
 def _lines(document: Document) -> Iterator[_Line]:
-    """Text that may declare a relation."""
+    """The text that may declare a relation, without its emphasis."""
     for key, value in document.front.items():
         for item in value if isinstance(value, list) else [value]:
-            if isinstance(item, str):
-                yield _Line(f"{name_of(key)}: {item[:500]}", 1, key in ("status", "title"))
+            yield _Line(f"{name_of(key)}: {str(item)[:500]}", 1, key in ("status", "title"))
     for block in document.blocks:
         if block.kind == "code":
             continue
-        section = name_of(block.scope[-1]) if block.scope else ""
+        section = name_of("".join(block.scope[-1:]))
         # A wrapped sentence continues on the next line; a new field does not.
-        text = re.sub(r"\n(?![*_]{0,2}\w[\w -]{0,20}[*_]{0,2}:)", " ", block.text[:3000])
+        text = re.sub(r"\n(?!\w[\w -]{0,20}:)", " ", block.text[:3000].replace("*", ""))
         if _VERB.fullmatch(section):
             text = f"{section}: {text}"
         is_title = block.kind == "heading" and block.level == 1

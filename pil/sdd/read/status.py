@@ -2,22 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from sdd.core.knowledge.words import Words
-from sdd.core.text import words
-from sdd.read.dates import date_in
+from sdd.core.text import fold, words
 from sdd.read.document import Block, Document
 from sdd.read.model.source import State
-from sdd.read.states import state_of
+from sdd.read.states import RETIRED, date_in, state_of
 
-_FINISHED = Words("plans.finished")
+HEADER_BLOCKS = 25  # a `Status:` further down belongs to something else
 STATUS_NAMES = Words("fields.status")
 _STAGE_NAMES = Words("fields.stage")
 _DATE_NAMES = Words("fields.date")
+_FINISHED = Words("plans.finished")
+_PART = Words("relations.part")
 _FIELD = re.compile(
     r"[\W_]{0,8}([^\W\d_][\w ]{1,20}?)[*_ ]{0,4}(?:[:：]|(?<=\*\*) (?:[—–-] )?)[*_ ]{0,4}(.*)"
 )
@@ -27,8 +28,8 @@ _BETWEEN_FIELDS = re.compile(
 _BOLD_TAG = re.compile(r"</?(?:b|strong)>")
 _BADGE = re.compile(r"/badge/([^/()\s-]{1,30})-([^/()\s?]{1,100})-")
 _TITLE_MARK = re.compile(r"^\W{0,3}[(\[](\w{1,30})[)\]]|[(\[](\w{1,30})[)\]]\W{0,3}$")
-_RETIRED = ("superseded", "rejected")
-HEADER_BLOCKS = 25  # a `Status:` further down belongs to something else
+
+Field = tuple[str, str]  # its name, as `name_of` gives it, and its value
 
 
 class Declared(NamedTuple):
@@ -37,110 +38,139 @@ class Declared(NamedTuple):
     date: str = ""
 
 
-class _Field(NamedTuple):
-    name: str
-    value: str
-
-
 def declared(document: Document) -> Declared:
-    """The frontmatter's status holds, unless the body or the title retires the document."""
-    front = [_Field(name_of(key), value) for key, value in document.front.items() if isinstance(value, str)]
-    body = list(_body_fields(document))
-    dates = (date_in(field.value) for field in (*front, *body) if field.name in _DATE_NAMES)
+    """A document's status. The frontmatter's holds, unless the title, a banner or the body retires it."""
+    front, body = _front_fields(document), list(_body_fields(document))
+    dates = (date_in(value) for name, value in front + body if name in _DATE_NAMES)
     date = next(filter(None, dates), "")
-    in_front, in_body = _state(front), _state(body)
-    if (in_title := _title_state(document.title)) in _RETIRED:
-        in_body = in_title
-    if in_front and (in_front in _RETIRED or in_body not in _RETIRED):
+    in_front = _state(front)
+    in_body = _retired_at_top(document) or _state(body)
+    if in_front in RETIRED or (in_front and in_body not in RETIRED):
         return Declared(in_front, "frontmatter", date)
     return Declared(in_body, "body" if in_body else "", date)
 
 
 def says_finished(document: Document) -> bool:
-    """Its status is "done", where "approved" would only let the work begin."""
-    front = (_Field(name_of(key), str(value)) for key, value in document.front.items())
-    statuses = (field.value for field in (*front, *_body_fields(document)) if field.name in STATUS_NAMES)
-    return bool(_FINISHED.opens(name_of(next(statuses, ""))))
+    """Whether its status is "done", where "approved" would only let the work begin."""
+    fields = [*_front_fields(document), *_body_fields(document)]
+    status = next((value for name, value in fields if name in STATUS_NAMES), "")
+    return _FINISHED.opens(name_of(status))
 
 
-def _state(fields: list[_Field]) -> State | None:
-    statuses = (field.value for field in fields if field.name in STATUS_NAMES and field.value.strip())
-    stages = (state_of(field.value) for field in fields if field.name in _STAGE_NAMES)
-    return next(map(state_of, statuses), None) or next((each for each in stages if each != "unknown"), None)
-
-
-def _title_state(title: str) -> State | None:
-    """As in "Use cron (deprecated)"."""
-    mark = _TITLE_MARK.search(title[:300])
-    return state_of(mark[1] or mark[2]) if mark else None
-
-
-def _body_fields(document: Document) -> Iterator[_Field]:
-    """Those at the top, then each section under its heading's name."""
-    head = document.blocks[:HEADER_BLOCKS]
-    for is_table, group in groupby(enumerate(head), lambda pair: pair[1].kind == "row" and pair[1].header):
-        positions = [at for at, _ in group]
-        if is_table:
-            yield from _table_fields([head[at] for at in positions])
-            continue
-        for at in positions:
-            yield from _block_fields(document.blocks, at)
-    for scope, blocks in groupby(document.blocks, lambda block: block.scope):
-        if 0 < len(scope) < 3 and _is_wanted(name := name_of(scope[-1])):
-            yield _Field(name, _joined(list(blocks)))
+@lru_cache(maxsize=4096)
+def name_of(label: str) -> str:
+    """A heading, label or key as folded words, without markup or numbers."""
+    return " ".join(word for word in words(label[:40]) if not word.isdigit())
 
 
 def is_status_or_date(label: str) -> bool:
-    return _is_wanted(name_of(label))
+    return name_of(label) in STATUS_NAMES or name_of(label) in _DATE_NAMES
 
 
-def _is_wanted(name: str) -> bool:
-    return name in STATUS_NAMES or name in _DATE_NAMES
+def _state(fields: list[Field]) -> State | None:
+    for name, value in fields:
+        if name in STATUS_NAMES and value.strip():
+            return state_of(value)
+    for name, value in fields:
+        if name in _STAGE_NAMES and state_of(value) != "unknown":
+            return state_of(value)
+    return None
 
 
-def _table_fields(rows: list[Block]) -> Iterator[_Field]:
-    if len(rows) == 1:  # in a longer table, a Status column describes each row, not the document
-        yield from (_Field(name_of(n), cell) for n, cell in zip(rows[0].header, rows[0].cells, strict=False))
-    for row in rows:
-        if len(row.cells) == 2:
-            yield _Field(name_of(row.cells[0]), row.cells[1])
-    if len(header := rows[0].header) == 2 and not _is_wanted(name_of(header[1])):
-        yield _Field(name_of(header[0]), header[1])
+def _retired_at_top(document: Document) -> State | None:
+    """The state given by a title such as "Use cron (deprecated)", or by a banner above the first section."""
+    mark = _TITLE_MARK.search(document.title[:300])
+    if mark and (state := state_of(mark[1] or mark[2])) in RETIRED:
+        return state
+    for block in document.blocks[:HEADER_BLOCKS]:
+        if block.kind == "heading" and block.level > 1:
+            break
+        if block.kind == "paragraph" and _is_banner(block):
+            return "superseded"
+    return None
 
 
-def _block_fields(blocks: list[Block], at: int) -> Iterator[_Field]:
-    block = blocks[at]
-    if block.kind == "code":
-        return
+def _is_banner(block: Block) -> bool:
+    """Whether it says "This record is obsolete", or only "Obsolete" in a quotation or in capitals."""
+    text = block.text[:300].replace("*", "")
+    banner = _banner().match(fold(text))
+    if not banner or _PART.search(fold(text).partition(". ")[0]):
+        return False
+    return bool(banner["subject"]) or block.quoted or banner["state"].upper() in text
+
+
+@cache
+def _banner() -> re.Pattern[str]:
+    """It leaves out "superseded by ADR-2", which `relations` reads, and a field such as "Superseded: no"."""
+    this, being, by, nothing = (
+        Words(f"relations.{name}").pattern for name in ("this", "being", "by", "nothing")
+    )
+    subject = rf"{this} {Words('units.record').pattern} "
+    state = Words("states.superseded").pattern
+    ending = rf" ?[.!,(—–-]|$|: (?!{nothing}\b|no\b|\W|adr\b)|(?(subject) (?!{by}\W.*\d)|(?!))"
+    return re.compile(
+        rf"\W*+(?:{being}\W++)*(?P<subject>{subject})?(?:{being} )*(?P<state>{state})(?:{ending})"
+    )
+
+
+def _front_fields(document: Document) -> list[Field]:
+    return [(name_of(key), value) for key, value in document.front.items() if isinstance(value, str)]
+
+
+def _body_fields(document: Document) -> Iterator[Field]:
+    """The fields at the top, then each later section that is named for a status or a date."""
+    head = document.blocks[:HEADER_BLOCKS]
+    for at, block in enumerate(head):
+        if block.kind == "row":
+            yield from _row_fields(block, is_only_row=[each.header for each in head].count(block.header) == 1)
+        elif block.kind != "code":
+            yield from _line_fields(block, document.blocks[at + 1 : at + 9])
+            yield from _section_fields(document, block)
+    for block in document.blocks[HEADER_BLOCKS:]:
+        if len(block.scope) < 2:
+            yield from _section_fields(document, block)
+
+
+def _section_fields(document: Document, heading: Block) -> Iterator[Field]:
+    if heading.kind == "heading" and is_status_or_date(heading.text):
+        below = (block for block in document.blocks if block.line > heading.line)
+        _, section = next(groupby(below, lambda block: block.scope), ((), ()))
+        yield name_of(heading.text), _joined([block for block in section if heading.text in block.scope])
+
+
+def _row_fields(row: Block, is_only_row: bool) -> Iterator[Field]:
+    if is_only_row:  # in a longer table, a Status column describes each row, not the document
+        yield from zip(map(name_of, row.header), row.cells, strict=False)
+    if len(row.cells) == 2:
+        yield name_of(row.cells[0]), row.cells[1]
+    if len(row.header) == 2 and not is_status_or_date(row.header[1]):
+        yield name_of(row.header[0]), row.header[1]
+
+
+def _line_fields(block: Block, later: list[Block]) -> Iterator[Field]:
     text = _BOLD_TAG.sub("**", block.text[:2000])
     for name, value in _BADGE.findall(text):
-        yield _Field(name_of(name), unquote(value))
-    for line, following in pairwise([*_BETWEEN_FIELDS.split(text), ""]):
+        yield name_of(name), unquote(value)
+    for line, next_line in pairwise([*_BETWEEN_FIELDS.split(text), ""]):
         field = _FIELD.match(line)
         if field and field[2].strip("*_ "):
-            yield _Field(name_of(field[1]), field[2])
-        elif block.kind != "heading" and len(line) < 40 and _is_wanted(name := name_of(line)):
-            yield _Field(name, _value_below(following, blocks[at + 1 : at + 9]))
-    if block.scope and block.kind != "heading" and _is_wanted(name := name_of(block.scope[-1])):
-        section = [each for each in blocks[at : at + HEADER_BLOCKS] if each.scope == block.scope]
-        yield _Field(name, _joined(section))
+            yield name_of(field[1]), field[2]
+        elif block.kind != "heading" and len(line) < 40 and is_status_or_date(line):
+            yield name_of(line), _value_below(next_line, later)
 
 
 def _value_below(next_line: str, later: list[Block]) -> str:
-    """Of a label that stands alone: the next line, list or paragraph, unless that is another field."""
-    if not next_line and later and later[0].kind in ("item", "paragraph"):
+    """The value of a label that stands alone: the next line, list or paragraph, unless that is a field."""
+    if not next_line and later:
         kind, run = next(groupby(later, lambda block: block.kind))
-        next_line = _joined(list(run)) if kind == "item" else later[0].text
+        next_line = _joined(list(run) if kind == "item" else later[:1])
     field = _FIELD.match(next_line)
-    return "" if field and state_of(field[1]) == "unknown" else next_line
+    if field and state_of(field[1]) == "unknown":
+        return ""
+    return next_line
 
 
 def _joined(blocks: list[Block]) -> str:
     """A line for each block, without the boxes that are not ticked."""
     said = [block for block in blocks if block.kind not in ("heading", "code") and block.checkbox != " "]
     return "\n".join(block.text for block in said)
-
-
-@lru_cache(maxsize=4096)
-def name_of(label: str) -> str:
-    return " ".join(word for word in words(label[:40]) if not word.isdigit())

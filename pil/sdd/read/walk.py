@@ -25,42 +25,39 @@ class Folder(NamedTuple):
     path: str  # empty for the root
     files: dict[str, os.DirEntry[str]]
     folders: list[str]
-    is_hidden: bool  # in some tool's dot folder, where only decision records are looked for
-
-
-class _Waiting(NamedTuple):
-    path: str
-    in_kit: bool
-    hidden_depth: int  # 1 for an unknown dot folder, 2 for a folder in it; else 0
+    # 1 for some tool's dot folder, 2 for a folder in it; else 0. Only records are looked for in those.
+    hidden_depth: int
 
 
 def walk(project: Project, skipped: dict[str, str], nested: list[str]) -> Iterator[Folder]:
-    """Every folder worth reading, parents first. One that cannot be listed goes to `skipped`."""
+    """Every folder worth reading, parents first.
+
+    One that cannot be listed goes to `skipped`, and one with a config of its own to `nested`.
+    """
     route = _Route(project)
-    waiting = [_Waiting("", in_kit=False, hidden_depth=0)]
+    waiting = [("", 0)]
     while waiting:
-        here = waiting.pop()
+        path, hidden_depth = waiting.pop()
+        folder = Folder(path, {}, [], hidden_depth)
         try:
-            folder = _listed(route.root, here)
+            _list(folder, route.root + path)
         except OSError as error:
-            skipped[here.path] = f"{here.path} cannot be listed: {error.strerror}"
+            skipped[path] = f"{path} cannot be listed: {error.strerror}"
             continue
-        if here.path and CONFIG_FILE in folder.files:
-            nested.append(here.path)
-        elif not here.path or not _is_other_project(folder):
+        if path and CONFIG_FILE in folder.files:
+            nested.append(path)
+        elif not _is_other_project(folder) or not path or route.is_asked_for(path):
             yield folder
-            waiting += reversed(route.below(here, folder))
+            waiting += route.below(folder)
 
 
-def _listed(root: str, here: _Waiting) -> Folder:
-    files, folders = {}, []
-    with os.scandir(root + here.path) as listing:
+def _list(folder: Folder, location: str) -> None:
+    with os.scandir(location) as listing:
         for entry in listing:
             if entry.is_dir(follow_symlinks=False):
-                folders.append(entry.name)
+                folder.folders.append(entry.name)
             else:
-                files[entry.name] = entry
-    return Folder(here.path, files, sorted(folders), here.hidden_depth > 0)
+                folder.files[entry.name] = entry
 
 
 def _is_other_project(folder: Folder) -> bool:
@@ -75,38 +72,38 @@ class _Route:
         self.root = os.path.join(project.root, "")
         sources = project.config["sources"]
         globs = [*sources["features"], *(glob for globs in sources["include"].values() for glob in globs)]
-        self.named = {*project.config["paths"].values(), *(glob.split("*")[0].strip("/") for glob in globs)}
+        named = [*project.config["paths"].values(), *(glob.split("*")[0].strip("/") for glob in globs)]
+        self.named = "".join(f"\0{folder}/" for folder in named)
         self.excluded = sources["exclude"]
         self.ignored: set[str] | None = None
 
-    def below(self, here: _Waiting, folder: Folder) -> list[_Waiting]:
+    def is_asked_for(self, path: str) -> bool:
+        """Whether it is named for records, or leads to a folder that the config names."""
+        return f"\0{path}/" in self.named or is_adr_folder(path.rpartition("/")[2])
+
+    def below(self, folder: Folder) -> Iterator[tuple[str, int]]:
+        """The path and hidden depth of each child to enter, last first."""
         if self.ignored is None and ".gitignore" in folder.files:
             self.ignored = _ignored_folders(self.project)
-        return [child for name in folder.folders if (child := self._child(here, name))]
+        for name in sorted(folder.folders, reverse=True):
+            path = f"{folder.path}/{name}" if folder.path else name
+            if any(matches(glob, path) for glob in self.excluded):
+                continue
+            is_wanted = name not in _NEVER and not self._is_ignored(path)
+            is_open = (is_wanted and name[0] != ".") or _is_known(self.root + path)
+            if (is_open and not folder.hidden_depth) or self.is_asked_for(path):
+                yield path, 0
+            elif is_wanted and folder.hidden_depth < _HIDDEN_DEPTH:
+                yield path, folder.hidden_depth + 1
 
-    def _child(self, here: _Waiting, name: str) -> _Waiting | None:
-        path = f"{here.path}/{name}" if here.path else name
-        if self.excluded and any(matches(glob, path) for glob in self.excluded):
-            return None
-        is_wanted = name not in _NEVER and (here.in_kit or f"{path}/" not in (self.ignored or ()))
-        in_the_open = not here.hidden_depth and (
-            (is_wanted and name[0] != ".") or _is_known(self.root + path)
-        )
-        if in_the_open or _leads_to(path, self.named) or is_adr_folder(name):
-            return _Waiting(path, here.in_kit or name in _KIT_HOMES, 0)
-        if is_wanted and here.hidden_depth < _HIDDEN_DEPTH:
-            return _Waiting(path, here.in_kit, here.hidden_depth + 1)
-        return None
+    def _is_ignored(self, path: str) -> bool:
+        return f"{path}/" in (self.ignored or ()) and _KIT_HOMES.isdisjoint(path.split("/"))
 
 
 def _is_known(location: str) -> bool:
-    """A kit's or a client's folder, a feature or a memory tree, which is read even if hidden or ignored."""
+    """Whether it is a kit's or a client's folder, a feature or a memory tree: read even if it is ignored."""
     signs = (f"{location}/{MAP_FILE}", f"{location}/human-requests")
     return os.path.basename(location) in _KNOWN or any(map(os.path.exists, signs))
-
-
-def _leads_to(folder: str, named: set[str]) -> bool:
-    return any(f"{each}/".startswith(f"{folder}/") for each in named)
 
 
 def _ignored_folders(project: Project) -> set[str]:
@@ -118,7 +115,6 @@ def _ignored_folders(project: Project) -> set[str]:
 
         with suppress(OSError), TemporaryDirectory() as empty:
             git(project.root, "init", "--quiet", "--bare", "--template=", empty)
-            listed = git(
-                project.root, f"--git-dir={empty}", "--work-tree=.", *listing, f"--exclude={shown('')}"
-            )
+            lent = (f"--git-dir={empty}", "--work-tree=.")
+            listed = git(project.root, *lent, *listing, f"--exclude={shown('')}")
     return set((listed or "").split("\0"))

@@ -14,7 +14,7 @@ from sdd.index.scope import home_of
 from sdd.read.model.artifacts import refuse_without_folder
 from sdd.read.model.feature import Feature
 from sdd.read.model.formats import is_document
-from sdd.read.model.record_names import own_name, record_name, series_folder
+from sdd.read.model.record_names import is_numbered, own_name, record_name, series_folder
 from sdd.read.model.source import Source
 from sdd.read.records.places import is_proposal_folder
 
@@ -28,7 +28,7 @@ class NewRecord(NamedTuple):
 
 def next_record(index: Index, feature: Feature | None, slug: str) -> NewRecord:
     folder = _folder(index, feature)
-    files = [adr for adr in index.adrs.all if adr.series == folder and record_name(adr.path).in_series]
+    files = [adr for adr in index.adrs.all if adr.series == folder and is_numbered(adr.path)]
     number = _next_number(index, folder, feature)
     if not files:
         return NewRecord(posixpath.join(folder, f"{number}-{slug}.md"), number)

@@ -11,12 +11,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from sdd.core.knowledge.words import Words
-from sdd.read.dates import date_in
 from sdd.read.document import Document, parse
 from sdd.read.model.formats import is_markdown
 from sdd.read.model.source import Source
 from sdd.read.reader import Reading, read
-from sdd.read.states import state_of
+from sdd.read.states import date_in, state_of
 from sdd.read.status import STATUS_NAMES, name_of
 
 # The word after a status label, whether the label leads a line, fills a cell or is a heading.

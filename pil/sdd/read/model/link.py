@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-# The first six point to an ADR, as it is written: by its number or its file.
+# The first seven point to an ADR, as it is written: by its number or its file.
 # "affects" is a glob that a source declares, or leaves out with a leading `!`.
 # "enforces" is a glob of a record's rule for code, or is empty for a rule without one.
 # "mentions" is a path anywhere in a record.
@@ -14,6 +14,7 @@ Relation = Literal[
     "amends",
     "amended_by",
     "departs",
+    "departs_in_part",
     "affects",
     "enforces",
     "mentions",

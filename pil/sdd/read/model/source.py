@@ -6,10 +6,10 @@ from typing import Any, Literal
 
 from sdd.read.kits import NONE, Kit
 from sdd.read.model.kinds import KINDS, Kind
-from sdd.read.model.record_names import ADR, own_name, series_folder
+from sdd.read.model.record_names import ADR, own_name, series_folder, without_id
 
 # "edited" was approved and has changed since; "recorded" is a source that needs no approval.
-# "unstated" is a decision record in a series that gives no statuses, and is in force.
+# "unstated" is a decision record that gives no status, and is in force.
 State = Literal["approved", "draft", "edited", "superseded", "rejected", "unknown", "unstated", "recorded"]
 # What a file among decision records turned out to be. A plain one has none of a record's usual parts.
 Shape = Literal["record", "plain", "log", "template", "index", "include"]
@@ -33,6 +33,7 @@ class Source:
     kit: Kit = NONE  # its feature's
     feature: str = ""  # the path of its feature's folder
     origin: str = ""  # the name of the shared source that it was copied from
+    loaded_by: str = ""  # the rules file that imports it with `@path`
 
     # From its text. The cache keeps these, which READ_FROM_TEXT lists.
     hash: str = ""
@@ -90,6 +91,11 @@ class Source:
         else:
             name = self.key.rpartition("/")[2] if self.is_entry else own_name(self.path)
         return f"{self.origin}:{name}" if self.origin else name
+
+    @property
+    def short_title(self) -> str:
+        """A record's title without its ID. One with no title goes by its file's name."""
+        return without_id(self.title, self.number) or own_name(self.path)
 
     @property
     def series(self) -> str:

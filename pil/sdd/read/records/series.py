@@ -1,49 +1,54 @@
-"""Which of the documents that no kit or rule claims are decision records."""
+"""Which of the documents that no kit or rule claims are decision records, and which could not be read."""
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable
+from typing import NamedTuple
 
-from sdd.read.model.record_names import own_name, read_name, record_name
+from sdd.read.model.formats import is_document
+from sdd.read.model.record_names import is_numbered, own_name, record_name, series_folder
+from sdd.read.model.source import Source
 from sdd.read.records import places
 
 SAMPLES = 7  # documents that are looked into, of a series that no name vouches for
 Test = Callable[[str, list[str]], bool]  # whether these documents of a folder are mostly records
+# Each record's path, with whether it is sure. A doubtful one counts only if it has a record's parts.
+Records = dict[str, bool]
 
 
-@dataclass
-class Records:
-    sure: set[str] = field(default_factory=set)  # unless it turns out to be a template or an index
-    doubtful: set[str] = field(default_factory=set)  # only if it has a record's parts
+class Unread(NamedTuple):
+    """Files of one format in a folder that looks as if it held decisions or designs."""
+
+    folder: str
+    files: int
+    suffix: str
+    is_readable: bool  # sdd knows that format
 
 
 def find_records(
-    documents: Iterable[str], vouched: Callable[[str], bool], are_records: Test, configured: set[str]
+    documents: Iterable[str], vouched: Collection[str], configured: Collection[str], are_records: Test
 ) -> Records:
-    """`vouched` tells a folder that is, or lies in, one that is named or configured for ADRs."""
-    found = Records()
-    confirmed: set[str] = set()
+    """`vouched` has the folders that are, or lie in, one that is named or `configured` for records."""
+    found: Records = {}
+    confirmed = {*vouched, *configured} - {""}
     by_series = _by_series(documents)
-    # Numbered documents beside an ADR folder are chapters.
-    beside_adrs = {posixpath.dirname(folder) for folder in by_series if vouched(folder)}
-    has_own_adrs = any(vouched(folder) and not places.is_sample(folder) for folder in by_series)
+    beside_adrs = {posixpath.dirname(folder) for folder in by_series if folder in vouched}  # chapters
     for folder, members in sorted(by_series.items()):
-        if has_own_adrs and places.is_sample(folder) and folder not in configured:
+        if folder not in configured and places.lies_in(folder, "samples"):
             continue
-        if vouched(folder) or ("/" in folder and posixpath.dirname(folder) in confirmed):
-            _admit(found, folder, members)
-            confirmed.add(folder)
-            if vouched(posixpath.dirname(folder)):  # a topic's folder, or a record's own without a number
-                found.doubtful.update(set(members) - found.sure)
-            continue
-        named = [path for path in members if places.calls_itself_adr(path) or places.names_log(path)]
-        samples = [] if folder in beside_adrs else _samples(folder, members)
-        if (named or samples) and not places.holds_something_else(folder):
-            found.sure.update(named)
-            if samples and are_records(folder, samples):
-                _admit(found, folder, members)
-                confirmed.add(folder)
+        if folder not in configured and places.lies_in(folder, "manuals"):  # such as `commands/adr/`
+            members = list(filter(is_numbered, members))
+        parent = posixpath.dirname(folder)
+        if parent in vouched:  # a topic's folder, or a record's own without a number
+            found |= dict.fromkeys(members, False)
+        is_series = folder in confirmed or parent in confirmed
+        if not is_series and folder not in beside_adrs and (samples := _samples(folder, members)):
+            is_series = are_records(folder, samples)
+        if is_series:
+            found |= _members_of_series(folder, members)
+            confirmed.add(folder or ".")
+        else:
+            found |= _named_as_records(folder, members)
     return found
 
 
@@ -54,47 +59,60 @@ def _by_series(documents: Iterable[str]) -> dict[str, list[str]]:
         by_folder[posixpath.dirname(path)].append(path)
     series: dict[str, list[str]] = defaultdict(list)
     for folder, paths in by_folder.items():
-        parent, name = posixpath.split(folder)
-        main = [path for path in paths if own_name(path) == name]
-        if main and read_name(name).in_series and not places.is_adr_folder(name):
-            series[parent].append(main[0])
+        main = [path for path in paths if series_folder(path) != folder]
+        if main and not places.is_adr_folder(own_name(main[0])):
+            series[series_folder(main[0])].append(main[0])
         else:
             series[folder] += paths
     return series
 
 
 def _samples(folder: str, members: list[str]) -> list[str]:
-    """A few of its documents, from the latest back; none if they make no series."""
-    if len(members) < 2:
-        return []
+    """A few of a folder's documents, from the latest back; none if they make no series of records."""
+    by_prefix = defaultdict(list)
+    for path in filter(is_numbered, members):
+        by_prefix[record_name(path).prefix].append(path)
+    candidates = max(by_prefix.values(), key=len, default=[])
     if places.is_proposal_folder(posixpath.basename(folder)):
-        candidates = [path for path in members if not places.is_main_file(path) or _is_numbered(path)]
-    else:
-        by_prefix = defaultdict(list)
-        for path in filter(_is_numbered, members):
-            by_prefix[record_name(path).prefix].append(path)
-        candidates = max(by_prefix.values(), key=len, default=[])
-    if len(candidates) < 2:
+        candidates = [path for path in members if is_numbered(path) or not places.is_about_folder(path)]
+    if len(candidates) < 2 or places.holds_something_else(folder):
         return []
     step = max(len(candidates) // SAMPLES, 1)
     return sorted(candidates)[::-step][:SAMPLES]
 
 
-def _admit(found: Records, folder: str, members: list[str]) -> None:
+def _members_of_series(folder: str, members: list[str]) -> Records:
+    """Beside numbered records, a document without a number may be a guide to them."""
+    found = dict.fromkeys(filter(is_numbered, members), True)
+    others = [path for path in members if path not in found and not places.is_about_folder(path)]
     name = posixpath.basename(folder)
-    is_named_for_them = places.is_adr_folder(name) or places.is_proposal_folder(name)
-    takes_any_name = is_named_for_them and not places.mostly_numbered(members)
-    for path in members:
-        if _is_numbered(path):
-            found.sure.add(path)
-        elif places.is_main_file(path):
-            if places.names_log(path) and len(members) == 1:
-                found.doubtful.add(path)
-        elif takes_any_name or name.lower() in ("adr", "adrs") or places.names_log(path):
-            found.sure.add(path)
-        elif is_named_for_them:
-            found.doubtful.add(path)
+    if places.is_adr_folder(name) or places.is_proposal_folder(name):
+        found |= dict.fromkeys(others, len(others) > len(found))
+    if not found and not others:  # its README may be the log
+        found |= dict.fromkeys(filter(places.may_be_log, members), False)
+    return found | dict.fromkeys(filter(places.names_log, others), True)
 
 
-def _is_numbered(path: str) -> bool:
-    return record_name(path).in_series
+def _named_as_records(folder: str, members: list[str]) -> Records:
+    """Away from the others, a file named after a record may only be about it."""
+    named = [path for path in members if places.calls_itself_adr(path) or places.may_be_log(path)]
+    if not named or places.holds_something_else(folder):
+        return {}
+    return {path: places.names_log(path) for path in named}
+
+
+def unread_folders(passed_over: Iterable[str], records: list[Source]) -> list[Unread]:
+    """`passed_over` are the files that no kit, rule or series claimed. The fullest folder comes first."""
+    read = {(record.series, record_name(record.path)) for record in records}
+    series = {record.series for record in records}
+    counts: dict[tuple[str, str], int] = defaultdict(int)
+    for path in passed_over:
+        folder = posixpath.dirname(path)
+        is_companion = (folder, record_name(path)) in read or (folder in series and not is_numbered(path))
+        if not is_companion and not places.is_about_folder(path) and not places.holds_something_else(folder):
+            counts[folder, posixpath.splitext(path)[1].lower()] += 1
+    found = [
+        Unread(folder, count, suffix, is_document(suffix) or suffix == ".txt")
+        for (folder, suffix), count in counts.items()
+    ]
+    return sorted(found, key=lambda unread: (-unread.files, unread.folder))

@@ -4,14 +4,15 @@ import re
 
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold, words
-from sdd.read.document import Block, Document
+from sdd.read.document import Document
 from sdd.read.headings import meaning_of
 from sdd.read.model.formats import is_document
-from sdd.read.model.record_names import own_name, read_name
+from sdd.read.model.record_names import is_numbered, own_name, record_name
 from sdd.read.model.source import Shape
 from sdd.read.prose import plain, split_label
 from sdd.read.status import declared, name_of
 
+OPENING_NAMES = 4  # headings or labels, the title among them
 _DECISION = Words("records.decision")
 _MOTIVATION = Words("records.motivation")
 _CONTEXT = Words("records.context")
@@ -20,10 +21,10 @@ _TEMPLATE = Words("records.template")
 _TITLE = Words("records.title")
 _FORM_WORDS = Words("records.form")
 _RECORD = Words("units.record")
+_OPTIONS_OR_OUTCOMES = ("rejected_option", "option", "considered", "consequence", "consequences")
 _LINK = re.compile(r"\]\(([^()\s#]{1,300})[^()\n]{0,200}\)")
-_BLANK = re.compile(r"[{<\[].*[}>\]]")
-_LEAD = re.compile(r"\W{0,9}(?:[a-z]{1,8}[-_ ]?)?(?:[{<\[]\w+[}>\]]|[\dxn#]{1,20}\b)[\s:.—–-]*")
-OPENING_NAMES = 4  # headings or labels, the title among them
+# A number, or the blank for one, before a title: "ADR-NNNN:" or "{number}."
+_NUMBER = re.compile(r"\W{0,9}(?:[a-z]{1,8}[-_ ]?)?(?:[{<\[]\w+[}>\]]|[\dxn#]{1,20}\b)[\s:.—–-]*")
 
 
 def shape_of(document: Document, path: str) -> Shape:
@@ -31,73 +32,73 @@ def shape_of(document: Document, path: str) -> Shape:
         return "include"
     if _is_template(document, path):
         return "template"
-    if _is_index(document, path):
+    has_parts = _has_parts_of_record(document)
+    if not (has_parts and is_numbered(path)) and _is_index(document):
         return "index"
-    return "record" if _has_parts_of_record(document) else "plain"
+    return "record" if has_parts else "plain"
+
+
+def linked_records(text: str) -> list[str]:
+    """The targets of the text's links to numbered or dated documents."""
+    targets = (target.rstrip("/") for target in _LINK.findall(text))
+    return [
+        target for target in targets if is_numbered(target) and (is_document(target) or "://" not in target)
+    ]
 
 
 def _has_parts_of_record(document: Document) -> bool:
-    """It opens with a decision, or has two of a record's parts. A report that ends in a verdict has one."""
-    names = [name_of(name) for block in document.blocks if (name := _name(block))]
+    """Whether it opens with a decision, or has two of a record's parts. A report with a verdict has one."""
+    names = _part_names(document)
     if any(name in _DECISION for name in names[:OPENING_NAMES]):
         return True
-    kinds = {meaning.role or meaning.type for meaning in map(meaning_of, names) if meaning}
+
+    def has(part: Words) -> bool:
+        return any(name in part for name in names)
+
     is_stated = declared(document).state not in (None, "unknown")
-    decides = any(name in _DECISION for name in names)
-    if (is_stated or decides) and any(name in _CONTEXT for name in names):
+    if has(_CONTEXT) and (is_stated or has(_DECISION)):
         return True
-    parts = [
-        is_stated,
-        decides or any(name in _PROPOSAL for name in names),
-        any(name in _MOTIVATION for name in names),
-        not kinds.isdisjoint(("rejected_option", "considered", "consequence", "consequences")),
-    ]
-    return sum(parts) >= 2
+    meanings = filter(None, map(meaning_of, names))
+    weighs = any((meaning.role or meaning.type) in _OPTIONS_OR_OUTCOMES for meaning in meanings)
+    return is_stated + (has(_DECISION) or has(_PROPOSAL)) + has(_MOTIVATION) + weighs >= 2
 
 
-def _name(block: Block) -> str:
-    """A heading, or the label of a field."""
-    if block.kind == "heading":
-        return block.text.partition(":")[0]
-    return split_label(block.text)[0] if block.kind in ("paragraph", "item") else ""
+def _part_names(document: Document) -> list[str]:
+    """Its headings, and the labels of its fields."""
+    names = []
+    for block in document.blocks:
+        if block.kind == "heading":
+            names.append(block.text.partition(":")[0])
+        elif block.kind in ("paragraph", "item"):
+            names.append(split_label(block.text)[0])
+    return list(map(name_of, filter(None, names)))
 
 
 def _is_template(document: Document, path: str) -> bool:
-    """Its title is still a blank, or its title or name is that of a form. An accepted record is none."""
-    name = own_name(path)
-    is_numbered = bool(read_name(name).number.strip("0") or read_name(name).date)
-    if is_numbered and declared(document).state == "approved":
+    """Whether its title is still a blank, or its title or name is that of a form."""
+    name = record_name(path)
+    has_number = bool(name.number.strip("0") or name.date)
+    if has_number and declared(document).state == "approved":
         return False
     title = fold(plain(document.title))
-    if lead := _LEAD.match(title):
-        title = title[lead.end() :]
-    if _BLANK.fullmatch(title) and _TITLE.search(title):
+    if number := _NUMBER.match(title):
+        title = title[number.end() :]
+    if title.startswith(("{", "<", "[")) and title.endswith(("}", ">", "]")) and _TITLE.search(title):
         return True
-    if _names_form(title, _TITLE) and (lead or not is_numbered):
+    if _names_form(title, _TITLE) and (number or not has_number):
         return True
-    return _names_form(title, _TEMPLATE) or _names_form(name, _TEMPLATE)
+    return _names_form(title, _TEMPLATE) or _names_form(own_name(path), _TEMPLATE)
 
 
 def _names_form(text: str, telling: Words) -> bool:
-    """One of its words is telling, and the others are like "ADR" or "short"."""
-    said = [word for word in words(text) if not re.fullmatch(r"\d+|x+|n+", word)]
+    """Whether one of its words is telling, and the others are like "ADR" or "short"."""
+    said = [word for word in words(text) if word.strip("0123456789xn")]
     others = [word for word in said if word not in telling]
     return others != said and all(word in _FORM_WORDS or word in _RECORD for word in others)
 
 
-def _is_index(document: Document, path: str) -> bool:
-    """Most of it points to records."""
+def _is_index(document: Document) -> bool:
+    """Whether most of it points to records."""
     body = [block for block in document.blocks if block.kind not in ("heading", "code")]
-    pointers = [block for block in body if block.kind in ("item", "row") and points_to_record(block.text)]
-    if read_name(own_name(path)).in_series and _has_parts_of_record(document):
-        return False
+    pointers = [block for block in body if block.kind != "paragraph" and linked_records(block.text)]
     return len(pointers) >= 2 and 2 * len(pointers) > len(body)
-
-
-def points_to_record(text: str) -> bool:
-    targets = (target.rstrip("/") for target in _LINK.findall(text))
-    return any(
-        read_name(own_name(target)).in_series
-        for target in targets
-        if is_document(target) or "://" not in target
-    )

@@ -21,7 +21,7 @@ from sdd.index.index import Index
 from sdd.index.scope import home_of
 from sdd.read.model.code import CodeRule
 from sdd.read.model.formats import SUFFIXES
-from sdd.read.model.record_names import record_name, series_folder
+from sdd.read.model.record_names import is_numbered, series_folder
 from sdd.read.records.places import is_adr_folder
 
 WAIT_SECONDS = 120
@@ -184,7 +184,7 @@ def _from_git(project: Project, url: str, ref: str, scratch: str) -> tuple[str, 
 
 
 def _numbered(files: dict[str, bytes]) -> dict[str, bytes]:
-    return {path: data for path, data in files.items() if record_name(path).in_series}
+    return {path: data for path, data in files.items() if is_numbered(path)}
 
 
 def _records_and_rules(root: Path, under: str, files: dict[str, bytes]) -> dict[str, Document]:
@@ -203,7 +203,7 @@ def _records_and_rules(root: Path, under: str, files: dict[str, bytes]) -> dict[
         source
         for source in index.sources.values()
         if not source.feature and not source.origin
-        if source.kind == "adr" or (source.kind == "rules" and not home_of(source.path))
+        if source.kind == "adr" or (source.kind == "rules" and not home_of(source.loaded_by or source.path))
     ]
     return {each.path.removeprefix(under): Document(each.kind, _copy_of(index, each.path)) for each in wanted}
 
