@@ -54,7 +54,7 @@ def approve(
     At a terminal it shows each thing that waits, and asks. Elsewhere it shows them and exits 3.
     """
     prompt = ApprovalPrompt(
-        run, Decision(_who(run, by), "chat" if yes else "terminal", one_line(ref)), full=full
+        run, Decision(decider(run, by), "chat" if yes else "terminal", one_line(ref)), full=full
     )
     if id or stage:
         prompt.ask(_chosen(run, id, name, stage), yes=yes)
@@ -83,7 +83,7 @@ def reject(
     if not id and not stage:
         raise click.UsageError("give an ID, or --name and --stage")
     prompt = ApprovalPrompt(
-        run, Decision(_who(run, by), "terminal" if at_terminal() else "chat", one_line(ref))
+        run, Decision(decider(run, by), "terminal" if at_terminal() else "chat", one_line(ref))
     )
     prompt.record(_chosen(run, id, name, stage), "rejected", one_line(reason))
     return prompt.finish()
@@ -117,7 +117,8 @@ def _all_waiting(run: Run, name: str | None) -> list[Approvable]:
     return items
 
 
-def _who(run: Run, by: str | None) -> str:
+def decider(run: Run, by: str | None) -> str:
+    """The name that the ledger records."""
     if who := one_line(by or "") or git_line(run.project.root, "config", "user.name"):
         return who
     with suppress(OSError, KeyError):
