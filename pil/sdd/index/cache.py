@@ -1,4 +1,4 @@
-"""The disposable SQLite cache of redacted statements. Output never depends on its state."""
+"""The disposable SQLite cache of redacted passages. Output never depends on its state."""
 
 import os
 import sqlite3
@@ -10,15 +10,16 @@ from pathlib import Path
 import sdd
 from sdd.core.project import Project
 from sdd.index import passages
+from sdd.index.rows import IS_STATEMENT
 from sdd.read.model.link import Link
-from sdd.read.model.statement import Statement
+from sdd.read.model.passage import Passage
 
 FILE = "index.sqlite"
 WAIT_SECONDS = 300
 _NOT_ENGINE = {"__pycache__", "data", "schemas"}
 _TABLES = {
     "files": "(path TEXT PRIMARY KEY, kind, signature, hash, error, fields) WITHOUT ROWID",
-    "statements": f"({', '.join(Statement._fields)})",
+    "passages": f"({', '.join(Passage._fields)})",
     "tasks": "(path, id, details)",
     "links": f"({', '.join(Link._fields)})",
     "claims": "(path, statement, skeleton, way)",
@@ -26,9 +27,9 @@ _TABLES = {
     **passages.TABLES,
 }
 _INDEXES = (
-    "statements(path)",
-    "statements(id)",
-    "statements(type)",
+    "passages(path)",
+    f"passages(id) WHERE {IS_STATEMENT}",
+    f"passages(type) WHERE {IS_STATEMENT}",
     "tasks(path)",
     "texts(file)",
     "links(path)",
@@ -118,6 +119,6 @@ def _create(database: sqlite3.Connection) -> None:
         database.execute(f"CREATE TABLE {name} {columns}")
     for number, columns in enumerate(_INDEXES):
         database.execute(f"CREATE INDEX by_{number} ON {columns}")
-    database.execute("CREATE VIRTUAL TABLE search USING fts5(terms, content=statements, tokenize=ascii)")
+    database.execute("CREATE VIRTUAL TABLE search USING fts5(terms, content=passages, tokenize=ascii)")
     database.execute("CREATE VIRTUAL TABLE vocabulary USING fts5vocab(search, row)")
     database.execute(f"PRAGMA user_version = {_engine_stamp()}")

@@ -24,8 +24,8 @@ from sdd.read.inventory import Inventory, take_inventory
 from sdd.read.model.adrs import Adrs
 from sdd.read.model.feature import Feature
 from sdd.read.model.link import Link, Relation
+from sdd.read.model.passage import Passage
 from sdd.read.model.source import Source
-from sdd.read.model.statement import Statement
 from sdd.read.model.task import Task
 from sdd.read.records.series import Unread, unread_folders
 from sdd.read.terms import query_terms
@@ -121,10 +121,10 @@ class Index:
             self._open()
             return list(map(convert, self._database.execute(sql, arguments)))
 
-    def _statements(self, condition: str, *arguments: object) -> list[Statement]:
-        sql = f"SELECT * FROM statements WHERE {condition} ORDER BY path, line, rowid"
+    def _statements(self, condition: str, *arguments: object) -> list[Passage]:
+        sql = f"SELECT * FROM passages WHERE {rows.IS_STATEMENT} AND {condition} ORDER BY path, line, rowid"
         return [
-            found for found in self._query(sql, arguments, rows.statement_from) if found.path in self.sources
+            found for found in self._query(sql, arguments, rows.passage_from) if found.path in self.sources
         ]
 
     @property
@@ -146,7 +146,7 @@ class Index:
         """Its file; or, in a log, its entry."""
         return self.sources[located.path].part_at(located.line)
 
-    def statements_of(self, source: Source, types: Iterable[str] | None = None) -> list[Statement]:
+    def statements_of(self, source: Source, types: Iterable[str] | None = None) -> list[Passage]:
         if not source.is_entry:
             return self.statements([source.path], types)
         found = self._statements(
@@ -157,7 +157,7 @@ class Index:
 
     def statements(
         self, paths: Iterable[str] | None = None, types: Iterable[str] | None = None
-    ) -> list[Statement]:
+    ) -> list[Passage]:
         """In order of path and line."""
         # The plus keeps SQLite on the index of paths, which is the narrower.
         filters = {"path": paths, "type" if paths is None else "+type": types}
@@ -166,13 +166,17 @@ class Index:
             " AND ".join(f"{column} {_AMONG}" for column in given) or "1", *given.values()
         )
 
-    def statement(self, statement_id: str) -> Statement | None:
+    def passages(self, path: str) -> list[Passage]:
+        """All of one file, typed or not, in order of line."""
+        return self._query("SELECT * FROM passages WHERE path = ? ORDER BY rowid", [path], rows.passage_from)
+
+    def statement(self, statement_id: str) -> Passage | None:
         return next(iter(self._statements("id = ?", statement_id)), None)
 
     def tasks(self, paths: Iterable[str]) -> list[Task]:
         """As each of these files writes them, in order of path and line."""
         sql = (
-            "SELECT statements.*, details FROM tasks CROSS JOIN statements USING (path, id) "
+            "SELECT passages.*, details FROM tasks CROSS JOIN passages USING (path, id) "
             f"WHERE tasks.path {_AMONG} ORDER BY tasks.path, line, tasks.rowid"
         )
         return self._query(sql, [json.dumps(list(paths))], rows.task_from)
@@ -194,7 +198,7 @@ class Index:
 
     def matching(
         self, stems: Iterable[str], limit: int, types: Iterable[str] | None = None
-    ) -> list[tuple[Statement, float]]:
+    ) -> list[tuple[Passage, float]]:
         """Statements that hold any of the stems, best first by BM25."""
         query = " OR ".join('"' + stem.replace('"', "") + '"' for stem in sorted(set(stems)))
         if not query:
@@ -202,11 +206,11 @@ class Index:
         typed = () if types is None else (json.dumps(list(types)),)
         of_type = f"AND type {_AMONG}" if typed else ""
         sql = (
-            "SELECT statements.*, round(-bm25(search), 6) AS score FROM search CROSS JOIN statements "
-            f"ON statements.rowid = search.rowid WHERE search MATCH ? {of_type} "
+            "SELECT passages.*, round(-bm25(search), 6) AS score FROM search CROSS JOIN passages "
+            f"ON passages.rowid = search.rowid WHERE search MATCH ? {of_type} "
             "ORDER BY score DESC, path, line, id LIMIT ?"
         )
-        found = self._query(sql, (query, *typed, limit), lambda row: (rows.statement_from(row[:-1]), row[-1]))
+        found = self._query(sql, (query, *typed, limit), lambda row: (rows.passage_from(row[:-1]), row[-1]))
         return [(statement, score) for statement, score in found if statement.path in self.sources]
 
     def frequency(self, stems: Iterable[str]) -> dict[str, int]:
@@ -219,7 +223,7 @@ class Index:
             )
         return {stem: self._frequency[stem] for stem in stems}
 
-    def naming(self, *paths: str, exactly: Iterable[str] = ()) -> list[Statement]:
+    def naming(self, *paths: str, exactly: Iterable[str] = ()) -> list[Passage]:
         """Statements that name one of these paths, a folder above it, a glob over it or a file below it."""
         split = [path.strip("/").split("/") for path in paths]
         targets = {"/".join(parts[:end]) for parts in split for end in range(1, len(parts) + 1)}
@@ -231,20 +235,20 @@ class Index:
         folders = ["/".join(parts) for parts in split]
         return self._statements(f"id IN ({named})", json.dumps(sorted(targets)), json.dumps(folders))
 
-    def with_refs(self, refs: Iterable[str]) -> list[Statement]:
+    def with_refs(self, refs: Iterable[str]) -> list[Passage]:
         """The statements whose own ID is one of these."""
         return self._statements(f"ref != '' AND ref {_AMONG}", json.dumps(list(refs)))
 
-    def with_ids(self, ids: Iterable[str]) -> list[Statement]:
+    def with_ids(self, ids: Iterable[str]) -> list[Passage]:
         return self._statements(f"id {_AMONG}", json.dumps(list(ids)))
 
-    def containing(self, texts: Collection[str], types: Iterable[str]) -> list[Statement]:
+    def containing(self, texts: Collection[str], types: Iterable[str]) -> list[Passage]:
         """The statements that hold any of the texts, whatever the case of their ASCII letters."""
         patterns = ["%" + re.sub(r"[%_!]", r"!\g<0>", text) + "%" for text in texts]
         held = " OR ".join(["text LIKE ? ESCAPE '!'"] * len(texts)) or "0"
         return self._statements(f"type {_AMONG} AND ({held})", json.dumps(list(types)), *patterns)
 
-    def said_two_ways(self) -> list[Statement]:
+    def said_two_ways(self) -> list[Passage]:
         """The statements with a sentence that is also said with another number, name or negation."""
         twice = "SELECT skeleton FROM claims GROUP BY 1 HAVING min(way) != max(way)"
         return self._statements(f"id IN (SELECT statement FROM claims WHERE skeleton IN ({twice}))")
@@ -283,7 +287,9 @@ class Index:
 
     @cached_property
     def count(self) -> int:
-        return self._query("SELECT count(*) FROM statements", (), lambda row: int(row[0]))[0]
+        return self._query(
+            f"SELECT count(*) FROM passages WHERE {rows.IS_STATEMENT}", (), lambda row: int(row[0])
+        )[0]
 
     @cached_property
     def fingerprint(self) -> str:
@@ -294,7 +300,7 @@ class Index:
     @cached_property
     def statements_fingerprint(self) -> str:
         """Of all that `matching` and `frequency` depend on. It outlasts an edit that changes no statement."""
-        sql = "SELECT id, type, terms FROM statements ORDER BY path, line, id"
+        sql = f"SELECT id, type, terms FROM passages WHERE {rows.IS_STATEMENT} ORDER BY path, line, id"
         return digest("\n".join(self._query(sql, (), " ".join)))
 
     @cached_property

@@ -34,7 +34,7 @@ def cited_parts(corpus: Corpus, index: Index, text: str, near: str) -> Iterator[
             continue
         for record_text in corpus.texts([records[0].key]).values():
             for part in re.findall(PART, parts):
-                if passages := [each for each in record_text.passages if is_part(each.ref, part)]:
+                if passages := [each for each in record_text.passages if is_part(each.part, part)]:
                     yield records[0], passages
 
 

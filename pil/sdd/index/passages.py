@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterable
 from itertools import chain
 from typing import Any, NamedTuple
 
-from sdd.index.rows import dump
+from sdd.index.rows import dump, passage_from
 from sdd.read.model.passage import Passage
 
 TABLES = {
-    "texts": "(id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, size, file)",
-    "passages": "(text INTEGER PRIMARY KEY, title, counts, rows)",
+    "texts": "(id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, size, file, first, last)",
+    "stems": "(text INTEGER PRIMARY KEY, title, counts)",
     "postings": "(stem, text, count, size, PRIMARY KEY (stem, text)) WITHOUT ROWID",  # `size` spares a join
     "holders": "(stem PRIMARY KEY, texts) WITHOUT ROWID",
 }
@@ -30,27 +30,28 @@ def rarity(holders: int, total: int) -> float:
 
 
 class Packed(NamedTuple):
-    """One source's passages as the cache keeps them."""
+    """What the inverted index needs of one source."""
 
     size: int
     title: str  # its stems
     counts: str  # JSON: how many of its passages hold each stem
-    rows: str  # JSON
+    first: int  # the lines of its first and last passage
+    last: int
 
 
 def packed(passages: list[Passage], title: list[str]) -> Packed:
     held = (set(f"{passage.terms} {passage.around}".split()) for passage in passages)
     counts = Counter(chain(title, chain.from_iterable(held)))
-    return Packed(counts.total(), " ".join(title), dump(counts), dump(passages))
+    return Packed(counts.total(), " ".join(title), dump(counts), passages[0].line, passages[-1].line)
 
 
 def store(database: sqlite3.Connection, file: str, key: str, source: Packed) -> None:
     """It can be found, by its source's key, once `post` has run."""
-    row = (key, source.size, file)
-    text = database.execute("INSERT INTO texts(path, size, file) VALUES (?,?,?)", row).lastrowid
-    database.execute(
-        "INSERT INTO passages VALUES (?,?,?,?)", (text, source.title, source.counts, source.rows)
-    )
+    row = (key, source.size, file, source.first, source.last)
+    text = database.execute(
+        "INSERT INTO texts(path, size, file, first, last) VALUES (?,?,?,?,?)", row
+    ).lastrowid
+    database.execute("INSERT INTO stems VALUES (?,?,?)", (text, source.title, source.counts))
 
 
 def last_stored(database: sqlite3.Connection) -> int:
@@ -59,8 +60,8 @@ def last_stored(database: sqlite3.Connection) -> int:
 
 def post(database: sqlite3.Connection, after: int) -> None:
     """Index the sources stored since `after`, all in one go and in order, which is far quicker."""
-    stems = "FROM passages, json_each(counts) WHERE text > ?"
-    sized = "FROM texts CROSS JOIN passages ON text = texts.id, json_each(counts) WHERE texts.id > ?"
+    stems = "FROM stems, json_each(counts) WHERE text > ?"
+    sized = "FROM texts CROSS JOIN stems ON text = texts.id, json_each(counts) WHERE texts.id > ?"
     database.execute(
         f"INSERT INTO postings SELECT key, text, value, size {sized} ORDER BY key, text", (after,)
     )
@@ -73,10 +74,10 @@ def post(database: sqlite3.Connection, after: int) -> None:
 
 def forget(database: sqlite3.Connection, path: str) -> None:
     for (text,) in database.execute("SELECT id FROM texts WHERE file = ?", (path,)).fetchall():
-        stems = "stem IN (SELECT key FROM passages, json_each(counts) WHERE text = ?1)"
+        stems = "stem IN (SELECT key FROM stems, json_each(counts) WHERE text = ?1)"
         database.execute(f"UPDATE holders SET texts = texts - 1 WHERE {stems}", (text,))
         database.execute(f"DELETE FROM postings WHERE text = ?1 AND {stems}", (text,))
-        database.execute("DELETE FROM passages WHERE text = ?", (text,))
+        database.execute("DELETE FROM stems WHERE text = ?", (text,))
         database.execute("DELETE FROM texts WHERE id = ?", (text,))
 
 
@@ -98,7 +99,7 @@ class Corpus:
 
     def counts(self, paths: Iterable[str]) -> list[dict[str, int]]:
         """For each of these sources, how many of its passages hold each stem."""
-        sql = f"SELECT counts FROM texts JOIN passages ON text = id WHERE path {_AMONG}"
+        sql = f"SELECT counts FROM texts JOIN stems ON text = id WHERE path {_AMONG}"
         return self._ask(sql, [dump(list(paths))], lambda row: json.loads(row[0]))
 
     def rarities(self, stems: Iterable[str], unwritten: int = 0) -> dict[str, float]:
@@ -122,12 +123,10 @@ class Corpus:
 
     def texts(self, paths: Iterable[str]) -> dict[str, Text]:
         paths = list(paths)
-        sql = f"SELECT path, title, rows FROM texts JOIN passages ON text = id WHERE path {_AMONG}"
         if new := [path for path in paths if path not in self._texts]:
-            self._texts.update(self._ask(sql, [dump(new)], _text))
+            chosen = f"texts JOIN stems ON text = id WHERE path {_AMONG}"
+            sql = f"SELECT path, title, file, first, last FROM {chosen}"
+            within = "SELECT * FROM passages WHERE path = ? AND line BETWEEN ? AND ? ORDER BY rowid"
+            for path, title, *lines in self._ask(sql, [dump(new)], tuple):
+                self._texts[path] = Text(set(title.split()), self._ask(within, lines, passage_from))
         return {path: self._texts[path] for path in paths if path in self._texts}
-
-
-def _text(row: tuple[str, str, str]) -> tuple[str, Text]:
-    path, title, rows = row
-    return path, Text(set(title.split()), list(map(Passage._make, json.loads(rows))))

@@ -110,12 +110,13 @@ def _outcome(job: Job, text: str, is_unicode: bool) -> Outcome:
     known_hash = source.hash if is_unicode else ""  # the same text, saved again as UTF-8, is a change
     tables: dict[str, list[rows.Row]] = {
         "files": [(job.path, job.kind, job.signature, known_hash, "", rows.source_fields(source))],
-        "statements": list(map(rows.statement_row, reading.statements)),
+        "passages": list(map(rows.passage_row, reading.passages)),
         "tasks": list(map(rows.task_row, reading.tasks)),
         "links": [tuple(link) for link in reading.links],
         "claims": [
             (job.path, statement.id, claim.skeleton, " ".join(claim[1:]))
-            for statement in reading.statements
+            for statement in reading.passages
+            if statement.is_statement
             for claim in claims_of(statement)
         ],
     }
@@ -150,7 +151,9 @@ def _store_all(database: sqlite3.Connection, outcomes: Iterable[Outcome]) -> Non
     for outcome in outcomes:
         indexed = _store(database, outcome, indexed)
     database.execute(
-        "INSERT INTO search(rowid, terms) SELECT rowid, terms FROM statements WHERE rowid > ?", (indexed,)
+        "INSERT INTO search(rowid, terms) SELECT rowid, terms FROM passages "
+        f"WHERE {rows.IS_STATEMENT} AND rowid > ?",
+        (indexed,),
     )
     passages.post(database, last_text)
 
@@ -172,7 +175,7 @@ def _store(database: sqlite3.Connection, outcome: Outcome, indexed: int) -> int:
 
 
 def _last_statement(database: sqlite3.Connection) -> int:
-    return int(database.execute("SELECT coalesce(max(rowid), 0) FROM statements").fetchone()[0])
+    return int(database.execute("SELECT coalesce(max(rowid), 0) FROM passages").fetchone()[0])
 
 
 def _forget(database: sqlite3.Connection, path: str) -> bool:
@@ -180,10 +183,10 @@ def _forget(database: sqlite3.Connection, path: str) -> bool:
         return False
     database.execute(
         "INSERT INTO search(search, rowid, terms) "
-        "SELECT 'delete', rowid, terms FROM statements WHERE path = ?",
+        f"SELECT 'delete', rowid, terms FROM passages WHERE {rows.IS_STATEMENT} AND path = ?",
         (path,),
     )
-    for table in ("statements", "tasks", "links", "claims"):
+    for table in ("passages", "tasks", "links", "claims"):
         database.execute(f"DELETE FROM {table} WHERE path = ?", (path,))
     passages.forget(database, path)
     return True

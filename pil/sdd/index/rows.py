@@ -4,11 +4,12 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+from sdd.read.model.passage import Passage
 from sdd.read.model.source import READ_FROM_TEXT, Source
-from sdd.read.model.statement import Statement
 from sdd.read.model.task import Task
 
 Row = tuple[Any, ...]
+IS_STATEMENT = "summary != ''"  # the condition on a row of `passages`
 _UNREAD = Source("", "")
 _BETWEEN = "\x1f"  # the unit separator, which is in no path or ID
 dump = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
@@ -37,15 +38,15 @@ def fill_source(source: Source, fields: dict[str, Any]) -> None:
         source.entries.append(entry)
 
 
-def statement_row(statement: Statement) -> Row:
+def passage_row(passage: Passage) -> Row:
     """The table has a column for each field."""
-    *scalars, paths, cites = statement
+    *scalars, paths, cites = passage
     return (*scalars, _BETWEEN.join(paths), _BETWEEN.join(cites))
 
 
-def statement_from(row: Sequence[Any]) -> Statement:
+def passage_from(row: Sequence[Any]) -> Passage:
     *scalars, guessed, paths, cites = row
-    return Statement._make((*scalars, bool(guessed), _split(paths), _split(cites)))
+    return Passage._make((*scalars, bool(guessed), _split(paths), _split(cites)))
 
 
 def task_row(task: Task) -> Row:
@@ -57,7 +58,7 @@ def task_row(task: Task) -> Row:
 def task_from(row: Sequence[Any]) -> Task:
     """From a statement's columns, and the task's details after them."""
     *statement, details = row
-    return Task(statement_from(statement), **json.loads(details))
+    return Task(passage_from(statement), **json.loads(details))
 
 
 def _split(names: str) -> tuple[str, ...]:

@@ -31,23 +31,14 @@ class Lines:
         return statement.id in self._statements
 
     def holds_passage(self, source: Source, passage: Passage) -> bool:
-        if passage.blocks and (source.path, passage.line) in self._quoted:
-            return True
-        # An item may have been quoted with its lead-in.
-        leads = (self._quoted.get((source.path, span[0]), "") for span in passage.leads)
-        if passage.blocks and (said := " ".join(leads).strip()):
-            return self.work.quoter.page(source.path).text(passage) in said
-        return not self._statements.isdisjoint(passage.statements)
+        return self.holds(passage)
 
     def _change_note(self, statement: Statement, source: Source) -> str:
         is_changed = any(own.declares_change(statement.section, source) for own in self.work.earlier)
         return self.t["changed_here"] if is_changed else ""
 
     def add_passage(self, section: str, source: Source, passage: Passage, reason: Reason, limit: int) -> Line:
-        line = self.add(section, self.work.quoter.quote(source.path, passage, limit), reason)
-        line.statements += filter(None, map(self.index.statement, passage.statements[1:]))
-        self._statements.update(passage.statements)
-        return line
+        return self.add(section, self.work.quoter.quote(source.path, passage, limit), reason)
 
     def add(self, section: str, statement: Statement, reason: Reason) -> Line:
         source = self.index.source_of(statement)

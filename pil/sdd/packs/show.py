@@ -12,9 +12,9 @@ from sdd.index.parts import PART, is_part
 from sdd.index.quoting import Quoter
 from sdd.read.document import Block, parse
 from sdd.read.model.feature import Feature
-from sdd.read.model.ids import ID, id_key
+from sdd.read.model.ids import ID, id_key, leading_id
 from sdd.read.model.source import Source
-from sdd.read.passages import part_named
+from sdd.read.passages.places import part_named
 
 LONGEST_SECTION = 80  # lines; of a longer one, a place shows only its own paragraph or item
 _PLACE = re.compile(r"(.+?):(\d{1,9})(?:-(\d{1,9}))?")
@@ -114,7 +114,11 @@ class Opener:
 
     def _part(self, record: Source, part: str) -> Excerpt:
         blocks = self._blocks(record.path)
-        named = {n: part_named(block) for n, block in enumerate(blocks) if record.holds(block.line)}
+        named = {
+            n: part_named(block.text) if block.kind == "heading" else leading_id(block.text)
+            for n, block in enumerate(blocks)
+            if record.holds(block.line)
+        }
         for position, name in named.items():
             if is_part(name, part):
                 return self._lines(record.path, *self._extent(record.path, blocks, position))
@@ -140,7 +144,7 @@ class Opener:
         return excerpt._replace(source=self.index.source_of(excerpt))
 
     def _text(self, path: str) -> list[str]:
-        return self.quoter.page(path).lines
+        return self.quoter.lines(path)
 
     def _blocks(self, path: str) -> list[Block]:
         return parse("\n".join(self._text(path)), path=path).blocks

@@ -105,7 +105,7 @@ class Tiers:
     def mark_precedent(self) -> None:
         """Shared words seldom show that what another feature said binds this one, unless it is locked."""
         locked = (hit for hit in self.hits if hit.passage.role == "locked" and self._is_sure(hit))
-        sure = {statement for hit in locked for statement in hit.passage.statements}
+        sure = {hit.passage.id for hit in locked}
         for line in self.lines.all:
             if line.feature and line.section != MAY_APPLY and line.reason in _BY_WORDS:
                 first = line.statements[0]
@@ -236,7 +236,7 @@ class Tiers:
         for source in self.work.earlier:
             # A task cites for itself, and its text is in the query.
             if source.traits.describes_work and self.index.adrs.cited_by(source):
-                texts[source.path] = "\n".join(self.work.quoter.page(source.path).lines)
+                texts[source.path] = "\n".join(self.work.quoter.lines(source.path))
         parts = (
             part for near, text in texts.items() for part in cited_parts(self.corpus, self.index, text, near)
         )

@@ -164,4 +164,4 @@ class Work:
             return None
         goal, line = entry.field(*_GOAL.phrases)
         text = clip(plain(redact(goal or entry.summary)))
-        return Statement("", entry.path, line, "goal", text) if text else None
+        return Statement("goal", text, line, path=entry.path) if text else None

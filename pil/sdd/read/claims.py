@@ -35,7 +35,7 @@ def claims_of(statement: Statement) -> Iterator[Claim]:
     """One for each short sentence of a statement."""
     if not may_claim(statement):
         return
-    text = statement.text.replace("*", "").replace("`", "").removeprefix(statement.ref).lstrip(" .:")
+    text = statement.summary.replace("*", "").replace("`", "").removeprefix(statement.ref).lstrip(" .:")
     for sentence in sentences(text):
         if sentence.count(" ") < MOST_WORDS and "?" not in sentence and (claim := _claim(sentence)):
             yield claim

@@ -35,7 +35,7 @@ def entry_at(document: Document, at: int) -> Entry:
     blocks, end = document.blocks, at + 1
     while end < len(blocks) and _holds(blocks[at], at, blocks[end]):
         end += 1
-    texts = [plain(block.text) for block in blocks[at:end]]
+    texts = [plain(block.text[:6000]) for block in blocks[at:end]]
     text = " ".join(texts)
     cites = frozenset(map(id_key, cited_ids(text)))
     first, last = blocks[at], blocks[end - 1]

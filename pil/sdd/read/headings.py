@@ -11,10 +11,12 @@ from sdd.core.text import fold, is_unspaced, words
 
 
 class Meaning(NamedTuple):
-    type: str  # a statement's type, or one of the four below
+    type: str  # a statement's type, or one of those below
     role: str = ""
 
 
+NONE = Meaning("none")  # no heading says anything
+ABOUT_OPTION = Meaning("about_option")  # such as its pros and cons, whatever is inside
 SKIP = Meaning("skip")  # background; a heading inside it may still mean something
 IGNORE = Meaning("ignore")  # copies and boilerplate, whatever is inside
 REMEDY = Meaning("remedy")  # belongs to the risk or finding before it
@@ -27,8 +29,8 @@ MEANINGS = {
     "discretion": Meaning("decision", "discretion"),
     "deferred": Meaning("rejected_option", "deferred"),
     "out_of_scope": Meaning("rejected_option", "out_of_scope"),
-    "considered": Meaning("rejected_option", "considered"),
     "rejected": Meaning("rejected_option"),
+    "considered": Meaning("option"),
     "prohibition": Meaning("constraint", "prohibition"),
     "reference": Meaning("constraint", "reference"),
     "spec_lock": Meaning("constraint", "spec_lock"),

@@ -10,8 +10,7 @@ from contextlib import suppress
 
 from sdd.core.errors import SddError
 from sdd.core.redact import redact
-from sdd.read.draft import Draft
-from sdd.read.model.statement import TYPES
+from sdd.read.model.passage import TYPES, Passage
 from sdd.read.prose import clip, plain
 
 _CHECK = re.compile(r"(?:test|lint|check|verify|typecheck|type-check|build|ci|e2e)(?:[:_-][\w:-]{1,30})?")
@@ -52,7 +51,7 @@ _READERS: dict[str, Callable[[str], Found]] = {
 }
 
 
-def read(path: str, text: str) -> list[Draft]:
+def read(path: str, text: str) -> list[Passage]:
     folder, name = posixpath.split(path)
     if name.endswith(".jsonl"):
         return list(_events(text))[-MAX_EVENTS:]
@@ -62,12 +61,12 @@ def read(path: str, text: str) -> list[Draft]:
         raise SddError("unreadable", f"{path} cannot be parsed: {error}", "Fix its syntax.") from error
     prefix = f"cd {shlex.quote(folder)} && " if folder else ""
     return [
-        Draft("command", prefix + command, text.count("\n", 0, max(text.find(mark), -1) + 1) + 1)
+        Passage("command", prefix + command, text.count("\n", 0, max(text.find(mark), -1) + 1) + 1)
         for command, mark in found
     ]
 
 
-def _events(text: str) -> Iterator[Draft]:
+def _events(text: str) -> Iterator[Passage]:
     """Only a record's summary is read: its other fields may hold prompts, output or anything else."""
     for number, line in enumerate(text.split("\n"), 1):
         with suppress(ValueError, RecursionError):
@@ -76,4 +75,4 @@ def _events(text: str) -> Iterator[Draft]:
             if isinstance(summary, str) and summary.strip():
                 summary = summary.encode(errors="replace").decode()  # JSON can spell half a character
                 known = str(record.get("type")) in TYPES and record["type"] != "task"
-                yield Draft(record["type"] if known else "evidence", clip(plain(redact(summary))), number)
+                yield Passage(record["type"] if known else "evidence", clip(plain(redact(summary))), number)

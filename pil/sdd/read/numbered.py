@@ -4,7 +4,7 @@ import re
 
 from sdd.core.knowledge.phrases import as_written
 from sdd.read.document import Document
-from sdd.read.draft import Draft
+from sdd.read.model.passage import Passage
 
 HEADING = re.compile(as_written("requirement") + r" (\d{1,3})\b")
 CRITERION = re.compile(r"\d{1,3}\.\d{1,3}")
@@ -23,15 +23,14 @@ def cited_numbers(text: str) -> list[str]:
     return numbers
 
 
-def number(drafts: list[Draft], document: Document) -> None:
-    """Give each criterion its number, and each task those that it cites."""
-    by_line = {}
+def with_numbers(passages: list[Passage], document: Document) -> list[Passage]:
+    """Each criterion with its number as its ID."""
+    numbers = {}
     for block in document.blocks:
         heading = next(filter(None, map(HEADING.match, block.scope)), None)
         if heading and block.kind == "item" and block.parent < 0 and block.info.isdecimal():
-            by_line[block.line] = f"{heading[1]}.{block.info}"
-    for draft in drafts:
-        if draft.type == "criterion":
-            draft.ref = draft.ref or by_line.get(draft.line, "")
-        elif draft.type == "task":
-            draft.cites = cited_numbers(draft.whole)
+            numbers[block.line] = f"{heading[1]}.{block.info}"
+    return [
+        each._replace(ref=each.ref or numbers.get(each.line, "")) if each.type == "criterion" else each
+        for each in passages
+    ]

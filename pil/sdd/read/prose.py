@@ -1,12 +1,14 @@
 """Inline Markdown as plain sentences."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 
 from sdd.core.knowledge.words import Words
 from sdd.core.text import one_line
 
-LIMIT = 360
+LIMIT = 360  # characters of a summary
+GAP = "[…]"
 TYPED_BULLETS = "•◦▪‣●○■\uf0a7\uf0b7"  # as in a list pasted from a word processor; the last two are Word's
 _LINK = re.compile(r"!?\[([^\[\]\n]{0,300})\]\(([^()\s]{0,500})[^()\n]{0,100}\)")
 _SHORT_LINK = re.compile(r"(?<![\w\]])\[([^\[\]\n]{1,300})\]\[\]")
@@ -14,6 +16,19 @@ _EMPHASIS = re.compile(
     r"(?=[`*_<])(?:(`[^`]{1,500}`)|\*\*(?![/.*])|(?<![/*])\*\*|<br ?/?>"
     r"|(?<![\w*/])[*_](?=\w)([^*_`]{1,200})[*_](?![\w/]))"
 )
+# What only a renderer reads. A code span is matched first, so that it stays as written.
+_MARKUP = re.compile(
+    r"(?=[`<{\[!\\|])(?:(`[^`]{1,500}`)"
+    r"|\\([!-/:-@\[-`{-~])"  # an escaped mark
+    r"|<(https?://[^<>\s]{1,500})>"
+    r"|(?<![\w\]])!?\[([^\[\]]{4,300})\]\[[^\[\]]{1,100}\]"  # a link by reference
+    r"|</?(?:a|b|i|u|p|em|strong|code|kbd|mark|small|span|div|sub|sup|img|center|font|[ou]l|li|t[rdh])"
+    r"(?: [^<>]{0,500})?/?>"
+    r"|\{[#:] ?[\w.#][^{}]{0,100}\}|\{\{[<%][^{}]{0,300}[%>]\}\}"  # an anchor, or a site generator's code
+    r"|\[\^[\w-]{1,40}\]:?|\[![A-Za-z]{1,20}\]"  # a footnote's mark, or an alert's
+    r"|\|(?: ?:?-{2,200}:? ?\|){1,50})"  # the rule of a table that did not parse
+)
+_MARKUP_SIGN = re.compile(r"[<{\[\\|]")
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|nbsp|#\d{2,3});")
 _NO_ABBREVIATION = "".join(rf"(?<!\b{re.escape(short)})" for short in Words("wording.abbreviations").phrases)
 # The look ahead at its start spares every other character the looks behind.
@@ -26,7 +41,7 @@ _LABEL = re.compile(
 
 def plain(text: str) -> str:
     """One line, without emphasis or link targets. Code spans stay as written."""
-    text = one_line(text[:6000])
+    text = one_line(text)
     if "[VERIFIED" in text or "[CITED" in text:
         text = re.sub(r" ?\[(?:VERIFIED|CITED):[^\[\]]{0,500}\]", "", text)
     if "](" in text:
@@ -36,6 +51,13 @@ def plain(text: str) -> str:
     if "*" in text or "_" in text or "<br" in text:
         text = _EMPHASIS.sub(lambda match: match[1] or match[2] or (" " if match[0][0] == "<" else ""), text)
     return one_line(unescape(text)) if "&" in text else text.strip()
+
+
+def unmarked(text: str) -> str:
+    """Like `plain`, and without anchors, HTML tags, escapes and other markup: what a quote shows."""
+    if _MARKUP_SIGN.search(text):
+        text = _MARKUP.sub(lambda match: match[match.lastindex] if match.lastindex else "", text)
+    return plain(text)
 
 
 def unescape(text: str) -> str:
@@ -73,6 +95,30 @@ def clip(text: str, limit: int = LIMIT) -> str:
     pause = max(kept.rfind("; "), kept.rfind(" — "))
     kept = kept[:pause] if pause > limit // 2 else kept.rpartition(" ")[0] or kept
     return kept + "`" * (kept.count("`") % 2) + " …"
+
+
+def excerpt(text: str, limit: int, worth: Callable[[str], float]) -> str:
+    """Whole sentences: the first, which names the subject, then those worth most. Gaps are marked."""
+    if len(text) <= limit:
+        return text
+    said = [clip(part, limit) for sentence in sentences(text) for part in _clauses(sentence, limit)]
+    kept, room = {0}, limit - len(said[0])
+    for position in sorted(range(1, len(said)), key=lambda position: -worth(said[position])):
+        if len(said[position]) <= room or len(kept) == 1:
+            kept.add(position)
+            room -= len(said[position])
+    pieces = []
+    for position, sentence in enumerate(said):
+        if position in kept:
+            pieces.append(sentence)
+        elif position - 1 in kept:
+            pieces.append(GAP)
+    return " ".join(pieces)
+
+
+def _clauses(sentence: str, limit: int) -> list[str]:
+    """A list that runs on as one sentence can be cut between its items."""
+    return re.split(r"(?<=;) ", sentence) if len(sentence) > limit else [sentence]
 
 
 @lru_cache(maxsize=4096)  # statements, passages, tasks and commands each ask

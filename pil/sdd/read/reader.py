@@ -1,38 +1,35 @@
-"""One file's text as typed records. All of them are made from redacted text."""
+"""One file's text as records: its source, passages, tasks and links. All are made from redacted text."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
-from itertools import islice
+from dataclasses import dataclass, field
 from typing import Any
 
 from sdd.core.errors import SddError
 from sdd.core.globs import rule_globs
+from sdd.core.knowledge import table
 from sdd.core.markers import blanked
 from sdd.core.redact import redact, redact_all
 from sdd.core.text import TICKED_BOX, approval_digest, digest
-from sdd.read import blanks, layouts, numbered
+from sdd.read import blanks, layouts, links, numbered
 from sdd.read.deltas import changed_sections
 from sdd.read.document import Document, parse
-from sdd.read.draft import Draft
-from sdd.read.headings import Meaning, meaning_of
+from sdd.read.headings import MEANINGS, meaning_of
 from sdd.read.kits import unquoted_tags
-from sdd.read.model.formats import is_markdown
 from sdd.read.model.identity import statement_id
-from sdd.read.model.ids import adr_refs, cited_ids, may_cite_adr, named_paths
+from sdd.read.model.ids import cited_ids, named_paths
 from sdd.read.model.link import Link
-from sdd.read.model.passage import Passage
-from sdd.read.model.record_names import ADR
+from sdd.read.model.passage import UNTYPED, Passage
 from sdd.read.model.source import NO_RECORD, Source
-from sdd.read.model.statement import Statement
 from sdd.read.model.task import Task
-from sdd.read.passages import passage_of, passages_of
+from sdd.read.passages.extract import passages_of
 from sdd.read.plans.plan import Plan
 from sdd.read.prose import clip, plain
+from sdd.read.records.reading import records_in
+from sdd.read.relations import relations
 from sdd.read.remembered import read_rule_file
-from sdd.read.statements.extract import extract, is_quoted
-from sdd.read.status import Declared, declared, says_finished
+from sdd.read.status import declared, says_finished
+from sdd.read.tasks import prohibitions, tasks_in, texts_of
 from sdd.read.terms import language_of, terms
 
 HEADER_LINES = 20  # all that is parsed of a file that gives only its title and state
@@ -41,16 +38,16 @@ MOST_PATHS = 40  # of one statement
 MOST_IDS = 60
 # What a promotion puts after each line: links to where it came from.
 _SOURCE_LINKS = re.compile(r" \((?:\[[^\[\]\n]{1,100}\]\([^()\n]{1,300}\)(?:, )?){1,20}\)$", re.M)
-_REFERENCES = Meaning("constraint", "reference")
+_UNQUOTED_NOTES = re.compile(table("files")["unquoted_notes"], re.I)
+_PROSE_FIELDS = ("text", "lead", "section", "summary", "remedy", "amendment")
 
 
 @dataclass
 class Reading:
     source: Source
-    statements: list[Statement] = field(default_factory=list)
+    passages: list[Passage] = field(default_factory=list)
     tasks: list[Task] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
-    passages: list[Passage] = field(default_factory=list)
 
 
 def read(path: str, kind: str, text: str) -> Reading:
@@ -62,12 +59,12 @@ def read(path: str, kind: str, text: str) -> Reading:
     elif kind in ("manifest", "events"):
         from sdd.read import manifests
 
-        _add_statements(reading, manifests.read(path, text))
-        reading.passages = list(map(passage_of, reading.statements))
+        reading.passages = manifests.read(path, text)
     elif kind == "remembered":
         _read_remembered(reading, text)
     elif kind != "config":
         _read_document(reading, text)
+    _complete(reading)
     return reading
 
 
@@ -80,171 +77,172 @@ def _map(path: str, text: str) -> Any:
     return redact_all(data)
 
 
+def _read_remembered(reading: Reading, text: str) -> None:
+    """A rule is one passage, which holds its text and its reason."""
+    source = reading.source
+    document = parse(redact(text), path=source.path)
+    rule = read_rule_file(document)
+    source.title, source.why, source.declared = rule.text, rule.why, rule.state
+    source.language = language_of(document.text)
+    source.has_secrets = document.text != text
+    source.problems = document.problems[:MOST_PROBLEMS]
+    reading.links = [Link(source.path, 1, "affects", glob) for glob in rule.globs]
+    reading.links += [link._replace(target="") for link in links.enforced(source, document)]
+    reading.links += links.citations(source, document)
+    if rule.text:
+        line = source.title_line = rule.blocks[0].line
+        end = rule.blocks[-1].end
+        reading.passages = [
+            Passage("constraint", rule.text, line, summary=rule.text, remedy=rule.why, end=end)
+        ]
+
+
 def _read_document(reading: Reading, text: str) -> None:
     source, safe = reading.source, redact(text)
     kit = layouts.kit_of_file(source.path)
     if source.kind not in ("rules", "adr") and blanks.is_unfilled(safe, kit):
         source.shape = "template"
         return
-    document = _parsed(source, blanks.without_placeholders(safe, kit))
-    source.always = str(document.front.get("always")).lower() == "true"
-    source.language = language_of(document.text)
-    plan = Plan(source.path, document) if source.kind == "tasks" else None
-    source.is_closed = bool(plan) and kit.closes_by_status and says_finished(document)
-    _describe(source, document, plan.status if plan else declared(document))
-    drafts = _read_records(reading, document) if source.kind == "adr" else extract(document, source, plan)
+    is_quoted = source.traits.quoted and not (source.kind == "note" and _UNQUOTED_NOTES.search(source.path))
+    document = _parsed(source, blanks.without_placeholders(safe, kit), is_quoted)
+    _describe(source, document)
+    if source.traits.is_record:
+        _read_records(reading, document)
+    elif source.kind == "tasks":
+        _read_plan(reading, document, kit.closes_by_status)
+    elif is_quoted:
+        reading.passages = passages_of(document, source)
+    elif source.kind == "procedural":
+        description = clip(plain("".join(texts_of(document.front.get("description"))) or document.title))
+        reading.passages = [Passage("pattern", description, 1, role="reference")] if description else []
     if source.shape in NO_RECORD:
         return
     if kit.numbers_requirements:
-        numbered.number(drafts, document)
-    if is_quoted(source) and not source.traits.ordinary:
+        reading.passages = numbered.with_numbers(reading.passages, document)
+    if is_quoted and not source.traits.ordinary:
         source.problems = document.problems[:MOST_PROBLEMS]
     if TICKED_BOX.search(text) and (unticked := approval_digest(text)) != source.hash:
         source.unticked_hash = unticked
     source.has_secrets = safe != text
-    reading.links += _citations(source, document)
-    _add_statements(reading, drafts)
-    if is_quoted(source):
-        reading.passages = passages_of(document, source, reading.statements)
-    else:
-        reading.passages = list(map(passage_of, reading.statements))
+    reading.links += links.citations(source, document)
     if source.kind == "rules":
         reading.links += [Link(source.path, 1, "affects", glob) for glob in rule_globs(document.front)]
 
 
-def _read_remembered(reading: Reading, text: str) -> None:
-    """A rule is one passage, which holds its text and its reason."""
-    from sdd.read.code_rules import read_rules
-
-    source, path = reading.source, reading.source.path
-    document = parse(redact(text), path=path)
-    rule = read_rule_file(document)
-    source.title, source.why, source.declared = rule.text, rule.why, rule.state
-    source.language = language_of(document.text)
-    source.has_secrets = document.text != text
-    source.problems = document.problems[:MOST_PROBLEMS]
-    checks = read_rules(document, path)
-    reading.links += [Link(path, 1, "affects", glob) for glob in rule.globs]
-    reading.links += [Link(path, check.line, "enforces", "") for check in checks.rules]
-    reading.links += [Link(path, line, "enforces", "") for line, _ in checks.problems]
-    reading.links += _citations(source, document)
-    if rule.text:
-        source.title_line = rule.blocks[0].line
-        _add_statements(reading, [Draft("constraint", rule.text, source.title_line, remedy=rule.why)])
-        spans = [(block.line, block.end) for block in rule.blocks]
-        reading.passages = [passage_of(reading.statements[0])._replace(blocks=spans, end=spans[-1][1])]
-
-
-def _read_records(reading: Reading, document: Document) -> list[Draft]:
-    from sdd.read.records.contents import contents_of  # slow to load, and most edits are to other files
-
-    drafts, reading.links = contents_of(reading.source, document)
-    return drafts
-
-
-def _parsed(source: Source, text: str) -> Document:
+def _parsed(source: Source, text: str, is_quoted: bool) -> Document:
     if source.kind in ("promoted", "rules"):
         text = _SOURCE_LINKS.sub("", text)
     text = blanked(text, "rules", "record", "index")  # what sdd wrote says nothing about the project
-    most_lines = None if is_quoted(source) else HEADER_LINES
-    return parse(text, most_lines, unquoted_tags(source.kind), source.path)
+    return parse(text, None if is_quoted else HEADER_LINES, unquoted_tags(source.kind), source.path)
 
 
-def _describe(source: Source, document: Document, status: Declared) -> None:
+def _describe(source: Source, document: Document) -> None:
     source.title = clip(plain(document.title), 160)
-    source.declared, source.declared_in, source.date = status
+    source.language = language_of(document.text)
+    source.always = str(document.front.get("always")).lower() == "true"
+    if source.kind != "tasks":
+        source.declared, source.declared_in, source.date = declared(document)
     if source.kind == "spec":
         source.changes = changed_sections(document)
     if source.kind == "context":  # "No external specs" is an answer too
         names = {name for block in document.blocks if block.kind != "heading" for name in block.scope}
-        source.has_references = _REFERENCES in map(meaning_of, names)
+        source.has_references = MEANINGS["reference"] in map(meaning_of, names)
 
 
-def _citations(source: Source, document: Document) -> list[Link]:
-    """One link for each record that the file, or each of its entries, cites."""
-    links: dict[tuple[str, str], Link] = {}
-    for number, line in _lines_as_markdown(source, document):
-        for ref in (*adr_refs(line), *_ids_of_series(source.part_at(number).prefix, line)):
-            key = (source.part_at(number).key, ref)
-            link = links.get(key, Link(source.path, number, "cites", ref, times=0))
-            links[key] = link._replace(times=link.times + 1)
-    return list(links.values())
+def _read_records(reading: Reading, document: Document) -> None:
+    """The file may be one record, a log of many, or none."""
+    records = records_in(reading.source, document)
+    for record, its_document in records:
+        reading.passages += passages_of(its_document, record)
+        reading.links += relations(record, its_document)
+    if records:
+        reading.links += links.ties_to_code(reading.source, document)
 
 
-def _ids_of_series(prefix: str, line: str) -> list[str]:
-    """A record called DEC-7 cites its fellows as DEC-3."""
-    if prefix in ("", ADR) or prefix not in line:
-        return []
-    return [name for name in cited_ids(line) if name.startswith(f"{prefix}-")]
+def _read_plan(reading: Reading, document: Document, closes_by_status: bool) -> None:
+    """A task and the passage on its line are one record."""
+    source = reading.source
+    plan = Plan(source.path, document)
+    source.declared, source.declared_in, source.date = plan.status
+    source.is_closed = closes_by_status and says_finished(document)
+    reading.tasks = tasks_in(plan)
+    lines = {task.line for task in reading.tasks}
+    found = passages_of(document, source)
+    written = {each.line: each for each in found if each.line in lines and each.type != "command"}
+    reading.passages = [each for each in found if each is not written.get(each.line)] + prohibitions(document)
+    for at, task in enumerate(reading.tasks):
+        statement = task.statement._replace(summary=task.statement.text)
+        if own := written.pop(task.line, None):
+            statement = statement._replace(text=own.text, lead=own.lead, end=own.end, around=own.around)
+        reading.tasks[at] = task._replace(statement=statement)
 
 
-def _lines_as_markdown(source: Source, document: Document) -> Iterator[tuple[int, str]]:
-    """Another format may name a file without its suffix, or through a name defined elsewhere."""
-    if is_markdown(source.path):
-        if may_cite_adr(document.text):
-            yield from enumerate(document.text.split("\n"), 1)
-        return
-    yield from ((1, str(value)) for value in document.front.values())
-    for block in document.blocks:
-        yield from enumerate(block.text.split("\n"), block.line)
-
-
-def _add_statements(reading: Reading, drafts: list[Draft]) -> None:
-    affected = _affected(reading)
-    _redact_again(drafts)
-    seen = set()
-    for draft in drafts:
-        if draft.type in ("decision", "rejected_option"):
-            draft.paths += islice(affected[reading.source.part_at(draft.line).first_line], MOST_PATHS)
-        statement = _statement(reading.source, draft)
-        if statement.id in seen:
-            continue
-        seen.add(statement.id)
-        reading.statements.append(statement)
-        reading.links += [
-            Link(statement.path, statement.line, "names", path.rstrip("/"), statement=statement.id)
-            for path in statement.paths
-        ]
-        if draft.task:
-            reading.tasks.append(Task(statement, **redact_all(asdict(draft.task))))
-
-
-def _affected(reading: Reading) -> dict[int, dict[str, None]]:
-    """The globs that each record governs, in order and once each, by the record's first line."""
-    globs: dict[int, dict[str, None]] = defaultdict(dict)
+def _complete(reading: Reading) -> None:
+    """Give each passage its path, ID and stems, and each statement what it names."""
+    source = reading.source
+    governed = defaultdict(list)
     for link in reading.links:
         if link.relation == "affects":
-            globs[reading.source.part_at(link.line).first_line][link.target] = None
-    return globs
+            governed[source.part_at(link.line).key].append(link.target)
+    drafts = _redacted_again([*(task.statement for task in reading.tasks), *reading.passages], source)
+    found: dict[str, Passage] = {}
+    tasks = []
+    for at, draft in enumerate(drafts):
+        decides = draft.type in ("decision", "rejected_option")
+        passage = _completed(draft, source, governed[source.part_at(draft.line).key] if decides else [])
+        if passage.id in found and _is_said_apart(found[passage.id], passage, source):
+            passage = passage._replace(id=statement_id(source.path, f"{passage.line} {passage.text}"))
+        if passage.id in found or not (passage.terms or passage.is_statement):
+            continue
+        found[passage.id] = passage
+        if at < len(reading.tasks):
+            tasks.append(Task(passage, *redact_all(reading.tasks[at][1:])))
+        reading.links += [
+            Link(source.path, passage.line, "names", path.rstrip("/"), statement=passage.id)
+            for path in passage.paths
+        ]
+    reading.passages, reading.tasks = sorted(found.values(), key=lambda passage: passage.line), tasks
 
 
-def _redact_again(drafts: list[Draft]) -> None:
-    """Decoding entities or dropping markup can put a secret back together."""
-    texts = (text for each in drafts for text in (each.text, each.section, each.remedy, each.amendment))
-    derived = "\n".join(dict.fromkeys(texts))
-    if redact(derived) == derived:  # one look at all of them is much quicker than one at each
-        return
-    for draft in drafts:
-        draft.text, draft.section = redact(draft.text), redact(draft.section)
-        draft.remedy, draft.amendment = redact(draft.remedy), redact(draft.amendment)
-
-
-def _statement(source: Source, draft: Draft) -> Statement:
-    whole = draft.whole or draft.text
-    cited = [name for name in cited_ids(whole, worded=True) if name != draft.ref]
-    return Statement(
-        id=statement_id(source.path, draft.text, draft.ref if draft.type == "task" else ""),
-        path=source.path,
-        line=draft.line,
-        type=draft.type,
-        text=draft.text,
-        ref=draft.ref,
-        role=draft.role,
-        section=draft.section,
-        terms=" ".join(terms(f"{draft.text} {draft.remedy}", source.language)),
-        remedy=draft.remedy,
-        amendment=draft.amendment,
-        guessed=draft.guessed,
-        paths=tuple(dict.fromkeys([*draft.paths, *named_paths(whole)]))[:MOST_PATHS],
-        cites=(*cited, *draft.cites)[:MOST_IDS],
+def _completed(draft: Passage, source: Source, governed: list[str]) -> Passage:
+    stems = " ".join(
+        terms(f"{draft.text} {'' if draft.remedy in draft.text else draft.remedy}", source.language)
     )
+    end = max(draft.end, draft.line)
+    if source.traits.ordinary or draft.type == UNTYPED:
+        name = "P-" + digest(f"{source.path}\n{draft.quote}")[:12]
+        return draft._replace(path=source.path, id=name, terms=stems, end=end, summary="")
+    summary = draft.summary or draft.text
+    cited = [name for name in cited_ids(draft.text, worded=True) if name != draft.ref]
+    return draft._replace(
+        path=source.path,
+        id=statement_id(source.path, summary, draft.ref if draft.type == "task" else ""),
+        terms=stems,
+        end=end,
+        summary=summary,
+        paths=tuple(dict.fromkeys([*draft.paths, *governed[:MOST_PATHS], *named_paths(draft.text)]))[
+            :MOST_PATHS
+        ],
+        cites=tuple(dict.fromkeys([*draft.cites, *cited]))[:MOST_IDS],
+    )
+
+
+def _is_said_apart(one: Passage, other: Passage, source: Source) -> bool:
+    """Whether two passages with one ID are more than a repeat."""
+    same_record = source.part_at(one.line) is source.part_at(other.line)
+    return other.type != "command" and not (same_record and one.quote == other.quote)
+
+
+def _redacted_again(passages: list[Passage], source: Source) -> list[Passage]:
+    """Decoding entities or dropping markup can put a secret back together."""
+    texts = dict.fromkeys(
+        text for each in passages for text in (each.text, each.lead, each.summary, each.remedy)
+    )
+    derived = "\n".join(texts)
+    if redact(derived) == derived:  # one look at all of them is much quicker than one at each
+        return passages
+    safe = []
+    for passage in passages:
+        fields: dict[str, Any] = {name: redact(getattr(passage, name)) for name in _PROSE_FIELDS}
+        safe.append(passage._replace(**fields, around=" ".join(terms(fields["lead"], source.language))))
+    return safe

@@ -66,7 +66,10 @@ class Conflict(NamedTuple):
             "id": self.id,
             "certainty": self.certainty,
             "kind": self.kind,
-            "sides": [{"path": s.path, "line": s.line, "type": s.type, "text": s.text} for s in self.sides],
+            "sides": [
+                {"path": s.path, "line": s.line, "type": s.type, "text": s.summary or s.text}
+                for s in self.sides
+            ],
             "winner": self.winner.path if self.winner else None,
             "why": self.why,
             "settled_by": self.settled_by or None,
@@ -77,7 +80,7 @@ class Conflict(NamedTuple):
 
 def wording(statement: Statement) -> str:
     """The same for a statement wherever it stands, and however it is numbered or emphasised."""
-    text = statement.text.replace("*", "").replace("`", "")
+    text = (statement.summary or statement.text).replace("*", "").replace("`", "")
     return text.removeprefix(statement.ref).strip(" .:").casefold()
 
 

@@ -6,28 +6,28 @@ from typing import Any
 
 from sdd.core.ledger import entries
 from sdd.core.project import Project
-from sdd.core.redact import redact
 from sdd.index.conflicts.model import Clash, Ruling, statement_hash
 from sdd.index.index import Index
 from sdd.index.precedence import NO_AUTHORITY, standing
-from sdd.index.quoting import Quoter
 from sdd.index.scope import Scopes
+from sdd.read.model.identity import is_reworded_from
 from sdd.read.model.passage import Passage
-from sdd.read.model.statement import Statement
-from sdd.read.prose import clip, plain
+from sdd.read.prose import clip
 
 RULING = "ruling"
 REPORTS = "conflicts"
+_OPTIONS = ("option", "rejected_option")
 _LONGEST = 1000  # characters of a passage that is a side
 
 
 def raised(index: Index) -> tuple[list[Clash], dict[frozenset[str], Ruling]]:
     """The pairs that were reported or ruled on and still read the same, and the latest ruling on each."""
-    records = list(filter(_is_well_formed, _reports(index.project)))
+    records = [_migrated(index, each) for each in _reports(index.project) if _is_well_formed(each)]
     rulings = {}
     for entry in entries(index.project, RULING):
         data = entry["data"]
         if entry["outcome"] == "approved" and _is_well_formed(data):
+            data = _migrated(index, data)
             pair = frozenset(side["sha256"] for side in data["sides"])
             if data.get("winner", "") in (None, *pair):
                 rulings[pair] = Ruling(data["winner"], entry["by"], data["why"])
@@ -42,20 +42,32 @@ def raised(index: Index) -> tuple[list[Clash], dict[frozenset[str], Ruling]]:
     return clashes, rulings
 
 
-def side_record(statement: Statement) -> dict[str, str]:
-    return {"path": statement.path, "sha256": statement_hash(statement), "text": statement.text}
+def side_record(statement: Passage) -> dict[str, str]:
+    text = clip(statement.summary or statement.text, _LONGEST)
+    return {"path": statement.path, "id": statement.id, "sha256": statement_hash(statement), "text": text}
 
 
-def side_at(index: Index, path: str, line: int) -> Statement | None:
-    """The statement that begins on this line, or else the passage that holds it."""
-    if begun := [each for each in index.statements(paths=[path]) if each.line == line]:
-        return begun[0]
-    holding = [each for each in _passages(index, path) if each.line <= line <= each.end]
-    if not holding:
-        return None
-    passage = max(holding, key=lambda each: each.line)
-    held = index.statement(passage.statements[0]) if passage.statements else None
-    return held or _as_side(Quoter(index), path, passage)
+def side_at(index: Index, path: str, line: int) -> Passage | None:
+    """The passage that begins on this line, or else the innermost that holds it."""
+    holding = [each for each in index.passages(path) if each.line <= line <= each.end]
+    return max(holding, key=lambda each: (each.line, each.type != "command"), default=None)
+
+
+def _migrated(index: Index, record: dict[str, Any]) -> dict[str, Any]:
+    """A record of release 0.1 or 0.2, whose sides have no `id`, with the hashes that they have today."""
+    hashes = {}
+    for side in record["sides"]:
+        passages = [] if "id" in side else index.passages(side["path"])
+        if side["sha256"] not in map(statement_hash, passages):
+            same = [each for each in passages if is_reworded_from(each, str(side.get("text", "")))]
+            if same:
+                hashes[side["sha256"]] = statement_hash(same[0])
+    migrated = record | {
+        "sides": [side | {"sha256": hashes.get(side["sha256"], side["sha256"])} for side in record["sides"]]
+    }
+    if isinstance(winner := record.get("winner"), str):
+        migrated["winner"] = hashes.get(winner, winner)
+    return migrated
 
 
 def _reports(project: Project) -> list[Any]:
@@ -73,22 +85,18 @@ def _is_well_formed(record: Any) -> bool:
     return False
 
 
-def _statements(index: Index, side: dict[str, Any]) -> list[Statement]:
+def _statements(index: Index, side: dict[str, Any]) -> list[Passage]:
     """A recorded statement, then its copies. If it has left its file, the strongest copy stands for it."""
     path, wanted = side["path"], side["sha256"]
-    here = [each for each in index.statements(paths=[path]) if statement_hash(each) == wanted]
-    if not here:
-        quoter = Quoter(index)
-        passages = (_as_side(quoter, path, each) for each in _passages(index, path) if each.blocks)
-        here = [each for each in passages if statement_hash(each) == wanted]
-    if here and here[0].type == "rejected_option":  # "Redis" means something else in each document
+    here = [each for each in index.passages(path) if statement_hash(each) == wanted]
+    if here and here[0].type in _OPTIONS:  # "Redis" means something else in each document
         return here[:1]
     found = here + _copies_elsewhere(index, side)
     scopes = Scopes(index)
     return found[:1] + [each for each in found[1:] if scopes.overlap(each.path, found[0].path)]
 
 
-def _copies_elsewhere(index: Index, side: dict[str, Any]) -> list[Statement]:
+def _copies_elsewhere(index: Index, side: dict[str, Any]) -> list[Passage]:
     """Strongest first. Every copy lies in a source that holds the rarest of its words."""
     rarities = index.corpus().rarities(index.stems(str(side.get("text", ""))))
     rarest = sorted(rarities, key=rarities.__getitem__)[-1:]
@@ -101,18 +109,4 @@ def _copies_elsewhere(index: Index, side: dict[str, Any]) -> list[Statement]:
         if source.path != side["path"] and standing(source) < NO_AUTHORITY
         for statement in index.statements_of(source)
     ]
-    return [
-        each for each in copies if statement_hash(each) == side["sha256"] and each.type != "rejected_option"
-    ]
-
-
-def _passages(index: Index, path: str) -> list[Passage]:
-    keys = [key for key, part in index.parts.items() if part.path == path]
-    return [passage for text in index.corpus().texts(keys).values() for passage in text.passages]
-
-
-def _as_side(quoter: Quoter, path: str, passage: Passage) -> Statement:
-    """Its text is its own lines. A ruling is tied to that, so it must not depend on how packs quote."""
-    written = " ".join(quoter.page(path).lines[passage.line - 1 : passage.end])
-    text = clip(plain(written).lstrip("-*+> "), _LONGEST)
-    return quoter.quote(path, passage)._replace(text=redact(text))
+    return [each for each in copies if statement_hash(each) == side["sha256"] and each.type not in _OPTIONS]

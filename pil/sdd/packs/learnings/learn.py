@@ -157,7 +157,7 @@ def _fresh(index: Index, source: Source, contested: set[str], first_learned: Rec
             "version": 1,
             "id": learning.id,
             "type": learning.type,
-            "summary": learning.text,
+            "summary": learning.summary,
             "orchestration": feature.slug if feature else None,
             "stage": source.stage or None,
             "source_artifact": source.path,

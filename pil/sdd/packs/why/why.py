@@ -227,4 +227,6 @@ def _binds(said: Statement | Passage) -> bool:
 def _title(record: Source) -> Statement:
     """For a record in which no decision can be told from the rest."""
     name = "P-" + digest(record.key)[:12]
-    return Statement(name, record.path, record.first_line or 1, "decision", record.title or record.name)
+    return Statement(
+        "decision", record.title or record.name, record.first_line or 1, path=record.path, id=name
+    )

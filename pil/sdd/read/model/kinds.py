@@ -13,6 +13,7 @@ class Kind(NamedTuple):
     needs_approval: bool = False  # it has that authority only once approved
     holds_unless_said: bool = False  # with no status, it counts as approved
     project_wide: bool = False  # it binds every feature
+    is_record: bool = False  # it records one decision, has a status of its own, and can be superseded
     enforced: bool = False  # `check` holds code to the rules in its Enforcement block
     guides: bool = False  # outside a feature, it says how work is done in this project
     describes_work: bool = False  # its words tell what a feature or a decision is about

@@ -1,27 +1,73 @@
-"""One paragraph, list item or table row of a source, as the index holds it."""
+"""The one record for a piece of text: a paragraph, a list item, a table row, a task or a command."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 UNTYPED = "passage"  # the type of text that no heading, label or ID gives one
-# Roles beyond a statement's. None of them binds.
+TYPES = (
+    "goal",
+    "user",
+    "metric",
+    "requirement",
+    "criterion",
+    "decision",
+    "option",
+    "rejected_option",
+    "constraint",
+    "contract",
+    "code_area",
+    "pattern",
+    "risk",
+    "task",
+    "command",
+    "evidence",
+    "finding",
+    "pending",
+)
+# The roles of untyped text. They order a list, and are never printed.
 BACKGROUND = "background"  # context, reasons and references
 ASIDE = "aside"  # copies and boilerplate
 CONSIDERED = "considered"  # about an option, which may or may not have been chosen
 
-Span = Sequence[int]  # the first and last line of one block
-
 
 class Passage(NamedTuple):
-    """It holds no text: a quote is read from today's file."""
+    """All its text is plain and redacted.
 
+    A passage that has one of TYPES is a statement, and has a summary. An ordinary document, such as a page
+    of the manual, gives no statements: there a type only helps to rank.
+    """
+
+    type: str  # one of TYPES, or UNTYPED
+    text: str  # all of it, on one line. A row's cells stand behind their column names
     line: int
-    end: int
-    type: str  # a statement's type, or UNTYPED
-    role: str
-    ref: str  # its own ID, or that of the heading or item that it stands under
-    terms: str  # its stems in order, joined by spaces
-    around: str  # the same for its headings and lead-ins
-    blocks: Sequence[Span] = ()  # empty if it is a statement that no block holds, such as a command
-    leads: Sequence[Span] = ()  # the headings and lead-ins that a quote needs, outermost first
-    statements: Sequence[str] = ()  # the IDs of the statements that it holds
+    ref: str = ""  # the document's own ID for it, such as D-01, RF-02 or T003
+    role: str = ""  # a finer meaning, such as locked, deferred or superseded; see `headings.MEANINGS`
+    section: str = ""  # the nearest heading
+    lead: str = ""  # the headings and lead-ins that a quote of it needs, joined by " > "
+    summary: str = ""  # a statement in short, standing alone. The ledger knows a statement by this
+    remedy: str = ""  # a risk's mitigation, or a finding's fix
+    amendment: str = ""  # tells one amendment of a record from another
+    end: int = 0  # its last line
+    part: str = ""  # its `ref`, or else the ID or number of the heading or item that it stands under
+    around: str = ""  # the stems of its headings and lead-ins, joined by spaces
+    path: str = ""
+    id: str = ""  # see `identity.statement_id`
+    terms: str = ""  # its own stems in order, joined by spaces
+    guessed: bool = False  # typed by its wording or its position, since no heading says what it is
+    paths: tuple[str, ...] = ()  # the files, folders and globs that a statement names
+    cites: tuple[str, ...] = ()  # the IDs that a statement names
+
+    @property
+    def is_statement(self) -> bool:
+        return bool(self.summary)
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.line}"
+
+    @property
+    def stems(self) -> set[str]:
+        return set(self.terms.split())
+
+    @property
+    def quote(self) -> str:
+        return f"{self.lead}: {self.text}" if self.lead else self.text

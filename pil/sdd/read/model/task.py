@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from sdd.read.model.statement import Statement
+from sdd.read.model.passage import Passage
 
 TaskState = Literal["open", "done", "cancelled"]
 
 
 class Task(NamedTuple):
-    statement: Statement
+    statement: Passage
     end: int  # its last line
     state: TaskState = "open"
     depends: Sequence[str] = ()  # other tasks' IDs, as written
@@ -28,7 +28,7 @@ class Task(NamedTuple):
 
     @property
     def title(self) -> str:
-        return self.statement.text
+        return self.statement.summary
 
     @property
     def path(self) -> str:

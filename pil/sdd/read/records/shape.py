@@ -21,7 +21,7 @@ _TEMPLATE = Words("records.template")
 _TITLE = Words("records.title")
 _FORM_WORDS = Words("records.form")
 _RECORD = Words("units.record")
-_OPTIONS_OR_OUTCOMES = ("rejected_option", "option", "considered", "consequence", "consequences")
+_OPTIONS_OR_OUTCOMES = ("rejected_option", "option", "option", "consequence", "consequences")
 _LINK = re.compile(r"\]\(([^()\s#]{1,300})[^()\n]{0,200}\)")
 # A number, or the blank for one, before a title: "ADR-NNNN:" or "{number}."
 _NUMBER = re.compile(r"\W{0,9}(?:[a-z]{1,8}[-_ ]?)?(?:[{<\[]\w+[}>\]]|[\dxn#]{1,20}\b)[\s:.—–-]*")

@@ -4,16 +4,11 @@ import posixpath
 from typing import Any
 
 from sdd.core.errors import SddError
-from sdd.core.redact import redact
 from sdd.index.index import Index
 from sdd.index.lookup import find_adr
-from sdd.read.document import parse
-from sdd.read.draft import Draft
 from sdd.read.model.feature import Feature
-from sdd.read.model.source import Source
-from sdd.read.prose import plain
-from sdd.read.statements.extract import extract
-from sdd.read.terms import language_of
+from sdd.read.model.passage import Passage
+from sdd.read.reader import read
 
 _PUT_OFF = ("deferred", "out_of_scope")
 
@@ -41,14 +36,14 @@ def from_adr(index: Index, feature: Feature, typed: str) -> dict[str, Any]:
 
 
 def _record(index: Index, path: str, kind: str, locked: tuple[str, ...]) -> dict[str, Any]:
-    document = parse(redact(index.project.read(path)), path=path)
-    statements = extract(document, Source(path, kind, language=language_of(document.text)))
-    title = plain(document.title) or posixpath.basename(path)
+    reading = read(path, kind, index.project.read(path))
+    statements = [each for each in reading.passages if each.is_statement and each.role != "superseded"]
+    title = reading.source.title or posixpath.basename(path)
     decisions = [
         {
             "text": f"{_in_full(found)} (`{path}`)",
             "category": title if kind == "adr" else found.section or title,
-            "stated": found.text,
+            "stated": found.summary,
         }
         for found in statements
         if found.type in locked and found.role not in (*_PUT_OFF, "consequence", "question", "discretion")
@@ -58,17 +53,15 @@ def _record(index: Index, path: str, kind: str, locked: tuple[str, ...]) -> dict
         hint = f"Put them under a {wanted} heading, or record the decisions in a capture file."
         raise SddError("nothing_to_capture", f"{path} states no {locked[0]}s that sdd can find", hint)
     return {
-        "goals": [found.text for found in statements if found.type == "goal"],
+        "goals": [found.summary for found in statements if found.type == "goal"],
         "decisions": decisions,
         "deferred": [_in_full(found) for found in statements if found.role in _PUT_OFF],
         "references": [{"path": path, "description": title, "topic": "ADRs" if kind == "adr" else "PRD"}],
     }
 
 
-def _in_full(statement: Draft) -> str:
-    """A pack may shorten a statement; a locked decision may not."""
-    whole = plain(statement.whole)
-    at = statement.text.find(whole[:40])
-    return (
-        statement.text[:at] + whole if at >= 0 and len(whole) > len(statement.text) - at else statement.text
-    )
+def _in_full(statement: Passage) -> str:
+    """A summary may be cut short; a locked decision may not."""
+    at = statement.summary.find(statement.text[:40])
+    is_cut = len(statement.text) > len(statement.summary) - at
+    return statement.summary[:at] + statement.text if at >= 0 and is_cut else statement.summary

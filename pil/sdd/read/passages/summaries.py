@@ -1,13 +1,13 @@
-"""What a statement's own words say about it."""
+"""A statement in short. The ledger knows a statement by its summary, so a change here can undo a ruling."""
 
 import re
 
-from sdd.core.knowledge import table
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
-from sdd.read.context.labels import label_of
-from sdd.read.headings import Meaning
-from sdd.read.prose import sentences
+from sdd.read.document import Block
+from sdd.read.headings import REMEDY, meaning_of
+from sdd.read.passages.outline import Node, listed
+from sdd.read.prose import join, sentences, unmarked
 from sdd.read.terms import is_stop_word
 
 
@@ -15,9 +15,10 @@ def _any(concept: str) -> str:
     return Words(concept).pattern
 
 
-# An ID types its statement wherever it stands.
-_ID_TYPES = {prefix: kind for kind, prefixes in table("files")["ids"].items() for prefix in prefixes}
-_NORMATIVE = Words("wording.normative")
+_ASIDE = Words("fields.aside")
+_BOOKKEEPING = Words("fields.bookkeeping")
+_IMPACT = Words("fields.impact")
+_REMEDY_LABELS = Words("fields.remedy")
 _CONDITION = Words("wording.condition")
 _POINTS_AHEAD = Words("wording.points_ahead")
 _NOTHING = re.compile(
@@ -26,38 +27,40 @@ _NOTHING = re.compile(
     rf"|{_any('fields.effort')}: |{_any('wording.boilerplate')}"
     r"|\[[^\]]*\]$|<[^>]*>$|\W*$"  # a template's placeholder
 )
-_POINTER = re.compile(rf"`[^`]{{1,200}}\.md`(?:$| [—–-] |: )|(?i:{_any('fields.files')}): ")
 _ASKS, _ANSWERS = _any("fields.question").upper(), _any("fields.answer").upper()
 _QUESTION = re.compile(rf"\b{_ASKS}: ((?:(?!\b{_ASKS}: ).){{1,500}}?) (?:(?:→|->) )?{_ANSWERS}: ")
 _MARKER = re.compile(rf"{_any('fields.quoted_request')}: |{_any('wording.yes_or_no')}\. (?=[^\W\d])")
-_REMEDY_LABELS = Words("fields.remedy")
-_ARROW = re.compile(r"(?:(?<=[\].])|(?<=[a-z]{3})) (?:→|->) (?=[A-Z])")
-_LABEL = re.compile(r"\(?\b(\w{1,30}): ")
+_ARROW_OR_LABEL = re.compile(r"(?:(?<=[\].])|(?<=[a-z]{3})) (?:→|->) (?=[A-Z])|\(?\b(\w{1,30}): ")
 
 
-def meaning_of_id(ref: str) -> Meaning | None:
-    known = _ID_TYPES.get(re.split(r"[-\d]", ref)[0]) if ref else None
-    return Meaning(known) if known else None
+def gist(own: str, children: list[Node]) -> str:
+    """A text and the items under it, without those that only give a reason or a source."""
+    parts = []
+    for child in children[:30]:
+        if not _ASIDE.opens(fold(child.text.lstrip("*")[:40])):
+            cells = " — ".join(filter(None, map(unmarked, child.block.cells[:3])))
+            parts.append(gist(cells or child.plain, child.children))
+    return listed(own, parts)
 
 
-def tagged(meaning: Meaning, text: str) -> Meaning:
-    """`D-03 [superseded]` is no longer in force, and `D-04 [deferred]` is not to be built."""
-    label = label_of(text)
-    if not label or label.tag not in ("superseded", "deferred", "informational"):
-        return meaning
-    return Meaning("rejected_option" if label.tag == "deferred" else meaning.type, label.tag)
-
-
-def is_pointer(text: str) -> bool:
-    """A document's path and a word on it, as in a list of things to read."""
-    return bool(_POINTER.match(text))
-
-
-def is_normative(text: str) -> bool:
-    return bool(_NORMATIVE.search(fold(text)))
+def gist_of_row(row: Block) -> tuple[str, str]:
+    """A row's first three cells that say something, and the cell that holds its remedy."""
+    cells, remedy = [], ""
+    for name, cell in zip(row.header, map(unmarked, row.cells), strict=False):
+        is_grade = _IMPACT.opens(fold(name)) and len(cell) < 12
+        if not cell.strip("-—#0123456789 ") or is_grade or _BOOKKEEPING.opens(fold(name)):
+            continue
+        column = meaning_of(name)
+        if column is REMEDY:
+            remedy = cell
+        elif not column or column.type not in ("option", "rejected_option") or not cells:
+            cells.append(cell)
+    subject, *rest = cells or [""]
+    return join(subject, " — ".join(rest[:2])), remedy
 
 
 def says_nothing(text: str) -> bool:
+    """Whether it is what an empty section holds, such as "None found"."""
     return bool(_NOTHING.match(fold(text[:200])))
 
 
@@ -67,6 +70,7 @@ def sets_condition(lead: str) -> bool:
 
 
 def points_ahead(lead: str) -> bool:
+    """Whether a lead-in says no more than that a list follows."""
     return bool(_POINTS_AHEAD.search(fold(lead)))
 
 
@@ -76,13 +80,9 @@ def finished(text: str) -> str:
         return text
     *before, last = sentences(text)
     said = fold(last).rstrip(":").split()
-    whole = (
-        len(said) >= 7
-        and not points_ahead(last)
-        and not is_stop_word(said[-1])
-        and not sets_condition(said[-1])
-    )
-    return " ".join([*before, last.rstrip(":") + "."] if whole else before)
+    if len(said) < 7 or points_ahead(last) or is_stop_word(said[-1]) or sets_condition(said[-1]):
+        return " ".join(before)
+    return " ".join([*before, last.rstrip(":") + "."])
 
 
 def without_markers(text: str) -> str:
@@ -94,12 +94,11 @@ def without_markers(text: str) -> str:
 
 def split_remedy(text: str) -> tuple[str, str]:
     """A risk, and what follows an arrow or a label such as "Mitigation:"."""
-    labels = [label for label in _LABEL.finditer(text) if _is_remedy_label(label[1])]
-    marks = sorted([*labels, *_ARROW.finditer(text)], key=re.Match.start)
+    marks = [mark for mark in _ARROW_OR_LABEL.finditer(text) if not mark[1] or _is_remedy_label(mark[1])]
     if not marks or marks[0].start() <= 15:
         return text, ""
     first = marks[0]
-    end = next((label.end() for label in labels if label.start() == first.end()), first.end())
+    end = next((mark.end() for mark in marks if mark.start() == first.end()), first.end())
     return text[: first.start()].rstrip(" —-"), text[end:]
 
 

@@ -1,0 +1,1 @@
+"""Turns the blocks of a document into passages, in one walk of its outline."""

@@ -1,0 +1,130 @@
+"""A document's passages, with what its kind adds to them: locked decisions, tasks and commands."""
+
+from dataclasses import replace
+from itertools import islice
+
+from sdd.core.knowledge import table
+from sdd.core.knowledge.words import Words
+from sdd.core.text import fold
+from sdd.read.commands import commands_in
+from sdd.read.context.decisions import read_context
+from sdd.read.context.statements import with_decisions
+from sdd.read.document import Document
+from sdd.read.file_names import is_named_context, is_named_copy
+from sdd.read.headings import NONE, Meaning, meaning_of
+from sdd.read.model.passage import ASIDE, CONSIDERED, UNTYPED, Passage
+from sdd.read.model.source import Source
+from sdd.read.passages.summaries import finished, says_nothing
+from sdd.read.passages.walk import walk
+from sdd.read.prose import clip, plain, split_label
+from sdd.read.status import name_of
+
+MOST_PASSAGES = 10_000
+MOST_COMMANDS = 15
+SHORTEST = 13  # characters of an opening that says something
+_FILES = table("files")
+_SUMMARY, _PROPOSAL = Words("records.summary"), Words("records.proposal")
+
+
+def passages_of(document: Document, source: Source) -> list[Passage]:
+    """In order of line. They have no path, ID or stems yet."""
+    if source.kind == "promoted":
+        document = _only_lists(document)
+    passages = walk(document, source, _meaning_of_file(source))
+    if source.traits.is_record:
+        passages = _with_decision(passages, document)
+    elif source.traits.opens_with and not any(each.is_statement for each in passages):
+        opening = [] if "moved_to" in document.front else _unexplained(passages)[:3]
+        passages = _retyped(passages, opening, source.traits.opens_with)
+    if _locks_decisions(source):
+        passages = with_decisions(passages, read_context(source.path, document))
+    if not source.traits.ordinary:
+        commands = islice(commands_in(document.blocks), MOST_COMMANDS)
+        passages += [Passage("command", command, line) for command, line in commands]
+    passages.sort(key=lambda passage: passage.line)
+    if len(passages) > MOST_PASSAGES:
+        problem = f"it holds over {MOST_PASSAGES:,} passages; the rest are not read"
+        document.problems.append((passages[MOST_PASSAGES].line, problem))
+    return passages[:MOST_PASSAGES]
+
+
+def _locks_decisions(source: Source) -> bool:
+    """A CONTEXT.md does, and so does a note with a name near that."""
+    is_near = source.kind == "note" and is_named_context(source.path) and not is_named_copy(source.path)
+    return source.kind == "context" or is_near
+
+
+def _only_lists(document: Document) -> Document:
+    """A promoted document's paragraphs and tables only introduce its list, or repeat the ADRs."""
+    blocks = [
+        block if block.kind in ("heading", "item") else replace(block, kind="code", text="")
+        for block in document.blocks
+    ]
+    return replace(document, blocks=blocks)
+
+
+def _meaning_of_file(source: Source) -> Meaning:
+    """What a file's name says of all its text."""
+    name = source.path.rpartition("/")[2].removesuffix(".md")
+    if source.kind == "promoted":
+        return meaning_of(name) or Meaning("pattern")
+    if name.endswith(tuple(_FILES["pending_lists"])) and not source.traits.ordinary:
+        return Meaning("pending")
+    if source.kind == "project" and fold(name) in _FILES["named_for_content"]:
+        return meaning_of(name) or NONE
+    return NONE
+
+
+def _with_decision(passages: list[Passage], document: Document) -> list[Passage]:
+    """A record always decides something. With no heading for that, its summary or opening stands in."""
+    decided_at = next((each.line for each in passages if each.type == "decision"), 0)
+    if decided_at:  # drawbacks that are weighed before the decision may be any option's
+        return [
+            each._replace(type=UNTYPED, role=CONSIDERED, summary="")
+            if each.role == "consequence" and each.line < decided_at
+            else each
+            for each in passages
+        ]
+    title = next((block for block in document.blocks if block.kind == "heading"), None)
+    first_line = title.line if title and title.level == 1 else 0  # a notice above it is about the file
+    prose = [each for each in passages if each.line >= first_line and _is_prose(each)]
+    scopes = {block.line: block.scope for block in document.blocks}
+
+    def under(names: Words) -> list[Passage]:
+        return [each for each in prose if any(name_of(name) in names for name in scopes.get(each.line, ()))]
+
+    summary = under(_SUMMARY) or [each for each in prose if not each.section]
+    if chosen := summary[:2] + under(_PROPOSAL)[:2] or _unexplained(prose)[:2]:
+        return _retyped(passages, chosen, "decision")
+    # Its title is its decision in short, and whatever it opens with says what that is about.
+    titled = [Passage("decision", plain(title.text), title.line, guessed=True)] if title else []
+    return titled + _retyped(passages, prose[:1], "decision")
+
+
+def _is_prose(passage: Passage) -> bool:
+    """Whether it is neither a field, nor an option, nor an empty section's filler."""
+    is_field = bool(split_label(passage.text)[0]) and len(passage.text) < 80
+    if is_field or passage.role in (ASIDE, CONSIDERED) or passage.type in ("option", "rejected_option"):
+        return False
+    return len(passage.text) >= SHORTEST and not says_nothing(passage.text)
+
+
+def _unexplained(passages: list[Passage]) -> list[Passage]:
+    """Those that no known heading or label accounts for."""
+    return [
+        each
+        for each in passages
+        if not each.is_statement
+        and not each.role
+        and len(each.text) >= SHORTEST
+        and not meaning_of(each.section)
+    ]
+
+
+def _retyped(passages: list[Passage], chosen: list[Passage], type: str) -> list[Passage]:
+    return [
+        each._replace(type=type, role="", summary=clip(finished(each.text)), guessed=True)
+        if each in chosen
+        else each
+        for each in passages
+    ]

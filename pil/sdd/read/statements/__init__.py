@@ -1,1 +1,0 @@
-"""A document's sections as typed statements."""
