@@ -125,3 +125,33 @@ def test_a_link_to_a_renamed_adr_is_given_the_new_name(project):
         "adr-link-broken",
         "Point it at docs/adr/0002-containers.md.",
     )
+
+
+def test_accepting_shows_the_closest_decision_in_force(project):
+    adr(project, "0001-store", "Refunds wait in a PostgreSQL table.")
+    adr(project, "0002-paint", "Sheds are painted green.")
+    adr(project, "0003-redis", "Refunds wait in Redis.", "Proposed")
+    summary = project.json("adr", "accept", "3", code=3)["proposal"]["summary"]
+    assert "docs/adr/0001-store.md:7" in summary and "green" not in summary
+
+
+def test_a_title_cannot_give_a_new_record_a_status(project):
+    adr(project, "0001-store")
+    error = project.json("adr", "new", "Supersedes ADR-1 (deprecated)", code=2)["error"]
+    assert error["code"] == "adr_status" and list(project.files()) == ["docs/adr/0001-store.md"]
+
+
+def test_a_record_that_cannot_be_read_is_named_and_keeps_its_number(project):
+    adr(project, "0001-store")
+    project.write("docs/adr/0001-store.json", "{}")
+    project.write("docs/adr/0002-no-mongo.yaml", "status: accepted\n")
+    listed = project.run("adr", "list", code=0).out
+    assert ".yaml" in listed and ".json" not in listed
+    assert project.json("adr", "new", "Outbox")["path"] == "docs/adr/0003-outbox.md"
+
+
+def test_a_series_without_numbers_gets_none(project):
+    project.write("docs/decisions/nets.md", "# Nets\n\nNets are tarred.\n")
+    for title in ("Ropes", "Oars"):
+        assert project.json("adr", "new", title)["path"] == f"docs/decisions/{title.lower()}.md"
+    assert len(project.json("adr", "list")["adrs"]) == 3

@@ -1,7 +1,5 @@
 """`sdd adr list` and `sdd adr supersede`."""
 
-import time
-
 import pytest
 
 from documents import adr
@@ -46,24 +44,9 @@ def both(project, header):
             f"| Status | Accepted |\n| Supersedes | {LINK_OLD} |",
         ),
         (
-            "# {title}\n\n## Status\n\n- 2024-01-02 proposed\n- 2024-01-09 accepted",
-            f"- 2024-01-09 accepted\n- {time.strftime('%Y-%m-%d')} Superseded by {LINK_NEW}\n",
-            f"Supersedes {LINK_OLD}",
-        ),
-        (
-            "# {title}\n\n## Status\n\n- [x] Accepted\n- [ ] Superseded",
-            f"- [ ] Accepted\n- [x] Superseded by {LINK_NEW}\n",
-            f"Supersedes {LINK_OLD}",
-        ),
-        (
             "# {title}\n\nStatus: Accepted (2024-01-09)",
             f"Status: Accepted (2024-01-09) → Superseded by {LINK_NEW}",
             f"Supersedes: {LINK_OLD}",
-        ),
-        (
-            "# {title}\n\n| Status | Date |\n|---|---|\n| Accepted | 2024-01-09 |",
-            f"| Status | Date |\n|---|---|\n| Superseded by {LINK_NEW} | 2024-01-09 |",
-            f"| Accepted; supersedes {LINK_OLD} | 2024-01-09 |",
         ),
         ("# {title}", f"Status: Superseded by {LINK_NEW}", f"Supersedes: {LINK_OLD}"),
         (
@@ -102,16 +85,30 @@ def test_records_of_other_formats(project, suffix, text):
 
 
 @pytest.mark.parametrize(
-    "log",
+    "status",
     [
-        "# Log\n\n## D-1: Cork\n\nStatus: Accepted\n\nFloats are cork.\n\n"
-        "## D-2: Foam\n\nStatus: Proposed\n\nUse foam.\n",
-        "| ID | Decision | Status |\n|-|-|-|\n| D-1 | Floats are cork. | Accepted |\n"
-        "| D-2 | Use foam. | Proposed |\n",
+        "## Status\n\n- 2024-01-02 proposed\n- 2024-01-09 accepted",
+        "## Status\n\n- [x] Accepted\n- [ ] Superseded",
+        "| Status | Date |\n|---|---|\n| Accepted | 2024-01-09 |",
     ],
 )
-def test_entries_of_one_log_and_a_proposed_successor(project, log):
-    project.write("DECISIONS.md", log)
+def test_another_style_of_status_is_left_to_a_human(project, status):
+    both(project, "# {title}\n\n" + status)
+    error = project.json("adr", "supersede", "1", "--by", "2", code=2)["error"]
+    assert error["code"] == "adr_status" and "Have a human add `Supersede" in error["hint"].replace(
+        "Status: ", ""
+    )
+
+
+def test_a_second_record_joins_the_one_in_the_frontmatter(project):
+    both(project, "---\nstatus: accepted\nsupersedes: ADR-0009\n---\n# {title}")
+    project.approved("adr", "supersede", "1", "--by", "2")
+    assert "supersedes: [ADR-0009, ADR-0001]" in project.read(NEW)
+
+
+def test_entries_of_one_log_and_a_proposed_successor(project):
+    cork = "## D-1: Cork\n\nStatus: Accepted\n\nFloats are cork.\n"
+    project.write("DECISIONS.md", f"# Log\n\n{cork}\n## D-2: Foam\n\nStatus: Proposed\n\nUse foam.\n")
     offer = project.approved("adr", "supersede", "D-1", "--by", "D-2")
     assert "also accepts D-2" in offer["proposal"]["summary"]
     assert listed(project) == [("D-1", "superseded", [], ["D-2"]), ("D-2", "accepted", ["D-1"], [])]

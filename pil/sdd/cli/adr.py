@@ -1,4 +1,4 @@
-"""`sdd adr new`, `accept`, `list` and `supersede`."""
+"""`sdd adr new`, `accept`, `supersede`, `renumber` and `list`."""
 
 import posixpath
 import shlex
@@ -9,13 +9,15 @@ import click
 from sdd.cli.proposals import offer
 from sdd.cli.shared import Run, command, warn
 from sdd.core.templates import render, words_for
-from sdd.index.adr_list import STATUSES, graph_of, in_reading_order, mermaid_text, title_of
+from sdd.index.adr_list import STATUSES, graph_of, mermaid_text
 from sdd.index.index import Index
 from sdd.index.lookup import find_adr, unread_hints
 from sdd.read.model.source import Source, State
+from sdd.read.records.places import is_adr_folder
 from sdd.read.states import state_of
-from sdd.workflow.adr_supersede import citers_of, propose_supersession
-from sdd.workflow.adrs import new_adr, propose_acceptance
+from sdd.workflow.adrs.decide import citers_of, propose_acceptance, propose_supersession
+from sdd.workflow.adrs.new import new_adr
+from sdd.workflow.adrs.renumber import propose_renumbering
 
 
 @command
@@ -32,7 +34,17 @@ def new(run: Run, title: str, name: str | None) -> None:
 @click.argument("adr")
 def accept(run: Run, adr: str) -> int:
     """Propose setting an ADR's status to Accepted. ADR is its number or its path."""
-    return offer(run, propose_acceptance(run.open_index(rehash=True), adr))
+    index = run.open_index(rehash=True)
+    return offer(run, propose_acceptance(index, find_adr(run.project, index.adrs, adr)))
+
+
+@command
+@click.argument("path")
+@click.option("--base", metavar="REF", help="The branch that the ADR's own left. By default, the main one.")
+def renumber(run: Run, path: str, base: str | None) -> int:
+    """Propose giving an ADR the next free number, with the links and its own branch's citations."""
+    index = run.open_index(rehash=True)
+    return offer(run, propose_renumbering(index, find_adr(run.project, index.adrs, path), base))
 
 
 @command
@@ -67,18 +79,23 @@ def list_(run: Run, statuses: tuple[str, ...], within: str | None, form: str, ar
     graph = graph_of(index, chosen, find_adr(run.project, index.adrs, around) if around else None)
     if around:
         chosen = [adr for adr in chosen if adr in graph.records]
-    rows = [_row(index, adr) for adr in in_reading_order(chosen)]
+    in_order = sorted(chosen, key=lambda adr: (adr.origin, bool(adr.feature), adr.series))
+    rows = [_row(index, adr) for adr in in_order]
     warn(list(index.unreadable.values()), "--json")
     if form == "text":
-        hints = [] if index.adrs.all else unread_hints(index)
+        hints = unread_hints(index) if not index.adrs.all or _has_unread_records(index) else []
         run.emit({"adrs": rows}, render(run.project, "workflow/adrs.md.j2", adrs=rows, hints=hints))
         return
     nodes = {
-        adr.key: {"id": mermaid_text(adr.name), "title": mermaid_text(title_of(adr)), "state": adr.state}
+        adr.key: {"id": mermaid_text(adr.name), "title": mermaid_text(adr.short_title), "state": adr.state}
         for adr in graph.records
     }
     text = render(run.project, "workflow/adr-graph.mmd.j2", nodes=nodes, **graph._asdict())
     run.emit({"adrs": rows, "mermaid": text}, text)
+
+
+def _has_unread_records(index: Index) -> bool:
+    return any(is_adr_folder(posixpath.basename(unread.folder)) for unread in index.unread)
 
 
 def _state_named(typed: str) -> State | str:
@@ -95,8 +112,7 @@ def _within(run: Run, records: list[Source], typed: str) -> list[Source]:
     path = run.project.relative(typed)
     if not run.project.path(path).exists():
         raise click.BadParameter(f"{path} does not exist.", param_hint="--folder")
-    folder = "" if posixpath.normpath(path) == "." else f"{path}/"
-    return [adr for adr in records if f"{adr.path}/".startswith(folder)]
+    return [adr for adr in records if path == "." or f"{adr.path}/".startswith(f"{path}/")]
 
 
 def _row(index: Index, adr: Source) -> dict[str, Any]:
@@ -105,7 +121,7 @@ def _row(index: Index, adr: Source) -> dict[str, Any]:
         "path": adr.path,
         "line": adr.first_line or 1,
         "series": adr.series,
-        "title": title_of(adr),
+        "title": adr.short_title,
         "status": STATUSES[adr.state],
         "date": adr.date or None,
         "origin": adr.origin or None,

@@ -43,6 +43,7 @@ COMMANDS = {
     "adr accept": "adr:accept",
     "adr list": "adr:list_",
     "adr supersede": "adr:supersede",
+    "adr renumber": "adr:renumber",
     "shared sync": "sharing:sync",
     "check": "check:check",
     "trace": "decisions:trace",

@@ -13,7 +13,7 @@ from sdd.core.redact import redact
 from sdd.core.templates import render, words_for
 from sdd.core.text import one_line
 from sdd.read.model.formats import is_markdown
-from sdd.workflow.adr_series import next_record
+from sdd.workflow.adrs.new import next_record
 from sdd.workflow.promotion.candidates import DOCUMENTS, TARGETS, Candidate, candidates, named, reworded
 from sdd.workflow.promotion.enforcement import Enforcement
 from sdd.workflow.promotion.propose import promote as propose

@@ -1,7 +1,6 @@
 """The project's decision records as rows, and as a graph."""
 
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from sdd.index.index import Index
@@ -33,18 +32,6 @@ class Graph(NamedTuple):
     edges: list[Edge]
     records_left_out: int
     edges_left_out: int
-
-
-def title_of(adr: Source) -> str:
-    """Without the ID or the number that opens it."""
-    number = rf"0*{int(adr.number)}" if adr.number else "(?!)"
-    lead = rf"^\W{{0,9}}(?:[A-Za-z-]{{1,30}}[-_ #]{{0,9}})?{number}(?!\w|\.\d)[\s\]):.—–-]*|^ADR\s*[:—–-]\s*"
-    return re.sub(lead, "", adr.title) or adr.title
-
-
-def in_reading_order(records: Iterable[Source]) -> list[Source]:
-    """The project's own first, then series by series."""
-    return sorted(records, key=lambda adr: (adr.origin, bool(adr.feature), adr.series))
 
 
 def graph_of(index: Index, chosen: list[Source], around: Source | None = None) -> Graph:

@@ -19,7 +19,7 @@ from sdd.core.state import shown
 from sdd.read import layouts
 from sdd.read.kits import KITS, Kit
 from sdd.read.layouts import Place
-from sdd.read.model.formats import is_document
+from sdd.read.model.formats import DATA, OTHER_PROSE, is_document
 from sdd.read.model.record_names import is_numbered
 from sdd.read.model.shared import PIN_FILE, copy_names, read_pin, shared_folder
 from sdd.read.model.source import Source
@@ -27,9 +27,7 @@ from sdd.read.records.places import suggests_decisions
 from sdd.read.records.series import SAMPLES, Test, find_records
 from sdd.read.walk import Folder, walk
 
-_RECORDS = table("files")["records"]
-_OTHER_PROSE = tuple(_RECORDS["other_suffixes"])
-_DATA = tuple(_RECORDS["data_suffixes"])
+_POINTER = table("files")["records"]["pointer"]
 # `@path` in a rules file. Code is matched too, so that a path in it is passed over.
 _IMPORT = re.compile(r"(?s:```.*?(?:```|\Z))|`[^`\n]*+`|(?<!\S)@([\w./-]{1,300}\w)")
 
@@ -95,7 +93,7 @@ class _Survey:
             self.found.passed_over += [prefix + name for name in folder.files if _may_be_record(name, place)]
 
     def _enter(self, folder: Folder) -> Place:
-        if _RECORDS["pointer"] in folder.files:
+        if _POINTER in folder.files:
             self._follow_pointer(folder.path)
         above = self._places[posixpath.dirname(folder.path)]
         if not folder.path:
@@ -110,7 +108,7 @@ class _Survey:
 
     def _follow_pointer(self, folder: str) -> None:
         """adr-tools names its folder in a file."""
-        named = self._text(posixpath.join(folder, _RECORDS["pointer"])).strip().replace("\\", "/")
+        named = self._text(posixpath.join(folder, _POINTER)).strip().replace("\\", "/")
         target = posixpath.normpath(posixpath.join(folder, named))
         if named and target.split("/")[0] not in ("", ".", "..", ".git", ".sdd"):
             self.found.adr_dirs.append(target)
@@ -241,6 +239,6 @@ class _Survey:
 
 
 def _may_be_record(name: str, place: Place) -> bool:
-    if name.lower().endswith(_DATA):
+    if name.lower().endswith(DATA):
         return place.adrs and is_numbered(name)
-    return is_document(name) or name.lower().endswith(_OTHER_PROSE)
+    return is_document(name) or name.lower().endswith(OTHER_PROSE)

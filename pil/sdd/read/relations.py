@@ -79,6 +79,7 @@ class _Line(NamedTuple):
     text: str
     number: int
     is_header: bool  # the title or the status, where a record speaks of itself
+    is_notice: bool = False  # quoted, or above the first section
 
 
 def relations(source: Source, document: Document) -> list[Link]:
@@ -105,7 +106,7 @@ def _relations_in(sentence: str, line: _Line, source: Source) -> Iterator[tuple[
         objects = _OBJECTS.match(sentence, verb.end())
         if not objects or _DENIED.search(before) or _NOTHING.opens(objects["lead"].strip(" :")):
             continue
-        speaks_of_itself = line.is_header or (is_at_top and relation == "superseded_by")
+        speaks_of_itself = line.is_header or (is_at_top and line.is_notice and relation == "superseded_by")
         if not _is_own_voice(before, speaks_of_itself):
             continue
         is_partial = _ONLY_A_PART.search(f"{before[-30:]} {verb[0]}{objects[0]}")
@@ -121,11 +122,14 @@ def _relations_in(sentence: str, line: _Line, source: Source) -> Iterator[tuple[
 
 def _is_own_voice(before: str, speaks_of_itself: bool) -> bool:
     """Whether this record is the subject of the verb that follows these words."""
-    if "@" in before:  # "Builds on ADR-2 and supersedes", but not "Builds on ADR-2, which supersedes"
-        clause = _CLAUSE_START.split(before)[-1]
-        if "@" in clause or not (_THIS_RECORD.search(clause) or _names_whole_record(clause)):
-            return False
-    return speaks_of_itself or len(before.split()) <= 2 or bool(_THIS_RECORD.search(before))
+    clause = _CLAUSE_START.split(before)[-1]
+    if "@" in clause:
+        return False
+    if "@" not in before and (speaks_of_itself or len(before.split()) <= 2):
+        return True
+    # "Builds on ADR-2 and supersedes", but not "Builds on ADR-2, which supersedes".
+    opens_clause = _names_whole_record(clause) and (speaks_of_itself or _THIS_RECORD.search(before))
+    return bool(opens_clause or _THIS_RECORD.search(" ".join(clause.split()[-4:])))
 
 
 def _names_whole_record(before: str) -> bool:
@@ -172,4 +176,4 @@ def _lines(document: Document) -> Iterator[_Line]:
         is_title = block.kind == "heading" and block.level == 1
         for line in text.split("\n"):
             is_status = section in STATUS_NAMES or STATUS_NAMES.opens(name_of(line))
-            yield _Line(line, block.line, is_title or is_status)
+            yield _Line(line, block.line, is_title or is_status, block.quoted or len(block.scope) < 2)

@@ -7,6 +7,9 @@ _BY_SUFFIX = {suffix: name for name, row in table("formats").items() for suffix 
 _BY_NAME = {file: name for name, row in table("formats").items() for file in row.get("names", ())}
 NAMES = tuple(_BY_NAME)
 SUFFIXES = tuple(_BY_SUFFIX)
+# Records may be kept in these too, which sdd names and does not read.
+OTHER_PROSE = tuple(table("files")["records"]["other_suffixes"])
+DATA = tuple(table("files")["records"]["data_suffixes"])
 SUFFIX_PATTERN = rf"\.(?:{'|'.join(suffix[1:] for suffix in sorted(SUFFIXES, key=len, reverse=True))})"
 
 

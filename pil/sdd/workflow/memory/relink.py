@@ -52,7 +52,7 @@ def repair(tree: Tree, targets: Targets) -> Repairs:
             tree.write(path, repoint(text, path, new_target, project_name=project_name))
             if not _is_derived(tree, path):
                 repairs.files[path] = len(affected)
-                repairs.renewed.extend(_renew(tree, path, text))
+                repairs.renewed.extend(renew(tree, path, text))
     return repairs
 
 
@@ -84,7 +84,8 @@ def _is_frozen(tree: Tree, path: str) -> bool:
     return ARCHIVE in (tree.parts(path) or path.split("/")) or bool(feature and feature.archived)
 
 
-def _renew(tree: Tree, path: str, old: str) -> list[dict[str, str]]:
+def renew(tree: Tree, path: str, old: str) -> list[dict[str, str]]:
+    """Carry the approval of a file's `old` text over to its text in the tree. Returns the ledger's rows."""
     source = tree.index.sources.get(path)
     if not source:
         return []

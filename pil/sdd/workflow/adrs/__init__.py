@@ -1,0 +1,1 @@
+"""Changes to decision records: starting, accepting, superseding and renumbering one."""

@@ -1,0 +1,193 @@
+"""Proposing that a decision record be accepted, or that it replace another, whole or in part."""
+
+import posixpath
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from sdd.changes.edits import Write, rewrite
+from sdd.changes.proposals import Proposal, propose
+from sdd.checks.adrs import unfilled
+from sdd.checks.inputs import unmerged
+from sdd.core.errors import FAILED, SddError
+from sdd.core.escaping import markdown_cell
+from sdd.core.templates import render, words_for, words_of
+from sdd.core.text import one_line
+from sdd.index.code.citations import all_refs
+from sdd.index.code.files import Files
+from sdd.index.index import Index
+from sdd.packs.closest import closest_in_force
+from sdd.read.model.formats import is_markdown
+from sdd.read.model.link import Link, Relation
+from sdd.read.model.source import Source
+from sdd.read.reader import read
+from sdd.workflow.adrs.status import Wording, with_field, with_status
+
+
+class Citers(NamedTuple):
+    """What still cites a record."""
+
+    features: list[str]  # their folders
+    documents: list[str]
+    code: list[str]  # as PATH:LINE
+
+
+def propose_acceptance(index: Index, adr: Source) -> Proposal | None:
+    """None if the ADR is accepted already."""
+    if adr.state == "approved":
+        return None
+    refuse_shared(adr)
+    if adr.is_retired:
+        hint = 'To decide it anew, run `sdd adr new "TITLE"`.'
+        raise SddError("adr_retired", f"{adr.key} is {adr.state}", hint)
+    editor = _Editor(index)
+    editor.accept(adr)
+    decisions = [each.text for each in index.statements_of(adr, ["decision"])]
+    closest = closest_in_force(index, " ".join([adr.short_title, *decisions]), besides=[adr.key])
+    summary = render(
+        index.project, "workflow/accept.md.j2", path=adr.key, decisions=decisions, closest=closest
+    )
+    return editor.propose("accept", summary, {"path": adr.path})
+
+
+def propose_supersession(
+    index: Index, old: Source, new: Source, part: str, citers: Citers
+) -> Proposal | None:
+    """None if the records say so already. A new record that is only proposed is accepted with it."""
+    _require_possible(index, old, new)
+    editor = _Editor(index)
+    if not new.is_in_force:
+        editor.accept(new)
+    editor.relate(new, "amends" if part else "supersedes", old, part)
+    if part and not old.origin:
+        editor.relate(old, "amended_by", new, part)
+    elif not old.origin:
+        editor.retire(old, new)
+    variables = {"old": old, "new": new, "part": part, "accepts": not new.is_in_force, **citers._asdict()}
+    summary = render(index.project, "workflow/supersede.md.j2", **variables)
+    return editor.propose("supersede", summary, {"old": old.key, "new": new.key, "part": part})
+
+
+def citers_of(index: Index, old: Source, new: Source) -> Citers:
+    features, documents = set[str](), set[str]()
+    for source in index.parts.values():
+        if source is not new and not source.is_retired and old.key in index.adrs.cited_by(source):
+            (features if source.feature else documents).add(source.feature or source.key)
+    code = []
+    for path, refs in sorted(all_refs(Files(index)).items()):
+        code += [f"{path}:{line}" for ref, line in refs.items() if old in index.adrs.resolve(ref, path)]
+    return Citers(sorted(features), sorted(documents), code)
+
+
+def refuse_shared(adr: Source) -> None:
+    if adr.origin:
+        hint = f"Change it there, or depart from it with `sdd adr supersede {adr.name} --by NEW`."
+        raise SddError("adr_shared", f"{adr.path} is a copy from {adr.origin}", hint)
+
+
+def _require_possible(index: Index, old: Source, new: Source) -> None:
+    refuse_shared(new)
+    if old is new:
+        raise SddError("adr_same", f"{old.key} cannot supersede itself", "Give another ADR after --by.")
+    if new.is_retired:
+        hint = 'Give one that stands, or start one with `sdd adr new "TITLE"`.'
+        raise SddError("adr_retired", f"{new.key} is {new.state}, so it can replace nothing", hint)
+    standing = index.adrs.successor(old.key)
+    if standing and new not in index.adrs.replaced_by(old.key):
+        hint = f"Supersede {standing.name}, which stands in its place."
+        raise SddError("adr_retired", f"{old.key} is already superseded by {standing.key}", hint)
+    if old.state == "rejected":
+        hint = "It never bound anything. Accept the new ADR with `sdd adr accept`."
+        raise SddError("adr_retired", f"{old.key} is rejected", hint)
+
+
+class _Editor:
+    """Edits records' texts. It reads each edit back, and refuses one that does not say what was meant."""
+
+    def __init__(self, index: Index) -> None:
+        self.index = index
+        self._texts: dict[str, str] = {}  # of the files edited so far
+
+    def accept(self, adr: Source) -> None:
+        for finding in unmerged(self.index, [adr]):
+            message = f"{adr.path}:{finding.line}: {finding.message}"
+            raise SddError("adr_unmerged", message, finding.fix, FAILED)
+        if not adr.is_entry and (empty := unfilled(self._text(adr), adr.path)):
+            names = ", ".join(f'"{heading.text}"' for heading in empty)
+            message = f"{adr.path} has nothing under {names}"
+            raise SddError("adr_unfilled", message, "Fill it in, then ask again.", FAILED)
+        word = words_for(self.index.project, "artifacts")["adr"]["accepted"]
+        self._texts[adr.path] = with_status(self._text(adr), self._read(adr)[0], Wording(word, word))
+        if self._read(adr)[0].declared != "approved":
+            raise _unknown_style(adr, f"Status: {word}")
+
+    def retire(self, old: Source, new: Source) -> None:
+        if self._is_retired_by(old, new):
+            return
+        label, named = _label(old, "superseded_by"), self._reference(old, new)
+        status = Wording(f"{label} {named.body}", f"{label} {named.front}")
+        self._texts[old.path] = with_status(self._text(old), self._read(old)[0], status)
+        if not self._is_retired_by(old, new):
+            raise _unknown_style(old, f"Status: {label} {new.name}")
+
+    def relate(self, own: Source, relation: Relation, other: Source, part: str) -> None:
+        if self._declares(own, relation, other):
+            return
+        label, named, before = _label(own, relation), self._reference(own, other), self._read(own)[0]
+        if part:
+            named = Wording(f"{named.body} ({markdown_cell(part)})", f"{named.front} ({one_line(part)})")
+        self._texts[own.path] = with_field(self._text(own), before, label, relation, named)
+        if self._read(own)[0].declared != before.declared or not self._declares(own, relation, other):
+            raise _unknown_style(own, f"{label}: {other.name}")
+
+    def propose(self, kind: str, summary: str, data: dict[str, Any]) -> Proposal | None:
+        edits = list(map(self._write, self._texts))
+        return propose(self.index.project, kind, summary, edits, data) if edits else None
+
+    def _write(self, path: str) -> Write:
+        return rewrite(self.index.project, path, lambda _: self._texts[path])
+
+    def _text(self, record: Source) -> str:
+        return self._texts.get(record.path) or self.index.project.read(record.path)
+
+    def _read(self, record: Source) -> tuple[Source, list[Link]]:
+        """The record as its text now stands, and its links."""
+        reading = read(record.path, "adr", self._text(record))
+        edited = reading.source
+        if record.is_entry:
+            entries = self.index.sources[record.path].entries
+            if len(edited.entries) != len(entries):
+                raise _unknown_style(record, "Status: ...")
+            edited = edited.entries[entries.index(record)]
+        return edited, [link for link in reading.links if edited.holds(link.line)]
+
+    def _declares(self, record: Source, relation: Relation, other: Source) -> bool:
+        targets = [link.target for link in self._read(record)[1] if link.relation == relation]
+        return any(self.index.adrs.resolve(target, record.path) == [other] for target in targets)
+
+    def _is_retired_by(self, old: Source, new: Source) -> bool:
+        return self._read(old)[0].declared == "superseded" and self._declares(old, "superseded_by", new)
+
+    def _reference(self, own: Source, other: Source) -> Wording:
+        """By name where that is enough; and in a Markdown body, as a link too."""
+        if other.is_entry and not other.number:
+            message = f"{other.key} has no number, so no other record can name it"
+            raise SddError(
+                "adr_unnamed", message, "Open its heading with an ID, such as D-12, and ask again."
+            )
+        path = quote(posixpath.relpath(other.path, posixpath.dirname(own.path) or "."))
+        is_enough = other.number and self.index.adrs.resolve(other.name, own.path) == [other]
+        plain = other.name if is_enough else path
+        if other.is_entry or other.origin or not is_markdown(own.path):
+            return Wording(plain, plain)
+        return Wording(f"[{other.name}]({path})", plain)
+
+
+def _label(record: Source, relation: Relation) -> str:
+    """In the record's language, if sdd writes it."""
+    return str(words_of("workflow", "pt-BR" if record.language == "pt" else "en")["relations"][relation])
+
+
+def _unknown_style(record: Source, line: str) -> SddError:
+    message = f"{record.key} gives its status in a form that sdd cannot change"
+    hint = f"sdd edits a frontmatter key, a `Status:` line or a Status section. Have a human add `{line}`."
+    return SddError("adr_status", message, hint)
