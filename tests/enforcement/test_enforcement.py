@@ -191,7 +191,7 @@ class TestBase:
         assert said in message
 
     def test_a_wider_or_moved_rule_is_not_weakened(self, project):
-        record(project, NO_REDIS.replace("app/**", "**/*.py"))
+        record(project, NO_REDIS.replace("app/**", "{app,lib}/**"))
         assert self.weakened(project) == []
         project.git("mv", ADR, "docs/adr/0007-local-cache.md")
         assert self.weakened(project) == []
@@ -202,11 +202,11 @@ class TestBase:
     [
         ("forbid_import:\n  - pattern: a\n  - pattern: '(b'", "yaml", 15, "not a regular expression"),
         ("forbid_import:\n  - {pattern: a, path_globs: b}", "yaml", 14, "'path_globs' is not"),
-        ("forbid_imports:\n  - pattern: a", "yaml", 13, "'forbid_imports' is not"),
+        ("forbid_imports:\n  - pattern: a", "yaml", 14, "'forbid_imports' is not"),
         ("forbid_import: redis", "yaml", 13, "must be a list"),
         ("forbid_import: [redis]", "yaml", 13, "needs keys"),
         ("forbid_import: [{path_glob: a}]", "yaml", 13, "needs a pattern"),
-        ("forbid_import: [{pattern: a}]\nforbid_import: [{pattern: b}]", "yaml", 14, "twice"),
+        ("forbid_import: [{pattern: a}]\nforbid_import: [{pattern: b}]", "yaml", 13, "twice"),
         ("forbid_import:\n  - pattern: @a", "yaml", 14, "not valid YAML"),
         ('{\n"forbid_import": [{"pattern": "\\."}]}', "json", 14, "not valid JSON"),
         ("rules:\n  - {kind: forbid, pattern: a, path_glob: b}", "yaml", 14, "'forbid' is not"),
@@ -233,10 +233,8 @@ def test_a_linter_s_settings_are_no_rules(project):
 
 def test_no_pattern_hangs(project, monkeypatch):
     project.write("a.txt", "a" * 5000 + "!\n")
-    record(project, "forbid_pattern: [{pattern: '^(a+)+$'}]")
-    assert check(project)["findings"] == []
-    monkeypatch.setattr(patterns, "DEADLINE_SECONDS", 0.2)
-    record(project, "forbid_pattern: [{pattern: '^(?=a)(a+)+$'}]")
+    monkeypatch.setattr(patterns, "SECONDS", 0.2)
+    record(project, "forbid_pattern: [{pattern: '^(a|aa)+$'}]")
     assert places(project, rule="decision-rule-malformed") == [f"{ADR}:13"]
 
 

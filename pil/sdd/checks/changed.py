@@ -18,6 +18,8 @@ _NUMBER = re.compile(r"(?<![\w/])0*+(\d{1,5})\b")
 _PATH = re.compile(r"[^\s`'\"(),;:#]+")
 # The rules that a file outside every feature can break in any of them.
 _ON_LEDGER = ("approval-unrecorded", "approval-skipped", "contradicts-adr")
+# While these hold, a shared source's rules are not enforced.
+_ON_SHARED = ("shared-not-synced", "shared-copy-edited")
 _ON_TEMPLATES = ("template-broken", "section-missing", "slot-unfilled", "id-none")
 
 
@@ -81,7 +83,7 @@ def _decided_on(index: Index, paths: set[str]) -> list[str]:
 
 def _rules_at_stake(index: Index, paths: set[str], deleted: list[str]) -> list[str]:
     """The rules whose findings the change may have caused anywhere. The config says where the ledger is."""
-    rules: list[str] = []
+    rules = list(_ON_SHARED)
     in_ledger = f"{ledger.folder(index.project)}/"
     if any(path.startswith(in_ledger) for path in deleted):
         rules += _ON_LEDGER

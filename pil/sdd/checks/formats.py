@@ -1,16 +1,19 @@
 """Findings in the forms that code hosts read."""
 
 import json
+import os
 from collections import Counter
 from collections.abc import Iterable
 from urllib.parse import quote
 
 from sdd import __version__
 from sdd.core.redact import redact, redact_all
-from sdd.core.text import digest
+from sdd.core.templates import words_of
+from sdd.core.text import digest, one_line
 from sdd.read.model.finding import Finding
 from sdd.read.model.rules import Rule, all_rules
 
+MOST_RESULTS = 25_000  # GitHub refuses a SARIF run with more
 _IN_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
 _MESSAGE = str.maketrans(_IN_MESSAGE)
 _PROPERTY = str.maketrans(_IN_MESSAGE | {":": "%3A", ",": "%2C"})
@@ -20,7 +23,11 @@ def github(findings: list[Finding], prefix: str) -> str:
     """GitHub Actions annotations. `prefix` leads from the repository's root to the project's."""
     lines = []
     for finding in _spread(findings):
-        where = {"file": prefix + finding.path, "line": max(finding.line, 1), "title": f"sdd {finding.rule}"}
+        where = {
+            "file": one_line(prefix + finding.path),
+            "line": max(finding.line, 1),
+            "title": f"sdd {finding.rule}",
+        }
         properties = ",".join(f"{key}={str(value).translate(_PROPERTY)}" for key, value in where.items())
         lines.append(f"::{finding.severity} {properties}::{_message(finding).translate(_MESSAGE)}\n")
     return "".join(lines)
@@ -49,7 +56,13 @@ def _fingerprints(findings: list[Finding]) -> list[str]:
 
 
 def sarif(findings: list[Finding], prefix: str, language: str) -> str:
-    """A SARIF 2.1.0 log."""
+    """A SARIF 2.1.0 log. Of too many findings, it keeps errors first, and counts the rest."""
+    notices = []
+    if len(findings) > MOST_RESULTS:
+        said = words_of("check", language)["and_more"] % (len(findings) - MOST_RESULTS)
+        notices.append({"level": "warning", "message": {"text": said}})
+        findings = sorted(_spread(findings), key=lambda finding: finding.severity)[:MOST_RESULTS]
+    invocation = {"executionSuccessful": True, "toolExecutionNotifications": notices}
     used = {finding.rule for finding in findings}
     driver = {
         "name": "sdd",
@@ -64,7 +77,7 @@ def sarif(findings: list[Finding], prefix: str, language: str) -> str:
             "locations": [
                 {
                     "physicalLocation": {
-                        "artifactLocation": {"uri": quote(prefix + finding.path, errors="replace")},
+                        "artifactLocation": {"uri": quote(os.fsencode(prefix + finding.path))},
                         "region": {"startLine": max(finding.line, 1)},
                     }
                 }
@@ -76,7 +89,7 @@ def sarif(findings: list[Finding], prefix: str, language: str) -> str:
     log = {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
-        "runs": [{"tool": {"driver": driver}, "results": results}],
+        "runs": [{"tool": {"driver": driver}, "invocations": [invocation], "results": results}],
     }
     return json.dumps(redact_all(log), indent=2)
 
@@ -89,4 +102,4 @@ def _described(rule: Rule, language: str) -> dict[str, object]:
 
 
 def _message(finding: Finding) -> str:
-    return f"{finding.message}\n{finding.fix}".strip()
+    return f"{one_line(finding.message)}\n{one_line(finding.fix)}".strip()

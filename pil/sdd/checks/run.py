@@ -7,11 +7,12 @@ from difflib import get_close_matches
 from sdd.checks import adrs, artifacts, conflicts, copies, decisions, inputs, memory, stages
 from sdd.checks.changed import about, deleted_maps, of_feature
 from sdd.checks.code import evidence
-from sdd.checks.code.checks import CodeReport, check_code
+from sdd.checks.code.gate import CodeReport, check_code
 from sdd.checks.nested import from_outside, is_inside
 from sdd.core import ledger
 from sdd.core.config import CONFIG_FILE
 from sdd.core.templates import OVERRIDES
+from sdd.index.code.versions import Diff
 from sdd.index.index import Index
 from sdd.read.model.feature import Feature
 from sdd.read.model.finding import Finding, configured, report
@@ -39,20 +40,22 @@ class Outcome:
 
 
 def check_project(
-    index: Index, feature: Feature | None, changed: list[str] | None, commit: str = ""
+    index: Index, feature: Feature | None, changed: list[str] | None, diff: Diff | None
 ) -> Outcome:
     """Run every rule, and keep what concerns the feature and the change, where they are given."""
+    config = index.project.config
     features = [feature] if feature else index.features
     found = [finding for module in MODULES for finding in module.check(index, features)]
     found += [*_unknown_rules(index), *deleted_maps(index, changed or [])]
-    code = check_code(index, changed, commit) if changed is not None or not feature else CodeReport()
-    kept = found = configured(found + code.in_records, index.project.config)
+    code = check_code(index, changed, diff) if changed is not None or not feature else CodeReport()
+    in_code = configured(code.findings, config | {"rules": code.levels})
+    kept = found = configured(set(found + code.in_records) - set(code.findings), config)
     if feature:
         kept = of_feature(index, kept, feature)
     if changed is not None:
         kept = about(index, kept, changed)
-    outside = len(found) - len(kept)
-    return Outcome(configured(kept + code.findings, index.project.config), outside, len(index.sources), code)
+    findings = configured(kept + in_code, config | {"rules": {}})
+    return Outcome(findings, len(found) - len(kept), len(index.sources), code)
 
 
 def unread(index: Index, named: list[str], nested: Iterable[str], code: Iterable[str]) -> list[str]:

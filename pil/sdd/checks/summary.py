@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from sdd.checks.changed import touched_features
-from sdd.checks.code.checks import Waived
+from sdd.checks.code.gate import Waived
 from sdd.core import ledger
 from sdd.core.escaping import markdown_code, markdown_text
 from sdd.core.templates import render

@@ -12,10 +12,11 @@ from sdd.checks.run import Outcome, check_project, unread
 from sdd.cli.shared import Run, command, only_option, say, write, write_json
 from sdd.cli.workflow import what_next
 from sdd.core.errors import FAILED, SddError
-from sdd.core.git import changed_since, fork_point, git_line
+from sdd.core.git import fork_point, git_line
 from sdd.core.redact import redact
 from sdd.core.templates import words_for
 from sdd.core.text import one_line
+from sdd.index.code.versions import Diff
 from sdd.read.model.feature import Feature
 
 FEW_UNREAD = 5
@@ -36,7 +37,7 @@ FEW_UNREAD = 5
 def check(
     run: Run, paths: tuple[str, ...], name: str | None, base: str | None, form: str, everything: bool
 ) -> int:
-    """Check the project's documents, and its code against the ADRs' rules. Exits 1 on an error.
+    """Check the project's documents, and its code against the rules in force. Exits 1 on an error.
 
     Checks every feature unless --name, --base or PATH narrows it.
     """
@@ -44,12 +45,12 @@ def check(
         raise click.UsageError("--json and --format exclude each other")
     named = _named(run, paths)
     changed = named or None
-    commit = "" if base is None else fork_point(run.project.root, base)
-    if commit:
-        changed = [*named, *changed_since(run.project.root, commit)]
-    index = run.open_index(rehash=True)
+    diff = None if base is None else Diff(run.project.root, fork_point(run.project.root, base))
+    if diff:
+        changed = [*named, *diff.paths]
+    index = run.index
     feature = run.feature(name) if name else None
-    outcome = _check(run, feature, named, changed, commit)
+    outcome = _check(run, feature, named, changed, diff)
     findings, waived = outcome.findings, outcome.code.waived
     errors = sum(finding.severity == "error" for finding in findings)
     counts = {"errors": errors, "warnings": len(findings) - errors, "outside": outcome.outside}
@@ -86,10 +87,10 @@ def _named(run: Run, paths: tuple[str, ...]) -> list[str]:
 
 
 def _check(
-    run: Run, feature: Feature | None, named: list[str], changed: list[str] | None, commit: str
+    run: Run, feature: Feature | None, named: list[str], changed: list[str] | None, diff: Diff | None
 ) -> Outcome:
     """Check the project, and each nested one that the change reaches."""
-    outcome = check_project(run.index, feature, changed, commit)
+    outcome = check_project(run.index, feature, changed, diff)
     nested = {} if feature else nested_paths(run.index, named, changed or [])
     outcome.unread = unread(run.index, named, nested, outcome.code.read)
     if changed is None and not feature:
@@ -98,9 +99,9 @@ def _check(
         inner = Run()
         inner.folder = run.project.root / folder
         try:
-            inner.open_index(rehash=True)
+            diff_there = diff and Diff(inner.project.root, diff.commit)
             named_there = [path for path in paths if f"{folder}/{path}" in named]
-            outcome.add(folder, _check(inner, None, named_there, paths, commit))
+            outcome.add(folder, _check(inner, None, named_there, paths, diff_there))
         except SddError as error:
             raise SddError(error.code, f"In {folder}: {error.message}", error.hint) from error
     return outcome

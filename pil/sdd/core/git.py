@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
+from io import BytesIO
 from pathlib import Path
 
 from sdd.core.errors import SddError
@@ -10,9 +11,19 @@ from sdd.core.files import read_text
 from sdd.core.state import shown
 
 MOST_COUNTED = 200  # untracked files; more than that are a build folder, not work
-_SETTINGS = (
+_SETTINGS = (  # they override the user's own, which would change what git prints
     "core.quotepath=off",
     "i18n.logOutputEncoding=UTF-8",
+    "color.diff=false",
+    "color.grep=false",
+    "grep.fullName=false",
+    "submodule.recurse=false",
+    "log.showRoot=true",
+    "log.follow=false",
+    "diff.algorithm=myers",
+    "diff.renameLimit=1000",
+    "diff.interHunkContext=0",
+    "diff.autoRefreshIndex=true",
     # These three would start a repository's own programs.
     f"core.hooksPath={os.devnull}",
     "core.fsmonitor=false",
@@ -59,13 +70,13 @@ def _without_own_filters(root: Path) -> dict[str, str]:
     return variables | {"GIT_CONFIG_COUNT": str(count)}
 
 
-def _run(root: Path, args: Sequence[str], variables: dict[str, str]) -> bytes | None:
+def _run(root: Path, args: Sequence[str], variables: dict[str, str], stdin: bytes = b"") -> bytes | None:
     import subprocess
 
     command = ["git", "--no-optional-locks", *(word for line in _SETTINGS for word in ("-c", line)), *args]
     env = os.environ | variables | {"LC_ALL": "C"}
     try:
-        done = subprocess.run(command, cwd=root, stdin=subprocess.DEVNULL, capture_output=True, env=env)
+        done = subprocess.run(command, cwd=root, input=stdin, capture_output=True, env=env)
     except (OSError, ValueError):
         return None
     return done.stdout if done.returncode == 0 else None
@@ -80,11 +91,32 @@ def git_line(root: Path, *args: str) -> str:
     return (git(root, *args) or "").strip()
 
 
+def git_fields(root: Path, *args: str) -> list[str] | None:
+    """The fields that a command prints with `-z`. A name that is not UTF-8 still opens its file."""
+    output = git_bytes(root, *args)
+    return None if output is None else os.fsdecode(output).split("\0")[:-1]
+
+
+def blobs(root: Path, ids: list[str]) -> list[bytes]:
+    """The content of each object, from one process."""
+    if not ids:
+        return []
+    output = BytesIO(_run(root, ["cat-file", "--batch"], {}, "\n".join(ids).encode()) or b"")
+    contents = []
+    for name in ids:
+        size = output.readline().rpartition(b" ")[2].strip()
+        if not size.isdigit():
+            raise SddError("git_failed", f"git cannot read the object {name}", "Fetch it, or run `git fsck`.")
+        contents.append(output.read(int(size)))
+        output.readline()
+    return contents
+
+
 def fork_point(root: Path, base: str) -> str:
     """The commit at which the current work left `base`."""
     commit = git_line(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{base}^{{commit}}")
     if not commit:
-        _require_git(root)
+        require_git(root)
         raise SddError(
             "unknown_ref",
             f"git knows no commit called {base!r} here",
@@ -107,13 +139,14 @@ def _parents(root: Path) -> list[str]:
     return [line.removeprefix("parent ") for line in header.split("\n") if line.startswith("parent ")]
 
 
-def _require_git(root: Path) -> None:
+def require_git(root: Path) -> None:
+    """Raises an error that says why, unless git can open a repository here."""
     if git(root, "--version") is None:
         raise SddError(
-            "unknown_ref", "--base needs git, which was not found", "Install git, or put it on PATH."
+            "unknown_ref", "This needs git, which was not found", "Install git, or put it on PATH."
         )
     if git(root, "rev-parse", "--git-dir") is None:
-        message = f"--base needs a git repository, and git cannot open one at {root}"
+        message = f"This needs a git repository, and git cannot open one at {root}"
         hint = "Run `git status` there to see why. If another user owns it, add it to git's safe.directory."
         raise SddError("unknown_ref", message, hint)
 

@@ -1,134 +1,195 @@
-"""The explicit rules in a decision record, in our form and in other tools'. Prose is never a rule."""
+"""The explicit rules in a record, in our form and in other tools'. Prose is never a rule."""
 
-import json
 import re
 import textwrap
 from difflib import get_close_matches
 from typing import Any
 
-from sdd.core.knowledge.words import Words
-from sdd.read.declared_files import expanded, is_under
-from sdd.read.document import Block, Document
-from sdd.read.model.code import CodeRule, RuleKind, Rules
+import yaml
 
-KINDS: tuple[RuleKind, ...] = ("forbid_import", "forbid_pattern", "require_pattern")
+from sdd.core.globs import expanded
+from sdd.core.knowledge.words import Words
+from sdd.core.yamlio import YamlError, load_yaml
+from sdd.read.declared_files import is_under
+from sdd.read.document import Block, Document, parse
+from sdd.read.model.code import CodeRule, Reach, RuleKind, Rules
+
+KINDS: tuple[RuleKind, ...] = ("forbid_import", "forbid_pattern", "require_pattern", "forbid_command")
 DIRECTIVES = ("FORBID_LITERAL", "FORBID_DEPENDENCY", "FORBID_PATH", "REQUIRE_PATH")
 _RULE_KEYS = ("pattern", "path_glob", "message", "id", "kind")
+_SIGNS = ("forbid", "require_", "required_", "require-p", "requirep", "pattern:", 'pattern"')
+_SYNTAXES = ("", "yaml", "yml", "json", "jsonc", "json5")
 _ENFORCEMENT = Words("code.enforcement")
 _CONSTRAINTS = Words("code.constraints")
-_DIRECTIVE = re.compile(r"((?:forbid|require)[_-]\w++)[ \t]*+(:?)(.*)", re.I | re.S)
+_DIRECTIVE = re.compile(r"((?:forbid|require)[_-]\w++)[ \t]*+(:?)(.*)", re.I)
+# A key of YAML, JSON or TOML, or a rule's kind as a value.
+_KEY = re.compile(r"""(?:^[^\w\n]*+|[{,][ "']*+)([\w-]{9,30}+)["'`* ]*+[:=\]]|kind"?: "?(\w++)""", re.M)
+_HTML_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.S)
 _MNEME_MEMORY = ".mneme/project_memory.json"  # Mneme keeps a copy of every rule there
+_RIGHT_FORM = "put them in a closed ```yaml fence under the heading `## Enforcement`"
+
+Node = Any  # of PyYAML, which knows where and how each value was written
 
 
 class _Malformed(Exception):
     pass
 
 
+def may_hold_rules(text: str) -> bool:
+    """Far quicker than parsing, and false of most documents."""
+    lowered = text.lower()
+    return any(sign in lowered for sign in _SIGNS)
+
+
+def rules_in(path: str, text: str) -> Rules:
+    return read_rules(parse(text, path=path), path) if may_hold_rules(text) else Rules()
+
+
 def read_rules(document: Document, path: str) -> Rules:
+    """A record's rules, and whatever looks like rules but cannot be read as such."""
     found = Rules()
+    if not may_hold_rules(document.text):
+        return found
+    key_lines = _key_lines(document.text)
+    unread = set(key_lines)
     for block in document.blocks:
-        if block.kind == "code" and is_under(block, _ENFORCEMENT) and _holds_rules(block):
+        lines = range(block.line, block.end + 1)
+        if _is_rule_fence(block) and not key_lines.isdisjoint(lines):
             _read_fence(block, path, found)
+            unread.difference_update(lines)
         elif block.kind == "item" and _DIRECTIVE.match(block.text) and is_under(block, _CONSTRAINTS):
             try:
                 found.rules += _directive(block, document, path)
             except _Malformed as error:
                 found.problems.append((block.line, str(error)))
+            unread.difference_update(lines)
+    if unread:
+        found.problems.append((min(unread), f"these look like rules, but are not read; {_RIGHT_FORM}"))
     return found
 
 
-def _holds_rules(block: Block) -> bool:
-    """The same heading often shows a linter's settings. A misspelt key is still one of ours."""
-    if _syntax(block) not in ("", "yaml", "yml", "json", "jsonc", "json5"):
-        return False
-    words = set(re.findall(r"[\w-]{9,}", block.text.lower()))
-    return any(get_close_matches(word, (*KINDS, "path_glob"), 1, 0.88) for word in words)
+def _key_lines(text: str) -> set[int]:
+    """The lines, outside comments, with a key that is one of ours or a misspelling of one."""
+    visible = _HTML_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+    found = set()
+    for number, line in enumerate(visible.split("\n"), 1):
+        for key, kind in _KEY.findall(line):
+            word = key or kind
+            if word in DIRECTIVES or get_close_matches(word.lower(), (*KINDS, "path_glob"), 1, 0.83):
+                found.add(number)
+    return found
 
 
-def _syntax(block: Block) -> str:
-    """A fence's language, without the title or options that may follow it."""
-    return re.split(r"[\s:{]", block.info)[0]
+def _is_rule_fence(block: Block) -> bool:
+    syntax = re.split(r"[\s:{]", block.info)[0]  # a title or options may follow it
+    return block.kind == "code" and syntax in _SYNTAXES and is_under(block, _ENFORCEMENT)
 
 
 def _read_fence(block: Block, path: str, found: Rules) -> None:
-    from sdd.core.yamlio import YamlError, load_yaml
-
-    try:
-        if _syntax(block).startswith("json"):
-            data = json.loads(block.text)
-        else:
-            data = load_yaml(block.text, path, first_line=block.line + 1)
-    except json.JSONDecodeError as error:
-        found.problems.append((block.line + error.lineno, f"the rules are not valid JSON: {error.msg}"))
-    except YamlError as error:
-        found.problems.append((error.line, f"the rules are not valid YAML: {error.cause}"))
-    except (RecursionError, ValueError):
-        found.problems.append((block.line, "the rules hold a value that is too deep or too long"))
-    else:
-        _read_lists(data, block, path, found)
-
-
-def _read_lists(data: Any, block: Block, path: str, found: Rules) -> None:
     """Ours and adr-kit's have a list for each kind. AsDecided has one list, whose rules name their kind."""
-    if not isinstance(data, dict):
-        found.problems.append((block.line, f"the block needs one of the keys {', '.join(KINDS)}"))
+    first_line = block.line + 1
+    source = block.text.split("\n")
+    try:
+        lists = _pairs(_nodes(block.text, path, first_line), f"one of the keys {', '.join(KINDS)}")
+    except YamlError as error:
+        syntax = "JSON" if block.info.startswith("json") else "YAML"
+        found.problems.append((error.line, f"the rules are not valid {syntax}: {error.cause}"))
         return
-    for key, entries in data.items():
-        places = _lines_with(key, block)
-        line = places[0] if places else block.line
-        if key not in (*KINDS, "rules"):
-            # Other tools keep plain settings here too, such as `version` and `llm_judge`.
-            if isinstance(entries, list | dict) or get_close_matches(key, KINDS, 1, 0.8):
-                found.problems.append((line, _unknown(key, KINDS)))
-        elif len(places) > 1 and key != "rules" and "rules" not in data:
-            found.problems.append((places[1], f"{key} stands twice, so its first list would be lost"))
-        elif entries and not isinstance(entries, list):
-            found.problems.append((line, f"{key} must be a list of rules, each with a pattern"))
-        else:
-            patterns = [at for at in _lines_with("pattern", block) if at >= line]
-            for number, entry in enumerate(entries or ()):
-                at = patterns[number] if number < len(patterns) else line
-                try:
-                    found.rules.append(_rule(key, entry, path, at))
-                except _Malformed as error:
-                    found.problems.append((at, str(error)))
+    except _Malformed as error:
+        found.problems.append((first_line, str(error)))
+        return
+    for key, value in lists.items():
+        line = first_line + value.start_mark.line
+        try:
+            for entry in _entries(key, value):
+                line = first_line + entry.start_mark.line
+                found.rules.append(_rule(key, entry, path, line, source))
+        except _Malformed as error:
+            found.problems.append((line, str(error)))
 
 
-def _lines_with(key: str, block: Block) -> list[int]:
-    """The line of each place where this key stands."""
-    written = re.compile(rf"(?:^|[{{,-])[ \t]*+[\"']?{re.escape(key)}[\"']?[ \t]*+:")
-    lines = enumerate(block.text.split("\n"), block.line + 1)
-    return [number for number, text in lines if text.lstrip()[:1] != "#" for _ in written.findall(text)]
+def _nodes(text: str, shown: str, first_line: int = 1) -> Node:
+    load_yaml(text, shown, first_line=first_line)  # which refuses what is invalid or too large
+    return yaml.compose(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
 
 
-def _rule(key: str, entry: Any, path: str, line: int) -> CodeRule:
-    if not isinstance(entry, dict):
-        raise _Malformed("a rule needs keys, as in {pattern: ..., path_glob: ...}")
-    if unknown := [name for name in entry if name not in _RULE_KEYS]:
-        raise _Malformed(_unknown(unknown[0], _RULE_KEYS))
-    named = entry.get("kind", "") if key == "rules" else key
-    kind = next((kind for kind in KINDS if kind == named), None)
-    if kind is None:
-        raise _Malformed(_unknown(str(named), KINDS) if named else "the rule has no kind")
-    pattern = entry.get("pattern")
-    if not pattern or not isinstance(pattern, str):
-        raise _Malformed("the rule needs a pattern, in quotes")
-    written = _globs(entry.get("path_glob"))
-    globs = [glob for glob in written if glob[0] != "!"]
-    excluded = [glob[1:] for glob in written if glob[0] == "!"]
+def _pairs(node: Node, needed: str) -> dict[str, Node]:
+    if node is None or node.id != "mapping":
+        raise _Malformed(f"it needs {needed}")
+    pairs = {}
+    for key, value in node.value:
+        name = key.value if key.id == "scalar" else "?"
+        if name in pairs:
+            raise _Malformed(f"{name} stands twice, so the first would be lost")
+        pairs[name] = value
+    return pairs
+
+
+def _entries(key: str, value: Node) -> list[Node]:
+    """The rules under a top-level key. Other tools keep plain settings there too, such as `version`."""
+    if key in (*KINDS, "rules"):
+        if value.value and value.id != "sequence":
+            raise _Malformed(f"{key} must be a list of rules, each with a pattern")
+        return list(value.value)
+    if value.id != "scalar" or get_close_matches(key, (*KINDS, "pattern", "path_glob"), 1, 0.8):
+        raise _Malformed(_unknown(key, KINDS))
+    return []
+
+
+def _rule(key: str, entry: Node, path: str, line: int, source: list[str]) -> CodeRule:
+    fields = _pairs(entry, "keys, as in {pattern: ..., path_glob: ...}")
+    values = {name: _texts(node, source) for name, node in fields.items() if name != "message"}
+    for name in fields:
+        if name not in _RULE_KEYS:
+            raise _Malformed(_unknown(name, _RULE_KEYS))
+    kind: Any = "".join(values.get("kind", "")) if key == "rules" else key
+    if kind not in KINDS:
+        raise _Malformed(_unknown(kind, KINDS))
+    pattern = "".join(values.get("pattern", ""))
+    if not pattern or fields["pattern"].id != "scalar":
+        raise _Malformed("the rule needs a pattern, in single quotes")
+    if "\n" in pattern and kind != "require_pattern":
+        raise _Malformed("the pattern holds a line break, but is matched against one line at a time")
+    globs = _globs(values.get("path_glob", []))
+    if globs and kind == "forbid_command":
+        raise _Malformed("forbid_command holds in the whole project, so it takes no path_glob")
+    included = [glob for glob in globs if glob[0] != "!"]
+    excluded = [glob[1:] for glob in globs if glob[0] == "!"]
     if key == "rules":  # in AsDecided's globs a star crosses folders
-        globs = [re.sub(r"(^|/)(?<!\*\*/)(\*[^*/]*)$", r"\1**/\2", glob) for glob in globs]
-    message = str(entry.get("message") or "")
-    return CodeRule(path, line, kind, pattern, pattern, tuple(globs), tuple(excluded), message)
+        included = [re.sub(r"(^|/)(?<!\*\*/)(\*[^*/]*)$", r"\1**/\2", glob) for glob in included]
+    message = fields["message"].value if "message" in fields and fields["message"].id == "scalar" else ""
+    return CodeRule(path, line, kind, pattern, pattern, Reach(tuple(included), tuple(excluded)), message)
 
 
-def _globs(value: Any) -> list[str]:
-    listed = value if isinstance(value, list) else [value] if value else []
-    if not all(isinstance(glob, str) and glob.strip() for glob in listed):
-        raise _Malformed("a glob must be text, in quotes")
-    if any(".." in glob.split("/") for glob in listed):
-        raise _Malformed("a glob starts at the project's root, and cannot hold `..`")
-    globs = [each for glob in listed for each in expanded(glob.strip()) if each]
+def _texts(node: Node, source: list[str]) -> list[str]:
+    """A value or a list of values. Refuses one that YAML reads otherwise than its author meant."""
+    texts = []
+    for item in node.value if node.id == "sequence" else [node]:
+        if item.id != "scalar":
+            raise _Malformed("a pattern or a glob must be text, in single quotes")
+        text = item.value.rstrip("\n") if item.style in ("|", ">") else item.value
+        if re.search(r"[\x00-\x08\x0b-\x1f]", text):
+            raise _Malformed(r"in double quotes, an escape such as \b is a control code; use single quotes")
+        if not item.style and _is_garbled(item, source):
+            raise _Malformed("YAML does not read this value as it is written; put it in plain single quotes")
+        texts.append(text)
+    return texts
+
+
+def _is_garbled(bare: Node, source: list[str]) -> bool:
+    """Whether an unquoted value has curly quotes, lost its start to a `!tag`, or its end to a `#comment`."""
+    start, end = bare.start_mark, bare.end_mark
+    from_start = "".join(source[start.line : start.line + 1])[start.column :]
+    after = "".join(source[end.line : end.line + 1])[end.column :]
+    return from_start.startswith(("‘", "’", "“", "”", "!")) or bool(re.match(r" #\S", after))
+
+
+def _globs(written: list[str]) -> list[str]:
+    globs: list[str] = []
+    for glob in written:
+        if ".." in glob.split("/"):
+            raise _Malformed("a glob starts at the project's root, and cannot hold `..`")
+        globs += filter(None, expanded(glob.strip()))
     return [re.sub(r"\*\*(?=[^/*])", "**/*", glob) for glob in globs]
 
 
@@ -136,49 +197,50 @@ def _directive(block: Block, document: Document, path: str) -> list[CodeRule]:
     """One of Mneme's bullets."""
     name, colon, value = next(_DIRECTIVE.finditer(block.text)).groups()
     if name not in DIRECTIVES:
+        if name in KINDS:
+            raise _Malformed(f"rules are not read from bullets; {_RIGHT_FORM}")
         if name.isupper() or name.upper().replace("-", "_") in DIRECTIVES:
             raise _Malformed(_unknown(name, DIRECTIVES))
         return []  # prose, such as "require-corp is set on every page"
-    value = value.partition("\n")[0].strip()
-    globs: list[str] = []
-    excluded: list[str] = []
+    value = value.strip()
+    reach = Reach()
     if name == "FORBID_LITERAL" and colon and not value:
-        value, globs, excluded = _scoped_literal(block, document)
+        value, reach = _scoped_literal(block, document)
     if not colon or not value:
         raise _Malformed(f"write it as `{name}: value`")
     if name == "FORBID_LITERAL":
         pattern = _edge(value[0], "^") + re.escape(value) + _edge(value[-1], "$")
-        excluded.append(_MNEME_MEMORY)
-        return [CodeRule(path, block.line, "forbid_pattern", pattern, value, tuple(globs), tuple(excluded))]
+        reach = reach._replace(excluded=(*reach.excluded, _MNEME_MEMORY))
+        return [CodeRule(path, block.line, "forbid_pattern", pattern, value, reach)]
     if name == "FORBID_DEPENDENCY":
-        package = "[-_]".join(map(re.escape, re.split("[-_]", value)))
+        package = "[-_]".join(map(re.escape, value.replace("_", "-").split("-")))
         pattern = rf"(?i)^(?:@|\w+\.\w+/(?:[^/]+/)*)?{package}(?:/|$)"  # also `@name/x` and `host/x/name`
         return [CodeRule(path, block.line, "forbid_import", pattern, value)]
     if name == "FORBID_PATH":
-        return [CodeRule(path, block.line, "forbid_path", "", value, tuple(_globs(value)))]
+        return [CodeRule(path, block.line, "forbid_path", "", value, Reach(tuple(_globs([value]))))]
     return []  # REQUIRE_PATH says where work belongs, which no file can break
 
 
-def _scoped_literal(block: Block, document: Document) -> tuple[str, list[str], list[str]]:
+def _scoped_literal(block: Block, document: Document) -> tuple[str, Reach]:
     """The YAML that is indented under the bullet."""
-    from sdd.core.yamlio import YamlError, load_yaml
-
     bullet, *following = document.text.split("\n")[block.line - 1 :]
     inside = []
     for line in following:
         if line.strip() and _indent(line) <= _indent(bullet):
             break
         inside.append(line)
+    text = textwrap.dedent("\n".join(inside))
     try:
-        data = load_yaml(textwrap.dedent("\n".join(inside)), "rule")
+        fields = _pairs(_nodes(text, "rule"), "a value")
     except YamlError as error:
         raise _Malformed(f"the rule is not valid YAML: {error.cause}") from error
-    keys = ("value", "include_paths", "exclude_paths")
-    if not isinstance(data, dict) or not isinstance(data.get("value"), str):
-        raise _Malformed("FORBID_LITERAL needs a value")
-    if unknown := [name for name in data if name not in keys]:
-        raise _Malformed(_unknown(unknown[0], keys))
-    return data["value"], _globs(data.get("include_paths")), _globs(data.get("exclude_paths"))
+    values: dict[str, list[str]] = {"value": [], "include_paths": [], "exclude_paths": []}
+    for name, node in fields.items():
+        if name not in values:
+            raise _Malformed(_unknown(name, tuple(values)))
+        values[name] = _texts(node, text.split("\n"))
+    reach = Reach(tuple(_globs(values["include_paths"])), tuple(_globs(values["exclude_paths"])))
+    return "".join(values["value"]), reach
 
 
 def _indent(line: str) -> int:

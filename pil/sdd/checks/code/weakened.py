@@ -1,96 +1,111 @@
-"""The rules that a branch takes away or narrows."""
+"""What a change takes away from the rules that were in force before it.
 
-from collections.abc import Iterator
+An earlier rule goes on judging each file that no equal rule of today governs, until a human lifts it.
+"""
 
-from sdd.core.config import CONFIG_FILE, Config, default_config, parse_config
-from sdd.core.errors import SddError
-from sdd.core.git import git
-from sdd.core.globs import matches
-from sdd.index.code.files import Base, Files
-from sdd.index.code.rules import is_enforced, rules_in
-from sdd.index.index import Index
-from sdd.read.model.code import CodeRule
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from sdd.checks.code.judge import Duty
+from sdd.core import ledger
+from sdd.core.config import CONFIG_FILE
+from sdd.core.project import Project
+from sdd.core.text import digest
+from sdd.index.code.files import Files
+from sdd.index.code.rules import Rulebook
+from sdd.index.code.versions import Changed
+from sdd.read.model.code import EVERY_FILE, CodeRule
 from sdd.read.model.finding import Finding, excerpt, report
-from sdd.read.model.formats import SUFFIXES
-from sdd.read.records.places import is_adr_folder
+from sdd.read.model.rules import all_rules
 
-_MAY_BE_A_RULE = "forbid[_-]|require[_-]pattern"
-
-
-def weakened(files: Files, base: Base, changed: list[str], today: list[CodeRule]) -> Iterator[Finding]:
-    """`today` holds the rules in force. One that moved to another record is not lost."""
-    index = files.index
-    config_changed = CONFIG_FILE in changed
-    config = _config_at(base) if config_changed else index.project.config
-    new_names = {base.path_of(path): path for path in changed if base.path_of(path) != path}
-    replaced = {
-        adr.path for adr in index.adrs.all for new in index.adrs.replaced_by(adr.key) if new.path in changed
-    }
-    for old_path in _may_hold_rules(base):
-        path = new_names.get(old_path, old_path)
-        is_edited = path in changed or (config_changed and path not in index.sources)
-        if (is_edited or path in replaced) and _was_record(index, old_path, config):
-            for rule in _enforced_in(index, path, base.text(old_path) or ""):
-                # An unedited status does not show that another record had replaced this one before.
-                if path in replaced or not _has_successor(index, rule):
-                    yield from _lost(files, rule, today)
-    level = index.project.config["rules"].get("decision-broken", "error")
-    if today and level not in ("error", config["rules"].get("decision-broken")):
-        yield report("decision-weakened", CONFIG_FILE, 1, "severity", level=level)
+LIFTS = "lifts"  # the key of a ledger entry's data
+_STRICTEST_FIRST = ("error", "warning", "off")
+_GATE = (
+    "decision-broken",
+    "decision-weakened",
+    "decision-rule-malformed",
+    "decision-not-enforced",
+    "code-unreadable",
+)
 
 
-def _has_successor(index: Index, rule: CodeRule) -> bool:
-    return rule.path in index.sources and index.source_of(rule).state_from == "successor"
+def check_id(rule: CodeRule) -> str:
+    """What names a check in the ledger, whichever record holds it."""
+    globs, excluded, within, _ = rule.reach
+    return digest("\n".join([rule.kind, rule.pattern, *globs, "", *excluded, "", *within]))[:12]
 
 
-def _config_at(base: Base) -> Config:
-    try:
-        return parse_config(base.text(CONFIG_FILE) or "")[0]
-    except SddError:  # the branch may be the one that repairs it
-        return default_config()
+def unlifted(project: Project, rules: list[CodeRule], changed: Iterable[str]) -> list[CodeRule]:
+    """The rules that no approval among the changed files lifts. An older approval was for an older change."""
+    folder = ledger.folder(project)
+    new = {path for path in changed if path.startswith(f"{folder}/")}
+    lifted: list[object] = []
+    for entry in ledger.entries(project) if new else ():
+        lifts = entry["data"].get(LIFTS)
+        if (
+            entry["outcome"] == "approved"
+            and f"{folder}/{entry['id']}.json" in new
+            and isinstance(lifts, list)
+        ):
+            lifted += lifts
+    return [rule for rule in rules if check_id(rule) not in lifted]
 
 
-def _may_hold_rules(base: Base) -> list[str]:
-    documents = [f"*{suffix}" for suffix in (*SUFFIXES, ".txt")]
-    listed = git(base.root, "grep", "-zliE", _MAY_BE_A_RULE, base.commit, "--", *documents) or ""
-    return [entry.partition(":")[2] for entry in listed.split("\0") if entry]
+class Weakening:
+    """Earlier rules, each beside today's rules of the same kind and pattern."""
+
+    def __init__(self, files: Files, earlier: list[CodeRule], today: list[CodeRule]) -> None:
+        self.files = files
+        self._earlier = earlier
+        self._equal = defaultdict(list)
+        for rule in today:
+            self._equal[rule.kind, rule.pattern].append(rule)
+        kept = {(rule.kind, rule.pattern, rule.reach) for rule in today}
+        self._altered = [rule for rule in earlier if (rule.kind, rule.pattern, rule.reach) not in kept]
+
+    def duties(self, paths: Iterable[str]) -> list[Duty]:
+        """Each earlier rule, with those of the paths that it alone still governs."""
+        ordered = sorted(paths)
+        return [Duty([rule], self._freed(rule, self.files.under(rule, ordered))) for rule in self._altered]
+
+    def findings(self, changes: dict[str, Changed]) -> Iterator[Finding]:
+        moved = {change.old_path: path for path, change in changes.items() if change.old_path != path}
+        old_paths = sorted(moved)
+        for rule in self._earlier:
+            equal = self._equal[rule.kind, rule.pattern]
+            values = {"kind": rule.kind, "pattern": excerpt(rule.written), "adr": rule.name}
+            if not equal:
+                yield report("decision-weakened", moved.get(rule.path, rule.path), rule.line, **values)
+                continue
+            freed = self._freed(rule, map(moved.__getitem__, self.files.under(rule, old_paths)))
+            if rule in self._altered:
+                freed += self._freed(rule, self.files.under(rule, self.files.all)) or self._unwritten(rule)
+            if freed:
+                now = next((each for each in equal if each.name == rule.name), equal[0])
+                yield report("decision-weakened", now.path, now.line, "narrowed", file=freed[0], **values)
+
+    def _freed(self, rule: CodeRule, paths: Iterable[str]) -> list[str]:
+        equal = self._equal[rule.kind, rule.pattern]
+        return [path for path in paths if not any(self.files.governs(each, path) for each in equal)]
+
+    def _unwritten(self, rule: CodeRule) -> list[str]:
+        """The globs under which a file that is yet to be written would be freed."""
+        globs = list(rule.globs or EVERY_FILE)
+        for each in self._equal[rule.kind, rule.pattern]:
+            globs += each.reach.excluded + each.reach.spared
+            globs += [glob.removeprefix("!") for glob in each.reach.within]
+        samples = {glob.replace("/**", "/*/*").replace("**", "*/*"): glob for glob in globs}
+        governed = self.files.under(rule, sorted(samples))
+        return [samples[path] for path in self._freed(rule, governed)]
 
 
-def _was_record(index: Index, path: str, config: Config) -> bool:
-    if path in index.sources:
-        return index.sources[path].kind == "adr"
-    if any(matches(glob, path) for glob in (*config["sources"]["exclude"], *index.nested)):
-        return False
-    named = (config["paths"]["adrs"], *config["sources"]["include"].get("adr", ()))
-    return any(map(is_adr_folder, path.split("/")[:-1])) or any(matches(glob, path) for glob in named)
-
-
-def _enforced_in(index: Index, path: str, text: str) -> list[CodeRule]:
-    from sdd.read.reader import read
-
-    then = read(path, "adr", text).source
-    unstated = path not in index.sources or index.sources[path].state != "unknown"
-    in_force = ("approved", None) if unstated else ("approved",)
-    return [
-        rule for rule in rules_in(index, path, text).rules if then.part_at(rule.line).declared in in_force
-    ]
-
-
-def _lost(files: Files, old: CodeRule, today: list[CodeRule]) -> Iterator[Finding]:
-    same = [rule for rule in today if (rule.kind, rule.pattern) == (old.kind, old.pattern)]
-    if old.kind == "forbid_path":  # no file is there to compare them by
-        same = [rule for rule in same if any(rule.covers(glob) for glob in old.globs)]
-    values = {"kind": old.kind, "pattern": excerpt(old.written)}
-    source = files.index.sources.get(old.path)
-    if not same:
-        case = "" if source and is_enforced(source.part_at(old.line)) else "retired"
-        yield report(
-            "decision-weakened", old.path, min(old.line, source.lines) if source else 1, case, **values
-        )
-        return
-    freed = [path for path in files.under(old) if not any(rule.covers(path) for rule in same)]
-    if freed := [path for path in freed if path not in (rule.path for rule in same)]:
-        rule = next((rule for rule in same if rule.path == old.path), same[0])
-        yield report(
-            "decision-weakened", rule.path, rule.line, "narrowed", count=len(freed), file=freed[0], **values
-        )
+def strictest(earlier: Rulebook, today: Rulebook) -> tuple[dict[str, str], list[Finding]]:
+    """The severities that judge a change, and a finding for each that the change itself lowers."""
+    levels = dict(today.levels)
+    lowered = []
+    for name in _GATE if earlier.rules else ():
+        then, now = (book.levels.get(name, all_rules()[name].severity) for book in (earlier, today))
+        if _STRICTEST_FIRST.index(then) < _STRICTEST_FIRST.index(now):
+            levels[name] = then
+            lowered.append(report("decision-weakened", CONFIG_FILE, 1, "severity", name=name, level=now))
+    return levels, lowered

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from sdd.index.code.files import Base
+from sdd.index.code.versions import Diff
 from sdd.index.index import Index
 from sdd.index.revisions import Change, Dependent, Revision, requirements_of
 from sdd.index.tasks import tasks_of
@@ -18,9 +18,9 @@ Row = dict[str, Any]  # a requirement or a criterion of the trace
 
 
 def changed_since(index: Index, feature: Feature, rows: list[Row], commit: str) -> list[Revision]:
-    base = Base(index, commit)
+    diff = Diff(index.project.root, commit)
     now = cache(lambda path: _every_entry(index.project.read(path), path))
-    then = cache(lambda path: _every_entry(base.text(base.path_of(path)) or "", path))
+    then = cache(lambda path: _every_entry(diff.text_before(path), path))
     shared = _shared_requirements(index)
     found = []
     for row in rows:

@@ -1,19 +1,17 @@
 """The ADRs that code cites."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 
 from sdd.core.errors import SddError
 from sdd.core.files import change_stamp
-from sdd.core.git import git
-from sdd.index.code.files import Base, Files
+from sdd.core.git import git_fields
+from sdd.index.code.files import Files
 from sdd.index.history import history
 from sdd.index.index import Index
-from sdd.read.model.code import Citation
-from sdd.read.model.finding import Finding, report
 from sdd.read.model.source import Source
-from sdd.read.source_code import citations, is_prose, outside_data
+from sdd.read.source_code import citations, is_prose
 
 MAX_BYTES = 1024 * 1024  # a larger file is generated
 _MAY_CITE = r"adrs?[-_ #:(/\"']{0,3}[0-9]|[0-9]{3}[-_][^ ]*\.md"
@@ -48,16 +46,16 @@ def all_refs(files: Files) -> Refs:
 
     def search() -> tuple[Refs, dict[str, str]]:
         may_cite = "|".join([_MAY_CITE, *(f"{prefix}-[0-9]" for prefix in files.prefixes)])
-        listed = git(files.root, "grep", "--untracked", "-zliIE", may_cite, "--", ".", ":!*.md")
-        likely = signatures.keys() if listed is None else signatures.keys() & listed.split("\0")
-        return _refs_in(files, likely), signatures
+        listed = git_fields(files.root, "grep", "--untracked", "-zliIE", may_cite, "--", ".", ":!*.md")
+        likely = signatures.keys() if listed is None else signatures.keys() & listed
+        return refs_in(files, likely), signatures
 
     config = index.project.config
     key = repr((history(index).state, files.prefixes, index.nested, config["sources"], config["paths"]))
     saved, signatures_then = index.memo("code-citations", key, search)
     edited = {path for path, signature in signatures.items() if signatures_then.get(path) != signature}
     kept = {path: refs for path, refs in saved.items() if path in signatures and path not in edited}
-    return kept | _refs_in(files, edited)
+    return kept | refs_in(files, edited)
 
 
 def _signatures(files: Files) -> dict[str, str]:
@@ -83,42 +81,9 @@ def citing(index: Index, refs: Refs, record: Source) -> dict[str, int]:
     return found
 
 
-def _refs_in(files: Files, paths: Iterable[str]) -> Refs:
+def refs_in(files: Files, paths: Iterable[str]) -> Refs:
     found: Refs = {}
     for path in sorted(paths):
         for citation in citations(code_text(files, path), files.prefixes):
             found.setdefault(path, {}).setdefault(citation.ref, citation.line)
     return found
-
-
-def stale_citations(files: Files, paths: list[str], base: Base | None) -> Iterator[Finding]:
-    """Comments that cite an ADR which is superseded or missing. With a base, only the new ones."""
-    index = files.index
-    if not index.adrs.all:
-        return
-    cited = all_refs(files) if paths is files.all else _refs_in(files, paths)
-    for path, refs in cited.items():
-        if not any(_stale(index, path, Citation(ref, line), refs) for ref, line in refs.items()):
-            continue
-        before = base.text(base.path_of(path)) if base else None
-        known = {citation.ref for citation in citations(before or "", files.prefixes)}
-        for citation in citations(outside_data(path, code_text(files, path)), files.prefixes):
-            if citation.ref not in known and (finding := _stale(index, path, citation, refs)):
-                known.add(citation.ref)
-                yield finding
-
-
-def _stale(index: Index, path: str, citation: Citation, refs: Iterable[str]) -> Finding | None:
-    """A file that also cites the successor knows its history."""
-    meant = resolve(index, citation.ref, path)
-    if not meant and citation.ref.isdecimal():
-        return report("code-cites-missing-adr", path, citation.line, adr=f"ADR-{citation.ref}")
-    if len(meant) != 1 or meant[0].state != "superseded":
-        return None
-    name = meant[0].name
-    successor = index.adrs.successor(meant[0].key)
-    if successor is None:
-        return report("code-cites-superseded-adr", path, citation.line, "no_successor", adr=name)
-    if any(each is successor for ref in refs for each in resolve(index, ref, path)):
-        return None
-    return report("code-cites-superseded-adr", path, citation.line, adr=name, successor=successor.path)

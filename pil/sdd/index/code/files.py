@@ -1,122 +1,144 @@
-"""The project's files beyond its documents: which there are, and their text today and at a commit."""
+"""The project's files beyond its documents: which there are, which a rule governs, and their text."""
 
 import os
-from collections.abc import Iterable
+import posixpath
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
 from sdd.core import ledger
 from sdd.core.errors import SddError
 from sdd.core.files import inside_git, may_hold_secrets
-from sdd.core.git import git, git_bytes
-from sdd.core.globs import matches
+from sdd.core.git import git_bytes, git_fields
 from sdd.core.knowledge import table
 from sdd.core.text import decode
 from sdd.index.index import Index
-from sdd.read.model.code import CodeRule
+from sdd.read.model.code import EVERY_FILE, CodeRule, Reach
 from sdd.read.model.record_names import ADR
 from sdd.read.source_code import reads_imports
 from sdd.read.walk import walk
 
 MAX_BYTES = 32 * 1024 * 1024
 SNIFFED = 8000  # bytes; git looks as far to tell a binary file
+_VENDORED = frozenset(table("files")["skipped_folders"])
 
 
 class Files:
     def __init__(self, index: Index) -> None:
         self.index = index
         self.root = index.project.root
+        self._own = Reach(spared=spared(index))
         self._texts: dict[str, str | None] = {}
 
     @cached_property
     def all(self) -> list[str]:
-        return [path for path in self.listed if os.path.isfile(f"{self.root}/{path}")]
+        return list(filter(self.exists, self.listed))
 
     @cached_property
     def listed(self) -> list[str]:
         """Every file that git tracks or would track, but for sdd's own records. Some may be deleted."""
-        listed = git(self.root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        if listed is None:
+        paths = self.known_to_git
+        if paths is None:
             folders = walk(self.index.project, {}, [])
-            paths = {f"{folder.path}/{name}".lstrip("/") for folder in folders for name in folder.files}
-        else:
-            paths = set(filter(None, listed.split("\0")))
+            paths = [posixpath.join(folder.path, name) for folder in folders for name in folder.files]
         records = (".sdd/", f"{ledger.folder(self.index.project)}/")
-        return sorted(path for path in paths if not path.startswith(records))
+        return sorted({path for path in paths if not path.startswith(records)})
+
+    @cached_property
+    def known_to_git(self) -> list[str] | None:
+        return git_fields(self.root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 
     @cached_property
     def prefixes(self) -> tuple[str, ...]:
         """Besides ADR, what the project's records are cited as, such as DEC or RFC."""
         return tuple(sorted({adr.prefix for adr in self.index.adrs.all if adr.number} - {ADR}))
 
+    def exists(self, path: str) -> bool:
+        return os.path.isfile(f"{self.root}/{path}")
+
     def is_own(self, path: str) -> bool:
         """Whether it is this project's work: not a document, a vendored copy or another project's file."""
-        return not (
-            path in self.index.sources
-            or not self._skipped_folders.isdisjoint(path.split("/")[:-1])
-            or any(path.startswith(f"{folder}/") for folder in self.index.nested)
-            or any(matches(glob, path) for glob in self.index.project.config["sources"]["exclude"])
-        )
+        return self._is_code(path) and self._own.covers(path)
 
-    def under(self, rule: CodeRule, among: Iterable[str] | None = None) -> list[str]:
-        """The files that a rule governs. With no glob, those are the project's own."""
-        covered = filter(rule.covers, self.all if among is None else among)
-        return [path for path in covered if rule.globs or self.is_own(path)]
+    def _is_code(self, path: str) -> bool:
+        return path not in self.index.sources and _VENDORED.isdisjoint(path.split("/")[:-1])
+
+    def governs(self, rule: CodeRule, path: str) -> bool:
+        """A rule with no glob governs the project's own work."""
+        if rule.kind == "forbid_command" or not rule.reach.covers(path):
+            return False
+        if rule.kind != "forbid_path" and stores_secrets(path):
+            return False
+        return bool(rule.reach.globs) or self._is_code(path)
+
+    def under(self, rule: CodeRule, among: list[str]) -> Iterator[str]:
+        """Those of the sorted paths that a rule governs."""
+        near = starting_like(rule.globs or EVERY_FILE, among)
+        return (path for path in near if self.governs(rule, path))
 
     def text(self, path: str) -> str | None:
-        """None for what is gone, binary, a link or named like a secret. Raises if it is unreadable."""
+        """None for what is gone, binary, a link or a store of secrets. Raises if it is unreadable."""
         if path not in self._texts:
             self._texts[path] = self._read(path)
         return self._texts[path]
 
     def _read(self, path: str) -> str | None:
-        file = self.root / path
-        is_program = reads_imports(path) and not file.name.startswith(".")  # such as `id_maker.py`
-        if may_hold_secrets(file.name) and not is_program:
-            return None
-        if inside_git(Path(path)) or os.path.realpath(file) != str(file) or not os.path.isfile(file):
+        file = f"{self.root}/{path}"
+        is_plain = self.exists(path) and os.path.realpath(file) == os.path.normpath(file)
+        if not is_plain or stores_secrets(path) or inside_git(Path(path)):
             return None
         try:
             with open(file, "rb") as opened:
                 start = opened.read(SNIFFED)
-                if b"\0" in start and _as_text(start) is None:
+                if b"\0" in start and as_text(start) is None:
                     return None
-                data = start + opened.read(MAX_BYTES)
+                data = start + opened.read(MAX_BYTES) if len(start) == SNIFFED else start
         except OSError as error:
             message = f"{path} cannot be read: {error.strerror}"
             raise SddError("unreadable", message, "Check its permissions.") from error
         if len(data) > MAX_BYTES:
             raise SddError("too_large", f"{path} is over {MAX_BYTES >> 20} MB", "Split the file.")
-        return _as_text(data)
-
-    @cached_property
-    def _skipped_folders(self) -> frozenset[str]:
-        return frozenset(table("files")["skipped_folders"])
+        return as_text(data)
 
 
-class Base:
-    """The project as it was at the commit that a branch left."""
-
-    def __init__(self, index: Index, commit: str) -> None:
-        self.root = index.project.root
-        self.commit = commit
-
-    def path_of(self, path: str) -> str:
-        """What today's file was called."""
-        return self._renamed.get(path, path)
-
-    def text(self, path: str) -> str | None:
-        data = git_bytes(self.root, "cat-file", "blob", f"{self.commit}:./{path}")
-        return None if data is None else _as_text(data)
-
-    @cached_property
-    def _renamed(self) -> dict[str, str]:
-        options = ("-z", "--name-status", "-M", "--diff-filter=R", "--relative")
-        fields = (git(self.root, "diff", *options, self.commit, "--") or "").split("\0")
-        return dict(zip(fields[2::3], fields[1::3], strict=False))
+def spared(index: Index) -> tuple[str, ...]:
+    """The globs of what is not this project's work."""
+    return (*index.project.config["sources"]["exclude"], *sorted(index.nested))
 
 
-def _as_text(data: bytes) -> str | None:
+def starting_like(globs: Iterable[str], paths: list[str]) -> Iterator[str]:
+    """Those of the sorted paths that could match one of the globs, found without a look at the others."""
+    end = 0
+    for start in sorted(map(_fixed_start, globs)):
+        first = max(end, bisect_left(paths, start))
+        end = max(end, bisect_left(paths, f"{start}\U0010ffff"))
+        yield from map(paths.__getitem__, range(first, end))
+
+
+def _fixed_start(glob: str) -> str:
+    """What every path under the glob starts with."""
+    return re.split(r"[*?[{\\]|/\.?/", re.sub(r"^(?>(?:\.?/)+)", "", glob))[0].rstrip("/.")
+
+
+def stores_secrets(path: str) -> bool:
+    """Whether it is a key or a file of settings, such as `.env`. A program such as `id_map.sql` is not."""
+    name = path.rpartition("/")[2].lower()
+    if not may_hold_secrets(name) or reads_imports(name):
+        return False
+    suffix = posixpath.splitext(name)[1]
+    return name.startswith(".") or suffix in table("code")["data_suffixes"] or may_hold_secrets(suffix)
+
+
+def text_at(root: Path, commit: str, path: str) -> str | None:
+    """None for a file that the commit lacks, or a binary one."""
+    data = git_bytes(root, "cat-file", "blob", f"{commit}:./{path}")
+    return None if data is None else as_text(data)
+
+
+def as_text(data: bytes) -> str | None:
+    """None for a binary file."""
     try:
         return decode(data)
     except ValueError:

@@ -1,12 +1,34 @@
-"""The rules that the project's decision records hold today."""
+"""The rules that the project's records hold."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable
+from typing import NamedTuple
 
-from sdd.index.code.patterns import PatternError, validate
+from sdd.core.redact import redact
+from sdd.core.text import digest, one_line
+from sdd.index.code.files import spared
+from sdd.index.code.patterns import Pattern, PatternError
 from sdd.index.index import Index
 from sdd.index.scope import Scopes
-from sdd.read.model.code import CodeRule, Rules
+from sdd.read.model.code import EVERY_FILE, CodeRule, Reach
 from sdd.read.model.source import Source
+
+_DECIDING = ("decision", "constraint")
+
+
+class Problem(NamedTuple):
+    """Why something that was meant as a rule is not enforced."""
+
+    path: str
+    line: int
+    case: str  # malformed, draft (malformed, but not yet in force), status or circle
+    cause: str = ""
+
+
+class Rulebook(NamedTuple):
+    rules: list[CodeRule]  # those in force
+    problems: list[Problem]
+    levels: dict[str, str]  # the severities that the config sets
 
 
 def is_enforced(record: Source) -> bool:
@@ -14,57 +36,97 @@ def is_enforced(record: Source) -> bool:
     return record.is_in_force or record.state == "edited"
 
 
-def with_rules(index: Index) -> list[Source]:
-    return [record for record in index.adrs.all if index.links(record, "enforces")]
+def rulebook(index: Index) -> Rulebook:
+    """Today's rules. They are read again only when a record, its state or its scope has changed."""
+    scopes = Scopes(index)
+    records = [record for record in index.parts.values() if record.traits.enforced]
+    states = [(each.key, index.sources[each.path].hash, each.state, scopes.of(each.path)) for each in records]
+    key = repr((states, spared(index), index.project.config["rules"]))
+    return remembered(index, "rules", key, lambda: _read(index, records, scopes))
 
 
-def rules_in(index: Index, path: str, text: str) -> Rules:
-    """Read from the record's own text, since redaction may have changed a pattern in the index."""
-    from sdd.read.code_rules import read_rules
-    from sdd.read.document import parse
+def remembered(index: Index, name: str, key: str, read: Callable[[], Rulebook]) -> Rulebook:
+    """The rulebook that `read()` returns, from the cache. One that may hold a secret is never kept there."""
 
-    written = read_rules(parse(text, path=path), path)
-    homes = Scopes(index).of(path) if path in index.sources else ()
-    usable = Rules(problems=written.problems)
-    for rule in written.rules:
-        try:
-            validate(rule.pattern)
-            usable.rules.append(_at_home(rule, homes))
-        except PatternError as error:
-            usable.problems.append((rule.line, str(error)))
-    return usable
+    def storable() -> Rulebook | None:
+        book = read()
+        written = "\n".join(f"{rule.written}\n{rule.reach}" for rule in book.rules)
+        return book if redact(written) == written else None
+
+    stored = index.memo(name, digest(key), storable)
+    rules, problems, levels = stored or read()
+    rules = [CodeRule(*row) for row in rules]
+    rules = [rule._replace(reach=Reach(*map(tuple, rule.reach))) for rule in rules]
+    return Rulebook(rules, [Problem(*row) for row in problems], levels)
 
 
-def rules_of(index: Index, record: Source) -> Rules:
-    found = rules_in(index, record.path, index.project.read(record.path))
-    problems = [(line, cause) for line, cause in found.problems if record.holds(line)]
-    return Rules([rule for rule in found.rules if record.holds(rule.line)], problems)
-
-
-def in_force(index: Index, records: Iterable[Source]) -> list[CodeRule]:
-    return [rule for record in records if is_enforced(record) for rule in rules_of(index, record).rules]
-
-
-def reaches(index: Index) -> list[CodeRule]:
-    """The rules in force with their files alone. They hold no text, so the cache may keep them."""
-    records = with_rules(index)
+def _read(index: Index, records: list[Source], scopes: Scopes) -> Rulebook:
+    """From the records' own text, since redaction may have changed a pattern in the index."""
+    book = Rulebook([], [], index.project.config["rules"])
     if not records:
-        return []
+        return book
+    from sdd.read.code_rules import rules_in
 
-    def bare() -> list[CodeRule]:
-        return [rule._replace(pattern="", written="", message="") for rule in in_force(index, records)]
+    for path in dict.fromkeys(record.path for record in records):
+        written = rules_in(path, index.project.read(path))
+        by_record = defaultdict(list)
+        for rule in written.rules:
+            try:
+                Pattern(rule.pattern)
+                by_record[index.source_of(rule)].append(rule)
+            except PatternError as error:
+                written.problems.append((rule.line, str(error)))
+        for line, cause in written.problems:
+            record = index.sources[path].part_at(line)
+            if not record.is_retired:
+                case = "draft" if record.state == "draft" else "malformed"
+                book.problems.append(Problem(path, line, case, one_line(redact(cause))))
+        for record, rules in by_record.items():
+            if is_enforced(record):
+                book.rules.extend(_completed(index, scopes, rule) for rule in rules)
+            elif case := _why_in_doubt(index, record):
+                book.problems.append(Problem(path, rules[0].line, case))
+    return book
 
-    return list(map(CodeRule._make, index.memo("rule-reaches", index.fingerprint, bare)))
+
+def _why_in_doubt(index: Index, record: Source) -> str:
+    """Why a record is not in force, unless someone plainly meant that."""
+    if not record.is_retired:
+        return "" if record.state == "draft" else "status"
+    last = index.adrs.successor(record.key)
+    return "circle" if last and record.state_from == last.state_from == "successor" else ""
 
 
-def _at_home(rule: CodeRule, homes: tuple[str, ...]) -> CodeRule:
-    """A package's own record governs that package, and its globs may start there or at the root."""
-    if not homes:
-        return rule
+def _completed(index: Index, scopes: Scopes, rule: CodeRule) -> CodeRule:
+    """The rule with its record's name, scope and words, so that it can be enforced without the index."""
+    record = index.source_of(rule)
+    quote, line = _decision(index, record, rule)
+    reach = rule.reach._replace(within=scopes.of(rule.path))
+    if home := scopes.package(rule.path):
+        reach = Reach(_placed(home, reach.globs), _placed(home, reach.excluded), reach.within)
+    elif reach.named and not reach.globs:  # a remembered rule's scope names its files as path_glob would
+        reach = reach._replace(globs=EVERY_FILE)
+    if not reach.globs:
+        reach = reach._replace(spared=spared(index))
+    message = redact(rule.message or record.why)
+    return rule._replace(reach=reach, message=message, name=record.name, quote=quote, quote_line=line)
 
-    def placed(globs: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(
-            glob if glob.startswith(f"{home}/") else f"{home}/{glob}" for home in homes for glob in globs
-        )
 
-    return rule._replace(globs=placed(rule.globs), excluded=placed(rule.excluded), within=homes)
+def _placed(home: str, globs: tuple[str, ...]) -> tuple[str, ...]:
+    """The globs of a package's own record may start at the package or at the root."""
+    return tuple(f"{home}/{glob.removeprefix(f'{home}/')}" for glob in globs)
+
+
+def _decision(index: Index, record: Source, rule: CodeRule) -> tuple[str, int]:
+    """The record's sentence that shares most words with the rule; among equals, its first decision."""
+    named = set(index.stems(rule.written.replace("\\b", " ")))
+    advised = set(index.stems(rule.message))
+    said = [
+        each
+        for each in index.statements_of(record, _DECIDING)
+        if each.line != rule.line and each.role not in ("consequence", "reference")
+    ]
+    if not said or record.why:
+        return record.title, record.first_line or record.title_line or 1
+    best = max(said, key=lambda s: (len(named & s.stems), s.type == "decision", len(advised & s.stems)))
+    return best.text, best.line

@@ -86,7 +86,7 @@ def _declared(target: Target, rules: list[CodeRule]) -> Iterator[tuple[str, Tie]
         if not adr.is_retired and (glob := declaring_glob(index, adr, path)):
             yield adr.key, Tie(DECLARES * max(closeness_of(glob, path), 0.55), "affects")
     for rule in rules:
-        if target.files.under(rule, [path]):
+        if target.files.governs(rule, path):
             closeness = max([WIDEST, *(closeness_of(glob, path) for glob in rule.globs)])
             yield index.source_of(rule).key, Tie(DECLARES * closeness, "rule")
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sdd.core.text import digest
 from sdd.index.code.files import Files
-from sdd.index.code.rules import reaches
+from sdd.index.code.rules import rulebook
 from sdd.index.index import Index
 from sdd.index.quoting import Quoter
 from sdd.index.ranking import Hit, Ranker
@@ -109,7 +109,7 @@ class _Question:
         self.compared = self.targets[:MOST_COMPARED]
         self.named = naming(index, [place.path for place in places]) if places else {}
         self.guesser = Guesser(files)
-        self.rules = reaches(index)
+        self.rules = rulebook(index).rules
         self.quoter = Quoter(index)
         self._hits: dict[tuple[Ranker, str], list[Hit]] = {}
         self._held: dict[str, list[Statement]] = {}

@@ -1,13 +1,37 @@
-"""What a decision record asks of code, and what a source file holds that bears on it."""
+"""What a record asks of code, and what a source file holds that bears on it."""
 
-import re
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Literal, NamedTuple
 
-from sdd.core.globs import matches
+from sdd.core.globs import covers, matches
 
-RuleKind = Literal["forbid_import", "forbid_pattern", "require_pattern", "forbid_path"]
+RuleKind = Literal["forbid_import", "forbid_pattern", "require_pattern", "forbid_command", "forbid_path"]
+EVERY_FILE = ("**",)
+
+
+class Reach(NamedTuple):
+    """The files that a rule covers."""
+
+    globs: tuple[str, ...] = ()  # with none, the project's own files
+    excluded: tuple[str, ...] = ()
+    within: tuple[str, ...] = ()  # the scope of its record, which may hold `!` globs
+    spared: tuple[str, ...] = ()  # what the config excludes, and nested projects
+
+    @property
+    def named(self) -> tuple[str, ...]:
+        """The narrowest globs under which all of its files lie; none if they may lie anywhere."""
+        if self.globs and self.globs != EVERY_FILE:
+            return self.globs
+        return tuple(glob for glob in self.within if not glob.startswith("!"))
+
+    def covers(self, path: str) -> bool:
+        if self.within and not covers(self.within, path):
+            return False
+        if any(_glob_covers(glob, path) for glob in self.excluded):
+            return False
+        if self.globs:
+            return any(_glob_covers(glob, path) for glob in self.globs)
+        return not any(matches(glob, path) for glob in self.spared)
 
 
 class CodeRule(NamedTuple):
@@ -18,17 +42,17 @@ class CodeRule(NamedTuple):
     kind: RuleKind
     pattern: str
     written: str  # the pattern, name or glob as its author wrote it
-    globs: tuple[str, ...] = ()  # with none, it covers every file
-    excluded: tuple[str, ...] = ()
+    reach: Reach = Reach()
     message: str = ""
-    within: tuple[str, ...] = ()  # the folders that its record is limited to
 
-    def covers(self, path: str) -> bool:
-        if self.within and not any(matches(folder, path) for folder in self.within):
-            return False
-        if path == self.path or any(glob_covers(glob, path) for glob in self.excluded):
-            return False
-        return not self.globs or any(glob_covers(glob, path) for glob in self.globs)
+    # What the index knows of its record.
+    name: str = ""  # such as ADR-0007
+    quote: str = ""  # the decision that the rule enforces
+    quote_line: int = 1
+
+    @property
+    def globs(self) -> tuple[str, ...]:
+        return self.reach.named
 
 
 @dataclass
@@ -38,15 +62,17 @@ class Rules:
 
 
 class Import(NamedTuple):
-    name: str
+    name: str  # as written
     line: int
     first_line: int  # of its statement
-    parents: tuple[str, ...] = ()  # the packages that hold it: `a` and `a.b` for `a.b.c`
+    names: tuple[str, ...]  # it, and the packages that hold it: `a`, `a.b` and `a.b.c`
+    resolved: tuple[str, ...] = ()  # the absolute names that a relative one may have
+    shared: tuple[str, ...] = ()  # the names of the package that holds both it and the importing file
 
 
 class Waiver(NamedTuple):
     ref: str  # the record, as written
-    reason: str
+    reason: str  # empty if it gives no real one
     line: int
     alone: bool  # no code stands before it on its line
 
@@ -63,17 +89,6 @@ class Mention(NamedTuple):
     ids: tuple[str, ...]  # such as FR-012
 
 
-def glob_covers(glob: str, path: str) -> bool:
-    """A plain folder covers all that it holds, but `src/*` does not. `[id]` may be a folder's own name."""
-    if not path.startswith(_fixed_start(glob)):
-        return False
-    below = "*" not in glob.rstrip("/").rpartition("/")[2]
-    if matches(glob, path, below=below):
-        return True
-    return "[" in glob and matches(glob.replace("[", "[[]"), path, below=below)
-
-
-@cache
-def _fixed_start(glob: str) -> str:
-    """What every path under the glob starts with. It rules most files out at once."""
-    return re.split(r"[*?[\\]|/\.?/", re.sub(r"^(?:\.?/)++", "", glob))[0].rstrip("/.")
+def _glob_covers(glob: str, path: str) -> bool:
+    """A plain folder covers all that it holds, but `src/*` does not."""
+    return matches(glob, path, below="*" not in glob.rstrip("/").rpartition("/")[2])

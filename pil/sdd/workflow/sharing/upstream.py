@@ -16,9 +16,9 @@ from sdd.core.knowledge import table
 from sdd.core.project import Project
 from sdd.core.redact import redact
 from sdd.core.text import one_line
-from sdd.index.code.rules import rules_in
 from sdd.index.index import Index
 from sdd.index.scope import home_of
+from sdd.read.code_rules import rules_in
 from sdd.read.model.code import CodeRule
 from sdd.read.model.formats import SUFFIXES
 from sdd.read.model.record_names import is_numbered, series_folder
@@ -214,17 +214,17 @@ def _copy_of(index: Index, path: str) -> str:
     redacted = redact(text)
     if redacted == text:
         return text
-    rules = _checks(index, path, text)
+    rules = _checks(path, text)
     original, lines = text.split("\n"), redacted.split("\n")
     for number, line in enumerate(original):
         if line == lines[number] or not rules:
             continue
         trial = [*original[:number], lines[number], *original[number + 1 :]]
-        if _checks(index, path, "\n".join(trial)) != rules:
+        if _checks(path, "\n".join(trial)) != rules:
             lines[number] = line
     return "\n".join(lines)
 
 
-def _checks(index: Index, path: str, text: str) -> list[CodeRule]:
+def _checks(path: str, text: str) -> list[CodeRule]:
     """The rules of a text, without their messages, which are prose and get redacted."""
-    return [rule._replace(message="") for rule in rules_in(index, path, text).rules]
+    return [rule._replace(message="") for rule in rules_in(path, text).rules]

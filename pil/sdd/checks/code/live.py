@@ -1,0 +1,96 @@
+"""The rules that an agent breaks while it works: by an edit, by a command, or in what it leaves behind.
+
+Each function returns only errors, in the project's language. Given no index, it reads the records alone.
+"""
+
+import posixpath
+from contextlib import suppress
+
+from sdd.checks.code.breaches import Breach, Code
+from sdd.checks.code.judge import Judge, duties
+from sdd.checks.code.shell import is_forbidden, simple_commands
+from sdd.checks.code.weakened import Weakening, strictest, unlifted
+from sdd.core import ledger
+from sdd.core.config import CONFIG_FILE
+from sdd.core.git import git, git_line
+from sdd.core.project import Project
+from sdd.index.code.files import Files
+from sdd.index.code.patterns import Pattern, PatternError
+from sdd.index.code.rules import rulebook
+from sdd.index.code.versions import Diff, rules_at
+from sdd.index.index import Index
+from sdd.read.model.finding import Finding, configured
+
+
+def broken_by(
+    project: Project, path: str, before: str, after: str, index: Index | None = None
+) -> list[Finding]:
+    """What an edit would add to one file. A file that git ignores answers to no rule."""
+    files = Files(index or _records(project))
+    owed = duties(files, rulebook(files.index).rules, [path])
+    found = Judge(files).texts(owed, {path: after}, {path: Code(path, before)})
+    # An edit is not refused for what the file lacked before it.
+    if before and not all(breach.line for breach in found):
+        old = [each for each in Judge(files).texts(owed, {path: before}, {}) if not each.line]
+        found = [breach for breach in found if breach not in old]
+    if found and git(project.root, "check-ignore", "--", path):
+        return []
+    return _errors(project, found, project.config["rules"])
+
+
+def broken_by_command(project: Project, line: str, index: Index | None = None) -> list[Finding]:
+    """The rules that a shell line would break. Each finding stands at its rule."""
+    rules = rulebook(index or _records(project)).rules
+    commands = list(simple_commands(line))
+    found = []
+    for rule in rules:
+        if rule.kind == "forbid_command":
+            pattern = Pattern(rule.pattern)
+            with suppress(PatternError):  # it ran out of time, and the agent's work goes on
+                broken = (words for words in commands if is_forbidden(pattern, words))
+                found += [Breach(rule, rule.path, rule.line, " ".join(words)) for words in broken]
+    return _errors(project, found, project.config["rules"])
+
+
+def command_patterns(project: Project) -> tuple[list[str], list[str]]:
+    """The patterns of the forbidden commands, and the files and folders whose change could alter them."""
+    index = _records(project)
+    patterns = [rule.pattern for rule in rulebook(index).rules if rule.kind == "forbid_command"]
+    records = [path for path, source in index.sources.items() if source.traits.enforced]
+    paths = project.config["paths"]
+    folders = {
+        paths["adrs"],
+        f"{paths['memory']}/rules",
+        ledger.folder(project),
+        *map(posixpath.dirname, records),
+    }
+    return patterns, sorted({CONFIG_FILE, *records, *folders} - {""})
+
+
+def left_in_tree(project: Project, index: Index | None = None) -> list[Finding]:
+    """What the working tree adds to the last commit, judged as `check --base HEAD` judges it."""
+    files = Files(index or _records(project))
+    today = rulebook(files.index)
+    head = git_line(project.root, "rev-parse", "--verify", "--quiet", "HEAD")
+    if not head:  # with nothing to compare with, old lines cannot be told from new ones
+        return []
+    earlier = rules_at(files.index, head)
+    if not today.rules and not earlier.rules:
+        return []
+    changes = Diff(project.root, head).working
+    weakening = Weakening(files, unlifted(project, earlier.rules, changes), today.rules)
+    found = Judge(files).working_tree(
+        duties(files, today.rules, changes) + weakening.duties(changes), changes
+    )
+    return _errors(project, found, strictest(earlier, today)[0])
+
+
+def _records(project: Project) -> Index:
+    return Index(project, records_only=True)
+
+
+def _errors(project: Project, found: list[Breach], levels: dict[str, str]) -> list[Finding]:
+    findings = [breach.as_finding() for breach in found if not breach.is_waived]
+    return [
+        each for each in configured(findings, project.config | {"rules": levels}) if each.severity == "error"
+    ]

@@ -1,0 +1,92 @@
+"""What was meant as a rule, and is not enforced. No change was checked against it, so it always counts."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from sdd.core.errors import SddError
+from sdd.index.code.files import Files
+from sdd.index.code.rules import Problem
+from sdd.index.code.versions import bears_on_rules, holds_sources
+from sdd.read.model.code import EVERY_FILE, CodeRule
+from sdd.read.model.finding import Finding, report
+from sdd.read.records.places import is_adr_folder
+from sdd.read.source_code import describes_a_line, reads_imports
+
+
+def as_finding(problem: Problem) -> Finding:
+    if problem.cause:
+        return report("decision-rule-malformed", problem.path, problem.line, cause=problem.cause)
+    return report("decision-not-enforced", problem.path, problem.line, problem.case)
+
+
+def unread_records(files: Files, submodules: list[str]) -> Iterator[Finding]:
+    """Records that cannot be read, and rules in documents that are no records."""
+    index = files.index
+    for path, cause in index.unreadable.items():
+        if _first_rules(files, [path]) or (_is_for_records(files, path) and not _text(files, path)):
+            yield report("source-unreadable", path, 1, cause=cause)
+    for path in submodules:
+        if files.is_own(path) and not holds_sources(index, path) and _leads_to_records(files, path):
+            yield report("decision-not-enforced", path, 1, "submodule")
+    documents = (
+        path
+        for path, each in index.sources.items()
+        if not each.traits.enforced and not each.traits.left_as_is
+    )
+    skipped = (path for path in index.skipped if path not in index.unreadable and files.is_own(path))
+    found = index.memo("rules-outside-records", index.fingerprint, lambda: _first_rules(files, documents))
+    for path, line in (found | _first_rules(files, skipped)).items():
+        if "template" not in path.lower():
+            yield report("decision-not-enforced", path, line)
+
+
+def _first_rules(files: Files, paths: Iterable[str]) -> dict[str, int]:
+    """The line of the first rule, for each of these documents that holds one."""
+    found = {}
+    for path in filter(bears_on_rules, paths):
+        text = _text(files, path)
+        if "forbid_" in text or "require_pattern" in text or "FORBID_" in text:
+            from sdd.read.code_rules import rules_in
+
+            for rule in rules_in(path, text).rules[:1]:
+                found[path] = rule.line
+    return found
+
+
+def _text(files: Files, path: str) -> str:
+    with suppress(SddError):
+        return files.text(path) or ""
+    return ""
+
+
+def _is_for_records(files: Files, path: str) -> bool:
+    paths = files.index.project.config["paths"]
+    folders = (f"{paths['adrs']}/", f"{paths['memory']}/rules/")
+    return f"{path}/".startswith(folders) or any(map(is_adr_folder, path.split("/")))
+
+
+def _leads_to_records(files: Files, folder: str) -> bool:
+    inside = next(os.walk(files.root / folder), ("", [], []))[1]
+    named = files.index.project.config["paths"]["adrs"]
+    return named.startswith(f"{folder}/") or _is_for_records(files, folder) or any(map(is_adr_folder, inside))
+
+
+def idle_rules(files: Files, rules: list[CodeRule], absent: set[str]) -> Iterator[Finding]:
+    """The rules that govern no file, or only files whose imports sdd cannot read."""
+    for rule in rules:
+        if rule.kind in ("forbid_path", "forbid_command"):
+            continue
+        needs_imports = rule.kind == "forbid_import" and not describes_a_line(rule.pattern)
+        governs_any = False
+        for path in files.under(rule, files.listed):
+            if files.exists(path) or path in absent:
+                governs_any = True
+                if not needs_imports or reads_imports(path) or reads_imports(path, _text(files, path)):
+                    break
+        else:
+            globs = rule.globs
+            if governs_any and globs:
+                yield report("decision-scope-empty", rule.path, rule.line, "language")
+            elif globs and rule.reach.globs != EVERY_FILE:  # else it is the record that is stale
+                yield report("decision-scope-empty", rule.path, rule.line, globs=globs[:3])

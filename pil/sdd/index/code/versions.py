@@ -1,0 +1,159 @@
+"""The project as git holds it: the files that differ from a commit, and the rules of another version.
+
+Which records are in force, and where, depends on the config and on other records. So another version's
+documents are written to a temporary folder, and read there as a project of their own.
+"""
+
+import posixpath
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from sdd.core.config import CONFIG_FILE
+from sdd.core.errors import SddError
+from sdd.core.files import inside_git
+from sdd.core.git import blobs, git_fields
+from sdd.core.project import Project
+from sdd.index.code.files import as_text, stores_secrets, text_at
+from sdd.index.code.rules import Rulebook, remembered, rulebook
+from sdd.index.index import Index
+from sdd.read.model.feature import MAP_FILE
+from sdd.read.model.formats import SUFFIXES
+from sdd.read.model.shared import PIN_FILE
+
+_BEARING = (*SUFFIXES, ".txt", ".mdc", CONFIG_FILE, MAP_FILE, PIN_FILE, ".adr-dir")
+_FILE_MODE = "100"  # how the mode of a plain file starts
+SUBMODULE_MODE = "160000"
+
+
+class Changed(NamedTuple):
+    """One file that differs from the commit. A blob is git's name for a text, and empty if there is none."""
+
+    old_path: str
+    old_blob: str = ""
+    new_blob: str = ""
+
+
+class Diff:
+    """The files that differ from a commit, by today's path: in the working tree, staged and committed."""
+
+    def __init__(self, root: Path, commit: str) -> None:
+        self.root = root
+        self.commit = commit
+
+    @cached_property
+    def working(self) -> dict[str, Changed]:
+        untracked = git_fields(self.root, "ls-files", "-z", "--others", "--exclude-standard") or []
+        tracked = self._compare("diff", self.commit)
+        return {path: Changed(path) for path in untracked} | tracked
+
+    @cached_property
+    def staged(self) -> dict[str, Changed]:
+        return self._compare("diff-index", "--cached", self.commit)
+
+    @cached_property
+    def committed(self) -> dict[str, Changed]:
+        return self._compare("diff-tree", "-r", self.commit, "HEAD")
+
+    @property
+    def paths(self) -> list[str]:
+        """Those of the working tree, with the old names of files that moved."""
+        return sorted({*self.working, *(change.old_path for change in self.working.values())})
+
+    def text_before(self, path: str) -> str:
+        """What today's file held at the commit, whatever it was called."""
+        old_path = self.working.get(path, Changed(path)).old_path
+        return text_at(self.root, self.commit, old_path) or ""
+
+    def _compare(self, command: str, *sides: str) -> dict[str, Changed]:
+        listed = git_fields(
+            self.root, command, "-z", "--raw", "--no-abbrev", "-M", "--relative", *sides, "--"
+        )
+        if listed is None:
+            hint = "Run `git status` to see why."
+            raise SddError("git_failed", f"git could not diff against {self.commit}", hint)
+        changes = {}
+        fields = iter(listed)
+        for header in fields:
+            old_mode, new_mode, old_blob, new_blob, status = header.removeprefix(":").split()
+            old_path = next(fields)
+            path = next(fields) if status.startswith("R") else old_path
+            changes[path] = Changed(old_path, _if_file(old_mode, old_blob), _if_file(new_mode, new_blob))
+        return changes
+
+
+def _if_file(mode: str, blob: str) -> str:
+    return blob if mode.startswith(_FILE_MODE) else ""
+
+
+def bears_on_rules(path: str) -> bool:
+    """Whether a file's content can change which rules are in force."""
+    return path.lower().endswith(_BEARING) and not stores_secrets(path)
+
+
+def rules_at(index: Index, commit: str) -> Rulebook:
+    """The rules that were in force at a commit, under its own config and scopes."""
+    files = _tree(index, index.project.root, commit)
+    documents = {path: stored for path, stored in files.items() if bears_on_rules(path)}
+    others = stand_ins(files)
+
+    def read() -> Rulebook:
+        contents: dict[str, bytes] = {}
+        for repository in {repository for repository, _ in documents.values()}:
+            inside = {path: blob for path, (where, blob) in documents.items() if where == repository}
+            contents.update(zip(inside, blobs(repository, list(inside.values())), strict=True))
+        return rules_among(index, contents, others)
+
+    return remembered(index, "rules-at-commit", repr((documents, others)), read)
+
+
+def _tree(index: Index, repository: Path, commit: str) -> dict[str, tuple[Path, str]]:
+    """Each file's repository and blob. A submodule counts if documents are read from it today."""
+    files = {}
+    for row in git_fields(repository, "ls-tree", "-z", "-r", commit) or ():
+        header, path = row.split("\t", 1)
+        mode, _, name = header.split()
+        if mode.startswith(_FILE_MODE):
+            files[path] = (repository, name)
+        elif mode == SUBMODULE_MODE and holds_sources(index, path):
+            inner = _tree(index, repository / path, name)
+            files.update((f"{path}/{below}", stored) for below, stored in inner.items())
+    return files
+
+
+def holds_sources(index: Index, folder: str) -> bool:
+    return any(path.startswith(f"{folder}/") for path in index.sources)
+
+
+def stand_ins(paths: Iterable[str]) -> list[str]:
+    """One name for the other files of each folder and suffix, which tell a package from a handbook."""
+    names = set()
+    for path in paths:
+        folder, name = posixpath.split(path)
+        if not name.startswith(".") and not bears_on_rules(name):
+            names.add(posixpath.join(folder, f"sdd-stand-in{posixpath.splitext(name)[1]}"))
+    return sorted(names)
+
+
+def rules_among(index: Index, documents: dict[str, bytes], others: list[str]) -> Rulebook:
+    """The rules of a project that has these documents, and these other files."""
+    from tempfile import TemporaryDirectory
+
+    from sdd.read.code_rules import may_hold_rules
+
+    if not any(may_hold_rules(as_text(data) or "") for data in documents.values()):
+        return Rulebook([], [], {})
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        root = Path(folder).resolve()
+        for path, data in (dict.fromkeys([*others, CONFIG_FILE], b"") | documents).items():
+            file = (root / path).resolve()
+            if file.is_relative_to(root) and not inside_git(Path(path)):
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.write_bytes(data)
+        try:
+            project = Project(root)
+        except SddError:  # the change may be the one that repairs the config
+            (root / CONFIG_FILE).write_bytes(b"")
+            project = Project(root)
+        return rulebook(Index(project, records_only=True))
