@@ -168,18 +168,13 @@ def test_which_adr_names_share_a_number(project, one, other, titles, duplicate):
     ("goal", "unknown"),
     [
         ("Meet NIST 800-53 control AC-17.", False),
-        ("Meet FedRAMP AC-2 and AC-17.", False),
-        ("Atender ao controle AC-17.", False),
         ("Reuse the login of the Accounts feature (its RF-07).", False),
-        ("Keep RF-07 of Accounts.", False),
         ("Follow Gift cards, where RF-07 sets the limit.", False),
-        ("Deliver RF-07.", True),
-        ("The API delivers RF-07 of the PRD.", True),
-        ("Meet control AC-17. Deliver RF-07.", True),
+        ("Staff refund in one step (RF-07).", True),
+        ("Staff refund in one step. Covers: RF-01, RF-07", True),
     ],
 )
-def test_ids_of_other_documents_are_not_unknown(project, flow, goal, unknown):
-    Flow(project, "Gift cards")
+def test_an_id_must_be_known_where_an_item_traces_to_it_and_not_in_a_sentence(project, flow, goal, unknown):
     flow.write("prd")
     flow.edit("02-prd.md", "Staff refund a paid order in one step.", goal)
     assert ("id-unknown" in rules(check(project))) == unknown

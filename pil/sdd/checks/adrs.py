@@ -5,11 +5,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from sdd.checks.outline import locate, outline
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
 from sdd.index.index import Index
-from sdd.read.document import Block, parse
+from sdd.read.artifact import Artifact
+from sdd.read.document import Block
 from sdd.read.model.feature import Feature
 from sdd.read.model.finding import Finding, Term, Value, report
 from sdd.read.model.formats import SUFFIX_PATTERN, is_markdown
@@ -53,18 +53,15 @@ def _broken_link(index: Index, link: Link) -> Finding:
 def unfilled(text: str, path: str) -> list[Block]:
     """The headings of the sections that an ADR needs, and has left empty."""
     if not is_markdown(path):  # sdd has no template for it, so only its decision is asked for
-        document = parse(text, path=path)
-        used = {name for block in document.blocks for name in block.scope}
-        headings = (block for block in document.blocks if block.kind == "heading")
+        blocks = Artifact(text, path).blocks
+        used = {name for block in blocks for name in block.scope}
+        headings = (block for block in blocks if block.kind == "heading")
         return [block for block in headings if fold(block.text) in _DECISION and block.text not in used]
     if not _MAY_BE_UNFILLED.search(text):
         return []
-    needed = [section for section in outline(text) if section.required or fold(section.heading) in _DECISION]
-    return [
-        filled.heading
-        for filled in locate(parse(text, path=path), needed)
-        if filled.heading and filled.is_empty
-    ]
+    sections = Artifact(text, path, blank=text).sections
+    needed = [section for section in sections if section.required or fold(section.name) in _DECISION]
+    return [section.heading for section in needed if section.heading and section.is_empty]
 
 
 def _duplicates(index: Index, adrs: list[Source]) -> Iterator[Finding]:

@@ -3,10 +3,8 @@
 import re
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
-from typing import NamedTuple
 
-from sdd.checks.foreign_ids import own_citations
-from sdd.checks.outline import Filled, Section, blank_artifact, locate, outline, template_of
+from sdd.checks.outline import blank_artifact, template_of
 from sdd.core.errors import SddError
 from sdd.core.knowledge.words import Words
 from sdd.core.templates import OVERRIDES
@@ -14,72 +12,49 @@ from sdd.core.text import words
 from sdd.index.index import Index
 from sdd.index.steps import Step, steps
 from sdd.index.tasks import tasks_named, tasks_of
-from sdd.read.document import Block, Document, parse
+from sdd.read.artifact import Artifact, Section
 from sdd.read.model.feature import Feature
 from sdd.read.model.finding import Finding, report
 from sdd.read.model.ids import id_key, leading_id
 
-_SLOT = re.compile(r"\[TODO\b[^\]\n]{0,80}\]?|(?:^|:\*{0,2} )(?:TBD|TODO)\.?$")
-_QUESTION = re.compile(r"(?<!`)\[NEEDS CLARIFICATION:[^\]]{0,120}\]?")
-_CODE = re.compile(r"`(?!\[TODO:)[^`\n]*+`")
 _NOTHING = Words("artifacts.nothing")
-# The stage that defines each kind of ID. Elsewhere, an item that leads with one cites it.
+# The stages that define each kind of ID. Elsewhere, an item that leads with one cites it.
 _HOMES = {"RF": ("prd",), "AC": ("prd", "tasks"), "T": ("tasks",)}
 _ESSENTIAL = ("RF", "T")
-
-
-class _Artifact(NamedTuple):
-    step: Step
-    document: Document
-    sections: list[Filled]
 
 
 def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
     for feature in features:
         if feature.archived:
             continue
-        found = steps(index, feature)
         yield from cycles(index, feature)
         for source in feature.of_kind("prd", "techspec"):
             if "[NEEDS CLARIFICATION" in (text := index.project.read(source.path)):
-                yield from _questions(source.path, parse(text, path=source.path))
-        # Documents that did not come from our templates are not held to them.
-        ours = [s.stage for s in found.values() if s.source and (feature.track or s.entry.get("pack"))]
-        if feature.is_own and ours:
-            yield from validate(index, feature, found, ours)
+                yield from _questions(Artifact(text, source.path))
+        if feature.is_own:  # documents that did not come from our templates are not held to them
+            found = steps(index, feature)
+            ours = [step.stage for step in found.values() if feature.track or step.entry.get("pack")]
+            yield from validate(index, feature, found, ours) if ours else ()
 
 
 def validate(index: Index, feature: Feature, found: dict[str, Step], stages: list[str]) -> Iterator[Finding]:
     """Findings on these stages' artifacts. The feature's others are read for the IDs that they define."""
-    documents = []
-    for step in found.values():
+    artifacts = {}
+    for stage, step in found.items():
         if not step.source:
             continue
         try:
-            sections = outline(blank_artifact(index.project, feature, step.stage))
+            blank = blank_artifact(index.project, feature, stage)
         except SddError as error:
-            override = f"{OVERRIDES}/{template_of(feature, step.stage)}"
-            yield report("template-broken", override, 1, cause=error.message)
-            continue
-        document = parse(index.project.read(step.path), path=step.path)
-        if step.status == "done" and step.saved:  # it met the template of its day
-            sections = [section._replace(required=False) for section in sections]
-        documents.append(_Artifact(step, document, locate(document, sections)))
-    leading = (
-        (artifact.step.stage, leading_id(b.text)) for artifact in documents for b in artifact.document.blocks
-    )
-    defined = {ref for stage, ref in leading if stage in _HOMES.get(_prefix(ref), ())}
-    others = [other.name for other in index.features if other is not feature]
-    for artifact in documents:
-        if artifact.step.stage not in stages:
-            continue
-        yield from _slots(artifact)
-        if artifact.step.stage != "discuss":  # the decision rules check its blocks and IDs
-            yield from _sections(artifact)
-            yield from _questions(artifact.step.path, artifact.document)
-            yield from _missing_ids(artifact)
-            yield from _duplicates(artifact)
-            yield from _citations(artifact, defined, others)
+            yield report(
+                "template-broken", f"{OVERRIDES}/{template_of(feature, stage)}", 1, cause=error.message
+            )
+        else:
+            artifacts[stage] = Artifact(index.project.read(step.path), step.path, blank)
+    defined = set().union(*(_defined_in(stage, artifact) for stage, artifact in artifacts.items()))
+    for stage, artifact in artifacts.items():
+        if stage in stages:
+            yield from _findings(found[stage], artifact, defined)
 
 
 def cycles(index: Index, feature: Feature) -> Iterator[Finding]:
@@ -96,88 +71,88 @@ def cycles(index: Index, feature: Feature) -> Iterator[Finding]:
         yield report("task-cycle", circle[0].path, circle[0].line, tasks=tuple(task.id for task in circle))
 
 
-def _slots(artifact: _Artifact) -> Iterator[Finding]:
-    path = artifact.step.path
-    for filled in artifact.sections:
-        if filled.section.required and (heading := filled.heading) and filled.is_empty:
-            yield report("slot-unfilled", path, heading.line, "empty", heading=heading.text)
-    for block in artifact.document.blocks:
-        if block.kind != "code" and (slot := _SLOT.search(_CODE.sub("code", block.text))):
-            yield report("slot-unfilled", path, block.line, slot=slot[0].lstrip(":* "))
-
-
-def _questions(path: str, document: Document) -> Iterator[Finding]:
-    for block in document.blocks:
-        if block.kind != "code" and (question := _QUESTION.search(block.text)):
-            yield report("clarification-open", path, block.line, marker=" ".join(question[0].split()))
-
-
-def _sections(artifact: _Artifact) -> Iterator[Finding]:
-    for section, heading, _ in artifact.sections:
-        if section.required and not heading:
-            yield report("section-missing", artifact.step.path, 1, heading=section.heading)
-
-
-def _prefix(ref: str) -> str:
-    return re.split(r"[-\d]", ref)[0].upper()
-
-
-def _entries(artifact: _Artifact) -> Iterator[tuple[Section, list[Block]]]:
-    """Each section that defines IDs, with its blocks but for those that belong to an entry above them."""
-    for section, _, blocks in artifact.sections:
-        homes = _HOMES.get(_prefix(section.example_id), (artifact.step.stage,))
-        if section.example_id and artifact.step.stage in homes:
-            yield section, [b for b in blocks if b.parent < 0 and not any(map(leading_id, b.scope[1:]))]
-
-
-def _definitions(artifact: _Artifact) -> list[tuple[str, Block]]:
-    blocks = [block for _, entries in _entries(artifact) for block in entries if block.kind != "code"]
-    # A table that repeats the list's IDs, such as one of dependencies, cites them.
-    listed = {id_key(ref) for b in blocks if b.kind in ("item", "heading") and (ref := leading_id(b.text))}
-    return [
-        (ref, block)
-        for block in blocks
-        if (ref := leading_id(block.text))
-        and (block.kind in ("item", "heading") or id_key(ref) not in listed)
-    ]
-
-
-def _missing_ids(artifact: _Artifact) -> Iterator[Finding]:
-    path = artifact.step.path
-    for section, entries in _entries(artifact):
-        values = {"heading": section.heading, "example": section.example_id}
-        bare = [block for block in entries if not leading_id(block.text)]
-        if not bare:
+def _findings(step: Step, artifact: Artifact, defined: set[str]) -> Iterator[Finding]:
+    path = artifact.path
+    has_own_checks = step.stage == "discuss"
+    met_its_template = step.status == "done" and step.saved  # which may have changed since
+    for section in artifact.sections:
+        if not section.required or met_its_template:
             continue
-        none_has_one = len(bare) == len(entries)
-        if none_has_one and _prefix(section.example_id) in _ESSENTIAL:
-            yield report("id-none", path, entries[0].line, "example", **values)
-        elif len(entries) > 1 or not _says_nothing(bare[0]):
-            items = [block for block in bare if block.kind == "item"]
-            if none_has_one and not items:
-                items = bare[:1]
-            for block in items:
-                yield report("id-missing", path, block.line, "example", **values)
+        if section.heading and section.is_empty:
+            yield report("slot-unfilled", path, section.heading.line, "empty", heading=section.heading.text)
+        elif not section.heading and not has_own_checks:
+            yield report("section-missing", path, 1, heading=section.name)
+    for line, slot in artifact.slots():
+        yield report("slot-unfilled", path, line, slot=slot)
+    if has_own_checks:
+        return
+    defining = [each for each in artifact.sections if _defines_ids(step.stage, each)]
+    for section in defining:
+        yield from _missing_ids(path, section)
+    yield from _duplicates(path, defining)
+    yield from _unknown_ids(artifact, defined)
+    yield from _questions(artifact)
 
 
-def _says_nothing(block: Block) -> bool:
-    return _NOTHING.opens(" ".join(words(block.text)))
+def _questions(artifact: Artifact) -> Iterator[Finding]:
+    for line, marker in artifact.questions():
+        yield report("clarification-open", artifact.path, line, marker=marker)
 
 
-def _duplicates(artifact: _Artifact) -> Iterator[Finding]:
-    path = artifact.step.path
+def _prefix(id: str) -> str:
+    """What stands before the number: `RF-` for RF-01."""
+    return re.split(r"\d", id)[0]
+
+
+def _family(id: str) -> str:
+    return _prefix(id).partition("-")[0].upper()
+
+
+def _defines_ids(stage: str, section: Section) -> bool:
+    return bool(section.example_id) and stage in _HOMES.get(_family(section.example_id), [stage])
+
+
+def _defined_in(stage: str, artifact: Artifact) -> set[str]:
+    leading = (leading_id(block.text) for block in artifact.blocks)
+    return {id for id in leading if stage in _HOMES.get(_family(id), ())}
+
+
+def _missing_ids(path: str, section: Section) -> Iterator[Finding]:
+    items = section.items
+    bare = [block for block in items if not leading_id(block.text)]
+    if not bare:
+        return
+    values = {"heading": section.name, "example": section.example_id}
+    if bare == items and _family(section.example_id) in _ESSENTIAL:
+        yield report("id-none", path, items[0].line, "example", **values)
+        return
+    if len(items) == 1 and _NOTHING.opens(" ".join(words(items[0].text))):
+        return
+    listed = [block for block in bare if block.kind == "item"]
+    if bare == items and not listed:
+        listed = bare[:1]
+    for block in listed:
+        yield report("id-missing", path, block.line, "example", **values)
+
+
+def _duplicates(path: str, sections: list[Section]) -> Iterator[Finding]:
+    blocks = [block for section in sections for block in section.items if leading_id(block.text)]
+    listed = {id_key(leading_id(block.text)) for block in blocks if block.kind in ("item", "heading")}
     first: dict[str, int] = {}
-    for ref, block in _definitions(artifact):
-        if (line := first.setdefault(id_key(ref), block.line)) != block.line:
-            yield report("id-duplicate", path, block.line, id=ref, first=line)
+    for block in blocks:
+        id = leading_id(block.text)
+        # A table that repeats the list's IDs, such as one of dependencies, only cites them.
+        only_cites = block.kind not in ("item", "heading") and id_key(id) in listed
+        if block.kind == "code" or only_cites:
+            continue
+        if (line := first.setdefault(id_key(id), block.line)) != block.line:
+            yield report("id-duplicate", path, block.line, id=id, first=line)
 
 
-def _citations(artifact: _Artifact, defined: set[str], other_features: list[str]) -> Iterator[Finding]:
-    # Only IDs spelled as this feature spells its own: beside T-01, "a T3 instance" is no task.
-    spellings, keys = {re.split(r"\d", ref)[0] for ref in defined}, set(map(id_key, defined))
-    for block in artifact.document.blocks:
-        if block.kind != "code":
-            for ref in own_citations(block.text, other_features):
-                known = {id_key(ref), id_key(ref.partition(".")[0])} & keys  # RF-01.2 is part of RF-01
-                if not known and re.split(r"\d", ref)[0] in spellings:
-                    yield report("id-unknown", artifact.step.path, block.line, id=ref)
+def _unknown_ids(artifact: Artifact, defined: set[str]) -> Iterator[Finding]:
+    """Only IDs spelled as this feature spells its own count: beside T-01, T3 is no task."""
+    prefixes, keys = set(map(_prefix, defined)), set(map(id_key, defined))
+    for line, id in artifact.traces():
+        whole = id.partition(".")[0]  # RF-01.2 is a part of RF-01
+        if _prefix(id) in prefixes and keys.isdisjoint([id_key(id), id_key(whole)]):
+            yield report("id-unknown", artifact.path, line, id=id)
