@@ -211,3 +211,18 @@ def test_no_error_prints_the_password_of_a_url(project, scheme, joint):
     result = project.run("shared", "sync", code=2)
     assert "cannot be read" in result.err
     assert not [half for half in halves if half in result.err]
+
+
+def test_a_remembered_rule_is_shared_and_only_an_approved_sync_lifts_it(project, org):
+    org.approved("remember", "Never print in library code.", "--forbid-pattern", r"print\(")
+    org.commit()
+    billing = service(project, org)
+    billing.write("old.py", "print(1)\n")
+    assert "old.py:1" in billing.approved("shared", "sync")["proposal"]["summary"]
+    billing.commit()
+    billing.write("new.py", "print(2)\n")
+    assert "decision-broken" in rules(billing, "--base", "HEAD", code=1)
+    org.git("rm", "-rq", "memory")
+    org.commit()
+    billing.approved("shared", "sync")
+    billing.run("check", "--base", "HEAD", code=0)

@@ -9,7 +9,7 @@ from sdd.core.project import Project
 
 PIN_FILE = "pin.json"
 NAME = r"[A-Za-z][A-Za-z0-9_-]{0,39}"
-KINDS = ("adr", "rules")
+KINDS = ("adr", "rules", "remembered")
 
 
 class Copied(NamedTuple):

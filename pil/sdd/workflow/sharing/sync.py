@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from sdd.changes.edits import Delete, Edit, Write
 from sdd.changes.proposals import Proposal, propose
+from sdd.checks.code.effects import effect_of
 from sdd.checks.copies import files_in_copy
 from sdd.core.config import CONFIG_FILE
 from sdd.core.errors import SddError
 from sdd.core.project import Project
 from sdd.core.templates import render
 from sdd.core.text import digest
+from sdd.index.index import Index
 from sdd.read.model.shared import PIN_FILE, Copied, Pin, copy_names, read_pin, shared_folder
 from sdd.workflow.sharing.upstream import Upstream, read_upstream
 
@@ -29,8 +31,9 @@ class Update(NamedTuple):
     edits: list[Edit]
 
 
-def propose_sync(project: Project, only: tuple[str, ...]) -> Proposal | None:
+def propose_sync(index: Index, only: tuple[str, ...]) -> Proposal | None:
     """One proposal for all the sources, or for those named. None if every copy is current."""
+    project = index.project
     entries = _entries(project)
     names = sorted({*entries, *copy_names(project)})
     if not names:
@@ -53,7 +56,10 @@ def propose_sync(project: Project, only: tuple[str, ...]) -> Proposal | None:
     summary = render(project, "shared/sync.md.j2", updates=updates)
     commits = {update.name: update.pin.commit if update.pin else None for update in updates}
     edits = [edit for update in updates for edit in update.edits]
-    return propose(project, LEDGER_KIND, summary, edits, {"commits": commits})
+    effect = effect_of(index, edits)
+    return propose(
+        project, LEDGER_KIND, f"{summary}\n{effect.text}", edits, {"commits": commits} | effect.data
+    )
 
 
 def _entries(project: Project) -> dict[str, dict[str, str]]:

@@ -22,6 +22,8 @@ from sdd.read.code_rules import rules_in
 from sdd.read.model.code import CodeRule
 from sdd.read.model.formats import SUFFIXES
 from sdd.read.model.record_names import is_numbered, series_folder
+from sdd.read.model.shared import KINDS
+from sdd.read.model.source import Source
 from sdd.read.records.places import is_adr_folder
 
 WAIT_SECONDS = 120
@@ -199,13 +201,15 @@ def _records_and_rules(root: Path, under: str, files: dict[str, bytes]) -> dict[
     for path, why in index.unreadable.items():
         if series_folder(path) in series or is_adr_folder(Path(path).parent.name):
             raise OSError(why)  # or its copy would be deleted as if it had been withdrawn
-    wanted = [
-        source
-        for source in index.sources.values()
-        if not source.feature and not source.origin
-        if source.kind == "adr" or (source.kind == "rules" and not home_of(source.loaded_by or source.path))
-    ]
+    wanted = filter(_is_shared, index.sources.values())
     return {each.path.removeprefix(under): Document(each.kind, _copy_of(index, each.path)) for each in wanted}
+
+
+def _is_shared(source: Source) -> bool:
+    """Instructions for one folder of the source mean nothing here."""
+    if source.feature or source.origin or source.kind not in KINDS:
+        return False
+    return source.kind != "rules" or not home_of(source.loaded_by or source.path)
 
 
 def _copy_of(index: Index, path: str) -> str:
