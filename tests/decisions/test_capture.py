@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from documents import adr
 from sdd.core.schemas import schema
 from sdd.core.text import one_line
-from sdd.read.context.decisions import read_context
+from sdd.read.context.decisions import Context
 from sdd.read.document import parse
 from sdd.workflow.capture.merge import raw_item
 
@@ -270,7 +270,7 @@ def test_yaml_keeps_the_words_that_it_would_convert(phase):
         ("", "is empty"),
         ("just words", "is not of type 'object'"),
         ("decisons: [Cards]", "'decisons' was unexpected"),
-        ("decisions: [Cards]\ndecisions: [Paging]", ":2: invalid YAML: the key 'decisions' appears twice"),
+        ("decisions: [Cards]\ndecisions: [Paging]", "the key 'decisions' appears twice"),
         ('{"decisions": ["a"], "decisions": ["b"]}', "appears twice"),
         ('{"decisions": [“Cards”]}', ":1: invalid JSON"),
         ("decisions:\n\t- Cards", ":2: invalid YAML"),
@@ -398,7 +398,7 @@ def test_capture_parse_and_check_round_trip(phase, first, second, notes, other):
     capture(phase, record)
     assert capture(phase, record)["proposal"] is None
     text = change(phase, {"decisions": [f"Also {text}" for text in second]})
-    context = read_context(CONTEXT, parse(text))
+    context = Context(CONTEXT, parse(text))
     wanted = [one_line(text) for text in first] + [one_line(f"Also {text}") for text in second]
     assert [(d.id, d.text, d.exempt) for d in context.decisions] == [
         (f"D-{number:02}", text, "") for number, text in enumerate(wanted, 1)
@@ -412,3 +412,29 @@ def test_one_change_needs_nothing_around_it(phase):
     capture(phase, "decisions: [Cards, Avatars]")
     change(phase, "{id: D-02, tag: superseded}")
     assert "**D-02 [superseded]:** Avatars" in phase.read(CONTEXT)
+
+
+@pytest.mark.parametrize("name", ["feed-context.md", "CONTEXT-v2.md"])
+def test_decisions_under_a_near_name_are_not_hidden_by_a_new_file(phase, name):
+    phase.write(f"{PHASE}/{name}", "## Decisions\n\n- **D-01:** Cards\n")
+    offer = capture(phase, "decisions: [A list]", "--name", "3", code=3)
+    assert offer["path"] == f"{PHASE}/{name}"
+    assert [(each["id"], each["text"]) for each in offer["decisions"]] == [
+        ("D-01", "Cards"),
+        ("D-02", "A list"),
+    ]
+    assert not (phase.root / CONTEXT).exists()
+
+
+def test_a_context_that_the_gate_cannot_read_is_not_passed_over_unasked(phase):
+    phase.write(f"{PHASE}/CONTEXT.txt", "D-01: Cards\n")
+    capture(phase, "decisions: [A list]", "--name", "3", code=3)
+    assert not (phase.root / CONTEXT).exists()
+
+
+def test_nothing_is_copied_from_outside_the_project(phase, tmp_path_factory):
+    outside = tmp_path_factory.mktemp("outside") / "record.yaml"
+    outside.write_text("decisions: [Cards]\n")
+    (phase.root / "link.yaml").symlink_to(outside)
+    for source in ([str(outside)], ["link.yaml"], ["--from-prd", str(outside)], ["--from-prd", "link.yaml"]):
+        assert capture(phase, "", *source, code=2)["error"]["code"] == "outside_project"

@@ -55,17 +55,12 @@ def test_work_that_will_not_be_done_covers_nothing(rules, rest):
         f"- [ ] T-02 {WORK} on paid and cancelled orders",
         f"- [ ] T-02 {WORK} on the lower half of the V1 ticket",
         f"- [ ] T-02 {WORK}. Keep the column nullable, since Phase 9 adds gift vouchers.",
+        f"- [ ] T-02 {WORK} beside a placeholder",
+        f"- [ ] T-02 {WORK}. Add group booking discount codes.",
     ],
 )
 def test_the_same_words_about_a_subject_change_nothing(rules, rest):
     assert rules(rest) == []
-
-
-@pytest.mark.parametrize(
-    "work", [f"{WORK} beside a placeholder", f"{WORK}. Add group booking discount codes."]
-)
-def test_a_doubt_only_warns(rules, work):
-    assert rules(f"- [ ] T-02 {work}") == ["decision-in-doubt"]
 
 
 def test_a_decision_may_be_the_reason_for_putting_work_off(gate):

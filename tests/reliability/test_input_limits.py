@@ -96,8 +96,7 @@ def test_one_id_on_many_decisions_fails_the_gate(toolshed):
     )
     toolshed.write("docs/waitlist/04-tasks.md", "- [ ] T-01: Build the queue (D-01)\n")
     printed = toolshed.json("decisions", "coverage", "--name", "waitlist", code=1)
-    assert len(printed["decisions"]) == 10
-    assert "more than 10 decisions are called D-01" in [finding["message"] for finding in printed["findings"]]
+    assert [finding["rule"] for finding in printed["findings"]] == ["decision-duplicate"] * 11
 
 
 @pytest.mark.parametrize("command", ["memory add -", "decisions capture --name waitlist"])

@@ -15,16 +15,12 @@ from sdd.core.templates import render
 @click.option("--from-adr", metavar="ADR", multiple=True, help="Lock an ADR, by path or number. Repeatable.")
 @click.option("--refresh", is_flag=True, help="Add nothing; only bring <spec_lock> up to date.")
 def capture(
-    run: Run,
-    name: str | None,
-    file: str | None,
-    from_prd: str | None,
-    from_adr: tuple[str, ...],
-    refresh: bool,
+    run: Run, name: str | None, file: str | None, from_prd: str | None, from_adr: list[str], refresh: bool
 ) -> int:
     """Write a feature's CONTEXT.md, or propose a change to it.
 
-    FILE is YAML or JSON; with no FILE and no other source, standard input is read.
+    FILE is YAML or JSON, inside the project; with no FILE and no other source,
+    standard input is read.
 
     \b
       decisions:
@@ -38,13 +34,10 @@ def capture(
     discretion, specifics, deferred and reviewed_todos are lists of text.
     """
     from sdd.checks.decisions.form import form_findings
-    from sdd.checks.decisions.spec import spec_of
     from sdd.cli.proposals import offer
     from sdd.read.model.finding import configured
-    from sdd.workflow.capture.express import from_adr as adr_record
-    from sdd.workflow.capture.express import from_prd as prd_record
+    from sdd.workflow.capture import express, write
     from sdd.workflow.capture.input import read_record
-    from sdd.workflow.capture.write import capture as write
 
     index = run.open_index(rehash=True)
     feature = run.feature(name, planned=True)
@@ -53,14 +46,13 @@ def capture(
         file = "-"
     if file:
         records.append(read_record(run.read(file), STDIN if file == "-" else file))
-    records += [prd_record(index, from_prd)] if from_prd else []
-    records += [adr_record(index, feature, adr) for adr in from_adr]
-    done = write(index, feature, records)
-    findings = configured(
-        form_findings(index, feature, done.context, spec_of(index, feature)), run.project.config
-    )
+    if from_prd:
+        records.append(express.from_prd(index, from_prd))
+    records += [express.from_adr(index, feature, adr) for adr in from_adr]
+    done = write.capture(index, feature, records)
+    findings = configured(form_findings(index, feature, done.context), run.project.config)
     data = {
-        "path": done.path,
+        "path": done.context.path,
         "created": done.created,
         "decisions": [{"id": d.id, "text": d.text, "tag": d.exempt} for d in done.context.decisions],
         "findings": [finding.as_json() for finding in findings],

@@ -42,6 +42,8 @@ def _all_tasks(index: Index, feature: Feature) -> list[Task]:
         summary = index.sources.get(summary_of(task.path))
         if task.state == "open" and (_reports_done(summary) if summary else task_key(task.id) in reported):
             task = task._replace(state="done")
+        if index.sources[task.path].is_closed and not feature.track:  # its plan says that the work is over
+            task = task._replace(optional=True)
         at = first.setdefault(task_key(task.id), len(tasks))
         if at == len(tasks) or not _is_same_task(tasks[at], task):
             tasks.append(task)

@@ -67,7 +67,6 @@ class Kit:
     plan_and_summary: tuple[str, str] | None = None  # the words that tell the names of those two files apart
     suffixes: dict[str, str] = field(default_factory=dict)  # by kind: the ending that settles a file's kind
     may_not_tick: bool = False  # its plans are often carried out with no task marked as done
-    closes_by_status: bool = False  # a plan whose status is "done" is finished, whatever its boxes say
     lists_tasks_apart: bool = False  # beside a plan's Tasks section, boxes are a reviewer's checklist
     numbers_requirements: bool = False  # "Requirement 2", cited by tasks as `Requirements: 2.1`
     formulaic: bool = False  # its reports open and close with the same sentences in every feature

@@ -28,7 +28,7 @@ from sdd.read.prose import clip, plain
 from sdd.read.records.reading import records_in
 from sdd.read.relations import relations
 from sdd.read.remembered import read_rule_file
-from sdd.read.status import declared, says_finished
+from sdd.read.status import declared
 from sdd.read.tasks import prohibitions, tasks_in, texts_of
 from sdd.read.terms import language_of, terms
 
@@ -109,7 +109,7 @@ def _read_document(reading: Reading, text: str) -> None:
     if source.traits.is_record:
         _read_records(reading, document)
     elif source.kind == "tasks":
-        _read_plan(reading, document, kit.closes_by_status)
+        _read_plan(reading, document)
     elif is_quoted:
         reading.passages = passages_of(document, source)
     elif source.kind == "procedural":
@@ -159,12 +159,12 @@ def _read_records(reading: Reading, document: Document) -> None:
         reading.links += links.ties_to_code(reading.source, document)
 
 
-def _read_plan(reading: Reading, document: Document, closes_by_status: bool) -> None:
+def _read_plan(reading: Reading, document: Document) -> None:
     """A task and the passage on its line are one record."""
     source = reading.source
     plan = Plan(source.path, document)
     source.declared, source.declared_in, source.date = plan.status
-    source.is_closed = closes_by_status and says_finished(document)
+    source.is_closed = plan.is_finished
     reading.tasks = tasks_in(plan)
     lines = {task.line for task in reading.tasks}
     found = passages_of(document, source)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+from sdd.checks.decisions.requirements import shared_requirements
 from sdd.index.code.versions import Diff
 from sdd.index.index import Index
 from sdd.index.revisions import Change, Dependent, Revision, requirements_of
@@ -17,32 +18,27 @@ from sdd.read.model.ids import id_key
 Row = dict[str, Any]  # a requirement or a criterion of the trace
 
 
-def changed_since(index: Index, feature: Feature, rows: list[Row], commit: str) -> list[Revision]:
+def changed_since(index: Index, feature: Feature, rows: list[Row], commit: str) -> Iterator[Revision]:
     diff = Diff(index.project.root, commit)
     now = cache(lambda path: _every_entry(index.project.read(path), path))
     then = cache(lambda path: _every_entry(diff.text_before(path), path))
-    shared = _shared_requirements(index)
-    found = []
     for row in rows:
         path, line = row["path"], row["line"]
-        if not index.feature_at(path):  # a roadmap only lists the ID
-            path, line = shared.get(row["id"], (path, line))
+        if row["id"] and not index.feature_at(path) and (shared := shared_requirements(index).get(row["id"])):
+            path, line = shared.path, shared.line  # a roadmap only lists the ID
         holding = [entry for entry in now(path) if entry.line <= line]
         if holding and (change := _change(holding[-1], then(path))):
-            dependents = [
-                each for each in _dependents(index, feature, row) if each[1:] != (path, holding[-1])
-            ]
-            found.append(Revision(row["id"], change, path, line, row["text"], dependents))
-    kinds = {_kind_of(row["id"]) for row in rows if row["id"]}
+            others = [each for each in _dependents(index, feature, row) if each[1:] != (path, holding[-1])]
+            yield Revision(row["id"], change, path, line, row["text"], others)
+    prefixes = {_prefix(row["id"]) for row in rows} - {""}
     known = {id_key(row["id"]) for row in rows}
-    for path in dict.fromkeys(row["path"] for row in rows if index.feature_at(row["path"])):
+    for path in filter(index.feature_at, dict.fromkeys(row["path"] for row in rows)):
         known.update(id_key(entry.id) for entry in now(path))
         for entry in then(path):
-            if _kind_of(entry.id) in kinds and id_key(entry.id) not in known:
+            if _prefix(entry.id) in prefixes and id_key(entry.id) not in known:
                 known.add(id_key(entry.id))
                 left = requirements_of(index, feature).dependents(entry.id)
-                found.append(Revision(entry.id, "removed", path, 1, entry.lead, left))
-    return found
+                yield Revision(entry.id, "removed", path, 1, entry.lead, left)
 
 
 def _every_entry(text: str, path: str) -> list[Entry]:
@@ -50,21 +46,14 @@ def _every_entry(text: str, path: str) -> list[Entry]:
     return [entry_at(document, at) for at in range(len(document.blocks))]
 
 
-def _shared_requirements(index: Index) -> dict[str, tuple[str, int]]:
-    paths = [source.path for source in index.sources.values() if source.kind == "spec" and not source.feature]
-    return {each.ref: (each.path, each.line) for each in index.statements(paths) if each.ref}
-
-
 def _change(entry: Entry, old: list[Entry]) -> Change | None:
     """Without an ID, only a heading or a lead that stays tells an edit from an addition."""
     if any(each.text == entry.text for each in old):
         return None
-    if any(each.id == entry.id if entry.id else each.lead == entry.lead for each in old):
-        return "edited"
-    return "added"
+    return "edited" if any((each.id or each.lead) == (entry.id or entry.lead) for each in old) else "added"
 
 
-def _kind_of(id: str) -> str:
+def _prefix(id: str) -> str:
     return re.split(r"\d", id)[0]
 
 

@@ -1,25 +1,20 @@
 """The coverage gate: every locked decision reaches a task, whole, and nothing deferred does."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
-from sdd.checks.decisions.deferred import built
-from sdd.checks.decisions.planning import Planning, Use
-from sdd.checks.decisions.wording import Verdict, judge, notes_a_gap
+from sdd.checks.decisions.damage import damage
+from sdd.checks.decisions.deferred import deferred_built
+from sdd.checks.decisions.planning import Citation, Planning
+from sdd.checks.decisions.wording import Verdict, judge
 from sdd.core.knowledge.phrases import NEXT_RELEASE, Phrase, plain
 from sdd.core.text import one_line
-from sdd.index.index import Index
-from sdd.read.context.decisions import Flaw
-from sdd.read.kits import tags
-from sdd.read.model.decision import Decision
-from sdd.read.model.feature import Feature
-from sdd.read.model.finding import Finding, configured, excerpt, report
+from sdd.read.context.decisions import ContextDecision
+from sdd.read.model.finding import Finding, excerpt, report
 from sdd.read.model.ids import citation_key
 
-MAX_NAMESAKES = 10  # each decision of one ID is judged against every citation of it
 _ANOTHER_FEATURE = Phrase(NEXT_RELEASE, "{this_phase}")
 _ANOTHER_TASK = Phrase("{here}", r"(?:{units.task}|{step}|{plan}) t?-?\d", r"\bt-?\d")
 _FINISHES = Phrase("{finish}")
@@ -27,12 +22,14 @@ _FINISHES = Phrase("{finish}")
 
 @dataclass
 class Coverage:
+    """The gate's result, with the keys of its JSON."""
+
     feature: str
     contexts: list[str]
     plans: list[str]
-    decisions: list[dict[str, Any]] = field(default_factory=list)
-    discretion: list[dict[str, Any]] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
+    decisions: list[dict[str, Any]]
+    discretion: list[dict[str, Any]]
+    findings: list[Finding]
 
     @property
     def passed(self) -> bool:
@@ -42,104 +39,26 @@ class Coverage:
         return {"passed": self.passed, **vars(self), "findings": [f.as_json() for f in self.findings]}
 
 
-def coverage(index: Index, feature: Feature) -> Coverage:
-    result = assess(Planning(index, feature))
-    result.findings = configured(result.findings, index.project.config)
-    return result
-
-
 def assess(planning: Planning) -> Coverage:
     """The gate's result at the rules' default severities."""
-    result = Coverage(
-        planning.feature.path, [context.path for context in planning.contexts], list(planning.plans)
-    )
-    result.findings += reading_findings(planning)
-    namesakes = Counter[str]()
-    for context in planning.contexts:
-        for block in context.discretion:
-            result.discretion.append({"text": one_line(block.text), "path": context.path, "line": block.line})
-        for decision in context.decisions:
-            if not decision.exempt:
-                namesakes[citation_key(decision.id)] += 1
-                if namesakes[citation_key(decision.id)] > MAX_NAMESAKES:
-                    result.findings.append(_too_many_namesakes(decision))
-                    continue
-            row, findings = _judge_decision(decision, planning)
-            result.decisions.append(row)
-            result.findings += findings
-    result.findings += built(planning)
-    if result.decisions:
-        result.findings += _damaged_plans(planning)
-    return result
+    findings = [*damage(planning), *deferred_built(planning)]
+    rows, judged = [], {}
+    for decision in planning.decisions:
+        if not decision.exempt and decision.key not in judged:  # a duplicate ID is reported as damage
+            judged[decision.key] = _judge_decision(decision, planning, findings)
+        status, cited = ("exempt", []) if decision.exempt else judged[decision.key]
+        rows.append(_row(decision, status, cited))
+    discretion = [
+        {"text": one_line(block.text), "path": context.path, "line": block.line}
+        for context in planning.contexts
+        for block in context.discretion
+    ]
+    contexts, plans = [each.path for each in planning.contexts], [each.path for each in planning.plans]
+    return Coverage(planning.feature.path, contexts, plans, rows, discretion, findings)
 
 
-def _damaged_plans(planning: Planning) -> Iterator[Finding]:
-    """What follows an open fence is read as code, and could hide a task that declines a decision."""
-    for path, plan in planning.plans.items():
-        for line, cause in plan.document.problems:
-            if line >= plan.document.body_line:
-                yield report("decisions-unreadable", path, line, "markdown", cause=cause)
-
-
-def _too_many_namesakes(decision: Decision) -> Finding:
-    path, line = decision.path, decision.line
-    return report("decisions-unreadable", path, line, "namesakes", most=MAX_NAMESAKES, id=decision.id)
-
-
-def reading_findings(planning: Planning) -> list[Finding]:
-    """What is wrong with the decisions themselves, before any plan."""
-    flaws = [_flaw(context.path, flaw) for context in planning.contexts for flaw in context.flaws]
-    return [*planning.damage, *flaws, *_duplicates(planning.decisions)]
-
-
-def _flaw(path: str, flaw: Flaw) -> Finding:
-    match flaw.kind:
-        case "no_ids":
-            return report("decisions-without-ids", path, flaw.line)
-        case "no_id":
-            return report("decision-without-id", path, flaw.line, quote=excerpt(flaw.text))
-        case "no_block":
-            return report("decisions-unreadable", path, flaw.line)
-        case "label":
-            return report("decisions-unreadable", path, flaw.line, "label", label=repr(flaw.text))
-        case _:
-            return report("decisions-unreadable", path, flaw.line, flaw.kind, cause=flaw.text)
-
-
-def _duplicates(decisions: list[Decision]) -> Iterator[Finding]:
-    seen: dict[str, Decision] = {}
-    for decision in decisions:
-        if decision.exempt == "superseded":
-            continue
-        first = seen.setdefault(citation_key(decision.id), decision)
-        if first is not decision:
-            place = f"{first.path}:{first.line}"
-            yield report("decision-duplicate", decision.path, decision.line, id=decision.id, place=place)
-
-
-def _judge_decision(decision: Decision, planning: Planning) -> tuple[dict[str, Any], list[Finding]]:
-    """Its row of the result, and what is wrong with its coverage."""
-    if decision.exempt:
-        return _row(decision, "exempt", []), []
-    uses = planning.uses_of(decision.id, *_points(decision, planning))
-    judged = _judged(uses, decision, planning.language)
-    promises = [use for use, verdict in judged if verdict in ("delivers", "doubtful") and _promises(use)]
-    tasks = [use for use in promises if use.sentence.place == "task"]
-    parts = [use for use, verdict in judged if verdict == "splits" and use.sentence.place == "task"]
-    findings = list(_shortfalls(decision, judged, tasks, parts))
-    if any(finding.severity == "error" for finding in findings):
-        return _row(decision, "uncovered", tasks or promises), findings
-    covering = tasks or parts or promises
-    if not covering:
-        return _row(decision, "uncovered", []), [*findings, _uncovered(decision, uses, planning)]
-    first = covering[0]
-    if first.sentence.place != "task":
-        findings.append(report("decision-outside-task", first.sentence.path, first.line, id=decision.id))
-    return _row(decision, "covered", covering), findings
-
-
-def _row(decision: Decision, status: str, cited: list[Use]) -> dict[str, Any]:
-    places = dict.fromkeys((use.sentence.path, use.line) for use in cited)
+def _row(decision: ContextDecision, status: str, cited: list[Citation]) -> dict[str, Any]:
+    places = dict.fromkeys((each.sentence.path, each.line) for each in cited)
     return {
         "id": decision.id,
         "status": status,
@@ -151,74 +70,85 @@ def _row(decision: Decision, status: str, cited: list[Use]) -> dict[str, Any]:
     }
 
 
-def _judged(uses: list[Use], decision: Decision, language: str) -> list[tuple[Use, Verdict]]:
-    """A cancelled task and an option on offer say nothing. A sentence counts once for each verdict."""
-    judged: dict[tuple[int, Verdict], Use] = {}
-    for use in uses:
-        if use.sentence.place != "cancelled" and tags("option").isdisjoint(use.sentence.scope):
-            judged.setdefault((use.order, judge(use, decision.detail, language)), use)
-    return [(use, verdict) for (_, verdict), use in judged.items()]
+def _judge_decision(
+    decision: ContextDecision, planning: Planning, findings: list[Finding]
+) -> tuple[str, list[Citation]]:
+    """Its status, and the citations that promise it. What is wrong is added to `findings`."""
+    every = sorted({cited for name in _names(decision, planning) for cited in planning.citations_of(name)})
+    live = [cited for cited in every if cited.sentence.place != "cancelled"]
+    verdicts = {cited: judge(planning, cited, decision.detail) for cited in live}
+    tasks = _having(verdicts, "delivers", "task")
+    parts = _having(verdicts, "splits", "task")
+    covering = tasks or parts or _having(verdicts, "delivers", "outline")
+    shortfalls = [
+        _shortfall(decision, cited, verdict, _taker(planning, cited, verdict, tasks, parts))
+        for cited, verdict in verdicts.items()
+        if verdict != "delivers"
+    ]
+    findings += shortfalls
+    if any(finding.severity == "error" for finding in shortfalls):
+        return "uncovered", tasks
+    if not covering:
+        findings.append(_uncovered(decision, every, planning))
+        return "uncovered", []
+    if not tasks + parts:
+        first = covering[0]
+        findings.append(report("decision-outside-task", first.sentence.path, first.line, id=decision.id))
+    return "covered", covering
 
 
-def _promises(use: Use) -> bool:
-    if use.sentence.place == "outline":
-        return not notes_a_gap(use)
-    return use.sentence.place == "task"
+def _names(decision: ContextDecision, planning: Planning) -> Iterator[str]:
+    """What cites it: its ID, and D-09.2 for the second numbered point of D-09, unless that is a decision."""
+    yield decision.id
+    for point in re.findall(r"(?:^| )\(?(\d{1,2})[.)] ", decision.detail):
+        if citation_key(name := f"{decision.id}.{point}") not in planning.declared:
+            yield name
 
 
-def _uncovered(decision: Decision, uses: list[Use], planning: Planning) -> Finding:
+def _having(verdicts: dict[Citation, Verdict], verdict: Verdict, place: str) -> list[Citation]:
+    return [cited for cited, said in verdicts.items() if (said, cited.sentence.place) == (verdict, place)]
+
+
+def _uncovered(decision: ContextDecision, mentions: list[Citation], planning: Planning) -> Finding:
     values = {"id": decision.id, "quote": excerpt(decision.text)}
-    cancelled = [use for use in uses if use.sentence.place == "cancelled"]
-    if uses:
-        case, use = ("cancelled", cancelled[0]) if cancelled else ("mentioned", uses[0])
-        values["place"] = use.place
-    else:
-        case = "uncited" if planning.plans else "unplanned"
+    case = "uncited" if planning.plans else "unplanned"
+    if mentions:
+        nearest = max(mentions, key=lambda cited: cited.sentence.place == "cancelled")
+        case = "cancelled" if nearest.sentence.place == "cancelled" else "mentioned"
+        values["place"] = nearest.where
     return report("decision-uncovered", decision.path, decision.line, case, **values)
 
 
-def _points(decision: Decision, planning: Planning) -> list[str]:
-    """Plans cite the second numbered point of D-09 as D-09.2."""
-    points = re.findall(r"(?:^| )\(?(\d{1,2})[.)] ", decision.detail)
-    return [
-        name for point in points if citation_key(name := f"{decision.id}.{point}") not in planning.declared
-    ]
+def _shortfall(decision: ContextDecision, cited: Citation, verdict: Verdict, taker: str) -> Finding:
+    """A blocker, unless another task of this feature takes the decision up."""
+    rule = "decision-declined" if verdict == "declines" else "decision-reduced"
+    if taker:
+        rule = "decision-handed-on"
+    return report(rule, cited.sentence.path, cited.line, id=decision.id, quote=_quote(cited), place=taker)
 
 
-def _shortfalls(
-    decision: Decision, judged: list[tuple[Use, Verdict]], tasks: list[Use], parts: list[Use]
-) -> Iterator[Finding]:
-    """Each is a blocker, unless it is in doubt or only hands the decision to another task of this feature."""
-    for use, verdict in judged:
-        if verdict == "delivers":
-            continue
-        values = {"id": decision.id, "quote": _quote(use)}
-        if verdict == "doubtful":
-            rule = "decision-in-doubt"
-        elif taker := _taker(use, verdict, tasks + parts if verdict == "splits" else tasks):
-            rule, values["place"] = "decision-handed-on", taker.place
-        else:
-            rule = "decision-declined" if verdict == "declines" else "decision-reduced"
-        yield report(rule, use.sentence.path, use.line, "", **values)
-
-
-def _taker(use: Use, verdict: Verdict, tasks: list[Use]) -> Use | None:
-    """The task that takes up what this sentence leaves. Outside a task, it speaks for its whole plan."""
-    said = plain(f"{_quote(use)} {use.following[:200]}")
+def _taker(
+    planning: Planning, cited: Citation, verdict: Verdict, tasks: list[Citation], parts: list[Citation]
+) -> str:
+    """The place of the task that takes up what this sentence leaves; or empty."""
+    sentence = cited.sentence
+    said = plain(f"{_quote(cited)} {planning.following(cited)[:200]}")
     if _ANOTHER_FEATURE.search(said):
-        return None
-    any_will_do = verdict == "splits" or use.sentence.place == "aside" or _ANOTHER_TASK.search(said)
-    for other in tasks:
-        same_plan = other.sentence.path == use.sentence.path
-        if same_plan and (other.sentence.in_task_of(use.sentence) or use.sentence.place != "task"):
+        return ""
+    any_will_do = verdict == "splits" or sentence.place == "aside" or _ANOTHER_TASK.search(said)
+    for other in tasks + parts if verdict == "splits" else tasks:
+        # Outside a task, a sentence speaks for its whole plan.
+        same_plan = other.sentence.path == sentence.path
+        if same_plan and (sentence.place != "task" or other.sentence.in_task_of(sentence)):
             continue
-        if any_will_do:
-            return other
-        if verdict == "reduces" and other.order > use.order and _FINISHES.search(plain(_quote(other))):
-            return other
-    return None
+        finishes = (
+            verdict == "reduces" and other.order > cited.order and _FINISHES.search(plain(_quote(other)))
+        )
+        if any_will_do or finishes:
+            return other.where
+    return ""
 
 
-def _quote(use: Use) -> str:
-    text, start = use.sentence.text, use.cited.run.start
+def _quote(cited: Citation) -> str:
+    text, start = cited.sentence.text, cited.run.start
     return excerpt(text if start < 100 else "…" + text[start - 60 : start + 2000], 160)

@@ -1,169 +1,160 @@
-"""Reading a CONTEXT.md, whatever its order and spelling. What cannot be read is reported, never skipped."""
+"""Reading a CONTEXT.md, whatever its order and spelling."""
 
 import re
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from sdd.core.knowledge.phrases import Phrase
-from sdd.core.merge_markers import merge_marker_line
-from sdd.core.text import fold
-from sdd.read.citations import citations
-from sdd.read.context.blocks import is_discretion, says_nothing, section_of
-from sdd.read.context.labels import ODD_LABEL, Label, label_of, later_labels, trailing_label
+from sdd.core.knowledge.phrases import Phrase, plain
+from sdd.read.citations import OWNER_AFTER
+from sdd.read.context.blocks import block_of, is_discretion, says_nothing
+from sdd.read.context.labels import ANY_LABEL, Label, label_of, later_labels, trailing_label
 from sdd.read.document import Block, Document
-from sdd.read.model.decision import Decision
 from sdd.read.model.ids import ANY_ID, citation_key
-from sdd.read.terms import language_of
 
 MAX_DETAIL = 10_000
 _BOLD_LINE = re.compile(r"\*\*[^*]++\*\*:?")
+_OWN_NUMBERING = re.compile(r"(?!ADR).*-\d")
 _TODOS = Phrase("{todos_heading}")
 
 
-class Flaw(NamedTuple):
-    """Something that may hide a decision from the gate."""
-
-    kind: Literal["label", "unclosed", "markdown", "merge", "no_block", "no_ids", "no_id"]
-    line: int
-    text: str = ""
-
-
-@dataclass
-class Context:
+class ContextDecision(NamedTuple):
+    id: str
+    text: str
     path: str
-    document: Document
-    sections: dict[str, list[Block]] = field(default_factory=dict)  # by block name; "" is outside them all
-    decisions: list[Decision] = field(default_factory=list)
-    discretion: list[Block] = field(default_factory=list)  # delegated areas that have no ID
-    unnumbered: list[Block] = field(default_factory=list)  # what else stands among the decisions
-    # By the line of a block: the line of the decision or delegated area that it is part of.
-    owners: dict[int, int] = field(default_factory=dict)
-    flaws: list[Flaw] = field(default_factory=list)
+    line: int
+    end: int
+    # Why no task need cite it: discretion, informational, folded, deferred or superseded. Empty if locked.
+    exempt: str
+    detail: str = ""  # its text with everything nested under it
+
+    @property
+    def key(self) -> str:
+        return citation_key(self.id)
+
+
+class Context:
+    """A CONTEXT.md, with <decisions> sorted into decisions, delegated areas and text that has no ID."""
+
+    def __init__(self, path: str, document: Document) -> None:
+        self.path, self.document = path, document
+        self.sections: dict[str, list[Block]] = {}  # by block name; "" is outside them all
+        title = document.title
+        for block in document.blocks:
+            self.sections.setdefault(block_of(scope_of(block), title), []).append(block)
+        self.discretion: list[Block] = []  # delegated areas that have no ID
+        self.mislabelled: list[Block] = []  # each opens with a label that no task could cite
+        self.unnumbered: list[Block] = []  # what else stands among the decisions
+        self.owners: dict[int, int] = {}  # by a block's line: that of the decision or area that it is part of
+        self._headings: dict[str, int] = {}  # the line of each heading that is a decision
+        self._declared: list[ContextDecision] = []
+        self._mentioned: list[ContextDecision] = []  # each is a decision only if no other has its ID
+        self._prose = [block for block in self.sections.get("decisions", []) if block.kind != "code"]
+        for block, is_delegated in _with_delegation(self._prose):
+            self._read(block, is_delegated)
+        self._read_strays()
+        self.decisions = self._settled()
 
     @cached_property
     def lines(self) -> list[str]:
         return self.document.text.split("\n")
-
-    @cached_property
-    def language(self) -> str:
-        return language_of(self.document.text)
 
     def items(self, section: str) -> list[Block]:
         """The outermost entries of a block."""
         blocks = self.sections.get(section, [])
         return [b for b in blocks if b.kind in ("item", "row") and b.parent < 0 and b.text]
 
-
-def read_context(path: str, document: Document) -> Context:
-    context = Context(path, document)
-    title = document.title
-    names: dict[tuple[str, ...], str] = {}
-    for block in document.blocks:
-        scope = (*block.scope, block.text) if block.kind == "heading" else block.scope
-        if scope not in names:
-            names[scope] = section_of(scope, title)
-        context.sections.setdefault(names[scope], []).append(block)
-    _Reader(context).run()
-    context.flaws += [*_damage(context), *_missing_ids(context)]
-    return context
-
-
-class _Reader:
-    """Sorts the blocks of <decisions> into decisions, delegated areas and text that has no ID."""
-
-    def __init__(self, context: Context) -> None:
-        self.context = context
-        self.section = context.sections.get("decisions", [])
-        self.sure: list[Decision] = []
-        self.mentions: list[Decision] = []  # each is a decision only if nothing else declares its ID
-        self.headings: dict[str, int] = {}  # a heading that is a decision -> its line
-        # A file with no D-NN at all may number its decisions in a way of its own.
-        labels = (label_of(block.text) for block in self.section if block.kind != "code")
-        self.any_prefix = not any(label and label.is_decision for label in labels)
-
-    def run(self) -> None:
-        delegated = False
-        for block in self.section:
-            bold = block.kind == "paragraph" and block.parent < 0 and _BOLD_LINE.fullmatch(block.text)
-            if bold or block.kind == "heading":  # a bold line may stand for a heading
-                delegated = bool(bold) and is_discretion(block.text)
-            if block.kind != "code" and not (bold and delegated):
-                self.read(block, delegated or any(map(is_discretion, block.scope)))
-        self.read_strays()
-        self.settle()
-
-    def read(self, block: Block, delegated: bool) -> None:
-        text, owner = _with_id_first(block), self.owner_of(block)
-        exempt = "discretion" if delegated else ""
-        label = label_of(text)
-        if label and self.declares(block, label):
-            # Under discretion, an ID that is declared elsewhere only points to that decision.
-            is_sure = label.separated and not owner and not delegated
-            (self.sure if is_sure else self.mentions).append(self.decision(block, label, exempt))
+    def _read(self, block: Block, is_delegated: bool) -> None:
+        text, owner = _with_id_first(block), self._owner_of(block)
+        exempt = "discretion" if is_delegated else ""
+        stands_alone = not owner and not is_delegated
+        if label := self._label(block, text, stands_alone):
+            # Nested, or under discretion, an ID that is declared elsewhere only points to that decision.
+            found = self._declared if label.separated and stands_alone else self._mentioned
+            found.append(self._decision(block, label, exempt))
             owner = owner or block.line
             if block.kind == "heading":
-                self.headings[block.text] = block.line
-        elif not delegated and (odd := ODD_LABEL.match(text)):
-            self.context.flaws.append(Flaw("label", block.line, odd[0].strip("*_")))
-        elif block.kind != "heading" and not says_nothing(text):
-            owner = self.read_unlabelled(block, text, owner, delegated)
-        if owner:
-            self.context.owners[block.line] = owner
-        for lines, later in later_labels(text):
-            self.mentions.append(self.decision(block, later, exempt)._replace(line=block.line + lines))
-
-    def read_unlabelled(self, block: Block, text: str, owner: int, delegated: bool) -> int:
-        """Returns the block's owner, which for a delegated area is itself."""
-        if delegated or is_discretion(text.partition(":")[0]):
+                self._headings[block.text] = block.line
+        elif not is_delegated and ANY_LABEL.match(text):
+            self.mislabelled.append(block)
+        elif block.kind == "heading" or says_nothing(text):
+            pass
+        elif is_delegated or is_discretion(text.partition(":")[0]):
+            owner = block.line
             if block.parent < 0:
-                self.context.discretion.append(block)
-            return block.line
-        if text and not owner and not any(_TODOS.search(fold(name)) for name in block.scope):
-            self.context.unnumbered.append(block)
-            if block.kind == "item" and (trailing := trailing_label(text)):
-                self.mentions.append(self.decision(block, trailing, ""))
-        return owner
+                self.discretion.append(block)
+        elif text and not owner and not _TODOS.search(plain(" ".join(block.scope))):
+            self.unnumbered.append(block)
+        if owner:
+            self.owners[block.line] = owner
+        for lines, later in later_labels(text):
+            self._mentioned.append(self._decision(block, later, exempt)._replace(line=block.line + lines))
 
-    def read_strays(self) -> None:
+    def _label(self, block: Block, text: str, stands_alone: bool) -> Label | None:
+        label = label_of(text)
+        if label and label.is_decision:  # "D-07 from Phase 3 still holds" declares nothing
+            return label if label.separated or not OWNER_AFTER.match(label.rest) else None
+        if block.kind == "heading":
+            return None
+        if label and label.separated and _OWN_NUMBERING.match(label.id) and self._has_own_numbering:
+            return label
+        return trailing_label(text) if stands_alone and block.kind == "item" else None
+
+    @cached_property
+    def _has_own_numbering(self) -> bool:
+        """A file with no D-NN at all may number its decisions in its own way, such as AUTH-01."""
+        labels = filter(None, (label_of(block.text) for block in self._prose))
+        return not any(label.is_decision for label in labels)
+
+    def _owner_of(self, block: Block) -> int:
+        if block.parent >= 0 and (owner := self.owners.get(self.document.blocks[block.parent].line)):
+            return owner
+        return next(filter(None, map(self._headings.get, block.scope)), 0)
+
+    def _read_strays(self) -> None:
         """One that fell outside its block still binds, and one under a Deferred heading is listed as such."""
-        for name in ("", "deferred"):
-            for block in self.context.items(name):
+        for section in ("", "deferred"):
+            for block in self.items(section):
                 label = label_of(block.text)
                 if label and label.is_decision and label.separated and "<deferred>" not in block.scope:
-                    self.mentions.append(self.decision(block, label, name))
+                    self._mentioned.append(self._decision(block, label, section))
 
-    def owner_of(self, block: Block) -> int:
-        above = self.context.document.blocks[block.parent].line if block.parent >= 0 else 0
-        under = (self.headings[name] for name in block.scope if name in self.headings)
-        return self.context.owners.get(above) or next(under, 0)
+    def _decision(self, block: Block, label: Label, exempt: str) -> ContextDecision:
+        return ContextDecision(label.id, label.text, self.path, block.line, block.end, exempt or label.tag)
 
-    def declares(self, block: Block, label: Label) -> bool:
-        if label.is_decision:  # "D-07 from Phase 3 still holds" declares nothing
-            return label.separated or not any(c.owner for c in citations(label.id + label.rest[:30]))
-        numbered = re.search(r"-\d", label.id) and not label.id.startswith("ADR")
-        return bool(self.any_prefix and numbered and label.separated and block.kind != "heading")
-
-    def decision(self, block: Block, label: Label, exempt: str) -> Decision:
-        return Decision(label.id, label.text, self.context.path, block.line, block.end, exempt or label.tag)
-
-    def settle(self) -> None:
-        context = self.context
-        declared = {citation_key(decision.id) for decision in self.sure}
-        for mention in self.mentions:
-            if citation_key(mention.id) not in declared:
-                declared.add(citation_key(mention.id))
-                self.sure.append(mention)
-        lines = {decision.line for decision in self.sure}
-        context.unnumbered = [block for block in context.unnumbered if block.line not in lines]
-        inside: dict[int | None, list[str]] = {}
-        for block in self.section:
-            number = f"{block.info}. " if block.kind == "item" and block.info else ""
-            inside.setdefault(context.owners.get(block.line), []).append(number + block.text)
-        context.decisions = [
-            decision._replace(detail=" ".join(inside.get(decision.line, [decision.text]))[:MAX_DETAIL])
-            for decision in sorted(self.sure, key=lambda decision: decision.line)
+    def _settled(self) -> list[ContextDecision]:
+        """The decisions in the order written, each with its detail."""
+        keys = {decision.key for decision in self._declared}
+        for mention in self._mentioned:
+            if mention.key not in keys:
+                keys.add(mention.key)
+                self._declared.append(mention)
+        parts = defaultdict(list)
+        for block in self._prose:
+            parts[self.owners.get(block.line)].append(f"{block.info}. {block.text}".removeprefix(". "))
+        return [
+            decision._replace(detail=" ".join(parts.get(decision.line, [decision.text]))[:MAX_DETAIL])
+            for decision in sorted(self._declared, key=lambda decision: decision.line)
         ]
+
+
+def scope_of(block: Block) -> tuple[str, ...]:
+    """The headings and tags around a block. A heading stands in its own section."""
+    return (*block.scope, block.text) if block.kind == "heading" else block.scope
+
+
+def _with_delegation(blocks: list[Block]) -> Iterator[tuple[Block, bool]]:
+    """Each block, and whether it is left to the agent: by a heading, or a bold line that stands for one."""
+    bold_line = ""
+    for block in blocks:
+        if block.kind == "heading":
+            bold_line = ""
+        elif block.kind == "paragraph" and block.parent < 0 and _BOLD_LINE.fullmatch(block.text):
+            bold_line = block.text
+            if is_discretion(bold_line):
+                continue
+        yield block, any(map(is_discretion, (*block.scope, bold_line)))
 
 
 def _with_id_first(block: Block) -> str:
@@ -172,39 +163,3 @@ def _with_id_first(block: Block) -> str:
         if re.fullmatch(ANY_ID, cell.strip("*`")):
             return " | ".join(block.cells[at:] + block.cells[:at])
     return block.text
-
-
-def _damage(context: Context) -> list[Flaw]:
-    document = context.document
-    tags = [tag for tag in document.tags if tag.name == "decisions"]
-    flaws = [Flaw("unclosed", tag.line) for tag in tags if not tag.closed]
-    flaws += [
-        Flaw("markdown", line, cause) for line, cause in document.problems if line >= document.body_line
-    ]
-    if line := merge_marker_line(document.text):
-        flaws.append(Flaw("merge", line))
-    if not (tags or "decisions" in context.sections or context.decisions):
-        flaws.append(Flaw("no_block", 1))
-    return flaws
-
-
-def _missing_ids(context: Context) -> list[Flaw]:
-    """Each <decisions> block is judged alone, so that a numbered one does not vouch for another."""
-    section = context.sections.get("decisions", [])
-    spans = [range(tag.line, tag.end + 1) for tag in context.document.tags if tag.name == "decisions"]
-    unread = context.unnumbered + [block for block in section if block.kind == "code" and block.parent < 0]
-    numbered = [decision.line for decision in context.decisions if decision.exempt != "discretion"]
-    flaws, loose = [], _loose_entries(context)
-    for span in spans or [range(len(context.lines) + 1)]:
-        unnamed = [block.line for block in unread if block.line in span]
-        if unnamed and not any(line in span for line in numbered):
-            flaws.append(Flaw("no_ids", unnamed[0]))
-            loose = [block for block in loose if block.line not in span]
-    return flaws + [Flaw("no_id", block.line, block.text) for block in loose]
-
-
-def _loose_entries(context: Context) -> list[Block]:
-    """The items and rows without an ID, but for those that only lead in to decisions."""
-    blocks = context.document.blocks
-    leads = {blocks[b.parent].line for b in blocks if b.parent >= 0 and b.line in context.owners}
-    return [b for b in context.unnumbered if b.kind != "paragraph" and b.parent < 0 and b.line not in leads]

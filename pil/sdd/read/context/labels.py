@@ -5,36 +5,37 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sdd.core.knowledge.phrases import any_of, as_written
+from sdd.core.knowledge.phrases import Phrase, as_written
 from sdd.core.text import one_line, words
 from sdd.read.context.blocks import DISCRETION
 from sdd.read.model.ids import ANY_ID, is_decision_id, plain_hyphens
 
-TAGS = {
-    "informational": any_of("informational"),
-    "folded": any_of("folded"),
-    "deferred": any_of("deferred"),
-    "superseded": any_of("superseded"),
-    "discretion": DISCRETION,
-}
+_TAG = Phrase(
+    "(?:(?P<informational>{informational})|(?P<folded>{folded})|(?P<deferred>{deferred})"
+    "|(?P<superseded>{superseded})|(?P<discretion>" + DISCRETION + "))(?: {by} .*)?"
+)
 INLINE_LABEL = re.compile(rf"\*\*{ANY_ID}(?::\*\*|\*\*:)")
-ODD_LABEL = re.compile(r"[*_]{0,2}(?:D|DEC)(?:[-_#][^\s:*]{1,30}|[ .] ?#?\d{1,3})(?=[*_]{0,2}:)")
+# Anything that looks like a label, also where no task could cite it: `D-cursor:` or `D 02:`.
+ANY_LABEL = re.compile(r"[*_]{0,2}((?:D|DEC)(?:[-_#][^\s:*]{1,30}|[ .] ?#?\d{1,3}))(?=[*_]{0,2}:)")
 _LABEL = re.compile(
     r"(?P<opening>[^\w\"“(]{0,8}+_{0,2}+)(?:\d{1,3}[.)] )?"
-    rf"(?:{as_written('decision')} )?"
-    rf"(?P<id>{ANY_ID})(?![*`]{{0,2}}['’]s)"
+    rf"(?:{as_written('decision')} )?(?P<id>{ANY_ID})(?![*`]{{0,2}}['’]s)"
 )
-_ON_A_LATER_LINE = re.compile(rf"\n(?=[|•· ]{{0,3}}(?:\*\*{ANY_ID}|{ANY_ID}(?::| ?\|)))")
+_LATER = re.compile(rf"(?={INLINE_LABEL.pattern})|\n(?=[|•· ]{{0,3}}(?:\*\*{ANY_ID}|{ANY_ID}(?::| ?\|)))")
 _TRAILING = re.compile(rf" [(\[]({ANY_ID})[)\]](?=\*{{0,2}}(?::|\.?$)|\*\*)")
 _SEPARATOR = re.compile(r"[*_`~\]]{0,4}(?: ?[\[(][^\])\n]{0,80}[\])]){0,3}[*_]{0,2}(?: ?[:—–|]| -|[.)] )")
 _MARKS = re.compile(
     r"[*_`~\]]{0,4}(?: ?\[[^\]\n]{0,80}\])?(?:[*_]{2})?(?: ?[:—–|]| -|\.)?(?:[*_]{2}(?=\s|$))?"
 )
-_LEADING_TAGS = re.compile(r"(?:[\s*_`:—–|-]{0,8}+(?:\[[^\]\n]{1,80}\](?!\()|\([^)\n]{1,80}\)))++")
+# The brackets that follow the ID, or the one that closes a bold title.
+_TAGS = re.compile(
+    r"(?:[\s*_`:—–|-]{0,8}+(?:\[[^\]\n]{1,80}\](?!\()|\([^)\n]{1,80}\))){1,4}"
+    r"|[^*]{0,300}?(\[[^\[\]]{1,80}\])[^\w*]{0,3}\*\*"
+)
 
 
 class Label(NamedTuple):
-    opening: str
+    opening: str  # the marks before the ID
     id: str
     rest: str
 
@@ -49,25 +50,22 @@ class Label(NamedTuple):
 
     @property
     def text(self) -> str:
-        marks = found[0] if (found := _MARKS.match(self.rest)) else ""
-        text = self.rest[len(marks) :]
-        if "**" in self.opening and "**" not in marks:
-            text = text.replace("**", "", 1)
+        text = _MARKS.sub("", self.rest, count=1)
+        if "**" in self.opening and "**" not in self.rest.removesuffix(text):
+            text = text.replace("**", "", 1)  # the end of a bold title
         return html.unescape(one_line(text))
 
     @property
     def tag(self) -> str:
-        """The tag that follows the ID or closes its bold title."""
+        """The tag that exempts the decision, in English; or empty."""
         if "~~" in self.opening:
             return "superseded"
-        leading = _LEADING_TAGS.match(self.rest)
-        title = self.rest.partition("**")[0][:300] if "**" in self.opening else ""
-        groups = re.findall(r"[\[(]([^\])]{1,80})", leading[0] if leading else "")
-        groups += re.findall(r"\[([^\]]{1,80})\]\W{0,3}$", title)
-        for piece in (" ".join(words(piece)) for group in groups for piece in re.split(r"[,;:—–]", group)):
-            for name, said in TAGS.items():
-                if re.fullmatch(rf"(?:{said})(?: {any_of('by')} .*)?", piece):
-                    return name
+        brackets = _TAGS.match(self.rest)
+        if not brackets or (brackets[1] and "**" not in self.opening):
+            return ""
+        for piece in re.split(r"[\[\](),;:—–]", brackets[1] or brackets[0]):
+            if tag := _TAG.fullmatch(" ".join(words(piece))):
+                return str(tag.lastgroup)
         return ""
 
 
@@ -77,21 +75,19 @@ def label_of(text: str) -> Label | None:
 
 
 def trailing_label(text: str) -> Label | None:
-    """An ID in brackets after a title or at the end, as in `**Paging (D-02):** by cursor`."""
+    """A decision's ID in brackets after a title or at the end, as in `**Paging (D-02):** by cursor`."""
     match = _TRAILING.search(plain_hyphens(text))
-    label = match and Label("", match[1], f": {text[: match.start()]}{text[match.end() :]}")
-    return label if label and label.is_decision else None
+    if match and is_decision_id(match[1]):
+        return Label("", match[1], f" {text[: match.start()]}{text[match.end() :]}")
+    return None
 
 
 def later_labels(text: str) -> Iterator[tuple[int, Label]]:
     """Decisions that Markdown runs into the one before, each with the count of lines above it."""
-    same = plain_hyphens(text)
-    starts = {m.start() for m in INLINE_LABEL.finditer(same)} | {
-        m.end() for m in _ON_A_LATER_LINE.finditer(same)
-    }
-    lines = at = 0
-    for start in sorted(starts - {0}):
-        lines, at = lines + text.count("\n", at, start), start
+    lines = counted = 0
+    for match in _LATER.finditer(plain_hyphens(text), 1):
+        start = match.end()
+        lines, counted = lines + text.count("\n", counted, start), start
         label = label_of(text[start : start + 500].partition("\n")[0])
         if label and label.is_decision and label.separated:
             yield lines, label

@@ -1,8 +1,7 @@
 """A CONTEXT.md's passages, typed by what its reader found: its decisions, and which are locked."""
 
-from sdd.read.context.decisions import Context
+from sdd.read.context.decisions import Context, ContextDecision
 from sdd.read.headings import Meaning
-from sdd.read.model.decision import Decision
 from sdd.read.model.ids import citation_key, is_decision_id
 from sdd.read.model.passage import Passage
 from sdd.read.prose import LIMIT, clip, plain
@@ -34,7 +33,7 @@ def with_decisions(passages: list[Passage], context: Context) -> list[Passage]:
     return found
 
 
-def _statement_of(decision: Decision, at_its_place: list[Passage]) -> Passage:
+def _statement_of(decision: ContextDecision, at_its_place: list[Passage]) -> Passage:
     """Takes the passage that is this decision out of the list, or makes one."""
     text = f"{decision.id}: {plain(decision.text)}"
     statement = Passage("decision", text, decision.line)

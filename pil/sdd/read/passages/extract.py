@@ -7,7 +7,7 @@ from sdd.core.knowledge import table
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
 from sdd.read.commands import commands_in
-from sdd.read.context.decisions import read_context
+from sdd.read.context.decisions import Context
 from sdd.read.context.statements import with_decisions
 from sdd.read.document import Document
 from sdd.read.file_names import is_named_context, is_named_copy
@@ -37,7 +37,7 @@ def passages_of(document: Document, source: Source) -> list[Passage]:
         opening = [] if "moved_to" in document.front else _unexplained(passages)[:3]
         passages = _retyped(passages, opening, source.traits.opens_with)
     if _locks_decisions(source):
-        passages = with_decisions(passages, read_context(source.path, document))
+        passages = with_decisions(passages, Context(source.path, document))
     if not source.traits.ordinary:
         commands = islice(commands_in(document.blocks), MOST_COMMANDS)
         passages += [Passage("command", command, line) for command, line in commands]

@@ -8,10 +8,9 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from sdd.core.knowledge.phrases import Phrase, as_written
-from sdd.core.text import words
 from sdd.read import kits
 from sdd.read.context.blocks import heading_words
 from sdd.read.document import Block, Document, in_task_tag, is_tagged
@@ -19,213 +18,173 @@ from sdd.read.headings import meaning_of
 from sdd.read.model.ids import TASK_ID, TASK_NUMBER, id_key
 from sdd.read.prose import plain
 
-Form = Literal["element", "heading", "box", "item", "row", "paragraph"]
-
 TASKS_HEADING = Phrase(r"(?:\w+ ){0,2}{tasks_heading}", "{steps_heading}$")
-_TASK_COLUMN = Phrase("{units.task}")
-_NAME = re.compile(
-    r"(?:\[(?P<box>[ xX])\] )?[\W_]{0,8}?"
+NOTES_HEADING = Phrase(r"{notes_heading}$", r"(?:\w+ )?{matrix_heading}$", "{matrix_opening}")
+# What opens a task's title, such as "T-01:", "Task 2 —" or "Step 3."
+NAME = re.compile(
+    r"(?:\[[ xX]\] )?[\W_]{0,8}?"
     rf"(?P<name>(?P<id>{TASK_ID})|(?:{as_written('units.task')}|(?P<step>{as_written('step')}))[ -]?#?"
     rf"(?P<number>{TASK_NUMBER}|{TASK_ID}))(?![^\W_])[\]`]?(?:\*\*|__)?[ :.—–-]*"
 )
-_TAG = re.compile(r"</?\w[^<>]{0,200}>")
-_NUMBERED = re.compile(rf"({TASK_NUMBER})[.)]? ")
-
-
-class Name(NamedTuple):
-    """What opens a task's title."""
-
-    written: str  # such as "Task 2"
-    id: str  # such as "2"
-    is_step: bool
-    box: str  # in a heading such as "[x] Task 2"
-    rest: str
+_TASK_COLUMN = Phrase("{units.task}")
+_NUMBER = re.compile(rf"({TASK_NUMBER})[.)]? ")
 
 
 @dataclass(eq=False)
-class Entry:
-    form: Form
+class PlanEntry:
+    form: Literal["element", "heading", "box", "item", "row", "paragraph"]
     line: int
     span: range  # the positions of its blocks, its own first
     title: str
-    name: Name | None = None
-    id: str = ""
+    id: str = ""  # such as "2"
+    name: str = ""  # as written, such as "Task 2"
+    is_step: bool = False
     is_task: bool = False
-
-    @property
-    def is_step(self) -> bool:
-        return bool(self.name and self.name.is_step)
-
-
-def name_in(title: str) -> Name | None:
-    match = _NAME.match(title)
-    if not match:
-        return None
-    box = (match["box"] or "").lower()
-    return Name(match["name"], match["id"] or match["number"], bool(match["step"]), box, title[match.end() :])
+    is_cancelled: bool = False
+    attributes: str = ""  # of a <task> element
 
 
 def without_name(title: str) -> str:
-    name = name_in(title)
-    return name.rest if name else title
+    name = NAME.match(title)
+    return title[name.end() :] if name else title
 
 
-def find_entries(document: Document) -> list[Entry]:
+def find_entries(document: Document) -> list[PlanEntry]:
     """In the order written, so that each comes after those that hold it."""
     blocks = document.blocks
-    found = [entry for at in range(len(blocks)) if (entry := _entry_at(blocks, at))]
-    _extend_paragraphs(blocks, found)
+    written = [entry for at in range(len(blocks)) if (entry := _entry_at(blocks, at))]
     elements = list(_elements(document))
-    if not found and not elements:
-        found = list(_plain_items(document))
-    for entry in _tasks_among(blocks, found, elements):
+    if not written and not elements:
+        written = list(_plain_items(document))
+    # A file writes its tasks in one form: the first of these that it has.
+    for entry in _headed(written) or _listed(blocks, written) or elements or _loose(blocks, written):
         entry.is_task = True
-    return sorted(found + elements, key=lambda entry: entry.span.start)
+    return sorted(written + elements, key=lambda entry: entry.span.start)
 
 
-def item_span(blocks: list[Block], at: int) -> range:
-    """A block, and if it is a list item, all that is nested in it."""
-    end = at + 1
-    while blocks[at].kind == "item" and end < len(blocks) and blocks[end].parent >= at:
-        end += 1
-    return range(at, end)
-
-
-def _heading_span(blocks: list[Block], at: int) -> range:
-    heading, end = blocks[at], at + 1
-    while end < len(blocks) and len(blocks[end].scope) > len(heading.scope):
-        end += 1
-    return range(at, end)
-
-
-def _entry_at(blocks: list[Block], at: int) -> Entry | None:
+def _entry_at(blocks: list[Block], at: int) -> PlanEntry | None:
     block = blocks[at]
     if block.kind == "code" or in_task_tag(block) or (block.kind == "paragraph" and block.parent >= 0):
         return None
-    is_numbered_row = block.kind == "row" and bool(_TASK_COLUMN.fullmatch(" ".join(words(block.header[0]))))
-    if not (block.checkbox or is_numbered_row or name_in(plain(block.text[:60]))):
-        return None
-    title = plain(block.text)
-    name = name_in(title)
-    if is_numbered_row and not name:
-        name = name_in(f"{' '.join(words(block.header[0]))} {title}")
-    if block.checkbox and (not name or name.is_step):
+    name = _name_of(block)
+    if block.checkbox and (not name or name["step"]):
         return _unnamed("box", blocks, at)
     if not name:
         return None
-    span = _heading_span(blocks, at) if block.kind == "heading" else item_span(blocks, at)
-    return Entry("box" if block.checkbox else block.kind, block.line, span, name.rest, name, name.id)
+    return PlanEntry(
+        "box" if block.checkbox else block.kind,
+        block.line,
+        _span(blocks, at),
+        title=without_name(plain(block.text)),
+        id=name["id"] or name["number"],
+        name=name["name"],
+        is_step=bool(name["step"]),
+    )
 
 
-def _unnamed(form: Form, blocks: list[Block], at: int) -> Entry:
-    entry = Entry(form, blocks[at].line, item_span(blocks, at), plain(blocks[at].text))
-    if numbered := _NUMBERED.match(entry.title):
+def _name_of(block: Block) -> re.Match[str] | None:
+    opening = plain(block.text[:60])
+    if block.header and _TASK_COLUMN.fullmatch(column := heading_words(block.header[0])):
+        return NAME.match(opening) or NAME.match(f"{column} {opening}")  # a bare number, under "Task"
+    return NAME.match(opening)
+
+
+def _unnamed(form: Literal["box", "item"], blocks: list[Block], at: int) -> PlanEntry:
+    entry = PlanEntry(form, blocks[at].line, _span(blocks, at), plain(blocks[at].text))
+    if numbered := _NUMBER.match(entry.title):
         entry.id, entry.title = numbered[1], entry.title[numbered.end() :]
     return entry
 
 
-def _extend_paragraphs(blocks: list[Block], entries: list[Entry]) -> None:
-    """A task that opens as a paragraph runs on to the next entry or heading."""
-    starts = {entry.span.start for entry in entries if blocks[entry.span.start].parent < 0}
-    for entry in entries:
-        if entry.form != "paragraph":
-            continue
-        start, end = entry.span.start, entry.span.stop
-        while end < len(blocks) and end not in starts and _runs_on(blocks[start], blocks[end]):
-            end += 1
-        entry.span = range(start, end)
+def _span(blocks: list[Block], at: int) -> range:
+    end = at + 1
+    while end < len(blocks) and _holds(blocks[at], at, blocks[end]):
+        end += 1
+    return range(at, end)
 
 
-def _runs_on(first: Block, block: Block) -> bool:
-    return block.kind != "heading" and block.scope == first.scope
+def _holds(first: Block, at: int, later: Block) -> bool:
+    if first.kind == "heading":
+        return len(later.scope) > len(first.scope)
+    if first.kind != "paragraph" or later.parent >= 0:
+        return later.parent >= at
+    # A task that opens as a paragraph runs on to the next entry or heading.
+    return later.scope == first.scope and not (later.kind == "heading" or later.checkbox or _name_of(later))
 
 
-def _elements(document: Document) -> Iterator[Entry]:
-    blocks = document.blocks
-    lines = [block.line for block in blocks]
+def _elements(document: Document) -> Iterator[PlanEntry]:
+    """Each <task>. One that is never closed ends where the next begins."""
+    lines = [block.line for block in document.blocks]
     tags = [tag for tag in document.tags if tag.name in kits.tag_names("task")]
-    written = document.text.split("\n") if tags else []
-    taken = 0
+    end = 0
     for number, tag in enumerate(tags, 1):
-        last = min(tag.end, tags[number].line - 1) if number < len(tags) else tag.end
-        start = max(taken, bisect_left(lines, tag.line))
-        taken = max(start, bisect_right(lines, max(last, tag.line)))
-        inside = blocks[start:taken]
+        last = min([tag.end, *(following.line - 1 for following in tags[number : number + 1])])
+        start = max(end, bisect_left(lines, tag.line))
+        end = max(start, bisect_right(lines, max(last, tag.line)))
+        inside = document.blocks[start:end]
         titles = [block for block in inside if is_tagged(block, "name")] or inside
-        # Its action may have been left out of the blocks.
-        text = titles[0].text if titles else _TAG.sub(" ", " ".join(written[tag.line - 1 : last][:10]))
-        title = without_name(plain(text))
-        name = Name(f"Task {number}", str(number), is_step=False, box="", rest=title)
-        yield Entry("element", tag.line, range(start, taken), title, name, name.id)
+        title = without_name(plain(titles[0].text)) if titles else ""
+        yield PlanEntry(
+            "element",
+            tag.line,
+            range(start, end),
+            title,
+            str(number),
+            f"Task {number}",
+            attributes=tag.attributes,
+        )
 
 
-def _plain_items(document: Document) -> Iterator[Entry]:
+def _plain_items(document: Document) -> Iterator[PlanEntry]:
     """A list under a Tasks heading. Straight under the title, bullets are more likely its particulars."""
     title = document.title
     for at, block in enumerate(document.blocks):
-        if block.kind == "item" and block.parent < 0 and block.scope:
-            heading = block.scope[-1]
-            if TASKS_HEADING.match(heading_words(heading)) and (heading != title or block.info):
-                yield _unnamed("item", document.blocks, at)
+        heading = "".join(block.scope[-1:])
+        is_listed = block.kind == "item" and block.parent < 0 and TASKS_HEADING.match(heading_words(heading))
+        if is_listed and (heading != title or block.info):
+            yield _unnamed("item", document.blocks, at)
 
 
-def _tasks_among(blocks: list[Block], entries: list[Entry], elements: list[Entry]) -> list[Entry]:
-    """A file writes its tasks in one form: the first of these that it has."""
-    named_boxes = [entry for entry in entries if entry.form == "box" and entry.name]
-    headings = _headings(entries, named_boxes)
-    if headings:
-        known = {id_key(heading.id) for heading in headings}
-        parts = [box for heading in headings for box in _numbered_parts(heading, entries)]
-        return headings + parts + [box for box in named_boxes if id_key(box.id) not in known]
-    paragraphs = [entry for entry in entries if entry.form == "paragraph" and not entry.is_step]
-    return _listed(blocks, entries) or elements or paragraphs or _steps(blocks, entries)
+def _headed(entries: list[PlanEntry]) -> list[PlanEntry]:
+    """Headings such as "Task 1", with their boxes 1.1 and 1.2, and any box that has an ID of its own."""
+    boxes = [entry for entry in entries if entry.form == "box"]
+    named_at = {box.span.start for box in boxes if box.name}
+    # A heading over boxes that have IDs only groups them.
+    headings = [e for e in entries if e.form == "heading" and not e.is_step and named_at.isdisjoint(e.span)]
+    if not headings:
+        return []
+    keys = {id_key(heading.id) for heading in headings}
+    parts = [box for box in boxes if id_key(box.id.rpartition(".")[0]) in keys]
+    return headings + parts + [box for box in boxes if box.name and id_key(box.id) not in keys]
 
 
-def _numbered_parts(heading: Entry, entries: list[Entry]) -> list[Entry]:
-    """The boxes 1.1 and 1.2 under "Task 1"."""
-    first = bisect_left(entries, heading.span.start, key=lambda entry: entry.span.start)
-    last = bisect_left(entries, heading.span.stop, key=lambda entry: entry.span.start)
-    boxes = (entry for entry in entries[first:last] if entry.form == "box" and not entry.name)
-    return [box for box in boxes if box.id.startswith(f"{heading.id}.")]
-
-
-def _steps(blocks: list[Block], entries: list[Entry]) -> list[Entry]:
-    steps = [entry for entry in entries if entry.is_step and blocks[entry.span.start].parent < 0]
-    return [entry for entry in steps if entry.form == "heading"] or steps
-
-
-def _headings(entries: list[Entry], named_boxes: list[Entry]) -> list[Entry]:
-    """A heading over boxes that have IDs only groups them."""
-    boxes = [box.span.start for box in named_boxes]
-    return [
-        entry
-        for entry in entries
-        if entry.form == "heading"
-        and not entry.is_step
-        and bisect_left(boxes, entry.span.start) == bisect_left(boxes, entry.span.stop)
-    ]
-
-
-def _listed(blocks: list[Block], entries: list[Entry]) -> list[Entry]:
+def _listed(blocks: list[Block], entries: list[PlanEntry]) -> list[PlanEntry]:
     """The items and rows that are tasks. One without an ID is given its place among them."""
     has_boxes = any(entry.form == "box" for entry in entries)
-    listed: list[Entry] = []
+    listed: list[PlanEntry] = []
     named_until = 0  # a box under `T-01` is that task's definition of done
     for entry in entries:
-        if entry.form not in ("box", "item", "row") or entry.is_step:
-            continue
         block = blocks[entry.span.start]
+        if block.kind not in ("item", "row") or entry.is_step:
+            continue
         if entry.name:
             named_until = max(named_until, entry.span.stop)
-        elif entry.span.start < named_until or _is_checklist(block):
+        elif entry.span.start < named_until or _is_checklist("".join(block.scope[-1:])):
             continue
         # Beside boxes, or nested, a line without a box only mentions a task, as in a list of dependencies.
-        if entry.form == "box" or not (has_boxes or block.level > 1):
+        if block.checkbox or not (has_boxes or block.level > 1):
             listed.append(entry)
             entry.id = entry.id or f"#{len(listed)}"
     return listed
 
 
-def _is_checklist(block: Block) -> bool:
-    section = meaning_of(block.scope[-1]) if block.scope else None
-    return bool(section and section.type in ("criterion", "ignore"))
+def _is_checklist(heading: str) -> bool:
+    meaning = meaning_of(heading)
+    return meaning is not None and meaning.type in ("criterion", "ignore")
+
+
+def _loose(blocks: list[Block], entries: list[PlanEntry]) -> list[PlanEntry]:
+    """Paragraphs that open with a task's name; failing those, the steps."""
+    steps = [entry for entry in entries if entry.is_step and blocks[entry.span.start].parent < 0]
+    paragraphs = [entry for entry in entries if entry.form == "paragraph" and not entry.is_step]
+    return paragraphs or [step for step in steps if step.form == "heading"] or steps

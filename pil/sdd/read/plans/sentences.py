@@ -1,47 +1,111 @@
-"""A plan's sentences, each with its place and what it cites. Nothing is judged here."""
+"""A plan's sentences, each with its place: in a task's work, in the plan's outline, or aside."""
 
 import html
 import re
 from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
-from sdd.read.citations import citations
-from sdd.read.context.blocks import block_name
+from sdd.core.knowledge.phrases import Phrase, plain
+from sdd.read.context.blocks import block_name, heading_words
+from sdd.read.context.decisions import scope_of
 from sdd.read.document import Block
 from sdd.read.kits import tag_names
 from sdd.read.model.ids import plain_hyphens
-from sdd.read.model.sentence import Sentence
-from sdd.read.plans.places import Places
-from sdd.read.plans.plan import Plan, scope_of
+from sdd.read.plans.entries import NAME, NOTES_HEADING, TASKS_HEADING
+from sdd.read.plans.marks import is_marked
+from sdd.read.plans.plan import Plan
 
-MAX_LEAD = 200
-_OUTLINE_KEYS = ("must_haves", "truths", "objective", "goal")
-_SENTENCE = re.compile(r"(?<=[^.][.!?])\s+(?=[^a-z\s])|(?<=[.!?][*\"”)])\s+(?=[A-Z])")
-_INLINE_TAG = re.compile(rf"</?(?:{'|'.join(sorted(tag_names('inline')))})\b[^<>]{{0,200}}>")
-_FRONT_ENTRY = re.compile(r"\s*+(?:- |[\w-]++:(?: |$))")
+# "task" is a live task's work, "outline" says what a plan is for, and "aside" promises no work.
+Place = Literal["task", "outline", "aside", "cancelled"]
+
+# In each, the first row that fits gives the place. The kits list the tags of each kind.
+_TAGS: dict[str, Place] = {"aside": "aside", "purpose": "outline", "work": "task", "outcome": "outline"}
+_HEADINGS: dict[Phrase, Place] = {NOTES_HEADING: "aside", Phrase("{goal}"): "outline", TASKS_HEADING: "task"}
+_GOAL_LINE = Phrase(r"\W{0,3}{goal}\W{0,3}:")
+_GAP = Phrase("{gap}")
+_OUTLINE_KEY = re.compile(r"^(?:must[-_]haves|truths|objective|goal):.*(?:\n(?![\w-]++:).*)*", re.M | re.I)
+_NEXT_VALUE = re.compile(r"(?<=\n)(?= *+(?:[-#]|[\w-]++:(?: |$)))", re.M)
+_NEXT_SENTENCE = re.compile(r"((?<=[^.][.!?])\s++(?=[^a-z])|(?<=[.!?][*\"”)])\s++(?=[A-Z]))")
+_UNSEEN = re.compile(  # tags, struck words and escapes
+    rf"</?(?:{'|'.join(sorted(tag_names('inline')))})\b[^<>]{{0,200}}>|~~[^~]{{1,500}}~~"
+)
+
+
+class Sentence(NamedTuple):
+    text: str
+    path: str
+    line: int
+    place: Place
+    lead: str = ""  # the line that introduces its list, such as "Do not build:"
+    starts: int = 0  # the first line of its task, or else of its block
+    task: str = ""  # its task's name as written, such as T03 or Task 2
+    task_id: str = ""  # as in `Task.id`; empty in a PLAN.md, which is one task as a whole
+
+    def in_task_of(self, other: "Sentence") -> bool:
+        return (self.path, self.starts) == (other.path, other.starts)
 
 
 def sentences_of(plan: Plan) -> Iterator[Sentence]:
     yield from _in_frontmatter(plan)
-    places = Places(plan)
+    listed = [entry for entry in reversed(plan.entries) if entry.form not in ("heading", "element")]
+    first_listed = {plan.blocks[entry.span.start].scope: entry.line for entry in listed}
     for at, (block, lead) in enumerate(zip(plan.blocks, _leads(plan.blocks), strict=True)):
-        if block.kind == "code":
+        if block.kind == "code" or "<option>" in block.scope:  # an option on offer says nothing
             continue
-        place, owner = places.of(at), plan.owners.get(at)
-        if heading := plan.given_up_by(at):
-            lead = heading.strip("<>").replace("_", " ") + ":"
-        for line, text in _split(block.text, block.line):
-            yield Sentence(
-                text,
-                plan.path,
-                line,
-                place,
-                tuple(citations(text)),
-                scope_of(block),
-                lead=lead[-MAX_LEAD:],
-                starts=owner.line if owner else places.roots[at].line,
-                task=owner.name.written if owner and owner.name else "",
-                task_id=plan.task_id_at(at),
-            )
+        whole = Sentence(
+            block.text, plan.path, block.line, "aside", lead[-200:], block.line, "", plan.task_file
+        )
+        if owner := plan.owners.get(at):
+            whole = whole._replace(starts=owner.line, task=owner.name)
+            if not (plan.is_plan_file or plan.task_file or owner.is_step > owner.is_task):
+                whole = whole._replace(task_id=owner.id)
+        if at in plan.cancelled or (not owner and block.kind in ("item", "row") and is_marked(block)):
+            whole = whole._replace(place="cancelled")
+        elif not owner and (heading := plan.given_up_by(at)):
+            whole = whole._replace(lead=heading.strip("<>").replace("_", " ") + ":")
+        else:
+            whole = whole._replace(place=_place(plan, at, lead, first_listed.get(block.scope, 0)))
+        yield from _split(whole)
+
+
+def _place(plan: Plan, at: int, lead: str, first_listed: int) -> Place:
+    """`first_listed` is the line of the first task in the block's own section, or 0."""
+    block, owner = plan.blocks[at], plan.owners.get(at)
+    scope = scope_of(block)
+    tags = {block_name(name) for name in scope if name.startswith("<")}
+    for kind, place in _TAGS.items():
+        if tags & tag_names(kind):
+            return place
+    if any(map(NAME.match, scope)) or (owner and owner.is_task and owner.name):
+        return "task"
+    section = _section([name for name in scope if name != plan.title])
+    if owner and tags <= tag_names("tasks"):
+        return section or "task"
+    if block.kind == "paragraph" and _GOAL_LINE.match(plain(block.text[:20])):
+        return "outline"
+    section = section or _under_title(plan, block)
+    if section == "task" and first_listed:  # what stands beside listed tasks introduces them, or is a note
+        section = "aside" if block.kind == "paragraph" and block.line > first_listed else "outline"
+    # Outside a task, "D-02 has no task yet" is the opposite of a promise.
+    return "aside" if section != "aside" and _GAP.search(plain(f"{lead} {block.text}")) else section
+
+
+def _section(headings: list[str]) -> Place | None:
+    """By the innermost heading that tells."""
+    for heading in reversed(headings):
+        for phrase, place in _HEADINGS.items():
+            if phrase.match(heading_words(heading)):
+                return place
+    return None
+
+
+def _under_title(plan: Plan, block: Block) -> Place:
+    """The title "Tasks: Feed" makes tasks of its lists, but not of its introduction."""
+    if _section([plan.title]) != "task":
+        return "aside"
+    if len(scope_of(block)) > 1:
+        return "outline"
+    return "task" if block.kind in ("item", "row") or " " not in plan.title else "aside"
 
 
 def _leads(blocks: list[Block]) -> Iterator[str]:
@@ -53,34 +117,27 @@ def _leads(blocks: list[Block]) -> Iterator[str]:
         elif block.kind == "item":
             yield introduction
         else:
-            introduces = block.kind == "paragraph" and block.text.rstrip("*").endswith(":")
-            introduction = block.text if introduces else ""
+            introduction = block.text if block.text.rstrip("*").endswith(":") else ""
             yield ""
 
 
-def _split(text: str, line: int) -> Iterator[tuple[int, str]]:
+def _split(whole: Sentence) -> Iterator[Sentence]:
     """Each sentence with its line, as a reader sees it: without tags, escapes or struck words."""
-    text = re.sub(r"~~[^~]{1,500}~~", "", _INLINE_TAG.sub(" ", plain_hyphens(text)))
-    text = re.sub(r"\\(?=[-.()\[\]_*])", "", text)
-    start = 0
-    for end in [*(gap.end() for gap in _SENTENCE.finditer(text)), len(text)]:
-        yield line, html.unescape(text[start:end])
-        line, start = line + text.count("\n", start, end), end
+    text = re.sub(r"\\(?=[-.()\[\]_*])", "", _UNSEEN.sub(" ", plain_hyphens(whole.text)))
+    line = whole.line
+    for part in _NEXT_SENTENCE.split(text):
+        if part.strip():
+            yield whole._replace(text=html.unescape(part), line=line)
+        line += part.count("\n")
 
 
 def _in_frontmatter(plan: Plan) -> Iterator[Sentence]:
     """The must-haves are read as lines, since one stray quote in them makes the YAML invalid."""
-    entries: list[tuple[str, int, list[str]]] = []
-    name = ""
-    for number, text in enumerate(plan.document.head.split("\n"), 1):
-        if top := re.match(r"([\w-]++):", text):
-            name = block_name(top[1].lower())
-        if name not in _OUTLINE_KEYS or text.lstrip().startswith("#"):
-            continue
-        if _FRONT_ENTRY.match(text):
-            entries.append((name, number, [text.strip().removeprefix("- ")]))
-        elif entries:
-            entries[-1][2].append(text.strip())
-    for name, number, lines in entries:
-        for line, text in _split("\n".join(lines).strip("\"'\n-"), number):
-            yield Sentence(text, plan.path, line, "outline", tuple(citations(text)), (name,))
+    head = plan.document.head
+    line = counted = 0
+    for key in _OUTLINE_KEY.finditer(head):
+        line, counted = line + head.count("\n", counted, key.start()), key.end()
+        for value in _NEXT_VALUE.split(key[0]):
+            if not value.lstrip().startswith("#"):
+                yield from _split(Sentence(value.strip("\"'\n -"), plan.path, line + 1, "outline"))
+            line += value.count("\n")

@@ -2,22 +2,20 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any
 
 from sdd.core.errors import SddError
 from sdd.core.text import fold, one_line, words
 from sdd.read.context.blocks import is_deferred, is_discretion
-from sdd.read.context.labels import ODD_LABEL, label_of
-from sdd.read.model.decision import Decision
+from sdd.read.context.decisions import ContextDecision
+from sdd.read.context.labels import ANY_LABEL, label_of
 from sdd.read.model.ids import citation_key, leading_id
+from sdd.workflow.capture.input import Record
 
-Record = dict[str, Any]
 
-
-def numbered(entries: list[Record], existing: list[Decision], general: str) -> list[Record]:
+def numbered(entries: list[Record], existing: list[ContextDecision], general: str) -> list[Record]:
     """The changed decisions, then the new ones, each with `id`, `text`, `tag` and `category`."""
     live_last = sorted(existing, key=lambda decision: decision.exempt != "superseded")
-    by_id = {citation_key(decision.id): decision for decision in live_last}
+    by_id = {decision.key: decision for decision in live_last}
     by_text = {_identity(decision.text): decision for decision in live_last}
     changed: dict[str, Record] = {}
     new: dict[str, Record] = {}
@@ -50,7 +48,7 @@ def grouped(rows: Iterable[Record], by: str) -> dict[str, list[Record]]:
     return groups
 
 
-def _with_ids(rows: list[Record], existing: list[Decision]) -> Iterable[Record]:
+def _with_ids(rows: list[Record], existing: list[ContextDecision]) -> Iterable[Record]:
     numbers = (re.match(r"D-?(\d{1,6})", decision.id) for decision in existing)
     last = max((int(number[1]) for number in numbers if number), default=0)
     if not any("id" in row for row in rows):  # else the record has chosen its own order
@@ -70,7 +68,7 @@ def _identity(text: str) -> str:
 
 def _category(name: str) -> str:
     label = label_of(name)
-    is_label = (label and label.is_decision) or ODD_LABEL.match(name)
+    is_label = (label and label.is_decision) or ANY_LABEL.match(name)
     if is_label or is_discretion(name) or is_deferred(name) or not words(name):
         message = f"{one_line(name)!r} cannot be a category of locked decisions"
         hint = "Name the subject, such as Layout. What is not locked goes under discretion or deferred."

@@ -4,36 +4,45 @@ import html
 import re
 from collections.abc import Iterator
 from itertools import groupby
+from typing import NamedTuple
 
-from sdd.checks.decisions.form import entry_paths
-from sdd.core.knowledge.words import Words
+from sdd.core.knowledge.phrases import Phrase
 from sdd.core.text import fold, words
 from sdd.read.context.blocks import BLOCKS, block_name, is_discretion, says_nothing
-from sdd.read.context.decisions import Context
+from sdd.read.context.decisions import Context, ContextDecision
+from sdd.read.context.paths import listed_paths
 from sdd.read.document import Block
-from sdd.read.model.decision import Decision
-from sdd.read.model.ids import citation_key
 
-_PHASE_LINE = re.compile(Words("units.phase").pattern + ":")
-Splice = tuple[int, int, list[str]]  # replace lines[start:end]
+_FOOTER = Phrase(r"(?m:^--- *\n\W{0,8}{units.phase}:(?:.*\n?){1,6}\Z)")
+_MARKER = re.compile(r"\s*(?:#{1,6} |[-*+] |\d+[.)] |\|)?")
+
+
+class Splice(NamedTuple):
+    """What replaces `lines[start:end]`."""
+
+    start: int
+    end: int
+    lines: list[str]
 
 
 def merge(old: Context, new: Context, replace: set[str]) -> str:
     """`old` with the entries of `new` that it lacks. The blocks in `replace` become those of `new`."""
-    lines = old.lines.copy()
     splices: list[Splice] = []
-    for position, name in enumerate(BLOCKS):
+    following = _footer(old)  # where the next block starts
+    for name in reversed(BLOCKS):
         here, there = _span(old, name), _span(new, name)
-        fresh = new.lines[slice(*there)] if there else []
+        fresh = new.lines[there.start : there.stop]
         if here and name in replace:
-            splices.append((here[0], here[1] + (not fresh and lines[here[1] : here[1] + 1] == [""]), fresh))
+            takes_blank = not fresh and old.lines[here.stop : here.stop + 1] == [""]
+            splices.append(Splice(here.start, here.stop + takes_blank, fresh))
         elif here:
-            splices += _additions(old, new, name, here)
-        elif fresh and (new.items(name) or name in replace or name == "canonical_refs"):
-            later = [span[0] for after in list(BLOCKS)[position + 1 :] if (span := _span(old, after))]
-            at = min(later, default=_footer(lines))
-            splices.append((at, at, [""] * bool(at and lines[at - 1]) + fresh + [""]))
-    for _, (start, end, added) in sorted(enumerate(splices), key=lambda s: (s[1][:2], s[0]), reverse=True):
+            splices += reversed(list(_additions(old, new, name, here)))
+        elif fresh and (new.items(name) or name in (*replace, "canonical_refs")):
+            gap = [""] * any(old.lines[following - 1 : following])
+            splices.append(Splice(following, following, [*gap, *fresh, ""]))
+        following = min([following, *here[:1]])
+    lines = old.lines.copy()
+    for start, end, added in sorted(splices, key=lambda splice: splice[:2], reverse=True):
         lines[start:end] = added
     return "\n".join(lines)
 
@@ -42,106 +51,94 @@ def raw_item(context: Context, block: Block) -> list[str]:
     """A list item's lines, with all that is nested in it."""
     lines = context.lines
     end = at = block.end
-    while at < len(lines) and (not lines[at].strip() or lines[at][0] in " \t"):
+    while at < len(lines) and lines[at][:1] in " \t":
         at += 1
-        end = at if lines[at - 1].strip() else end
+        if lines[at - 1].strip():
+            end = at
     return lines[block.line - 1 : end]
 
 
-def _span(context: Context, name: str) -> tuple[int, int] | None:
-    tag = next((tag for tag in context.document.tags if block_name(tag.name) == name and tag.closed), None)
-    blocks = context.sections.get(name)
-    if tag:
-        return tag.line - 1, tag.end
-    footer = _footer(context.lines)
-    return (
-        (blocks[0].line - 1, max(b.end for b in blocks if b.line <= footer or b is blocks[0]))
-        if blocks
-        else None
-    )
+def _span(context: Context, name: str) -> range:
+    """The lines of a block, counted from 0; empty if the file lacks it."""
+    for tag in context.document.tags:
+        if block_name(tag.name) == name and tag.closed:
+            return range(tag.line - 1, tag.end)
+    footer = _footer(context)
+    blocks = [block for block in context.sections.get(name, []) if block.line <= footer]
+    return range(blocks[0].line - 1, blocks[-1].end) if blocks else range(0)
 
 
-def _footer(lines: list[str]) -> int:
-    rules = [at for at in range(max(0, len(lines) - 8), len(lines)) if lines[at].strip() == "---"]
-    return rules[-1] if rules and _PHASE_LINE.search(fold(" ".join(lines[rules[-1] :]))) else len(lines)
+def _footer(context: Context) -> int:
+    text = fold(context.document.text.rstrip())
+    footer = _FOOTER.search(text)
+    return text.count("\n", 0, footer.start()) if footer else len(context.lines)
 
 
-def _identity(context: Context, name: str, block: Block) -> object:
-    paths = entry_paths(block) if name == "canonical_refs" else None
-    return paths[0] if paths else " ".join(html.unescape("\n".join(raw_item(context, block))).split()[1:])
+def _identity(context: Context, name: str, block: Block) -> str:
+    """What tells that an entry is there already: a reference's path, or else its words."""
+    if name == "canonical_refs" and (paths := listed_paths(block.text)):
+        return paths[0]
+    return " ".join(html.unescape("\n".join(raw_item(context, block))).split()[1:])
 
 
-def _additions(old: Context, new: Context, name: str, span: tuple[int, int]) -> Iterator[Splice]:
+def _additions(old: Context, new: Context, name: str, span: range) -> Iterator[Splice]:
     """The changes to one block, which lies at `span` in the old file."""
-    section = [block for block in old.sections.get(name, []) if span[0] < block.line <= span[1]]
+    section = [block for block in old.sections.get(name, []) if block.line - 1 in span]
     known = {_identity(old, name, block) for block in old.items(name)}
-    earlier = {citation_key(decision.id): decision for decision in old.decisions}
-    by_line = {decision.line: decision for decision in new.decisions}
+    earlier = {decision.key: decision for decision in old.decisions}
+    changed = {decision.line: decision for decision in new.decisions if decision.key in earlier}
     adding = []
     for block in new.items(name):
-        decision = by_line.get(block.line)
-        if decision and citation_key(decision.id) in earlier:
-            yield _rewritten(old.lines, earlier[citation_key(decision.id)], decision, block.text)
+        if decision := changed.get(block.line):
+            yield _rewritten(old.lines, earlier[decision.key], decision, block.text)
         elif _identity(new, name, block) not in known:
             adding.append(block)
     headings = [block for block in section if block.kind == "heading"]
     for scope, group in groupby(adding, lambda block: block.scope):
-        added = [line for block in group for line in raw_item(new, block)]
-        yield _insertion(old.lines, span, headings, scope, added)
-    if adding:
-        yield from _without_none(old.lines, section)
+        yield _insertion(old.lines, span, headings, scope, [line for b in group for line in raw_item(new, b)])
+    # Once a block has entries, its "None" or "No external specs" goes, with the blank line above.
+    for block in section if adding else ():
+        if block.kind == "paragraph" and block.line == block.end and says_nothing(block.text):
+            blank_above = not old.lines[block.line - 2].strip()
+            yield Splice(block.line - 1 - blank_above, block.end, [])
 
 
 def _insertion(
-    lines: list[str], span: tuple[int, int], headings: list[Block], scope: tuple[str, ...], added: list[str]
+    lines: list[str], span: range, headings: list[Block], scope: tuple[str, ...], added: list[str]
 ) -> Splice:
     """Entries go at the end of their category. `scope` is theirs in the new file."""
-    end = span[1] - 1 if lines[span[1] - 1].lstrip().startswith("</") else span[1]
-    if start := _category_line(span, headings, scope):
-        at = next((heading.line - 1 for heading in headings if heading.line > start), end)
+    category = [heading for heading in headings if _is_same_category(heading.text, scope[-1])]
+    if category:
+        later = headings[headings.index(category[0]) + 1 :]
+    elif scope[-2].startswith("<"):  # straight under the block's own heading
+        later = headings[1:]
     else:  # a new category goes before the delegated areas
-        at = next((heading.line - 1 for heading in headings if is_discretion(heading.text)), end)
+        later = [heading for heading in headings if is_discretion(heading.text)]
         added = [f"### {scope[-1]}", *added]
-    while at > span[0] + 1 and not lines[at - 1].strip():
+    is_closed = lines[span.stop - 1].lstrip().startswith("</")
+    at = later[0].line - 1 if later else span.stop - is_closed
+    while at > span.start + 1 and not lines[at - 1].strip():
         at -= 1
-    if added[0].startswith("#") or not re.match(r"\s|[-*+] ", lines[at - 1]):
+    if added[0].startswith("#") or not lines[at - 1].startswith((" ", "\t", "- ", "* ", "+ ")):
         added = ["", *added]
-    return at, at, added
+    return Splice(at, at, added)
 
 
-def _category_line(span: tuple[int, int], headings: list[Block], scope: tuple[str, ...]) -> int:
-    """Where the old block has the category that ends `scope`; 0 if it has none."""
-    title = scope[-1]
-    for heading in headings:
-        if words(heading.text) == words(title) or (is_discretion(heading.text) and is_discretion(title)):
-            return heading.line
-    if len(scope) < 4 and scope[-2].startswith("<"):  # straight under the block's own heading
-        return headings[0].line if headings else span[0] + 1
-    return 0
+def _is_same_category(first: str, second: str) -> bool:
+    return words(first) == words(second) or (is_discretion(first) and is_discretion(second))
 
 
-def _without_none(lines: list[str], section: list[Block]) -> Iterator[Splice]:
-    """Once a block has entries, its "None" or "No external specs" goes, with the blank line above."""
-    for block in section:
-        if block.kind == "paragraph" and block.line == block.end and says_nothing(block.text):
-            start = block.line - 1 if lines[block.line - 2].strip() else block.line - 2
-            yield start, block.end, []
-
-
-def _rewritten(lines: list[str], old: Decision, new: Decision, item: str) -> Splice:
+def _rewritten(lines: list[str], old: ContextDecision, new: ContextDecision, item: str) -> Splice:
     """A changed decision, in the form that it had: list item, heading or table row."""
     first = lines[old.line - 1]
     label = f"{old.id} [{new.exempt}]" if new.exempt else old.id
     if old.text == new.text and not old.exempt:
-        return old.line - 1, old.line, [first.replace(old.id, label, 1)]
-    text = item.partition(":** ")[2]
-    if first.lstrip().startswith("|"):
-        cell = text.replace("|", "\\|")
-        return old.line - 1, old.end, [f"| {label} | {cell} |"]
-    marker = re.match(r"\s*(?:#{1,6} |[-*+] |\d+[.)] )?", first)
-    opening = marker[0] if marker else ""
-    return (
-        old.line - 1,
-        old.end,
-        [f"{opening}{label}: {text}" if "#" in opening else f"{opening}**{label}:** {text}"],
-    )
+        return Splice(old.line - 1, old.line, [first.replace(old.id, label, 1)])
+    text, marker = item.partition(":** ")[2], _MARKER.findall(first)[0]
+    if "|" in marker:
+        line = "| {} | {} |".format(label, text.replace("|", "\\|"))
+    elif "#" in marker:
+        line = f"{marker}{label}: {text}"
+    else:
+        line = f"{marker}**{label}:** {text}"
+    return Splice(old.line - 1, old.end, [line])

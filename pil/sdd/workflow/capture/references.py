@@ -4,20 +4,21 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from sdd.checks.decisions.form import entry_paths, locate, paths_in
-from sdd.checks.decisions.spec import Spec
 from sdd.core.errors import SddError
 from sdd.core.knowledge.words import Words
 from sdd.core.project import Project
 from sdd.core.templates import words_for
 from sdd.core.text import one_line, slugify
 from sdd.index.index import Index
-from sdd.index.roadmap import Entry
+from sdd.index.roadmap import RoadmapEntry
+from sdd.read.context.paths import listed_paths, locate, paths_in
+from sdd.read.context.spec import Spec
 from sdd.read.kits import suffixes
 from sdd.read.model.feature import Feature
 from sdd.read.model.ids import adr_refs
 from sdd.read.prose import plain
-from sdd.workflow.capture.decisions import Record
+from sdd.workflow.capture.input import Record
+from sdd.workflow.capture.text import phrase
 
 _OUTPUT = tuple(suffix.lstrip("-") for kind in ("context", "tasks", "execution") for suffix in suffixes(kind))
 
@@ -28,7 +29,7 @@ def references(
     given: list[Record],
     texts: list[str],
     spec: Spec | None,
-    entry: Entry | None,
+    entry: RoadmapEntry | None,
 ) -> list[Record]:
     """Those given, then the SPEC.md, the roadmap's, and each ADR that the roadmap or `texts` name."""
     project, t = index.project, words_for(index.project, "decisions")
@@ -47,7 +48,7 @@ def references(
     found: dict[str, Record] = {}
     for path, description, topic in rows:
         title = plain(index.sources[path].title) if path in index.sources else ""
-        description = description or title or t["from_roadmap"]
+        description = phrase(description or title or t["from_roadmap"])
         found.setdefault(path, {"path": path, "description": description, "topic": topic})
     return list(found.values())
 
@@ -66,7 +67,7 @@ def _full_path(project: Project, feature: Feature, written: str) -> str:
     return (path if paths_in(f"`{path}`") else f"./{path}") + mark + anchor  # ./LICENSE reads as a path
 
 
-def _from_roadmap(project: Project, feature: Feature, entry: Entry) -> Iterator[tuple[str, str]]:
+def _from_roadmap(project: Project, feature: Feature, entry: RoadmapEntry) -> Iterator[tuple[str, str]]:
     """The documents that its entry names, and whatever it lists as references."""
     listed = entry.field(*map(slugify, Words("context_file.roadmap_references").phrases))[0]
     for block in entry.blocks:
@@ -74,5 +75,5 @@ def _from_roadmap(project: Project, feature: Feature, entry: Entry) -> Iterator[
             path = locate(project, written, posixpath.dirname(entry.path))
             is_output = path.startswith(f"{feature.path}/") and path.endswith(_OUTPUT)
             if path and not is_output and (path.endswith(".md") or written in listed):
-                described = block.kind == "item" and entry_paths(block) == [written]
+                described = block.kind == "item" and listed_paths(block.text) == [written]
                 yield path, "".join(re.split(r" [—–-] ", block.text, maxsplit=1)[1:]) if described else ""

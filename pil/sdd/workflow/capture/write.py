@@ -1,5 +1,6 @@
 """Writing a feature's CONTEXT.md from the record of a discussion."""
 
+import os
 import posixpath
 import re
 import time
@@ -7,77 +8,95 @@ from typing import Any, NamedTuple
 
 from sdd.changes.edits import rewrite
 from sdd.changes.proposals import Proposal, commit, propose
-from sdd.checks.decisions.form import repeats
-from sdd.checks.decisions.spec import Spec, spec_of
+from sdd.checks.decisions.planning import contexts_of, document_at
 from sdd.core.errors import SddError
 from sdd.core.knowledge.words import Words
 from sdd.core.templates import render, words_for
 from sdd.index.index import Index
-from sdd.index.roadmap import Entry, entry_of
-from sdd.read.context.decisions import Context, read_context
+from sdd.index.roadmap import RoadmapEntry, entry_of
+from sdd.read.context.decisions import Context
+from sdd.read.context.spec import Spec, spec_of
 from sdd.read.document import parse
+from sdd.read.file_names import is_named_context
 from sdd.read.model.artifacts import refuse_without_folder
 from sdd.read.model.feature import Feature
-from sdd.read.model.stages import STAGES
-from sdd.workflow.capture.decisions import Record, grouped, numbered
-from sdd.workflow.capture.input import CODE_LISTS
+from sdd.workflow.capture.decisions import grouped, numbered
+from sdd.workflow.capture.input import CODE_LISTS, Record
 from sdd.workflow.capture.merge import merge
 from sdd.workflow.capture.references import references
 from sdd.workflow.capture.text import area, paragraph, phrase, statement, verbatim
 
 TEMPLATE = "decisions/context.md.j2"
-_FILE = STAGES["discuss"].file
 
 
 class Captured(NamedTuple):
-    path: str
-    created: bool
-    proposal: Proposal | None
     context: Context  # the file as it is, or as it would be once approved
+    created: bool
+    proposal: Proposal | None = None
 
 
 def capture(index: Index, feature: Feature, records: list[Record]) -> Captured:
-    """Write a new file at once. A file that exists is sealed, so a change to it is a proposal."""
-    project, path = index.project, _path(index, feature)
+    """Write a feature's first decisions at once. Where it may have locked some, propose the change."""
+    refuse_without_folder(feature, "locked decisions", "Write them in that file, or use `sdd adr new`.")
+    project = index.project
     with project.lock():
-        old = read_context(path, parse(project.read(path))) if project.path(path).exists() else None
-        old = old if old and old.document.text.strip() else None
-        text = _compose(index, feature, path, old, records)
-        edit = rewrite(project, path, lambda _: text)
-        if old is None:
+        rivals = _written_contexts(index, feature)
+        path = _path(index, feature)
+        old = Context(path, document_at(index, path)) if path in rivals else None
+        context = _compose(index, feature, path, old, records)
+        edit = rewrite(project, path, lambda _: context.document.text)
+        if not rivals:
             commit(project, [edit])
-            return Captured(path, True, None, read_context(path, parse(text)))
+            return Captured(context, created=True)
         summary = words_for(project, "decisions")["change"].format(path=path)
-        return Captured(
-            path, False, propose(project, "context", summary, [edit]), read_context(path, parse(text))
-        )
+        return Captured(context, created=False, proposal=propose(project, "context", summary, [edit]))
+
+
+def _written_contexts(index: Index, feature: Feature) -> set[str]:
+    """Each file that is named like a CONTEXT.md and is not blank, whether or not sdd can read it."""
+    folder = index.project.path(feature.path)
+    paths = {f"{feature.path}/{name}" for name in (os.listdir(folder) if folder.is_dir() else ())}
+    paths.update(source.path for source in feature.sources)
+    blank = {s.path for s in feature.of_kind("context") if not index.project.read(s.path).strip()}
+    return set(filter(is_named_context, paths - blank))
 
 
 def _path(index: Index, feature: Feature) -> str:
-    refuse_without_folder(feature, "locked decisions", "Write them in that file, or use `sdd adr new`.")
-    damaged = (path for path in index.unreadable if posixpath.dirname(path) == feature.path)
-    found = [source.path for source in feature.of_kind("context")]
-    found += [path for path in damaged if path.upper().endswith(_FILE.upper())]
+    """The file that the gate reads first, since a new one beside it could hide its IDs."""
     prefix = f"{feature.number}-" if feature.kit.unit == "phase" and feature.number else ""
-    return min(found, default=f"{feature.path}/{prefix}{_FILE}")
+    damaged = [path for path in index.unreadable if posixpath.dirname(path) == feature.path]
+    found = [*(context.path for context in contexts_of(index, feature)), *filter(is_named_context, damaged)]
+    return next(iter(found), f"{feature.path}/{prefix}CONTEXT.md")
 
 
-def _compose(index: Index, feature: Feature, path: str, old: Context | None, records: list[Record]) -> str:
+def _compose(
+    index: Index, feature: Feature, path: str, old: Context | None, records: list[Record]
+) -> Context:
     """Render what the records say; then, if there is a file already, splice in what it lacks."""
-    spec = spec_of(index, feature)
-    # What an express path found in the SPEC.md is locked there already.
-    entries = [row for row in _listed(records, "decisions") if not repeats(row.get("stated", ""), spec)]
-    general = words_for(index.project, "decisions")["general"]
-    decisions = numbered(entries, old.decisions if old else [], general)
+    spec = spec_of(index.project, feature)
+    entries = _listed(records, "decisions")
+    if spec:  # what an express path found in the SPEC.md is locked there already
+        entries = [entry for entry in entries if not spec.repeated_by(entry.get("stated", ""))]
+    existing = old.decisions if old else []
+    decisions = numbered(entries, existing, words_for(index.project, "decisions")["general"])
     if not (old or spec or decisions or _listed(records, "discretion")):
         hint = "Give at least one entry under decisions or discretion."
         raise SddError("nothing_to_capture", f"There is nothing to lock in {path}", hint)
-    text = _rendered(index, feature, records, decisions, spec, is_new=old is None)
+    context = Context(path, parse(_rendered(index, feature, records, decisions, spec, is_new=not old)))
     if old:
-        replaced = {"spec_lock", "domain"} if _given_domain(records) or _lacks_domain(old) else {"spec_lock"}
-        text = merge(old, read_context(path, parse(text)), replaced)
-    _verify(read_context(path, parse(text)), decisions, old)
-    return text
+        takes_domain = _given_domain(records) or [b.kind for b in old.sections.get("domain", [])] == [
+            "heading"
+        ]
+        context = Context(path, parse(merge(old, context, {"spec_lock", "domain" if takes_domain else ""})))
+    # Nothing is written unless the gate would read back exactly what the human decided.
+    touched = {row["id"] for row in decisions}
+    expected = {(row["id"], row["text"], row["tag"]) for row in decisions}
+    expected |= {(each.id, each.text, each.exempt) for each in existing if each.id not in touched}
+    if lost := expected - {(each.id, each.text, each.exempt) for each in context.decisions}:
+        message = f"{min(lost)[0]} would not be read back from {path} as it was given"
+        hint = f"Run `sdd check` and mend the file, and check any override of the template {TEMPLATE}."
+        raise SddError("capture_mismatch", message, hint)
+    return context
 
 
 def _rendered(
@@ -86,13 +105,11 @@ def _rendered(
     records: list[Record],
     decisions: list[Record],
     spec: Spec | None,
-    *,
     is_new: bool,
 ) -> str:
     entry = entry_of(index, feature)
     texts = [decision["text"] for decision in decisions]
     cited = references(index, feature, _listed(records, "references"), texts, spec, entry if is_new else None)
-    domain = _given_domain(records) or _domain(index, feature, entry, records)
     code = [record.get("code_context", {}) for record in records]
     return render(
         index.project,
@@ -101,12 +118,14 @@ def _rendered(
         number=re.sub(r"^0+(?=\d)", "", feature.number) if feature.kit.unit == "phase" else "",
         folder=posixpath.basename(feature.path),
         date=time.strftime("%Y-%m-%d"),
-        domain=[paragraph(part) for part in re.split(r"\n\n+", domain)],
+        domain=list(map(paragraph, re.split(r"\n\n+", _domain(index, feature, entry, records)))),
         spec=spec and _lock(spec),
-        categories=_headed([d | {"text": statement(d["text"])} for d in decisions], "category"),
-        topics=_headed([r | {"description": phrase(r["description"])} for r in cited], "topic"),
+        categories=_headed([row | {"text": statement(row["text"])} for row in decisions], "category"),
+        topics=_headed(cited, "topic"),
         code_context={name: _items(code, name) for name in CODE_LISTS},
-        **{name: _items(records, name) for name in ("specifics", "deferred", "reviewed_todos")},
+        specifics=_items(records, "specifics"),
+        deferred=_items(records, "deferred"),
+        reviewed_todos=_items(records, "reviewed_todos"),
         discretion=list(dict.fromkeys(map(area, _listed(records, "discretion")))),
     )
 
@@ -117,15 +136,6 @@ def _listed(records: list[Record], name: str) -> list[Any]:
 
 def _items(records: list[Record], name: str) -> list[str]:
     return list(dict.fromkeys(map(verbatim, _listed(records, name))))
-
-
-def _given_domain(records: list[Record]) -> str:
-    return next((record["domain"] for record in records if "domain" in record), "")
-
-
-def _lacks_domain(context: Context) -> bool:
-    """It has the block, with nothing in it but a heading."""
-    return "domain" in context.sections and all(b.kind == "heading" for b in context.sections["domain"])
 
 
 def _headed(rows: list[Record], by: str) -> dict[str, list[Record]]:
@@ -141,24 +151,16 @@ def _lock(spec: Spec) -> Record:
     }
 
 
-def _domain(index: Index, feature: Feature, entry: Entry | None, records: list[Record]) -> str:
-    """The roadmap's goal; else the goals of the express source, the PRD or the idea; else the name."""
+def _domain(index: Index, feature: Feature, entry: RoadmapEntry | None, records: list[Record]) -> str:
+    """As given; else the roadmap's goal; else the goals of the express source, the PRD or the idea."""
+    if given := _given_domain(records):
+        return given
     if entry and (stated := entry.field(*Words("context_file.roadmap_goal").phrases)[0] or entry.summary):
         return stated
-    sources = feature.of_kind("prd") or feature.of_kind("idea", "spec")
-    goals = [goal for record in records for goal in record.get("goals", [])]
-    goals = goals or [goal.text for goal in index.statements([source.path for source in sources], ["goal"])]
+    paths = [source.path for source in feature.of_kind("prd") or feature.of_kind("idea", "spec")]
+    goals = _listed(records, "goals") or [goal.summary for goal in index.statements(paths, ["goal"])]
     return "\n\n".join(goals[:5]) or feature.name
 
 
-def _verify(written: Context, wanted: list[Record], old: Context | None) -> None:
-    """Nothing is written unless the gate would read back exactly what the human decided."""
-    expected = {(row["id"], row["text"], row["tag"]) for row in wanted}
-    touched = {row["id"] for row in wanted}
-    expected |= {(d.id, d.text, d.exempt) for d in (old.decisions if old else ()) if d.id not in touched}
-    if lost := sorted(expected - {(d.id, d.text, d.exempt) for d in written.decisions}):
-        raise SddError(
-            "capture_mismatch",
-            f"{lost[0][0]} would not be read back from {written.path} as it was given",
-            f"Run `sdd check` and mend the file, and check any override of the template {TEMPLATE}.",
-        )
+def _given_domain(records: list[Record]) -> str:
+    return "".join(record.get("domain", "") for record in records)
