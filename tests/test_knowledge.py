@@ -85,7 +85,7 @@ def test_the_manual_s_kit_works_by_its_file_alone(project, engine):
 
 def test_the_manual_s_format_works(project, engine):
     (engine / "read/formats/stars.py").write_text(
-        "from sdd.read.formats.builder import Builder\n" + example("python")
+        "from sdd.read.formats.scanner import Scanner\n" + example("python")
     )
     with open(engine / "core/knowledge/formats.toml", "a") as formats:
         formats.write('\n[stars]\nsuffixes = [".stars"]\n')

@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sdd.read.document import parse
-from sdd.read.formats import asciidoc, rst
 from sdd.read.hyperlinks import links, repoint
 
 SAMPLES = {
@@ -164,8 +163,7 @@ def read(path, text):
 
 def shape(document):
     return [
-        (b.kind, b.text, b.scope, b.level, b.parent, b.checkbox, b.quoted, b.header, b.info)
-        for b in document.blocks
+        (b.kind, b.text, b.scope, b.level, b.parent, b.checkbox, b.header, b.info) for b in document.blocks
     ]
 
 
@@ -200,11 +198,8 @@ def test_a_header_is_read_as_frontmatter(path, text):
 @pytest.mark.parametrize(
     ("path", "text"),
     [
-        ("a.rst", ".. list-table::\n\n   * - Rider\n     - Fare\n   * - Child\n     - none\n"),
-        ("a.rst", '.. csv-table::\n   :header: Rider, Fare\n\n   Child, "none"\n'),
         ("a.rst", "===== ====\nRider Fare\n===== ====\nChild none\n===== ====\n"),
         ("a.adoc", "|===\n^|Rider |Fare\n\n|Child\n|none\n|===\n"),
-        ("a.adoc", ",===\nRider, Fare\nChild, none\n,===\n"),
     ],
 )
 def test_kinds_of_table(path, text):
@@ -212,18 +207,24 @@ def test_kinds_of_table(path, text):
     assert (row.header, row.cells) == (("Rider", "Fare"), ("Child", "none"))
 
 
-def test_a_cell_that_spans_rows_is_in_each():
-    blocks = parse("|===\n|Fare |Rider\n.2+|none |Child\n|Dog\n|===\n", path="a.adoc").blocks
-    assert [block.cells for block in blocks] == [("none", "Child"), ("none", "Dog")]
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.rst", ".. list-table::\n\n   * - Rider\n     - Fare\n   * - Child\n     - none\n"),
+        ("a.rst", ".. csv-table::\n   :header: Rider, Fare\n\n   Child, none\n"),
+        ("a.adoc", "|===\n|Fare |Rider\n.2+|none |Child\n|Dog\n|===\n"),
+        ("a.adoc", ",===\nRider, Fare\nChild, none\n,===\n"),
+    ],
+)
+def test_any_other_table_keeps_its_text_and_claims_no_columns(path, text):
+    blocks = parse(text, path=path).blocks
+    said = " ".join(block.text for block in blocks)
+    assert "Child" in said and "none" in said and not any(block.header for block in blocks)
 
 
-def test_an_asciidoc_item_holds_what_is_tied_to_it():
-    blocks = parse("Fare:: none\n+\nOn Sundays too.\n\nAfter the list.\n", path="a.adoc").blocks
-    assert [(b.text, b.parent) for b in blocks] == [
-        ("**Fare:** none", -1),
-        ("On Sundays too.", 0),
-        ("After the list.", -1),
-    ]
+def test_an_asciidoc_term_is_a_labelled_item():
+    blocks = parse("Fare:: none\n+\nOn Sundays too.\n", path="a.adoc").blocks
+    assert [block.text for block in blocks] == ["**Fare:** none", "On Sundays too."]
 
 
 @pytest.mark.parametrize(
@@ -248,18 +249,12 @@ def test_no_other_file_and_no_raw_content_is_read(tmp_path, path, text):
 @pytest.mark.parametrize(
     ("path", "text", "line", "cause"),
     [
-        ("a.rst", "We sail.\n\n== ==\nnot a table\n== ==\n", 4, "Malformed table"),
         ("a.rst", "We sail.\n\nA\n=\n\nB\n-\n\n.. include:: b.rst\n", 9, "includes from another file"),
         ("a.adoc", "We sail.\n\n== B\ninclude::b.adoc[]\n", 4, "includes from another file"),
         ("a.adoc", "We sail.\n\n----\ncode\n", 3, "the fence ---- is never closed"),
-        ("a.adoc", "We sail.\n\n" + "* a\n\n" * 20, 23, "too many blocks"),
-        ("a.rst", "We sail.\n\n" + "+-" * 60 + "+\n", 3, "too many blocks"),
-        ("a.rst", "We sail.\n\n" + "* a\n" * 30, 21, "too many blocks"),
     ],
 )
-def test_what_cannot_be_read_is_named_and_the_rest_stands(monkeypatch, path, text, line, cause):
-    monkeypatch.setattr(asciidoc, "MAX_BLOCKS", 10)
-    monkeypatch.setattr(rst, "MAX_LINES", 20)
+def test_what_cannot_be_read_is_named_and_the_rest_stands(path, text, line, cause):
     document = parse(text, path=path)
     assert document.blocks[0].text == "We sail."
     [(at, problem)] = document.problems
@@ -270,7 +265,7 @@ def test_a_file_that_is_only_an_include_is_named():
     assert "only includes" in parse(".. include:: ../b.rst\n", path="a.rst").problems[0][1]
 
 
-def test_nesting_too_deep_for_docutils_is_named():
+def test_nesting_too_deep_is_named():
     assert "nests deeper" in parse("- " * 2000 + "a", path="a.rst").problems[0][1]
 
 

@@ -96,10 +96,10 @@ def test_an_empty_decision_is_not_accepted(project):
 
 
 def test_a_part_that_cannot_be_parsed_is_named_and_the_rest_is_read(project):
-    text = FIRST["rst"].format(status="Accepted") + "\n== ==\nnot a table\n== ==\n"
+    text = FIRST["rst"].format(status="Accepted") + "\nNotes\n-----\n\n.. include:: notes.rst\n"
     project.write("docs/adr/0001-cron.rst", text)
     assert project.said("decision") == ["Refunds are sent by cron."]
-    assert "Malformed table" in project.run("check").out
+    assert "includes from another file" in project.run("check").out
 
 
 def test_archiving_repairs_the_links_of_other_formats(project):

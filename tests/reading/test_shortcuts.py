@@ -6,10 +6,8 @@ import re
 import pytest
 
 from sdd.core.yamlio import YamlError, load_yaml
-from sdd.read.document import Document
-from sdd.read.formats import markdown
-from sdd.read.formats.builder import Builder
-from sdd.read.formats.markdown_rules import new_parser
+from sdd.read.document import parse
+from sdd.read.formats.markdown_rules import PARSER
 from sdd.read.terms import terms
 
 LINES = (
@@ -28,16 +26,12 @@ LINES = (
 )
 
 
-def blocks(lines, *parser):
-    document = Document("\n".join(lines))
-    markdown.parse(list(lines), Builder(document), *parser)
-    return document.blocks
-
-
 def test_prose_is_parsed_as_by_the_stock_rules():
-    stock = new_parser()
-    for lines in itertools.product(LINES, repeat=3):
-        assert blocks(lines) == blocks(lines, stock), lines
+    texts = list(map("\n".join, itertools.product(LINES, repeat=3)))
+    with PARSER.reset_rules():
+        PARSER.disable("prose")
+        stock = list(map(parse, texts))
+    assert list(map(parse, texts)) == stock
 
 
 @pytest.mark.parametrize(

@@ -189,3 +189,14 @@ def test_a_record_that_was_split_lists_each_successor(project):
         ("ADR-0002", "accepted", ["ADR-0001"], []),
         ("ADR-0003", "accepted", ["ADR-0001"], []),
     ]
+
+
+def test_the_human_sees_which_checks_begin_and_end(project):
+    rule = "Floats are {0}.\n\n## Enforcement\n\n```yaml\nforbid_import: [{{pattern: '^{0}$'}}]\n```"
+    adr(project, "0001-cork", rule.format("foam"))
+    adr(project, "0002-foam", rule.format("cork"), "Proposed")
+    project.write("floats.py", "import cork\n")
+    accepting = project.json("adr", "accept", "2", code=3)["proposal"]["summary"]
+    assert "^cork$" in accepting and "floats.py:1" in accepting
+    superseding = project.json("adr", "supersede", "1", "--by", "2", code=3)["proposal"]["summary"]
+    assert "^foam$" in superseding and "floats.py:1" in superseding

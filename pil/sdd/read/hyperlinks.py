@@ -9,7 +9,7 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from sdd.read.document import parse
-from sdd.read.formats import format_of
+from sdd.read.model.formats import is_markdown, syntax_of
 
 _ANGLED = r"<([^<>\n]{1,2000}+)>"
 _BARE = r"((?:\\.|[^\s()\\]|\([^\s()]{0,200}+\)){1,2000}+)"
@@ -51,7 +51,7 @@ def links(text: str, path: str, project_name: str = "") -> list[Link]:
         implied = posixpath.splitext(path)[1] if match.lastgroup == "page" else ""
         if target := _target(written + implied, path, project_name):
             after = start + len(written)
-            enclosed = text[start - 1] in "<\"'" and not format_of(path).links
+            enclosed = text[start - 1] in "<\"'" and is_markdown(path)
             found[start] = Link(start, after, written, text[after:end], target, enclosed, implied)
     return sorted(found.values())
 
@@ -95,7 +95,7 @@ def key(path: str) -> str:
 
 def _destinations(text: str, path: str) -> Iterator[re.Match[str]]:
     in_antora = "/modules/" in f"/{path}"  # where a cross reference does not start from its file's folder
-    for pattern in format_of(path).links or (_INLINE, _DEFINITION, _HTML):
+    for pattern in syntax_of(path, "links") or (_INLINE, _DEFINITION, _HTML):
         if not (in_antora and "cross" in pattern.groupindex):
             yield from pattern.finditer(text)
 
@@ -104,7 +104,7 @@ def _without_code(text: str, path: str) -> str:
     """The same length, with code blanked out. Spans are sought within one block, as Markdown does."""
     starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
     pieces, done = [], 0
-    code_span = format_of(path).code_span or _CODE_SPAN
+    [code_span] = syntax_of(path, "code_spans") or [_CODE_SPAN]
     for block in parse(text, path=path).blocks:
         start, end = max(done, starts[block.line - 1]), min(len(text), starts[block.end])
         if start < end:

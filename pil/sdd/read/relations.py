@@ -91,7 +91,7 @@ def relations(source: Source, document: Document) -> list[Link]:
         for sentence in masked.replace("; ", ". ").split(". "):
             for relation, named in _relations_in(sentence, line, source):
                 for at in re.findall(r"@(\d+)", named):
-                    links += [Link(source.path, line.number, relation, ref) for ref in refs[int(at)]]
+                    links += [Link(source.path, line.number, relation, ref) for ref in refs.get(at, ())]
     return list(dict.fromkeys(links))
 
 
@@ -138,9 +138,9 @@ def _names_whole_record(before: str) -> bool:
     return all(any(word in concept for concept in _ABOUT_RECORD) for word in name_of(clause[-40:]).split())
 
 
-def _masked(text: str, source: Source) -> tuple[list[list[str]], str]:
+def _masked(text: str, source: Source) -> tuple[dict[str, list[str]], str]:
     """The references in the text, and the folded text with `@N` in the place of the Nth."""
-    refs: list[list[str]] = []
+    refs: dict[str, list[str]] = {}
     is_own_series = source.prefix not in ("", ADR)
 
     def mask(match: re.Match[str]) -> str:
@@ -150,7 +150,9 @@ def _masked(text: str, source: Source) -> tuple[list[list[str]], str]:
             named = [unquote(target)]
         elif named == [source.number.lstrip("0")]:
             return "this ADR"
-        refs.append([f"{source.prefix}-{ref}" if is_own_series and ref.isdecimal() else ref for ref in named])
+        if is_own_series:
+            named = [f"{source.prefix}-{ref}" if ref.isdecimal() else ref for ref in named]
+        refs[str(len(refs))] = named
         return f"@{len(refs) - 1}"
 
     if is_own_series:  # its IDs are read as an ADR's, but not in a file's name

@@ -1,134 +1,152 @@
-"""What a format's parser calls, in the order of the text, to make a document's blocks."""
+"""A document's blocks, from markdown-it's tokens."""
 
 import re
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from sdd.read.document import Block, BlockKind, Document, Tag
+from markdown_it.token import Token
+
+from sdd.read.formats.markdown_rules import MAX_LISTS, MAX_NESTING, PARSER, OutOfSteps, State
+from sdd.read.formats.scanner import Scanner
+from sdd.read.model.document import Block, BlockKind, Tag
 
 MAX_NAME = 500  # of a heading or a column, as each block under it carries it
 MAX_SECTIONS = 60  # one inside another
-MAX_LISTS = 29
-TOO_DEEP = f"it nests deeper than {MAX_LISTS} levels"
+_CONTAINERS = ("list_item_open", "blockquote_open", "admonition_open")
 _CHECKBOX = re.compile(r"\[([ xX~/-]?)\]\*?(?:\s+|$)")
 _MARKS = {"": " ", "X": "x", "-": "~", "/": "~"}
 
 
-class TooLarge(Exception):
-    """Reading ends at this line. The blocks before it stand."""
-
-    def __init__(self, line: int) -> None:
-        self.line = line
-
-
 class _Section(NamedTuple):
-    name: str
     level: int = 0  # a heading's
     tag: Tag | None = None
 
 
-class Builder:
-    """Text is inline Markdown, and lines are the file's. `first_line` is the first that the parser gets."""
+def add_blocks(source: Scanner) -> None:
+    """Parse the Markdown that the scanner has written, into its document."""
+    source.write("", number=max(source.numbers[-1:], default=1))
+    state = State("\n".join(source.written), source.indents_code)
+    builder = _Builder(source, state.tokens)
+    try:
+        PARSER.block.tokenize(state, 0, state.lineMax)
+    except OutOfSteps:
+        source.problem(
+            "it has too many blocks to read past this line; split the file", source.numbers[state.line]
+        )
+    for at, token in enumerate(state.tokens):
+        builder.take(token, at)
 
-    def __init__(self, document: Document) -> None:
-        self.document = document
-        self.first_line = document.body_line
+
+class _Builder:
+    def __init__(self, source: Scanner, tokens: list[Token]) -> None:
+        self.source, self.tokens = source, tokens
+        self.blocks = source.document.blocks
         self.quotes = 0  # how many quotations are open
-        self.has_sections = False  # whether there was a heading below the title
-        self._first_include = 0
-        self._sections: list[_Section] = []
-        self._scope: tuple[str, ...] = ()
-        self._items: list[int] = []  # the positions of the open list items
+        self.items: list[int] = []  # the positions of the open list items
+        self.sections: list[_Section] = []
+        self.scope: tuple[str, ...] = ()  # their names
+        self.header: tuple[str, ...] = ()
+        self.cells: list[str] = []
 
-    def heading(self, text: str, level: int, line: int, end: int) -> None:
-        if self.quotes or self._items:
-            self.label(text, line, end)
+    def take(self, token: Token, at: int) -> None:
+        if token.level >= MAX_NESTING - 2 and token.type in _CONTAINERS:
+            self.source.problem(f"it nests deeper than {MAX_LISTS} levels", self._lines(token)[0])
+        match token.type:
+            case "inline":
+                self._text(self.source.inline(token.content), at)
+            case "list_item_open":
+                item = self._add("item", "", token)
+                item.level, item.info, item.end = item.level + 1, token.info, item.line
+                self.items.append(len(self.blocks) - 1)
+            case "list_item_close":
+                self.items.pop()
+            case "tr_close":
+                self._row(self.tokens[at - 2])
+            case "table_close":
+                self.header = ()
+            case "blockquote_open" | "blockquote_close":
+                self.quotes += token.nesting
+            case "fence" | "code_block":
+                self._code(token)
+            case "admonition_open" if token.content:
+                self._add("paragraph", f"**{token.content}**", token)
+            case "tag_open":
+                tag = Tag(token.tag, token.info, self._lines(token)[0], self.source.numbers[-1])
+                self.source.document.tags.append(tag)
+                self._enter(f"<{tag.name}>", _Section(tag=tag))
+            case "tag_close":
+                self._close_tag(token)
+
+    def _text(self, text: str, at: int) -> None:
+        opening = self.tokens[at - 1]
+        if opening.type == "heading_open":
+            self._heading(text, opening)
+        elif opening.type != "paragraph_open":
+            self.cells.append(text)
+        elif at > 1 and self.tokens[at - 2].type == "list_item_open":
+            item = self.blocks[self.items[-1]]
+            if box := _CHECKBOX.match(text):
+                item.checkbox, item.starred = _MARKS.get(box[1], box[1]), "*" in box[0]
+                text = text[box.end() :]
+            item.text, item.end = text, self._lines(opening)[1]
+        elif text:
+            self._add("paragraph", text, opening)
+
+    def _heading(self, text: str, token: Token) -> None:
+        if self.quotes or self.items:  # there it starts no section
+            self._add("paragraph", f"**{text}**", token)
             return
-        self.has_sections |= level > 1
-        keep = len(self._sections)
-        while keep and self._sections[keep - 1].level >= level:
+        level, keep = int(token.tag[1]), len(self.sections)
+        while keep and self.sections[keep - 1].level >= level:
             keep -= 1
         self._leave(keep)
-        self._add("heading", text, line, end).level = level
-        self._enter(_Section(text[:MAX_NAME], level))
+        self._add("heading", text, token).level = level
+        self._enter(text[:MAX_NAME], _Section(level))
 
-    def label(self, text: str, line: int, end: int) -> None:
-        """A title that starts no section, such as an admonition's."""
-        self._add("paragraph", f"**{text}**", line, end)
+    def _row(self, last_cell: Token) -> None:
+        if self.header:
+            row = self._add("row", " | ".join(self.cells), last_cell)
+            row.cells, row.header = tuple(self.cells), self.header[: len(self.cells)]
+        else:
+            self.header = tuple(name[:MAX_NAME] for name in self.cells)
+        self.cells = []
 
-    def paragraph(self, text: str, line: int, end: int) -> None:
-        if text:
-            self._add("paragraph", text, line, end)
+    def _code(self, token: Token) -> None:
+        block = self._add("code", token.content.rstrip("\n"), token)
+        block.info = token.info.strip().lower()
+        first, after = token.map or (0, 0)
+        has_no_closing_line = token.content.count("\n") == after - first - 1
+        if token.type == "fence" and after >= len(self.source.numbers) - 1 and has_no_closing_line:
+            self.source.problem("a code fence is never closed", block.line)
 
-    def open_item(self, line: int, number: str = "") -> None:
-        """Until `close_item`, blocks are nested in this one."""
-        item = self._add("item", "", line, line)
-        item.level, item.info = item.level + 1, number
-        self._items.append(len(self.document.blocks) - 1)
-
-    def item_text(self, text: str, end: int) -> None:
-        """The open item's own words."""
-        item = self.document.blocks[self._items[-1]]
-        if box := _CHECKBOX.match(text):
-            item.checkbox = _MARKS.get(box[1], box[1])
-            item.starred = "*" in box[0]
-            text = text[box.end() :]
-        item.text, item.end = text, end
-
-    def close_item(self) -> None:
-        self._items.pop()
-
-    def code(self, text: str, language: str, line: int, end: int) -> None:
-        self._add("code", text.rstrip("\n"), line, end).info = language.strip().lower()
-
-    def row(self, cells: Sequence[str], header: tuple[str, ...], line: int, end: int) -> None:
-        block = self._add("row", " | ".join(cells), line, end)
-        block.cells, block.header = tuple(cells), tuple(name[:MAX_NAME] for name in header[: len(cells)])
-
-    def open_tag(self, tag: Tag) -> None:
-        self.document.tags.append(tag)
-        self._enter(_Section(f"<{tag.name}>", tag=tag))
-
-    def close_tag(self, name: str, line: int) -> None:
-        for keep in reversed(range(len(self._sections))):
-            if (tag := self._sections[keep].tag) and tag.name == name:
-                for section in self._sections[keep:]:
-                    if section.tag:
-                        section.tag.end = line
-                tag.closed = True
+    def _close_tag(self, token: Token) -> None:
+        inner: list[Tag] = []
+        for keep in reversed(range(len(self.sections))):
+            inner += filter(None, [self.sections[keep].tag])
+            if inner and inner[-1].name == token.tag:
+                for tag in inner:
+                    tag.end = self._lines(token)[0]
+                inner[-1].closed = True
                 self._leave(keep)
                 return
 
-    def field(self, name: str, value: str) -> None:
-        """What the document says of itself in its header, as frontmatter would."""
-        self.document.front.setdefault(name.lower(), value)
+    def _lines(self, token: Token) -> tuple[int, int]:
+        """The token's first and last line in the file."""
+        first, after = token.map or (0, 1)
+        return self.source.numbers[first], self.source.numbers[max(first, after - 1)]
 
-    def include(self, line: int) -> None:
-        """Another file is never read. That is worth saying where it opens a section."""
-        self._first_include = self._first_include or line
-        last = self.document.blocks[-1] if self.document.blocks else None
-        if last and last.kind == "heading" and last.level > 1:
-            self.problem(line, "the text that this section includes from another file is not read")
-
-    def finish(self) -> None:
-        if self._first_include and not self.document.blocks:
-            self.document.only_includes = True
-            self.problem(self._first_include, "it only includes another file, which is not read from here")
-
-    def problem(self, line: int, message: str) -> None:
-        self.document.problems.append((line, message))
-
-    def _add(self, kind: BlockKind, text: str, line: int, end: int) -> Block:
-        parent = self._items[-1] if self._items else -1
-        block = Block(kind, text, line, end, self._scope, len(self._items), parent, quoted=self.quotes > 0)
-        self.document.blocks.append(block)
+    def _add(self, kind: BlockKind, text: str, token: Token) -> Block:
+        parent = self.items[-1] if self.items else -1
+        block = Block(
+            kind, text, *self._lines(token), self.scope, len(self.items), parent, quoted=self.quotes > 0
+        )
+        self.blocks.append(block)
         return block
 
-    def _enter(self, section: _Section) -> None:
-        if len(self._sections) < MAX_SECTIONS:
-            self._sections.append(section)
-            self._scope += (section.name,)
+    def _enter(self, name: str, section: _Section) -> None:
+        if len(self.sections) < MAX_SECTIONS:
+            self.sections.append(section)
+            self.scope += (name,)
 
     def _leave(self, keep: int) -> None:
-        del self._sections[keep:]
-        self._scope = self._scope[:keep]
+        del self.sections[keep:]
+        self.scope = self.scope[:keep]

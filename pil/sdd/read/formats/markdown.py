@@ -1,97 +1,89 @@
-"""Markdown: markdown-it's tokens as blocks."""
+"""Markdown as its writer meant it: each tag on a line of its own, and pasted bullets as a list."""
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
+import re
 
-from sdd.read.document import Tag
-from sdd.read.formats.builder import TOO_DEEP, Builder, TooLarge
-from sdd.read.formats.markdown_lines import with_tags_apart
-from sdd.read.formats.markdown_rules import MAX_NESTING, OutOfSteps, State, new_parser, prose
+from sdd.read.formats.scanner import Scanner
+from sdd.read.prose import TYPED_BULLETS
 
-_PARSER = new_parser()
-_PARSER.block.ruler.before("extras", "prose", prose)
-_CONTAINERS = ("list_item_open", "blockquote_open", "admonition_open")
-
-
-def parse(lines: list[str], out: Builder, parser: MarkdownIt = _PARSER) -> None:
-    pieces, numbers = with_tags_apart(lines, out.first_line)
-    state = State("\n".join(pieces) + "\n", parser)
-    try:
-        parser.block.tokenize(state, 0, state.lineMax)
-    except OutOfSteps:
-        raise TooLarge(numbers[min(state.line, len(numbers) - 1)]) from None
-    finally:
-        _Tokens(state.tokens, numbers, out).read()
+_OPENER = re.compile(r" *(<([A-Za-z][\w-]{0,40})(?: [^<>\n]{0,500})?>)")
+_CLOSER = re.compile(r"</([A-Za-z][\w-]{0,40})>")
+_INLINE_HTML = frozenset(("a", "b", "i", "em", "strong", "code", "kbd", "span", "sub", "sup", "s", "del"))
+_TYPED_BULLET = re.compile(f"( *)[{TYPED_BULLETS}](?= )")
+_STAMP = re.compile(r"\[20\d\d-\d\d-\d\d")  # tools append `[date] - Title` to a log with no blank line
 
 
-class _Tokens:
-    def __init__(self, tokens: list[Token], numbers: list[int], out: Builder) -> None:
-        self.tokens, self.numbers, self.out = tokens, numbers, out
-        self.header: tuple[str, ...] = ()
-        self.cells: list[str] = []
+def translate(out: Scanner) -> None:
+    out.indents_code, out.inline = True, _without_comments
+    closed = {name.lower() for name in _CLOSER.findall("\n".join(out.lines))} - _INLINE_HTML
+    tidy = _Tidy(closed)
+    for number, line in enumerate(out.lines, out.document.body_line):
+        for piece in tidy.pieces(line):
+            out.written.append(piece)
+            out.numbers.append(number)
 
-    def read(self) -> None:
-        for at, token in enumerate(self.tokens):
-            if token.level >= MAX_NESTING - 2 and token.type in _CONTAINERS:
-                self.out.problem(self.lines(token)[0], TOO_DEEP)
-            match token.type:
-                case "inline":
-                    self.inline(_without_comments(token.content), at)
-                case "list_item_open":
-                    self.out.open_item(self.lines(token)[0], token.info)
-                case "list_item_close":
-                    self.out.close_item()
-                case "tr_close":
-                    self.row(self.tokens[at - 2])
-                case "table_close":
-                    self.header = ()
-                case "blockquote_open" | "blockquote_close":
-                    self.out.quotes += token.nesting
-                case "fence" | "code_block":
-                    self.code(token)
-                case "admonition_open" if token.content:
-                    self.out.label(token.content, *self.lines(token))
-                case "tag_open":
-                    self.out.open_tag(Tag(token.tag, token.info, self.lines(token)[0], self.numbers[-1]))
-                case "tag_close":
-                    self.out.close_tag(token.tag, self.lines(token)[0])
 
-    def lines(self, token: Token) -> tuple[int, int]:
-        """The token's first and last line in the file."""
-        first, after = token.map or (0, 1)
-        last = min(max(first, after - 1), len(self.numbers) - 1)
-        return self.numbers[first], self.numbers[last]
+class _Tidy:
+    def __init__(self, closed: set[str]) -> None:
+        self.closed = closed  # a tag that is never closed is a placeholder, such as <slug>
+        self.depth = 0  # in tags
+        self.margin: int | None = 0  # the indentation that only shows that; None until a line sets it
+        self.fence = ""
+        self.list_margin = 0  # the indentation that a pasted list came with, which would make it code
+        self.previous = ""
 
-    def inline(self, text: str, at: int) -> None:
-        opening = self.tokens[at - 1]
-        if opening.type == "heading_open":
-            self.out.heading(text, int(opening.tag[1]), *self.lines(opening))
-        elif opening.type != "paragraph_open":
-            self.cells.append(text)
-        elif at > 1 and self.tokens[at - 2].type == "list_item_open":
-            self.out.item_text(text, self.lines(opening)[1])
-        else:
-            self.out.paragraph(text, *self.lines(opening))
+    def pieces(self, line: str) -> list[str]:
+        text = line.lstrip(" ")
+        indent = len(line) - len(text)
+        if not text:
+            return [line]
+        if text.startswith(self.fence or ("```", "~~~")):
+            run = text.removesuffix(text.lstrip(text[0]))
+            self.fence = "" if self.fence or "`" in text[len(run) :] else run
+        elif (
+            not self.fence
+            and "<" in text
+            and (self.depth or indent < 4)
+            and (pieces := self._tags_apart(text))
+        ):
+            return pieces
+        if self.margin is None:
+            self.margin = indent
+        line = line[min(indent, self.margin) :]
+        if self.fence:
+            return [line]
+        return ["", line] if _STAMP.match(line) else [self._with_plain_bullet(line)]
 
-    def row(self, last_cell: Token) -> None:
-        if self.header:
-            self.out.row(self.cells, self.header, *self.lines(last_cell))
-        else:
-            self.header = tuple(self.cells)
-        self.cells = []
+    def _with_plain_bullet(self, line: str) -> str:
+        if bullet := not line.isascii() and _TYPED_BULLET.match(line):
+            if not self.previous.startswith((" ", "- ", "* ")):
+                self.list_margin = len(bullet[1])
+            line = f"{bullet[1][self.list_margin :]}-{line[bullet.end() :]}"
+        elif line[0] != " ":
+            self.list_margin = 0
+        self.previous = line
+        return line
 
-    def code(self, token: Token) -> None:
-        line, end = self.lines(token)
-        self.out.code(token.content, token.info, line, end)
-        first, after = token.map or (0, 0)
-        has_no_closing_line = token.content.count("\n") == after - first - 1
-        if token.type == "fence" and after == len(self.numbers) and has_no_closing_line:
-            self.out.problem(line, "a code fence is never closed")
+    def _tags_apart(self, text: str) -> list[str]:
+        """The tags that open and close the line, and the text between them; nothing if it has none."""
+        opening, closing = [], []
+        start, end = 0, len(text)
+        while (match := _OPENER.match(text, start)) and match[2].lower() in self.closed:
+            opening.append(match[1])
+            start = match.end()
+        while (at := text.rfind("</", start, end)) >= 0:
+            match = _CLOSER.fullmatch(text[at:end].rstrip())
+            if not match or match[1].lower() not in self.closed:
+                break
+            closing.append(match[0])
+            end = at
+        if not opening and not closing:
+            return []
+        self.depth = max(0, self.depth + len(opening) - len(closing))
+        self.margin = None if self.depth else 0
+        return list(filter(None, (*opening, text[start:end].strip(), *reversed(closing))))
 
 
 def _without_comments(text: str) -> str:
-    if "<!--" not in text:
-        return text
     kept, at = [], 0
     while (start := text.find("<!--", at)) >= 0 and (end := text.find("-->", start)) >= 0:
         if text[start - 1 : start] == "`":
@@ -99,4 +91,4 @@ def _without_comments(text: str) -> str:
         else:
             kept.append(text[at:start] + "\n" * text.count("\n", start, end))
         at = end + 3
-    return ("".join(kept) + text[at:]).strip()
+    return ("".join(kept) + text[at:]).strip() if kept else text

@@ -7,24 +7,21 @@ from functools import cached_property
 from typing import Literal
 
 from markdown_it import MarkdownIt
-from markdown_it.ruler import RuleOptionsType
 from markdown_it.rules_block import StateBlock, paragraph, reference
 from markdown_it.token import Token
 
-from sdd.read.formats.builder import MAX_LISTS
-
+MAX_LISTS = 29
 MAX_NESTING = 2 * MAX_LISTS + 2  # a list and its item are a level each
 MAX_STEPS = 550_000  # about 60,000 list items
 DEFINITION_LINES = 20
-ENDS_ANY_BLOCK: RuleOptionsType = {"alt": ["paragraph", "reference", "blockquote", "list"]}
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]{0,40})((?:[ \t][^<>\n]{0,500})?)>")
 _UNDERLINE = re.compile(r"\n(?<!\n\n)[> ]*+(?:=++|-++) *+\n")
 _PROSE = re.compile(r"(?:\*\*|`)?[^\W\d_][^|]*+")
 _VOID_HTML = frozenset(("br", "hr", "img", "input", "source"))
-_INDENTED_ADMONITION = re.compile(
+_ADMONITION = re.compile(
     r'(?:(?:!!!|\?\?\?\+?) ?[A-Za-z][\w-]*+(?: [\w-]++){0,3}|===[!+]?(?= "))(?: ++"(.*)")?'
+    r"|:::++ ?(?:\{?[\w-]++\}?(?:\[(.*)\]| ++(.*))?)?"
 )
-_FENCED_ADMONITION = re.compile(r":::++ ?(?:\{?[\w-]++\}?(?:\[(.*)\]| ++(.*))?)?")
 
 
 class OutOfSteps(Exception):
@@ -34,8 +31,9 @@ class OutOfSteps(Exception):
 class State(StateBlock):
     """What the plug-in keeps while one document is parsed."""
 
-    def __init__(self, text: str, parser: MarkdownIt) -> None:
-        super().__init__(text, parser, {}, [])
+    def __init__(self, text: str, indents_code: bool) -> None:
+        super().__init__(text, PARSER, {}, [])
+        self.indents_code = indents_code
         self.open_tags: Counter[str] = Counter()
         # In proportion to the text, and past MAX_STEPS only where limits.file_kb was raised.
         self.steps_left = min(10_000 + 4 * len(text), max(MAX_STEPS, len(text) // 4))
@@ -52,7 +50,7 @@ class State(StateBlock):
 
     def is_code_block(self, line: int) -> bool:
         """Inside a tag, indentation is layout."""
-        return self.sCount[line] > self.blkIndent and not self.open_tags and super().is_code_block(line)
+        return self.sCount[line] - self.blkIndent >= 4 and self.indents_code and not self.open_tags
 
     @cached_property
     def has_underlines(self) -> bool:
@@ -64,14 +62,8 @@ class State(StateBlock):
         return [match.start() for match in re.finditer("-->", self.src)]
 
 
-def text_at(state: StateBlock, line: int) -> str:
+def _text_at(state: StateBlock, line: int) -> str:
     return state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]].rstrip()
-
-
-def opens_with(state: StateBlock, line: int, start: str | tuple[str, ...]) -> bool:
-    return state.src.startswith(start, state.bMarks[line] + state.tShift[line]) and not state.is_code_block(
-        line
-    )
 
 
 def _extras(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -79,12 +71,16 @@ def _extras(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     assert isinstance(state, State)
     state.step()
     first = state.src[state.bMarks[start] + state.tShift[start]]
-    if first == "<":
-        return _tag(state, start, silent) or _comment(state, start, end, silent)
-    return first in "!?=:" and _admonition(state, start, end, silent)
+    if first not in "<!?=:" or state.is_code_block(start):
+        return False
+    return (
+        _tag(state, start, silent)
+        or _comment(state, start, end, silent)
+        or _admonition(state, start, end, silent)
+    )
 
 
-def prose(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+def _prose(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """The stock paragraph rule, at once where all others would fail: a shortcut for the cold-learn bar."""
     assert isinstance(state, State)
     if not _PROSE.fullmatch(state.src, state.bMarks[start] + state.tShift[start], state.eMarks[start]):
@@ -97,7 +93,7 @@ def prose(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 def _tag(state: State, start: int, silent: bool) -> bool:
     """A tag alone on its line. As plain HTML it would swallow the Markdown that follows."""
-    if not opens_with(state, start, "<") or not (match := _TAG.fullmatch(text_at(state, start))):
+    if not (match := _TAG.fullmatch(_text_at(state, start))):
         return False
     if silent:
         return True
@@ -113,7 +109,7 @@ def _tag(state: State, start: int, silent: bool) -> bool:
 
 
 def _comment(state: State, start: int, end: int, silent: bool) -> bool:
-    if not opens_with(state, start, "<!--"):
+    if not state.src.startswith("<!--", state.bMarks[start] + state.tShift[start]):
         return False
     following = bisect_right(state.comment_ends, state.bMarks[start] + state.tShift[start] + 1)
     if following == len(state.comment_ends):
@@ -129,10 +125,8 @@ def _comment(state: State, start: int, end: int, silent: bool) -> bool:
 
 def _admonition(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """MkDocs' `!!! note "Title"` over indented text, or a `:::note` line, as in Docusaurus."""
-    if not opens_with(state, start, ("!!!", "???", "===", ":::")):
-        return False
-    line = text_at(state, start)
-    match = _INDENTED_ADMONITION.fullmatch(line) or _FENCED_ADMONITION.fullmatch(line)
+    line = _text_at(state, start)
+    match = _ADMONITION.fullmatch(line)
     if not match or silent:
         return bool(match)
     token = state.push("admonition_open", "", 1)
@@ -154,9 +148,9 @@ def _definition(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return found
 
 
-def new_parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable("table").disable("html_block")
-    rules = parser.block.ruler
-    rules.before("table", "extras", _extras, ENDS_ANY_BLOCK)
-    rules.at("reference", _definition)
-    return parser
+PARSER = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable("table").disable("html_block")
+PARSER.block.ruler.before(
+    "table", "extras", _extras, {"alt": ["paragraph", "reference", "blockquote", "list"]}
+)
+PARSER.block.ruler.before("extras", "prose", _prose)
+PARSER.block.ruler.at("reference", _definition)

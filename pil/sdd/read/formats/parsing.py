@@ -1,66 +1,60 @@
-"""What is done for every format: the frontmatter, the clean lines, and the end at a limit."""
+"""What is done for every format: the frontmatter, the clean lines, and the translation to Markdown."""
 
 import re
+from importlib import import_module
 
 from sdd.core.text import COLOUR
-from sdd.read.document import Document
-from sdd.read.formats import format_of
-from sdd.read.formats.builder import Builder, TooLarge
-from sdd.read.formats.frontmatter import read_frontmatter
-from sdd.read.prose import TYPED_BULLETS
+from sdd.read.formats.builder import add_blocks
+from sdd.read.formats.scanner import Scanner
+from sdd.read.model.document import Document
+from sdd.read.model.formats import format_name
 
-_TYPED_BULLET = re.compile(f"( *)[{TYPED_BULLETS}](?= )")
+_FRONTMATTER = re.compile(r"\A\s*+^---[ \t]*\n(?=[ \t]*(?>(?:#.*\n\s*+)*)[\w\"'][^\n:]*:)", re.M)
+_FRONTMATTER_END = re.compile(r"^(?:---|\.\.\.)[ \t]*$", re.M)
+# Clients write a rule's header as `key: value` lines that need not be YAML, such as `globs: *.py`.
+_RULE_KEYS = frozenset(("globs", "alwaysApply", "applyTo", "paths", "fileMatchPattern"))
 
 
 def parse(text: str, most_lines: int | None, skipping: tuple[str, ...], path: str) -> Document:
     document = Document(text)
-    read_frontmatter(document)
-    lines = _emptied(text, skipping).split("\n")[document.body_line - 1 :][:most_lines]
-    out = Builder(document)
-    try:
-        format_of(path).parse(_with_plain_bullets([_cleaned(line) for line in lines]), out)
-    except TooLarge as error:
-        document.problems.append(
-            (error.line, "it has too many blocks to read past this line; split the file")
-        )
-    out.finish()
+    _read_frontmatter(document)
+    for tag in skipping:
+        text = _emptied(text, tag)
+    text = COLOUR.sub("", text).replace("\xa0", " ").expandtabs(4)  # as a terminal or Word may leave it
+    scanner = Scanner(document, text.split("\n")[document.body_line - 1 :][:most_lines])
+    import_module(f"sdd.read.formats.{format_name(path)}").translate(scanner)
+    add_blocks(scanner)
+    if scanner.first_include and not document.blocks:
+        document.only_includes = True
+        scanner.problem("it only includes another file, which is not read from here", scanner.first_include)
     return document
 
 
-def _cleaned(line: str) -> str:
-    """A line without what a terminal or a word processor left in it."""
-    if "\t" in line or "\x1b" in line or "\xa0" in line:
-        return COLOUR.sub("", line).replace("\xa0", " ").expandtabs(4)
-    return line
+def _read_frontmatter(document: Document) -> None:
+    text = document.text
+    start = _FRONTMATTER.match(text)
+    end = start and _FRONTMATTER_END.search(text, start.end())
+    if not start or not end:
+        return
+    from sdd.core.yamlio import YamlError, load_yaml
+
+    written = text[start.end() : end.start()]
+    document.body_line = text.count("\n", 0, end.start()) + 2
+    try:
+        front = load_yaml(written, "frontmatter", first_line=text.count("\n", 0, start.end()) + 1)
+    except YamlError as error:
+        # One bad line should not hide a plain `status: draft` beside it.
+        front = {key: value.strip(" \"'") for key, value in re.findall(r"(?m)^([\w-]+):[ \t]+(.+)", written)}
+        if _RULE_KEYS.isdisjoint(front) or "\n " in written:
+            document.problems.append((error.line, f"the frontmatter is not valid YAML: {error.cause}"))
+    if isinstance(front, dict):
+        document.front = {str(key).lower(): value for key, value in front.items()}
 
 
-def _with_plain_bullets(lines: list[str]) -> list[str]:
-    """A pasted list as `-` items. It loses the indentation that it came with, which would make it code."""
-    in_fence = False
-    margin, previous = 0, ""
-    for at, line in enumerate(lines):
-        if "```" in line and line.lstrip().startswith("```"):
-            in_fence = not in_fence
-        if not in_fence and not line.isascii() and (bullet := _TYPED_BULLET.match(line)):
-            if not previous.startswith((" ", "- ", "* ")) and not _TYPED_BULLET.match(previous):
-                margin = len(bullet[1])
-            lines[at] = f"{bullet[1][margin:]}-{line[bullet.end() :]}"
-        elif line and not line.startswith(" "):
-            margin = 0
-        previous = line or previous
-    return lines
-
-
-def _emptied(text: str, tags: tuple[str, ...]) -> str:
-    """The text with what these tags hold turned into blank lines."""
-    for tag in tags:
-        kept, done = [], 0
-        for opening in re.finditer(f"<{tag}>\n", text):
-            if opening.start() < done or text[opening.start() - 1] not in " \n":
-                continue
-            if (end := text.find(f"</{tag}>", opening.end())) < 0:
-                break
-            kept += [text[done : opening.end()], "\n" * text.count("\n", opening.end(), end)]
-            done = end
-        text = "".join(kept) + text[done:]
-    return text
+def _emptied(text: str, tag: str) -> str:
+    """The text with what this tag holds turned into blank lines."""
+    *closed, rest = text.split(f"</{tag}>")
+    for at, piece in enumerate(closed):
+        if opening := re.search(rf"(?<!\S)<{tag}>\n", piece):
+            closed[at] = piece[: opening.end()] + "\n" * piece.count("\n", opening.end())
+    return f"</{tag}>".join([*closed, rest])

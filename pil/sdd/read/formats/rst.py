@@ -1,156 +1,152 @@
-"""reStructuredText: docutils' tree as blocks."""
+"""reStructuredText as Markdown. No directive is run, and no other file is read."""
 
 import re
-from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import pairwise
+from textwrap import dedent
 
-from docutils import nodes
+from sdd.core.knowledge import table
+from sdd.read.formats.scanner import Scanner
 
-from sdd.read.formats.builder import MAX_LISTS, TOO_DEEP, Builder, TooLarge
-from sdd.read.formats.rst_inline import Inline
-from sdd.read.formats.rst_tree import Include, Words, tree_of
-
-MAX_LINES = 10_000  # docutils copies the rest of the file at each list
-MAX_CHARACTERS = 500_000
-MAX_COLUMNS = 50  # of a drawn table, whose cost grows with their square
-MAX_TERM = 60  # a longer line above indented text is the start of a sentence, not a term
-_ERROR = 3
-_UNSEEN = (nodes.comment, nodes.target, nodes.substitution_definition)
-_LISTS = (nodes.bullet_list, nodes.enumerated_list)
-_NOT_A_LINE_END = re.compile("[\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")  # though docutils would take it for one
-
-
-def parse(lines: list[str], out: Builder) -> None:
-    kept = [_NOT_A_LINE_END.sub(" ", line) for line in lines[: _readable(lines)]]
-    try:
-        _Tree(kept, out).read(tree_of(kept).children)
-    except RecursionError:
-        out.problem(out.first_line, TOO_DEEP)
-    except Exception as error:  # noqa: BLE001  (docutils fails in many ways on a table that is drawn wrong)
-        out.problem(out.first_line, f"it cannot be read as reStructuredText: {error!r}")
-    if len(kept) < len(lines):
-        raise TooLarge(out.first_line + len(kept))
+_DIRECTIVES = table("formats")["rst"]["directives"]
+_DIRECTIVE = re.compile(r" *+\.\. (?P<name>[\w+.-]++(?>(?::[\w+.-]++)*)) ?:: *+(?P<argument>.*)")
+_FIELD = re.compile(r"( *+):([^:`]{1,80}+):(?: ++(.*)|$)")
+_PEP_FIELD = re.compile(r"()([\w-]++):(?: ++(.*)|$)")
+_TARGET = re.compile(r" *+\.\. _`?([^:`]{1,200}+)`?: ++(\S++)")
+_BORDER = re.compile(r" *+(?:\+[-=][-=+]++|=++ [= ]++)")
+_MARKUP = re.compile(
+    r"``(?P<literal>[^`].{0,500}?)``"
+    r"|(?::(?P<role>[\w:+.-]{1,40}):)?`(?P<label>[^`<]{0,500}+)(?:<(?P<target>[^`>]{1,500}+)>)?`(?P<link>__?)?"
+    r"|(?<![\w./-])(?P<name>[^\W_][\w.-]{0,60}(?<!_))_(?![\w-])"
+    r"| ?\[(?:\d{1,4}|#[\w-]{0,40}|\*)\]_",  # a footnote's mark
+    re.S,
+)
 
 
-def _readable(lines: list[str]) -> int:
-    """How many of the lines are within the limits."""
-    size = 0
-    for count, line in enumerate(lines):
-        size += len(line)
-        columns = line.count("-+") + line.count("=+") + line.count("= =")
-        if count == MAX_LINES or size > MAX_CHARACTERS or columns > MAX_COLUMNS:
-            return count
-    return len(lines)
-
-
-class _Tree:
-    def __init__(self, lines: list[str], out: Builder) -> None:
-        self.out = out
-        self.inline = Inline(lines)
-        self.last_line = out.first_line + len(lines) - 1
-        self.level = 0  # of the section
-        self.lists = 0
-
-    def read(self, children: Iterable[nodes.Node]) -> None:
-        for node in children:
-            if isinstance(node, nodes.Element) and not isinstance(node, _UNSEEN):
-                self.element(node)
-
-    def element(self, node: nodes.Element) -> None:
-        match node:
-            case nodes.section():
-                self.level += 1
-                line, end = self.lines(node[0])
-                self.out.heading(self.text(node[0]), min(self.level, 6), line, end + 1)
-                self.read(node.children[1:])
-                self.level -= 1
-            case nodes.title() | nodes.rubric():
-                self.out.label(self.text(node), *self.lines(node))
-            case nodes.paragraph() | nodes.line_block():
-                self.out.paragraph(self.text(node), *self.lines(node))
-            case nodes.literal_block() | nodes.doctest_block():
-                line = self.number(node.line)
-                count = node.get("lines") or node.astext().count("\n") + 1
-                self.out.code(node.astext(), node.get("language", ""), line, self.at_most(line + count - 1))
-            case nodes.bullet_list() | nodes.enumerated_list():
-                for number, item in enumerate(_elements(node), node.get("start", 1)):
-                    self.item(item, "", item.children, str(number) if "enumtype" in node else "")
-            case nodes.field():
-                self.field(node)
-            case nodes.definition_list_item():
-                term = self.text(node[0])
-                ends_well = term.endswith(":") or len(term) > MAX_TERM
-                self.item(node, term if ends_well else f"{term}:", node[-1].children)
-            case nodes.block_quote() if not isinstance(node[0], _LISTS):  # a list is often indented by habit
-                self.out.quotes += 1
-                self.read(node.children)
-                self.out.quotes -= 1
-            case nodes.tgroup():
-                self.table(node)
-            case nodes.system_message():
-                self.message(node)
-            case Include():
-                self.out.include(self.number(node.line))
-            case _:
-                self.read(node.children)
-
-    def item(self, node: nodes.Element, lead: str, body: Sequence[nodes.Node], number: str = "") -> None:
-        line, end = self.lines(node)[0], self.lines(node[0] if lead else node)[0]
-        if self.lists >= MAX_LISTS:
-            self.out.problem(line, TOO_DEEP)
-            return
-        if body and isinstance(body[0], nodes.paragraph):
-            lead, end, body = f"{lead} {self.text(body[0])}".lstrip(), self.lines(body[0])[1], body[1:]
-        self.out.open_item(line, number)
-        self.out.item_text(lead, end)
-        self.lists += 1
-        self.read(body)
-        self.lists -= 1
-        self.out.close_item()
-
-    def field(self, node: nodes.field) -> None:
-        """Fields above the first section are the document's own, as frontmatter is."""
-        name = self.text(node[0]) or node[0].astext()
-        blocks = self.out.document.blocks
-        if not blocks or (len(blocks) == 1 and blocks[0].kind == "heading"):
-            self.out.field(name, self.text(node[1]))
+def translate(out: Scanner) -> None:
+    out.lines = [line.rstrip() for line in out.lines]
+    targets = {_key(match[1]): match[2][:500] for match in map(_TARGET.fullmatch, out.lines) if match}
+    out.inline = partial(_MARKUP.sub, partial(_inline, targets))
+    field_form = _PEP_FIELD if _PEP_FIELD.match(out.peek()) and _PEP_FIELD.match(out.peek(1)) else _FIELD
+    styles: list[tuple[str, bool]] = []  # of the headings, by level
+    in_header = True
+    for line in out:
+        if _is_rule(line) or not line:
+            out.write("")
+            field_form = _FIELD
+        elif _is_rule(out.peek()) and len(out.peek()) >= min(len(line), 3):
+            _heading(out, line, styles)
+            in_header = in_header and len(styles) == 1
+        elif f"{line.lstrip()} ".startswith(".. "):
+            _directive(out, line)
+        elif _BORDER.fullmatch(line):
+            _table(out, line)
+        elif (field := field_form.match(line)) and in_header:
+            value = " ".join([field[3] or "", *map(str.strip, _indented_below(out, line))])
+            out.document.front.setdefault(field[2].lower(), out.inline(value.strip()))
         else:
-            self.item(node, f"**{name}:**", node[1].children)
-
-    def table(self, group: nodes.tgroup) -> None:
-        """Without a marked header, the first row is one, as it would be in Markdown."""
-        header: tuple[str, ...] = ()
-        for part in _elements(group):
-            for row in _elements(part):
-                cells = [" ".join(self.text(entry).split()) for entry in row.children]
-                if header and isinstance(part, nodes.tbody):
-                    self.out.row(cells, header, *self.lines(row))
-                else:
-                    header = tuple(cells)
-
-    def message(self, node: nodes.system_message) -> None:
-        """docutils reads past most errors. One that quotes the source has dropped that text."""
-        if node["level"] >= _ERROR and any(isinstance(child, nodes.literal_block) for child in node.children):
-            cause = " ".join(node[0].astext().split())[:200].rstrip(".:")
-            self.out.problem(self.number(node.get("line")), f"this reStructuredText cannot be read: {cause}")
-
-    def text(self, node: nodes.Node) -> str:
-        return self.inline.as_markdown("\n".join(words.rawsource for words in node.findall(Words)))
-
-    def lines(self, node: nodes.Node) -> tuple[int, int]:
-        """The first and the last line of the text in a node."""
-        found = list(node.findall(Words))
-        if not found:
-            return self.number(node.line), self.number(node.line)
-        ends = (self.number(words.line) + words.rawsource.count("\n") for words in found)
-        return min(self.number(words.line) for words in found), self.at_most(max(ends))
-
-    def number(self, line: int | None) -> int:
-        """The file's number for a line that docutils counted."""
-        return self.at_most(self.out.first_line + (line or 1) - 1)
-
-    def at_most(self, line: int) -> int:
-        return min(line, self.last_line)
+            in_header = False
+            _text(out, _FIELD.sub(r"\1- **\2:** \3", line) if field else line)
 
 
-def _elements(node: nodes.Element) -> list[nodes.Element]:
-    return [child for child in node.children if isinstance(child, nodes.Element)]
+def _is_rule(line: str) -> bool:
+    return len(set(line)) == 1 and line[0] in "=-`:'\"~^_*+#<>" and line != "::"
+
+
+def _heading(out: Scanner, title: str, styles: list[tuple[str, bool]]) -> None:
+    style = (out.peek()[0], out.at > 1 and out.lines[out.at - 2] == out.peek())
+    if style not in styles:
+        styles.append(style)
+    out.write(f"{'#' * min(styles.index(style) + 1, 6)} {title.strip()}")
+
+
+def _text(out: Scanner, line: str) -> None:
+    """A line that ends in two colons introduces code."""
+    text = line.lstrip()
+    margin = line.removesuffix(text)
+    text = "1." + text[2:] if text.startswith("#. ") else text.removeprefix("| ")
+    if text.endswith("::") and not out.peek():
+        out.write(margin + text[:-1].rstrip(":") + ":" * (text != "::"))
+        is_item = text[:2] in ("* ", "- ")
+        _code(out, margin + "  " * is_item, "")
+    else:
+        out.write(margin + text)
+
+
+def _directive(out: Scanner, line: str) -> None:
+    """Only the text that it holds. Anything else that opens with two dots is a comment or a target."""
+    match = _DIRECTIVE.fullmatch(line)
+    name = match["name"].lower() if match else ""
+    margin = line.removesuffix(line.lstrip())
+    if name == "include":
+        out.include()
+    out.write("", f"{margin}<!-- -->", "")  # ends any list that is open
+    if not match or name in _DIRECTIVES["nothing"]:
+        if line.strip() != ".." or out.peek():
+            _indented_below(out, line)
+        return
+    if name in _DIRECTIVES["prose"]:
+        out.write(margin + match["argument"])
+    elif match["argument"] and name not in _DIRECTIVES["code"] + _DIRECTIVES["settings_then_prose"]:
+        out.write(f"{margin}**{match['argument']}**", "")
+    out.take_while(_FIELD.match)  # its options
+    if name in _DIRECTIVES["code"]:
+        _code(out, margin, match["argument"])
+
+
+def _code(out: Scanner, margin: str, language: str) -> None:
+    first = out.number
+    if text := dedent("\n".join(_indented_below(out, f"{margin}."))).strip("\n"):
+        out.write_code(text.split("\n"), language, first, margin)
+
+
+def _indented_below(out: Scanner, line: str) -> list[str]:
+    deeper = " " * (len(line) - len(line.lstrip()) + 1)
+    lines = out.take_while(lambda below: not below or below.startswith(deeper))
+    while lines and not lines[-1]:
+        lines.pop()
+        out.at -= 1
+    return lines
+
+
+def _table(out: Scanner, border: str) -> None:
+    """In a grid, borders part the rows. In a simple table, a row starts with text in its first column."""
+    is_grid = "+" in border
+    starts = [match.start() for match in re.finditer(r"\+(?=.)" if is_grid else "=+", border[:500])]
+    rows: list[tuple[int, list[str]]] = []
+    is_parted, first = True, out.number + 1
+    for number, line in enumerate(out.take_while(bool), first):
+        if _BORDER.fullmatch(line):
+            is_parted = True
+            continue
+        cells = [line[start:end].strip(" |") for start, end in pairwise([*starts, len(line)])]
+        if is_parted or (cells[0] and not is_grid):
+            rows.append((number, cells))
+        else:
+            rows[-1][1][:] = [
+                f"{above} {cell}"[:2000] for above, cell in zip(rows[-1][1], cells, strict=True)
+            ]
+        is_parted = False
+    out.write_table(rows)
+
+
+def _inline(targets: dict[str, str], match: re.Match[str]) -> str:
+    role, target = (match["role"] or "").lower(), "".join((match["target"] or "").split())
+    label = (match["label"] or match["name"] or "").strip() or target
+    if match["literal"] or not label:
+        return f"`{match['literal']}`" if match["literal"] else ""
+    if role == "doc":
+        return f"[{label}]({target or label}.rst)"
+    if role in ("pep", "rfc"):
+        return f"{role.upper()} {label}"
+    if role:
+        return label if role in ("ref", "term", "abbr") else f"`{label.lstrip('~!')}`"
+    if not target or target.endswith("_"):
+        target = targets.get(_key(target[:-1] or label), "")
+    if target and (match["link"] or match["name"]):
+        return f"[{label}]({target})"
+    return label if match["link"] else match[0]
+
+
+def _key(name: str) -> str:
+    return " ".join(name.lower().split())

@@ -1,5 +1,7 @@
 """Which format a file is in, by its name."""
 
+import re
+
 from sdd.core.knowledge import table
 
 MARKDOWN = "markdown"
@@ -26,3 +28,8 @@ def format_name(path: str) -> str:
 def is_markdown(path: str) -> bool:
     """Whether Markdown can be written into the file."""
     return format_name(path) in (MARKDOWN, "mdx")
+
+
+def syntax_of(path: str, key: str) -> list[re.Pattern[str]]:
+    """The patterns for `links` or `code_spans` in the file's format; none where they are Markdown's."""
+    return [re.compile(pattern, re.M) for pattern in table("formats")[format_name(path)].get(key, ())]

@@ -1,12 +1,14 @@
 """Proposing that a decision record be accepted, or that it replace another, whole or in part."""
 
 import posixpath
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from sdd.changes.edits import Write, rewrite
+from sdd.changes.edits import Edit, Write, rewrite
 from sdd.changes.proposals import Proposal, propose
 from sdd.checks.adrs import unfilled
+from sdd.checks.code.effects import effect_of
 from sdd.checks.inputs import unmerged
 from sdd.core.errors import FAILED, SddError
 from sdd.core.escaping import markdown_cell
@@ -78,6 +80,14 @@ def citers_of(index: Index, old: Source, new: Source) -> Citers:
     return Citers(sorted(features), sorted(documents), code)
 
 
+def propose_with_effect(
+    index: Index, kind: str, summary: str, edits: Sequence[Edit], data: dict[str, Any]
+) -> Proposal | None:
+    """The summary ends with the checks that begin or end, and the lines that would then fail."""
+    effect = effect_of(index, edits)
+    return propose(index.project, kind, f"{summary}\n{effect.text}".strip(), edits, data | effect.data)
+
+
 def refuse_shared(adr: Source) -> None:
     if adr.origin:
         hint = f"Change it there, or depart from it with `sdd adr supersede {adr.name} --by NEW`."
@@ -141,7 +151,7 @@ class _Editor:
 
     def propose(self, kind: str, summary: str, data: dict[str, Any]) -> Proposal | None:
         edits = list(map(self._write, self._texts))
-        return propose(self.index.project, kind, summary, edits, data) if edits else None
+        return propose_with_effect(self.index, kind, summary, edits, data) if edits else None
 
     def _write(self, path: str) -> Write:
         return rewrite(self.index.project, path, lambda _: self._texts[path])

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Collection
 
-from sdd.changes.proposals import Proposal, propose
+from sdd.changes.proposals import Proposal
 from sdd.core.errors import SddError
 from sdd.core.git import changed_since, fork_point, git, git_line
 from sdd.core.templates import words_for
@@ -12,7 +12,7 @@ from sdd.index.code.files import Files
 from sdd.index.index import Index
 from sdd.read.model.record_names import ADR, own_name
 from sdd.read.model.source import Source
-from sdd.workflow.adrs.decide import refuse_shared
+from sdd.workflow.adrs.decide import propose_with_effect, refuse_shared
 from sdd.workflow.adrs.new import next_number
 from sdd.workflow.memory.relink import always, renew, repair
 from sdd.workflow.memory.tree import Tree
@@ -43,7 +43,7 @@ def propose_renumbering(index: Index, adr: Source, base: str | None) -> Proposal
     new_path = change.path_of(adr.path)
     tree.write(new_path, change.retitled(tree.text(new_path)))
     said = words_for(index.project, "workflow")["renumber"].format(old=adr.path, new=new_path)
-    return propose(index.project, "renumber", said, tree.edits, {"renewed": list(renewed.values())})
+    return propose_with_effect(index, "renumber", said, tree.edits, {"renewed": list(renewed.values())})
 
 
 class _Renumbering:
