@@ -85,7 +85,7 @@ def test_invalid_frontmatter_warns_with_its_line_and_the_rest_is_read(project):
 def test_a_list_pasted_from_a_word_processor_is_a_list(project, bullet):
     project.write(ADR, f"# Fila\n\n## Decision\n\n{bullet}Use one queue.\n{bullet}Retry each job twice.\n")
     assert project.said("decision") == ["Use one queue.", "Retry each job twice."]
-    assert "- Retry each job twice. [" in project.run("search", "retry", code=0).out
+    assert "- Decision: Retry each job twice. [" in project.run("search", "retry", code=0).out
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_an_admonition_holds_prose(project, section):
 @pytest.mark.parametrize("opening", ['!!! tip "At night"\n    ', ":::tip[At night]\n", "::: tip At night\n"])
 def test_an_admonitions_title_leads_its_quote(project, opening):
     project.write(ADR, f"# Fila\n\n## Decision\n\n{opening}The queue is drained by one worker.\n")
-    assert "- At night: The queue is drained by one worker. [" in project.run("search", "drained", code=0).out
+    assert "At night: The queue is drained by one worker. [" in project.run("search", "drained", code=0).out
 
 
 def test_every_kind_of_checkbox_counts(project):

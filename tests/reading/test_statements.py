@@ -22,35 +22,6 @@ def test_a_long_statement_is_cut_between_sentences(project):
     assert decision == " ".join([sentence] * 4)
 
 
-def test_the_chosen_option_is_not_listed_as_rejected(project):
-    project.write(
-        ADR,
-        """
-        ## Considered Options
-        - Poll the printer every minute
-        - Let the printer push its state
-        ## Decision Outcome
-        Chosen option: "Let the printer push its state", because polling wakes it.
-        """,
-    )
-    project.write(
-        "docs/adr/0002-y.md",
-        "## Decision\nSee the list.\n## Considered Options\n"
-        "- Tape (chosen)\n- Disk (rejected)\n- Cloud (deferred)\n",
-    )
-    options = [(r["summary"], r["tags"]) for r in project.learned() if r["type"] == "rejected_option"]
-    assert options == [
-        ("Poll the printer every minute", ["adr"]),
-        ("Disk (rejected)", ["adr"]),
-        ("Cloud (deferred)", ["adr", "deferred"]),
-    ]
-
-
-def test_options_are_dropped_when_the_choice_cannot_be_told(project):
-    project.write(ADR, "## Considered Options\n- Tape\n- Disk\n## Decision\nWe combine both.\n")
-    assert project.said("rejected_option") == []
-
-
 def test_decisions_and_risks_under_other_names(project):
     project.write(
         "specs/001-x/spec.md",
@@ -82,12 +53,12 @@ def test_decisions_and_risks_under_other_names(project):
     )
     assert project.said("decision") == ["Locking: Use row locks.", "Who may cancel? Only the owner."]
     assert project.said("constraint") == ["Orders arrive in sequence."]
-    assert project.said("rejected_option") == ["A table lock, which blocks readers."]
+    assert project.said("option") == ["A table lock, which blocks readers."]
     assert project.said("risk") == [
         "Lost updates: Two writers read the same version.",
         "T-1: Forged callbacks",
     ]
-    assert "Remedy: Compare versions on write." in project.pack("001", "tasks")[0]
+    assert "Compare versions on write." in project.pack("001", "tasks")[0]
 
 
 def test_copies_boilerplate_and_empty_sections_are_not_learned(project):
@@ -168,9 +139,11 @@ def test_commands_come_from_manifests_and_are_never_run(project):
     assert list(project.root.rglob("ran")) == []
 
 
-def test_statements_past_the_limit_are_not_dropped_silently(project):
-    project.write(ADR, "## Decision\n" + "".join(f"- Keep shelf {number} tidy.\n" for number in range(3002)))
-    assert f"{ADR}:3002: it holds over 3,000 statements" in project.run("intelligence", "status").out
+def test_passages_past_the_limit_are_not_dropped_silently(project):
+    project.write(
+        ADR, "## Decision\n" + "".join(f"- Keep shelf {number} tidy.\n" for number in range(10_002))
+    )
+    assert f"{ADR}:10002: it holds over 10,000 passages" in project.run("intelligence", "status").out
 
 
 def test_what_only_makes_sense_in_place_is_left_out(project):

@@ -1,10 +1,19 @@
-"""The things that a document lists, each whole: an item with its sub-items, a heading with its section."""
+"""The things that a document lists, each whole: an item with its sub-items, a heading with its section.
 
+Maps keep hashes of an entry's text, so that text is frozen. That is why an entry is not made of passages.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from sdd.read.document import Block, Document
-from sdd.read.model.ids import cited_ids, id_key, leading_id
+from sdd.read.model.ids import ID, cited_ids, id_key, leading_id
 from sdd.read.prose import plain
+
+_ID_LABEL = re.compile(rf"\*\*{ID}|{ID}(?::| [—–-] )")
+_NEXT_ID_LABEL = re.compile(rf"\n(?={_ID_LABEL.pattern})")
 
 
 class Entry(NamedTuple):
@@ -17,44 +26,53 @@ class Entry(NamedTuple):
     cites: frozenset[str]  # the keys of the IDs in its text, and of the ID that it stands under
 
 
-def entries(document: Document) -> list[Entry]:
-    """Each block that stands by itself, and each one that has an ID of its own."""
+def entries(document: Document, *, every: bool = False) -> list[Entry]:
+    """Each block that stands by itself or has an ID of its own; or, with `every`, each block."""
+    blocks = list(_split_at_ids(document.blocks))
+    texts = [plain(block.text[:6000]) for block in blocks]
     found = []
-    for at, holders in enumerate(_holders(document.blocks)):
-        block = document.blocks[at]
-        under = [id for holder in holders if (id := leading_id(holder.text))]
-        stands_alone = block.kind != "heading" and block.parent < 0 and not under
-        if stands_alone or leading_id(block.text):
-            entry = entry_at(document, at)
-            found.append(entry._replace(cites=entry.cites.union(map(id_key, under))))
-    return found
-
-
-def entry_at(document: Document, at: int) -> Entry:
-    """The block at this position, with all that it holds."""
-    blocks, end = document.blocks, at + 1
-    while end < len(blocks) and _holds(blocks[at], at, blocks[end]):
-        end += 1
-    texts = [plain(block.text[:6000]) for block in blocks[at:end]]
-    text = " ".join(texts)
-    cites = frozenset(map(id_key, cited_ids(text)))
-    first, last = blocks[at], blocks[end - 1]
-    return Entry(leading_id(first.text), first.line, last.end, first.scope, texts[0], text, cites)
-
-
-def _holds(block: Block, at: int, later: Block) -> bool:
-    if block.kind == "heading":
-        return later.kind != "heading" or later.level > block.level
-    return later.parent >= at
-
-
-def _holders(blocks: list[Block]) -> list[list[Block]]:
-    """For each block, the headings and items around it."""
-    open_at: list[int] = []
-    found = []
+    holders: list[tuple[int, str]] = []  # the end and the ID of each block with an ID that is still open
     for at, block in enumerate(blocks):
-        while open_at and not _holds(blocks[open_at[-1]], open_at[-1], block):
-            open_at.pop()
-        found.append([blocks[holder] for holder in open_at])
-        open_at.append(at)
+        holders = [(end, id) for end, id in holders if end > at]
+        id = leading_id(block.text)
+        stands_alone = block.kind != "heading" and block.parent < 0 and not holders
+        if not (every or id or stands_alone):
+            continue
+        end = at + 1
+        while end < len(blocks) and _holds(block, blocks[end]):
+            end += 1
+        text = " ".join(texts[at:end])
+        cites = frozenset(map(id_key, [*cited_ids(text), *(id for _, id in holders)]))
+        found.append(Entry(id, block.line, blocks[end - 1].end, block.scope, texts[at], text, cites))
+        if id:
+            holders.append((end, id))
     return found
+
+
+def _holds(block: Block, later: Block) -> bool:
+    """Whether a block that holds all between them holds this later one too."""
+    if later.kind == "heading":
+        return block.kind == "heading" and later.level > block.level
+    if block.kind == "item":
+        return later.level > block.level or (later.level == block.level and later.kind != "item")
+    if _is_labelled(block):
+        return later.scope == block.scope and not _is_labelled(later)
+    return block.kind == "heading"
+
+
+def _is_labelled(block: Block) -> bool:
+    """Whether it is a paragraph such as `**RF-01:** ...`, which holds what follows as a heading would."""
+    return block.kind == "paragraph" and block.parent < 0 and bool(_ID_LABEL.match(block.text))
+
+
+def _split_at_ids(blocks: list[Block]) -> Iterator[Block]:
+    """Requirements often have no blank line between them."""
+    for block in blocks:
+        texts = _NEXT_ID_LABEL.split(block.text) if _is_labelled(block) else []
+        if len(texts) < 2:
+            yield block
+            continue
+        line = block.line
+        for text in texts:
+            yield replace(block, text=text, line=line, end=line + text.count("\n"))
+            line += text.count("\n") + 1

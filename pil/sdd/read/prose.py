@@ -16,19 +16,6 @@ _EMPHASIS = re.compile(
     r"(?=[`*_<])(?:(`[^`]{1,500}`)|\*\*(?![/.*])|(?<![/*])\*\*|<br ?/?>"
     r"|(?<![\w*/])[*_](?=\w)([^*_`]{1,200})[*_](?![\w/]))"
 )
-# What only a renderer reads. A code span is matched first, so that it stays as written.
-_MARKUP = re.compile(
-    r"(?=[`<{\[!\\|])(?:(`[^`]{1,500}`)"
-    r"|\\([!-/:-@\[-`{-~])"  # an escaped mark
-    r"|<(https?://[^<>\s]{1,500})>"
-    r"|(?<![\w\]])!?\[([^\[\]]{4,300})\]\[[^\[\]]{1,100}\]"  # a link by reference
-    r"|</?(?:a|b|i|u|p|em|strong|code|kbd|mark|small|span|div|sub|sup|img|center|font|[ou]l|li|t[rdh])"
-    r"(?: [^<>]{0,500})?/?>"
-    r"|\{[#:] ?[\w.#][^{}]{0,100}\}|\{\{[<%][^{}]{0,300}[%>]\}\}"  # an anchor, or a site generator's code
-    r"|\[\^[\w-]{1,40}\]:?|\[![A-Za-z]{1,20}\]"  # a footnote's mark, or an alert's
-    r"|\|(?: ?:?-{2,200}:? ?\|){1,50})"  # the rule of a table that did not parse
-)
-_MARKUP_SIGN = re.compile(r"[<{\[\\|]")
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|nbsp|#\d{2,3});")
 _NO_ABBREVIATION = "".join(rf"(?<!\b{re.escape(short)})" for short in Words("wording.abbreviations").phrases)
 # The look ahead at its start spares every other character the looks behind.
@@ -51,13 +38,6 @@ def plain(text: str) -> str:
     if "*" in text or "_" in text or "<br" in text:
         text = _EMPHASIS.sub(lambda match: match[1] or match[2] or (" " if match[0][0] == "<" else ""), text)
     return one_line(unescape(text)) if "&" in text else text.strip()
-
-
-def unmarked(text: str) -> str:
-    """Like `plain`, and without anchors, HTML tags, escapes and other markup: what a quote shows."""
-    if _MARKUP_SIGN.search(text):
-        text = _MARKUP.sub(lambda match: match[match.lastindex] if match.lastindex else "", text)
-    return plain(text)
 
 
 def unescape(text: str) -> str:

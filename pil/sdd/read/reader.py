@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import Any
 
 from sdd.core.errors import SddError
@@ -178,7 +179,7 @@ def _read_plan(reading: Reading, document: Document) -> None:
 
 
 def _complete(reading: Reading) -> None:
-    """Give each passage its path, ID and stems, and each statement what it names."""
+    """Drop exact repeats, and give each passage its path, ID and stems, and each statement what it names."""
     source = reading.source
     governed = defaultdict(list)
     for link in reading.links:
@@ -186,51 +187,46 @@ def _complete(reading: Reading) -> None:
             governed[source.part_at(link.line).key].append(link.target)
     drafts = _redacted_again([*(task.statement for task in reading.tasks), *reading.passages], source)
     found: dict[str, Passage] = {}
-    tasks = []
-    for at, draft in enumerate(drafts):
-        decides = draft.type in ("decision", "rejected_option")
-        passage = _completed(draft, source, governed[source.part_at(draft.line).key] if decides else [])
-        if passage.id in found and _is_said_apart(found[passage.id], passage, source):
-            passage = passage._replace(id=statement_id(source.path, f"{passage.line} {passage.text}"))
-        if passage.id in found or not (passage.terms or passage.is_statement):
+    tasks, said = [], set()
+    for draft, task in zip_longest(drafts, reading.tasks):
+        record = source.part_at(draft.line).key
+        if (key := (record, draft.ref, draft.lead, draft.text)) in said:
             continue
-        found[passage.id] = passage
-        if at < len(reading.tasks):
-            tasks.append(Task(passage, *redact_all(reading.tasks[at][1:])))
-        reading.links += [
-            Link(source.path, passage.line, "names", path.rstrip("/"), statement=passage.id)
-            for path in passage.paths
-        ]
+        said.add(key)
+        passage = _completed(draft, source, governed[record])
+        if passage.id in found:  # the same words under another heading
+            passage = passage._replace(id=statement_id(source.path, "\n".join(key)))
+        if passage.terms or passage.is_statement:
+            found[passage.id] = passage
+        if task:
+            tasks.append(Task(passage, *redact_all(task[1:])))
+        for path in passage.paths:
+            reading.links.append(Link(source.path, passage.line, "names", path.rstrip("/"), 1, passage.id))
     reading.passages, reading.tasks = sorted(found.values(), key=lambda passage: passage.line), tasks
 
 
 def _completed(draft: Passage, source: Source, governed: list[str]) -> Passage:
-    stems = " ".join(
-        terms(f"{draft.text} {'' if draft.remedy in draft.text else draft.remedy}", source.language)
-    )
+    """`governed` are the globs that its record declares."""
+    searched = draft.text if draft.remedy in draft.text else f"{draft.text} {draft.remedy}"
+    stems = " ".join(terms(searched, source.language))
     end = max(draft.end, draft.line)
     if source.traits.ordinary or draft.type == UNTYPED:
         name = "P-" + digest(f"{source.path}\n{draft.quote}")[:12]
         return draft._replace(path=source.path, id=name, terms=stems, end=end, summary="")
     summary = draft.summary or draft.text
-    cited = [name for name in cited_ids(draft.text, worded=True) if name != draft.ref]
+    declared_paths = governed[:MOST_PATHS] if draft.type in ("decision", "option", "rejected_option") else []
+    paths = dict.fromkeys([*draft.paths, *declared_paths, *named_paths(draft.text)])
+    cites = dict.fromkeys([*draft.cites, *cited_ids(draft.text, worded=True)])
+    cites.pop(draft.ref, None)
     return draft._replace(
         path=source.path,
         id=statement_id(source.path, summary, draft.ref if draft.type == "task" else ""),
         terms=stems,
         end=end,
         summary=summary,
-        paths=tuple(dict.fromkeys([*draft.paths, *governed[:MOST_PATHS], *named_paths(draft.text)]))[
-            :MOST_PATHS
-        ],
-        cites=tuple(dict.fromkeys([*draft.cites, *cited]))[:MOST_IDS],
+        paths=tuple(paths)[:MOST_PATHS],
+        cites=tuple(cites)[:MOST_IDS],
     )
-
-
-def _is_said_apart(one: Passage, other: Passage, source: Source) -> bool:
-    """Whether two passages with one ID are more than a repeat."""
-    same_record = source.part_at(one.line) is source.part_at(other.line)
-    return other.type != "command" and not (same_record and one.quote == other.quote)
 
 
 def _redacted_again(passages: list[Passage], source: Source) -> list[Passage]:

@@ -11,7 +11,7 @@ from sdd.index.index import Index
 from sdd.index.revisions import Change, Dependent, Revision, requirements_of
 from sdd.index.tasks import tasks_of
 from sdd.read.document import parse
-from sdd.read.entries import Entry, entry_at
+from sdd.read.entries import Entry, entries
 from sdd.read.model.feature import Feature
 from sdd.read.model.ids import id_key
 
@@ -43,7 +43,7 @@ def changed_since(index: Index, feature: Feature, rows: list[Row], commit: str) 
 
 def _every_entry(text: str, path: str) -> list[Entry]:
     document = parse(text, path=path)
-    return [entry_at(document, at) for at in range(len(document.blocks))]
+    return entries(document, every=True)
 
 
 def _change(entry: Entry, old: list[Entry]) -> Change | None:

@@ -7,7 +7,8 @@ from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
 from sdd.read.document import Block
 from sdd.read.model.ids import SHORT_ID, leading_id
-from sdd.read.prose import join, split_label, unmarked
+from sdd.read.passages.markup import unmarked
+from sdd.read.prose import join, split_label
 
 # Fields often have no blank line between them. An ID in the middle of a sentence starts none.
 _FIELD_START = re.compile(

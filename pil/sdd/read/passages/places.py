@@ -4,12 +4,14 @@ import re
 from typing import NamedTuple
 
 from sdd.core.knowledge.words import Words
+from sdd.core.redact import redact
 from sdd.core.text import fold
 from sdd.read import kits
 from sdd.read.headings import ABOUT_OPTION, IGNORE, MEANINGS, NONE, SKIP, Meaning, read_heading
 from sdd.read.model.ids import leading_id
 from sdd.read.model.source import Source
-from sdd.read.prose import clip, unmarked
+from sdd.read.passages.markup import unmarked
+from sdd.read.prose import clip
 from sdd.read.terms import terms
 
 LEAD = 160  # characters of one heading or lead-in
@@ -54,6 +56,8 @@ def under_heading(outer: Place, name: str, source: Source) -> Place:
     if amendment and meaning.type == "decision":
         meaning = Meaning("decision", "amendment" if source.traits.is_record else "")
     heading = unmarked(name)
+    if heading != name:  # dropping markup can put a secret back together
+        heading = redact(heading)
     place = outer._replace(meaning=meaning, depth=depth, title="", amendment=amendment, section=heading[:80])
     if is_tag(name):
         return place
@@ -130,7 +134,7 @@ def _holds_against(outer: Meaning, inner: Meaning, source: Source) -> bool:
 def _lead_kept(outer: Place, title: str) -> tuple[str, ...]:
     """The outer headings that a quote still needs under an inner one."""
     meaning = outer.meaning
-    is_not_chosen = meaning is ABOUT_OPTION or meaning.type in ("option", "rejected_option")
+    is_not_chosen = meaning in (ABOUT_OPTION, IGNORE) or meaning.type in ("option", "rejected_option")
     if is_not_chosen or outer.is_retired or meaning.role in ("prohibition", "removed", "question"):
         return outer.lead
     return outer.lead[-1:] if outer.title and not title else ()  # "Cons" needs to say of what

@@ -6,8 +6,9 @@ from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
 from sdd.read.document import Block
 from sdd.read.headings import REMEDY, meaning_of
+from sdd.read.passages.markup import unmarked
 from sdd.read.passages.outline import Node, listed
-from sdd.read.prose import join, sentences, unmarked
+from sdd.read.prose import join, sentences
 from sdd.read.terms import is_stop_word
 
 
@@ -43,7 +44,7 @@ def gist(own: str, children: list[Node]) -> str:
     return listed(own, parts)
 
 
-def gist_of_row(row: Block) -> tuple[str, str]:
+def gist_of_row(row: Block, type: str) -> tuple[str, str]:
     """A row's first three cells that say something, and the cell that holds its remedy."""
     cells, remedy = [], ""
     for name, cell in zip(row.header, map(unmarked, row.cells), strict=False):
@@ -53,7 +54,7 @@ def gist_of_row(row: Block) -> tuple[str, str]:
         column = meaning_of(name)
         if column is REMEDY:
             remedy = cell
-        elif not column or column.type not in ("option", "rejected_option") or not cells:
+        elif not (type == "decision" and column and column.type in ("option", "rejected_option")):
             cells.append(cell)
     subject, *rest = cells or [""]
     return join(subject, " — ".join(rest[:2])), remedy

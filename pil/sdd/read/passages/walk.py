@@ -14,9 +14,10 @@ from sdd.read.model.ids import leading_id
 from sdd.read.model.passage import ASIDE, BACKGROUND, CONSIDERED, TYPES, UNTYPED, Passage
 from sdd.read.model.source import Source
 from sdd.read.passages import summaries
+from sdd.read.passages.markup import unmarked
 from sdd.read.passages.outline import Node, listed, outline
 from sdd.read.passages.places import LEAD, Place, is_option, is_topic, under_heading, under_label, unnumbered
-from sdd.read.prose import GAP, LIMIT, clip, join, sentences, unmarked
+from sdd.read.prose import GAP, LIMIT, clip, join, sentences
 from sdd.read.status import is_status_or_date
 from sdd.read.terms import terms
 
@@ -173,7 +174,9 @@ class _Walker:
             meaning = named or _meaning_of_id(node.ref) or NONE
         elif meaning.type in ("goal", "contract", "pattern") and place.depth:
             meaning = NONE  # fields and settings, which mean little without their table
-        gist, remedy = summaries.gist_of_row(node.block) if self._states(meaning) else (node.plain, "")
+        gist, remedy = (
+            summaries.gist_of_row(node.block, meaning.type) if self._states(meaning) else (node.plain, "")
+        )
         self.title = ""
         self._add(node, [], place._replace(meaning=meaning, opener=""), gist)
         self._remedy(remedy)

@@ -1,0 +1,34 @@
+"""A ruling of an earlier release holds, although the statement's summary is now made in another way."""
+
+import json
+
+import pytest
+
+from documents import adr
+from sdd.core.text import digest
+
+LEDGER = "docs/_project-intelligence/ledger/20261231-ruling-0000aaaa.json"
+THEN = {  # each side's text, as release 0.2.0 recorded it
+    "docs/adr/0001-cards.md": "Card numbers are kept by the bank.",
+    "docs/adr/0002-vault.md": "A vault of our own: It holds every card number.",
+}
+
+
+@pytest.mark.parametrize(("now", "holds"), [("holds every", True), ("holds not every", False)])
+def test_a_ruling_on_an_option_that_lost_its_letter(project, now, holds):
+    adr(project, "0001-cards", "Card numbers are kept by the bank.")
+    adr(
+        project,
+        "0002-vault",
+        more=f"## Rejected options\n\n### A. A vault of our own\n\nIt {now} card number.",
+    )
+    sides = [
+        {"path": path, "sha256": digest(text.strip(".").casefold()), "text": text}
+        for path, text in THEN.items()
+    ]
+    data = {"conflict": "C-00000000", "sides": sides, "winner": sides[1]["sha256"], "why": "The bank charges"}
+    entry = {"version": 1, "id": "20261231-ruling-0000aaaa", "kind": "ruling", "outcome": "approved"}
+    entry |= {"by": "Tester", "at": "2026-12-31T11:38:06Z", "via": "chat", "ref": "", "data": data}
+    project.write(LEDGER, json.dumps(entry))
+    listed = project.json("conflicts", "list")["conflicts"]
+    assert [(each["settled_by"], each["winner"]) for each in listed] == [("ruling", sides[1]["path"])] * holds
