@@ -7,7 +7,10 @@ from collections.abc import Iterable
 from sdd.checks.stages import lost_maps
 from sdd.core import ledger
 from sdd.core.config import CONFIG_FILE
+from sdd.core.globs import matches
+from sdd.core.project import find_root
 from sdd.core.templates import OVERRIDES
+from sdd.index.code.files import and_folders
 from sdd.index.index import Index
 from sdd.read.model.adrs import Adrs
 from sdd.read.model.feature import MAP_FILE, Feature
@@ -43,6 +46,17 @@ def touched_features(index: Index, changed: Iterable[str]) -> set[str]:
     return {feature.path for feature in map(index.feature_at, changed) if feature}
 
 
+def is_only_code(index: Index, changed: list[str]) -> bool:
+    """Whether the change leaves alone all that a feature is checked by, so that no feature needs checking."""
+    read = [*index.sources, *index.unreadable, ledger.folder(index.project), OVERRIDES]
+    if not set(changed).isdisjoint(folder for path in read for folder in and_folders(path)):
+        return False
+    settings = (f"{ledger.folder(index.project)}/", f"{OVERRIDES}/")
+    if any(path.startswith(settings) or not (index.project.root / path).exists() for path in changed):
+        return False
+    return not touched_features(index, changed)
+
+
 def about(index: Index, findings: list[Finding], changed: list[str]) -> list[Finding]:
     """The findings in a changed file or feature, and those that point at a changed or deleted document.
 
@@ -59,7 +73,7 @@ def about(index: Index, findings: list[Finding], changed: list[str]) -> list[Fin
     }
 
     def concerns(finding: Finding) -> bool:
-        if finding.rule in rules or not paths.isdisjoint(_and_folders(finding.path)):
+        if finding.rule in rules or not paths.isdisjoint(and_folders(finding.path)):
             return True
         if features & touched_features(index, [finding.path]):
             return True
@@ -70,7 +84,7 @@ def about(index: Index, findings: list[Finding], changed: list[str]) -> list[Fin
         return not documents.isdisjoint(named + linked) or not deleted_adrs.isdisjoint(cited)
 
     # A cap on a folder is broken by any file in it.
-    folders = {folder for path in changed for folder in _and_folders(path)} - {"."}
+    folders = {folder for path in changed for folder in and_folders(path)} - {"."}
     return [finding for finding in findings if finding.path in folders or concerns(finding)]
 
 
@@ -94,6 +108,22 @@ def _rules_at_stake(index: Index, paths: set[str], deleted: list[str]) -> list[s
     return rules
 
 
-def _and_folders(path: str) -> list[str]:
-    parts = path.split("/")
-    return [".", *("/".join(parts[:end]) for end in range(1, len(parts) + 1))]
+def nested_paths(index: Index, named: list[str], changed: list[str]) -> dict[str, list[str]]:
+    """For each nested project that `changed` reaches, the paths as seen from its root.
+
+    A checkout with no config, or a project in an ignored folder, counts only if a path in it was `named`.
+    """
+    project = index.project
+    roots = {find_root(project.root / path) for path in named}
+    folders = {root.relative_to(project.root).as_posix() for root in roots if project.root in root.parents}
+    folders.update(index.nested)
+    reached: dict[str, list[str]] = {}
+    for folder in sorted(folders):
+        excluded = any(matches(glob, folder) for glob in project.config["sources"]["exclude"])
+        if excluded or not reached.keys().isdisjoint(and_folders(folder)):
+            continue
+        if not set(changed).isdisjoint(and_folders(folder)):
+            reached[folder] = ["."]
+        elif inner := [path.removeprefix(f"{folder}/") for path in changed if path.startswith(f"{folder}/")]:
+            reached[folder] = inner
+    return reached

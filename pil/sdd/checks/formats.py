@@ -1,22 +1,42 @@
-"""Findings in the forms that code hosts read."""
+"""Findings as text for a terminal, and in the forms that code hosts read."""
 
 import json
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from urllib.parse import quote
 
 from sdd import __version__
 from sdd.core.redact import redact, redact_all
-from sdd.core.templates import words_of
+from sdd.core.templates import render, words_of
 from sdd.core.text import digest, one_line
+from sdd.index.index import Index
 from sdd.read.model.finding import Finding
 from sdd.read.model.rules import Rule, all_rules
 
+FEW = 30  # this many findings are all listed
+PER_RULE = {"error": 20, "warning": 3}
 MOST_RESULTS = 25_000  # GitHub refuses a SARIF run with more
 _IN_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
 _MESSAGE = str.maketrans(_IN_MESSAGE)
 _PROPERTY = str.maketrans(_IN_MESSAGE | {":": "%3A", ",": "%2C"})
+
+
+def as_text(
+    index: Index, findings: list[Finding], counts: dict[str, int], *, everything: bool = False
+) -> str:
+    """Grouped by rule, so that hundreds of one kind do not bury the rest."""
+    by_rule: dict[tuple[bool, str], list[Finding]] = defaultdict(list)
+    for f in findings:
+        tidy = replace(f, path=one_line(f.path), message=one_line(f.message), fix=one_line(f.fix))
+        by_rule[f.severity == "error", f.rule].append(tidy)
+    groups = []
+    for _, rows in sorted(by_rule.items()):  # errors last, where a terminal leaves the eye
+        shown = rows if everything or len(findings) <= FEW else rows[: PER_RULE[rows[0].severity]]
+        one_fix = len({row.fix for row in shown}) == 1
+        groups.append({"shown": shown, "count": len(rows), "fix": shown[0].fix if one_fix else ""})
+    return render(index.project, "check/text.md.j2", groups=groups, **counts)
 
 
 def github(findings: list[Finding], prefix: str) -> str:

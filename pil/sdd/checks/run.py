@@ -1,17 +1,18 @@
 """Running every check of the rule table."""
 
+import shlex
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 from sdd.checks import adrs, artifacts, conflicts, copies, decisions, inputs, memory, stages
-from sdd.checks.changed import about, deleted_maps, of_feature
+from sdd.checks.changed import about, deleted_maps, is_only_code, of_feature
 from sdd.checks.code import evidence
-from sdd.checks.code.gate import CodeReport, check_code
-from sdd.checks.nested import from_outside, is_inside
+from sdd.checks.code.gate import Gate, Waived
 from sdd.core import ledger
 from sdd.core.config import CONFIG_FILE
 from sdd.core.templates import OVERRIDES
+from sdd.index.code.files import and_folders
 from sdd.index.code.versions import Diff
 from sdd.index.index import Index
 from sdd.read.model.feature import Feature
@@ -27,48 +28,51 @@ class Outcome:
     findings: list[Finding]
     outside: int  # findings that lie outside the feature or the change
     sources: int
-    code: CodeReport
-    unread: list[str] = field(default_factory=list)
+    waived: list[Waived]
+    unread: list[str]  # named paths in which no rule looks, or nested projects that were not checked
 
     def add(self, folder: str, nested: "Outcome") -> None:
-        self.findings += [from_outside(finding, folder) for finding in nested.findings]
+        """Take in a nested project's outcome, with paths and commands that work from the outer root."""
+        for finding in nested.findings:
+            fix = finding.fix.replace("`sdd ", f"`sdd -C {shlex.quote(folder)} ")
+            self.findings.append(replace(finding, path=f"{folder}/{finding.path}", fix=fix))
         self.findings.sort(key=lambda finding: finding.severity)
-        self.code.waived += [each.seen_from(folder) for each in nested.code.waived]
+        for each in nested.waived:
+            self.waived.append(each._replace(path=f"{folder}/{each.path}", record=f"{folder}/{each.record}"))
         self.outside += nested.outside
         self.sources += nested.sources
         self.unread += [f"{folder}/{path}" for path in nested.unread]
 
 
 def check_project(
-    index: Index, feature: Feature | None, changed: list[str] | None, diff: Diff | None
+    index: Index, feature: Feature | None, named: list[str], changed: list[str] | None, diff: Diff | None
 ) -> Outcome:
     """Run every rule, and keep what concerns the feature and the change, where they are given."""
     config = index.project.config
     features = [feature] if feature else index.features
+    if changed is not None and is_only_code(index, changed):
+        features = []
     found = [finding for module in MODULES for finding in module.check(index, features)]
     found += [*_unknown_rules(index), *deleted_maps(index, changed or [])]
-    code = check_code(index, changed, diff) if changed is not None or not feature else CodeReport()
-    in_code = configured(code.findings, config | {"rules": code.levels})
-    kept = found = configured(set(found + code.in_records) - set(code.findings), config)
+    gate = Gate(index)
+    if changed is not None or not feature:
+        gate.check(changed, diff)
+    kept = found = configured(set(found + gate.in_records) - set(gate.findings), config)
     if feature:
         kept = of_feature(index, kept, feature)
     if changed is not None:
         kept = about(index, kept, changed)
-    findings = configured(kept + in_code, config | {"rules": {}})
-    return Outcome(findings, len(found) - len(kept), len(index.sources), code)
+    in_code = configured(gate.findings, config | {"rules": gate.levels})
+    findings = configured(kept + in_code, config | {"rules": {}})  # which only sorts them
+    unread = sorted(index.nested) if changed is None and not feature else _unread(index, named, gate.governed)
+    return Outcome(findings, len(found) - len(kept), len(index.sources), gate.waived, unread)
 
 
-def unread(index: Index, named: list[str], nested: Iterable[str], code: Iterable[str]) -> list[str]:
-    """The named files and folders in which no rule looks."""
-    whole = [*nested, OVERRIDES, ledger.folder(index.project)]
-    read = {*index.sources, *index.unreadable, *whole, *code}
-    return [
-        path
-        for path in named
-        if path not in read
-        and not any(is_inside(path, folder) for folder in whole)
-        and not any(is_inside(source, path) for source in read)
-    ]
+def _unread(index: Index, named: list[str], governed: Iterable[str]) -> list[str]:
+    whole = {OVERRIDES, ledger.folder(index.project)}
+    read = (*index.sources, *index.unreadable, *index.nested, *whole, *governed) if named else ()
+    reached = {folder for path in read for folder in and_folders(path)}
+    return [path for path in named if path not in reached and whole.isdisjoint(and_folders(path))]
 
 
 def _unknown_rules(index: Index) -> Iterator[Finding]:

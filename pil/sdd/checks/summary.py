@@ -1,20 +1,22 @@
 """The Markdown summary for a pull request."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 from sdd.checks.changed import touched_features
-from sdd.checks.code.gate import Waived
+from sdd.checks.run import Outcome
 from sdd.core import ledger
 from sdd.core.escaping import markdown_code, markdown_text
 from sdd.core.templates import render
+from sdd.index.code.versions import Diff
 from sdd.index.conflicts import all_conflicts
 from sdd.index.index import Index
 from sdd.index.labels import label_of
-from sdd.packs.learnings.answers import reasons
-from sdd.packs.why.why import Place
+from sdd.packs.closest import closest_in_force
+from sdd.packs.why.hunks import Hunk, governing, hunks_since, line_of
 from sdd.read.model.feature import Feature
-from sdd.read.model.finding import Finding
+from sdd.read.model.source import Source
 
 LIMIT = 10  # rows in a section
 
@@ -22,42 +24,57 @@ LIMIT = 10  # rows in a section
 def summary(
     index: Index,
     feature: Feature | None,
-    findings: list[Finding],
+    outcome: Outcome,
     changed: list[str] | None,
-    waived: list[Waived],
+    diff: Diff | None,
     counts: dict[str, int],
 ) -> str:
     paths = set(changed or ())
     features = {feature.path} if feature else touched_features(index, paths)
     whole = changed is None and not feature
-    scope = {s.path for s in index.sources.values() if whole or s.path in paths or s.feature in features}
-    governing, more = reasons(index, list(map(Place, sorted(paths - index.sources.keys()))), LIMIT, once=True)
-    sources = (index.sources[path] for path in sorted(scope))
+    scope = {s.path: s for s in index.sources.values() if whole or s.path in paths or s.feature in features}
+    code = sorted(paths - index.sources.keys())
+    hunks = hunks_since(index, diff.commit, code) if diff else list(map(Hunk, code))
     approvals = [
-        source for source in sources if source.traits.needs_approval and not source.traits.memory_layer
+        each for each in scope.values() if each.traits.needs_approval and not each.traits.memory_layer
     ]
     approvals.sort(key=lambda source: source.state == "approved")
     folder = ledger.folder(index.project)
+    decided = [entry for entry in ledger.entries(index.project) if f"{folder}/{entry['id']}.json" in paths]
+    new = list(_new_records(index, diff)) if diff else []
     return render(
         index.project,
         "check/summary.md.j2",
-        findings=findings,
+        findings=outcome.findings,
         changed=changed,
-        waived=waived,
-        governing=[(render(index.project, "search/reason.md.j2", s=s), s["governs"]) for s in governing],
-        more=more,
+        waived=outcome.waived,
+        governing=[(line_of(index, row), row.path) for row in governing(index, hunks, LIMIT)],
+        new=[(record, _closest(index, record)) for record in new[:LIMIT]],
+        more=len(new) - LIMIT,
         conflicts=[c for c in all_conflicts(index) if any(side.path in scope for side in c.sides)],
         approvals=[(source.path, label_of(index, source)) for source in approvals],
-        decided=[
-            entry | {"subject": _subject(entry)}
-            for entry in ledger.entries(index.project)
-            if f"{folder}/{entry['id']}.json" in paths
-        ],
+        decided=[entry | {"subject": _subject(entry)} for entry in decided],
         limit=LIMIT,
         plain=partial(markdown_text, mentions=False),
         code=markdown_code,
         **counts,
     )
+
+
+def _new_records(index: Index, diff: Diff) -> Iterator[Source]:
+    """The decisions and remembered rules that a change adds: a new file, or a new entry of a log."""
+    for path in sorted(diff.working.keys() & index.sources.keys()):
+        file = index.sources[path]
+        before = diff.text_before(path) if file.traits.enforced else ""
+        for record in file.entries or [file]:
+            is_new = not before or (record.is_entry and record.short_title not in before)
+            if file.traits.enforced and is_new and not record.is_retired:
+                yield record
+
+
+def _closest(index: Index, record: Source) -> list[str]:
+    decisions = [each.text for each in index.statements_of(record, ["decision"])]
+    return [rule.line for rule in closest_in_force(index, " ".join([record.title, *decisions]), [record.key])]
 
 
 def _subject(entry: dict[str, Any]) -> str:

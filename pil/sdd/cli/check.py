@@ -6,16 +6,15 @@ import sys
 import click
 
 from sdd.checks import formats
-from sdd.checks.nested import nested_paths
-from sdd.checks.report import as_text
-from sdd.checks.run import Outcome, check_project, unread
+from sdd.checks.changed import nested_paths
+from sdd.checks.run import Outcome, check_project
 from sdd.cli.shared import Run, command, only_option, say, write, write_json
-from sdd.cli.workflow import what_next
 from sdd.core.errors import FAILED, SddError
 from sdd.core.git import fork_point, git_line
 from sdd.core.redact import redact
 from sdd.core.templates import words_for
 from sdd.core.text import one_line
+from sdd.index.code.files import and_folders
 from sdd.index.code.versions import Diff
 from sdd.read.model.feature import Feature
 
@@ -51,7 +50,7 @@ def check(
     index = run.index
     feature = run.feature(name) if name else None
     outcome = _check(run, feature, named, changed, diff)
-    findings, waived = outcome.findings, outcome.code.waived
+    findings, waived = outcome.findings, outcome.waived
     errors = sum(finding.severity == "error" for finding in findings)
     counts = {"errors": errors, "warnings": len(findings) - errors, "outside": outcome.outside}
     shown = {**counts, "sources": outcome.sources, "by_name": bool(feature), "waivers": len(waived)}
@@ -66,15 +65,19 @@ def check(
     elif form == "markdown":
         from sdd.checks.summary import summary
 
-        run.emit({}, summary(index, feature, findings, changed, waived, shown))
+        run.emit({}, summary(index, feature, outcome, changed, diff, shown))
     elif form == "github":
         write(sys.stdout, redact(formats.github(findings, prefix)))  # the only CI commands that sdd means
-        run.emit({}, as_text(index, [], shown))
+        run.emit({}, formats.as_text(index, [], shown))
     else:
         data = {"passed": not errors, **counts, "findings": [finding.as_json() for finding in findings]}
         data |= {"unread": outcome.unread, "waivers": [each._asdict() for each in waived]}
-        text = as_text(index, findings, shown, everything=everything)
-        run.emit(data, text + what_next(run, feature) if feature and not errors else text)
+        text = formats.as_text(index, findings, shown, everything=everything)
+        if feature and not errors:
+            from sdd.cli.workflow import what_next
+
+            text += what_next(run, feature)
+        run.emit(data, text)
     return FAILED if errors else 0
 
 
@@ -90,11 +93,9 @@ def _check(
     run: Run, feature: Feature | None, named: list[str], changed: list[str] | None, diff: Diff | None
 ) -> Outcome:
     """Check the project, and each nested one that the change reaches."""
-    outcome = check_project(run.index, feature, changed, diff)
+    outcome = check_project(run.index, feature, named, changed, diff)
     nested = {} if feature else nested_paths(run.index, named, changed or [])
-    outcome.unread = unread(run.index, named, nested, outcome.code.read)
-    if changed is None and not feature:
-        outcome.unread = sorted(run.index.nested)
+    outcome.unread = [path for path in outcome.unread if nested.keys().isdisjoint(and_folders(path))]
     for folder, paths in nested.items():
         inner = Run()
         inner.folder = run.project.root / folder

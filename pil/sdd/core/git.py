@@ -112,6 +112,11 @@ def blobs(root: Path, ids: list[str]) -> list[bytes]:
     return contents
 
 
+def head_of(root: Path) -> str:
+    """Empty without git, or before the first commit."""
+    return git_line(root, "rev-parse", "--verify", "--quiet", "HEAD")
+
+
 def fork_point(root: Path, base: str) -> str:
     """The commit at which the current work left `base`."""
     commit = git_line(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{base}^{{commit}}")

@@ -38,7 +38,7 @@ def effect_of(index: Index, edits: Iterable[Edit]) -> Effect:
     if not begins and not ends:
         return Effect("", {})
     judge = Judge(files)
-    found = judge.working_tree(duties(files, begins, files.listed), {})
+    found = judge.on_disk(duties(files, begins, files.listed))
     failing = sorted((each for each in found if not each.is_waived), key=lambda each: (each.path, each.line))
     variables = {"begins": begins, "ends": ends, "failing": failing, "failures": judge.failures}
     text = render(index.project, "builtin/check/effect.md.j2", **variables, limit=MOST_LINES, line=one_line)

@@ -1,20 +1,16 @@
 """Checking code against the rules: those of today and, for a change, those in force at its base."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sdd.checks.code import unenforced
 from sdd.checks.code.breaches import Breach
 from sdd.checks.code.cited import stale_citations
 from sdd.checks.code.judge import Duty, Judge, duties
-from sdd.checks.code.weakened import Weakening, strictest, unlifted
-from sdd.core.git import git, git_fields, git_line, require_git
-from sdd.core.globs import covers
-from sdd.index.code.files import Files, starting_like
-from sdd.index.code.rules import Rulebook, is_enforced, rulebook
-from sdd.index.code.versions import SUBMODULE_MODE, Diff, bears_on_rules, rules_at
+from sdd.checks.code.weakened import Weakening
+from sdd.core.git import git, head_of, require_git
+from sdd.index.code.files import Files, and_folders
+from sdd.index.code.rules import rulebook
+from sdd.index.code.versions import Diff, bears_on_rules, not_checked_out, rules_at
 from sdd.index.index import Index
 from sdd.read.model.finding import Finding, excerpt, report
 
@@ -23,159 +19,95 @@ class Waived(NamedTuple):
     path: str
     line: int
     adr: str
-    record: str  # the ADR's path
+    record: str  # the path of the ADR or the remembered rule
     reason: str
 
-    def seen_from(self, folder: str) -> "Waived":
-        return self._replace(path=f"{folder}/{self.path}", record=f"{folder}/{self.record}")
 
+class Gate:
+    """One check of a project's code. Its methods fill the attributes."""
 
-@dataclass
-class CodeReport:
-    findings: list[Finding] = field(default_factory=list)  # each concerns the change
-    in_records: list[Finding] = field(default_factory=list)  # any may be older than the change
-    waived: list[Waived] = field(default_factory=list)
-    read: set[str] = field(default_factory=set)  # the files that some rule governs
-    levels: dict[str, str] = field(default_factory=dict)  # the severities of `findings`
+    def __init__(self, index: Index) -> None:
+        self.findings: list[Finding] = []  # each concerns the change
+        self.in_records: list[Finding] = []  # any may be older than the change
+        self.waived: list[Waived] = []
+        self.governed: set[str] = set()  # the files that some rule governs
+        self.levels: dict[str, str] = index.project.config["rules"]  # the severities of `findings`
+        self._files = Files(index)
+        self._judge = Judge(self._files)
 
-
-def check_code(index: Index, named: list[str] | None, diff: Diff | None) -> CodeReport:
-    """Check what is new in the diff; without one, the named files and folders, or else every file."""
-    files = Files(index)
-    absent, submodules = _not_checked_out(files)
-    today = _rules_today(files, absent)
-    result = CodeReport(levels=today.levels)
-    for problem in today.problems:
-        (result.in_records if problem.case == "draft" else result.findings).append(
-            unenforced.as_finding(problem)
-        )
-    result.findings += unenforced.unread_records(files, submodules)
-    result.findings += unenforced.idle_rules(files, today.rules, absent)
-    result.in_records += _empty_scopes(files)
-
-    chosen = files.listed if named is None else _inside(files.listed, named)
-    owed = duties(files, today.rules, chosen)
-    result.read.update(*(duty.paths for duty in owed))
-    if diff:
-        _judge_change(files, today, diff, result)
-        result.findings += stale_citations(files, list(diff.working), diff)
-    else:
-        _judge_files(files, today, owed, result)
-        result.findings += stale_citations(files, None if named is None else chosen, None)
-        for path in sorted(absent & result.read)[:1]:
-            count = len(absent & result.read)
-            result.findings.append(report("code-unreadable", path, 1, "sparse", count=count).as_warning())
-    return result
-
-
-def _not_checked_out(files: Files) -> tuple[set[str], list[str]]:
-    """The files that a sparse checkout leaves out, and the submodules."""
-    absent, submodules = set(), []
-    for row in git_fields(files.root, "ls-files", "-z", "-t", "--stage") or ():
-        path = row.partition("\t")[2]
-        if row.startswith(SUBMODULE_MODE, 2):
-            submodules.append(path)
-        elif row.startswith("S") and not files.exists(path):
-            absent.add(path)
-    return absent, submodules
-
-
-def _rules_today(files: Files, absent: set[str]) -> Rulebook:
-    """Records that a sparse checkout leaves out are read from git."""
-    today = rulebook(files.index)
-    if any(map(bears_on_rules, absent)):
-        today.rules.extend(rule for rule in rules_at(files.index, "HEAD").rules if rule.path in absent)
-    if (
-        today.rules
-        and files.known_to_git is None
-        and (files.root / ".git").exists()
-        and git(files.root, "--version")
-    ):
-        require_git(files.root)  # only git knows which files are the project's
-    return today
-
-
-def _inside(paths: list[str], named: list[str]) -> list[str]:
-    folders = tuple(f"{path}/" for path in named)
-    return paths if "." in named else [path for path in paths if f"{path}/".startswith(folders)]
-
-
-def _judge_change(files: Files, today: Rulebook, diff: Diff, result: CodeReport) -> None:
-    earlier = rules_at(files.index, diff.commit)
-    if not today.rules and not earlier.rules:
-        return
-    weakening = Weakening(files, unlifted(files.index.project, earlier.rules, diff.working), today.rules)
-    result.levels, lowered = strictest(earlier, today)
-    result.findings += [*weakening.findings(diff.working), *lowered]
-    paths = {*diff.working, *diff.staged, *diff.committed}
-    owed = duties(files, today.rules, paths) + weakening.duties(paths)
-    judge = Judge(files)
-    changed = [Duty(rules, [path for path in governed if path in diff.working]) for rules, governed in owed]
-    _report(judge, judge.working_tree(changed, diff.working), owed, diff, result)
-
-
-def _judge_files(files: Files, today: Rulebook, owed: list[Duty], result: CodeReport) -> None:
-    """With no base, HEAD still shows what is staged, and which records are gone from the folder."""
-    gone = {path for path in files.listed if bears_on_rules(path) and not files.exists(path)}
-    head = git_line(files.root, "rev-parse", "--verify", "--quiet", "HEAD") if today.rules or gone else ""
-    diff = Diff(files.root, head) if head else None
-    if diff and gone:
-        lost = [rule for rule in rules_at(files.index, head).rules if rule.path in gone]
-        result.in_records += Weakening(
-            files, unlifted(files.index.project, lost, diff.working), today.rules
-        ).findings({})
-    judge = Judge(files)
-    _report(judge, judge.working_tree(owed, {}), owed, diff, result)
-
-
-def _report(
-    judge: Judge, found: list[Breach], owed: list[Duty], diff: Diff | None, result: CodeReport
-) -> None:
-    """Report the working tree's breaches, and those that only git's copy of a file has."""
-    for breach in found:
-        if breach.waiver and breach.is_waived:
-            reason = excerpt(breach.waiver.reason, 200)[1:-1]
-            line = breach.line or breach.waiver.line
-            result.waived.append(Waived(breach.path, line, breach.rule.name, breach.rule.path, reason))
+    def check(self, named: list[str] | None, diff: Diff | None) -> None:
+        """Check what is new in the diff; without one, the named files and folders, or else every file."""
+        files = self._files
+        self._read_rules()
+        chosen = files.listed
+        if named is not None:
+            folders = set(named)
+            chosen = [path for path in chosen if not folders.isdisjoint(and_folders(path))]
+        owed = duties(files, self._today.rules, chosen)
+        self.governed.update(*(duty.paths for duty in owed))
+        if diff:
+            self._judge_change(diff)
+            self.findings += stale_citations(files, list(diff.working), diff)
         else:
-            result.findings.append(breach.as_finding())
-    result.waived = list(dict.fromkeys(result.waived))
-    if diff:
-        result.findings += _only_in_git(judge, owed, diff, [each for each in found if not each.is_waived])
-    result.findings += judge.failures
+            self._judge_files(owed)
+            self.findings += stale_citations(files, None if named is None else chosen, None)
+        self.findings += self._judge.failures
 
+    def _read_rules(self) -> None:
+        """Records that a sparse checkout leaves out are read from git."""
+        files = self._files
+        self._absent, submodules = not_checked_out(files)
+        self._today = today = rulebook(files.index)
+        if any(map(bears_on_rules, self._absent)):
+            today.rules.extend(
+                rule for rule in rules_at(files.index, "HEAD").rules if rule.path in self._absent
+            )
+        is_refused = files.known_to_git is None and (files.root / ".git").exists()
+        if today.rules and is_refused and git(files.root, "--version"):
+            require_git(files.root)  # only git knows which files are the project's
+        for problem in today.problems:
+            found = self.in_records if problem.case == "draft" else self.findings
+            found.append(unenforced.as_finding(problem))
+        self.findings += unenforced.unread_records(files, submodules)
+        self.findings += unenforced.idle_rules(files, today.rules, self._absent)
+        self.in_records += unenforced.empty_scopes(files)
 
-def _only_in_git(judge: Judge, owed: list[Duty], diff: Diff, reported: list[Breach]) -> Iterator[Finding]:
-    """A staged breach fails, as the next commit would hold it. A committed one whose fix is staged warns."""
-    seen = {(breach.rule, breach.path) for breach in reported}
-    judged = {(path, change.new_blob) for path, change in diff.working.items() if judge.files.exists(path)}
-    for copy, changes in (("staged", diff.staged), ("committed", diff.committed)):
-        other = {
-            path: each
-            for path, each in changes.items()
-            if each.new_blob and (path, each.new_blob) not in judged
-        }
-        judged.update((path, change.new_blob) for path, change in other.items())
-        found = [
-            each
-            for each in judge.stored(owed, other)
-            if not each.is_waived and (each.rule, each.path) not in seen
-        ]
-        seen.update((breach.rule, breach.path) for breach in found)
+    def _judge_change(self, diff: Diff) -> None:
+        weakening = Weakening(self._files, self._today, diff)
+        self.levels = weakening.levels
+        self.findings += weakening.findings()
+        if weakening.has_rules:
+            owed = weakening.duties({*diff.working, *diff.staged, *diff.committed})
+            self._report(self._judge.changes(owed, diff), owed, diff)
+
+    def _judge_files(self, owed: list[Duty]) -> None:
+        """With no base, HEAD still shows what is staged, and which records are gone from the folder."""
+        files = self._files
+        head = head_of(files.root)
+        diff = Diff(files.root, head) if head else None
+        gone = {path for path in files.listed if bears_on_rules(path) and not files.exists(path)}
+        if diff and gone:
+            lost = Weakening(files, self._today, diff).findings()
+            self.in_records += (finding for finding in lost if finding.path in gone)
+        if unseen := sorted(self._absent & self.governed):
+            self.findings.append(
+                report("code-unreadable", unseen[0], 1, "sparse", count=len(unseen)).as_warning()
+            )
+        self._report(self._judge.on_disk(owed), owed, diff)
+
+    def _report(self, found: list[Breach], owed: list[Duty], diff: Diff | None) -> None:
+        """A staged breach fails too. A committed one whose fix is staged only warns."""
+        waived = []
         for breach in found:
-            finding = breach.as_finding(copy)
-            yield finding if copy == "staged" else finding.as_warning()
-
-
-def _empty_scopes(files: Files) -> Iterator[Finding]:
-    """Declared files that are not there. A proposed record may speak of files that are yet to be written."""
-    index = files.index
-    for record in filter(is_enforced, index.adrs.all):
-        by_line = defaultdict(list)
-        for link in index.links(record, "affects"):
-            if not link.target.startswith("!"):
-                by_line[link.line].append(link.target)
-        for line, globs in by_line.items():
-            near = starting_like(globs, files.listed)
-            if not any(covers(globs, path) and files.exists(path) for path in near):
-                yield report("decision-scope-empty", record.path, line, globs=tuple(globs[:3]))
+            if breach.waiver and breach.is_waived:
+                line, rule = breach.line or breach.waiver.line, breach.rule
+                reason = excerpt(breach.waiver.reason, 200)[1:-1]
+                waived.append(Waived(breach.path, line, rule.name, rule.path, reason))
+            else:
+                self.findings.append(breach.as_finding())
+        self.waived += dict.fromkeys(waived)
+        if diff and owed:
+            staged = self._judge.in_git(owed, diff.staged, diff.working, found)
+            committed = self._judge.in_git(owed, diff.committed, diff.staged, found + staged)
+            self.findings += (breach.as_finding("staged") for breach in staged)
+            self.findings += (breach.as_finding("committed").as_warning() for breach in committed)

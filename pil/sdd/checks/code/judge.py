@@ -9,13 +9,15 @@ from sdd.core.errors import SddError
 from sdd.core.git import blobs
 from sdd.index.code.files import Files, as_text
 from sdd.index.code.patterns import PatternError
-from sdd.index.code.versions import Changed
+from sdd.index.code.versions import Changed, Diff
 from sdd.read.model.code import CodeRule
 from sdd.read.model.finding import Finding, report
 
+Texts = dict[str, str | None]  # by path; a binary file has none
+
 
 class Duty(NamedTuple):
-    """Rules, and the files that each of them governs."""
+    """Rules of one kind, and the files that each of them governs."""
 
     rules: list[CodeRule]
     paths: list[str]
@@ -37,33 +39,37 @@ class Judge:
         self.files = files
         self.failures: list[Finding] = []
 
-    def working_tree(self, duties: list[Duty], changes: dict[str, Changed]) -> list[Breach]:
-        """The breaches in the files on disk. In one of the `changes`, only the new ones."""
-        texts = {}
-        for path in filter(self.files.exists, _paths(duties)):
-            try:
-                texts[path] = self.files.text(path)
-            except SddError as error:
-                self.failures.append(report("code-unreadable", path, 1, cause=error.message))
-        return self.texts(duties, texts, self._before(texts, changes))
+    def on_disk(self, duties: list[Duty]) -> list[Breach]:
+        """Every breach in the working tree."""
+        return self.in_texts(duties, self._read(_paths(duties)), {})
 
-    def stored(self, duties: list[Duty], changes: dict[str, Changed]) -> list[Breach]:
-        """The new breaches in the staged or committed copies that `changes` names."""
-        paths = [path for path in _paths(duties) if path in changes]
-        contents = blobs(self.files.root, [changes[path].new_blob for path in paths])
-        texts = dict(zip(paths, map(as_text, contents), strict=True))
-        return self.texts(duties, texts, self._before(texts, changes))
+    def changes(self, duties: list[Duty], diff: Diff) -> list[Breach]:
+        """The breaches that the working tree adds to a commit."""
+        texts = self._read(_paths(duties) & diff.working.keys())
+        return self.in_texts(duties, texts, self._before(texts, diff.working))
 
-    def texts(
-        self, duties: list[Duty], texts: dict[str, str | None], before: dict[str, Code]
+    def in_git(
+        self, duties: list[Duty], copies: dict[str, Changed], newer: dict[str, Changed], known: list[Breach]
     ) -> list[Breach]:
-        """The breaches in these texts. A binary file, whose text is None, can only lie in the wrong place."""
+        """The further breaches that git's copies add, where they differ from the `newer` ones."""
+        stored = {}
+        for path in _paths(duties) & copies.keys():
+            was_judged = copies[path] == newer.get(path) and self.files.exists(path)
+            if copies[path].new_blob and not was_judged:
+                stored[path] = copies[path].new_blob
+        texts = dict(zip(stored, map(as_text, blobs(self.files.root, list(stored.values()))), strict=True))
+        failing = {(breach.rule, breach.path) for breach in known if not breach.is_waived}
+        found = self.in_texts(duties, texts, self._before(texts, copies))
+        return [each for each in found if not each.is_waived and (each.rule, each.path) not in failing]
+
+    def in_texts(self, duties: list[Duty], texts: Texts, before: dict[str, Code]) -> list[Breach]:
+        """The breaches in these texts. Where one has a version `before`, only the new ones."""
         codes = {path: Code(path, text or "", before.get(path)) for path, text in texts.items()}
+        readable = {path: codes[path] for path, text in texts.items() if text is not None}
         found: list[Breach] = []
         for rules, paths in duties:
-            if rules[0].kind != "forbid_path":
-                paths = [path for path in paths if texts.get(path) is not None]
-            group = Group([codes[path] for path in paths if path in codes])
+            usable = codes if rules[0].kind == "forbid_path" else readable
+            group = Group([usable[path] for path in paths if path in usable])
             for rule in rules if group.codes else ():
                 try:
                     found += breaches(rule, group)
@@ -73,14 +79,23 @@ class Judge:
                     )
         return found
 
-    def _before(self, texts: dict[str, str | None], changes: dict[str, Changed]) -> dict[str, Code]:
-        old = {path: change for path, change in changes.items() if change.old_blob and texts.get(path)}
-        contents = blobs(self.files.root, [change.old_blob for change in old.values()])
+    def _read(self, paths: set[str]) -> Texts:
+        texts = {}
+        for path in filter(self.files.exists, sorted(paths)):
+            try:
+                texts[path] = self.files.text(path)
+            except SddError as error:
+                self.failures.append(report("code-unreadable", path, 1, cause=error.message))
+        return texts
+
+    def _before(self, texts: Texts, changes: dict[str, Changed]) -> dict[str, Code]:
+        paths = [path for path, text in texts.items() if text and changes[path].old_blob]
+        contents = blobs(self.files.root, [changes[path].old_blob for path in paths])
         return {
-            path: Code(change.old_path, as_text(data) or "")
-            for (path, change), data in zip(old.items(), contents, strict=True)
+            path: Code(changes[path].old_path, as_text(data) or "")
+            for path, data in zip(paths, contents, strict=True)
         }
 
 
-def _paths(duties: list[Duty]) -> list[str]:
-    return sorted(set().union(*(duty.paths for duty in duties)))
+def _paths(duties: list[Duty]) -> set[str]:
+    return set().union(*(duty.paths for duty in duties))

@@ -9,15 +9,15 @@ from contextlib import suppress
 from sdd.checks.code.breaches import Breach, Code
 from sdd.checks.code.judge import Judge, duties
 from sdd.checks.code.shell import is_forbidden, simple_commands
-from sdd.checks.code.weakened import Weakening, strictest, unlifted
+from sdd.checks.code.weakened import Weakening
 from sdd.core import ledger
 from sdd.core.config import CONFIG_FILE
-from sdd.core.git import git, git_line
+from sdd.core.git import git, head_of
 from sdd.core.project import Project
 from sdd.index.code.files import Files
 from sdd.index.code.patterns import Pattern, PatternError
 from sdd.index.code.rules import rulebook
-from sdd.index.code.versions import Diff, rules_at
+from sdd.index.code.versions import Diff
 from sdd.index.index import Index
 from sdd.read.model.finding import Finding, configured
 
@@ -28,10 +28,10 @@ def broken_by(
     """What an edit would add to one file. A file that git ignores answers to no rule."""
     files = Files(index or _records(project))
     owed = duties(files, rulebook(files.index).rules, [path])
-    found = Judge(files).texts(owed, {path: after}, {path: Code(path, before)})
+    found = Judge(files).in_texts(owed, {path: after}, {path: Code(path, before)})
     # An edit is not refused for what the file lacked before it.
     if before and not all(breach.line for breach in found):
-        old = [each for each in Judge(files).texts(owed, {path: before}, {}) if not each.line]
+        old = [each for each in Judge(files).in_texts(owed, {path: before}, {}) if not each.line]
         found = [breach for breach in found if breach not in old]
     if found and git(project.root, "check-ignore", "--", path):
         return []
@@ -70,19 +70,13 @@ def command_patterns(project: Project) -> tuple[list[str], list[str]]:
 def left_in_tree(project: Project, index: Index | None = None) -> list[Finding]:
     """What the working tree adds to the last commit, judged as `check --base HEAD` judges it."""
     files = Files(index or _records(project))
-    today = rulebook(files.index)
-    head = git_line(project.root, "rev-parse", "--verify", "--quiet", "HEAD")
+    head = head_of(project.root)
     if not head:  # with nothing to compare with, old lines cannot be told from new ones
         return []
-    earlier = rules_at(files.index, head)
-    if not today.rules and not earlier.rules:
-        return []
-    changes = Diff(project.root, head).working
-    weakening = Weakening(files, unlifted(project, earlier.rules, changes), today.rules)
-    found = Judge(files).working_tree(
-        duties(files, today.rules, changes) + weakening.duties(changes), changes
-    )
-    return _errors(project, found, strictest(earlier, today)[0])
+    diff = Diff(project.root, head)
+    weakening = Weakening(files, rulebook(files.index), diff)
+    found = Judge(files).changes(weakening.duties(diff.working), diff) if weakening.has_rules else []
+    return _errors(project, found, weakening.levels)
 
 
 def _records(project: Project) -> Index:

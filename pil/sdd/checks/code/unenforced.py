@@ -1,12 +1,14 @@
 """What was meant as a rule, and is not enforced. No change was checked against it, so it always counts."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from sdd.core.errors import SddError
-from sdd.index.code.files import Files
-from sdd.index.code.rules import Problem
+from sdd.core.globs import covers
+from sdd.index.code.files import Files, starting_like
+from sdd.index.code.rules import Problem, is_enforced
 from sdd.index.code.versions import bears_on_rules, holds_sources
 from sdd.read.model.code import EVERY_FILE, CodeRule
 from sdd.read.model.finding import Finding, report
@@ -90,3 +92,17 @@ def idle_rules(files: Files, rules: list[CodeRule], absent: set[str]) -> Iterato
                 yield report("decision-scope-empty", rule.path, rule.line, "language")
             elif globs and rule.reach.globs != EVERY_FILE:  # else it is the record that is stale
                 yield report("decision-scope-empty", rule.path, rule.line, globs=globs[:3])
+
+
+def empty_scopes(files: Files) -> Iterator[Finding]:
+    """Declared files that are not there. A proposed record may speak of files that are yet to be written."""
+    for record in filter(is_enforced, files.index.adrs.all):
+        by_line = defaultdict(list)
+        for link in files.index.links(record, "affects"):
+            if not link.target.startswith("!"):
+                by_line[link.line].append(link.target)
+        for line, globs in by_line.items():
+            if not any(
+                covers(globs, path) and files.exists(path) for path in starting_like(globs, files.listed)
+            ):
+                yield report("decision-scope-empty", record.path, line, globs=tuple(globs[:3]))

@@ -103,6 +103,12 @@ class Files:
         return as_text(data)
 
 
+def and_folders(path: str) -> list[str]:
+    """The folders above a path, from "." down, and then the path."""
+    parts = path.split("/")
+    return [".", *("/".join(parts[:end]) for end in range(1, len(parts) + 1))]
+
+
 def spared(index: Index) -> tuple[str, ...]:
     """The globs of what is not this project's work."""
     return (*index.project.config["sources"]["exclude"], *sorted(index.nested))

@@ -15,7 +15,7 @@ from sdd.core.errors import SddError
 from sdd.core.files import inside_git
 from sdd.core.git import blobs, git_fields
 from sdd.core.project import Project
-from sdd.index.code.files import as_text, stores_secrets, text_at
+from sdd.index.code.files import Files, as_text, stores_secrets, text_at
 from sdd.index.code.rules import Rulebook, remembered, rulebook
 from sdd.index.index import Index
 from sdd.read.model.feature import MAP_FILE
@@ -24,7 +24,7 @@ from sdd.read.model.shared import PIN_FILE
 
 _BEARING = (*SUFFIXES, ".txt", ".mdc", CONFIG_FILE, MAP_FILE, PIN_FILE, ".adr-dir")
 _FILE_MODE = "100"  # how the mode of a plain file starts
-SUBMODULE_MODE = "160000"
+_SUBMODULE_MODE = "160000"
 
 
 class Changed(NamedTuple):
@@ -87,6 +87,18 @@ def _if_file(mode: str, blob: str) -> str:
     return blob if mode.startswith(_FILE_MODE) else ""
 
 
+def not_checked_out(files: Files) -> tuple[set[str], list[str]]:
+    """The files that a sparse checkout leaves out, and the submodules."""
+    absent, submodules = set(), []
+    for row in git_fields(files.root, "ls-files", "-z", "-t", "--stage") or ():
+        path = row.partition("\t")[2]
+        if row.startswith(_SUBMODULE_MODE, 2):
+            submodules.append(path)
+        elif row.startswith("S") and not files.exists(path):
+            absent.add(path)
+    return absent, submodules
+
+
 def bears_on_rules(path: str) -> bool:
     """Whether a file's content can change which rules are in force."""
     return path.lower().endswith(_BEARING) and not stores_secrets(path)
@@ -116,7 +128,7 @@ def _tree(index: Index, repository: Path, commit: str) -> dict[str, tuple[Path, 
         mode, _, name = header.split()
         if mode.startswith(_FILE_MODE):
             files[path] = (repository, name)
-        elif mode == SUBMODULE_MODE and holds_sources(index, path):
+        elif mode == _SUBMODULE_MODE and holds_sources(index, path):
             inner = _tree(index, repository / path, name)
             files.update((f"{path}/{below}", stored) for below, stored in inner.items())
     return files

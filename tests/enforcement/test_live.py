@@ -1,0 +1,81 @@
+"""What the hooks are told of an edit, a command and the working tree, with no index built."""
+
+import pytest
+
+from code_records import ADR, NO_REDIS, record
+from sdd.checks.code import live
+from sdd.core.project import Project
+
+COMMANDS = """
+forbid_command:
+  - {pattern: 'npm install', message: Use pnpm.}
+  - {pattern: '^pip '}
+  - {pattern: '--no-verify'}
+"""
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "npm install left-pad",
+        "cd web && CI=1 npm  install",
+        "ls | wc -l; sudo -E /usr/bin/pip install x",
+        "if true; then pip install x; fi",
+        "bash -lc 'cd web; npm install'",
+        'echo "now $(npm install)"',
+        "echo `npm install`",
+        "'npm' \\\n install",
+        "docker exec web npm install",
+        "git commit -m 'Tidy up' --no-verify 2>&1",
+        "cat <<EOF > notes\nhello\nEOF\nnpm install",
+    ],
+)
+def test_a_forbidden_command_is_found(project, line):
+    record(project, COMMANDS)
+    [finding] = live.broken_by_command(Project(project.root), line)
+    assert "ADR-0007" in finding.message and "ask the human" in finding.fix
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "pnpm install",
+        "uv pip install x",
+        "grep -r 'npm install' . | head",
+        "echo npm install",
+        "git grep -- --no-verify",
+        "git commit -m 'Never run npm install; skip --no-verify'",
+        "git commit -m \"$(cat <<'EOF'\nnpm install is gone\nEOF\n)\"",
+        "ls # npm install",
+        "echo '$(npm install)'",
+        "echo 'unclosed",
+        "",
+    ],
+)
+def test_a_mention_is_not_the_command(project, line):
+    record(project, COMMANDS)
+    assert live.broken_by_command(Project(project.root), line) == []
+
+
+def test_only_what_an_edit_adds_counts(project):
+    record(project, NO_REDIS + "\nrequire_pattern: [{pattern: '@audited', path_glob: 'app/x*'}]")
+    project.write(".gitignore", "app/made.py\n")
+
+    def lines(path, before, after):
+        return [each.line for each in live.broken_by(Project(project.root), path, before, after)]
+
+    assert lines("app/a.py", "import redis\n", "import redis\nx = 1\nimport redis.x\n") == [3]
+    assert lines("app/a.py", "", "import redis  # sdd-allow ADR-7: agreed with the team\n") == []
+    assert lines("tools/a.py", "", "import redis\n") == lines("app/made.py", "", "import redis\n") == []
+    assert lines("app/x.py", "", "a\n") == lines("app/x.py", "@audited\n", "a\n") == [1]
+    assert lines("app/x.py", "a\n", "b\n") == []
+    assert not (project.root / ".sdd/cache").exists()
+
+
+def test_the_tree_answers_to_the_last_commit_s_rules(project):
+    record(project)
+    project.write("app/old.py", "import redis\n")
+    project.commit()
+    project.write("app/new.py", "import redis\n")
+    (project.root / ADR).unlink()
+    assert [each.path for each in live.left_in_tree(Project(project.root))] == ["app/new.py"]
