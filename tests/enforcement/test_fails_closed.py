@@ -201,7 +201,9 @@ def test_a_sparse_checkout_hides_neither_the_rule_nor_the_breach(branch, kept):
     branch.commit()
     branch.git("sparse-checkout", "set", kept)
     assert found(branch, "--base", "main") == {("decision-broken", "error")}
-    assert found(branch) == {("decision-broken", "error") if kept == "app" else ("code-unreadable", "warning")}
+    assert found(branch) == {
+        ("decision-broken", "error") if kept == "app" else ("code-unreadable", "warning")
+    }
 
 
 def test_a_record_that_is_gone_from_the_folder_is_told(branch):

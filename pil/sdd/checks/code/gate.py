@@ -89,7 +89,7 @@ class Gate:
         if diff and gone:
             lost = Weakening(files, self._today, diff).findings()
             self.in_records += (finding for finding in lost if finding.path in gone)
-        if unseen := sorted(self._absent & self.governed):
+        if unseen := sorted(self._absent & self.governed - gone):
             self.findings.append(
                 report("code-unreadable", unseen[0], 1, "sparse", count=len(unseen)).as_warning()
             )
