@@ -35,7 +35,7 @@ def test_one_proposal_takes_several_wordings_and_leaves_out_the_dropped(ids, sho
         *("--as", ids["risk"], "Webhooks arrive twice. Mitigation: deduplicate by event ID"),
         *("--as", ids["command"], "npm test -- --run"),
     )["diff"]
-    assert "+- Never sleep under a lock. (" in diff
+    assert "+Never sleep under a lock\n" in diff
     assert "+- Webhooks arrive twice. Mitigation: deduplicate by event ID. (" in diff
     assert "+- `cd web && npm test -- --run` (" in diff
     assert "idempotency" not in diff
@@ -43,7 +43,8 @@ def test_one_proposal_takes_several_wordings_and_leaves_out_the_dropped(ids, sho
 
 
 def test_a_wording_alone_chooses_its_candidate(ids, shop):
-    assert shop.propose("--as", ids["finding"], "Never sleep under a lock")["files"] == ["AGENTS.md", QUALITY]
+    document, rule = shop.propose("--as", ids["finding"], "Never sleep under a lock")["files"]
+    assert document == QUALITY and rule.startswith("memory/rules/never-sleep-under-a-lock-")
 
 
 @pytest.mark.parametrize("language", ["en", "pt-BR"])
@@ -59,17 +60,19 @@ def test_a_finding_becomes_a_rule_that_fails_code(ids, shop, project, language):
 
     rule = ("--text", 'Never "sleep": it blocks', "--forbid-pattern", r"time\.sleep\(", "--in", "app/**")
     proposal = shop.propose(ids["finding"], *rule)
-    assert "docs/adr/0001-never-sleep-it-blocks.md" in proposal["summary"]
+    assert "app/worker.py:3" in proposal["summary"] and "tools/wait.py" not in proposal["summary"]
     assert broken() == []
     project.run("approve", proposal["id"], "--yes", code=0)
     assert broken() == [("app/worker.py", 3)]
     assert "repeated_finding" not in shop.signals()
 
 
-def test_a_finding_that_was_promoted_can_gain_a_rule(ids, shop):
-    shop.promote(ids["finding"])
-    proposal = shop.propose("--as", ids["finding"], "Never sleep", "--forbid-import", "^time$")
-    assert proposal["files"] == ["docs/adr/0001-never-sleep.md"]
+def test_a_finding_that_was_promoted_can_gain_a_check(ids, shop, project):
+    shop.promote("--as", ids["finding"], "Never sleep")
+    shop.promote("--as", ids["finding"], "Never sleep", "--forbid-import", "^time$")
+    assert [(rule["text"], rule["enforced"]) for rule in project.json("rules")["rules"]] == [
+        ("Never sleep", True)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -79,13 +82,11 @@ def test_a_finding_that_was_promoted_can_gain_a_rule(ids, shop):
         (["--as", "risk-register", "Words"], "candidate's ID"),
         (["--as", "{finding}", " "], "empty"),
         (["--as", "{finding}", "Words", "--drop", "{finding}"], "not one of the chosen"),
-        (["{finding}", "--forbid-pattern", "x"], "worded as what to do"),
-        (["--as", "{risk}", "Words", "--forbid-pattern", "x"], "exactly one finding"),
+        (["--all", "--forbid-pattern", "x"], "exactly one candidate"),
         (["--as", "{finding}", "Words", "--forbid-pattern", "("], "not a regular expression"),
         (["--as", "{finding}", "Words", "--forbid-import", ""], "has no pattern"),
         (["--as", "{finding}", "Words", "--require-pattern", "x"], "needs --in"),
-        (["--as", "{finding}", "Words", "--in", "app/**"], "--in goes with"),
-        (["--as", "{finding}", "Words", "--forbid-pattern", "x", "--in", "../app/**"], "cannot hold `..`"),
+        (["--as", "{finding}", "Words", "--forbid-pattern", "x", "--in", "../app/**"], "hold `..`"),
     ],
 )
 def test_bad_requests_name_the_cause(ids, project, args, said):

@@ -1,7 +1,5 @@
 """The eight metrics, from maps, the ledger and events."""
 
-import json
-
 from documents import adr
 from sdd.core.schemas import validate
 
@@ -30,9 +28,9 @@ def test_packs_and_memories_come_from_the_features(shop, project):
         project.write(f"docs/{slug}/traceability-map.yaml", about + entries + unsaved)
     found = metrics(project)
     packs = found["pack_before_artifact"]
-    assert (packs["value"], packs["samples"], packs["trend"]) == (75, 4, {"earlier": 50, "later": 100})
+    assert (packs["value"], packs["samples"], packs["trend"]) == (75, 4, None)
     assert found["memory_saved"]["value"] == 50
-    assert "50% in the earlier half, 100% in the later" in project.run("intelligence", "metrics").out
+    assert "before the artifact: 3 of 4 (75%)" in project.run("intelligence", "metrics").out
 
 
 def test_commands_leave_their_figures(shop, project):
@@ -53,16 +51,6 @@ def test_commands_leave_their_figures(shop, project):
     assert found["time_to_context"]["samples"] == 2
 
 
-def test_repeated_findings_fall_and_promotions_count(timeouts, project):
-    timeouts.feature("tax", review="## Findings\n\n- Rounding differs between invoice lines.")
-    timeouts.feature("vouchers")
-    timeouts.promote("--all")
-    found = metrics(project)
-    assert [row["value"] for row in found["repeated_findings_reduction"]["by_feature"]] == [100, 100, 0, 0]
-    assert found["repeated_findings_reduction"]["value"] == 100
-    assert found["patterns_promoted"]["value"] == 1
-
-
 def test_only_confirmed_conflicts_count(shop, project):
     shop.feature("billing", until="prd", prd="- RF-02: Backups are copied to Virginia.")
     path = "docs/adr/0001-region.md"
@@ -75,10 +63,38 @@ def test_only_confirmed_conflicts_count(shop, project):
     assert metrics(project)["conflicts_caught"]["value"] == 0
 
 
-def test_a_pack_that_the_first_release_logged_counts_the_conflicts_that_are_confirmed(shop, project):
-    adr(project, "0001-sessions", "Sessions are stored in Redis.")
-    adr(project, "0002-no-redis", "Sessions must never be stored in Redis.")
-    (conflict,) = project.json("conflicts", "list", code=None)["conflicts"]
-    event = {"command": "context build", "exit": 0, "stage": "review", "conflicts": [conflict["id"], "C-0"]}
-    project.write(".sdd/events.jsonl", json.dumps(event) + "\n")
-    assert metrics(project)["conflicts_caught"]["value"] == 1
+def test_reviews_that_keep_repeating_faults_are_counted_and_show_no_fall(shop, project):
+    faults = "## Findings\n\n- The gateway call has no timeout.\n- Card numbers are written to the log.\n"
+    for slug, more in (
+        ("billing", ""),
+        ("checkout", ""),
+        ("refunds", "- Rounding differs.\n- A typo in a label."),
+    ):
+        shop.feature(slug, review=faults + more)
+    repeated = metrics(project)["repeated_findings_reduction"]
+    assert (repeated["value"], repeated["hits"], repeated["samples"]) == (None, 2, 2)
+    assert "Reviews that repeat a finding: 2 of 2 (100%)" in project.run("intelligence", "metrics").out
+
+
+def test_a_fall_needs_features_whose_order_is_known(timeouts, project):
+    timeouts.feature("tax", review="## Findings\n\n- Rounding differs between invoice lines.")
+    timeouts.feature("vouchers")
+    repeated = metrics(project)["repeated_findings_reduction"]
+    assert ([row["value"] for row in repeated["by_feature"]], repeated["value"]) == ([100, 100, 0, 0], None)
+    for day, slug in enumerate(("billing", "checkout", "refunds", "tax", "vouchers"), 1):
+        project.write(f"docs/{slug}/01-idea.md", f"---\ndate: 2026-03-0{day}\n---\n# {slug}\n")
+    assert metrics(project)["repeated_findings_reduction"]["value"] == 100
+    assert "100% in the earlier half, 0% in the later" in project.run("intelligence", "metrics").out
+
+
+def test_only_lessons_count_as_promoted(timeouts, project):
+    adr(project, "0001-money", "Use cents.")
+    timeouts.promote("decision-index")
+    assert metrics(project)["patterns_promoted"]["value"] == 0
+    timeouts.promote("--all")
+    assert metrics(project)["patterns_promoted"]["value"] == 1
+
+
+def test_a_brief_is_a_look_up(project):
+    project.run("brief", "Add refunds", code=0)
+    assert metrics(project)["time_to_context"]["samples"] == 1

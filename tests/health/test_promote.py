@@ -37,11 +37,11 @@ def test_the_loop_closes(timeouts, project):
     candidate = timeouts.signals()["repeated_finding"]["evidence"][0]["candidate"]
     before = project.files()
     proposal = timeouts.propose(candidate, "--text", "Give every outbound call a timeout")
-    assert "+- Give every outbound call a timeout." in proposal["diff"]
+    assert "+Give every outbound call a timeout\n" in proposal["diff"]
     assert project.files() == before
-    assert "Give every outbound call" not in project.pack("labels", "execution")[0]
+    assert "Give every outbound" not in project.pack("labels", "execution", "--terms", "outbound call")[0]
     project.run("approve", proposal["id"], "--yes", code=0)
-    assert "Give every outbound call a timeout" in project.pack("labels", "execution")[0]
+    assert "Give every outbound" in project.pack("labels", "execution", "--terms", "outbound call")[0]
     assert "repeated_finding" not in timeouts.signals()
     assert project.json("promote", candidate)["proposal"] is None
 
@@ -70,14 +70,14 @@ def test_nothing_changes_before_approval(rich, project):
 def test_all_writes_every_target_and_links_every_statement(rich, project):
     (project.root / ".cursor").mkdir()
     (project.root / ".claude").mkdir()
-    rich.promote("--all")
+    rich.promote("--all", "--to", "docs,skill,clients")
     expected = {
         f"{HOME}/project-profile.md": "- Support agent (",
         f"{HOME}/architecture-map.md": "- `src/pay/`: most often `gateway.py`.",
         f"{HOME}/decision-index.md": "| [0001](../adr/0001-money.md) | Money \\| cents |",
         f"{HOME}/patterns-and-conventions.md": "- Every handler takes an idempotency key.",
         f"{HOME}/risk-register.md": "- The provider sends a webhook twice.",
-        QUALITY: "- `make test`, from the project's root (",
+        QUALITY: "- `make test` (",
         ".agents/skills/project-lessons/SKILL.md": "idempotency key",
         ".claude/skills/project-lessons/SKILL.md": "`make test`",
         "AGENTS.md": "- The gateway call has no timeout.",
@@ -108,7 +108,7 @@ def test_a_mitigation_in_the_register_settles_the_risk(rich, project):
 
 @pytest.mark.parametrize(("encoding", "end"), [("utf-8", "\n"), ("utf-16", "\r\n"), ("cp1252", "\r\n")])
 def test_what_people_wrote_stays(timeouts, project, encoding, end):
-    timeouts.promote("--all")
+    timeouts.promote("--all", "--to", "docs,clients")
     own = {}
     for path in (QUALITY, "AGENTS.md"):
         text = re.sub(r"(?m)^- [^(]*", "- Sempre dê um prazo. ", project.read(path)) + "\n## Notes\n\nOurs.\n"
@@ -116,7 +116,7 @@ def test_what_people_wrote_stays(timeouts, project, encoding, end):
         own[path] = text.split("\n")
     for slug in ("tax", "vouchers"):
         timeouts.feature(slug, review="## Findings\n\n- Card numbers are written to the log.")
-    timeouts.promote("--all")
+    timeouts.promote("--all", "--to", "docs,clients")
     for path, lines in own.items():
         now = (project.root / path).read_bytes().decode(encoding).split(end)
         (added,) = [at for at, line in enumerate(now) if "Card numbers" in line]
@@ -142,8 +142,8 @@ def test_a_file_that_ends_in_an_open_fence_is_refused(timeouts, project):
 
 def test_a_deleted_line_does_not_come_back_even_with_new_evidence(timeouts, project):
     timeouts.promote("--all")
-    for path in (QUALITY, "AGENTS.md"):
-        (project.root / path).unlink()
+    (project.root / QUALITY).unlink()
+    shutil.rmtree(project.root / "memory")
     timeouts.feature("abacus", review="## Findings\n\n- No timeout on the gateway call.")
     assert timeouts.candidates() == []
 
@@ -159,8 +159,8 @@ def test_a_rejection_holds_until_another_feature_says_it(timeouts, project):
 
 
 def test_an_approved_statement_can_go_to_one_more_target(timeouts):
-    assert timeouts.promote("--all", "--to", "rule")["files"] == ["AGENTS.md"]
-    assert timeouts.promote("--all", "--to", "rule,skill")["files"] == [
+    assert timeouts.promote("--all", "--to", "clients")["files"] == ["AGENTS.md"]
+    assert timeouts.promote("--all", "--to", "clients,skill")["files"] == [
         ".agents/skills/project-lessons/SKILL.md"
     ]
 
@@ -200,10 +200,10 @@ def test_a_template_can_be_overridden(timeouts, project):
     template = "# Ours\n\n{% for row in statements.finding %}\n"
     template += "* {{ row.text }} {{ row.sources[0].link }}\n{% endfor %}\n"
     project.write(".agents/sdd/templates/promotion/quality-health.md.j2", template)
-    timeouts.promote("quality-health")
+    timeouts.promote("quality-health", "--to", "docs")
     for slug in ("tax", "vouchers"):
         timeouts.feature(slug, review="## Findings\n\n- Card numbers are written to the log.")
-    timeouts.promote("quality-health")
+    timeouts.promote("quality-health", "--to", "docs")
     lines = [line for line in project.read(QUALITY).split("\n") if line]
     assert [line[:2] for line in lines] == ["# ", "* ", "* "]
     assert lines[2] == "* Card numbers are written to the log. ../tax/07-review.md#L9"
@@ -215,7 +215,7 @@ def test_text_stays_text_and_secrets_stay_out(shop, project):
         "review", "Findings", *[f"Page prints {{{{ 7*7 }}}}, <script> and MAIL_TOKEN={secret} raw."] * 2
     )
     shop.promote("--all")
-    assert "{{ 7*7 }}, &lt;script>" in project.read(QUALITY)
+    assert "{{ 7*7 }}, &lt;script>" in project.read(project.json("rules")["rules"][0]["path"])
     written = [data for path, data in project.files().items() if not path.endswith("07-review.md")]
     assert secret.encode() not in b"".join(written)
 
@@ -245,3 +245,24 @@ def test_a_path_promotes_a_raw_note(project):
 )
 def test_bad_requests_name_the_cause(timeouts, project, args, said):
     assert said in project.run("promote", *args, code=2).err
+
+
+def test_a_lesson_is_written_once_as_a_rule_and_its_document_points_to_it(timeouts, project):
+    text = "Give every outbound call a timeout"
+    timeouts.promote("--as", timeouts.candidates()[0]["id"], text)
+    (rule,) = project.json("rules")["rules"]
+    assert [path for path, data in project.outside_ledger().items() if text.encode() in data] == [
+        rule["path"]
+    ]
+    assert f"(../../{rule['path']})" in project.read(QUALITY)
+    assert "docs/refunds/07-review.md:9" in project.read(rule["path"])
+    brief = project.run("brief", "Add an outbound call with a timeout", code=0).out
+    assert rule["path"] in brief and QUALITY not in brief
+    project.approved("forget", rule["id"], "--why", "The client sets it now")
+    assert rule["id"] not in project.read(QUALITY) and timeouts.candidates() == []
+
+
+def test_a_finding_that_nobody_worded_does_not_read_as_an_order(timeouts, project):
+    timeouts.promote("--all")
+    (rule,) = project.json("rules")["rules"]
+    assert rule["text"] == "Do not repeat this review finding: The gateway call has no timeout."

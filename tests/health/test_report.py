@@ -63,7 +63,7 @@ def test_the_screen_is_short_and_worst_first_and_the_report_is_whole(timeouts, p
 
 def test_portuguese(timeouts, project):
     project.write("sdd.config.yaml", "language: pt-BR\n")
-    assert "Em reviews de 3 features" in project.run("intelligence", "health").out
+    assert "Parecido em reviews de 3" in project.run("intelligence", "health").out
     assert "sem dados" in project.run("intelligence", "metrics").out
 
 

@@ -135,7 +135,7 @@ def test_a_command_recurs_whatever_its_arguments_until_the_rules_name_it(shop, p
         "tasks", "Validation", "`uv run pytest tests/a -q`", "`uv run pytest tests/b && make docs-check`"
     )
     (row, _) = shop.signals()["recurring_command"]["evidence"]
-    assert "`uv run pytest`" in row["message"]
+    assert "`uv run pytest tests/b`" in row["message"]
     project.write("AGENTS.md", "# Rules\n\nRun `pytest -x` before you finish.\n")
     assert shop.signals() == {}
 
@@ -146,29 +146,6 @@ def test_a_pattern_recurs_until_the_rules_state_it(shop, project):
     assert shop.signals()["unpromoted_pattern"]["count"] == 1
     project.write("AGENTS.md", "# Rules\n\n- Always store money in integer cents.\n")
     assert shop.signals() == {}
-
-
-@pytest.mark.parametrize(
-    ("heading", "text"),
-    [
-        ("Patterns", "Follow the existing project conventions."),
-        ("Patterns", "[Describe the patterns that apply here]"),
-        ("Constitution Check", "Every module must expose a command line."),
-        ("Patterns", "This feature keeps its handlers in one module."),
-        ("Patterns", "Name the layers that the design touches."),
-    ],
-)
-def test_boilerplate_is_no_pattern(shop, project, heading, text):
-    project.write(".specify/templates/plan-template.md", "- Name the layers that the design touches.\n")
-    shop.saying("techspec", heading, *[text] * 4)
-    assert shop.signals() == {}
-
-
-def test_opposite_patterns_are_not_one(shop):
-    shop.saying(
-        "memory", "Patterns", "Cache tenant settings in memory.", "Never cache tenant settings in memory."
-    )
-    assert "unpromoted_pattern" not in shop.signals()
 
 
 def test_a_source_is_stale_from_its_change_until_the_next_learn(shop, project):

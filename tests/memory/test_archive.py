@@ -170,10 +170,9 @@ def test_two_branches_that_each_archive_merge(tree):
         tree.approved("memory", "archive", branch)
         tree.commit()
     tree.git("merge", "-q", "--no-edit", "other")
-    assert broken_links(tree) == set() and tree.json("memory", "index")["changed"] in (
-        [],
-        ["memory/sessions/archive/index.md"],
-    )
+    tree.run("memory", "index", code=0)
+    assert broken_links(tree) == set() and tree.git("status", "--porcelain") == ""
+    assert len(targets(tree, "memory/sessions/archive/index.md")) == 4
 
 
 def test_the_agents_summary_is_used_with_its_links_and_gaps(tree):
@@ -181,15 +180,7 @@ def test_the_agents_summary_is_used_with_its_links_and_gaps(tree):
     tree.approved("memory", "archive", TRIAL, "--summary", "-", stdin=summary)
     text = tree.read(SYNTHESIS)
     assert "We ran a trial of the [plan](../../plan.md)" in text and "example.com" not in text
-    assert "- Lines 5-7: Decisions" in text
-
-
-def test_an_extract_keeps_the_decisions_with_their_lead_and_names_what_it_left_out(tree):
-    chatter = "".join(f"## Step {n}\n\n{'We looked at the logs again. ' * 9}\n\n" for n in range(30))
-    tree.write(TRIAL, f"# Trial\n\n{chatter}## Decisions\n\nWe will not use:\n\n- Kafka for invoices\n")
-    tree.approved("memory", "archive", TRIAL)
-    text = tree.read(SYNTHESIS)
-    assert "We will not use:\n- Kafka for invoices" in text and "- Lines 119-122: Step 29" in text
+    assert "Gaps: sdd did not compare the two. The original has: Trial; Decisions" in text
 
 
 def test_a_secret_stays_in_the_original_alone(tree):
@@ -275,12 +266,14 @@ def test_a_repair_in_an_approved_artifact_is_listed_and_renews_the_approval(tree
         (["archive", "AGENTS.md"], "not_memory"),
         (["archive", "memory/sessions", "--summary", "AGENTS.md"], "one_summary"),
         (["archive", TRIAL, "--summary", "nowhere.md"], "unreadable"),
+        (["archive", TRIAL, "--summary", "LONG.md"], "summary_too_long"),
         (["restore", TRIAL], "not_archived"),
         (["distill", "memory/sessions"], "not_found"),
     ],
 )
 def test_what_cannot_be_done_is_refused(tree, args, code):
     tree.write("AGENTS.md", "# Rules\n")
+    tree.write("LONG.md", "More words than the trial has. " * 9)
     assert tree.json("memory", *args, code=2)["error"]["code"] == code
 
 
@@ -302,3 +295,13 @@ def test_a_pack_quotes_the_synthesis_and_not_its_record_or_the_original(tree):
     assert "Invoices are queued in Redis" in text and "exact bytes" not in text
     included = [row["path"] for row in manifest["included"]]
     assert SYNTHESIS in included and not any("/archive/original/" in path for path in included)
+
+
+@pytest.mark.parametrize("steps", [5, 30])
+def test_a_synthesis_is_the_opening_lines_names_its_gaps_and_is_shorter_than_its_original(tree, steps):
+    chatter = "".join(f"## Step {n}\n\n{'We looked at the logs again. ' * 9}\n\n" for n in range(steps))
+    tree.write(TRIAL, f"# Trial\n\n{chatter}")
+    tree.approved("memory", "archive", TRIAL)
+    text = tree.read(SYNTHESIS)
+    assert "## Step 0\n\nWe looked" in text and f"## Step {steps - 1}" not in text
+    assert "Gaps: all from line" in text and len(text) < len(tree.read(ORIGINAL))

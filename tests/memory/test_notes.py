@@ -1,3 +1,4 @@
+import pytest
 import yaml
 from skills_ref import validate as skill_problems
 
@@ -144,3 +145,43 @@ def test_a_promoted_skill_reaches_a_client_with_its_own_folder(project):
     project.json("memory", "add", f"## Decisions\n\n- {RULE}", "--to", "sessions")
     project.approved("promote", "memory/decisions/hooks.md")
     assert RULE in project.read(".claude/skills/hooks/SKILL.md")
+
+
+@pytest.mark.parametrize("start", ["no tree", "a new tree", "committed indexes"])
+def test_two_branches_that_each_add_a_note_merge_with_no_driver(project, start):
+    if start == "committed indexes":
+        project.write("memory/sessions/index.md", "# Ours\n")
+    if start != "no tree":
+        project.run("memory", "init", code=0)
+    project.commit()
+    for branch in ("left", "right"):
+        project.git("switch", "-qc", branch, "main")
+        project.run("memory", "add", f"Seen on the {branch}", "--to", "sessions", code=0)
+        project.commit()
+    project.git("merge", "-q", "--no-edit", "left")
+    assert "merge" not in project.read("memory/.gitattributes")
+    project.run("memory", "index", code=0)
+    assert len(targets(project, "memory/sessions/index.md")) == 2
+
+
+def test_a_first_note_adds_no_empty_folders(project):
+    note = project.json("memory", "add", "Retries doubled")
+    added = project.git("ls-files", "--others", "--exclude-standard").split()
+    assert added == ["memory/.gitattributes", "memory/.gitignore", note["path"]]
+
+
+@pytest.mark.parametrize("folder", ["decisions", "process", "skills"])
+def test_a_note_gives_itself_no_authority(project, folder):
+    text = "---\nalways: true\n---\n# Sessions in Redis\n\nStatus: approved\n\nSessions must be in Redis.\n"
+    note = project.json("memory", "add", "-", "--to", folder, stdin=text)
+    assert front(project, note["path"])["metadata"] == {"always": "true"}
+    lines = project.run("brief", "Keep sessions in Redis").out.split("\n")
+    assert all("draft" in line for line in lines if note["path"] in line)
+
+
+@pytest.mark.parametrize("command", [["init"], ["add", "Seen today"]])
+def test_a_folder_that_holds_a_constitution_does_not_become_a_tree(project, command):
+    project.write("memory/constitution.md", "# Constitution\n\n- Every module must have tests.\n")
+    before = project.files()
+    assert project.json("memory", *command, code=2)["error"]["code"] == "folder_in_use"
+    assert project.files() == before

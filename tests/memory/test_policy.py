@@ -61,16 +61,20 @@ def test_what_is_past_the_window_is_archived_oldest_first(project):
 def test_distilling_keeps_the_newest_and_the_open_and_can_be_undone(project, days):
     text = f"---\nowner: billing\n---\n# Log\n\nRead this first.\n\n{entries(days)}"
     saved = (
-        text.replace("- Work of day 2.", "- [ ] Rotate the keys", 1).replace("\n", "\r\n").encode("utf-16")
+        text.replace("- Work of day 14.", "- [ ] Rotate the keys", 1).replace("\n", "\r\n").encode("utf-16")
     )
     project.write(LOG, saved)
-    project.write("README.md", f"[old]({LOG}#2026-03-03-day-3) [new]({LOG}#2026-03-28-day-28) [all]({LOG})\n")
+    project.write(
+        "README.md", f"[old]({LOG}#2026-03-13-day-13) [new]({LOG}#2026-03-28-day-28) [all]({LOG})\n"
+    )
     project.run("memory", "init", code=0)
     before = project.files()
     project.approved("memory", "distill", LOG)
     short = project.files()[LOG].decode("utf-16")
     assert short.startswith("---\r\nowner: billing\r\n---\r\n# Log\r\n\r\nRead this first.")
-    assert short.count("Work of day 28") == 6 and "Rotate the keys" in short and "Work of day 3." not in short
+    assert (
+        short.count("Work of day 28") == 6 and "Rotate the keys" in short and "Work of day 13." not in short
+    )
     assert project.files()[ORIGINAL] == saved and rules(project) == []
     assert targets(project, "README.md") == [ORIGINAL, LOG, LOG] and broken_links(project) == set()
     project.approved("memory", "restore", LOG)
@@ -86,8 +90,8 @@ def test_distilling_keeps_the_newest_and_the_open_and_can_be_undone(project, day
             "|---|---|\n| ",
         ),
         ("# T\n\n" + "- See [it][doc].\n" * 300 + "\n[doc]: ../README.md\n", "[doc]: ../README.md"),
-        ("# T\n\n```\n" + "log line\n" * 300 + "```\n", "Lines 1-304"),
-        ("word " * 20_000, "Lines 1-1"),
+        ("# T\n\n```\n" + "log line\n" * 300 + "```\n", "This file was distilled"),
+        ("word " * 20_000, "This file was distilled"),
     ],
     ids=["list", "table", "references", "code", "paragraph"],
 )

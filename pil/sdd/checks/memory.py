@@ -1,4 +1,4 @@
-"""The memory tree against its policy, and the ledger against its format."""
+"""The memory tree against its policy, stale rules, and the ledger against its format."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -6,10 +6,13 @@ from typing import NamedTuple
 
 from sdd.core import ledger
 from sdd.core.config import CONFIG_FILE, Config
+from sdd.core.globs import covers
 from sdd.core.knowledge.words import Words
 from sdd.core.text import natural_key, words
+from sdd.index.code.files import Files, starting_like
 from sdd.index.index import Index
 from sdd.index.outdated import outdated
+from sdd.index.remembered import remembered
 from sdd.read.model.feature import Feature
 from sdd.read.model.finding import Finding, Value, report
 from sdd.read.model.kinds import KINDS
@@ -115,6 +118,7 @@ def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
         yield report("ledger-damaged", path, 1)
     if config["memory"]["max_kb"] > CEILING_KB:
         yield report("memory-policy", CONFIG_FILE, 1, kb=config["memory"]["max_kb"])
+    yield from stale_rules(index)
     sources = active(index)
     yield from filter(None, (oversize(source, config) for source in sources))
     for folder in folders(index):
@@ -127,6 +131,24 @@ def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
     for learning in (learning for learning in learnings if learning.id in gone):
         cited = gone[learning.id]
         yield report("memory-outdated", learning.path, learning.line, "command", gone=cited, id=learning.id)
+
+
+def stale_rules(index: Index) -> Iterator[Finding]:
+    """The remembered rules whose globs match no file, or whose text names a file that git shows as gone."""
+    rules, files = remembered(index), Files(index)
+    statements = index.statements(rule.path for rule in rules)
+    gone = outdated(index, statements)
+    for each in statements:
+        if each.id in gone:
+            yield report("rule-stale", each.path, each.line, "cited", gone=gone[each.id], id=each.id)
+    for rule in rules:
+        if rule.globs and matches_nothing(files, rule.globs):
+            yield report("rule-stale", rule.path, rule.line, globs=rule.globs[:3])
+
+
+def matches_nothing(files: Files, globs: tuple[str, ...]) -> bool:
+    near = starting_like(globs, files.listed)
+    return not any(covers(globs, path) and files.exists(path) for path in near)
 
 
 def _oldest_first(items: list[Source]) -> list[Source]:

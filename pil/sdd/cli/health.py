@@ -47,7 +47,6 @@ def health(run: Run, markdown: bool, fail_on: set[str]) -> int:
 def metrics(run: Run) -> None:
     """Measure whether the workflow is paying off."""
     from sdd.checks.health.metrics import metrics as measure
-    from sdd.checks.health.process import memories
 
-    rows = [metric.as_json() for metric in measure(run.index, memories(run.index))]
+    rows = measure(run.index)
     run.emit({"metrics": rows}, render(run.project, "health/metrics.md.j2", metrics=rows))

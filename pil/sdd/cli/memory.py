@@ -20,7 +20,7 @@ from sdd.workflow.memory.tree import Tree
 summary_option = click.option(
     "--summary",
     metavar="FILE",
-    help="Your own synthesis, or - for stdin. Default: an extract of the original.",
+    help="Your own synthesis, or - for stdin. Default: the original's opening lines.",
 )
 
 
@@ -40,7 +40,7 @@ def index(run: Run) -> None:
 
 @command
 @click.argument("text", required=False)
-@click.option("--file", metavar="FILE", help="Read the note from FILE.")
+@click.option("--file", metavar="FILE", help="Read the note from this file of the project.")
 @click.option(
     "--to", "folder", default="raw", metavar="FOLDER", help="A memory folder or a layer. Default: raw."
 )
@@ -52,7 +52,7 @@ def add(run: Run, text: str | None, file: str | None, folder: str, **fields: str
     """Add a note, without credentials or personal data. TEXT may be - for stdin."""
     if (text is None) == (file is None):
         raise SddError("usage", "Give the note once: as TEXT or as --file", "Run `sdd memory add --help`.")
-    body = _read(run, file or "-") if file or text == "-" else normalise(text or "")
+    body = run.read(file or "-") if file or text == "-" else normalise(text or "")
     with run.project.lock():
         note = notes.add(Tree(run.index), body, folder, dict(sorted(fields.items())))
     run.emit(note._asdict(), render(run.project, "memory/added.md.j2", note=note))
@@ -73,7 +73,7 @@ def archive(run: Run, path: str | None, summary: str | None, migrate: bool) -> i
     """Propose archiving a file, a folder or a request's ID; with none, what is past the window."""
     tree = _tree(run, path)
     paths = selection.past_the_window(tree) if path is None else selection.files_named(tree, path, migrate)
-    return offer(run, archiving.archive(tree, paths, _read(run, summary) if summary else None))
+    return offer(run, archiving.archive(tree, paths, _summary(run, summary)))
 
 
 @command
@@ -83,7 +83,7 @@ def distill(run: Run, path: str, summary: str | None) -> int:
     """Propose shrinking an oversized file in place, after preserving its original."""
     tree = _tree(run, path)
     path = selection.require_note(tree, run.project.relative(path))
-    return offer(run, archiving.distill(tree, path, _read(run, summary) if summary else None))
+    return offer(run, archiving.distill(tree, path, _summary(run, summary)))
 
 
 @command
@@ -112,7 +112,9 @@ def _write_indexes(run: Run, write: Callable[[Tree], None]) -> None:
     run.emit(result, render(run.project, "memory/indexed.md.j2", **result))
 
 
-def _read(run: Run, file: str) -> str:
-    if not (text := run.read(file)).strip():
+def _summary(run: Run, file: str | None) -> str | None:
+    if file is None:
+        return None
+    if not (text := run.read(file, anywhere=True)).strip():
         raise SddError("empty", f"{STDIN if file == '-' else file} is empty", "Write the text first.")
     return text

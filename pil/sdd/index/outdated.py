@@ -10,34 +10,42 @@ from sdd.core.text import fold
 from sdd.index.history import vanished
 from sdd.index.index import Index
 from sdd.read.kits import archives
-from sdd.read.model.statement import Statement
+from sdd.read.model.passage import Passage
 
 LEDGER_KIND = "confirm"
 # A statement that reports the removal is not outdated by it.
 _REMOVAL = Words("wording.removal")
 
 
-def outdated(index: Index, learnings: Iterable[Statement]) -> dict[str, str]:
+def outdated(index: Index, learnings: Iterable[Passage]) -> dict[str, str]:
     """Each outdated learning's ID, with its references: `old` if deleted, `old -> new` if renamed."""
-    found = {learning.id: gone for learning in learnings if (gone := vanished_references(index, learning))}
-    if not found:
-        return {}
-    confirmed = {
-        (str(entry["data"].get("learning")), str(entry["data"].get("references"))): entry["outcome"]
-        for entry in entries(index.project, LEDGER_KIND)
-    }
+    found = [(learning, gone) for learning in learnings if (gone := vanished_references(index, learning))]
+    confirmed = _confirmed(index) if found else set()
     return {
-        id: describe(gone)
-        for id, gone in found.items()
-        if confirmed.get((id, str(sorted(gone)))) != "approved"  # one more vanished file asks again
+        learning.id: describe(gone)
+        for learning, gone in found  # one more vanished file asks again
+        if confirmed.isdisjoint((name, str(sorted(gone))) for name in (learning.id, learning.path))
     }
+
+
+def _confirmed(index: Index) -> set[tuple[str, str]]:
+    """Each confirmed statement's ID, with the files that were gone.
+
+    An entry with no `text` is from a release whose IDs were other ones, so its file's path stands in.
+    """
+    outcomes = {}
+    for entry in entries(index.project, LEDGER_KIND):
+        data = entry["data"]
+        name = data.get("learning" if "text" in data else "path")
+        outcomes[str(name), str(data.get("references"))] = entry["outcome"]
+    return {key for key, outcome in outcomes.items() if outcome == "approved"}
 
 
 def describe(gone: dict[str, str]) -> str:
     return ", ".join(f"{old} -> {new}" if new else old for old, new in gone.items())
 
 
-def vanished_references(index: Index, learning: Statement) -> dict[str, str]:
+def vanished_references(index: Index, learning: Passage) -> dict[str, str]:
     """The files that it cites and that are gone, each with its new name or ""."""
     named = learning.paths
     if not named or not (history := vanished(index)):
@@ -57,7 +65,7 @@ def vanished_references(index: Index, learning: Statement) -> dict[str, str]:
     return gone if gone and not _reports_removal(learning, named) else {}
 
 
-def _reports_removal(learning: Statement, named: tuple[str, ...]) -> bool:
+def _reports_removal(learning: Passage, named: tuple[str, ...]) -> bool:
     """A word for removing stands right beside a path, as in "deleted `a.py`" or "`a.py` foi removido"."""
     text = fold(learning.text)
     for path in map(fold, named):

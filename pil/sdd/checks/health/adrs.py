@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from sdd.checks.health.problem import Problem
-from sdd.checks.health.recurrence.wording import UNCHANGED
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
 from sdd.index.index import Index
 from sdd.read.model.feature import Feature
 from sdd.read.model.finding import report
+from sdd.read.model.passage import Passage
 from sdd.read.model.stages import ORDER
-from sdd.read.model.statement import Statement
 from sdd.read.prose import sentences
 
 _DECIDING_STAGES = ("discuss", "techspec", "memory")
+_UNCHANGED = Words("health.unchanged")
 _CHOOSES = Words("health.chooses")
 _ARCHITECTURE = Words("health.architecture")
 
@@ -21,7 +21,7 @@ _ARCHITECTURE = Words("health.architecture")
 def problems(index: Index) -> Iterator[Problem]:
     adrs = index.adrs.all
     texts = [adr.title for adr in adrs]
-    texts += [decision.text for decision in index.statements((adr.path for adr in adrs), ["decision"])]
+    texts += [decision.summary for decision in index.statements((adr.path for adr in adrs), ["decision"])]
     recorded = set(index.stems(" ".join(texts)))
     for feature in index.features:
         # Another kit is held to ADRs only in a project that keeps them.
@@ -33,7 +33,7 @@ def problems(index: Index) -> Iterator[Problem]:
         for decision in index.statements(paths, ["decision"]):
             if any(not recorded.issuperset(index.stems(part)) for part in _parts_chosen(decision)):
                 yield Problem(
-                    report("missing_adr", decision.path, decision.line, "found", text=decision.text)
+                    report("missing_adr", decision.path, decision.line, "found", text=decision.summary)
                 )
                 break
 
@@ -50,9 +50,9 @@ def _has_adr(index: Index, feature: Feature) -> bool:
     return any(source.kind == "adr" or index.adrs.cited_by(source) for source in feature.sources)
 
 
-def _parts_chosen(decision: Statement) -> list[str]:
+def _parts_chosen(decision: Passage) -> list[str]:
     """The stores, transports, frameworks and boundaries that its first sentence brings in."""
-    text = fold(" ".join(sentences(decision.text)[:1]))
-    if decision.role not in ("", "locked") or UNCHANGED.search(text) or not _CHOOSES.search(text):
+    text = fold(" ".join(sentences(decision.summary)[:1]))
+    if decision.role not in ("", "locked") or _UNCHANGED.search(text) or not _CHOOSES.search(text):
         return []
     return _ARCHITECTURE.findall(text)

@@ -1,80 +1,81 @@
 """The eight measures of whether the workflow is paying off. No data gives None, never 0."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any
 
-from sdd.checks.health.recurrence.decided import Decided
-from sdd.checks.health.recurrence.themes import repeats
+from sdd.checks.health.decided import Decided
+from sdd.checks.health.lessons import features_that_repeat
+from sdd.checks.health.process import memories
 from sdd.core.events import read_events
-from sdd.index.conflicts import all_conflicts
 from sdd.index.index import Index
 from sdd.read.model.feature import Feature
 from sdd.read.model.stages import STAGES
 
 Event = dict[str, Any]
+Metric = dict[str, Any]  # as `--json` prints it
 Samples = dict[str, list[float]]  # by feature's path; "" holds those of no feature
 
+FEWEST_FOR_A_TREND = 4  # features; one against one is no trend
 _PACK_COMMANDS = ("context build", "artifact new")
-_LOOKUP_COMMANDS = ("context build", "search", "why")
-_LISTS = ("adr", "code_area")  # promoted, but rows of an index or a map, not lessons
-_GATED = tuple(name for name, stage in STAGES.items() if stage.stops_on_conflict)
+_LOOKUP_COMMANDS = ("brief", "context build", "search", "why")
+_LANDMARKS = ("adr", "code_area", "user", "goal")  # promoted too, but no lessons
 
 
-class Metric(NamedTuple):
-    id: str
-    unit: str  # percent, count, ms or points
-    value: float | None
-    samples: int
-    by_feature: list[tuple[str, float]]  # oldest first
-    trend: tuple[float, float] | None  # the earlier half of those features, and the later half
-    proxy: bool = False
-
-    def as_json(self) -> dict[str, Any]:
-        return self._asdict() | {
-            "by_feature": [{"feature": path, "value": value} for path, value in self.by_feature],
-            "trend": self.trend and {"earlier": self.trend[0], "later": self.trend[1]},
-        }
-
-
-def metrics(index: Index, memories: dict[str, bool]) -> list[Metric]:
-    """`memories` says, for each finished feature that owes a memory, whether it has one."""
+def metrics(index: Index) -> list[Metric]:
     events = [event for event in read_events(index.project) if event.get("exit") in (0, 3)]
     packs = [event for event in events if event.get("command") in _PACK_COMMANDS]
     lookups = [event for event in events if event.get("command") in _LOOKUP_COMMANDS]
-    repeated = _metric(index, "repeated_findings_reduction", "points", _shares(repeats(index)))
-    fall = round(repeated.trend[0] - repeated.trend[1], 1) if repeated.trend else None
+    saved = {path: [100.0 * has_memory] for path, has_memory in memories(index).items()}
     return [
         _metric(index, "pack_before_artifact", "percent", {f.path: _packed(f) for f in index.features}),
         _metric(index, "sources_per_pack", "count", _numbers(packs, "considered")),
-        _metric(index, "conflicts_caught", "count", _conflicts(index, packs), sum),
-        _metric(index, "stale_reprocessed", "count", _numbers(events, "reprocessed"), sum),
-        repeated._replace(value=fall),
-        _metric(index, "memory_saved", "percent", _shares({p: [has] for p, has in memories.items()})),
-        _metric(index, "patterns_promoted", "count", {"": _promoted(index)}, sum),
-        _metric(index, "time_to_context", "ms", _numbers(lookups, "ms"))._replace(proxy=True),
+        _metric(index, "conflicts_caught", "count", _conflicts(packs), is_total=True),
+        _metric(index, "stale_reprocessed", "count", _numbers(events, "reprocessed"), is_total=True),
+        _repeated_findings(index),
+        _metric(index, "memory_saved", "percent", saved),
+        _metric(index, "patterns_promoted", "count", {"": _promoted(index)}, is_total=True),
+        _metric(index, "time_to_context", "ms", _numbers(lookups, "ms")) | {"proxy": True},
     ]
 
 
-def _metric(
-    index: Index, id: str, unit: str, samples: Samples, total: Callable[[list[float]], float] = fmean
-) -> Metric:
+def _metric(index: Index, id: str, unit: str, samples: Samples, is_total: bool = False) -> Metric:
+    """The mean of the samples, or their total. A sample of a share is 100 or 0."""
+    combine = sum if is_total else fmean
     every = [sample for group in samples.values() for sample in group]
-    series = [(f.path, samples[f.path]) for f in index.features if samples.get(f.path)]
-    trend = None
-    if len(series) > 1:
-        half = len(series) // 2
-        earlier, later = (
-            round(fmean(total(group) for _, group in part), 1) for part in (series[:half], series[half:])
-        )
-        trend = (earlier, later)
-    value = round(total(every), 1) if every else None
-    return Metric(id, unit, value, len(every), [(p, round(total(group), 1)) for p, group in series], trend)
+    features = [feature for feature in index.features if samples.get(feature.path)]
+    values = [round(combine(samples[feature.path]), 1) for feature in features]
+    return {
+        "id": id,
+        "unit": unit,
+        "value": round(combine(every), 1) if every else None,
+        "samples": len(every),
+        "hits": sum(map(bool, every)),
+        "by_feature": [
+            {"feature": f.path, "value": value} for f, value in zip(features, values, strict=True)
+        ],
+        "trend": _trend(features, values),
+        "proxy": False,
+    }
 
 
-def _shares(answers: dict[str, list[bool]]) -> Samples:
-    return {feature: [100.0 if yes else 0.0 for yes in group] for feature, group in answers.items()}
+def _trend(features: list[Feature], values: list[float]) -> dict[str, float] | None:
+    """The means of the earlier and the later half. Only a date or a number says which feature is earlier."""
+    if len(features) < FEWEST_FOR_A_TREND or not all(each.date or each.number for each in features):
+        return None
+    half = len(values) // 2
+    return {"earlier": round(fmean(values[:half]), 1), "later": round(fmean(values[half:]), 1)}
+
+
+def _repeated_findings(index: Index) -> Metric:
+    """It counts reviews. As a share of findings, it would fall whenever a review also found new faults."""
+    repeating = features_that_repeat(index)
+    later = [feature.path for feature in index.features if feature.of_kind("review")][1:]
+    samples = {path: [100.0 * (path in repeating)] for path in later}
+    metric = _metric(index, "repeated_findings_reduction", "points", samples)
+    trend = metric["trend"]
+    return metric | {"value": round(trend["earlier"] - trend["later"], 1) if trend else None}
 
 
 def _packed(feature: Feature) -> list[float]:
@@ -85,40 +86,33 @@ def _packed(feature: Feature) -> list[float]:
         pack = entry.get("pack")
         if entry.get("sha256") and (feature.track or pack):
             came_first = isinstance(pack, dict) and str(pack.get("late")).lower() != "true"
-            answers.append(100.0 if came_first else 0.0)
+            answers.append(100.0 * came_first)
     return answers
 
 
 def _numbers(events: Iterable[Event], field: str) -> Samples:
-    samples: Samples = {}
+    samples: Samples = defaultdict(list)
     for event in events:
         if isinstance(value := event.get(field), int | float) and 0 <= value < 1e12:
-            samples.setdefault(str(event.get("feature", "")), []).append(value)
+            samples[str(event.get("feature", ""))].append(value)
     return samples
 
 
-def _conflicts(index: Index, packs: list[Event]) -> Samples:
-    """For each pack before a gated stage, the confirmed conflicts that its feature had not yet been shown."""
-    confirmed_today = {conflict.id for conflict in all_conflicts(index, confirmed_only=True)}
+def _conflicts(packs: list[Event]) -> Samples:
+    """For each pack before a gated stage, the confirmed conflicts that no earlier pack had shown."""
+    gated = [name for name, stage in STAGES.items() if stage.stops_on_conflict]
     samples: Samples = defaultdict(list)
-    seen: dict[str, set[str]] = defaultdict(set)
+    seen: set[str] = set()
     for event in packs:
-        if event.get("stage") not in _GATED or not isinstance(event.get("conflicts"), list):
-            continue
-        if isinstance(event.get("confirmed"), list):
+        if event.get("stage") in gated and isinstance(event.get("confirmed"), list):
             confirmed = set(map(str, event["confirmed"]))
-        else:  # the first release logged possible conflicts too, and did not say which they were
-            confirmed = confirmed_today.intersection(map(str, event["conflicts"]))
-        feature = str(event.get("feature", ""))
-        samples[feature].append(len(confirmed - seen[feature]))
-        seen[feature] |= confirmed
+            samples[str(event.get("feature", ""))].append(len(confirmed - seen))
+            seen |= confirmed
     return samples
 
 
 def _promoted(index: Index) -> list[float]:
-    """1 for each lesson approved; a lone 0 if promotions were decided and no lesson was approved."""
+    """How many lessons humans approved; nothing if they never decided on a promotion."""
     decided = Decided(index.project)
-    lessons = {tuple(row["keys"][:1]) for row in decided.approved if row["type"] not in _LISTS}
-    if decided.any and not lessons:
-        return [0]
-    return [1] * len(lessons)
+    lessons = {tuple(row["keys"][:1]) for row in decided.approved if row["type"] not in _LANDMARKS}
+    return [len(lessons)] if decided.any else []

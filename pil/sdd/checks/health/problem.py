@@ -2,8 +2,16 @@
 
 from typing import NamedTuple
 
-from sdd.checks.health.recurrence.model import Sighting
 from sdd.read.model.finding import Finding
+
+
+class Sighting(NamedTuple):
+    """One place where something is said."""
+
+    path: str
+    line: int
+    text: str
+    feature: str = ""  # the feature's slug, which survives a move to an archive
 
 
 class Problem(NamedTuple):

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from sdd.checks.health.commands import recurring_commands
+from sdd.checks.health.decided import Decided
+from sdd.checks.health.lessons import recurring_lessons
 from sdd.checks.health.problem import Problem
-from sdd.checks.health.recurrence import recurring
-from sdd.checks.health.recurrence.decided import Decided
-from sdd.checks.health.recurrence.model import Theme
+from sdd.checks.health.themes import Theme
 from sdd.index.index import Index
 from sdd.read.model.finding import report
 
@@ -15,6 +16,12 @@ _TO_PROMOTE = {
     "pattern": "unpromoted_pattern",
     "constraint": "unpromoted_pattern",
 }
+
+
+def recurring(index: Index) -> list[Theme]:
+    """The most widespread first."""
+    themes = [*recurring_lessons(index), *recurring_commands(index)]
+    return sorted(themes, key=lambda theme: -len(theme.evidence))
 
 
 def problems(index: Index) -> Iterator[Problem]:

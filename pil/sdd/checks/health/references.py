@@ -6,8 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
-from sdd.checks.health.problem import Problem
-from sdd.checks.health.recurrence.model import Sighting
+from sdd.checks.health.problem import Problem, Sighting
 from sdd.index.index import Index
 from sdd.index.outdated import outdated
 from sdd.read.hyperlinks import key, links
@@ -58,7 +57,7 @@ def _linked_documents(index: Index, live: list[Source]) -> Iterator[Problem]:
                 if source.kind == "promoted" and known[target].is_retired:
                     yield Problem(report("stale_source", source.path, line, "superseded", target=target))
             elif to_come.get(target) != source.feature and not os.path.lexists(index.project.root / target):
-                missing[target].append(Sighting("", source.path, line, target))
+                missing[target].append(Sighting(source.path, line, target))
     by_name = defaultdict(list)
     for path in known:
         by_name[posixpath.basename(path)].append(path)
@@ -90,7 +89,7 @@ def _unknown_adrs(index: Index, live: list[Source]) -> Iterator[Problem]:
     for source in live:
         for link in index.links(source, "cites"):
             if link.target.isdecimal() and not index.adrs.resolve(link.target, source.path):
-                unknown[link.target].append(Sighting("", source.path, link.line, link.target))
+                unknown[link.target].append(Sighting(source.path, link.line, link.target))
     for places in unknown.values():
         yield _broken(places, "unknown_adr")
 

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from sdd.checks import memory
-from sdd.checks.health.problem import Problem
-from sdd.checks.health.recurrence.model import Sighting
+from sdd.checks.health.problem import Problem, Sighting
 from sdd.index.conflicts import all_conflicts
 from sdd.index.index import Index
 from sdd.packs.learnings.learn import stale_sources
@@ -44,5 +43,5 @@ def _conflicts(index: Index) -> Iterator[Problem]:
         case = "blocking" if conflict.blocking else "outranked"
         values = {"id": conflict.id, "text": other.text, "other": one.place}
         finding = report("open_conflict", other.path, other.line, case, **values)
-        also = (Sighting("", one.path, one.line, one.text),)
+        also = (Sighting(one.path, one.line, one.text),)
         yield Problem(finding if conflict.blocking else finding.as_warning(), also)

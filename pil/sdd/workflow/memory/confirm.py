@@ -22,6 +22,7 @@ def confirm(index: Index, id: str) -> Proposal | None:
     data = {
         "learning": learning.id,
         "path": learning.path,
+        "text": learning.summary,
         "references": sorted(vanished_references(index, learning)),
     }
     return propose(index.project, LEDGER_KIND, summary, [], data)

@@ -51,17 +51,11 @@ PERSONAL = (
 )
 
 
-def scrub(text: str) -> tuple[str, Counter[str]]:
-    """`text` without credentials or personal data, and how many of each kind went."""
-    redacted = redact(text)
-    cleaned, removed = without_personal_data(redacted)
-    if redacted != text:
-        removed["credential"] = max(redacted.count(MARK) - text.count(MARK), 1)
-    return cleaned, removed
-
-
-def without_personal_data(text: str) -> tuple[str, Counter[str]]:
-    removed: Counter[str] = Counter()
+def scrub(original: str) -> tuple[str, Counter[str]]:
+    """The text without credentials or personal data, and how many of each kind went."""
+    text, removed = redact(original), Counter[str]()
+    if text != original:
+        removed["credential"] = max(text.count(MARK) - original.count(MARK), 1)
     for kind in PERSONAL:
         pieces, done = [], 0
         for match in re.finditer(kind.pattern, text):

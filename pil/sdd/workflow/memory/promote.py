@@ -10,22 +10,23 @@ from sdd.core.errors import FAILED, SddError
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold, slugify
 from sdd.index.index import Index
-from sdd.read.document import parse
 from sdd.read.hyperlinks import href, key, links, repoint
 from sdd.read.memory_tree import FOLDERS
 from sdd.read.model.source import Source
+from sdd.read.notes import read_note
 from sdd.workflow.install.rules import skill_folders
 from sdd.workflow.memory import indexes
 from sdd.workflow.memory.archive import conclude
 from sdd.workflow.memory.notes import folder_named
 from sdd.workflow.memory.personal import scrub
-from sdd.workflow.memory.records import clean, entry_for
+from sdd.workflow.memory.records import entry_for
 from sdd.workflow.memory.relink import always, repair
 from sdd.workflow.memory.selection import require_note
 from sdd.workflow.memory.tree import Tree, is_index, is_markdown, join, quoted
 
 RULE_TARGETS = ("skill", "contract")
 SAME_RULE = 0.6  # the share of two statements' stems that they must have in common
+MOST_COMPARED = 30  # documents, those that share most words with the rule
 _AGREED = Words("memory.agreed")
 
 
@@ -33,22 +34,23 @@ def promote_path(index: Index, path: str, to: str | None = None) -> Proposal | N
     tree = Tree(index, path)
     source = index.sources.get(require_note(tree, path))
     if not source or not tree.parts(path) or not is_markdown(path):
-        raise SddError(
-            "not_memory", f"{path} is not a document of the memory tree", "Add it with `sdd memory add`."
-        )
+        message = f"{path} is not a document of the memory tree"
+        raise SddError("not_memory", message, "Add it with `sdd memory add`.")
     if source.kind != "raw":
         return _to_rule(tree, source, (to or "skill").lower())
     if to in RULE_TARGETS or FOLDERS[folder := folder_named(tree, to or "reports")] != "episodic":
         episodic = ", ".join(name for name, layer in FOLDERS.items() if layer == "episodic")
         message = f"{path} is a raw note, so it can become an episode but not a rule"
-        raise SddError("raw_has_no_authority", message, f"Give --to one of: {episodic}.")
+        raise SddError(
+            "raw_has_no_authority", message, f"Give --to one of: {episodic}; or use `sdd remember`."
+        )
     return _to_episode(tree, path, join(tree.root, folder, posixpath.basename(path)))
 
 
 def _to_episode(tree: Tree, path: str, to: str) -> Proposal | None:
     if tree.exists(to):
         raise SddError("exists", f"{to} already exists", "Rename the note, or give --to another folder.")
-    document = parse(repoint(tree.text(path), path, lambda link: link.target, at=to))
+    document = read_note(repoint(tree.text(path), path, lambda link: link.target, at=to))
     front = document.head.strip().split("\n")[1:-1]
 
     def confirm(data: dict[str, Any]) -> None:
@@ -73,7 +75,7 @@ def _to_rule(tree: Tree, source: Source, to: str) -> Proposal | None:
         places = [join(tree.root, f"contract-{name}.md")]
     else:
         places = [f"{folder}/{name}/SKILL.md" for folder in skill_folders(tree.project)]
-    if all(tree.document(place).front.get("metadata") == {"source": path} for place in places):
+    if all(tree.head(place).front.get("metadata") == {"source": path} for place in places):
         return None
     if taken := next(filter(tree.exists, places), None):
         raise SddError("exists", f"{taken} already exists", f"Edit it, or give {path} another title.")
@@ -85,15 +87,9 @@ def _to_rule(tree: Tree, source: Source, to: str) -> Proposal | None:
             f"Promote it once {needed - 1} or more do. Raw notes do not count.",
             FAILED,
         )
-    document = tree.document(path)
-    body = scrub(document.body.strip())[0]
+    body = scrub(tree.note(path).body.strip())[0]
+    front = {"name": name, "title": entry.title, "source": path, "about": f"{entry.title}. {entry.summary}"}
     for place in places:
-        front = {
-            "name": name,
-            "title": entry.title,
-            "source": path,
-            "about": clean(f"{entry.title}. {entry.summary}", 400),
-        }
         text = tree.render(
             to,
             front=quoted(front),
@@ -111,17 +107,15 @@ def _to_rule(tree: Tree, source: Source, to: str) -> Proposal | None:
 def _witnesses(tree: Tree, source: Source) -> list[str]:
     """The other documents that link to the rule, or state it again."""
     index, found = tree.index, set()
-    for learning in index.statements(paths=[source.path]):
-        stems = set(learning.terms.split())
-        for other, _ in index.matching(sorted(stems), 10) if len(stems) > 2 else ():
-            theirs = set(other.terms.split())
-            if len(stems & theirs) >= SAME_RULE * len(stems | theirs):
-                found.add(other.path)
+    stated = [each.stems for each in index.statements([source.path]) if len(each.stems) > 2]
+    scores = index.corpus().scores(index.corpus().rarities(set().union(*stated)))
+    for other in index.statements(sorted(scores, key=scores.__getitem__)[-MOST_COMPARED:]):
+        if any(len(stems & other.stems) >= SAME_RULE * len(stems | other.stems) for stems in stated):
+            found.add(other.path)
     name = posixpath.basename(href(source.path, source.path))
     for path in filter(is_markdown, index.sources):
-        if name in (text := tree.text(path)) and key(source.path) in (
-            link.target for link in links(text, path)
-        ):
+        text = tree.text(path)
+        if name in text and key(source.path) in [link.target for link in links(text, path)]:
             found.add(path)
     others = (index.sources[path] for path in sorted(found - {source.path}))
     return [other.path for other in others if _is_witness(other)]

@@ -97,7 +97,7 @@ def renew(tree: Tree, path: str, old: str) -> list[dict[str, str]]:
     }
     map_path = f"{source.feature}/{MAP_FILE}"
     if source.feature and approval_digest(old)[:SHORT_HASH] in tree.text(map_path):
-        tree.rewrite(map_path, lambda text: edit_yaml(text, map_path, lambda data: _swap(data, swaps)))
+        tree.write(map_path, edit_yaml(tree.text(map_path), map_path, lambda data: _swap(data, swaps)))
     if source.state != "approved" and source.kind != "context":
         return []
     return [

@@ -68,8 +68,8 @@ def _choose(tree: Tree, typed: str, every: list[Record]) -> list[Record]:
 
 def _under_id(tree: Tree, typed: str, every: list[Record]) -> list[Record]:
     """What `archive ID` takes: the document itself, those that name it, and those that name one of them."""
-    ids = {record: id_key(id_of(record.source, tree.head(record.synthesis))) for record in every}
-    ties = {r: ties_of(tree, r.source, tree.head(r.original)) for r in every if not r.left}
+    ids = {record: id_key(id_of(tree, record.synthesis)) for record in every}
+    ties = {r: ties_of(tree, r.source, tree.head(r.original).ties) for r in every if not r.left}
     batches = {id_key(typed), *(ids[record] for record in ties if id_key(typed) in ties[record])}
     return [record for record in every if ids[record] == id_key(typed) or batches & ties.get(record, set())]
 

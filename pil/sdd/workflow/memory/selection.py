@@ -4,16 +4,11 @@ import os
 
 from sdd.checks.memory import folders, forwards, is_execution, is_standing
 from sdd.core.errors import SddError
-from sdd.core.knowledge.words import Words
-from sdd.read.document import Document
-from sdd.read.fields import fields
 from sdd.read.hyperlinks import unlinked
 from sdd.read.memory_tree import FOLDERS
 from sdd.read.model.ids import id_key
 from sdd.workflow.memory.records import id_of
 from sdd.workflow.memory.tree import COMPACTED, ORIGINAL, Tree, is_index, is_markdown, join
-
-_BELONGS_TO = Words("memory.belongs_to")
 
 
 def past_the_window(tree: Tree) -> list[str]:
@@ -50,7 +45,7 @@ def files_named(tree: Tree, typed: str, migrate: bool) -> list[str]:
 def _of_folder(tree: Tree, folder: str) -> list[str]:
     """Its files, and the raw notes that belong to it or to one of them."""
     inside = [file for file in _items(tree, folder) if tree.is_archived(file) == tree.is_archived(folder)]
-    ids = {id_key(id_of(file, tree.head(file))) for file in inside if not tree.is_archived(file)}
+    ids = {id_key(id_of(tree, file)) for file in inside if not tree.is_archived(file)}
     ids.add(id_key(tree.project.path(folder).name))
     return sorted({*inside, *_tied_to(tree, ids, ("raw",))})
 
@@ -58,7 +53,7 @@ def _of_folder(tree: Tree, folder: str) -> list[str]:
 def _of_id(tree: Tree, id: str) -> list[str]:
     """The document with this ID, those that belong to it, and their raw notes."""
     tied = _tied_to(tree, {id_key(id)}, ("raw", "episodic"))
-    batches = {id_key(id_of(file, tree.head(file))) for file in tied}
+    batches = {id_key(id_of(tree, file)) for file in tied}
     if found := sorted({*with_id(tree, id), *tied, *_tied_to(tree, batches, ("raw",))}):
         return found
     raise SddError(
@@ -70,7 +65,7 @@ def _of_id(tree: Tree, id: str) -> list[str]:
 
 def with_id(tree: Tree, id: str) -> list[str]:
     active = (path for path in _items(tree, tree.root) if not tree.is_archived(path))
-    return [path for path in active if id_key(id_of(path, tree.head(path))) == id_key(id)]
+    return [path for path in active if id_key(id_of(tree, path)) == id_key(id)]
 
 
 def require_note(tree: Tree, path: str, migrate: bool = False) -> str:
@@ -79,6 +74,8 @@ def require_note(tree: Tree, path: str, migrate: bool = False) -> str:
         raise SddError("not_found", f"There is no file {path}", "Give the path of a file in the memory tree.")
     _refuse_archived(tree, path, migrate)
     source = tree.index.sources.get(path)
+    if source and source.kind == "remembered":
+        raise SddError("not_memory", f"{path} is a rule, not a note", "Retire it with `sdd forget`.")
     if tree.parts(path):
         memory = not (is_index(path) or tree.parts(path)[-1].startswith(".") or forwards(tree.text(path)))
     else:
@@ -116,12 +113,11 @@ def _tied_to(tree: Tree, ids: set[str], layers: tuple[str, ...]) -> list[str]:
     """Active files of these layers that belong to one of `ids`."""
     active = (path for path in _items(tree, tree.root) if not tree.is_archived(path))
     layered = (path for path in active if FOLDERS.get(tree.parts(path)[0]) in layers)
-    return [path for path in layered if ids & ties_of(tree, path, tree.head(path))]
+    return [path for path in layered if ids & ties_of(tree, path, tree.head(path).ties)]
 
 
-def ties_of(tree: Tree, path: str, document: Document) -> set[str]:
+def ties_of(tree: Tree, path: str, ties: list[str]) -> set[str]:
     """The IDs of the requests and batches that a document names, and of the folders that it lies in."""
-    values = fields(document, _BELONGS_TO).values()
-    named = (unlinked(value).strip("`* ").removesuffix(".md") for value in values)
+    named = (unlinked(value).strip("`* ").removesuffix(".md") for value in ties)
     inner = (name for name in tree.parts(path)[1:-1] if name != "active")
     return set(map(id_key, (*named, *inner))) - {""}

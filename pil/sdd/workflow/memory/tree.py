@@ -3,22 +3,22 @@
 import json
 import os
 import posixpath
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from sdd.changes.edits import Delete, Edit, Move, Write, bytes_of, hash_of, like
 from sdd.checks.memory import root_of
 from sdd.core.files import text_of
-from sdd.core.markers import blanked
 from sdd.core.templates import render
 from sdd.core.text import decode
 from sdd.index.index import Index
-from sdd.read.document import Document, parse
+from sdd.read.notes import Note, read_head, read_note
+from sdd.read.remembered import rules_folder
 
 ARCHIVE, ORIGINAL, COMPACTED = "archive", "archive/original", "archive/compacted"
 INDEX = "index.md"
-HEAD_LINES = 25
 MARKDOWN = (".md", ".markdown", ".mdx")
 
 
@@ -49,13 +49,13 @@ class Tree:
         configured = self.project.config["paths"]["memory"]
         here = self.project.cwd.relative_to(self.project.root).as_posix()
         roots = [root_of(index, near) if near else None, root_of(index, here)]
-        if not self.project.path(configured).exists():
+        if configured not in index.memory_roots:
             roots += index.memory_roots
         self.root = next((root for root in roots if root is not None), configured)
         self.edits: list[Edit] = []
         self.changed: dict[str, bytes | None] = {}
-        self._parsed: dict[str, Document] = {}
-        self._on_disk: dict[str, list[str]] = {}
+        self._read_note, self._read_head = cache(read_note), cache(read_head)
+        self._on_disk: dict[str, set[str]] = {}
 
     def content(self, path: str) -> bytes | None:
         return self.changed[path] if path in self.changed else bytes_of(self.project, path)
@@ -71,24 +71,21 @@ class Tree:
             return decode(self.content(path) or b"")
         return ""
 
-    def document(self, path: str) -> Document:
-        """Without the record that sdd adds to what it writes; the other lines keep their numbers."""
-        return self._parse(self.text(path) if is_markdown(path) else "")
+    def note(self, path: str) -> Note:
+        """An empty one for a file that is not Markdown."""
+        return self._read_note(self.text(path) if is_markdown(path) else "")
 
-    def head(self, path: str) -> Document:
-        """The frontmatter and the first lines: all that an index needs, at a fraction of the cost."""
-        text = self.text(path) if is_markdown(path) else ""
-        front = text.count("\n", 0, text.find("\n---", 3) + 1) if text.startswith("---") else 0
-        return self._parse("\n".join(text.split("\n")[: front + HEAD_LINES]))
+    def head(self, path: str) -> Note:
+        """The same, from the first lines alone."""
+        return self._read_head(self.text(path) if is_markdown(path) else "")
 
     def files(self, folder: str) -> list[str]:
-        """Every file below `folder`, but for hidden ones and links."""
+        """Every file below `folder`, but for hidden ones, links and remembered rules."""
         if folder not in self._on_disk:
-            self._on_disk[folder] = list(self._walk(folder))
-        added = (
-            path for path in self.changed if within(path, folder) and "/." not in f"/{path[len(folder) :]}"
-        )
-        return sorted(path for path in {*self._on_disk[folder], *added} if self.exists(path))
+            rules = rules_folder(self.project.config)
+            self._on_disk[folder] = {path for path in self._walk(folder) if not within(path, rules)}
+        changed = {path for path in self.changed if within(path, folder) and "/." not in path[len(folder) :]}
+        return sorted(self._on_disk[folder] - changed | set(filter(self.exists, changed)))
 
     def write(self, path: str, text: str, model: bytes | None = None) -> None:
         """Replace a file's text, keeping the way that it, or `model`, was saved."""
@@ -97,9 +94,6 @@ class Tree:
         if (content := like(model or old, text)) != old:
             self.edits.append(Write(path, content, None if path in self.changed else hash_of(old)))
             self.changed[path] = content
-
-    def rewrite(self, path: str, change: Callable[[str], str]) -> None:
-        self.write(path, change(self.text(path)))
 
     def move(self, path: str, to: str) -> None:
         self.edits.append(Move(path, to))
@@ -129,11 +123,6 @@ class Tree:
     def render(self, template: str, /, **variables: Any) -> str:
         return render(self.project, f"memory/{template}.md.j2", **variables)
 
-    def _parse(self, text: str) -> Document:
-        if text not in self._parsed:
-            self._parsed[text] = parse(blanked(text, "record"))
-        return self._parsed[text]
-
     def _walk(self, folder: str) -> Iterator[str]:
         for place, inner, names in os.walk(self.project.path(folder)):
             inner[:] = (name for name in inner if not name.startswith(".") and name != "node_modules")
@@ -145,5 +134,5 @@ class Tree:
 
 
 def quoted(front: Mapping[str, object]) -> dict[str, str]:
-    """Frontmatter values as JSON, which YAML reads back as the same text."""
-    return {name: json.dumps(value, ensure_ascii=False) for name, value in front.items()}
+    """Frontmatter values as JSON, which YAML reads back as the same text. Empty ones are left out."""
+    return {name: json.dumps(value, ensure_ascii=False) for name, value in front.items() if value}

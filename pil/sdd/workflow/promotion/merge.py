@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sdd.core.errors import SddError
 from sdd.core.text import words
-from sdd.read.document import parse
+from sdd.read.notes import read_note
 
 
 class Section(NamedTuple):
@@ -18,7 +18,7 @@ def merged(text: str, rendered: str, empty: str, shown: str) -> str:
     """`text` with the statements of `rendered`. `empty` is the same template rendered with no statement."""
     if not text.strip():
         return rendered
-    if any("fence" in problem for _, problem in parse(text).problems):
+    if read_note(text).has_open_fence:
         raise SddError("open_fence", f"{shown} ends inside a code fence", "Close the fence, then try again.")
     new, frame = rendered.split("\n"), set(empty.split("\n"))
     for section in _sections(rendered):
@@ -41,7 +41,7 @@ def merged(text: str, rendered: str, empty: str, shown: str) -> str:
 
 def _sections(text: str) -> list[Section]:
     lines = text.split("\n")
-    headings = [block for block in parse(text).blocks if block.kind == "heading" and block.level > 1]
+    headings = [heading for heading in read_note(text).headings if heading.level > 1]
     starts = [("", 0, 0), *((" ".join(words(h.text)), h.line - 1, h.end) for h in headings)]
     sections = []
     for (name, start, body), end in zip(starts, [*(s[1] for s in starts[1:]), len(lines)], strict=True):

@@ -1,105 +1,130 @@
-"""Candidates as one proposal: additions to the documents, the skill and the clients' rules."""
+"""Candidates as one proposal: remembered rules, and additions to the documents, a skill or clients' rules."""
 
 import posixpath
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any
 
 from sdd.changes.blocks import block_of, with_block
 from sdd.changes.edits import Write, rewrite
 from sdd.changes.proposals import Proposal, propose
-from sdd.checks.health.recurrence.decided import KIND, Decided, record
-from sdd.checks.health.recurrence.model import Theme
+from sdd.checks.health.decided import KIND, Decided, record
+from sdd.checks.health.problem import Sighting
+from sdd.checks.health.themes import Theme
 from sdd.core.escaping import markdown_code, markdown_line, markdown_text
 from sdd.core.project import Project
 from sdd.core.redact import redact
 from sdd.core.templates import render, words_for
 from sdd.core.text import decode
+from sdd.index.index import Index
 from sdd.read.hyperlinks import href
+from sdd.read.model.record_names import own_name
+from sdd.read.prose import clip
 from sdd.workflow.install.rules import rule_edits, skill_folders
-from sdd.workflow.promotion.candidates import DOCUMENTS, HOMES, Candidate
-from sdd.workflow.promotion.enforcement import Enforcement, adr_edit
+from sdd.workflow.promotion.candidates import DOCUMENT_OF, DOCUMENTS, Candidate
 from sdd.workflow.promotion.merge import merged
+from sdd.workflow.rules.remember import describe, plan_rules
+from sdd.workflow.rules.request import NewRule, new_rule
 
-RULE = "lessons"
+BLOCK = "lessons"  # in the clients' rule files
 SKILL = "project-lessons"
+_LITERAL = ("command", "code_area")
 
 
 def promote(
-    project: Project, chosen: list[Candidate], everything: bool, enforcement: Enforcement | None
+    index: Index, chosen: list[Candidate], everything: bool, given: Mapping[str, Any]
 ) -> Proposal | None:
-    """The first promotion of `everything` also starts the documents that have no statement yet."""
-    edits: list[Write] = []
-    if enforcement:  # even of a finding that was promoted before
-        theme = chosen[0].theme
-        edits.append(adr_edit(project, enforcement, theme.text, _row(theme, enforcement.path)))
-    else:
-        chosen = [candidate for candidate in chosen if candidate.targets]
-    if not chosen:
+    """`given` holds a rule's scope and checks. The first promotion of `everything` starts every document."""
+    project = index.project
+    if not (chosen := [candidate for candidate in chosen if candidate.targets]):
         return None
-    edits += _documents(project, _bound_for("docs", chosen), everything)
+    lessons = [candidate for candidate in chosen if "rule" in candidate.targets]
+    rules = plan_rules(index, [_as_rule(project, candidate, given) for candidate in lessons])
+    pointers = {
+        lesson.theme.id: _pointer(project, lesson.theme, path)
+        for lesson, path in zip(lessons, rules.paths, strict=True)
+    }
+    listed = [pointers.get(theme.id, theme) for theme in _bound_for("docs", chosen)]
+    edits = [*rules.edits, *_documents(project, listed, everything)]
     if themes := _bound_for("skill", chosen):
         for path in (f"{folder}/{SKILL}/SKILL.md" for folder in skill_folders(project)):
-            edits.append(rewrite(project, path, _adding(project, "skill", themes, path)))
-    if themes := _bound_for("rule", chosen):
-        edits += _rules(project, themes)
-    words = words_for(project, "promotion")
-    summary = words["summary"].format(count=len(chosen))
-    if enforcement:
-        summary += " " + words["adr"]["summary"].format(path=enforcement.path)
+            edits.append(rewrite(project, path, partial(_added, project, "skill", themes, path)))
+    if themes := _bound_for("clients", chosen):
+        edits += [_in_client_rules(project, themes, blank) for blank in rule_edits(project, BLOCK, "")]
+    described, data = describe(index, rules)
+    summary = words_for(project, "promotion")["summary"].format(count=len(chosen))
     statements = [record(candidate.theme, candidate.targets) for candidate in chosen]
-    return propose(project, KIND, summary, edits, {"statements": statements})
+    return propose(project, KIND, f"{summary}\n{described}", edits, data | {"statements": statements})
 
 
 def _bound_for(target: str, chosen: list[Candidate]) -> list[Theme]:
     return [candidate.theme for candidate in chosen if target in candidate.targets]
 
 
+def _as_rule(project: Project, candidate: Candidate, given: Mapping[str, Any]) -> NewRule:
+    """A fault in its reviewer's words says what went wrong, not what to do, so it gets a lead-in."""
+    theme, words = candidate.theme, words_for(project, "promotion")
+    text, why = theme.text, words["said_by"].format(count=len(theme.evidence))
+    if not candidate.is_reworded:
+        text = markdown_code(text) if theme.type in _LITERAL else clip(text, 250)
+        text = words["as_rule"].get(theme.type, "{text}").format(text=text)
+    if theme.detail and theme.type in ("finding", "risk"):
+        why += f" {words['details'][theme.type]} {clip(theme.detail, 250)}"
+    sources = [f"{seen.path}:{seen.line}" for seen in theme.evidence[-3:]]
+    return new_rule({"text": text, "why": why, "source": sources, **given})
+
+
+def _pointer(project: Project, theme: Theme, path: str) -> Theme:
+    """A lesson is written once, in its rule. Its document gets a link, which no brief quotes."""
+    rule = Sighting(path, 1, "", own_name(path))
+    return theme._replace(text=words_for(project, "promotion")["pointer"], detail="", evidence=(rule,))
+
+
 def _documents(project: Project, themes: list[Theme], everything: bool) -> Iterator[Write]:
     start_all = everything and themes and not Decided(project).approved
     for document in DOCUMENTS:
-        own = [theme for theme in themes if HOMES[theme.type].document == document]
+        own = [theme for theme in themes if DOCUMENT_OF[theme.type] == document]
         if own or start_all:
             path = posixpath.normpath(f"{project.config['paths']['intelligence']}/{document}.md")
-            yield rewrite(project, path, _adding(project, document, own, path))
+            yield rewrite(project, path, partial(_added, project, document, own, path))
 
 
-def _rules(project: Project, themes: list[Theme]) -> Iterator[Write]:
-    """Each client's block grows by itself, since people may have reworded any one of them."""
-    for place in rule_edits(project, RULE, ""):
-        path = place.path
-        fresh = place.content if isinstance(place.content, str) else decode(place.content)
-        start = "" if project.path(path).exists() else fresh
+def _in_client_rules(project: Project, themes: list[Theme], blank: Write) -> Write:
+    """`blank` is the client's file with an empty block. Today's block grows, and keeps people's edits."""
+    start = blank.content if isinstance(blank.content, str) else decode(blank.content)
 
-        def change(text: str, path: str = path, start: str = start) -> str:
-            body = _adding(project, "rule", themes, path)(block_of(text, RULE, path) or "")
-            return with_block(text or start, RULE, body, path)
+    def change(text: str) -> str:
+        body = _added(project, "rule", themes, blank.path, block_of(text, BLOCK, blank.path) or "")
+        return with_block(text or start, BLOCK, body, blank.path)
 
-        yield rewrite(project, path, change)
+    return rewrite(project, blank.path, change)
 
 
-def _adding(project: Project, template: str, themes: list[Theme], path: str) -> Callable[[str], str]:
+def _added(project: Project, template: str, themes: list[Theme], path: str, text: str) -> str:
+    """`text`, of the file at `path`, with what the template writes for these themes."""
+
     def rendered(themes: list[Theme]) -> str:
-        rows = {type: [_row(theme, path) for theme in themes if theme.type == type] for type in HOMES}
+        rows = {type: [_row(theme, path) for theme in themes if theme.type == type] for type in DOCUMENT_OF}
         return redact(render(project, f"promotion/{template}.md.j2", statements=rows, skill=SKILL))
 
-    return lambda text: merged(text, rendered(themes), rendered([]), path)
+    return merged(text, rendered(themes), rendered([]), path)
 
 
 def _row(theme: Theme, path: str) -> dict[str, Any]:
     sources = [
         {
-            "name": markdown_text(re.sub(r"[\[\]]", "", seen.feature or posixpath.basename(seen.path))),
+            "name": markdown_text(seen.feature or posixpath.basename(seen.path))
+            .replace("[", "")
+            .replace("]", ""),
             "path": seen.path,
             "line": seen.line,
             "link": href(seen.path, path) + (f"#L{seen.line}" if seen.line > 1 else ""),
         }
         for seen in theme.evidence
     ]
-    literal = theme.type in ("command", "code_area")
     return {
         "id": theme.id,
-        "text": markdown_code(theme.text) if literal else markdown_line(theme.text),
+        "text": markdown_code(theme.text) if theme.type in _LITERAL else markdown_line(theme.text),
         "detail": markdown_text(theme.detail),
         "folder": theme.folder,
         "unstated": theme.unstated,

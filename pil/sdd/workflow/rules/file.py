@@ -21,7 +21,7 @@ def text_of(project: Project, rule: NewRule) -> str:
         checks[check.kind].append(check)
     globs = json.dumps(rule.globs, ensure_ascii=False) if rule.globs else ""
     text = render(project, TEMPLATE, rule=rule, globs=globs, checks=checks)
-    written = rule_in(text)
+    written = rule_in(text, repr(rule.text[:60]))
     if words(written.text) != words(rule.text) or written.checks != rule.checks:
         message = f"The rule {rule.text[:60]!r} would not read back as it was given"
         hint = f"Start it with a word, and keep every part in an override of {TEMPLATE}."
@@ -29,19 +29,19 @@ def text_of(project: Project, rule: NewRule) -> str:
     return text
 
 
-def rule_in(text: str) -> NewRule:
-    """What a rule's file says."""
+def rule_in(text: str, shown: str) -> NewRule:
+    """What a rule's file says. `shown` names the rule in errors."""
     rule, checks = whole_rule(text)
     for _, cause in checks.problems:
-        raise SddError("bad_pattern", f"The check cannot be enforced: {cause}", "Correct it.")
+        raise SddError("bad_pattern", f"A check of {shown} cannot be enforced: {cause}", "Correct it.")
     found = tuple(Check(check.kind, check.written, check.message) for check in checks.rules)
     return NewRule(rule.text, rule.why, tuple(rule.globs), (rule.source,) if rule.source else (), found)
 
 
-def path_for(project: Project, rule: NewRule, text: str) -> str:
+def path_for(project: Project, rule: NewRule) -> str:
     """The first words and a hash of the whole text: two branches never put different texts in one file."""
     name = "-".join(words(rule.text.replace("'", ""))[:NAME_WORDS])[:NAME_LENGTH].strip("-")
-    return f"{rules_folder(project.config)}/{name}-{digest(text)[:4]}.md"
+    return f"{rules_folder(project.config)}/{name}-{digest(text_of(project, rule))[:4]}.md"
 
 
 def sentence_key(text: str) -> str:

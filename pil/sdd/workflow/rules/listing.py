@@ -2,16 +2,21 @@
 
 from typing import Any
 
-from sdd.index.code.scopes import declaring_glob
+from sdd.checks.memory import stale_rules
+from sdd.core.globs import covers
+from sdd.index.code.rules import rulebook
 from sdd.index.index import Index
-from sdd.index.remembered import Remembered, remembered
-from sdd.read.remembered import whole_rule
+from sdd.index.remembered import remembered
 
 
 def listed(index: Index, paths: list[str]) -> list[dict[str, Any]]:
     """With `paths`, only the rules that apply to one of those files or folders."""
-    rules = [rule for rule in remembered(index) if not paths or _applies(index, rule, paths)]
-    stale = set[str]()
+    rules = remembered(index)
+    if paths and "." not in paths:
+        rules = [rule for rule in rules if any(covers(rule.globs, path) for path in paths)]
+    stale = {finding.path for finding in stale_rules(index)}
+    is_on = index.project.config["rules"].get("decision-broken") != "off"
+    enforced = {check.path for check in rulebook(index).rules if is_on}
     return [
         {
             "id": rule.id,
@@ -20,21 +25,8 @@ def listed(index: Index, paths: list[str]) -> list[dict[str, Any]]:
             "text": rule.text,
             "why": rule.why,
             "in": list(rule.globs),
-            "enforced": _is_enforced(index, rule),
+            "enforced": rule.path in enforced,
             "stale": rule.path in stale,
         }
         for rule in rules
     ]
-
-
-def _applies(index: Index, rule: Remembered, paths: list[str]) -> bool:
-    if not rule.globs or "." in paths:
-        return True
-    return any(declaring_glob(index, index.sources[rule.path], path) for path in paths)
-
-
-def _is_enforced(index: Index, rule: Remembered) -> bool:
-    """It has a check that can be read, and the config has not turned breaches off."""
-    if not rule.has_checks or index.project.config["rules"].get("decision-broken") == "off":
-        return False
-    return bool(whole_rule(index.project.read(rule.path))[1].rules)

@@ -1,15 +1,18 @@
 """Proposals that add, extend, replace or retire remembered rules."""
 
 from difflib import get_close_matches
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sdd.changes.edits import Delete, Edit, Write
+from sdd.changes.edits import Delete, Edit, Write, rewrite
 from sdd.changes.proposals import Proposal, propose
+from sdd.checks.code.effects import Effect, effect_of
+from sdd.checks.memory import matches_nothing
 from sdd.core.errors import SddError
 from sdd.core.git import git
-from sdd.core.redact import MARK
+from sdd.core.redact import MARK, redact
 from sdd.core.templates import render
 from sdd.core.text import one_line
+from sdd.index.code.files import Files
 from sdd.index.index import Index
 from sdd.index.remembered import Remembered, remembered
 from sdd.packs.closest import closest_in_force
@@ -21,58 +24,66 @@ MOST_DESCRIBED = 20  # of the rules in one proposal; its diff shows them all
 
 
 class RuleChange(NamedTuple):
-    """The files that remembering some rules writes and deletes."""
+    """What remembering some rules does."""
 
     written: dict[str, NewRule]  # by path
-    texts: dict[str, str]  # by path
     retired: list[Remembered]
+    edits: list[Edit]
     paths: list[str]  # for each rule asked for, the file that holds it afterwards
-
-    @property
-    def edits(self) -> list[Edit]:
-        writes = [Write(path, text) for path, text in self.texts.items()]
-        return [*writes, *(Delete(rule.path) for rule in self.retired)]
 
 
 def remember(index: Index, rules: list[NewRule]) -> tuple[Proposal | None, list[str]]:
     """The proposal, which is None if all is remembered already, and each rule's path."""
     change = plan_rules(index, rules)
-    if not change.written and not change.retired:
-        return None, change.paths
-    data = {"rules": list(map(own_name, change.written)), "retired": [rule.id for rule in change.retired]}
-    return propose(index.project, "remember", describe(index, change), change.edits, data), change.paths
+    summary, data = describe(index, change)
+    return propose(index.project, "remember", summary, change.edits, data), change.paths
 
 
 def forget(index: Index, id: str, why: str) -> Proposal | None:
     """The file is deleted. The ledger keeps the rule's text with the reason, and git the rest."""
     rule = rule_called(index, id)
-    if not one_line(why):
+    if not (why := one_line(redact(why))):
         raise SddError("usage", "--why is empty", "Say why the rule no longer holds.")
-    change = RuleChange({}, {}, [rule], [])
-    data = {"retired": [rule.id], "text": rule.text, "why": one_line(why)}
-    return propose(index.project, "forget", describe(index, change, one_line(why)), change.edits, data)
+    change = RuleChange({}, [rule], _retiring(index, [rule]), [])
+    summary, data = describe(index, change, why)
+    return propose(index.project, "forget", summary, change.edits, data | {"why": why})
 
 
 def plan_rules(index: Index, rules: list[NewRule]) -> RuleChange:
     """A sentence that is remembered already keeps its file, and gains what is new."""
     project = index.project
     path_of = {sentence_key(rule.text): rule.path for rule in remembered(index)}
-    change = RuleChange({}, {}, [], [])
+    written: dict[str, NewRule] = {}
+    replaced, paths = [], []
     for rule in rules:
-        replaced = rule_called(index, rule.replaces) if rule.replaces else None
-        path = path_of.get(sentence_key(rule.text), "")
-        known = None
-        if path and not (replaced and replaced.path == path):
-            known = change.written.get(path) or rule_in(project.read(path))
+        old = rule_called(index, rule.replaces) if rule.replaces else None
+        path, known = path_of.get(sentence_key(rule.text)), None
+        if path and not (old and old.path == path):
+            known = written.get(path) or rule_in(project.read(path), path)
             rule = _extended(known, rule)
+        path = path_of[sentence_key(rule.text)] = path or path_for(project, rule)
         if rule != known:
-            text = text_of(project, rule)
-            path = path_of[sentence_key(rule.text)] = path or path_for(project, rule, text)
-            change.written[path], change.texts[path] = rule, text
-        if replaced and replaced.path != path and replaced not in change.retired:
-            change.retired.append(replaced)
-        change.paths.append(path)
-    return change
+            written[path] = rule
+        if old and old not in replaced:
+            replaced.append(old)
+        paths.append(path)
+    retired = [old for old in replaced if old.path not in paths]
+    writes = [Write(path, text_of(project, rule)) for path, rule in written.items()]
+    return RuleChange(written, retired, [*writes, *_retiring(index, retired)], paths)
+
+
+def _retiring(index: Index, rules: list[Remembered]) -> list[Edit]:
+    """Each rule's file goes, and so does the line that points to it from a promoted document."""
+    pointers = tuple(f"/{rule.id}.md))" for rule in rules)
+
+    def without_pointers(text: str) -> str:
+        return "\n".join(line for line in text.split("\n") if not line.endswith(pointers))
+
+    promoted = [path for path, source in index.sources.items() if rules and source.kind == "promoted"]
+    return [
+        *(Delete(r.path) for r in rules),
+        *(rewrite(index.project, p, without_pointers) for p in promoted),
+    ]
 
 
 def _extended(known: NewRule, new: NewRule) -> NewRule:
@@ -103,28 +114,37 @@ def rule_called(index: Index, typed: str) -> Remembered:
     raise SddError("unknown_rule", f"No remembered rule in force is called {typed!r}", hint)
 
 
-def describe(index: Index, change: RuleChange, why: str = "") -> str:
-    """What the human needs beside the diff: each rule's neighbours, and what its checks would do today."""
+def describe(index: Index, change: RuleChange, why: str = "") -> tuple[str, dict[str, Any]]:
+    """What the human needs to see beside the diff, and what the ledger keeps of it."""
     leaving = [rule.path for rule in change.retired]
+    files = Files(index)
+    effect = effect_of(index, change.edits) if _touches_checks(index, change) else Effect("", {})
     rows = [
         {
             "rule": rule,
             "is_new": path not in index.sources,
-            "unmatched": [],
+            "matches_nothing": bool(rule.globs) and matches_nothing(files, rule.globs),
             "closest": [each.line for each in closest_in_force(index, rule.text, [path, *leaving])],
         }
         for path, rule in list(change.written.items())[:MOST_DESCRIBED]
     ]
-    return render(
+    summary = render(
         index.project,
         "remember/summary.md.j2",
         rows=rows,
         count=len(change.written),
         retired=change.retired,
         why=why,
-        checks="",
-        redacted=any(MARK in text for text in change.texts.values()),
-        ignored=bool(
-            change.texts and git(index.project.root, "check-ignore", "--", next(iter(change.texts)))
-        ),
+        checks=effect.text,
+        redacted=any(MARK in f"{rule.text} {rule.why}" for rule in change.written.values()),
+        ignored=bool(rows and git(index.project.root, "check-ignore", "--", change.paths[0])),
     )
+    retired = [{"id": rule.id, "text": rule.text} for rule in change.retired]
+    return summary, effect.data | ({"retired": retired} if retired else {})
+
+
+def _touches_checks(index: Index, change: RuleChange) -> bool:
+    """Most rules have no check, and working out what checks do reads the whole project."""
+    paths = {*change.written, *(rule.path for rule in change.retired)}
+    had_checks = any(rule.has_checks and rule.path in paths for rule in remembered(index))
+    return had_checks or any(rule.checks for rule in change.written.values())

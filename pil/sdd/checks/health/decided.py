@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from sdd.checks.health.recurrence.model import Theme
+from sdd.checks.health.themes import Theme
 from sdd.core import ledger
 from sdd.core.project import Project
 
