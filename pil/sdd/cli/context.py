@@ -90,7 +90,7 @@ def built(run: Run, request: Request) -> Result:
     data: dict[str, object] = {
         "pack": pack_path,
         "manifest": manifest_path,
-        "next_artifact": pack.next_artifact,
+        "next_artifact": pack.manifest["next_artifact"],
         "checkpoint_required": pack.checkpoint_required,
     }
     if not pack_path:

@@ -6,7 +6,6 @@ from sdd.cli.shared import Run, command, only_option, terms_option
 from sdd.core.templates import render
 from sdd.core.text import one_line
 from sdd.packs.learnings import search as searching
-from sdd.packs.learnings.answers import statement
 from sdd.packs.learnings.learn import STATUSES
 from sdd.read.model.statement import TYPES
 
@@ -45,10 +44,9 @@ def search(
     """
     text = one_line(" ".join(query))
     feature = run.feature(name) if name else None
-    hits = searching.search(
+    results = searching.search(
         run.index, text, terms=terms, types=types, feature=feature, wanted=wanted, limit=limit
     )
-    results = [statement(run.index, *hit) for hit in hits]
     run.event["results"] = len(results)
     data = {"query": text, "results": results}
     run.emit(data, render(run.project, "search/search.md.j2", **data))

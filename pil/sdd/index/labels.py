@@ -11,6 +11,8 @@ def label_of(index: Index, source: Source, *notes: str) -> str:
     t = words_for(index.project, "packs")
     states = t["adr_states"] if source.kind == "adr" else t["states"]
     state = t["states"]["inferred"] if source.state_from == "inferred" else states.get(source.state, "")
+    if source.kind == "remembered" and source.is_in_force:
+        state = t["enforced"] if index.links(source, "enforces") else ""
     kind = t["kinds"].get(source.kind, source.kind)
     if source.origin:
         kind = t["from_origin"].format(kind=kind, origin=source.origin)

@@ -1,19 +1,17 @@
-"""The one ranker: how much each passage bears on a piece of work. docs/ranking.md explains the signals."""
+"""The one ranker: `weigh` turns a piece of work into a query, and `rank` orders the passages by it."""
 
 import math
 from collections import Counter
-from collections.abc import Callable, Container, Iterable
-from functools import cached_property
+from collections.abc import Callable, Container, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from sdd.core.text import words
 from sdd.index.index import Index
-from sdd.index.passages import Text, rarity
+from sdd.index.passages import Corpus, Text, rarity
 from sdd.index.precedence import is_draft
 from sdd.read.model.passage import ASIDE, BACKGROUND, CONSIDERED, UNTYPED, Passage
 from sdd.read.model.source import Source
-from sdd.read.model.statement import Statement
 
 # A word of the task weighs 1.
 TERM = 2.0  # a word that the caller expects the rule to use
@@ -30,9 +28,10 @@ RETIRED = -0.4
 DECIDES = 0.3
 LEADS = 0.3  # the first thing that an ADR decides
 BY_ROLE = {BACKGROUND: -0.2, ASIDE: -0.2, CONSIDERED: -0.3, "reference": -0.2, "superseded": RETIRED}
+RULES = ("decision", "constraint", "requirement")
 BY_TYPE = {
-    **dict.fromkeys(("decision", "constraint", "requirement"), DECIDES),
-    "rejected_option": 0.1,
+    **dict.fromkeys(RULES, DECIDES),
+    **dict.fromkeys(("rejected_option", "option"), 0.1),
     **dict.fromkeys(("task", "command", "evidence", "code_area"), -0.2),
 }
 REPEAT = -0.03  # for each better passage of the same source, so that other sources are heard
@@ -41,6 +40,20 @@ REPEAT = -0.03  # for each better passage of the same source, so that other sour
 SATURATION, LENGTH, USUAL = 1.2, 0.5, 20
 AROUND = 0.5  # what a word counts for in a passage's headings, lead-in or title
 SOURCES_READ = 40  # the best sources, whose passages are scored
+
+Closeness = dict[str, float]  # of each source as a whole, by key, from 0 to 1
+
+
+class Query(NamedTuple):
+    corpus: Corpus
+    weights: dict[str, float]  # by stem, heaviest first
+    shares: dict[str, float]  # each stem's part of a full match
+    whole: float  # the weight of all its words, also those that no source holds
+    stems: Callable[[str], list[str]]
+
+    def worth(self, text: str) -> float:
+        """The weight of the query's words in any text."""
+        return math.fsum([self.weights.get(stem, 0) for stem in set(self.stems(text))])
 
 
 class Hit(NamedTuple):
@@ -65,130 +78,99 @@ class Hit(NamedTuple):
         return f"{self.path}:{self.line}"
 
 
-class Ranker:
-    """One query: the task's `text`, and the `terms` that a rule on it would use.
+def weigh(
+    index: Index,
+    text: str,
+    terms: str = "",
+    *,
+    like: Iterable[str] = (),
+    counts: Counter[str] | None = None,
+    hidden: Iterable[str] = (),
+) -> Query:
+    """The query for a task's `text`, and the `terms` that a rule on it would use.
 
     The sources in `like`, and the stems in `counts`, describe the work at length and weigh less.
-    `hidden` sources count for nothing. With `within`, only those are scored as wholes, which is quicker.
+    `hidden` sources count for nothing.
     """
+    corpus = index.corpus(hidden)
+    asked = _added(dict.fromkeys(index.stems(text), 1.0), dict.fromkeys(index.stems(terms), TERM))
+    typed = {stem: asked[stem] * value for stem, value in corpus.rarities(asked, UNWRITTEN).items()}
+    described = sum(map(Counter, corpus.counts(like)), Counter(counts))
+    every = _added(typed, _telling(corpus, described))
+    weights = dict(sorted(every.items(), key=lambda pair: (-pair[1], pair[0]))[:MOST_STEMS])
 
-    def __init__(
-        self,
-        index: Index,
-        text: str,
-        terms: str = "",
-        *,
-        like: Iterable[str] = (),
-        counts: Counter[str] | None = None,
-        hidden: Iterable[str] = (),
-        within: list[str] | None = None,
-    ) -> None:
-        self.index, self.corpus, self._within = index, index.corpus(hidden), within
-        described = Counter(counts)
-        for held in self.corpus.counts(like):
-            described.update(held)
-        asked = dict.fromkeys(index.stems(text), 1.0)
-        for stem in dict.fromkeys(index.stems(terms)):
-            asked[stem] = asked.get(stem, 0) + TERM
-        typed = {stem: asked[stem] * value for stem, value in self.corpus.rarities(asked, UNWRITTEN).items()}
-        stems_of = (index.stems(word) for word in set(words(f"{text} {terms}")))
-        unknown_words = sum(bool(stems) and typed.keys().isdisjoint(stems) for stems in stems_of)
+    # A word that no source holds shows that the project does not speak of this work.
+    by_word = map(index.stems, set(words(f"{text} {terms}")))
+    unknown = [rarity(1, corpus.size) for stems in by_word if stems and typed.keys().isdisjoint(stems)]
+    # Any long passage shares many words with a long document, so the caller's terms judge better.
+    judged = typed if terms.strip() else weights
+    full_match = math.fsum(sorted([*judged.values(), *unknown])[-FULL_MATCH:])
+    shares = {stem: weight / full_match for stem, weight in judged.items()}
+    return Query(corpus, weights, shares, math.fsum([*weights.values(), *unknown]), index.stems)
 
-        # A document's most telling word weighs as one that was typed.
-        rarities = self.corpus.rarities(described)
-        telling = {stem: math.sqrt(described[stem]) * value for stem, value in rarities.items()}
-        most = max(telling.values(), default=1)
-        weights = dict(typed)
-        for stem, value in telling.items():
-            weights[stem] = weights.get(stem, 0) + value / most * rarities[stem]
-        self.weights = dict(sorted(weights.items(), key=lambda pair: (-pair[1], pair[0]))[:MOST_STEMS])
-        unknown = [rarity(1, self.corpus.size)] * unknown_words
-        self._whole = math.fsum([*self.weights.values(), *unknown]) or 1
-        # Any long passage shares many words with a long document, so the caller's terms judge better.
-        judged = typed if terms.strip() else self.weights
-        full_match = math.fsum(sorted([*judged.values(), *unknown])[-FULL_MATCH:])
-        self._shares = {stem: weight / full_match for stem, weight in judged.items()}
 
-    @cached_property
-    def sources(self) -> dict[str, float]:
-        """By key, how close each source is as a whole, from 0 to 1. One that shares no word is absent."""
-        scores = self.corpus.scores(self.weights, self._within)
-        return {path: score / self._whole for path, score in scores.items() if path in self.index.parts}
+def _added(one: dict[str, float], other: dict[str, float]) -> dict[str, float]:
+    return {stem: one.get(stem, 0) + other.get(stem, 0) for stem in one | other}
 
-    def passages(
-        self,
-        among: Callable[[Source], bool] = lambda source: not source.is_retired,
-        *,
-        also: Iterable[str] = (),
-        most_sources: int = SOURCES_READ,
-    ) -> list[Hit]:
-        """Best first, from the best sources that pass `among`, and those in `also`.
 
-        A passage is there if it shares a word with the query, or leads an ADR.
-        """
-        sources = self.index.parts
-        closeness = {path: score for path, score in self.sources.items() if among(sources[path])}
-        closest = max(closeness.values(), default=1)
+def _telling(corpus: Corpus, counts: Counter[str]) -> dict[str, float]:
+    """The weights of a long text's stems. The most telling one weighs as a word that was typed."""
+    rarities = corpus.rarities(counts)
+    telling = {stem: math.sqrt(counts[stem]) * value for stem, value in rarities.items()}
+    most = max(telling.values(), default=1)
+    return {stem: value / most * rarities[stem] for stem, value in telling.items()}
 
-        def prior(path: str) -> float:
-            return SOURCE * self.sources.get(path, 0) / closest + _authority(sources[path])
 
-        best = sorted(closeness, key=prior, reverse=True)[:most_sources]
-        texts = self.corpus.texts(dict.fromkeys([*best, *also]))
-        matches = {path: self._matches(sources[path], text) for path, text in texts.items()}
-        top = max((hit.score for hits in matches.values() for hit in hits), default=0) or 1
-        ranked = []
-        for path, hits in matches.items():
-            base = prior(path)
-            scored = [(hit.score / top + base + _standing(hit), hit) for hit in hits]
-            scored.sort(key=lambda pair: -pair[0])
-            for better, (score, hit) in enumerate(scored):
-                score = round(score + REPEAT * better, 6)
-                ranked.append(hit._replace(score=score))
-        return sorted(ranked, key=lambda hit: (-hit.score, hit.path))
+def closeness(index: Index, query: Query, within: list[str] | None = None) -> Closeness:
+    """Of the sources that share a word with the query. Naming them in `within` is quicker."""
+    scores = query.corpus.scores(query.weights, within)
+    return {key: score / query.whole for key, score in scores.items() if key in index.parts}
 
-    def closest(self, statements: Iterable[Statement], least_share: float = 0) -> list[Statement]:
-        """The same measure of words, for statements that were chosen by their type. Best first."""
-        scored = []
-        for statement in statements:
-            stems = statement.terms.split()
-            score, share = self._measure(stems, self.weights.keys() & stems)
-            if share >= least_share:
-                scored.append((score, statement))
-        return [statement for _, statement in sorted(scored, key=lambda pair: -pair[0])]
 
-    def worth(self, text: str) -> float:
-        """The weight of the query's words in any text."""
-        return math.fsum([self.weights.get(stem, 0) for stem in set(self.index.stems(text))])
+def rank(
+    index: Index,
+    query: Query,
+    among: Callable[[Source], bool] = lambda source: not source.is_retired,
+    *,
+    also: Iterable[str] = (),
+    most_sources: int = SOURCES_READ,
+    close: Closeness | None = None,
+) -> list[Hit]:
+    """The passages of the best sources that pass `among`, and of those in `also`, best first.
 
-    def _matches(self, source: Source, text: Text) -> list[Hit]:
-        """Scored by their words alone."""
-        wanted = set(islice(self.weights, PASSAGE_STEMS))
-        lead = lead_of(text.passages) if source.kind == "adr" else None
-        in_title = wanted & text.title
-        hits = []
-        for passage in text.passages:
-            stems = passage.terms.split()
-            own, around = wanted.intersection(stems), wanted.intersection(passage.around.split())
-            if not own and not around and passage is not lead:
-                continue
-            shared, leads = own | around | in_title, passage is lead
-            score, share = self._measure(stems, shared, around, in_title)
-            matches = bool(own or around or (leads and in_title))
-            hits.append(Hit(source, passage, score, len(shared), share, leads, matches))
-        return hits
+    A passage is there if it shares a word with the query, or leads an ADR.
+    """
+    sources = index.parts
+    close = closeness(index, query) if close is None else close
+    admitted = [key for key in close if among(sources[key])]
+    closest = max(map(close.__getitem__, admitted), default=1)
 
-    def _measure(
-        self, stems: list[str], shared: set[str], around: Container[str] = (), title: Container[str] = ()
-    ) -> tuple[float, float]:
-        """A text's BM25, and its share of the query."""
-        damping = SATURATION * (1 - LENGTH + LENGTH * len(stems) / USUAL)
-        score = share = 0.0
-        for stem in sorted(shared):
-            count = stems.count(stem) + AROUND * ((stem in around) + (stem in title))
-            score += self.weights[stem] * count / (count + damping)
-            share += self._shares.get(stem, 0)
-        return score, share
+    def prior(key: str) -> float:
+        return SOURCE * close.get(key, 0) / closest + _authority(sources[key])
+
+    best = sorted(admitted, key=prior, reverse=True)[:most_sources]
+    texts = query.corpus.texts(dict.fromkeys([*best, *also]))
+    matches = {key: list(_matches(query, sources[key], text)) for key, text in texts.items()}
+    top = max((hit.score for hits in matches.values() for hit in hits), default=0) or 1
+    ranked = []
+    for key, hits in matches.items():
+        base = prior(key)
+        scored = [(base + hit.score / top + _standing(hit), hit) for hit in hits]
+        scored.sort(key=lambda pair: -pair[0])
+        for better, (score, hit) in enumerate(scored):
+            ranked.append(hit._replace(score=round(score + REPEAT * better, 6)))
+    return sorted(ranked, key=lambda hit: (-hit.score, hit.path))
+
+
+def closest_first(query: Query, statements: Iterable[Passage], least_share: float = 0) -> list[Passage]:
+    """Statements that were chosen by their type, in the order of their words alone."""
+    scored = []
+    for statement in statements:
+        stems = statement.terms.split()
+        score, share = _measure(query, stems, query.weights.keys() & stems)
+        if share >= least_share:
+            scored.append((score, statement))
+    return [statement for _, statement in sorted(scored, key=lambda pair: -pair[0])]
 
 
 def lead_of(passages: list[Passage]) -> Passage | None:
@@ -196,10 +178,37 @@ def lead_of(passages: list[Passage]) -> Passage | None:
     return next((each for each in passages if each.type == "decision" and not each.role), None)
 
 
+def _matches(query: Query, source: Source, text: Text) -> Iterator[Hit]:
+    """One source's hits, scored by their words alone."""
+    wanted = set(islice(query.weights, PASSAGE_STEMS))
+    lead = lead_of(text.passages) if source.kind == "adr" else None
+    in_title = wanted & text.title
+    for passage in text.passages:
+        stems, leads = passage.terms.split(), passage is lead
+        own, around = wanted.intersection(stems), wanted.intersection(passage.around.split())
+        if own or around or leads:
+            shared = own | around | in_title
+            score, share = _measure(query, stems, shared, around, in_title)
+            yield Hit(source, passage, score, len(shared), share, leads, bool(shared))
+
+
+def _measure(
+    query: Query, stems: list[str], shared: set[str], around: Container[str] = (), title: Container[str] = ()
+) -> tuple[float, float]:
+    """A text's BM25, and its share of the query."""
+    damping = SATURATION * (1 - LENGTH + LENGTH * len(stems) / USUAL)
+    score = share = 0.0
+    for stem in sorted(shared):
+        count = stems.count(stem) + AROUND * ((stem in around) + (stem in title))
+        score += query.weights[stem] * count / (count + damping)
+        share += query.shares.get(stem, 0)
+    return score, share
+
+
 def _authority(source: Source) -> float:
     if source.state == "superseded":
         return RETIRED
-    return BY_AUTHORITY.get(source.traits.authority, 0) + (DRAFT if is_draft(source) else 0)
+    return BY_AUTHORITY.get(source.traits.authority, 0) + DRAFT * is_draft(source)
 
 
 def _standing(hit: Hit) -> float:
@@ -208,7 +217,19 @@ def _standing(hit: Hit) -> float:
         return BY_ROLE[passage.role]
     if passage.type == UNTYPED and hit.source.kind == "rules":
         return DECIDES
-    return BY_TYPE.get(passage.type, 0) + (LEADS if hit.leads else 0)
+    return BY_TYPE.get(passage.type, 0) + LEADS * hit.leads
+
+
+class Ranker:
+    """A query with its closeness, until `why` and `conflicts review` call the functions above."""
+
+    def __init__(self, index: Index, text: str, terms: str = "", within: list[str] | None = None, **more):  # type: ignore[no-untyped-def]
+        self.index, self.query = index, weigh(index, text, terms, **more)
+        self.weights, self.worth = self.query.weights, self.query.worth
+        self.sources = closeness(index, self.query, within)
+
+    def passages(self, *among, **more) -> list[Hit]:  # type: ignore[no-untyped-def]
+        return rank(self.index, self.query, *among, close=self.sources, **more)
 
 
 class Distinct:
@@ -219,7 +240,7 @@ class Distinct:
     def __init__(self) -> None:
         self._said: dict[bool, list[set[str]]] = {True: [], False: []}
 
-    def add(self, text: Passage | Statement, same: float = SAME) -> bool:
+    def add(self, text: Passage, same: float = SAME) -> bool:
         """False, and nothing is added, if it says what another already does."""
         stems = set(text.terms.split())
         said = self._said[text.type == "rejected_option" and text.role in ("", "out_of_scope")]

@@ -1,105 +1,128 @@
-"""A brief: a pack for everyday work, with no name, stage or folder."""
+"""A brief: one ranked list for any task, then a few titles and the commands that check the work."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from sdd.core.errors import SddError
 from sdd.core.redact import redact
 from sdd.core.templates import render
 from sdd.core.text import one_line, tokens
+from sdd.index.citations import cited_records
+from sdd.index.conflicts import Conflict
 from sdd.index.index import Index
 from sdd.index.lookup import unread_hints
-from sdd.index.passages import rarity
-from sdd.index.ranking import UNWRITTEN
-from sdd.index.related import Reason
-from sdd.packs import task, view
-from sdd.packs.fit import budget_for, fit
-from sdd.packs.model import MAY_APPLY, OTHER_DECISIONS, TITLES, Line, Request
-from sdd.packs.recipes import BRIEF
-from sdd.packs.repeats import Said, said_by
-from sdd.packs.select import Selection
-from sdd.packs.tiers import USUAL_BUDGET
-from sdd.packs.work import Work
-from sdd.read.prose import clip
+from sdd.index.quoting import Quote
+from sdd.index.ranking import Hit, rank, weigh
+from sdd.packs.change import Change, change_since, tied_to
+from sdd.packs.choice import ROOM, bearing, choose, decided, may_be_quoted, parts_cited
+from sdd.packs.lines import Line, conflict_lines, distinct, quoted, settled, titles
+from sdd.packs.rendering import budget_for, by_section, cut_from, fit, within
+from sdd.packs.validation import validation
+from sdd.read.model.shared import unsynced
 
-RARE = 2  # the shared words must tell as much as one that only this many sources hold
-TITLE = 100  # characters of the task that head the brief
+HEADING = 100  # characters of the task that head the brief
+TOKENS_A_TITLE = 240  # a brief names one more source for each so many tokens of its budget
+MOST_TITLES = 20
+
+
+class Task(NamedTuple):
+    text: str
+    terms: str = ""
+    paths: Sequence[str] = ()
+    base: str = ""
+    budget: int | None = None
 
 
 class Brief(NamedTuple):
     text: str
+    lines: list[Line]
     data: dict[str, Any]
-    said: Said
 
 
-def build_brief(index: Index, request: Request) -> Brief:
-    """The task is `request.about`."""
-    budget = budget_for(index.project, request)
-    about = redact(one_line(request.about))
-    if not about and not request.paths and not request.base:
-        raise SddError(
-            "empty_query", "The task is empty", 'Say it in a sentence: sdd brief "Add a refund button".'
-        )
-    work = Work(index, request._replace(about=about))
-    selection = Selection(work, budget)
-    lines = [*task.conflict_lines(index, selection.conflicts), *selection.lines]
+def build_brief(index: Index, task: Task) -> Brief:
+    budget = budget_for(index.project, "brief", task.budget)
+    task = task._replace(text=redact(one_line(task.text)))
+    if not task.text and not task.paths and not task.base:
+        hint = 'Say it in a sentence: sdd brief "Add a refund button".'
+        raise SddError("empty_query", "The task is empty", hint)
+    change = change_since(index, task.base, task.paths)
+    among = may_be_quoted(index, change.files)
 
-    unread = [] if any(line.statements for line in lines) else unread_hints(index)
+    query = weigh(index, task.text, task.terms)
+    hits = rank(index, query, among)
+    asked = f"{task.text} {task.terms}"
+    cited = [pick for record in cited_records(index, asked) for pick in decided(index, record, "cited")]
+    picks = choose(index, hits, [*parts_cited(index, asked), *cited], tied_to(index, change, among), budget)
+    lines, conflicts = settled(index, within(distinct(quoted(index, query, picks)), budget))
+    return _render(index, task, change, budget, lines, conflicts, hits)
+
+
+def _render(
+    index: Index,
+    task: Task,
+    change: Change,
+    budget: int,
+    quotes: list[Line],
+    conflicts: list[Conflict],
+    hits: list[Hit],
+) -> Brief:
+    lines = [*conflict_lines(index, conflicts), *quotes[:1], *validation(index, change.files), *quotes[1:]]
+    close = [hit.source for hit in bearing(hits, 10 * budget)]
+    most_titles = min(budget // TOKENS_A_TITLE, MOST_TITLES)
+    heading = task.text or one_line(", ".join(change.files[:3]) or task.base)
+    variables = {
+        "title": heading if len(heading) <= HEADING else f"{heading[:HEADING].rsplit(' ', 1)[0]}…",
+        "has_terms": bool(task.terms.strip()),
+        "has_records": any(
+            not source.traits.ordinary and source.kind not in ("manifest", "config")
+            for source in index.sources.values()
+        ),
+        "unread": [] if quotes else unread_hints(index),
+        "unsynced": unsynced(index.project),
+        "more": {},
+    }
 
     def write(kept: list[Line]) -> str:
-        text = render(
-            index.project,
-            "packs/brief.md.j2",
-            title=clip(about or ", ".join(map(one_line, work.focus.files[:3])), TITLE)[: 2 * TITLE],
-            has_terms=bool(request.terms.strip()),
-            sections=view.by_section(kept),
-            unread=unread,
-            more={},
-            cut=view.left_out(index, lines, kept),
-        )
-        return redact(text)
+        sections = by_section([*kept, *titles(index, close, kept, most_titles)])
+        cut = cut_from(lines, kept)
+        return redact(render(index.project, "packs/brief.md.j2", sections=sections, cut=cut, **variables))
 
     kept, text = fit(lines, budget, write)
     data = {
-        "task": about,
-        "paths": work.focus.all_files,
-        "quotes": [_as_json(line) for line in kept if line.statements],
+        "task": task.text,
+        "paths": change.files,
+        "quotes": [_as_json(line) for line in kept if line.passage],
         "titles": [
-            {"id": line.ref, "path": line.path, "title": line.text} for line in kept if line.section == TITLES
+            {"id": line.ref, "path": line.path, "title": line.text}
+            for line in titles(index, close, kept, most_titles)
         ],
         "commands": [line.text for line in kept if line.section == "validation"],
-        "conflicts": [conflict.as_json() for conflict in selection.conflicts],
+        "conflicts": [conflict.as_json() for conflict in conflicts],
         "budget": {"limit": budget, "used": tokens(text)},
         "text": text,
     }
-    return Brief(text, data, said_by(index, kept))
-
-
-def surest_lines(index: Index, text: str) -> list[Line]:
-    """For a brief that nobody asked for: the first tier, where it shares words too rare to be chance."""
-    request = Request(BRIEF, about=redact(one_line(text)))
-    work = Work(index, request)
-    least = rarity(RARE, work.ranker.corpus.size + UNWRITTEN)
-    lines = [
-        line
-        for line in Selection(work, USUAL_BUDGET).lines
-        if line.statements
-        and not line.is_precedent
-        and line.section not in (MAY_APPLY, OTHER_DECISIONS)
-        and (line.reason == Reason("always") or work.ranker.worth(line.text) >= least)
-    ]
-    return sorted(lines, key=lambda line: line.priority)
+    return Brief(text, kept, data)
 
 
 def _as_json(line: Line) -> dict[str, Any]:
-    statement = line.statements[0]
+    assert line.passage
     return {
-        "id": statement.id,
+        "id": line.passage.id,
         "section": line.section,
-        "is_precedent": line.is_precedent,
+        "is_precedent": bool(line.feature),
         "type": line.type,
-        "role": statement.role,
+        "role": line.role,
         "text": line.text,
         "path": line.path,
-        "line": statement.line,
+        "line": line.passage.line,
         "authority": line.label,
     }
+
+
+def surest(index: Index, prompt: str) -> list[Quote]:
+    """For a brief that nobody asked for: the lines that plainly bear on a prompt, often none."""
+    query = weigh(index, prompt)
+    hits = rank(index, query, may_be_quoted(index, []))
+    picks = choose(index, [hit for hit in hits if hit.share >= 0.25], [], [], ROOM)
+    lines, _ = settled(index, within(distinct(quoted(index, query, picks)), ROOM))
+    return [Quote(line.passage, line.text, line.label) for line in lines if line.passage]

@@ -1,148 +1,207 @@
-"""Building a Context Pack: choose, fit, write."""
+"""A Context Pack: what a feature has said so far, and the same ranked list that a brief has."""
 
-from functools import cached_property
-from typing import Any
+import shlex
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, NamedTuple
 
 from sdd.core import state
 from sdd.core.errors import SddError
-from sdd.core.redact import redact, redact_all
-from sdd.core.templates import OVERRIDES, render
-from sdd.core.text import digest, one_line, slugify, tokens
+from sdd.core.redact import redact
+from sdd.core.templates import render
+from sdd.core.text import one_line, slugify, tokens, words
+from sdd.index.conflicts import Conflict
 from sdd.index.index import Index
+from sdd.index.lookup import name_argument, unread_hints
+from sdd.index.ranking import RULES
 from sdd.index.tasks import summary_of
-from sdd.packs import pointers, repeats, task, view
-from sdd.packs.fit import budget_for, fit
-from sdd.packs.learnings.learn import stale_sources
-from sdd.packs.manifest import Manifest, cited_by
-from sdd.packs.model import MAY_APPLY, Line, Pack, Request
-from sdd.packs.select import Selection
-from sdd.packs.store import pack_path
-from sdd.packs.work import Work
-from sdd.read.model.artifacts import artifact_path
+from sdd.packs import repeats, task
+from sdd.packs.change import tied_to
+from sdd.packs.choice import ROOM, Pick, bearing, choose, decided, parts_cited
+from sdd.packs.lines import Line, conflict_lines, distinct, quoted, settled, titles
+from sdd.packs.manifest import Manifest
+from sdd.packs.rendering import budget_for, by_section, cut_from, fit, within
+from sdd.packs.sections import RECIPES, goal_of, section_lines
+from sdd.packs.store import Pack, pack_path
+from sdd.packs.validation import command_line, validation
+from sdd.packs.work import Request, Work
+from sdd.read.kits import OWN
+from sdd.read.model.artifacts import artifact_path, has_file_for
+from sdd.read.model.shared import unsynced
 from sdd.read.model.stages import STAGES
 
 __all__ = ["Pack", "Request", "build_pack"]
 COMPACT_BELOW = 1000  # tokens; a smaller pack drops its guidance to keep its statements
+LIST_SHARE = 5  # this part of the budget goes to the ranked list before the feature's sections have theirs
+MOST_TITLES = 8
+FEW_CITED = 3  # a feature that cites more records cites some in passing
+
+
+class Contents(NamedTuple):
+    lines: list[Line]  # the last is the first to be cut
+    conflicts: list[Conflict]
+    more: dict[str, int]  # by section, the feature's own statements that are over its limit
 
 
 def build_pack(index: Index, request: Request) -> Pack:
-    budget = budget_for(index.project, request)
+    budget = budget_for(index.project, request.stage, request.budget)
     name, about = redact(one_line(request.name))[:120], redact(one_line(request.about))
     if not request.feature and not slugify(name):
         raise SddError("bad_name", f"The name {name!r} has no letter or digit", "Give --name a few words.")
-    draft = _Draft(Work(index, request._replace(name=name, about=about)), budget)
-    kept, text = fit(draft.lines, budget, lambda kept: draft.write(kept, budget))
+    work = Work(index, request._replace(name=name, about=about))
+    return _render(work, _contents(work, budget), budget)
+
+
+def _contents(work: Work, budget: int) -> Contents:
+    index = work.index
+    goal = goal_of(work, work.own) or work.planned
+    goals = [Line("goal", goal.summary, goal.path, goal.place, reason="own")] if goal else []
+    sections, more = section_lines(work, budget)
+    if work.stage == "review" and not any(line.type == "criterion" for line in sections):
+        sections = [*task.promise_lines(work), *sections]
+    room = max(ROOM, budget // LIST_SHARE)
+    ranked = within(distinct(quoted(index, work.query, _ranked(work, room)), sections), room)
+    first = within(ranked, budget // LIST_SHARE)
+
+    lines = [
+        *task.changed_lines(work),
+        *goals,
+        *task.task_lines(work),
+        *task.reading_list(work),
+        *first,
+        *_commands(work),
+        *task.diff_lines(work),
+        *task.idle_lines(work),
+        *sections,
+        *ranked[len(first) :],
+        *task.tracker_lines(work),
+    ]
+    # What the feature itself claims brings its conflicts along, quoted or not.
+    claims = [each for each in work.own if each.type in ("goal", *RULES)]
+    lines, conflicts = settled(index, lines, [*claims, *([work.task.statement] if work.task else [])])
+    return Contents([*conflict_lines(index, conflicts), *lines], conflicts, dict(more))
+
+
+def _ranked(work: Work, room: int) -> list[Pick]:
+    """The list from outside the feature. Its first ADRs are there even if no passage of theirs ranks high."""
+    index = work.index
+    texts = {work.folder: f"{work.text} {work.request.terms}"}
+    for source in work.earlier:
+        if source.traits.describes_work and index.adrs.cited_by(source):
+            texts[source.path] = index.project.read(source.path)
+    cited = [pick for near, text in texts.items() for pick in parts_cited(index, text, near)]
+    tied = tied_to(index, work.change, work.admits)
+    most = RECIPES[work.stage].get("adrs", 0)
+    for position, (adr, reason) in enumerate(islice(work.adrs.items(), max(most, FEW_CITED))):
+        if reason == "cited" and position < FEW_CITED:
+            cited += decided(index, adr, reason)
+        elif reason and position < most:
+            tied += decided(index, adr, reason)
+    return choose(index, work.hits, cited, tied, room)
+
+
+def _commands(work: Work) -> Iterator[Line]:
+    """The task's own, or else the feature's; then the project's."""
+    if not RECIPES[work.stage].get("validates"):
+        return iter(())
+    own = [command_line(each.text, each.path, each.line) for each in work.own if each.type == "command"][:2]
+    if work.task and work.task.commands:
+        own = [command_line(text, work.task.path, line) for text, line in work.task.commands[:4]]
+    lines = {line.text: line for line in [*own, *validation(work.index, work.change.files)]}
+    return iter(lines.values())
+
+
+def _render(work: Work, contents: Contents, budget: int) -> Pack:
+    index, request = work.index, work.request
+    asked = work.task.id if work.task and request.task else ""
+    path = pack_path(index.features, work.feature, work.name, work.stage, asked)
+    manifest = Manifest(work, contents.lines)
+    variables = _variables(work, contents, budget)
+    close = [*work.adrs, *(hit.source for hit in bearing(work.hits))]
+    most_titles = min(MOST_TITLES, budget // 500)
+
+    def with_titles(kept: list[Line]) -> list[Line]:
+        return [*kept, *titles(index, close, kept, most_titles)]
+
+    def write(kept: list[Line], used: int = budget, said: repeats.Said | None = None) -> str:
+        """Lines that were `said` before are only counted and named."""
+        lines = with_titles(kept)
+        repeated = [line for line in lines if said and repeats.is_repeat(line, said, work.stage)]
+        summary = manifest.summary(lines) | {"path": state.shown(f"{path}.manifest.json")}
+        text = render(
+            index.project,
+            f"packs/{work.stage}.md.j2",
+            sections=by_section([line for line in lines if line not in repeated]),
+            only_new=said is not None,
+            repeated=repeats.summary(index, repeated) | {"pack": state.shown(f"{path}.md")},
+            starts_stage=said is not None and request.starts_stage,
+            cut=cut_from(contents.lines, kept),
+            manifest=summary | {"limit": budget, "used": used},
+            **variables,
+        )
+        return redact(text)
+
+    kept, text = fit(contents.lines, budget, write)
     # The pack states its own size. That number only gets shorter, so this settles and cannot overflow.
     used = budget
     while tokens(text) < used:
         used = tokens(text)
-        text = draft.write(kept, used)
-    manifest = draft.as_json(kept, tokens(text))
-    before = repeats.already_said(index.project, draft.path) if request.only_new else {}
-    printed = draft.write(kept, used, before) if request.only_new else text
-    said = repeats.together(before, repeats.said_by(index, kept))
-    return Pack(text, manifest, draft.target, draft.checkpoint, manifest["digest"], draft.path, printed, said)
+        text = write(kept, used)
+    before = repeats.already_said(index.project, path) if request.only_new else None
+    data = manifest.as_json(with_titles(kept), contents.conflicts)
+    data |= {key: variables[key] for key in ("next_artifact", "checkpoint_required")}
+    data["budget"] = {"limit": budget, "used": tokens(text)}
+    printed = text if before is None else write(kept, used, before)
+    return Pack(text, data, path, printed, repeats.said_by(with_titles(kept), before))
 
 
-class _Draft:
-    """Everything that could go in, and how to write any part of it."""
-
-    def __init__(self, work: Work, budget: int) -> None:
-        self.work, self.index, self.budget = work, work.index, budget
-        request, focus = work.request, work.focus
-        self.selection = selection = Selection(work, budget)
-        has_criteria = any(line.own and line.type == "criterion" for line in selection.lines)
-        self.lines = [
-            *pointers.reading_list(work),
-            *task.conflict_lines(self.index, selection.conflicts),
-            *task.changed_lines(self.index, request.feature),
-            *task.task_lines(focus),
-            *(task.review_lines(self.index, focus, has_criteria) if request.stage == "review" else ()),
-            *selection.lines,
-            *pointers.trackers(work),
-        ]
-        self.manifest = Manifest(work, self.lines)
-        self.stale = stale_sources(self.index)
-        blocked = any(conflict.blocking for conflict in selection.conflicts)
-        self.checkpoint = blocked and STAGES[request.stage].stops_on_conflict
-        asked = focus.task.id if focus.task and request.task else ""
-        self.path = pack_path(self.index.features, request.feature, request.name, request.stage, asked)
-        self.target = _target(work)
-        self.variables = view.about_work(work, selection.conflicts)
-
-    def write(self, kept: list[Line], used: int, said: repeats.Said | None = None) -> str:
-        """Lines that were `said` before are only counted and named."""
-        new: list[Line] = []
-        repeated: list[Line] = []
-        for line in kept:
-            if said and repeats.is_repeat(self.index, line, said, self.work.request.stage):
-                repeated.append(line)
-            else:
-                new.append(line)
-        variables = dict(
-            sections=view.by_section(new),
-            only_new=said is not None,
-            repeated=view.repeated(self.index, repeated, state.shown(f"{self.path}.md")),
-            starts_stage=said is not None and self.work.request.starts_stage,
-            more=dict(self.selection.over_cap),
-            cut=view.left_out(self.index, self.lines, kept),
-            next_artifact=self.target,
-            checkpoint_required=self.checkpoint,
-            compact=self.budget < COMPACT_BELOW,
-            manifest={
-                "path": state.shown(f"{self.path}.manifest.json"),
-                "considered": self.manifest.considered,
-                "included": len(cited_by(kept)),
-                "excluded": self.manifest.counts(kept),
-                "stale": len(self.stale),
-                "limit": self.budget,
-                "used": used,
-            },
-            **self.variables,
-        )
-        project = self.index.project
-        text = render(project, f"packs/{self.work.request.stage}.md.j2", **variables)
-        if self._has_older_base:
-            text += render(project, "packs/added.md.j2", **variables)
-        return redact(text)
-
-    @cached_property
-    def _has_older_base(self) -> bool:
-        """An override that was made before the second tier existed would drop it unseen."""
-        project, base = self.index.project, f"{OVERRIDES}/packs/base.md.j2"
-        if self.work.request.stage not in STAGES or not (project.root / base).is_file():
-            return False
-        text = project.read(base)
-        return MAY_APPLY not in text and "extends" not in text
-
-    def as_json(self, kept: list[Line], used: int) -> dict[str, Any]:
-        work = self.work
-        cited = (self.index.sources[path] for path in sorted(cited_by(kept)))
-        outside = [source for source in cited if not work.is_own(source)]
-        hashes = [source.path + source.approval_hash for source in outside + work.earlier]
-        return {
-            "version": 1,
-            "feature": work.feature.path if work.feature else None,
-            "stage": work.request.stage,
-            "task": work.focus.task.id if work.focus.task else None,
-            "terms": redact(one_line(work.request.terms)),
-            "next_artifact": self.target,
-            "checkpoint_required": self.checkpoint,
-            "digest": digest(" ".join(hashes)),
-            "budget": {"limit": self.budget, "used": used},
-            "commands": [line.text for line in kept if line.section == "validation"],
-            "conflicts": redact_all([conflict.as_json() for conflict in self.selection.conflicts]),
-            "stale": self.stale,
-            "considered": self.manifest.considered,
-            "included": self.manifest.included(kept),
-            "excluded": self.manifest.excluded(kept),
-        }
+def _variables(work: Work, contents: Contents, budget: int) -> dict[str, Any]:
+    """The template's variables that do not depend on which lines fit. docs/templates.md lists them."""
+    index, feature, stage = work.index, work.feature, STAGES[work.stage]
+    kit = (feature or index.features[-1]).kit if index.features else OWN
+    has_file = feature and (has_file_for(feature, stage.name) or feature.of_kind(stage.kind))
+    unreferenced = [each.path for each in work.earlier if each.kind == "context" and not each.has_references]
+    certainties = [conflict.certainty for conflict in contents.conflicts]
+    diff = {
+        "base": one_line(work.change.base),
+        "files": len(work.change.diff),
+        "added": sum(added for _, added, _ in work.change.diff),
+        "removed": sum(removed for _, _, removed in work.change.diff),
+    }
+    return {
+        "stage": stage.name,
+        "title": work.name[:100],
+        "name": name_argument(index.features, feature) if feature else shlex.quote(work.name),
+        "exists": feature is not None,
+        "layout": kit.name,
+        "writes": kit is OWN or bool(has_file),
+        "quick": bool(feature and feature.is_quick),
+        "needs_approval": stage.needs_approval,
+        "next_artifact": _next_artifact(work),
+        "checkpoint_required": stage.stops_on_conflict and any(each.blocking for each in contents.conflicts),
+        "compact": budget < COMPACT_BELOW,
+        "more": contents.more,
+        "task": {"id": work.task.id if work.task else "", "chosen": work.chosen},
+        "progress": {"done": sum(each.done for each in work.tasks), "total": len(work.tasks)},
+        "diff": diff if work.change.base else None,
+        "without_references": "".join(unreferenced[:1]),
+        "unread": [] if index.adrs.all else unread_hints(index),
+        "unsynced": unsynced(index.project),
+        "nothing_on": _nothing_on(work),
+        "conflicts": {certainty: certainties.count(certainty) for certainty in ("confirmed", "possible")},
+    }
 
 
-def _target(work: Work) -> str:
-    feature, task = work.feature, work.focus.task
-    if feature is None:
+def _next_artifact(work: Work) -> str:
+    if work.feature is None:
         folder = work.index.project.config["paths"]["features"]
         return f"{folder}/{slugify(work.name)}/{STAGES['idea'].file}"
-    stage = "tasks" if feature.is_quick else work.request.stage
-    return (task and summary_of(task.path)) or artifact_path(feature, stage)
+    stage = "tasks" if work.feature.is_quick else work.stage
+    return (work.task and summary_of(work.task.path)) or artifact_path(work.feature, stage)
+
+
+def _nothing_on(work: Work) -> list[str]:
+    """Words of the name that no source outside the feature holds."""
+    stems = {word: work.index.stems(word) for word in words(work.name) if len(word) > 3}
+    corpus = work.index.corpus(source.path for source in (work.feature.sources if work.feature else ()))
+    return [word for word in stems if stems[word] and not corpus.rarities(stems[word])][:5]

@@ -1,89 +1,113 @@
-"""The lines chosen so far for one pack: each labelled, in its section, and said once."""
+"""The lines of a brief or a pack: what was chosen, as quotes, with the conflicts that touch it."""
 
-from sdd.core.knowledge.words import Words
-from sdd.core.templates import words_for
-from sdd.core.text import fold
-from sdd.index.labels import label_of
-from sdd.index.precedence import NO_AUTHORITY, is_draft, standing
-from sdd.index.ranking import Distinct
-from sdd.index.related import Reason
-from sdd.packs.model import OTHER_DECISIONS, Line
-from sdd.packs.work import Work
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from sdd.index.conflicts import Conflict, around
+from sdd.index.index import Index
+from sdd.index.quoting import QUOTE, quote
+from sdd.index.ranking import Query
+from sdd.packs.choice import Pick
 from sdd.read.model.passage import Passage
 from sdd.read.model.source import Source
-from sdd.read.model.statement import Statement
 
-# These would read as settled; in other sections the label is warning enough.
-_STATED_AS_FACT = ("binding", "precedent", "patterns", "do_not", "history")
-_NEGATION = Words("wording.negation")
+RANKED = "binding"  # the ranked list's section, by the key under which users' templates print it
+TITLES = "titles"
+TITLE = 70  # characters
 
 
-class Lines:
-    def __init__(self, work: Work) -> None:
-        self.work, self.index = work, work.index
-        self.t = words_for(self.index.project, "packs")
-        self.all: list[Line] = []
-        self.distinct = Distinct()
-        self._quoted: dict[tuple[str, int], str] = {}  # each text, by path and line
-        self._statements: set[str] = set()
+class Line(NamedTuple):
+    """Templates read the fields down to `sides`."""
 
-    def holds(self, statement: Statement) -> bool:
-        return statement.id in self._statements
+    section: str
+    text: str
+    path: str = ""
+    place: str = ""  # path:line, a range, or the path alone
+    label: str = ""  # its source's kind and status
+    type: str = ""
+    role: str = ""
+    ref: str = ""
+    feature: str = ""  # the name of the feature that it comes from
+    is_precedent: bool = False  # a stage asked other features for it
+    remedy: str = ""
+    sides: Sequence["Line"] = ()  # of a conflict
+    reason: str = ""  # why its source is here: a key of `reasons` in the packs' words
+    passage: Passage | None = None  # what it quotes
 
-    def holds_passage(self, source: Source, passage: Passage) -> bool:
-        return self.holds(passage)
+    @property
+    def id(self) -> str:
+        return self.passage.id if self.passage else self.place
 
-    def _change_note(self, statement: Statement, source: Source) -> str:
-        is_changed = any(own.declares_change(statement.section, source) for own in self.work.earlier)
-        return self.t["changed_here"] if is_changed else ""
+    @property
+    def size(self) -> int:
+        """About how many bytes it takes."""
+        own = len(f"{self.text}{self.place}{self.label}".encode()) + 9
+        return own + sum(side.size for side in self.sides)
 
-    def add_passage(self, section: str, source: Source, passage: Passage, reason: Reason, limit: int) -> Line:
-        return self.add(section, self.work.quoter.quote(source.path, passage, limit), reason)
 
-    def add(self, section: str, statement: Statement, reason: Reason) -> Line:
-        source = self.index.source_of(statement)
-        own = self.work.is_own(source)
-        other = self.index.feature_at(source.feature)
-        text, role = statement.text, statement.role
-        remedy = statement.remedy or self._prompt(statement)
-        if remedy and not text.endswith((".", "!", "?")):
-            text += "."
-        if role == "prohibition" and _NEGATION.search(fold(text[:60])):
-            role = ""  # "Avoid: never ..." would say the opposite
-        line = Line(
-            section=_placed(section, statement, source, own),
-            text=text,
-            path=statement.path,
-            place=statement.place,
-            type="rejected_option" if source.state == "rejected" else statement.type,
-            role=role,
-            ref=statement.ref,
-            label=label_of(self.index, source, self._change_note(statement, source)),
-            feature=other.name if other and other is not self.work.feature else "",
-            remedy=remedy,
+def quoted(
+    index: Index, query: Query, picks: Iterable[Pick], section: str = RANKED, limit: int = QUOTE
+) -> Iterator[Line]:
+    for source, passage, reason in picks:
+        said = quote(index, passage, query, limit)
+        feature = index.feature_at(source.feature)
+        yield Line(
+            section=section,
+            text=said.text,
+            path=passage.path,
+            place=said.place,
+            label=said.label,
+            type=passage.type,
+            role=passage.role,
+            ref=passage.ref,
+            feature=feature.name if feature else "",
             reason=reason,
-            own=own,
-            statements=[statement],
+            passage=passage,
         )
-        self._quoted[statement.path, statement.line] = text
-        self._statements.add(statement.id)
-        self.all.append(line)
-        return line
-
-    def _prompt(self, statement: Statement) -> str:
-        tasks = self.index.tasks([statement.path]) if statement.type == "task" else []
-        return next((task.prompt for task in tasks if task.statement.id == statement.id), "")
 
 
-def _placed(asked: str, statement: Statement, source: Source, own: bool) -> str:
-    """Where a statement belongs, given its source's authority."""
-    if asked == "binding" and (statement.role == "prohibition" or source.state == "rejected"):
-        asked = "do_not"
-    if source.state == "edited" and asked not in ("do_not", OTHER_DECISIONS):
-        return "unsettled"
-    unsettled = source.state != "rejected" and (is_draft(source) or standing(source) == NO_AUTHORITY)
-    if asked in _STATED_AS_FACT and unsettled and not own:
-        return "unsettled"
-    if asked == "binding" and source.feature and source.kind != "adr" and not own:
-        return "these_files"
-    return asked
+def distinct(lines: Iterable[Line], said: Iterable[Line] = ()) -> Iterator[Line]:
+    """Without a passage that was quoted already, and without an exact copy of one."""
+    seen = {mark for line in said for mark in (line.id, line.text)}
+    for line in lines:
+        if line.id not in seen and line.text not in seen:
+            seen |= {line.id, line.text}
+            yield line
+
+
+def settled(
+    index: Index, lines: list[Line], claims: Iterable[Passage] = ()
+) -> tuple[list[Line], list[Conflict]]:
+    """The lines that no conflict contests, and the conflicts that touch the lines or the `claims`."""
+    conflicts = around(index, [*claims, *(line.passage for line in lines if line.passage)])
+    contested = {each.id for conflict in conflicts for each in conflict.contested}
+    return [line for line in lines if line.id not in contested], conflicts
+
+
+def conflict_lines(index: Index, conflicts: list[Conflict]) -> Iterator[Line]:
+    """One line for each conflict, so that the budget keeps both sides or neither."""
+    for conflict in conflicts:
+        if conflict.kind == "superseded":  # the successor's label says all that is needed
+            continue
+        quotes = (quote(index, side) for side in conflict.sides)
+        sides = [Line("conflicts", each.text, each.passage.path, each.place, each.label) for each in quotes]
+        role = "blocking" if conflict.blocking else conflict.certainty
+        yield Line("conflicts", conflict.why, role=role, ref=conflict.id, sides=sides, reason="conflict")
+
+
+def titles(index: Index, sources: Iterable[Source], kept: list[Line], most: int) -> list[Line]:
+    """The first sources that no line quotes, each by the name that `sdd show` takes."""
+    passages = (line.passage for line in kept if line.passage)
+    seen = {index.source_of(passage) for passage in passages}
+    others = [source for source in dict.fromkeys(sources) if source not in seen][:most]
+    return [_title(index, source) for source in others]
+
+
+def _title(index: Index, source: Source) -> Line:
+    if source.kind != "adr":
+        return Line(TITLES, "", source.path, ref=source.key)
+    name = source.name if len(index.adrs.named(source.name)) == 1 else source.key
+    title = source.short_title
+    if len(title) > TITLE:
+        title = title[:TITLE].rsplit(" ", 1)[0] + "…"
+    return Line(TITLES, title, source.path, ref=name)

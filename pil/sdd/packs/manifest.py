@@ -1,98 +1,97 @@
-"""The manifest: every source that was considered, and why it is in the pack or not."""
+"""A pack's manifest: every source that was considered, and why it is in the pack or not."""
 
 from collections import Counter
 from typing import Any
 
+from sdd.core.redact import redact, redact_all
 from sdd.core.templates import words_for
-from sdd.index.related import Reason
-from sdd.packs.model import TITLES, Line
+from sdd.core.text import digest, one_line
+from sdd.index.conflicts import Conflict
+from sdd.packs.learnings.learn import stale_sources
+from sdd.packs.lines import TITLES, Line
 from sdd.packs.work import Work
 from sdd.read.model.source import Source
 
-Cited = dict[str, Reason]  # by path
-
-
-def cited_by(lines: list[Line]) -> Cited:
-    """Each source that these lines cite, and why. Being a side of a conflict is the reason of last resort."""
-    cited: Cited = {}
-    for line in sorted(lines, key=lambda line: line.section == "conflicts"):
-        for part in line.sides or [line]:
-            if part.reason:
-                cited.setdefault(part.path, part.reason)
-    return cited
-
 
 class Manifest:
-    """Why each source would be left out is worked out once; `kept` then says what the budget did."""
+    """Why each source would be left out is worked out once. The lines that fit then say what was."""
 
     def __init__(self, work: Work, chosen: list[Line]) -> None:
         self.work, self.index = work, work.index
-        self.t = words_for(self.index.project, "packs")
-        self.considered = len(self.index.sources) + len(self.index.skipped)
-        self._related = {self.index.parts[row.path].path for row in work.adrs if row.related}
-        self._closest = {row.path for row in work.closest}
-        self._chosen = cited_by(chosen)
-        self._codes = {path: self._code(source) for path, source in self.index.sources.items()}
+        self.stale = stale_sources(self.index)
+        self._codes = {path: self._why_left_out(source) for path, source in self.index.sources.items()}
+        self._codes |= dict.fromkeys(_cited_by(chosen), "budget")
 
-    def included(self, kept: list[Line]) -> list[dict[str, str]]:
-        """Most relevant first: the feature's own documents, the ADRs as ranked, then the rest."""
-        cited = cited_by(kept)
-        ranks: dict[str, int] = {}
-        for position, row in enumerate(self.work.adrs):
-            ranks.setdefault(self.index.parts[row.path].path, position)
+    def summary(self, kept: list[Line]) -> dict[str, Any]:
+        """The counts that the pack itself prints."""
+        excluded = Counter(self._left_out(kept).values()) + Counter(unread=len(self.index.skipped))
+        return {
+            "considered": len(self.index.sources) + len(self.index.skipped),
+            "included": len(_cited_by(kept)),
+            "excluded": dict(excluded.most_common()),
+            "stale": len(self.stale),
+        }
 
-        def relevance(source: Source) -> tuple[int, int]:
-            if source.kind == "adr":
-                return 1, ranks.get(source.path, len(ranks))
-            return 0 if self.work.is_own(source) else 2, 0
-
-        return [
-            {
-                "path": source.path,
-                "kind": source.kind,
-                "state": source.state,
-                "hash": source.hash,
-                "reason": self.t["reasons"][cited[source.path].key].format(cited[source.path].subject),
-            }
-            for source in sorted((self.index.sources[path] for path in cited), key=relevance)
+    def as_json(self, kept: list[Line], conflicts: list[Conflict]) -> dict[str, Any]:
+        work, sources = self.work, self.index.sources
+        t = words_for(self.index.project, "packs")
+        cited = _cited_by(kept)
+        outside = [sources[path] for path in sorted(cited) if not work.is_own(sources[path])]
+        included = [
+            {"path": each.path, "kind": each.kind, "state": each.state, "hash": each.hash}
+            | {"reason": t["reasons"][cited[each.path]]}
+            for each in self._by_relevance(cited)
         ]
+        excluded = dict(sorted(self.index.skipped.items()))
+        excluded |= {path: t["why_excluded"][code] for path, code in self._left_out(kept).items()}
+        return {
+            "version": 1,
+            "feature": work.feature.path if work.feature else None,
+            "stage": work.stage,
+            "task": work.task.id if work.task else None,
+            "terms": redact(one_line(work.request.terms)),
+            "digest": digest(" ".join(each.path + each.approval_hash for each in outside + work.earlier)),
+            "commands": [line.text for line in kept if line.section == "validation"],
+            "conflicts": redact_all([conflict.as_json() for conflict in conflicts]),
+            "stale": self.stale,
+            "considered": len(included) + len(excluded),
+            "included": included,
+            "titles": list(dict.fromkeys(line.path for line in kept if line.section == TITLES)),
+            "excluded": [{"path": path, "reason": reason} for path, reason in excluded.items()],
+        }
 
-    def excluded(self, kept: list[Line]) -> list[dict[str, Any]]:
-        rows = [{"path": path, "reason": reason} for path, reason in sorted(self.index.skipped.items())]
-        words = self.t["why_excluded"]
-        for path, code in self._left_out(kept).items():
-            heir = self.index.adrs.successor(path) if code == "superseded" else None
-            rows.append(
-                {"path": path, "reason": words["replaced"].format(heir.path) if heir else words[code]}
-            )
-        return rows
-
-    def counts(self, kept: list[Line]) -> dict[str, int]:
-        """How many sources are left out for each reason."""
-        counts = Counter(self._left_out(kept).values()) + Counter(unread=len(self.index.skipped))
-        return dict(counts.most_common())
+    def _by_relevance(self, cited: dict[str, str]) -> list[Source]:
+        """The feature's own documents, the ADRs as ranked, then the rest."""
+        own = [path for path in cited if self.work.is_own(self.index.sources[path])]
+        adrs = [adr.path for adr in self.work.adrs if adr.path in cited]
+        return [self.index.sources[path] for path in dict.fromkeys([*own, *adrs, *cited])]
 
     def _left_out(self, kept: list[Line]) -> dict[str, str]:
         codes = self._codes | {line.path: "titled" for line in kept if line.section == TITLES}
-        for path in cited_by(kept):
+        for path in _cited_by(kept):
             del codes[path]
         return codes
 
-    def _code(self, source: Source) -> str:
-        if source.path in self._chosen:
-            return "budget"
-        if source.state == "superseded":
+    def _why_left_out(self, source: Source) -> str:
+        """A key of `why_excluded` in the packs' words."""
+        if source.is_retired:
             return "superseded"
-        if source.path in self.work.out_of_scope:
-            return "other_files"
         if source.kind in ("map", "config"):
             return "settings"
         if source.kind == "archived":
             return "archived"
         if source.path in self.work.later:
             return "later"
-        if source.kind == "adr":
-            return "outranked" if source.path in self._related else "unrelated"
-        if source.feature and not self.work.is_own(source) and source.feature not in self._closest:
-            return "other_feature"
-        return "unused"
+        if self.work.is_own(source):
+            return "unused"
+        return "outranked" if self.work.in_scope(source) else "other_files"
+
+
+def _cited_by(lines: list[Line]) -> dict[str, str]:
+    """The path of each source that these lines cite, with the first reason."""
+    cited: dict[str, str] = {}
+    for line in lines:
+        for part in line.sides or [line]:
+            if line.reason:
+                cited.setdefault(part.path, line.reason)
+    return cited

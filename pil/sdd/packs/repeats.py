@@ -3,43 +3,44 @@
 import json
 import posixpath
 from contextlib import suppress
+from typing import Any
 
 from sdd.core.project import Project
 from sdd.core.text import digest
 from sdd.index.index import Index
-from sdd.packs.model import MAY_APPLY, TITLES, Line
+from sdd.packs.lines import RANKED, TITLES, Line
 
-Said = dict[str, str]  # each line's text, by its place, its authority and its file's hash
+Said = dict[str, str]  # the text of the lines at each place, by that place and its label
 LAST_BRIEF = "brief"  # stands in for the packs of a feature that has had none
 # These describe the step in hand, so they are given every time.
 _ALWAYS = ("conflicts", "changed", "task", "diff", "idle")
 _TO_BE_MET = ("criteria", "locked", "validation")
-_MEETING_STAGES = ("execution", "review")
 
 
-def said_by(index: Index, lines: list[Line]) -> Said:
-    said: Said = {}
+def said_by(lines: list[Line], before: Said | None = None) -> Said:
+    said = dict(before or {})
     for line in lines:
-        key = _key(index, line)
-        said[key] = "\n".join(filter(None, (said.get(key), line.text, line.remedy)))
+        earlier = said.get(_key(line), "")
+        said[_key(line)] = earlier if line.text in earlier else f"{earlier}\n{line.text}"
     return said
 
 
-def is_repeat(index: Index, line: Line, said: Said, stage: str) -> bool:
-    """A line is new again when it says more, or its file or its authority has changed."""
-    if line.section in _ALWAYS or (line.section in _TO_BE_MET and stage in _MEETING_STAGES):
+def is_repeat(line: Line, said: Said, stage: str) -> bool:
+    """A line is new again when it says more, or its source's status has changed."""
+    if line.section in _ALWAYS or (line.section in _TO_BE_MET and stage in ("execution", "review")):
         return False
-    earlier = said.get(_key(index, line))
-    # A later list of titles only reaches further down, and a weak match is not worth a second excerpt.
-    if line.section in (TITLES, MAY_APPLY):
-        return earlier is not None
-    return earlier is not None and all(part in earlier for part in (line.text, line.remedy))
+    return _key(line) in said and line.text in said[_key(line)]
 
 
-def together(earlier: Said, later: Said) -> Said:
-    """Of two quotes from one place, the one that holds the other; else the later."""
-    kept = {key: text for key, text in later.items() if text not in earlier.get(key, "")}
-    return earlier | kept
+def summary(index: Index, repeated: list[Line]) -> dict[str, Any]:
+    """How many lines are not printed again, and the names of the ADRs and IDs among them."""
+    names = []
+    for line in repeated:
+        if line.passage and (source := index.source_of(line.passage)).kind == "adr":
+            names.append(source.name)
+        elif line.ref and line.section not in (RANKED, TITLES) and not line.is_precedent:
+            names.append(line.ref)
+    return {"count": sum(line.section != TITLES for line in repeated), "names": list(dict.fromkeys(names))}
 
 
 def already_said(project: Project, pack_path: str) -> Said:
@@ -56,11 +57,8 @@ def note_said(project: Project, pack_path: str, said: Said) -> None:
         project.state.write(_name(project, pack_path), json.dumps(said), durable=False)
 
 
-def _key(index: Index, line: Line) -> str:
-    if line.section == TITLES:
-        return TITLES
-    source = index.sources.get(line.path)
-    return f"{line.place} {line.label} {source.approval_hash[:8] if source else ''}"
+def _key(line: Line) -> str:
+    return f"{line.place or line.ref} {line.label}"
 
 
 def _name(project: Project, pack_path: str) -> str:

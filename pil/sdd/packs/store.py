@@ -3,14 +3,31 @@
 import json
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any, NamedTuple
 
 from sdd.core.project import Project
 from sdd.core.state import shown
 from sdd.core.text import digest, slugify
-from sdd.packs.model import Pack
 from sdd.read.model.feature import Feature
 
 FOLDER = "intelligence/context-packs"
+
+
+class Pack(NamedTuple):
+    text: str
+    manifest: dict[str, Any]
+    path: str  # where it is kept under .sdd/, without a suffix
+    printed: str  # the text, or only what is new in it
+    said: dict[str, str]  # the lines that its reader then has; see `repeats`
+
+    @property
+    def checkpoint_required(self) -> bool:
+        return bool(self.manifest["checkpoint_required"])
+
+    @property
+    def digest(self) -> str:
+        """Of the sources that it stands on."""
+        return str(self.manifest["digest"])
 
 
 def pack_path(features: list[Feature], feature: Feature | None, name: str, stage: str, task: str = "") -> str:

@@ -1,159 +1,146 @@
-"""The work that a pack is for: its own documents, its files, and what ranks closest to it."""
+"""The work that a stage's pack is for: the feature's own documents, its task or diff, and its query."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
+from sdd.core.errors import SddError
 from sdd.core.knowledge.words import Words
 from sdd.core.redact import redact
-from sdd.index.citations import Citations
+from sdd.index.citations import cited_records
 from sdd.index.index import Index
 from sdd.index.precedence import standing
-from sdd.index.quoting import Quoter
-from sdd.index.ranking import Ranker
-from sdd.index.related import Related, relate
-from sdd.index.scope import Scopes
-from sdd.packs.focus import focus_of
-from sdd.packs.model import Request
-from sdd.packs.recipes import KINDS_FOR, recipe_for
+from sdd.index.ranking import closeness, rank, weigh
+from sdd.index.related import closest_features, other_features, related_adrs
+from sdd.index.tasks import next_ready, tasks_named, tasks_of
+from sdd.packs.change import Change, change_since, default_base
+from sdd.packs.choice import may_be_quoted
 from sdd.read.model.artifacts import has_file_for
-from sdd.read.model.formats import is_document
+from sdd.read.model.feature import Feature
+from sdd.read.model.passage import Passage
 from sdd.read.model.source import Source
 from sdd.read.model.stages import ORDER
-from sdd.read.model.statement import Statement
+from sdd.read.model.task import Task
 from sdd.read.prose import clip, plain
 
-if TYPE_CHECKING:
-    from sdd.packs.why.why import Governing
+CLOSEST = 3  # features
 
-MOST_GOVERNING = 60
-# A statement bears if its share of the query reaches a floor, and a part of the fullest match's share.
-LEAST_SHARE, OF_FULLEST, OF_FULLEST_BY_TERMS = 0.05, 0.3, 0.5
-_GOAL, _PROBLEM = Words("fields.goal"), Words("fields.problem")
+
+class Request(NamedTuple):
+    stage: str
+    feature: Feature | None = None
+    name: str = ""  # of an idea that has no folder yet
+    about: str = ""
+    task: str = ""
+    base: str = ""
+    budget: int | None = None
+    terms: str = ""
+    only_new: bool = False  # print only what the feature's earlier packs have not said
+    starts_stage: bool = False  # the command that asks says the next step itself
 
 
 class Work:
     def __init__(self, index: Index, request: Request) -> None:
         self.index, self.request = index, request
-        self.feature, self.recipe = request.feature, recipe_for(request.stage)
+        self.feature, self.stage = request.feature, request.stage
         self.name = self.feature.name if self.feature else request.name
         self.folder = f"{self.feature.path}/" if self.feature else ""
-        self.focus = focus_of(index, request)
-        # Where a kit has no idea stage, an idea by a feature's name asks what is known of it already.
-        self._looks_back = request.stage == "idea" and not (
-            self.feature and has_file_for(self.feature, "idea")
+        for flag, given, stage in (("--task", request.task, "execution"), ("--base", request.base, "review")):
+            if given and self.stage != stage:
+                raise SddError(
+                    "usage", f"{flag} is for the {stage} stage", f"Drop it, or give --stage {stage}."
+                )
+
+        self.tasks = (
+            tasks_of(index, self.feature) if self.feature and self.stage in ("execution", "review") else []
         )
-        written, self.later = self._split_by_stage()
-        self.earlier = [source for source in written if source.kind != "adr"]
+        self.task, self.chosen = self._task_in_hand()
+        self.change = self._change()
+
+        # A draft of this stage or a later one is not read, so that it cannot choose its own evidence.
+        self._documents = _documents(self.feature, self.stage)
+        now = ORDER[self.stage]
+        self.written = [source for source in self._documents if ORDER.get(source.stage, now) < now]
+        self.earlier = [source for source in self.written if self.is_own(source)]
+        self.later = {source.path for source in self._documents if self.is_own(source)}
+        self.later -= {source.path for source in self.earlier}
+        self.describing = [source.path for source in self.written if source.traits.describes_work]
         self.planned = self._roadmap_goal()
-        goal = self.planned.text if self.planned else ""
-        describing = [source.path for source in written if source.traits.describes_work]
-        name = "" if describing else self.name  # their titles hold it
-        self.asked = f"{name}\n{request.about}\n{self.focus.text}\n{goal}"
-        self.ranker = Ranker(
-            index,
-            self.asked,
-            request.terms,
-            like=describing,
-            counts=Counter(index.stems(self.focus.changes)),
-            hidden=self.later,
-        )
-        self.quoter = Quoter(index, self.ranker.worth)
-        citing = f"{self.asked} {request.terms} {self.focus.cited_adrs}"
-        self.asked_for = set(Citations(index).outright([], citing, self.folder))  # records, by key
-        self.adrs, features = relate(self.ranker, self.feature, written, citing)
-        self.closest = [row for row in features if row.related][: self.recipe.features]
-        self.related_adrs = self._related_adrs()
-        self.hits = self.ranker.passages(self.admits, also=[row.path for row in self.related_adrs])
 
-    def _split_by_stage(self) -> tuple[list[Source], set[str]]:
-        """A draft of this stage or a later one is not read, so that it cannot choose its own evidence."""
-        sources = self.feature.sources if self.feature and not self._looks_back else []
-        now = ORDER.get(self.request.stage, 0)
-        written = [source for source in sources if ORDER.get(source.stage, now) < now]
-        return written, {source.path for source in sources if self.is_own(source) and source not in written}
-
-    def _related_adrs(self) -> list[Related]:
-        parts = self.index.parts
-        related = [row for row in self.adrs if row.cited or (row.related and self.admits(parts[row.path]))]
-        return related[: max(self.recipe.adrs, sum(row.cited for row in related))]
-
-    def bearing(self, statements: Iterable[Statement]) -> list[Statement]:
-        """Those that share enough words with the work, best first."""
-        fullest = max((hit.share for hit in self.hits), default=0)
-        part = OF_FULLEST_BY_TERMS if self.request.terms.strip() else OF_FULLEST
-        return self.ranker.closest(statements, max(LEAST_SHARE, part * fullest))
+        self.query = weigh(index, self.text, request.terms, like=self.describing, hidden=self.later)
+        close = closeness(index, self.query)
+        others = other_features(index, close, self.feature)
+        self.closest = closest_features(others)[:CLOSEST]
+        self.in_scope = may_be_quoted(index, [self.folder, *self.change.files] if self.change.files else [])
+        related = related_adrs(index, close, others)
+        self.adrs = dict.fromkeys(self._cited(), "cited")
+        self.adrs |= {adr: why for adr, why in related.items() if adr not in self.adrs and self.admits(adr)}
+        self.hits = rank(index, self.query, self.admits, close=close)
 
     @cached_property
-    def own(self) -> list[Statement]:
+    def text(self) -> str:
+        """What says in few words what the work is."""
+        parts = [self.request.about]
+        if not self.describing:  # else their titles hold it
+            parts.append(self.name)
+        if self.planned:
+            parts.append(self.planned.text)
+        if self.task:
+            parts += [self.task.title, *self.task.done_when, *(f"ADR-{number}" for number in self.task.adrs)]
+        return "\n".join(parts)
+
+    @cached_property
+    def own(self) -> list[Passage]:
         """What the feature said before this stage, strongest source first."""
-        ranks = {source.path: standing(source) for source in self.earlier if self._in_hand(source)}
+        ranks = {source.path: standing(source) for source in self.earlier if self._is_in_hand(source)}
         return sorted(self.index.statements(ranks), key=lambda each: ranks[each.path])
 
     @cached_property
-    def out_of_scope(self) -> set[str]:
-        """The sources that govern none of the files in hand. Until those are known, any may apply."""
-        if not (files := self.focus.all_files):
-            return set()
-        scopes, places = Scopes(self.index), [self.feature.path, *files] if self.feature else files
-        return {path for path in self.index.sources if not scopes.governs(path, places)}
-
-    @cached_property
-    def project_wide(self) -> list[Source]:
-        return [
-            source for source in self.index.sources.values() if not source.feature and self.admits(source)
-        ]
-
-    @cached_property
-    def governing(self) -> list["Governing"]:
-        """What governs the files in hand. Among like ties, what the changed lines touch comes first."""
-        if not self.focus.files:
-            return []
-        from sdd.packs.why.why import DECLARED, Place, governing
-
-        files = [path for path in self.focus.files if not is_document(path)] or self.focus.files
-        rows, _ = governing(self.index, list(map(Place, files)), MOST_GOVERNING, once=True)
-        if not self.focus.diff:
-            return rows
-        spoken = Counter[str]()
-
-        def order(row: "Governing") -> tuple[int, bool, float]:
-            source = self.index.source_of(row.statement)
-            spoken[source.key] += 1
-            return spoken[source.key], row.via not in DECLARED, -self.ranker.worth(row.statement.text)
-
-        return sorted(rows, key=order)
+    def needs(self) -> list[Task]:
+        """The tasks that the one in hand depends on."""
+        names = dict.fromkeys(self.task.depends if self.task else [])
+        return [other for name in names for other in tasks_named(self.tasks, name)[:1]]
 
     def is_own(self, source: Source) -> bool:
         """One of the feature's documents. An ADR is the project's, wherever it lies."""
-        if self.feature is None or self._looks_back:
-            return False
-        return source.feature == self.feature.path and source.kind != "adr"
+        return bool(self._documents) and f"{source.feature}/" == self.folder and source.kind != "adr"
 
     def admits(self, source: Source) -> bool:
         """Whether a source from outside the feature may be quoted."""
-        if source.path in self.later or source.path in self.out_of_scope or self.is_own(source):
-            return False
-        return not source.is_retired or (source.state == "rejected" and source.kind == "adr")
+        return not self.is_own(source) and self.in_scope(source)
 
-    def goal_among(self, statements: list[Statement]) -> Statement | None:
-        """What a feature is for, from the document that is best placed to say."""
-        goals = [each for each in statements if each.type == "goal"]
-        goals.sort(key=lambda goal: _PROBLEM.opens(goal.section.lower()))
-        for kind in KINDS_FOR["goal"]:
-            for goal in goals:
-                if self.index.source_of(goal).kind == kind:
-                    return goal
-        return None
-
-    def _in_hand(self, source: Source) -> bool:
+    def _is_in_hand(self, source: Source) -> bool:
         """Of the plans, an execution pack reads only its own task's."""
-        task = self.focus.task
-        stands = not source.is_retired or source.state_from == "archive"  # for its own feature
-        return stands and (source.kind != "tasks" or not task or source.path == task.path)
+        if source.is_retired and source.state_from != "archive":
+            return False
+        return source.kind != "tasks" or not self.task or source.path == self.task.path
 
-    def _roadmap_goal(self) -> Statement | None:
+    def _cited(self) -> list[Source]:
+        """The ADRs that the request or the task cites, then those that the feature cites or wrote."""
+        adrs = self.index.adrs
+        cited = [adrs.at(key) for source in self.written for key in adrs.cited_by(source)]
+        cited += [source for source in self.written if source.kind == "adr" and not source.entries]
+        asked = cited_records(self.index, f"{self.text} {self.request.terms}", self.folder)
+        return [*asked, *(adrs.successor(adr.key) or adr for adr in cited)]
+
+    def _task_in_hand(self) -> tuple[Task | None, str]:
+        """With how it was chosen: asked, next, waiting (none is ready) or done (all are)."""
+        if self.stage != "execution":
+            return None, ""
+        if self.request.task:
+            return _asked(self.tasks, self.request.task, self.folder.rstrip("/")), "asked"
+        if ready := next_ready(self.tasks):
+            return ready, "next"
+        if waiting := [task for task in self.tasks if task.is_owed]:
+            return waiting[0], "waiting"
+        return None, "done" if self.tasks else ""
+
+    def _change(self) -> Change:
+        if self.stage == "review":
+            return change_since(self.index, self.request.base or default_base(self.index.project.root))
+        return Change(files_of(self.task) if self.task else ())
+
+    def _roadmap_goal(self) -> Passage | None:
         """Before a phase has documents, the roadmap is all that says what it is for."""
         if self.earlier or not self.feature or not self.feature.kit.roadmap:
             return None
@@ -162,6 +149,26 @@ class Work:
         entry = entry_of(self.index, self.feature)
         if not entry or entry.path not in self.index.sources:
             return None
-        goal, line = entry.field(*_GOAL.phrases)
+        goal, line = entry.field(*Words("fields.goal").phrases)
         text = clip(plain(redact(goal or entry.summary)))
-        return Statement("goal", text, line, path=entry.path) if text else None
+        return Passage("goal", text, line, summary=text, path=entry.path) if text else None
+
+
+def files_of(task: Task) -> Sequence[str]:
+    return task.files or task.statement.paths
+
+
+def _documents(feature: Feature | None, stage: str) -> list[Source]:
+    """Where a kit has no idea stage, an idea by a feature's name asks what is known of it already."""
+    if not feature or (stage == "idea" and not has_file_for(feature, "idea")):
+        return []
+    return feature.sources
+
+
+def _asked(tasks: list[Task], name: str, folder: str) -> Task:
+    found = tasks_named(tasks, name)
+    if len(found) == 1:
+        return found[0]
+    known = ", ".join(task.id for task in (found or tasks)[:30])
+    cause = f"{name!r} names several tasks in {folder}" if found else f"{folder} has no task {name!r}"
+    raise SddError("unknown_task", cause, f"Give one of: {known}." if known else "Write its tasks first.")

@@ -18,7 +18,9 @@ _RUNNER = re.compile(
 )
 _CHECKS = re.compile(
     r"test|lint|check|verif|valid|build|clippy|\bvet\b|\btsc\b|mypy|\btox\b|\bci\b|rspec|phpunit|cov|audit"
+    r"|pyright|fmt|format|pre-commit run"
 )
+WATCHES = re.compile(r"watch(?![Aa]ll=false|=false)|:w\b|[-:]ui\b")  # it never ends by itself
 _PROGRAM = re.compile(r"\./|[a-z][\w./-]* [-\w./]")
 _SHELLS = ("", "bash", "sh", "shell", "console", "zsh", "powershell", "text")
 MAX_LENGTH = 300
@@ -31,7 +33,7 @@ def commands_in(blocks: Iterable[Block]) -> Iterator[tuple[str, int]]:
         for text, offset, vouched in _candidates(block):
             command = one_line(unescape(text)).removeprefix("$ ").split(" # ")[0]
             checks = vouched or (_RUNNER.match(command) and _CHECKS.search(command))
-            if checks and len(command) <= MAX_LENGTH and command not in seen:
+            if checks and len(command) <= MAX_LENGTH and command not in seen and not WATCHES.search(command):
                 seen.add(command)
                 yield command, block.line + offset
 

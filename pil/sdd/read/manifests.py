@@ -10,10 +10,12 @@ from contextlib import suppress
 
 from sdd.core.errors import SddError
 from sdd.core.redact import redact
+from sdd.read.commands import WATCHES
 from sdd.read.model.passage import TYPES, Passage
 from sdd.read.prose import clip, plain
 
 _CHECK = re.compile(r"(?:test|lint|check|verify|typecheck|type-check|build|ci|e2e)(?:[:_-][\w:-]{1,30})?")
+_WATCHES_OUTSIDE_CI = re.compile(r"\bvitest\b(?! (?:--)?run)|react-scripts test")
 _PYTHON_TOOLS = {"pytest": "pytest", "ruff": "ruff check .", "mypy": "mypy", "tox": "tox"}
 MAX_EVENTS = 200
 Found = Iterator[tuple[str, str]]  # a command, and the text that marks its line
@@ -31,9 +33,10 @@ def _targets(runner: str) -> Callable[[str], Found]:
 def _package(text: str) -> Found:
     data = json.loads(text)
     runner = re.match(r"pnpm|yarn|bun|", str(data.get("packageManager", "")))
-    for name in data.get("scripts", {}):
-        if _CHECK.fullmatch(name):
-            yield f"{(runner and runner[0]) or 'npm'} run {name}", f'"{name}"'
+    for name, script in data.get("scripts", {}).items():
+        if _CHECK.fullmatch(name) and not WATCHES.search(f"{name} {script}"):
+            once = "CI=true " if _WATCHES_OUTSIDE_CI.search(str(script)) else ""
+            yield f"{once}{(runner and runner[0]) or 'npm'} run {name}", f'"{name}"'
 
 
 def _pyproject(text: str) -> Found:
@@ -46,8 +49,8 @@ _READERS: dict[str, Callable[[str], Found]] = {
     "justfile": _targets("just"),
     "package.json": _package,
     "pyproject.toml": _pyproject,
-    "cargo.toml": lambda _: iter([("cargo test", "[")]),
-    "go.mod": lambda _: iter([("go test ./...", "module")]),
+    "cargo.toml": lambda _: iter([("cargo test", "["), ("cargo clippy", "[")]),
+    "go.mod": lambda _: iter([("go test ./...", "module"), ("go vet ./...", "module")]),
 }
 
 
