@@ -1,24 +1,26 @@
-"""The index: today's sources, features and statements, and the queries that everything above asks of them."""
+"""The index: today's sources, features and passages, and the queries that everything above asks of them."""
 
 import json
+import os
 import re
-import sqlite3
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import cached_property, partial
-from typing import Any, Protocol, TypeVar
+from operator import itemgetter
+from typing import Protocol
 
 from sdd.core.errors import SddError
+from sdd.core.files import change_stamp
 from sdd.core.globs import matches
 from sdd.core.knowledge.words import ENGLISH
 from sdd.core.project import Project
 from sdd.core.text import digest
-from sdd.index import cache, rows
 from sdd.index.approvals import Approvals
+from sdd.index.cache.database import Database
+from sdd.index.cache.refresh import refresh
+from sdd.index.cache.rows import AMONG, IS_STATEMENT, dump, fill_source, passage_from, task_from
 from sdd.index.passages import Corpus
-from sdd.index.refresh import refresh
-from sdd.index.series import are_records
 from sdd.read.features import assemble
 from sdd.read.inventory import Inventory, take_inventory
 from sdd.read.model.adrs import Adrs
@@ -30,9 +32,7 @@ from sdd.read.model.task import Task
 from sdd.read.records.series import Unread, unread_folders
 from sdd.read.terms import query_terms
 
-T = TypeVar("T")
-_AMONG = "IN (SELECT value FROM json_each(?))"
-_DAMAGE = (sqlite3.Error, OSError, ValueError, TypeError, KeyError, SddError)
+SAMPLED_LINES = 600  # of a document in a series, enough to meet a record's parts
 
 
 class Located(Protocol):
@@ -52,30 +52,21 @@ class Index:
         With `records_only`, only the sources whose rules are enforced are read, and no cache is used.
         """
         self.project = project
-        self._records_only = records_only
-        self._frequency: dict[str, int] = {}  # counting a common stem reads all its rows
         self._links: dict[Relation, dict[str, list[Link]]] = {}
         self._corpora: dict[frozenset[str], Corpus] = {}
-        self._taken: Inventory | None = None
-        self._open(rehash, progress)
+
+        def fill(database: Database) -> None:
+            self._inventory = take_inventory(project, partial(_are_records, database, project))
+            if records_only:
+                self._inventory.sources = _records_among(self._inventory.sources)
+            refresh(database.connection, project, self._inventory, rehash=rehash, progress=progress)
+
+        self._database = Database(project, fill, is_saved=not records_only)
+        self.memo, self.saved_memo = self._database.memo, self._database.saved
         self.memory_roots = self._inventory.memory_roots
         self.adr_dirs = self._inventory.adr_dirs
         self.nested = self._inventory.nested
-        self.sources: dict[str, Source] = {}
-        self.skipped = dict(self._inventory.skipped)
-        self.unreadable = dict(self._inventory.unreadable)
-        for path, source in sorted(self._inventory.sources.items()):
-            # A row is missing only if another process saw the file deleted a moment ago.
-            error, fields = self._files.get(path, (f"{path} was deleted while it was being read", {}))
-            if error:
-                (self.skipped if source.traits.ordinary else self.unreadable)[path] = error
-                continue
-            rows.fill_source(source, fields)
-            if reason := _why_no_record(source, path in self._inventory.doubtful):
-                self.skipped[path] = reason
-            else:
-                self.sources[path] = source
-        self.skipped |= self.unreadable
+        self.sources, self.skipped, self.unreadable = _sources(self._database, self._inventory)
         # By key, with a log's entries in its place.
         self.parts = {part.key: part for file in self.sources.values() for part in file.entries or [file]}
         self.features = assemble(self._inventory.features, list(self.sources.values()), self.unreadable)
@@ -84,55 +75,6 @@ class Index:
                 self.approvals.demote_unrecorded(feature)
         self._features = {feature.path: feature for feature in self.features}
         self.adrs = Adrs(self.sources.values(), self.links)
-
-    def _close(self) -> None:
-        with suppress(AttributeError, sqlite3.Error):
-            self._database.close()
-
-    __del__ = _close
-
-    def _open(self, rehash: bool = False, progress: bool = False) -> None:
-        """Use the cache; if it is broken, make it anew; if it cannot be written, work in memory."""
-        for attempt in ("empty",) if self._records_only else ("as it is", "anew", "in memory"):
-            try:
-                if attempt == "anew":
-                    cache.discard(self.project)
-                self._database = cache.connect(self.project, attempt)
-                look_into = partial(are_records, self._database, self.project)
-                self._taken = self._inventory = self._taken or take_inventory(self.project, look_into)
-                if self._records_only:
-                    self._inventory.sources = _records_among(self._inventory.sources)
-                refresh(self._database, self.project, self._inventory, rehash=rehash, progress=progress)
-                files = self._database.execute("SELECT path, error, fields FROM files")
-                self._files = {path: (error, json.loads(fields)) for path, error, fields in files}
-                return
-            except _DAMAGE:
-                self._close()
-                if attempt in ("in memory", "empty"):
-                    raise
-
-    def _query(self, sql: str, arguments: Iterable[object], convert: Callable[[Any], T]) -> list[T]:
-        arguments = tuple(arguments)
-        try:
-            return list(map(convert, self._database.execute(sql, arguments)))
-        except _DAMAGE:
-            self._database.close()
-            cache.discard(self.project)
-            self._open()
-            return list(map(convert, self._database.execute(sql, arguments)))
-
-    def _statements(self, condition: str, *arguments: object) -> list[Passage]:
-        sql = f"SELECT * FROM passages WHERE {rows.IS_STATEMENT} AND {condition} ORDER BY path, line, rowid"
-        return [
-            found for found in self._query(sql, arguments, rows.passage_from) if found.path in self.sources
-        ]
-
-    @property
-    def warnings(self) -> list[str]:
-        """About each source that could not be read, or may be misread."""
-        guessed = (path for path, source in self.sources.items() if not source.is_unicode)
-        warning = "is not Unicode, so its letters may be misread. Save it as UTF-8."
-        return [*self.unreadable.values(), *(f"{path} {warning}" for path in guessed)]
 
     def feature_at(self, path: str) -> Feature | None:
         """The feature whose folder is, or holds, this path; or that has this file, and no folder."""
@@ -146,48 +88,71 @@ class Index:
         """Its file; or, in a log, its entry."""
         return self.sources[located.path].part_at(located.line)
 
-    def statements_of(self, source: Source, types: Iterable[str] | None = None) -> list[Passage]:
-        if not source.is_entry:
-            return self.statements([source.path], types)
-        found = self._statements(
-            "path = ? AND line BETWEEN ? AND ?", source.path, source.first_line, source.last_line
-        )
-        wanted = None if types is None else set(types)
-        return [each for each in found if wanted is None or each.type in wanted]
-
-    def statements(
-        self, paths: Iterable[str] | None = None, types: Iterable[str] | None = None
-    ) -> list[Passage]:
-        """In order of path and line."""
-        # The plus keeps SQLite on the index of paths, which is the narrower.
-        filters = {"path": paths, "type" if paths is None else "+type": types}
-        given = {column: json.dumps(list(values)) for column, values in filters.items() if values is not None}
-        return self._statements(
-            " AND ".join(f"{column} {_AMONG}" for column in given) or "1", *given.values()
-        )
-
     def passages(self, path: str) -> list[Passage]:
         """All of one file, typed or not, in order of line."""
-        return self._query("SELECT * FROM passages WHERE path = ? ORDER BY rowid", [path], rows.passage_from)
+        return self._database.ask("SELECT * FROM passages WHERE path = ? ORDER BY rowid", [path], passage_from)
+
+    def statements(self, paths: Iterable[str] | None = None, types: Iterable[str] | None = None) -> list[Passage]:
+        """The typed passages, in order of path and line."""
+        # The plus keeps SQLite on the index of paths, which is the narrower.
+        filters = {"path": paths, "type" if paths is None else "+type": types}
+        given = {column: dump(list(values)) for column, values in filters.items() if values is not None}
+        return self._where(" AND ".join([IS_STATEMENT, *(f"{name} {AMONG}" for name in given)]), *given.values())
+
+    def statements_of(self, source: Source, types: Collection[str] | None = None) -> list[Passage]:
+        last = source.last_line or source.lines + 1
+        found = self._where(f"{IS_STATEMENT} AND path = ? AND line BETWEEN ? AND ?", source.path, source.first_line, last)
+        return [each for each in found if types is None or each.type in types]
 
     def statement(self, statement_id: str) -> Passage | None:
-        return next(iter(self._statements("id = ?", statement_id)), None)
+        return next(iter(self.with_ids([statement_id])), None)
+
+    def with_ids(self, ids: Iterable[str]) -> list[Passage]:
+        return self._where(f"{IS_STATEMENT} AND id {AMONG}", dump(list(ids)))
+
+    def with_refs(self, refs: Iterable[str]) -> list[Passage]:
+        """The passages that have one of these IDs, such as FR-003, or stand under it."""
+        return self._where(f"part != '' AND part {AMONG}", dump(list(refs)))
+
+    def containing(self, texts: Collection[str], types: Iterable[str]) -> list[Passage]:
+        """The statements that hold any of the texts, whatever the case of their ASCII letters."""
+        patterns = ["%" + re.sub(r"[%_!]", r"!\g<0>", text) + "%" for text in texts]
+        held = " OR ".join(["text LIKE ? ESCAPE '!'"] * len(texts)) or "0"
+        return self._where(f"{IS_STATEMENT} AND type {AMONG} AND ({held})", dump(list(types)), *patterns)
+
+    def naming(self, path: str, exactly: Iterable[str] = ()) -> list[Passage]:
+        """Statements that name a path, a folder above it, a glob over it, a file below it, or one of `exactly`."""
+        parts = path.split("/")
+        targets = ["/".join(parts[:end]) for end in range(1, len(parts) + 1)]
+        targets += [*exactly, *(glob for glob in self._named_globs if matches(glob, path))]
+        naming = "SELECT statement FROM links WHERE relation = 'names' AND target"
+        ids = f"{naming} {AMONG} UNION {naming} BETWEEN ? AND ?"
+        # "0" is the character after "/".
+        return self._where(f"{IS_STATEMENT} AND id IN ({ids})", dump(targets), f"{path}/", f"{path}0")
+
+    def said_two_ways(self) -> list[Passage]:
+        """The statements with a sentence that is also said with another number, name or negation."""
+        twice = "SELECT skeleton FROM claims GROUP BY 1 HAVING min(way) != max(way)"
+        return self._where(f"{IS_STATEMENT} AND id IN (SELECT statement FROM claims WHERE skeleton IN ({twice}))")
+
+    def _where(self, condition: str, *arguments: object) -> list[Passage]:
+        sql = f"SELECT * FROM passages WHERE {condition} ORDER BY path, line, rowid"
+        return [each for each in self._database.ask(sql, arguments, passage_from) if each.path in self.sources]
 
     def tasks(self, paths: Iterable[str]) -> list[Task]:
         """As each of these files writes them, in order of path and line."""
         sql = (
             "SELECT passages.*, details FROM tasks CROSS JOIN passages USING (path, id) "
-            f"WHERE tasks.path {_AMONG} ORDER BY tasks.path, line, tasks.rowid"
+            f"WHERE tasks.path {AMONG} ORDER BY tasks.path, line, tasks.rowid"
         )
-        return self._query(sql, [json.dumps(list(paths))], rows.task_from)
+        return self._database.ask(sql, [dump(list(paths))], task_from)
 
     def links(self, source: Source, relation: Relation) -> list[Link]:
         """What a source points to in one way, in the order written."""
         if relation not in self._links:
-            by_path: dict[str, list[Link]] = defaultdict(list)
-            self._links[relation] = by_path
+            self._links[relation] = by_path = defaultdict(list)
             sql = "SELECT * FROM links WHERE relation = ? ORDER BY rowid"
-            for link in self._query(sql, [relation], Link._make):
+            for link in self._database.ask(sql, [relation], Link._make):
                 by_path[link.path].append(link)
         links = self._links[relation].get(source.path, [])
         return [link for link in links if source.holds(link.line)] if source.is_entry else links
@@ -196,81 +161,19 @@ class Index:
         """A query's words, stemmed for each language that the project is written in."""
         return query_terms(query, self.languages)
 
-    def matching(
-        self, stems: Iterable[str], limit: int, types: Iterable[str] | None = None
-    ) -> list[tuple[Passage, float]]:
-        """Statements that hold any of the stems, best first by BM25."""
-        query = " OR ".join('"' + stem.replace('"', "") + '"' for stem in sorted(set(stems)))
-        if not query:
-            return []
-        typed = () if types is None else (json.dumps(list(types)),)
-        of_type = f"AND type {_AMONG}" if typed else ""
-        sql = (
-            "SELECT passages.*, round(-bm25(search), 6) AS score FROM search CROSS JOIN passages "
-            f"ON passages.rowid = search.rowid WHERE search MATCH ? {of_type} "
-            "ORDER BY score DESC, path, line, id LIMIT ?"
-        )
-        found = self._query(sql, (query, *typed, limit), lambda row: (rows.passage_from(row[:-1]), row[-1]))
-        return [(statement, score) for statement, score in found if statement.path in self.sources]
-
-    def frequency(self, stems: Iterable[str]) -> dict[str, int]:
-        """How many statements hold each stem."""
-        stems = list(stems)
-        if new := dict.fromkeys((stem for stem in stems if stem not in self._frequency), 0):
-            sql = f"SELECT term, doc FROM vocabulary WHERE term {_AMONG}"
-            self._frequency |= new | dict(
-                self._query(sql, [json.dumps(list(new))], lambda row: (row[0], row[1]))
-            )
-        return {stem: self._frequency[stem] for stem in stems}
-
-    def naming(self, *paths: str, exactly: Iterable[str] = ()) -> list[Passage]:
-        """Statements that name one of these paths, a folder above it, a glob over it or a file below it."""
-        split = [path.strip("/").split("/") for path in paths]
-        targets = {"/".join(parts[:end]) for parts in split for end in range(1, len(parts) + 1)}
-        targets.update(exactly, (glob for glob in self._globs if any(matches(glob, path) for path in paths)))
-        # "0" is the character after "/".
-        inside = "target > value || '/' AND target < value || '0'"
-        below = f"SELECT statement FROM json_each(?) CROSS JOIN links ON relation = 'names' AND {inside}"
-        named = f"SELECT statement FROM links WHERE relation = 'names' AND target {_AMONG} UNION {below}"
-        folders = ["/".join(parts) for parts in split]
-        return self._statements(f"id IN ({named})", json.dumps(sorted(targets)), json.dumps(folders))
-
-    def with_refs(self, refs: Iterable[str]) -> list[Passage]:
-        """The statements whose own ID is one of these."""
-        return self._statements(f"ref != '' AND ref {_AMONG}", json.dumps(list(refs)))
-
-    def with_ids(self, ids: Iterable[str]) -> list[Passage]:
-        return self._statements(f"id {_AMONG}", json.dumps(list(ids)))
-
-    def containing(self, texts: Collection[str], types: Iterable[str]) -> list[Passage]:
-        """The statements that hold any of the texts, whatever the case of their ASCII letters."""
-        patterns = ["%" + re.sub(r"[%_!]", r"!\g<0>", text) + "%" for text in texts]
-        held = " OR ".join(["text LIKE ? ESCAPE '!'"] * len(texts)) or "0"
-        return self._statements(f"type {_AMONG} AND ({held})", json.dumps(list(types)), *patterns)
-
-    def said_two_ways(self) -> list[Passage]:
-        """The statements with a sentence that is also said with another number, name or negation."""
-        twice = "SELECT skeleton FROM claims GROUP BY 1 HAVING min(way) != max(way)"
-        return self._statements(f"id IN (SELECT statement FROM claims WHERE skeleton IN ({twice}))")
-
     def corpus(self, hidden: Iterable[str] = ()) -> Corpus:
-        """Every passage, but for those of the `hidden` sources. It remembers what it has read."""
+        """The inverted index, without the `hidden` sources. It remembers what it has read."""
         key = frozenset(hidden)
         if key not in self._corpora:
-            self._corpora[key] = Corpus(self._query, key)
+            self._corpora[key] = Corpus(self._database, key)
         return self._corpora[key]
 
-    def memo(self, name: str, key: str, compute: Callable[[], T]) -> T:
-        """`compute()` as JSON would return it, remembered under `name` until `key` changes."""
-        sql = "SELECT value FROM memos WHERE name = ? AND key = ?"
-        saved: list[T] = self._query(sql, (name, key), lambda row: json.loads(row[0]))
-        if saved:
-            return saved[0]
-        value = json.dumps(compute())
-        with suppress(sqlite3.Error):
-            self._database.execute("INSERT OR REPLACE INTO memos VALUES (?,?,?)", (name, key, value))
-        result: T = json.loads(value)
-        return result
+    @property
+    def warnings(self) -> list[str]:
+        """About each source that could not be read, or may be misread."""
+        guessed = (path for path, source in self.sources.items() if not source.is_unicode)
+        warning = "is not Unicode, so its letters may be misread. Save it as UTF-8."
+        return [*self.unreadable.values(), *(f"{path} {warning}" for path in guessed)]
 
     @cached_property
     def approvals(self) -> Approvals:
@@ -286,27 +189,52 @@ class Index:
         return sorted({ENGLISH, *(source.language for source in self.sources.values())})
 
     @cached_property
-    def count(self) -> int:
-        return self._query(
-            f"SELECT count(*) FROM passages WHERE {rows.IS_STATEMENT}", (), lambda row: int(row[0])
-        )[0]
-
-    @cached_property
     def fingerprint(self) -> str:
-        return digest(
-            "".join([each.path + each.kind + each.hash + each.state for each in self.sources.values()])
-        )
+        """Changes with any source's text or state."""
+        return digest("".join([each.path + each.kind + each.hash + each.state for each in self.sources.values()]))
 
     @cached_property
-    def statements_fingerprint(self) -> str:
-        """Of all that `matching` and `frequency` depend on. It outlasts an edit that changes no statement."""
-        sql = f"SELECT id, type, terms FROM passages WHERE {rows.IS_STATEMENT} ORDER BY path, line, id"
-        return digest("\n".join(self._query(sql, (), " ".join)))
-
-    @cached_property
-    def _globs(self) -> list[str]:
+    def _named_globs(self) -> list[str]:
         sql = "SELECT DISTINCT target FROM links WHERE relation = 'names' AND instr(target, '*')"
-        return self._query(sql, (), lambda row: row[0])
+        return self._database.ask(sql, (), itemgetter(0))
+
+
+def _sources(database: Database, inventory: Inventory) -> tuple[dict[str, Source], dict[str, str], dict[str, str]]:
+    """By path: the sources, the reason for each file that is skipped, and for those that are unreadable."""
+    sql = "SELECT json_group_object(path, json_array(error, json(fields))) FROM files"
+    [files] = database.ask(sql, (), lambda row: json.loads(row[0]))
+    sources, skipped, unreadable = {}, dict(inventory.skipped), dict(inventory.unreadable)
+    for path, source in sorted(inventory.sources.items()):
+        # A row is missing only if another process saw the file deleted a moment ago.
+        error, fields = files.get(path) or (f"{path} was deleted while it was being read", {})
+        fill_source(source, fields)
+        if error and not source.traits.ordinary:
+            unreadable[path] = error
+        elif reason := error or _why_no_record(source, path in inventory.doubtful):
+            skipped[path] = reason
+        else:
+            sources[path] = source
+    return sources, skipped | unreadable, unreadable
+
+
+def _are_records(database: Database, project: Project, folder: str, samples: list[str]) -> bool:
+    """Whether most of these documents of a series read like decision records."""
+
+    def look() -> bool:
+        from sdd.read.document import parse
+        from sdd.read.records.shape import shape_of
+
+        shapes = []
+        for path in samples:
+            with suppress(SddError):  # it is named if the others make it a record
+                shapes.append(shape_of(parse(project.read(path), SAMPLED_LINES, path=path), path))
+        return shapes.count("record") > shapes.count("plain")
+
+    stamps = []
+    for path in samples:
+        with suppress(OSError):
+            stamps.append((path, change_stamp(os.stat(project.root / path))))
+    return database.memo(f"series {folder}", repr(stamps), look)
 
 
 def _records_among(sources: dict[str, Source]) -> dict[str, Source]:

@@ -1,30 +1,51 @@
-"""Records as rows of the cache's tables, and back."""
+"""The cache's tables, and records as their rows."""
 
 import json
 from collections.abc import Sequence
 from typing import Any
 
+from sdd.read.model.link import Link
 from sdd.read.model.passage import Passage
 from sdd.read.model.source import READ_FROM_TEXT, Source
 from sdd.read.model.task import Task
 
 Row = tuple[Any, ...]
 IS_STATEMENT = "summary != ''"  # the condition on a row of `passages`
+AMONG = "IN (SELECT value FROM json_each(?))"  # one of a JSON list
+# `texts`, `stems`, `postings` and `holders` are the inverted index. A text is a file, or an entry of a log.
+TABLES = f"""
+    CREATE TABLE files (path TEXT PRIMARY KEY, kind, signature, hash, error, fields) WITHOUT ROWID;
+    CREATE TABLE passages ({", ".join(Passage._fields)});
+    CREATE INDEX passages_by_path ON passages(path);
+    CREATE INDEX statements_by_id ON passages(id) WHERE {IS_STATEMENT};
+    CREATE INDEX statements_by_type ON passages(type) WHERE {IS_STATEMENT};
+    CREATE INDEX parts ON passages(part) WHERE part != '';
+    CREATE TABLE tasks (path, id, details);
+    CREATE INDEX tasks_by_path ON tasks(path);
+    CREATE TABLE links ({", ".join(Link._fields)});
+    CREATE INDEX links_by_path ON links(path);
+    CREATE INDEX links_by_target ON links(relation, target);
+    CREATE TABLE claims (path, statement, skeleton, way);
+    CREATE INDEX claims_by_path ON claims(path);
+    CREATE INDEX claims_by_skeleton ON claims(skeleton, way);
+    CREATE TABLE texts (id INTEGER PRIMARY KEY, key TEXT UNIQUE, path, size, first, last);
+    CREATE INDEX texts_by_path ON texts(path);
+    CREATE TABLE stems (text INTEGER PRIMARY KEY, title, counts);
+    CREATE TABLE postings (stem, text, count, size, PRIMARY KEY (stem, text)) WITHOUT ROWID;
+    CREATE TABLE holders (stem PRIMARY KEY, texts) WITHOUT ROWID;
+    CREATE TABLE memos (name TEXT PRIMARY KEY, key, value)
+"""
 _UNREAD = Source("", "")
 _BETWEEN = "\x1f"  # the unit separator, which is in no path or ID
 dump = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
-def source_fields(source: Source) -> str:
+def source_fields(source: Source) -> dict[str, Any]:
     """What its text said, by the name of each field that is not at its default."""
-    return dump(_fields(source))
-
-
-def _fields(source: Source) -> dict[str, Any]:
     values = {name: getattr(source, name) for name in READ_FROM_TEXT}
     fields = {name: value for name, value in values.items() if value != getattr(_UNREAD, name)}
     if source.entries:
-        fields["entries"] = list(map(_fields, source.entries))
+        fields["entries"] = list(map(source_fields, source.entries))
     return fields
 
 

@@ -4,7 +4,7 @@ import os
 import sqlite3
 import sys
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -14,8 +14,10 @@ from sdd.core.errors import SddError
 from sdd.core.files import change_stamp, read_saved
 from sdd.core.project import Project
 from sdd.core.text import digest, normalise
-from sdd.index import passages, rows
+from sdd.index.cache import rows
 from sdd.read.inventory import Inventory
+from sdd.read.model.passage import Passage
+from sdd.read.model.source import Source
 from sdd.read.terms import terms
 
 MUCH_TO_READ = 600_000  # bytes; below this, starting processes costs more than it saves
@@ -39,7 +41,7 @@ class Outcome(NamedTuple):
 
     job: Job
     tables: dict[str, list[rows.Row]]  # its rows, by table; empty when the cache already holds this text
-    packed: tuple[tuple[str, passages.Packed], ...] = ()  # its passages, by the key of each record in it
+    texts: tuple[tuple[rows.Row, rows.Row], ...] = ()  # for each record in it, its rows of `texts` and `stems`
 
 
 def refresh(
@@ -53,13 +55,11 @@ def refresh(
         for path in gone:
             _forget(database, path)
         unread = sum(inventory.stats[job.path].st_size for job in jobs if not job.known_hash)
-        outcomes: Iterable[Outcome] = _read_all(jobs) if unread > MUCH_TO_READ else map(_read, jobs)
+        outcomes: Iterator[Outcome] = _read_all(jobs) if unread > MUCH_TO_READ else map(_read, jobs)
         if progress and unread > MUCH_TO_READ:
             outcomes = _with_progress(outcomes, len(jobs))
-        waiting = iter(outcomes)
-        for _ in range(0, len(jobs), INDEXED_AT_ONCE):
-            _store_all(database, islice(waiting, INDEXED_AT_ONCE))
-        next(waiting, None)  # which ends the workers and the progress bar
+        while _store_all(database, islice(outcomes, INDEXED_AT_ONCE)):
+            pass
 
 
 def _with_progress(outcomes: Iterable[Outcome], count: int) -> Iterator[Outcome]:
@@ -72,6 +72,7 @@ def _with_progress(outcomes: Iterable[Outcome], count: int) -> Iterator[Outcome]
 def _work(
     database: sqlite3.Connection, project: Project, inventory: Inventory, rehash: bool
 ) -> tuple[list[Job], list[str]]:
+    """The files to read, and the paths that are gone."""
     known = {row[0]: row for row in database.execute("SELECT path, kind, signature, hash FROM files")}
     limit, settled = project.config["limits"]["file_kb"] * 1024, time.time_ns() - _UNSETTLED_NS
     jobs = []
@@ -109,26 +110,30 @@ def _outcome(job: Job, text: str, is_unicode: bool) -> Outcome:
     source.is_unicode = is_unicode
     known_hash = source.hash if is_unicode else ""  # the same text, saved again as UTF-8, is a change
     tables: dict[str, list[rows.Row]] = {
-        "files": [(job.path, job.kind, job.signature, known_hash, "", rows.source_fields(source))],
+        "files": [(job.path, job.kind, job.signature, known_hash, "", rows.dump(rows.source_fields(source)))],
         "passages": list(map(rows.passage_row, reading.passages)),
         "tasks": list(map(rows.task_row, reading.tasks)),
         "links": [tuple(link) for link in reading.links],
         "claims": [
             (job.path, statement.id, claim.skeleton, " ".join(claim[1:]))
             for statement in reading.passages
-            if statement.is_statement
             for claim in claims_of(statement)
         ],
     }
-    by_key = defaultdict(list)
-    for passage in reading.passages:
-        by_key[source.part_at(passage.line).key].append(passage)
-    packed = tuple(
-        (part.key, passages.packed(by_key[part.key], terms(part.title, part.language)))
-        for part in source.entries or [source]
-        if by_key[part.key]
-    )
-    return Outcome(job, tables, packed)
+    return Outcome(job, tables, tuple(_texts(source, reading.passages)))
+
+
+def _texts(source: Source, passages: list[Passage]) -> Iterator[tuple[rows.Row, rows.Row]]:
+    by_part = defaultdict(list)
+    for passage in passages:
+        by_part[source.part_at(passage.line)].append(passage)
+    for part in filter(by_part.__contains__, source.entries or [source]):
+        held, title = by_part[part], terms(part.title, part.language)
+        counts = Counter(title)  # how many of its passages hold each stem
+        for passage in held:
+            counts.update(set(f"{passage.terms} {passage.around}".split()))
+        text = part.key, part.path, counts.total(), held[0].line, held[-1].line
+        yield text, (" ".join(title), rows.dump(counts))
 
 
 def _read_all(jobs: list[Job]) -> Iterator[Outcome]:
@@ -146,47 +151,39 @@ def _read_all(jobs: list[Job]) -> Iterator[Outcome]:
         yield from map(_read, jobs[done:])
 
 
-def _store_all(database: sqlite3.Connection, outcomes: Iterable[Outcome]) -> None:
-    indexed, last_text = _last_statement(database), passages.last_stored(database)
-    for outcome in outcomes:
-        indexed = _store(database, outcome, indexed)
-    database.execute(
-        "INSERT INTO search(rowid, terms) SELECT rowid, terms FROM passages "
-        f"WHERE {rows.IS_STATEMENT} AND rowid > ?",
-        (indexed,),
-    )
-    passages.post(database, last_text)
+def _store_all(database: sqlite3.Connection, outcomes: Iterable[Outcome]) -> bool:
+    """False if there were none. Their postings are written in one go and in order, which is far quicker."""
+    stored = [_store(database, outcome) for outcome in outcomes]
+    new = [rows.dump([text for texts in stored for text in texts])]
+    held = f"FROM texts CROSS JOIN stems ON text = texts.id, json_each(counts) AS stem WHERE texts.id {rows.AMONG}"
+    database.execute(f"INSERT INTO postings SELECT stem.key, text, value, size {held} ORDER BY 1, 2", new)
+    counted = f"SELECT stem.key, count(*) {held} GROUP BY 1"
+    database.execute(f"INSERT INTO holders {counted} ON CONFLICT(stem) DO UPDATE SET texts = texts + excluded.texts", new)
+    return bool(stored)
 
 
-def _store(database: sqlite3.Connection, outcome: Outcome, indexed: int) -> int:
-    """Returns the last row that the full-text index covers; later ones are added in one go at the end."""
+def _store(database: sqlite3.Connection, outcome: Outcome) -> list[int | None]:
+    """Returns the IDs of its new rows in `texts`."""
     job = outcome.job
     if not outcome.tables:
         database.execute("UPDATE files SET signature = ? WHERE path = ?", (job.signature, job.path))
-        return indexed
-    if _forget(database, job.path):
-        indexed = min(indexed, _last_statement(database))
+        return []
+    _forget(database, job.path)
     for table, new_rows in outcome.tables.items():
         if new_rows:
             database.executemany(f"INSERT INTO {table} VALUES ({','.join('?' * len(new_rows[0]))})", new_rows)
-    for key, packed in outcome.packed:
-        passages.store(database, job.path, key, packed)
-    return indexed
+    ids = []
+    for text, stems in outcome.texts:
+        ids.append(database.execute("INSERT INTO texts VALUES (NULL,?,?,?,?,?)", text).lastrowid)
+        database.execute("INSERT INTO stems VALUES (?,?,?)", (ids[-1], *stems))
+    return ids
 
 
-def _last_statement(database: sqlite3.Connection) -> int:
-    return int(database.execute("SELECT coalesce(max(rowid), 0) FROM passages").fetchone()[0])
-
-
-def _forget(database: sqlite3.Connection, path: str) -> bool:
-    if not database.execute("DELETE FROM files WHERE path = ?", (path,)).rowcount:
-        return False
-    database.execute(
-        "INSERT INTO search(search, rowid, terms) "
-        f"SELECT 'delete', rowid, terms FROM passages WHERE {rows.IS_STATEMENT} AND path = ?",
-        (path,),
-    )
-    for table in ("passages", "tasks", "links", "claims"):
-        database.execute(f"DELETE FROM {table} WHERE path = ?", (path,))
-    passages.forget(database, path)
-    return True
+def _forget(database: sqlite3.Connection, path: str) -> None:
+    stems = "stem IN (SELECT key FROM stems, json_each(counts) WHERE text = ?1)"
+    for text in database.execute("SELECT id FROM texts WHERE path = ?", [path]).fetchall():
+        database.execute(f"UPDATE holders SET texts = texts - 1 WHERE {stems}", text)
+        database.execute(f"DELETE FROM postings WHERE text = ?1 AND {stems}", text)
+        database.execute("DELETE FROM stems WHERE text = ?", text)
+    for table in ("files", "passages", "tasks", "links", "claims", "texts"):
+        database.execute(f"DELETE FROM {table} WHERE path = ?", [path])
