@@ -55,13 +55,15 @@ class Index:
         self._links: dict[Relation, dict[str, list[Link]]] = {}
         self._corpora: dict[frozenset[str], Corpus] = {}
 
-        def fill(database: Database) -> None:
-            self._inventory = take_inventory(project, partial(_are_records, database, project))
+        def fill(database: Database) -> Inventory:
+            inventory = take_inventory(project, partial(_are_records, database, project))
             if records_only:
-                self._inventory.sources = _records_among(self._inventory.sources)
-            refresh(database.connection, project, self._inventory, rehash=rehash, progress=progress)
+                inventory.sources = _records_among(inventory.sources)
+            refresh(database.connection, project, inventory, rehash=rehash, progress=progress)
+            return inventory
 
         self._database = Database(project, fill, is_saved=not records_only)
+        self._inventory = self._database.inventory
         self.memo, self.saved_memo = self._database.memo, self._database.saved
         self.memory_roots = self._inventory.memory_roots
         self.adr_dirs = self._inventory.adr_dirs
@@ -90,18 +92,26 @@ class Index:
 
     def passages(self, path: str) -> list[Passage]:
         """All of one file, typed or not, in order of line."""
-        return self._database.ask("SELECT * FROM passages WHERE path = ? ORDER BY rowid", [path], passage_from)
+        return self._database.ask(
+            "SELECT * FROM passages WHERE path = ? ORDER BY rowid", [path], passage_from
+        )
 
-    def statements(self, paths: Iterable[str] | None = None, types: Iterable[str] | None = None) -> list[Passage]:
+    def statements(
+        self, paths: Iterable[str] | None = None, types: Iterable[str] | None = None
+    ) -> list[Passage]:
         """The typed passages, in order of path and line."""
         # The plus keeps SQLite on the index of paths, which is the narrower.
         filters = {"path": paths, "type" if paths is None else "+type": types}
         given = {column: dump(list(values)) for column, values in filters.items() if values is not None}
-        return self._where(" AND ".join([IS_STATEMENT, *(f"{name} {AMONG}" for name in given)]), *given.values())
+        return self._where(
+            " AND ".join([IS_STATEMENT, *(f"{name} {AMONG}" for name in given)]), *given.values()
+        )
 
     def statements_of(self, source: Source, types: Collection[str] | None = None) -> list[Passage]:
         last = source.last_line or source.lines + 1
-        found = self._where(f"{IS_STATEMENT} AND path = ? AND line BETWEEN ? AND ?", source.path, source.first_line, last)
+        found = self._where(
+            f"{IS_STATEMENT} AND path = ? AND line BETWEEN ? AND ?", source.path, source.first_line, last
+        )
         return [each for each in found if types is None or each.type in types]
 
     def statement(self, statement_id: str) -> Passage | None:
@@ -121,7 +131,7 @@ class Index:
         return self._where(f"{IS_STATEMENT} AND type {AMONG} AND ({held})", dump(list(types)), *patterns)
 
     def naming(self, path: str, exactly: Iterable[str] = ()) -> list[Passage]:
-        """Statements that name a path, a folder above it, a glob over it, a file below it, or one of `exactly`."""
+        """Statements that name a path, a folder above it, a glob over it, a file below it, or `exactly`."""
         parts = path.split("/")
         targets = ["/".join(parts[:end]) for end in range(1, len(parts) + 1)]
         targets += [*exactly, *(glob for glob in self._named_globs if matches(glob, path))]
@@ -133,11 +143,15 @@ class Index:
     def said_two_ways(self) -> list[Passage]:
         """The statements with a sentence that is also said with another number, name or negation."""
         twice = "SELECT skeleton FROM claims GROUP BY 1 HAVING min(way) != max(way)"
-        return self._where(f"{IS_STATEMENT} AND id IN (SELECT statement FROM claims WHERE skeleton IN ({twice}))")
+        return self._where(
+            f"{IS_STATEMENT} AND id IN (SELECT statement FROM claims WHERE skeleton IN ({twice}))"
+        )
 
     def _where(self, condition: str, *arguments: object) -> list[Passage]:
         sql = f"SELECT * FROM passages WHERE {condition} ORDER BY path, line, rowid"
-        return [each for each in self._database.ask(sql, arguments, passage_from) if each.path in self.sources]
+        return [
+            each for each in self._database.ask(sql, arguments, passage_from) if each.path in self.sources
+        ]
 
     def tasks(self, paths: Iterable[str]) -> list[Task]:
         """As each of these files writes them, in order of path and line."""
@@ -150,10 +164,10 @@ class Index:
     def links(self, source: Source, relation: Relation) -> list[Link]:
         """What a source points to in one way, in the order written."""
         if relation not in self._links:
-            self._links[relation] = by_path = defaultdict(list)
+            self._links[relation] = defaultdict(list)
             sql = "SELECT * FROM links WHERE relation = ? ORDER BY rowid"
             for link in self._database.ask(sql, [relation], Link._make):
-                by_path[link.path].append(link)
+                self._links[relation][link.path].append(link)
         links = self._links[relation].get(source.path, [])
         return [link for link in links if source.holds(link.line)] if source.is_entry else links
 
@@ -191,7 +205,9 @@ class Index:
     @cached_property
     def fingerprint(self) -> str:
         """Changes with any source's text or state."""
-        return digest("".join([each.path + each.kind + each.hash + each.state for each in self.sources.values()]))
+        return digest(
+            "".join([each.path + each.kind + each.hash + each.state for each in self.sources.values()])
+        )
 
     @cached_property
     def _named_globs(self) -> list[str]:
@@ -199,9 +215,13 @@ class Index:
         return self._database.ask(sql, (), itemgetter(0))
 
 
-def _sources(database: Database, inventory: Inventory) -> tuple[dict[str, Source], dict[str, str], dict[str, str]]:
+def _sources(
+    database: Database, inventory: Inventory
+) -> tuple[dict[str, Source], dict[str, str], dict[str, str]]:
     """By path: the sources, the reason for each file that is skipped, and for those that are unreadable."""
-    sql = "SELECT json_group_object(path, json_array(error, json(fields))) FROM files"
+    # One JSON text for all files is decoded in half the time.
+    row = "json_quote(path) || ':[' || json_quote(error) || ',' || fields || ']'"
+    sql = f"SELECT '{{' || coalesce(group_concat({row}), '') || '}}' FROM files"
     [files] = database.ask(sql, (), lambda row: json.loads(row[0]))
     sources, skipped, unreadable = {}, dict(inventory.skipped), dict(inventory.unreadable)
     for path, source in sorted(inventory.sources.items()):

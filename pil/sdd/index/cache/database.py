@@ -14,6 +14,7 @@ import sdd
 from sdd.core.errors import SddError
 from sdd.core.project import Project
 from sdd.index.cache.rows import TABLES
+from sdd.read.inventory import Inventory
 
 T = TypeVar("T")
 FILE = "index.sqlite"
@@ -22,8 +23,10 @@ _DAMAGE = (sqlite3.Error, OSError, ValueError, TypeError, KeyError, SddError)
 
 
 class Database:
-    def __init__(self, project: Project, fill: Callable[["Database"], None], is_saved: bool = True) -> None:
-        """`fill` brings it up to date, each time that it is opened."""
+    def __init__(
+        self, project: Project, fill: Callable[["Database"], Inventory], is_saved: bool = True
+    ) -> None:
+        """`fill` brings it up to date each time that it is opened, and returns the files that it holds."""
         self._project, self._fill = project, fill
         self._ways = [connect, _anew, _copy_in_memory] if is_saved else [_empty]
         self._open()
@@ -38,7 +41,8 @@ class Database:
             try:
                 self.connection = way(self._project)
                 _prepare(self.connection)
-                return self._fill(self)
+                self.inventory = self._fill(self)
+                return
             except _DAMAGE:
                 self.__del__()
                 if way is self._ways[-1]:
@@ -57,7 +61,9 @@ class Database:
     def saved(self, name: str) -> tuple[str, Any]:
         """The key and the value of a memo, or an empty key if there is none."""
         with suppress(*_DAMAGE):
-            key, value = self.connection.execute("SELECT key, value FROM memos WHERE name = ?", [name]).fetchone()
+            key, value = self.connection.execute(
+                "SELECT key, value FROM memos WHERE name = ?", [name]
+            ).fetchone()
             return key, json.loads(value)
         return "", None
 
@@ -139,7 +145,9 @@ def _prepare(connection: sqlite3.Connection) -> None:
     with connection:
         connection.execute("BEGIN IMMEDIATE")
         if not is_current(connection):  # another process may have just made it
-            for (table,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+            for (table,) in connection.execute(
+                "SELECT name FROM sqlite_master WHERE type = 'table'"
+            ).fetchall():
                 connection.execute(f'DROP TABLE IF EXISTS "{table}"')
             for command in TABLES.split(";"):
                 connection.execute(command)

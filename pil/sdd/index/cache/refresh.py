@@ -41,7 +41,9 @@ class Outcome(NamedTuple):
 
     job: Job
     tables: dict[str, list[rows.Row]]  # its rows, by table; empty when the cache already holds this text
-    texts: tuple[tuple[rows.Row, rows.Row], ...] = ()  # for each record in it, its rows of `texts` and `stems`
+    texts: tuple[
+        tuple[rows.Row, rows.Row], ...
+    ] = ()  # for each record in it, its rows of `texts` and `stems`
 
 
 def refresh(
@@ -155,10 +157,12 @@ def _store_all(database: sqlite3.Connection, outcomes: Iterable[Outcome]) -> boo
     """False if there were none. Their postings are written in one go and in order, which is far quicker."""
     stored = [_store(database, outcome) for outcome in outcomes]
     new = [rows.dump([text for texts in stored for text in texts])]
-    held = f"FROM texts CROSS JOIN stems ON text = texts.id, json_each(counts) AS stem WHERE texts.id {rows.AMONG}"
+    held = f"FROM texts t CROSS JOIN stems ON text = t.id, json_each(counts) stem WHERE t.id {rows.AMONG}"
     database.execute(f"INSERT INTO postings SELECT stem.key, text, value, size {held} ORDER BY 1, 2", new)
     counted = f"SELECT stem.key, count(*) {held} GROUP BY 1"
-    database.execute(f"INSERT INTO holders {counted} ON CONFLICT(stem) DO UPDATE SET texts = texts + excluded.texts", new)
+    database.execute(
+        f"INSERT INTO holders {counted} ON CONFLICT(stem) DO UPDATE SET texts = texts + excluded.texts", new
+    )
     return bool(stored)
 
 

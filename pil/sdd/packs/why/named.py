@@ -25,7 +25,7 @@ def naming(index: Index, paths: list[str]) -> dict[str, list[tuple[Statement, fl
         return {path: closeness for path, closeness in near.items() if closeness} | aliases.get(named, {})
 
     found = defaultdict(list)
-    for statement in index.naming(*paths, exactly=aliases):
+    for statement in {s: 0 for path in paths for s in index.naming(path, aliases)}:
         # A record's statements carry its declared files too, but those are a tie of their own.
         declared = {link.target for link in index.links(index.source_of(statement), "affects")}
         closest: dict[str, float] = {}
