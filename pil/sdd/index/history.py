@@ -23,6 +23,15 @@ class History(NamedTuple):
     # Each small commit, newest first: the ADRs that its message names, and its files by today's names.
     commits: list[tuple[list[str], list[str]]]
 
+    def touching(self, path: str) -> list[tuple[list[str], list[str]]]:
+        """The commits that changed a file, or any file of a folder."""
+        inside = f"{path}/"
+        return [
+            (refs, paths)
+            for refs, paths in self.commits
+            if path in paths or any(each.startswith(inside) for each in paths)
+        ]
+
 
 def vanished(index: Index) -> dict[str, str]:
     """Each path that commits took away, with its name at HEAD, or "" if it was deleted."""
@@ -36,20 +45,22 @@ def history(index: Index) -> History:
     state = git_line(index.project.root, "rev-parse", "--is-shallow-repository", "--verify", "-q", "HEAD")
     if not state:
         return History("", {}, [])
-    shallow, head = state.split()
-    gone, together = index.memo("history", state, lambda: _follow(_commits(index, head, shallow)))
-    return History(state, gone, together)
+
+    def follow() -> tuple[dict[str, str], list[tuple[list[str], list[str]]]]:
+        return _follow(index.memo("log", state, lambda: _commits(index, state)))
+
+    return History(state, *index.memo("history", state, follow))
 
 
-def _commits(index: Index, head: str, shallow: str) -> list[Commit]:
-    """Read up to a landmark that moves about once in 64 commits, so that a new commit costs a short log."""
-    root = index.project.root
-    line = git_line(root, "rev-list", "--first-parent", "--max-count=500", head, "--").split()
-    landmark = next((commit for commit in line if commit[:2] < "04"), "")
-    if not landmark or shallow == "true":
-        return _log(root, head)
-    older: list[Commit] = index.memo("history-older", landmark, lambda: _log(root, landmark))
-    return (_log(root, f"{landmark}..{head}") + older)[:MAX_COMMITS]
+def _commits(index: Index, state: str) -> list[Commit]:
+    """Newest first. Where HEAD has only moved on, the new commits are put before those in the cache."""
+    root, (is_shallow, head) = index.project.root, state.split()
+    saved_state, older = index.saved_memo("log")
+    was_shallow, _, saved_head = saved_state.partition("\n")
+    is_whole = is_shallow == was_shallow == "false"
+    if is_whole and git(root, "merge-base", "--is-ancestor", saved_head, head) is not None:
+        return [*_log(root, f"{saved_head}..{head}"), *older][:MAX_COMMITS]
+    return _log(root, head)
 
 
 def _log(root: Path, revisions: str) -> list[Commit]:
