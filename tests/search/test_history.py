@@ -27,19 +27,17 @@ def test_vanished_follows_chains_and_forgets_what_came_back(project):
     assert gone(project) == {"a": "c d", "b": "c d", "doomed": "", "moved": "", "dead": ""}
 
 
-def test_history_is_whole_on_both_sides_of_a_landmark(project, monkeypatch):
-    monkeypatch.setenv("GIT_AUTHOR_DATE", "2025-01-01T00:00:00Z")
-    monkeypatch.setenv("GIT_COMMITTER_DATE", "2025-01-01T00:00:00Z")
+def test_history_follows_a_head_that_moves_on_or_back(project):
     project.write("a", CODE)
     project.commit()
     project.git("mv", "a", "b")
     project.commit()
-    while project.git("rev-parse", "HEAD")[:2] >= "04":
-        project.git("commit", "-qm", "Wait", "--allow-empty")
     assert gone(project) == {"a": "b"}
     project.git("mv", "b", "c")
     project.commit()
     assert gone(project) == {"a": "c", "b": "c"}
+    project.git("reset", "-q", "--hard", "HEAD~1")
+    assert gone(project) == {"a": "b"}
 
 
 def test_a_project_in_a_subfolder_has_its_own_paths(project):
