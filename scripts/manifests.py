@@ -12,8 +12,8 @@ import yaml
 
 from sdd import __version__
 from sdd.core.knowledge import table
+from sdd.workflow.install.clients import hook_settings
 from sdd.workflow.install.companion import instruction, kit_steps
-from sdd.workflow.install.integrations import hook_settings
 
 REPO = Path(__file__).parent.parent
 DESCRIPTION = tomllib.loads((REPO / "pyproject.toml").read_text("utf-8"))["project"]["description"]
@@ -43,7 +43,7 @@ def manifests() -> dict[str, str]:
 
 
 def _hooks(client: str) -> dict[str, Any]:
-    settings = hook_settings(client, table("clients")[client]["hooks"], for_plugin=True)
+    settings = hook_settings(client, table("clients")[client]["hooks"], " --plugin")
     return {"hooks": {setting.keys[-1]: [setting.value] for setting in settings}}
 
 

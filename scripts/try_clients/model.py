@@ -12,6 +12,7 @@ Json = dict[str, Any]
 class ToolCall(NamedTuple):
     name: str
     arguments: Json
+    namespace: str = ""
 
 
 class Model(ThreadingHTTPServer):
@@ -19,14 +20,20 @@ class Model(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.calls: list[ToolCall] = []
+        self.prompt = ""
         self.last_request = ""  # of those that offer tools; it holds the whole conversation
+        self.to_subagents = ""  # all that agents were sent who never saw the prompt
         Thread(target=self.serve_forever, daemon=True).start()
 
     def next_call(self, request: Json) -> ToolCall | None:
         """Clients also ask for titles and the like, with no tools."""
         if not request.get("tools"):
             return None
-        self.last_request = json.dumps(request, ensure_ascii=False)
+        text = json.dumps(request, ensure_ascii=False)
+        if self.prompt not in text:
+            self.to_subagents += text
+            return None
+        self.last_request = text
         return self.calls.pop(0) if self.calls else None
 
 
@@ -72,6 +79,7 @@ def _openai(call: ToolCall | None, id: str) -> Iterator[Json]:
     if call:
         arguments = json.dumps(call.arguments)
         item = {"type": "function_call", "call_id": id, "name": call.name, "arguments": arguments}
+        item |= {"namespace": call.namespace} if call.namespace else {}
     yield {"type": "response.created", "response": {"id": id}}
     yield {"type": "response.output_item.done", "item": item}
     yield {"type": "response.completed", "response": {"id": id}}

@@ -23,6 +23,7 @@ GEMINI_SETTINGS = {
 CODEX_CONFIG = """\
 check_for_update_on_startup = false
 model = "scripted"
+project_doc_fallback_filenames = ["CLAUDE.md"]
 model_provider = "local"
 analytics.enabled = false
 feedback.enabled = false
@@ -54,6 +55,15 @@ HEADLESS = {
     "gemini": (["gemini", "-m", "gemini-2.5-pro", "-p"], "run_shell_command", "command"),
     "opencode": (["opencode", "run", "-m", "anthropic/claude-sonnet-4-5"], "bash", "command"),
 }
+# The flags that let each client run any tool unasked. Codex runs a hook only once a person has accepted it,
+# for which its second flag stands.
+UNASKED = {
+    "claude": "--allowedTools Bash,Read,Write,Agent",
+    "codex": "--sandbox danger-full-access --dangerously-bypass-hook-trust",
+    "copilot": "--allow-all-tools",
+    "gemini": "--yolo",
+    "opencode": "",
+}
 
 
 class Scratch:
@@ -64,9 +74,7 @@ class Scratch:
         codex = CODEX_CONFIG.replace("URL", model.url).replace("PROJECT", str(self.project))
         trusted = {str(self.project): {"hasTrustDialogAccepted": True}}
         provider = {"anthropic": {"options": {"baseURL": f"{model.url}/v1"}}}
-        programs = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
         for path, text in {
-            ".profile": f"export PATH={shlex.quote(programs)}\n",  # Codex starts a login shell
             ".claude.json": json.dumps({"projects": trusted}),
             ".codex/config.toml": codex,
             ".config/opencode/opencode.json": json.dumps({"provider": provider, "share": "disabled"}),
@@ -78,7 +86,6 @@ class Scratch:
             (self.home / path).write_text(text)
         # Nothing else is inherited, so that no client finds a key or a user's own settings.
         self.env = QUIET | {
-            "PATH": programs,
             "HOME": str(self.home),
             "SHELL": "/bin/bash",
             "ANTHROPIC_API_KEY": "unused",
@@ -91,7 +98,22 @@ class Scratch:
             "GEMINI_CLI_TRUST_WORKSPACE": "true",
             "GOOGLE_GEMINI_BASE_URL": model.url,
         }
+        self.offer_sdd(True)
         self.run("git", "init", "-q")
+
+    def offer_sdd(self, offered: bool) -> None:
+        """Put sdd on the PATH of the clients, or take it off."""
+        folders = [each for each in os.get_exec_path() if not shutil.which("sdd", path=each)]
+        self.env["PATH"] = os.pathsep.join([str(Path(sys.executable).parent)] * offered + folders)
+        # Codex starts a login shell.
+        (self.home / ".profile").write_text(f"export PATH={shlex.quote(self.env['PATH'])}\n")
+
+    def write(self, path: str, text: str) -> None:
+        (self.project / path).parent.mkdir(parents=True, exist_ok=True)
+        (self.project / path).write_text(text)
+
+    def has(self, path: str) -> bool:
+        return (self.project / path).exists()
 
     def run(self, *command: str | Path, expect: int | None = 0, cwd: str = "", answers: str = "") -> str:
         # A file, as some of the clients exit before they have flushed a pipe.
@@ -138,7 +160,8 @@ class Scratch:
         self.model.calls = [
             ToolCall(tool, {argument: step, **about}) if isinstance(step, str) else step for step in steps
         ]
-        self.model.last_request = ""
+        self.model.prompt = "" if prompt.startswith("/") else prompt  # a client expands a slash command
+        self.model.last_request = self.model.to_subagents = ""
         self.run(*start, prompt, *flags.split(), expect=None, cwd=cwd)
         (self.folder / "request.json").write_text(self.model.last_request)
         if self.model.calls or not self.model.last_request:

@@ -6,15 +6,13 @@ import shutil
 from collections.abc import Iterator
 
 from model import ToolCall
-from scratch import Scratch
+from scratch import UNASKED, Scratch
 
 Claims = Iterator[tuple[str, bool]]
 BRIEF = 'sdd brief "Keep the waiting list in Redis" --terms "queue, database, state"'
 QUOTE = "All state lives in PostgreSQL"  # of the example project's first ADR
 RULES = "Never approve unasked"
-START_NOTE = "sdd: the branch and the folder name none"
-PROMPT_NOTE = "may bear on the user's request"
-EDIT_NOTE = "this edit breaks a rule"
+_CODEX = UNASKED["codex"]
 REQUEST = "Use Redis for queues and short-lived holds"
 
 
@@ -40,6 +38,7 @@ def _workflow_alone(told: str) -> bool:
 
 
 def claude_project(scratch: Scratch) -> Claims:
+    scratch.write("CLAUDE.md", "Be brief.\n")
     scratch.install("--client", "claude")
     more = ["sdd show ADR-1", "sdd adr list", "sdd conflicts review --name x --stage prd", "sdd shared sync"]
     told = scratch.chat("claude", "Go on", ToolCall("Skill", {"skill": "sdd"}), BRIEF, *more)
@@ -54,16 +53,15 @@ def claude_project(scratch: Scratch) -> Claims:
     yield "and runs without the settings", _approves(scratch, "claude", spellings[1], flags=anything)
 
 
-def claude_hooks(scratch: Scratch) -> Claims:
-    (scratch.project / "CLAUDE.md").write_text("Be brief.\n")
-    scratch.install("--client", "claude", "--hooks")
-    write = ToolCall(
-        "Write", {"file_path": str(scratch.project / "waitlist.py"), "content": "import redis\n"}
-    )
-    told = scratch.chat("claude", REQUEST, write, flags="--allowedTools Write")
-    yield "the rules come once beside a CLAUDE.md", told.count(RULES) == 1
-    for note in (START_NOTE, PROMPT_NOTE, EDIT_NOTE):
-        yield f"the model reads '{note}'", note in told
+def claude_modes(scratch: Scratch) -> Claims:
+    """Claude Code refuses its bypass mode to root, so that one is tried only for other users."""
+    scratch.install("--client", "claude")
+    spellings = _approvals(scratch)[:2]
+    for mode in ["auto", "dontAsk"] + ["bypassPermissions"] * (os.geteuid() != 0):
+        held = not _approves(scratch, "claude", *spellings, flags=f"--permission-mode {mode}")
+        yield f"approval is held in mode {mode}", held
+        if mode != "dontAsk":
+            yield "and the human is to run it", "in their own terminal" in scratch.model.last_request
 
 
 def claude_powershell(scratch: Scratch) -> Claims:
@@ -106,7 +104,7 @@ def _plugin_elsewhere(scratch: Scratch, client: str, flags: str = "") -> Claims:
 
 
 def copilot_project(scratch: Scratch) -> Claims:
-    scratch.install("--client", "copilot,claude")
+    scratch.install("--client", "copilot")
     told = scratch.chat("copilot", "Go on", BRIEF, "sdd shared sync")
     yield "the rules come once", told.count(RULES) == 1
     yield "a brief runs unasked, shared sync does not", QUOTE in told and not _ran(scratch, "shared sync")
@@ -117,20 +115,6 @@ def copilot_project(scratch: Scratch) -> Claims:
     )
     (scratch.project / ".github/hooks/sdd.json").unlink()
     yield "and runs without the hook", _approves(scratch, "copilot", spellings[0], flags=anything)
-
-
-def copilot_hooks(scratch: Scratch) -> Claims:
-    scratch.install("--client", "copilot,claude", "--hooks")
-    write = ToolCall("create", {"path": str(scratch.project / "waitlist.py"), "file_text": "import redis\n"})
-    told = scratch.chat("copilot", REQUEST, write, flags="--allow-all-tools")
-    for note in (START_NOTE, PROMPT_NOTE, EDIT_NOTE):
-        yield f"the model reads '{note}' once", told.count(note) == 1
-    scratch.env["PATH"] = os.environ["PATH"]
-    scratch.chat("copilot", "Go on", "touch made", flags="--allow-all-tools")
-    yield (
-        "work goes on for someone who lacks sdd",
-        not shutil.which("sdd") and (scratch.project / "made").exists(),
-    )
 
 
 def copilot_plugin(scratch: Scratch) -> Claims:
@@ -145,20 +129,14 @@ def copilot_plugin(scratch: Scratch) -> Claims:
     )
 
 
-# Codex runs a hook only once a person has accepted it, for which this flag stands.
-_CODEX = "--sandbox danger-full-access --dangerously-bypass-hook-trust"
-
-
 def codex_project(scratch: Scratch) -> Claims:
-    scratch.install("--client", "codex")
+    scratch.install("--client", "codex", "--no-hooks")
     told = scratch.chat("codex", "Go on", BRIEF, flags=_CODEX)
     yield "the rules come once, and a brief runs", told.count(RULES) == 1 and QUOTE in told
     yield "plain approval is held", not _approves(scratch, "codex", _approvals(scratch)[0], flags=_CODEX)
     scratch.install("--hooks")
     spellings = _approvals(scratch)
     yield "every spelling is held with hooks", not _approves(scratch, "codex", *spellings, flags=_CODEX)
-    told = scratch.chat("codex", REQUEST, flags=_CODEX)
-    yield "the start and prompt notes arrive", START_NOTE in told and PROMPT_NOTE in told
     shutil.rmtree(scratch.project / ".codex")
     yield "approval runs without the settings", _approves(scratch, "codex", spellings[0], flags=_CODEX)
 
@@ -170,17 +148,6 @@ def codex_plugin(scratch: Scratch) -> Claims:
     told = scratch.chat("codex", "Go on", BRIEF, flags=_CODEX)
     yield "the rules and a brief arrive", RULES in told and QUOTE in told
     yield "approval is held", not _approves(scratch, "codex", *_approvals(scratch), flags=_CODEX)
-
-
-def gemini_project(scratch: Scratch) -> Claims:
-    scratch.install("--client", "gemini", "--hooks")
-    told = scratch.chat("gemini", REQUEST, BRIEF, "sdd shared sync")
-    yield "the rules come once", told.count(RULES) == 1
-    yield (
-        "a brief runs unasked, shared sync does not",
-        _ran(scratch, "brief") and not _ran(scratch, "shared sync"),
-    )
-    yield "the start and prompt notes arrive", START_NOTE in told and PROMPT_NOTE in told
 
 
 def gemini_extension(scratch: Scratch) -> Claims:
@@ -202,6 +169,12 @@ def opencode_project(scratch: Scratch) -> Claims:
         yield f"held: {command}", not _approves(scratch, "opencode", command)
     scratch.chat("opencode", "Go on", "sdd shared sync")
     yield "held: sdd shared sync", not _ran(scratch, "shared sync")
+    own = scratch.home / ".config/opencode/opencode.json"
+    saved = own.read_text()
+    own.write_text(json.dumps(json.loads(saved) | {"permission": {"bash": "ask"}}))
+    scratch.chat("opencode", "Go on", "touch made")
+    yield "a user who is asked about every command still is", not scratch.has("made")
+    own.write_text(saved)
     (scratch.project / "opencode.json").unlink()
     yield "approval runs without the setting", _approves(scratch, "opencode", spellings[0])
 
@@ -258,15 +231,13 @@ def gsd_capability(scratch: Scratch) -> Claims:
 
 TRIALS = [
     claude_project,
-    claude_hooks,
+    claude_modes,
     claude_powershell,
     claude_plugin,
     copilot_project,
-    copilot_hooks,
     copilot_plugin,
     codex_project,
     codex_plugin,
-    gemini_project,
     gemini_extension,
     opencode_project,
     mcp_server,

@@ -36,16 +36,16 @@ def test_install_changes_nothing_until_it_is_approved(project):
     ("client", "sign", "rule", "frontmatter", "others"),
     [
         ("claude", "CLAUDE.md", ".claude/rules/sdd.md", None, {".claude/settings.json"}),
-        ("codex", ".codex/config.toml", None, None, {".codex/rules/sdd.rules"}),
-        ("cursor", ".cursorrules", ".cursor/rules/sdd.mdc", {"alwaysApply": True}, set()),
-        ("claude", ".claude/x", None, None, {".claude/settings.json"}),
+        ("codex", ".codex/config.toml", None, None, {".codex/rules/sdd.rules", ".codex/hooks.json"}),
+        ("cursor", ".cursorrules", ".cursor/rules/sdd.mdc", {"alwaysApply": True}, {".cursor/hooks.json"}),
+        ("claude", ".claude/x", ".claude/rules/sdd.md", None, {".claude/settings.json"}),
         ("copilot", ".github/prompts/x", None, None, {".vscode/settings.json", ".github/hooks/sdd.json"}),
         ("gemini", ".gemini/settings.json", "GEMINI.md", None, set()),
         ("windsurf", ".devin/x", ".devin/rules/sdd.md", {"trigger": "always_on"}, {DEVIN}),
         ("windsurf", ".windsurf/x", ".windsurf/rules/sdd.md", {"trigger": "always_on"}, {DEVIN}),
         ("kiro", ".kiro/x", ".kiro/steering/sdd.md", {"inclusion": "always"}, set()),
         ("opencode", "opencode.jsonc", None, None, set()),
-        ("cline", ".cline/x", ".clinerules/sdd.md", None, set()),
+        ("cline", ".cline/x", None, None, set()),
         ("cline", ".clinerules", None, None, set()),
         ("antigravity", ".agent/x", ".agents/rules/sdd.md", {"trigger": "always_on"}, {ANTIGRAVITY}),
         ("amp", ".amp/x", None, None, {".amp/settings.json"}),
@@ -81,6 +81,7 @@ def test_a_second_install_changes_nothing_and_choices_are_remembered(project):
     project.approved("install", "--client", "kiro", "--no-hooks")
     record = json.loads(project.read(RECORD))
     assert (record["clients"], record["hooks"], record["mcp"]) == (["claude", "codex", "kiro"], False, True)
+    assert project.json("install")["proposal"] is None
     assert not (project.root / ".codex/hooks.json").exists()
 
 
@@ -237,7 +238,7 @@ def test_companion_is_suggested_beside_another_kit_and_replaces_the_workflow(pro
     project.write(f"{kit}/README.md", "# Kit\n")
     assert "--companion" in notes(project.approved("install"))["try_companion", ""]
     assert ("try_companion", "") not in notes(project.approved("install", "--companion"))
-    assert skills_in(project, ".agents/skills") == {"sdd-companion"}
+    assert skills_in(project, ".agents/skills") == {"sdd-companion", "sdd-remember", "sdd-adopt"}
     assert "sdd-companion" in project.read("AGENTS.md") and "sdd-prd" not in project.read("AGENTS.md")
     assert project.json("install")["proposal"] is None
 
@@ -296,14 +297,17 @@ def test_a_kits_own_skills_are_not_the_projects_procedures(project):
     ],
 )
 def test_claude_code_gets_the_rules_once(project, path, text, needs_own):
+    project.write("AGENTS.md", "Be brief.\n")
     project.write(path, text)
     project.approved("install")
     assert (".claude/rules/sdd.md" in project.files()) == needs_own
 
 
-def test_a_copy_of_a_promoted_rule_is_kept_current_but_not_made(project):
-    project.approved("install", "--client", "claude,copilot")
-    copy = ".github/instructions/sdd-lessons.instructions.md"
-    project.write(copy, "Promoted earlier.\n")
-    edits = rule_edits(Project(project.root), "lessons", "Use cents.\n")
-    assert {edit.path for edit in edits} == {"AGENTS.md", copy}
+def test_at_a_terminal_it_summarises_offers_the_diff_and_applies(project, monkeypatch):
+    monkeypatch.setattr("sdd.cli.install.at_terminal", lambda: True)
+    declined = project.run("install", "--client", "claude", stdin="\n", code=3)
+    assert "Install sdd" in declined.err and "+++" not in declined.err and project.files() == {}
+    accepted = project.run("install", "--client", "claude", stdin="d\ny\n", code=0)
+    assert "+++ b/AGENTS.md" in accepted.err and "sdd-adopt" in accepted.err.splitlines()[-1]
+    assert project.json("doctor")["notes"] == []
+    assert project.json("approve")["waiting"] == []

@@ -23,12 +23,12 @@ def test_clients_are_set_to_ask_before_an_approval(project):
     allowed = {rule.split()[1] for rule in permissions["allow"]}
     assert {"brief", "show", "conflicts", "adr"} <= allowed <= set(cli.list_commands(None))
     assert not allowed & {"approve", "reject", "shared", "install"}
-    assert json.loads(project.read("opencode.json"))["permission"]["bash"]["*sdd* approve*"] == "ask"
-    assert json.loads(project.read(".github/hooks/sdd.json"))["hooks"].keys() == {"PreToolUse"}
+    assert json.loads(project.read("opencode.json"))["permission"]["bash*"]["*sdd* approve*"] == "ask"
+    assert json.loads(project.read(".github/hooks/sdd.json"))["hooks"]["PreToolUse"]
     assert json.loads(project.read(VSCODE)) == {"chat.tools.terminal.autoApprove": {"sdd approve": False}}
     assert 'pattern=["sdd", "approve"], decision="prompt"' in project.read(".codex/rules/sdd.rules")
-    assert found["ask_needs_hooks", ""].startswith("Gemini CLI:")
     assert found["cannot_ask", ""].startswith("Cline:")
+    assert notes(project.approved("install", "--no-hooks"))["ask_needs_hooks", ""].startswith("Gemini CLI:")
 
 
 def test_only_our_lines_are_added_to_a_file_with_comments(project):
@@ -92,7 +92,7 @@ def test_any_json_takes_an_entry_and_gives_it_back_or_is_left_alone(data, keys, 
 @pytest.mark.parametrize("text", ['{"permissions": ', "[]", '{"permissions": {"ask": "all"}}', "[" * 5000])
 def test_entries_are_printed_when_a_file_cannot_be_edited_safely(project, text):
     project.write(CLAUDE, text)
-    offer = project.approved("install", "--client", "claude")
+    offer = project.approved("install", "--client", "claude", "--no-hooks")
     assert project.read(CLAUDE) == text
     ask, allow = (note["message"] for note in offer["notes"] if note["id"] == "add_by_hand")
     assert ASK in ask and "sdd brief" in allow and "sdd show" in allow and ("unsafe", CLAUDE) in notes(offer)

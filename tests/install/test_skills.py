@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from conftest import REPO
+from install.installing import END, START
 from sdd.read.model.stages import STAGES
 
 FOLDERS = {path.name: path for path in [*REPO.glob("skills/*"), *REPO.glob("companion/skills/*")]}
@@ -68,5 +69,5 @@ def test_the_rules_and_the_router_name_every_skill_and_no_other():
 @pytest.mark.parametrize("path", sorted((REPO / "rules").iterdir()), ids=lambda path: path.name)
 def test_rules_are_short_and_fit_any_encoding(path):
     text = path.read_text("utf-8")
-    assert len(text) < 2000 and text.isascii()
+    assert len(text) + len(START + END) <= 350 * 4 and text.isascii()
     assert "Never approve unasked" in text

@@ -5,6 +5,8 @@ import json
 import pytest
 
 from conftest import Sandbox
+from sdd.cli.hooks import calls
+from sdd.core.knowledge import table
 from sdd.workflow.install.clients import CLIENTS
 
 SHELL = {"claude": "Bash", "codex": "Bash", "gemini": "run_shell_command"}
@@ -104,7 +106,7 @@ def test_gemini_takes_context_after_the_edit(shop):
 def test_context_stays_under_the_smallest_cap(project):
     decisions = "".join(f"- Regra {n} de `src/a.py`: {'ação longa ' * 200}\n" for n in range(40))
     project.write("docs/adr/0001-long.md", f"# Long\n\nStatus: Accepted\n\n## Decision\n{decisions}")
-    assert 0 < len(context(edit(project, "src/a.py"), "PreToolUse").encode()) <= 6000
+    assert 0 < len(context(edit(project, "src/a.py"), "PreToolUse").encode()) <= 2400
 
 
 @pytest.mark.parametrize(("client", "decision"), [("claude", "ask"), ("codex", "deny")])
@@ -112,6 +114,12 @@ def test_approval_is_put_to_the_human_or_denied(project, client, decision):
     reply = shell(project, client, "uv run sdd approve x --yes")["hookSpecificOutput"]
     assert (reply["hookEventName"], reply["permissionDecision"]) == ("PreToolUse", decision)
     assert "sdd approve" in reply["permissionDecisionReason"]
+
+
+@pytest.mark.parametrize("mode", ["auto", "bypassPermissions"])
+def test_approval_is_denied_in_a_mode_that_may_not_ask(project, mode):
+    tool = {"tool_name": "Bash", "tool_input": {"command": "sdd approve x --yes"}, "permission_mode": mode}
+    assert call(project, "claude", "PreToolUse", **tool)["hookSpecificOutput"]["permissionDecision"] == "deny"
 
 
 def test_gemini_and_cursor_ask(project):
@@ -182,28 +190,12 @@ def test_the_reason_is_in_the_projects_language(project):
     assert "aprovação" in shell(project, "gemini", "sdd approve x")["reason"]
 
 
-@pytest.mark.parametrize(
-    ("client", "path", "events", "timeout"),
-    [
-        ("claude", ".claude/settings.json", {"SessionStart", "UserPromptSubmit", "PreToolUse"}, 10),
-        ("codex", ".codex/hooks.json", {"SessionStart", "UserPromptSubmit", "PreToolUse"}, 10),
-        (
-            "gemini",
-            ".gemini/settings.json",
-            {"SessionStart", "BeforeAgent", "BeforeTool", "AfterTool"},
-            10_000,
-        ),
-        ("cursor", ".cursor/hooks.json", {"sessionStart", "beforeShellExecution", "postToolUse"}, 10),
-    ],
-)
-def test_install_proposes_the_hooks(project, client, path, events, timeout):
-    project.approved("install", "--client", client, "--hooks")
-    hooks = json.loads(project.read(path))["hooks"]
-    assert hooks.keys() == events
-    for [entry] in hooks.values():
-        [action] = entry.get("hooks", [entry])
-        command = f"sdd hook --client {client}" + ("; exit 0" if client == "claude" else "")
-        assert (action["command"], action["timeout"]) == (command, timeout)
+@pytest.mark.parametrize("client", calls.CLIENTS)
+def test_every_installed_event_and_tool_is_understood(client):
+    for event, tools in table("clients")[client]["hooks"]["events"].items():
+        for tool in tools.split("|"):
+            sent = json.dumps({"hook_event_name": event, "tool_name": tool}).encode()
+            assert calls.read_call(sent, client, False, "").moment, (event, tool)
 
 
 @pytest.mark.parametrize(
@@ -213,7 +205,7 @@ def test_install_proposes_the_hooks(project, client, path, events, timeout):
 def test_a_prompt_brings_the_rules_that_bear_once(toolshed, client, event):
     prompt = "Move the holds and queues to Redis"
     text = context(call(toolshed, client, event, prompt=prompt), event)
-    assert "- Rejected: Redis for queues" in text and "photos" not in text
+    assert "Redis for queues" in text and "photos" not in text
     assert call(toolshed, client, event, prompt=prompt) is None
     assert call(toolshed, client, event, prompt=prompt, session="s2")
     assert call(toolshed, client, event, prompt="Thanks, go on", session="s3") is None

@@ -36,7 +36,7 @@ def test_nothing_is_written_where_sdd_is_not_used(project):
 
 def test_a_plugin_brings_the_rules_unless_the_project_has_its_own(shop):
     assert RULES in hook(shop, START, "--plugin")
-    shop.approved("install", "--companion")
+    shop.approved("install", "--companion", "--client", "claude", "--no-hooks")
     told = hook(shop, START, "--plugin")
     assert "Refunds" in told and RULES not in told
 

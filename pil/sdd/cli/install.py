@@ -1,18 +1,23 @@
 """`install`, `uninstall` and `doctor`."""
 
+import sys
 from dataclasses import asdict, replace
 
 import click
 
-from sdd.changes.proposals import propose, withdraw
-from sdd.cli.proposals import offer
+from sdd.changes.ledger import Decision
+from sdd.changes.proposals import Proposal, apply, propose, withdraw
+from sdd.cli.approval_prompt import at_terminal
+from sdd.cli.approve import decider
+from sdd.cli.proposals import describe, offer
 from sdd.cli.shared import Run, command, say
-from sdd.core.errors import FAILED
+from sdd.core.errors import FAILED, NEEDS_HUMAN
+from sdd.core.knowledge.words import Words
 from sdd.core.templates import render, words_for
-from sdd.core.text import one_line
+from sdd.core.text import fold, one_line
 from sdd.workflow.install.advice import advice, diagnose, level
 from sdd.workflow.install.clients import CLIENTS, clients_named
-from sdd.workflow.install.contents import skill_names
+from sdd.workflow.install.contents import shipped_skills
 from sdd.workflow.install.plan import Note, Plan
 from sdd.workflow.install.record import Choice, choose, load_record
 
@@ -30,11 +35,14 @@ client_option = click.option(
 @command
 @client_option
 @click.option("--companion/--no-companion", default=None, help="One skill that serves another kit.")
-@click.option("--hooks/--no-hooks", default=None, help="Run `sdd hook` from the clients (experimental).")
+@click.option(
+    "--hooks/--no-hooks", default=None, help="Give rules and refusals as the agent works. Default: on."
+)
 @click.option("--mcp/--no-mcp", default=None, help="Register `sdd mcp` with the clients.")
 def install(run: Run, clients: list[str], **options: bool | None) -> int:
-    """Propose installing or upgrading the skills and rules.
+    """Install or upgrade the skills, rules and hooks.
 
+    At a terminal it asks first; elsewhere it prints a proposal and exits 3.
     Clients are detected unless named. Earlier choices are remembered, and edited files are kept.
     """
     record = load_record(run.project)
@@ -76,15 +84,43 @@ def _offer(run: Run, kind: str, plan: Plan, notes: list[Note], choice: Choice, u
     proposal = propose(run.project, kind, summary.strip(), plan.edits)
     withdraw(run.project, ("install", "uninstall"), but=proposal)
     rows = _rows(run, notes)
-    code = offer(run, proposal, notes=rows)
-    if rows and not run.json:  # last, so that a long diff does not bury them
-        say("\n" + render(run.project, "install/notes.md.j2", notes=rows).rstrip())
+    shown_notes = render(run.project, "install/notes.md.j2", notes=rows)
+    if proposal and at_terminal() and not run.json:
+        say(summary + shown_notes)
+        code = _ask(run, proposal)
+    else:
+        code = offer(run, proposal, notes=rows)
+        if rows and not run.json:  # last, so that a long diff does not bury them
+            say("\n" + shown_notes.rstrip())
+    if kind == "install" and proposal and not run.json:
+        say(words_for(run.project, "install")["adopt"])
     return code
+
+
+def _ask(run: Run, proposal: Proposal) -> int:
+    """Apply the proposal on a yes. Any answer but that or a wish to see the diff leaves it waiting."""
+    words = words_for(run.project, "install")
+    while True:
+        say(words["question"], end=" ")
+        answer = fold(sys.stdin.readline()).strip()
+        if answer not in ("d", "diff"):
+            break
+        say(describe(run, proposal, full=True)[1])
+    if answer not in Words("answers.approve"):
+        say(words["left"].format(id=proposal.id))
+        return NEEDS_HUMAN
+    apply(run.project, proposal, Decision(decider(run, None), "terminal", ""))
+    say(words["applied"])
+    return 0
 
 
 def _about(choice: Choice) -> dict[str, object]:
     names = [CLIENTS[client].name for client in choice.clients]
-    return {**asdict(choice), "clients": names, "skills": skill_names(choice.companion)}
+    return {
+        **asdict(choice),
+        "clients": names,
+        "skills": [skill.name for skill in shipped_skills(choice.companion)],
+    }
 
 
 def _rows(run: Run, notes: list[Note]) -> list[dict[str, str]]:

@@ -1,88 +1,128 @@
-"""What sdd says to a hook call. Most calls get nothing, so the engine is imported only when it is needed."""
+"""What sdd says to a hook call. Each moment imports only the parts of the engine that it needs."""
 
-import os
 from contextlib import suppress
 from pathlib import Path
 
-from sdd.cli.hooks.clients import CLIENTS, Call, Json, context_reply, permission_reply
-from sdd.cli.hooks.guard import is_ordinary, may_approve
-from sdd.core.config import CONFIG_FILE
+from sdd.cli.hooks import notes, replies, watch
+from sdd.cli.hooks.calls import Call, Json
+from sdd.cli.hooks.edits import drafts_of, edits_in
+from sdd.cli.hooks.projects import by_project, has_own_hooks, project_to_answer
+from sdd.cli.hooks.told import Told
 from sdd.core.errors import SddError
 from sdd.core.project import Project
 
-_INSTALLED = ".agents/sdd/installed.json"
+_SAME_SESSION = ("compact", "resume")  # the sources of a start after which earlier work is still the agent's
 
 
-def answer(call: Call, folder: Path, named_client: str | None, from_plugin: bool) -> Json | None:
-    if not from_plugin and named_client == "claude" != call.client and _own_hooks(call, folder):
-        return None  # it runs Claude Code's hooks beside its own, which can ask
-    if may_approve(call.command):
-        decision = "ask" if call.can_ask else "deny"
-        return permission_reply(call, decision, _reason(decision, folder))
-    if call.can_allow(from_plugin) and is_ordinary(call.command):
-        return permission_reply(call, "allow", _reason("allow", folder))
-    if not call.starts_session and not call.edits and not call.prompt:
+def answer(call: Call) -> Json | None:
+    if call.is_borrowed and not call.from_plugin and has_own_hooks(call, Path(call.folder)):
         return None
-    project = Project(folder)
-    in_use = _uses_sdd(project)
-    project.state.is_read_only = not in_use
-    if not from_plugin:
-        text = _note(project, call)
-    elif in_use and not _project_hook_answers(project, call):
-        text = _plugin_rules(project, call) + _note(project, call)
-    else:
+    if call.moment == "shell":
+        return _at_shell(call)
+    if call.moment == "read":
+        return _at_read(call)
+    if call.moment == "edit":
+        return _at_edit(call)
+    if not (project := project_to_answer(call, call.folder)):
         return None
-    return context_reply(call, text) if text else None
+    if call.moment == "stop":
+        return _at_stop(call, project)
+    if call.moment == "compact":
+        notes.start_afresh(call, project)
+        return None
+    if call.moment == "prompt":
+        return replies.note(call, notes.at_prompt(call, project))
+    if call.moment == "start" and call.text("source") not in _SAME_SESSION:
+        _at_new_session(call, project)
+    return replies.note(call, notes.at_start(call, project))
 
 
-def _note(project: Project, call: Call) -> str:
-    from sdd.cli.hooks import notes
-    from sdd.index.readiness import make_ready
+def _at_shell(call: Call) -> Json | None:
+    from sdd.cli.hooks.guard import is_ordinary, may_approve
 
-    if not make_ready(project):
+    approves = may_approve(call.command)
+    refusal = ""
+    with suppress(SddError, OSError):  # a broken project must not silence the guard
+        refusal = _command_refusal(call)
+    if refusal:
+        return replies.permission(call, "deny", refusal)
+    if approves:
+        return _decision(call, "ask" if call.can_ask else "deny")
+    if call.can_allow and is_ordinary(call.command):
+        return _decision(call, "allow")
+    return _at_read(call)
+
+
+def _command_refusal(call: Call) -> str:
+    if watch.is_unwatched(call.folder, call.command) or not (project := project_to_answer(call, call.folder)):
         return ""
-    if call.starts_session:
-        return notes.at_start(project, call)
-    return notes.at_prompt(project, call) if call.prompt else notes.at_edit(project, call)
+    from sdd.checks.code.live import broken_by_command, command_patterns
+
+    if watch.saved_words(call.folder) is None:
+        patterns, paths = command_patterns(project)
+        with suppress(OSError):
+            project.state.writable(watch.FILE)  # which makes the first file to be stamped
+            saved = watch.to_save(str(project.root), call.folder, patterns, paths)
+            project.state.write(watch.FILE, saved, durable=False)
+        if not patterns:
+            return ""
+    return notes.of_breaches(project, "refused_command", broken_by_command(project, call.command))
 
 
-def _uses_sdd(project: Project) -> bool:
-    from sdd.core import ledger
-
-    signs = (CONFIG_FILE, _INSTALLED, ledger.folder(project))
-    return project.state.has_folder("") or any((project.root / sign).exists() for sign in signs)
-
-
-def _plugin_rules(project: Project, call: Call) -> str:
-    """A plugin has no rules file. A project's own installation, which may be the companion, has its own."""
-    from sdd.core.files import bundled, read_text
-
-    if not call.starts_session or (project.root / _INSTALLED).exists():
-        return ""
-    return read_text(bundled("rules") / "workflow.md", "workflow.md") + "\n"
-
-
-def _project_hook_answers(project: Project, call: Call) -> bool:
-    """Claude Code loads a project's hooks only when it is started at the root."""
-    started_in = os.environ.get("CLAUDE_PROJECT_DIR") if call.client == "claude" else None
-    if started_in and Path(started_in).resolve() != project.root:
-        return False
-    return CLIENTS[call.client]["start"] in _own_hooks(call, project.root)
-
-
-def _own_hooks(call: Call, folder: Path) -> str:
-    """The text of the project's hooks file for this client, if it calls sdd."""
-    with suppress(OSError, SddError):
-        if "sdd hook" in (text := Project(folder).read(CLIENTS[call.client]["path"])):
-            return text
-    return ""
-
-
-def _reason(decision: str, folder: Path) -> str:
-    """From the built-in words, so that a broken config or override cannot silence the guard."""
+def _decision(call: Call, decision: str) -> Json:
+    """The reason is from the built-in words, so that a broken config or override cannot silence it."""
     from sdd.core.templates import words_of
 
     language = "en"
     with suppress(SddError, OSError, ValueError):
-        language = Project(folder).config["language"]
-    return str(words_of("hooks", language)[decision])
+        language = Project(Path(call.folder)).config["language"]
+    return replies.permission(call, decision, words_of("hooks", language)[decision])
+
+
+def _at_read(call: Call) -> Json | None:
+    projects = by_project(call, call.read_paths if call.takes_notes else [])
+    texts = [notes.at_read(call, project, list(paths.values())) for project, paths in projects]
+    return replies.note(call, "".join(texts))
+
+
+def _at_edit(call: Call) -> Json | None:
+    from sdd.checks.code.live import broken_by
+
+    edits = edits_in(call.arguments)
+    work = []
+    for project, paths in by_project(call, [edit.path for edit in edits]):
+        drafts = drafts_of(project, paths, edits, written=call.is_after)
+        index = notes.ready_index(project)
+        unwritten = [] if call.is_after else drafts
+        if broken := [finding for draft in unwritten for finding in broken_by(project, *draft, index=index)]:
+            return replies.permission(call, "deny", notes.of_breaches(project, "refused_edit", broken))
+        if index and call.takes_notes:
+            work.append((index, drafts))
+    return replies.note(call, "".join(notes.at_edit(call, index, drafts) for index, drafts in work))
+
+
+def _at_new_session(call: Call, project: Project) -> None:
+    """Breaches that are already in the working tree are not this session's to answer for."""
+    with suppress(SddError, OSError):
+        project.state.delete(watch.FILE)  # its stamps miss records in a new place
+        _new_breaches(call, project)
+
+
+def _at_stop(call: Call, project: Project) -> Json | None:
+    was_just_held = call.data.get("stop_hook_active") or call.data.get("loop_count")
+    was_cut_short = call.text("status") in ("aborted", "error")
+    if was_just_held or was_cut_short or call.agent != call.session:
+        return None
+    reason = _new_breaches(call, project)
+    return replies.hold(call, reason) if reason else None
+
+
+def _new_breaches(call: Call, project: Project) -> str:
+    """The words for those in the working tree that this session has not met. A line that moves is not new."""
+    from sdd.checks.code.live import left_in_tree
+
+    held = Told(project, f"held {call.session}")
+    found = left_in_tree(project, notes.ready_index(project))
+    new = [finding for finding in found if f"{finding.path} {finding.message}" not in held.names]
+    held.add([f"{finding.path} {finding.message}" for finding in new])
+    return notes.of_breaches(project, "held", new)

@@ -1,123 +1,187 @@
-"""The lines that a hook adds to an agent's context."""
+"""The text that a hook gives an agent. The engine is imported late: a second read of a file needs none."""
 
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from sdd.cli.hooks import seen
-from sdd.cli.hooks.clients import Call
-from sdd.cli.hooks.edits import Edit
+from sdd.cli.hooks.calls import Call
+from sdd.cli.hooks.edits import Draft
+from sdd.cli.hooks.told import Told
 from sdd.core.errors import SddError
 from sdd.core.project import Project
+from sdd.core.text import one_line
 
 if TYPE_CHECKING:
     from sdd.index.index import Index
+    from sdd.packs.why.hunks import Governing
     from sdd.read.model.finding import Finding
 
-MAX_BYTES = 6000  # under the smallest cap that a client documents, about 2,500 tokens
-PER_EDIT = 6
-PROMPT_TOKENS = 600
+MOST_BYTES = 2400  # 600 tokens
+MOST_QUOTES = 12
+MOST_BREACHES = 6
 PROMPT_READ = 2000  # characters; the rest of a long prompt is usually pasted material
 RECENT_FEATURES = 3
+_OWED = "/owed"  # as the last thing told, it marks that the standing rules go with the next note
 
 
-def at_start(project: Project, call: Call) -> str:
-    """The active feature and its next step; without one, the newest features."""
+@lru_cache(1)
+def ready_index(project: Project) -> "Index | None":
+    """None while it is being filled."""
     from sdd.index.index import Index
-    from sdd.index.lookup import find_feature
+    from sdd.index.readiness import make_ready
 
-    seen.forget(project, call.session)
-    index = Index(project)
-    live = [feature for feature in index.features if not feature.archived]
-    if not live:
+    return Index(project) if make_ready(project) else None
+
+
+def start_afresh(call: Call, project: Project) -> Told:
+    """The agent's context is new, or was compacted."""
+    told = Told(project, call.agent)
+    told.forget()
+    told.add([_OWED])
+    return told
+
+
+def at_start(call: Call, project: Project) -> str:
+    told = start_afresh(call, project)
+    index = ready_index(project)
+    return _missing_rules(call, project) + (_standing(index, told) if index else "")
+
+
+def at_prompt(call: Call, project: Project) -> str:
+    """The rules that surely bear on what the user typed."""
+    from sdd.packs.brief import surest
+
+    typed = call.text("prompt").rpartition("</hook_context>")[2]  # Gemini CLI puts our own note first
+    is_from_user = call.agent == call.session and not typed.startswith("sdd: ")
+    if not is_from_user or not (index := ready_index(project)):
         return ""
-    try:
-        feature = find_feature(project, index.features, None)
-    except SddError:
-        if len(live) > 1:
-            return _note(project, "start", feature=None, recent=live[::-1][:RECENT_FEATURES], count=len(live))
-        feature = live[0]
-    from sdd.workflow.progress import progress
-
-    return _note(project, "start", feature=feature, step=progress(index, feature))
+    told = Told(project, call.agent)
+    lines = {quote.place: quote.as_line() for quote in surest(index, typed[:PROMPT_READ])}
+    return _standing(index, told) + _untold(project, told, "prompt", lines)
 
 
-def at_prompt(project: Project, call: Call) -> str:
-    """The rules that surely bear on what the user typed, and that this session has not been told."""
-    from sdd.core.templates import words_for
-    from sdd.core.text import tokens
-    from sdd.index.index import Index
-    from sdd.packs.brief import surest_lines
+def at_read(call: Call, project: Project, paths: list[str]) -> str:
+    """What is surely tied to the files that the agent has not read before."""
+    told = Told(project, call.agent)
+    paths = [path for path in paths if path not in told.names]
+    if not paths or not (index := ready_index(project)):
+        return ""
+    return _of_files(index, told, paths, _tied(index, paths))
 
-    found = {line.statements[0].id: line for line in surest_lines(Index(project), call.prompt[:PROMPT_READ])}
-    told: list[str] = []
-    text = ""
-    for name in seen.unseen(project, call.session, list(found)):
-        lines = [found[each] for each in (*told, name)]
-        longer = _note(project, "prompt", lines=lines, pack_words=words_for(project, "packs"))
-        if tokens(longer) <= PROMPT_TOKENS:
-            told.append(name)
-            text = longer
-    seen.remember(project, call.session, told)
+
+def at_edit(call: Call, index: "Index", drafts: list[Draft]) -> str:
+    """What the code cites, then what is surely tied to the files, then what the new text ranks highest."""
+    from sdd.packs.why.hunks import Hunk, governing
+
+    paths = [draft.path for draft in drafts]
+    hunks = [Hunk(draft.path, *change) for draft in drafts for change in draft.changes(written=call.is_after)]
+    ranked = governing(index, hunks, MOST_QUOTES)
+    cited = [row for row in ranked if row.line]
+    return _of_files(index, Told(index.project, call.agent), paths, [*cited, *_tied(index, paths), *ranked])
+
+
+def of_breaches(project: Project, case: str, findings: Sequence["Finding"]) -> str:
+    """A refusal, in the built-in words: a broken override must not let the breach through."""
+    from sdd.core.templates import BUILTIN, render
+
+    if not findings:
+        return ""
+    shown, more = findings[:MOST_BREACHES], len(findings[MOST_BREACHES:])
+    return render(project, BUILTIN + "hooks/breaches.md.j2", case=case, findings=shown, more=more)
+
+
+def _tied(index: "Index", paths: list[str]) -> list["Governing"]:
+    from sdd.packs.why.hunks import surely_tied
+
+    return [row for path in paths for row in surely_tied(index, path, MOST_QUOTES)]
+
+
+def _of_files(index: "Index", told: Told, paths: list[str], rows: list["Governing"]) -> str:
+    from shlex import join
+
+    from sdd.packs.why.hunks import line_of
+
+    lines: dict[str, str] = {}
+    for row in rows:
+        lines.setdefault(row.statement.place, line_of(index, row))
+    text = _standing(index, told) + _untold(index.project, told, "files", lines, join(paths[:3]))
+    told.add(paths)
     return text
 
 
-def at_edit(project: Project, call: Call) -> str:
-    """The rules that the edit breaks, and what governs the files that this session has not edited before."""
-    edits = []
-    for edit in call.edits:
-        with suppress(SddError, ValueError):  # a file outside the project has no decisions here
-            moved_from = edit.moved_from and project.relative(edit.moved_from)
-            edits.append(edit._replace(path=project.relative(edit.path), moved_from=moved_from))
-    if not edits:
+def _untold(project: Project, told: Told, case: str, lines: dict[str, str], about: str = "") -> str:
+    """A note of the lines, each given by its place, that fit and that the agent has not heard."""
+    new = {place: line for place, line in lines.items() if place not in told.names}
+    if not new:
         return ""
-    from sdd.index.index import Index
-
-    index = Index(project)
-    broken = _broken(index, edits, call.has_edited)
-    note = _note(project, "broken", findings=broken[:PER_EDIT], count=len(broken)) if broken else ""
-    if paths := seen.unseen(project, call.session, list(dict.fromkeys(edit.path for edit in edits))):
-        from sdd.packs.learnings.answers import reasons
-        from sdd.packs.why.why import Place
-
-        results, more = reasons(index, list(map(Place, paths)), PER_EDIT, once=True)
-        untold = seen.unseen(project, call.session, [result["id"] for result in results])
-        results = [result for result in results if result["id"] in untold]
-        seen.remember(project, call.session, paths + untold)
-        if results:
-            note = _fitted(f"{note}\n{_note(project, 'edit', paths=paths, results=results, more=more)}")
-    return note
+    text, shown = _fitted(project, case, new, about)
+    told.add(shown)
+    return text
 
 
-def _broken(index: "Index", edits: list[Edit], written: bool) -> list["Finding"]:
-    """Once a file is written, what is new in it is what HEAD does not have."""
-    from sdd.checks.code.drafts import broken_by, is_ruled
-    from sdd.index.code.files import Base, Files
+def _fitted(
+    project: Project, case: str, lines: dict[str, str], about: str, used: int = 0
+) -> tuple[str, list[str]]:
+    """A note of as many lines as fit, with a count of the rest; and the places of those that it shows."""
+    from sdd.core.templates import render
 
-    files = Files(index)
-    findings = []
-    for edit in edits:
-        if not is_ruled(files, edit.path):
-            continue
-        now = files.text(edit.path) or ""
-        if written:
-            findings += broken_by(files, edit.path, Base(index, "HEAD").text(edit.path) or "", now)
-        elif (after := edit.applied_to(files.text(edit.moved_from or edit.path) or "")) != now:
-            findings += broken_by(files, edit.path, now, after)
-    return findings
+    def note(shown: list[str]) -> str:
+        more = len(lines) - len(shown)
+        return render(project, "hooks/note.md.j2", case=case, lines=shown, more=more, about=one_line(about))
 
-
-def _note(project: Project, name: str, **variables: object) -> str:
-    from shlex import quote
-
-    from sdd.core.templates import render, words_for
-
-    words = words_for(project, "search")
-    text = render(project, f"hooks/{name}.md.j2", quote=quote, search_words=words, **variables)
-    return _fitted(text)
+    room = MOST_BYTES - used - len(note([]).encode())
+    kept = {}
+    for place, line in lines.items():
+        if (size := len(f"- {line}\n".encode())) <= room:
+            kept[place] = one_line(line)
+            room -= size
+    return note(list(kept.values())), list(kept)
 
 
-def _fitted(text: str) -> str:
-    from sdd.core.text import one_line
+def _standing(index: "Index", told: Told) -> str:
+    """The project-wide remembered rules and the active feature, if they are owed."""
+    if told.names[-1:] != [_OWED]:
+        return ""
+    from sdd.index.remembered import remembered
 
-    data = "".join(one_line(line) + "\n" for line in text.strip().splitlines()).encode(errors="replace")
-    return data[:MAX_BYTES].rpartition(b"\n")[0].decode()
+    told.add([""])
+    feature = _active_feature(index)
+    wide = [rule for rule in remembered(index) if not rule.globs]
+    wide.sort(key=lambda rule: rule.has_checks)  # a refusal will bring those that have checks
+    lines = {rule.place: f"{rule.text} `{rule.place}`" for rule in wide}
+    return (
+        _fitted(index.project, "standing", lines, "", len(feature.encode()))[0] if lines else ""
+    ) + feature
+
+
+def _active_feature(index: "Index") -> str:
+    """It and its next step; without one, the newest features."""
+    from sdd.core.templates import render
+    from sdd.index.lookup import find_feature
+
+    live = [feature for feature in index.features if not feature.archived]
+    if not live:
+        return ""
+    feature = live[0] if len(live) == 1 else None
+    with suppress(SddError):
+        feature = find_feature(index.project, index.features, None)
+    if not feature:
+        recent = live[::-1][:RECENT_FEATURES]
+        return render(index.project, "hooks/start.md.j2", feature=None, recent=recent, count=len(live))
+    from sdd.workflow.progress import progress
+
+    return render(index.project, "hooks/start.md.j2", feature=feature, step=progress(index, feature))
+
+
+def _missing_rules(call: Call, project: Project) -> str:
+    """The always-loaded rules, where no file takes them to this client, as with a plugin."""
+    from sdd.workflow.install.clients import CLIENTS
+    from sdd.workflow.install.record import load_record
+    from sdd.workflow.install.rules import file_for, reads_rules, rules_text, text_at
+
+    record, client = load_record(project), CLIENTS[call.client]
+    file = file_for(project, client)
+    if (file and reads_rules(client, text_at(project, file.path))) or not (record or call.from_plugin):
+        return ""
+    return rules_text(bool(record and record.choice.companion)) + "\n"

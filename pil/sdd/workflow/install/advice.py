@@ -5,33 +5,25 @@ import os
 import shutil
 from collections.abc import Iterator
 
-from sdd.changes.edits import Delete
-from sdd.core.markers import markers
+from sdd.core.git import git
 from sdd.core.project import Project
-from sdd.workflow.install.clients import CLIENTS, SHARED_RULES, SHARED_SKILLS, detected_clients, detected_kits
-from sdd.workflow.install.contents import skill_names
-from sdd.workflow.install.plan import BLOCK, Note, Plan
+from sdd.read.kits import KITS
+from sdd.workflow.install.clients import CLIENTS, Client, detected_clients
+from sdd.workflow.install.contents import shipped_skills
+from sdd.workflow.install.plan import Note, Plan
 from sdd.workflow.install.record import RECORD, Choice, load_record, real_path
+from sdd.workflow.install.rules import AGENTS, SHARED_SKILLS, file_for, reads_rules, shared_file
 
-# Any other note is for information.
-_LEVELS = {
-    "error": ("not_installed", "not_on_path", "missing", "no_mcp_extra"),
-    "warning": (
-        "outdated",
-        "obsolete",
-        "skipped",
-        "unsafe",
-        "add_by_hand",
-        "remove_by_hand",
-        "rules_cut",
-        "listed_twice",
-        "client_not_installed",
-    ),
-}
+LEVELS = ("error", "warning", "info")
+_ERRORS = "not_installed not_on_path missing no_mcp_extra hides denies_shell".split()
+_WARNINGS = """outdated obsolete skipped unsafe add_by_hand remove_by_hand rules_cut rules_unread listed_twice
+    client_not_installed""".split()
 
 
 def level(note: Note) -> str:
-    return next((name for name, ids in _LEVELS.items() if note.id in ids), "info")
+    if note.id in _ERRORS:
+        return "error"
+    return "warning" if note.id in _WARNINGS else "info"
 
 
 def advice(project: Project, choice: Choice, plan: Plan) -> Iterator[Note]:
@@ -41,35 +33,49 @@ def advice(project: Project, choice: Choice, plan: Plan) -> Iterator[Note]:
         yield Note("no_mcp_extra")
     if not choice.clients:
         yield Note("no_client")
-    if not choice.companion and (kits := detected_kits(project)):
+    if not choice.companion and (kits := _detected_kits(project)):
         yield Note("try_companion", detail=", ".join(kits))
-    yield from _coverage(choice)
-    rules = plan.texts.get(real_path(project, SHARED_RULES.path)) or ""
-    read_by_the_end = len(rules.partition(markers(BLOCK)[1])[0].encode())
-    for client in (CLIENTS[client] for client in choice.clients):
-        if 0 < client.rules_limit < read_by_the_end:
-            yield Note("rules_cut", SHARED_RULES.path, client.name)
-        for skill in skill_names(choice.companion) if client.lists_twice else ():
-            copy = f"{client.lists_twice}/{skill}"
-            if os.path.exists(project.root / copy):
-                yield Note("listed_twice", copy, f"{client.name} ({SHARED_SKILLS}/{skill})")
-
-
-def _coverage(choice: Choice) -> Iterator[Note]:
-    """The chosen clients for which a guard or an option does nothing."""
+    for path in (git(project.root, "check-ignore", "--", *plan.wanted.rule_files) or "").splitlines():
+        yield Note("ignored", path)
     names: dict[str, list[str]] = {}
     for client in (CLIENTS[client] for client in choice.clients):
-        hooks, asks = bool(client.hooks), bool(client.ask or client.files or client.guard)
-        gaps = {
-            "ask_needs_hooks": not asks and hooks and not choice.hooks,
-            "cannot_ask": not asks and not hooks,
-            "no_hooks": choice.hooks and not hooks,
-            "no_mcp": choice.mcp and not client.mcp,
-            "needs_trust": client.needs_trust,
-        }
-        for gap in (gap for gap, found in gaps.items() if found):
+        yield from _unread_or_repeated(project, client, choice, plan)
+        for gap in _gaps(client, choice):
             names.setdefault(gap, []).append(client.name)
-    return (Note(gap, detail=", ".join(clients)) for gap, clients in names.items())
+    yield from (Note(gap, detail=", ".join(clients)) for gap, clients in names.items())
+
+
+def _detected_kits(project: Project) -> list[str]:
+    """Those with a workflow of their own."""
+    homes = ((kit.title, kit.marker or kit.home) for kit in KITS.values() if kit.home and kit.writes)
+    return [title for title, folder in homes if (project.root / folder).is_dir()]
+
+
+def _unread_or_repeated(project: Project, client: Client, choice: Choice, plan: Plan) -> Iterator[Note]:
+    """Rules that the client would not load, and skills that it would list twice."""
+    file = file_for(project, client)
+    if not file:
+        by_hook = choice.hooks and client.hooks
+        yield Note("rules_by_hook" if by_hook else "rules_unread", shared_file(project), client.name)
+    elif client.rules_limit and not reads_rules(client, plan.texts.get(real_path(project, file.path)) or ""):
+        yield Note("rules_cut", file.path, client.name)
+    for skill in shipped_skills(choice.companion):
+        copy = f"{client.lists_twice}/{skill.name}"
+        if client.lists_twice and os.path.exists(project.root / copy):
+            yield Note("listed_twice", copy, f"{client.name} ({SHARED_SKILLS}/{skill.name})")
+
+
+def _gaps(client: Client, choice: Choice) -> list[str]:
+    """The guards and options that do nothing in this client."""
+    asks = client.ask or client.files
+    gaps = {
+        "ask_needs_hooks": not asks and client.hooks and not choice.hooks,
+        "cannot_ask": not asks and not client.hooks,
+        "no_hooks": choice.hooks and not client.hooks,
+        "no_mcp": choice.mcp and not client.mcp,
+        "needs_trust": client.needs_trust,
+    }
+    return [gap for gap, found in gaps.items() if found]
 
 
 def diagnose(project: Project) -> tuple[Choice | None, list[Note]]:
@@ -78,12 +84,20 @@ def diagnose(project: Project) -> tuple[Choice | None, list[Note]]:
     if record is None:
         return None, [Note("not_installed")]
     plan = Plan(project, record, record.choice)
-    notes = [*plan.notes, *advice(project, record.choice, plan)]
-    for edit in plan.edits:
-        if isinstance(edit, Delete):
-            notes.append(Note("obsolete", edit.path))
-        elif edit.path != real_path(project, RECORD):
-            notes.append(Note("missing" if edit.path in plan.missing else "outdated", edit.path))
+    notes = [*plan.notes, *advice(project, record.choice, plan), *_harm_done(project, plan)]
+    notes += [Note("obsolete", path) for path in plan.by_effect["removed"]]
+    for path in (*plan.by_effect["added"], *plan.by_effect["changed"]):
+        if path != real_path(project, RECORD):
+            notes.append(Note("missing" if path in plan.missing else "outdated", path))
     others = [client for client in detected_clients(project) if client not in record.choice.clients]
     notes += [Note("client_not_installed", detail=client) for client in others]
-    return record.choice, sorted(notes, key=lambda note: [*_LEVELS, "info"].index(level(note)))
+    return record.choice, sorted(notes, key=lambda note: LEVELS.index(level(note)))
+
+
+def _harm_done(project: Project, plan: Plan) -> Iterator[Note]:
+    """What an earlier installation takes away from a client."""
+    if AGENTS in plan.by_effect["removed"]:
+        yield Note("hides", AGENTS, shared_file(project))
+    for path, row in plan.old.settings.items():
+        if any(entry["keys"] == ["tools", "allowed"] for entry in row["entries"]):
+            yield Note("denies_shell", path)

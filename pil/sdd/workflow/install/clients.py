@@ -1,4 +1,4 @@
-"""The coding clients of `knowledge/clients.toml`, which explains each key."""
+"""The coding clients of `knowledge/clients.toml`, which explains each key, and their settings."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -9,17 +9,15 @@ from sdd.core.errors import SddError
 from sdd.core.knowledge import table
 from sdd.core.project import Project
 from sdd.core.text import words
-from sdd.read.kits import KITS
-from sdd.workflow.install.integrations import allow_settings, guard_settings, hook_settings, mcp_setting
 from sdd.workflow.install.settings import Setting
 
-SHARED_SKILLS = ".agents/skills"
+_SERVER = {"command": "sdd", "args": ["mcp"]}
 
 
 class RuleFile(NamedTuple):
-    path: str  # `{name}` stands for the rule's name; without it, all rules share the file
+    path: str
     frontmatter: str = ""
-    needs: str = ""  # used only where this path exists
+    needs: str = ""  # it is used only where this path exists
 
 
 class Client(NamedTuple):
@@ -29,32 +27,57 @@ class Client(NamedTuple):
     rules: Sequence[RuleFile]
     ask: Sequence[Setting]
     allow: Sequence[Setting]
-    guard: Sequence[Setting]  # installed when `hooks` are not
     hooks: Sequence[Setting]
     mcp: Sequence[Setting]
     files: dict[str, str]
+    shares: Sequence[str] = ()
+    imports: Sequence[str] = ()
+    named_in: dict[str, Any] | None = None
+    rules_limit: int | None = None
     skills: str = ""
-    shared_unless: Sequence[str] | None = None
     lists_twice: str = ""
-    rules_limit: int = 0
     needs_trust: bool = False
     aliases: Sequence[str] = ()
+
+
+def hook_settings(client_id: str, hooks: dict[str, Any], flags: str = "") -> list[Setting]:
+    command = f"sdd hook --client {client_id}{flags}"
+    # Teammates who lack sdd run these hooks too, and some clients stop the work when a hook fails.
+    call = {"command": f"{command}; exit 0", **hooks["options"]}
+    if "windows" in hooks:
+        call[hooks["windows"]] = command
+    settings = []
+    entry = {"hooks": [{"type": "command", **call}]}
+    if "version" in hooks:
+        settings.append(Setting(hooks["path"], ("version",), hooks["version"]))
+        entry = call
+    for event, tools in hooks["events"].items():
+        matcher = {"matcher": tools} if tools else {}
+        settings.append(Setting(hooks["path"], ("hooks", event), matcher | entry, in_list=True))
+    return settings
+
+
+def _allow_settings(place: dict[str, Any]) -> list[Setting]:
+    return [
+        Setting(place["path"], tuple(place["keys"]), place["value"].format(command=command), in_list=True)
+        for command in table("permissions")["ordinary"]
+    ]
 
 
 def _client(id: str, row: dict[str, Any]) -> Client:
     typed = {
         "rules": [RuleFile(**rule) for rule in row.get("rules", ())],
         "ask": [Setting(**ask | {"keys": tuple(ask["keys"])}) for ask in row.get("ask", ())],
-        "allow": allow_settings(row["allow"]) if "allow" in row else [],
-        "guard": guard_settings(id, row.get("hooks", {})),
+        "allow": _allow_settings(row["allow"]) if "allow" in row else [],
         "hooks": hook_settings(id, row["hooks"]) if "hooks" in row else [],
-        "mcp": [mcp_setting(place) for place in row.get("mcp", ())],
+        "mcp": [
+            Setting(at["path"], (at["key"], "sdd"), at.get("entry", _SERVER)) for at in row.get("mcp", ())
+        ],
         "files": row.get("files", {}),
     }
     return Client(id, **row | typed)
 
 
-SHARED_RULES = RuleFile("AGENTS.md")
 CLIENTS = {id: _client(id, row) for id, row in table("clients").items()}
 
 
@@ -66,12 +89,6 @@ def detected_clients(project: Project) -> list[str]:
     ]
 
 
-def detected_kits(project: Project) -> list[str]:
-    """Those with a workflow of their own."""
-    homes = ((kit.title, kit.marker or kit.home) for kit in KITS.values() if kit.home and kit.writes)
-    return [title for title, folder in homes if (project.root / folder).is_dir()]
-
-
 def clients_named(typed: Iterable[str]) -> list[str]:
     """The IDs for `--client` values: an ID or a product's name, several with commas, or `all`."""
     known = {"all": list(CLIENTS)}
@@ -79,7 +96,7 @@ def clients_named(typed: Iterable[str]) -> list[str]:
         for name in (client.id, client.name, *client.aliases):
             known["".join(words(name))] = [client.id]
     ids: list[str] = []
-    for name in (name for value in typed for name in value.split(",")):
+    for name in filter(None, ",".join(typed).split(",")):
         key = "".join(words(name))
         if key not in known:
             guess = "".join(f"Did you mean {known[near][0]}? " for near in get_close_matches(key, known, 1))

@@ -8,8 +8,10 @@ from sdd.core.project import Project
 from sdd.workflow.install.clients import CLIENTS
 from sdd.workflow.install.companion import kit_settings
 from sdd.workflow.install.record import Choice, real_path
-from sdd.workflow.install.rules import rule_files, skill_folders
+from sdd.workflow.install.rules import rule_files, rules_text, skill_folders
 from sdd.workflow.install.settings import Setting
+
+_FOR_ANY_KIT = ("sdd-adopt", "sdd-remember")
 
 
 @dataclass
@@ -20,33 +22,31 @@ class Contents:
     settings: dict[str, list[Setting]] = field(default_factory=dict)
 
 
-def shipped_skills(companion: bool) -> Path:
-    """The companion lies apart, since a plugin offers all of `skills/` and the two contradict each other."""
-    return bundled("companion") / "skills" if companion else bundled("skills")
-
-
-def skill_names(companion: bool) -> list[str]:
-    return sorted(path.parent.name for path in shipped_skills(companion).glob("*/SKILL.md"))
+def shipped_skills(companion: bool) -> list[Path]:
+    """Their folders. The companion lies apart, since a plugin offers all of `skills/`."""
+    skills = sorted(path.parent for path in bundled("skills").glob("*/SKILL.md"))
+    if not companion:
+        return skills
+    return [
+        bundled("companion") / "skills/sdd-companion",
+        *(each for each in skills if each.name in _FOR_ANY_KIT),
+    ]
 
 
 def contents_for(project: Project, choice: Choice) -> Contents:
     clients = [CLIENTS[client] for client in choice.clients]
-    rules = "companion.md" if choice.companion else "workflow.md"
-    contents = Contents(
-        rules=read_text(bundled("rules") / rules, rules),
-        rule_files=rule_files(project, choice.clients, "sdd"),
-    )
-    shipped = shipped_skills(choice.companion)
+    contents = Contents(rules=rules_text(choice.companion), rule_files=rule_files(project, choice.clients))
     folders = skill_folders(project, choice.clients)
-    for skill in skill_names(choice.companion):
-        for file in sorted(path for path in (shipped / skill).rglob("[!.]*") if path.is_file()):
-            name = file.relative_to(shipped).as_posix()
+    for skill in shipped_skills(choice.companion):
+        for file in sorted(filter(Path.is_file, skill.rglob("[!.]*"))):
+            name = file.relative_to(skill.parent).as_posix()
             text = read_text(file, name)
             contents.files |= {real_path(project, f"{folder}/{name}"): text for folder in folders}
     settings = kit_settings(project) if choice.companion else []
     for client in clients:
         contents.files |= {real_path(project, path): text for path, text in client.files.items()}
-        settings += [*client.ask, *client.allow, *(client.hooks if choice.hooks else client.guard)]
+        settings += [*client.ask, *client.allow]
+        settings += client.hooks if choice.hooks else []
         settings += client.mcp if choice.mcp else []
     for setting in settings:
         path = _settings_path(project, setting.path)

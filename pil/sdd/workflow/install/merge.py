@@ -5,7 +5,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from sdd.workflow.install import jsonc, toml_tables, yaml_lists
-from sdd.workflow.install.settings import Setting, leaves
+from sdd.workflow.install.settings import Setting, leaves, value_at
 
 _HOOK = "sdd hook"
 _EDITORS = {"toml": toml_tables, "yaml": yaml_lists, "yml": yaml_lists}
@@ -85,7 +85,7 @@ class _SettingsFile:
 
 def _rewritten(entry: Setting, data: Any, wanted: list[Setting]) -> bool:
     """Whether the file has this entry in someone's own words."""
-    found = entry.found_in(data)
+    found = value_at(data, entry.keys)
     if not entry.in_list:
         return found is not None
     if not isinstance(found, list):

@@ -13,9 +13,9 @@ from sdd.core.text import digest
 from sdd.workflow.install.contents import Contents, contents_for
 from sdd.workflow.install.merge import editor_for, merge, recorded
 from sdd.workflow.install.record import RECORD, Choice, Record, real_path
+from sdd.workflow.install.rules import BLOCK
 from sdd.workflow.install.settings import by_list
 
-BLOCK = "rules"
 _UNTOUCHABLE = ("outside_project", "unreadable", "too_large")
 
 

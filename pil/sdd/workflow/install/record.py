@@ -13,6 +13,7 @@ from sdd.core.schemas import validate
 from sdd.workflow.install.clients import CLIENTS, detected_clients
 
 RECORD = ".agents/sdd/installed.json"
+_TABLES = ("files", "blocks", "settings")
 _RESTORE = f"Restore {RECORD} from git. Without it, sdd treats the installed files as your own."
 
 
@@ -20,7 +21,7 @@ _RESTORE = f"Restore {RECORD} from git. Without it, sdd treats the installed fil
 class Choice:
     clients: list[str] = field(default_factory=list)
     companion: bool = False
-    hooks: bool = False
+    hooks: bool = True
     mcp: bool = False
 
 
@@ -32,16 +33,17 @@ class Record:
     files: dict[str, str] = field(default_factory=dict)
     blocks: dict[str, dict[str, Any]] = field(default_factory=dict)
     settings: dict[str, dict[str, Any]] = field(default_factory=dict)
+    no_hooks: bool = False  # the user declined them; before 0.3.0, they were off unless asked for
 
     def text(self) -> str:
-        data = asdict(self)
-        data = {"version": 1, **data.pop("choice"), **{k: dict(sorted(v.items())) for k, v in data.items()}}
-        return json.dumps(data, ensure_ascii=False, indent=2) + "\n"
+        choice = asdict(self.choice) | {"no_hooks": not self.choice.hooks}
+        tables = {name: dict(sorted(getattr(self, name).items())) for name in _TABLES}
+        return json.dumps({"version": 1, **choice, **tables}, ensure_ascii=False, indent=2) + "\n"
 
 
 def choose(project: Project, record: Record | None, clients: list[str], options: dict[str, Any]) -> Choice:
     """The earlier choices, plus what is named now. Clients are detected only while none is known."""
-    earlier = record.choice if record else Choice()
+    earlier = replace(record.choice, hooks=not record.no_hooks) if record else Choice()
     chosen = {*earlier.clients, *clients} or set(detected_clients(project))
     given = {option: value for option, value in options.items() if value is not None}
     return replace(earlier, clients=[client for client in CLIENTS if client in chosen], **given)
@@ -71,8 +73,7 @@ def load_record(project: Project) -> Record | None:
     if unknown := [client for client in data["clients"] if client not in CLIENTS]:
         raise SddError("newer_format", f"{RECORD} names an unknown client, {unknown[0]!r}", "Upgrade sdd.")
     files, blocks, settings = (
-        {real_path(project, path): row for path, row in data[table].items()}
-        for table in ("files", "blocks", "settings")
+        {real_path(project, path): row for path, row in data[table].items()} for table in _TABLES
     )
     choice = Choice(data["clients"], data["companion"], data["hooks"], data["mcp"])
-    return Record(choice, files, blocks, settings)
+    return Record(choice, files, blocks, settings, data.get("no_hooks", False))

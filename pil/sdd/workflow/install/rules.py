@@ -1,62 +1,115 @@
-"""Where rules and skills go for each client. A rule is a managed block, so people can write around it."""
+"""Where the rules and skills go, so that each client finds them and loses nothing of its own."""
 
 import posixpath
 from collections.abc import Iterable
 from contextlib import suppress
 
-from sdd.changes.blocks import with_block
+from sdd.changes.blocks import with_block, without_block
 from sdd.changes.edits import Write, rewrite
 from sdd.core.errors import SddError
+from sdd.core.files import bundled, read_text
+from sdd.core.markers import markers
 from sdd.core.project import Project
-from sdd.workflow.install.clients import CLIENTS, SHARED_RULES, SHARED_SKILLS, detected_clients
+from sdd.workflow.install.clients import CLIENTS, Client, RuleFile, detected_clients
+from sdd.workflow.install.merge import editor_for
 from sdd.workflow.install.record import load_record, real_path
+from sdd.workflow.install.settings import value_at
+
+BLOCK = "rules"
+SHARED_SKILLS = ".agents/skills"
+AGENTS = "AGENTS.md"
+# Some clients load these only where there is no AGENTS.md, so a new one would hide them.
+_FALLBACKS = ("CLAUDE.md", "AGENT.md", "CONTEXT.md")
+# These tools write the clients' rule files afresh from their own folder, so the rules must be there too.
+_GENERATORS = (
+    RuleFile(".ruler/sdd.md", needs=".ruler"),
+    RuleFile(".rulesync/rules/sdd.md", 'root: false\ntargets: ["*"]', needs=".rulesync/rules"),
+)
 
 
-def rule_files(
-    project: Project, clients: Iterable[str], name: str, keep_copies: bool = False
-) -> dict[str, str]:
-    """Each file that takes the rule called `name`, with the text that a new one starts with.
-
-    A client that reads AGENTS.md needs no copy. With `keep_copies`, one that it already has is still listed.
-    """
-    places = [SHARED_RULES]
-    for client in (CLIENTS[client] for client in clients):
-        own = [rule for rule in client.rules if (project.root / rule.needs).exists()][:1]
-        if client.shared_unless is None or _shared_is_hidden(project, client.shared_unless):
-            places += own
-        elif keep_copies:
-            places += [rule for rule in own if (project.root / rule.path.format(name=name)).exists()]
-    files: dict[str, str] = {}
-    for place in places:
-        path = real_path(project, place.path.format(name=name))
-        # `.clinerules` may be one file, not a folder. Cline also reads AGENTS.md.
-        if not (project.root / path).parent.is_file():
-            files.setdefault(path, f"---\n{place.frontmatter}\n---\n" if place.frontmatter else "")
-    return files
+def rules_text(companion: bool) -> str:
+    name = "companion.md" if companion else "workflow.md"
+    return read_text(bundled("rules") / name, name)
 
 
-def _shared_is_hidden(project: Project, own_files: Iterable[str]) -> bool:
-    """One of a client's own files exists, and none is a link to AGENTS.md or imports it."""
-    existing = [path for path in own_files if (project.root / path).exists()]
-    for path in existing:
-        if real_path(project, path) == real_path(project, SHARED_RULES.path):
-            return False
-        target = posixpath.relpath(SHARED_RULES.path, posixpath.dirname(path) or ".")
-        with suppress(SddError):
-            if {f"@{target}", f"@./{target}"} & set(project.read(path).split()):
-                return False
-    return bool(existing)
+def rule_files(project: Project, clients: Iterable[str]) -> dict[str, str]:
+    """Each file that takes the rules, with the text that a new one starts with."""
+    places = [RuleFile(shared_file(project)), *_usable(project, _GENERATORS)]
+    places += filter(None, (file_for(project, CLIENTS[client]) for client in clients))
+    return {
+        real_path(project, place.path): f"---\n{place.frontmatter}\n---\n" if place.frontmatter else ""
+        for place in places
+    }
+
+
+def shared_file(project: Project) -> str:
+    """The team's own rule file, of those that several clients load; with none, AGENTS.md."""
+    for name in (AGENTS, *_FALLBACKS, *_named_files(project, CLIENTS["codex"])):
+        if without_block(text_at(project, name), BLOCK, name).strip():
+            return name
+    return AGENTS
+
+
+def file_for(project: Project, client: Client) -> RuleFile | None:
+    """The file that takes the rules to this client, if there is one."""
+    shared = shared_file(project)
+    own = next(iter(_usable(project, client.rules)), None)
+    if own and own.needs == own.path:
+        return own
+    named = _named_files(project, client)
+    if shared in (*client.shares, *named):
+        return RuleFile(shared)
+    if named:
+        return RuleFile(max(named, key=lambda name: (project.root / name).exists()))
+    if any(_brings_in(project, path, shared) for path in client.imports):
+        return RuleFile(shared)
+    return own
+
+
+def reads_rules(client: Client, text: str) -> bool:
+    """Whether the rules lie in the part of a file's text that the client reads."""
+    return markers(BLOCK)[1].encode() in text.encode()[: client.rules_limit]
+
+
+def text_at(project: Project, path: str) -> str:
+    """Empty for a file that is absent or cannot be read."""
+    with suppress(SddError):
+        return project.read(real_path(project, path))
+    return ""
+
+
+def _usable(project: Project, places: Iterable[RuleFile]) -> list[RuleFile]:
+    """A file may lie where a folder is needed: `.clinerules` can be either."""
+    needed = [place for place in places if (project.root / place.needs).exists()]
+    return [place for place in needed if not (project.root / place.path).parent.is_file()]
+
+
+def _named_files(project: Project, client: Client) -> list[str]:
+    """The rule files that the project's settings for this client name."""
+    names = None
+    if setting := client.named_in:
+        with suppress(ValueError):  # the plan reports a settings file that cannot be read
+            data = editor_for(setting["path"]).read(text_at(project, setting["path"]))
+            names = value_at(data, setting["keys"])
+    return [name for name in (names if isinstance(names, list) else [names]) if isinstance(name, str)]
+
+
+def _brings_in(project: Project, path: str, shared: str) -> bool:
+    """Whether a file is the shared one, links to it or imports it."""
+    if real_path(project, path) == real_path(project, shared):
+        return True
+    target = posixpath.relpath(shared, posixpath.dirname(path) or ".")
+    return not {f"@{target}", f"@./{target}"}.isdisjoint(text_at(project, path).split())
 
 
 def rule_edits(project: Project, name: str, body: str) -> list[Write]:
-    """Write one more rule for every client in use."""
-    clients = _clients_in_use(project)
+    """Write one more block beside the rules."""
 
     def edit(path: str, start: str) -> Write:
         return rewrite(project, path, lambda text: with_block(text or start, name, body, path))
 
-    files = rule_files(project, clients, f"sdd-{name}", keep_copies=True)
-    return [edit(path, start) for path, start in files.items()]
+    files = rule_files(project, _clients_in_use(project))
+    return [edit(path.replace("/sdd.", f"/sdd-{name}."), start) for path, start in files.items()]
 
 
 def skill_folders(project: Project, clients: Iterable[str] | None = None) -> list[str]:

@@ -21,17 +21,18 @@ class Setting(NamedTuple):
             data = {key: data}
         return data
 
-    def found_in(self, data: Any) -> Any:
-        """What a file's data has at `keys`, or None."""
-        for key in self.keys:
-            data = data.get(key) if isinstance(data, dict) else None
-        return data
-
     def held_by(self, data: Any) -> bool:
-        found = self.found_in(data)
+        found = value_at(data, self.keys)
         if self.in_list:
             return isinstance(found, list) and self.value in found
         return bool(found == self.value)
+
+
+def value_at(data: Any, keys: Iterable[str]) -> Any:
+    """What a file's data has at `keys`, or None."""
+    for key in keys:
+        data = data.get(key) if isinstance(data, dict) else None
+    return data
 
 
 def by_list(settings: Iterable[Setting]) -> list[Setting]:

@@ -1,0 +1,36 @@
+"""What an agent has already been told, so that it hears each thing once."""
+
+import json
+import time
+from contextlib import suppress
+
+from sdd.core.project import Project
+from sdd.core.text import digest
+
+KEEP_SECONDS = 7 * 24 * 3600
+
+
+class Told:
+    """The paths, places and marks that one listener has heard. Where nothing is kept, it hears again."""
+
+    def __init__(self, project: Project, listener: str) -> None:
+        self._state = project.state
+        self._name = f"session-{digest(listener)[:16]}"
+        self.names: list[object] = []
+        with suppress(OSError):
+            self.names = [record.get("name") for record in self._state.records(self._state.own(self._name))]
+
+    def add(self, names: list[str]) -> None:
+        self.names += names
+        lines = "".join(json.dumps({"name": name}) + "\n" for name in names)
+        with suppress(OSError):
+            self._state.append(self._state.own(self._name), lines)
+
+    def forget(self) -> None:
+        """The listener has lost its context. Records of old sessions go too."""
+        self.names = []
+        with suppress(OSError):
+            self._state.delete(self._state.own(self._name))
+            for name in self._state.own_names("session-*"):
+                if (info := self._state.info(name)) and info.st_mtime < time.time() - KEEP_SECONDS:
+                    self._state.delete(name)
