@@ -41,11 +41,19 @@ def test_each_statement_stands_beside_its_closest_rules(shop):
     close, alone = pairs(shop)
     assert close["statement"] == {"path": SPEC, "line": 7, "text": IN_PROCESS}
     assert close["rules"] == [
-        {"path": ADR, "line": 7, "text": "A web node holds no user state.", "authority": "ADR, accepted"}
+        {
+            "path": ADR,
+            "line": 7,
+            "text": "Decision: A web node holds no user state.",
+            "authority": "ADR, accepted",
+        }
     ]
     assert alone["rules"] == []
     text = shop.run(*REVIEW, code=0).out
-    assert f"- (1) A web node holds no user state. [ADR, accepted] `{ADR}:7`" in text and "1 of 2" in text
+    assert (
+        f"- (1) Decision: A web node holds no user state. [ADR, accepted] `{ADR}:7`" in text
+        and "1 of 2" in text
+    )
 
 
 def test_a_rule_is_quoted_once_and_then_named_by_its_number(shop):
@@ -74,11 +82,11 @@ def test_with_terms_one_passing_word_is_not_enough(shop):
     assert paths(pairs(shop, "--terms", "stateless, user state")[0]) == [ADR]
 
 
-def test_a_rejected_option_says_so(shop):
+def test_an_option_stands_under_its_own_heading(shop):
     rejected = "\n## Alternatives\n\n- A basket map in the process.\n"
     adr(shop, ADR, "Stateless web tier", "A web node holds no user state.", more=rejected)
     [text] = [rule["text"] for rule in pairs(shop)[0]["rules"] if "basket" in rule["text"]]
-    assert text.startswith("Rejected: ")
+    assert text.startswith("Alternatives: ")
 
 
 def test_only_what_stands_is_a_rule(shop):

@@ -52,8 +52,8 @@ def test_rejected_and_superseded_statements_say_so_first(shop):
     [old] = (line for line in lines if "Memcached" in line)
     [rejected] = (line for line in lines if "cookies" in line)
     assert old.startswith("- Superseded: ") and "replaced by docs/adr/0002-database.md" in old
-    assert rejected.startswith("- Rejected: ")
-    assert lines[0].startswith("- Sessions are kept in PostgreSQL.")
+    assert rejected.startswith("- Rejected alternatives: ")
+    assert lines[0].startswith("- Decision: Sessions are kept in PostgreSQL.")
 
 
 @pytest.mark.parametrize(
@@ -91,4 +91,4 @@ def test_bad_input_is_explained(shop):
 
 def test_labels_follow_the_projects_language(shop):
     shop.write("sdd.config.yaml", "language: pt-BR\n")
-    assert shop.run("search", "cookies", code=0).out.startswith("- Rejeitado: ")
+    assert shop.run("search", "cookies", code=0).out.count("[ADR, aceita")

@@ -139,8 +139,8 @@ def test_a_quick_change_s_decisions_govern_its_tasks_files(project):
 def test_why_search_and_packs_label_a_source_alike(project, language, label):
     project.run("init", "--language", language, code=0)
     adr(project, "0001-money", "Money in `src/pay.py` is stored as whole cents.")
-    assert f"; {label}]" in project.run("why", "src/pay.py", code=0).out
-    assert f"; {label}]" in project.run("search", "money", code=0).out
+    assert f"[{label}]" in project.run("why", "src/pay.py", code=0).out
+    assert f"[{label}]" in project.run("search", "money", code=0).out
     assert label in project.pack("Money in cents", "idea")[0]
 
 
@@ -176,7 +176,7 @@ def shop(project):
 def test_what_the_file_cites_comes_first(shop, comment):
     shop.write("src/a.py", f"cents = rounding(amounts)\n{comment}\n")
     first, second = shop.json("why", "src/a.py")["results"][:2]
-    assert (first["text"], first["via"], first["cited_at"]) == ("Mail is queued in an outbox.", "cites", 2)
+    assert "Mail is queued" in first["text"] and (first["via"], first["cited_at"]) == ("cites", 2)
     assert (second["via"], second["guess"]) == ("text", True)
     assert "(a guess: " in shop.run("why", "src/a.py").out
 
@@ -203,7 +203,7 @@ def test_a_cited_adr_that_is_superseded_follows_its_successor(project):
     adr(project, "0002-new", "Calls go through the outbox.")
     project.write("a.py", "# ADR-0001\n")
     assert rows(project, "a.py") == [("0002", "successor"), ("0001", "cites")]
-    assert "- Superseded: Retry" in project.run("why", "a.py").out
+    assert "- Superseded: Decision: Retry" in project.run("why", "a.py").out
 
 
 def test_a_cited_id_means_that_of_the_cited_feature(project):

@@ -50,7 +50,8 @@ def list_(run: Run, name: str | None, confirmed: bool, everything: bool) -> None
 def review(run: Run, name: str | None, stage: str, terms: str, everything: bool) -> None:
     """Set each decision, requirement and task of a draft beside the standing rules closest to it."""
     from sdd.index.steps import steps
-    from sdd.packs.closest import Review, fitted
+    from sdd.packs.closest import fitted
+    from sdd.packs.closest import review as reviewed
     from sdd.workflow.saving import require_artifact
 
     feature = run.feature(name)
@@ -58,7 +59,7 @@ def review(run: Run, name: str | None, stage: str, terms: str, everything: bool)
     step.source = step.source or run.index.sources.get(step.path)  # some kits keep two stages in one file
     require_artifact(run.index, feature, step)
     drafts = {step.path, *(each.path for each in feature.of_stage(stage) if each.kind == STAGES[stage].kind)}
-    pairs = Review(run.index, feature, stage, sorted(drafts), terms).pairs()
+    pairs = list(reviewed(run.index, feature, stage, sorted(drafts), terms))
     shown = pairs if everything else fitted(pairs, REVIEW_TOKENS)
     run.event.update(stage=stage, statements=len(pairs))
     text = render(

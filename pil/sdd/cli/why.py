@@ -9,8 +9,11 @@ from click.core import ParameterSource
 from sdd.cli.shared import Run, command, say
 from sdd.core.templates import render
 from sdd.core.text import one_line
-from sdd.packs.learnings.answers import reasons
-from sdd.packs.why.why import Place
+from sdd.packs.learnings.learn import statuses
+from sdd.packs.learnings.search import as_result
+from sdd.packs.why.files import governing_places
+from sdd.packs.why.hunks import Hunk
+from sdd.packs.why.ties import GUESSES
 
 
 @command
@@ -19,11 +22,11 @@ from sdd.packs.why.why import Place
     "--limit", type=click.IntRange(1, 10_000), default=10, show_default=True, help="The most to show."
 )
 def why(run: Run, paths: tuple[str, ...], limit: int) -> None:
-    """Show the decisions, risks and findings that govern these files.
+    """Show the decisions, rules and risks that govern these files.
 
-    PATH:LINE prefers what bears on that line.
+    PATH:LINE asks about that line.
     """
-    places = [_place(run, typed) for typed in paths]
+    places = list(dict.fromkeys(_place(run, typed) for typed in paths))
     files = list(dict.fromkeys(place.path for place in places))
     for file in files:
         # Not an error: a file that is about to be written, or was just deleted, is governed too.
@@ -31,18 +34,24 @@ def why(run: Run, paths: tuple[str, ...], limit: int) -> None:
             say(f"warning: {one_line(file)} does not exist")
     if click.get_current_context().get_parameter_source("limit") is ParameterSource.DEFAULT:
         limit = max(limit, len(places))
-    results, more = reasons(run.index, places, limit)
+    rows = governing_places(run.index, places)
+    status = statuses(run.index, [row.statement for row in rows[:limit]])
+    results = []
+    for row in rows[:limit]:
+        tie = {"via": row.tie.via, "guess": row.tie.via in GUESSES, "wide": row.tie.wide}
+        result = as_result(run.index, row.quoted(run.index), status[row.statement.id])
+        results.append(result | tie | {"governs": row.path, "cited_at": row.line or None})
     run.event["results"] = len(results)
-    answered = {row["governs"] for row in results}
-    untied = [file for file in files if file not in answered] if limit >= len(places) else []
-    data = {"paths": files, "results": results, "more": more, "untied": untied}
+    answered = {row.path for row in rows}
+    untied = [file for file in files if file not in answered]
+    data = {"paths": files, "results": results, "more": len(rows[limit:]), "untied": untied}
     run.emit(data, render(run.project, "search/why.md.j2", **data))
 
 
-def _place(run: Run, typed: str) -> Place:
+def _place(run: Run, typed: str) -> Hunk:
     """`a.py:12`, also with a column or a last line, unless a file has that very name."""
     whole = run.project.relative(typed)
-    numbered = re.search(r":(\d{1,9})(?:[-:]\d{1,9})?$", typed)
+    numbered = re.search(r":(\d{1,9})(?:-(\d{1,9})|:\d{1,9})?$", typed)
     if not numbered or os.path.lexists(run.project.root / whole):
-        return Place(whole)
-    return Place(run.project.relative(typed[: numbered.start()]), int(numbered[1]))
+        return Hunk(whole)
+    return Hunk(run.project.relative(typed[: numbered.start()]), int(numbered[1]), int(numbered[2] or 0))

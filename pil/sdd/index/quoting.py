@@ -1,6 +1,6 @@
 """A passage as one line: the source's own heading or lead-in, its text, and what the source declares."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from sdd.core.templates import words_for
@@ -44,15 +44,3 @@ def _warnings(index: Index, passage: Passage) -> Iterator[str]:
             yield t["amended"].format(amendments[0])
     for name, gone in outdated(index, [passage]).items():
         yield t["outdated"].format(gone, name)
-
-
-class Quoter:
-    """Until `why` and `conflicts review` call `quote`."""
-
-    def __init__(self, index: Index, worth: Callable[[str], float] = lambda sentence: 0) -> None:
-        self.index, self.worth = index, worth
-
-    def quote(self, path: str, passage: Passage, limit: int = QUOTE) -> Passage:
-        return passage._replace(
-            text=passage._replace(text=excerpt(passage.text, limit, self.worth)).quote, lead=""
-        )

@@ -218,35 +218,3 @@ def _standing(hit: Hit) -> float:
     if passage.type == UNTYPED and hit.source.kind == "rules":
         return DECIDES
     return BY_TYPE.get(passage.type, 0) + LEADS * hit.leads
-
-
-class Ranker:
-    """A query with its closeness, until `why` and `conflicts review` call the functions above."""
-
-    def __init__(self, index: Index, text: str, terms: str = "", within: list[str] | None = None, **more):  # type: ignore[no-untyped-def]
-        self.index, self.query = index, weigh(index, text, terms, **more)
-        self.weights, self.worth = self.query.weights, self.query.worth
-        self.sources = closeness(index, self.query, within)
-
-    def passages(self, *among, **more) -> list[Hit]:  # type: ignore[no-untyped-def]
-        return rank(self.index, self.query, *among, close=self.sources, **more)
-
-
-class Distinct:
-    """What has been said, so that nothing is said twice. Rejecting a thing never repeats choosing it."""
-
-    SAME = 0.75  # the share of words at which two texts say one thing
-
-    def __init__(self) -> None:
-        self._said: dict[bool, list[set[str]]] = {True: [], False: []}
-
-    def add(self, text: Passage, same: float = SAME) -> bool:
-        """False, and nothing is added, if it says what another already does."""
-        stems = set(text.terms.split())
-        said = self._said[text.type == "rejected_option" and text.role in ("", "out_of_scope")]
-        for other in said if stems else ():
-            # A short text inside a long one is repeated by it, but not the other way round.
-            if len(stems & other) >= same * max(min(len(stems), len(other)), len(stems) / 2):
-                return False
-        said.append(stems)
-        return True

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
-from sdd.read.model.statement import Statement
+from sdd.read.model.passage import Passage
 from sdd.read.prose import sentences
 
 # The types of statement that say how things must be.
@@ -27,11 +27,11 @@ class Claim(NamedTuple):
     name: str  # of the product or place that it chooses
 
 
-def may_claim(statement: Statement) -> bool:
+def may_claim(statement: Passage) -> bool:
     return statement.type in TYPES and statement.role in _ROLES
 
 
-def claims_of(statement: Statement) -> Iterator[Claim]:
+def claims_of(statement: Passage) -> Iterator[Claim]:
     """One for each short sentence of a statement."""
     if not may_claim(statement):
         return

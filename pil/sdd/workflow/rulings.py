@@ -13,7 +13,7 @@ from sdd.index.conflicts.model import Clash, statement_hash
 from sdd.index.conflicts.raised import REPORTS, RULING, raised, side_at, side_record
 from sdd.index.conflicts.settle import settle
 from sdd.index.index import Index
-from sdd.read.model.statement import Statement
+from sdd.read.model.passage import Passage
 
 _PLACE = re.compile(r"(.+):(\d{1,9})(?:-\d{1,9})?")
 
@@ -67,7 +67,7 @@ def _named(clashes: list[Clash], name: str) -> Clash:
     raise SddError("unknown_conflict", f"There is no conflict called {name!r}", hint)
 
 
-def _chosen(index: Index, clash: Clash, typed: str) -> Statement:
+def _chosen(index: Index, clash: Clash, typed: str) -> Passage:
     path, line = _split(index, typed)
     named = [side for side in (clash.one, clash.other) if side.path == path]
     if len(named) > 1:
@@ -78,7 +78,7 @@ def _chosen(index: Index, clash: Clash, typed: str) -> Statement:
     return named[0]
 
 
-def _statement_at(index: Index, typed: str) -> Statement:
+def _statement_at(index: Index, typed: str) -> Passage:
     path, line = _split(index, typed)
     if path not in index.sources:
         reason = index.skipped.get(path, "it is not one of the project's sources")

@@ -6,13 +6,13 @@ from sdd.index.conflicts.model import Clash, Conflict
 from sdd.index.conflicts.raised import raised
 from sdd.index.conflicts.settle import settle
 from sdd.index.index import Index
-from sdd.read.model.statement import Statement
+from sdd.read.model.passage import Passage
 
 __all__ = ["Conflict", "all_conflicts", "around"]
 MOST_POSSIBLE = 5
 
 
-def around(index: Index, statements: Iterable[Statement]) -> list[Conflict]:
+def around(index: Index, statements: Iterable[Passage]) -> list[Conflict]:
     """The project's conflicts that touch these statements: every confirmed one, and a few possible ones."""
     ids = {each.id for each in statements}
     found = [each for each in all_conflicts(index) if any(s.id in ids for s in each.sides + each.copies)]
@@ -73,7 +73,7 @@ def _detected(index: Index) -> list[Clash]:
     return clashes
 
 
-def _ids(*statements: Statement) -> list[str]:
+def _ids(*statements: Passage) -> list[str]:
     return [statement.id for statement in statements]
 
 

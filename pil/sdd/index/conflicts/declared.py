@@ -10,9 +10,9 @@ from sdd.index.index import Index
 from sdd.index.precedence import NO_AUTHORITY, standing
 from sdd.read.claims import TYPES, may_claim
 from sdd.read.model.ids import adr_refs, cited_ids, id_key
+from sdd.read.model.passage import Passage
 from sdd.read.model.record_names import ADR
 from sdd.read.model.source import Source
-from sdd.read.model.statement import Statement
 
 _DEPARTS = Words("conflicts.departs")
 # "No deviation from ADR 3" declares nothing, and "ADR 4 supersedes ADR 3" reports another's declaration.
@@ -44,7 +44,7 @@ def with_declaration(index: Index, clash: Clash) -> Clash:
     return clash
 
 
-def _declaration(index: Index, old: Statement, new: Statement) -> str:
+def _declaration(index: Index, old: Passage, new: Passage) -> str:
     earlier, later = index.source_of(old), index.source_of(new)
     if later.declares_change(new.section, earlier):
         return "declared"
@@ -57,14 +57,14 @@ def _declaration(index: Index, old: Statement, new: Statement) -> str:
     return "declared" if old.ref and id_key(old.ref) in named else ""
 
 
-def _departed_from(index: Index, statement: Statement) -> list[Source]:
+def _departed_from(index: Index, statement: Passage) -> list[Source]:
     """The ADRs that a statement says it departs from."""
     refs = [ref for target in _targets(statement) if ADR in target[:16] for ref in adr_refs(target)]
     found = (index.adrs.resolve(ref, statement.path) for ref in refs)
     return [adrs[0] for adrs in found if len(adrs) == 1]
 
 
-def _targets(statement: Statement) -> Iterator[str]:
+def _targets(statement: Passage) -> Iterator[str]:
     """The words after the verb, in each clause by which a statement departs from something."""
     for clause in re.split(r"[.;]", fold(statement.text)):
         verb = _DEPARTS.search(clause)
@@ -72,6 +72,6 @@ def _targets(statement: Statement) -> Iterator[str]:
             yield clause[verb.end() :][:_REACH].partition(":")[0].upper()
 
 
-def _closest_decision(index: Index, adr: Source, to: Statement) -> Statement | None:
+def _closest_decision(index: Index, adr: Source, to: Passage) -> Passage | None:
     decisions = index.statements_of(adr, ["decision"])
     return max(decisions, key=lambda each: len(to.stems & each.stems), default=None)

@@ -3,18 +3,18 @@
 from typing import Any, Literal, NamedTuple
 
 from sdd.core.text import digest
-from sdd.read.model.statement import Statement
+from sdd.read.model.passage import Passage
 
 
 class Clash(NamedTuple):
     """A pair, before precedence and rulings. If one side declares the conflict, it is `other`."""
 
-    one: Statement
-    other: Statement
+    one: Passage
+    other: Passage
     kind: str  # superseded, amended, declared, polarity, value, choice or reported
     detail: str = ""  # the words that differ, or the reason that a report gives
-    one_copies: tuple[Statement, ...] = ()
-    other_copies: tuple[Statement, ...] = ()
+    one_copies: tuple[Passage, ...] = ()
+    other_copies: tuple[Passage, ...] = ()
     is_sure: bool = True  # False for a report without --sure
 
     @property
@@ -43,19 +43,19 @@ class Conflict(NamedTuple):
 
     id: str
     certainty: Literal["confirmed", "possible"]
-    sides: tuple[Statement, Statement]  # the winner first
-    winner: Statement | None
+    sides: tuple[Passage, Passage]  # the winner first
+    winner: Passage | None
     why: str
     blocking: bool  # it is confirmed, and only a human can settle it
     kind: str
     settled_by: str  # precedence, declaration or ruling; or empty
     # The side that lost, and its copies. A declared deviation has none, since the rule that it departs from
     # holds everywhere else. Nor has a report until a human rules on it.
-    losers: tuple[Statement, ...]
-    copies: tuple[Statement, ...]  # either statement, repeated elsewhere
+    losers: tuple[Passage, ...]
+    copies: tuple[Passage, ...]  # either statement, repeated elsewhere
 
     @property
-    def contested(self) -> tuple[Statement, ...]:
+    def contested(self) -> tuple[Passage, ...]:
         """What must not be stated as true. A report alone takes nothing out of force."""
         if self.blocking and self.kind != "reported":
             return self.sides + self.copies
@@ -78,11 +78,11 @@ class Conflict(NamedTuple):
         }
 
 
-def wording(statement: Statement) -> str:
+def wording(statement: Passage) -> str:
     """The same for a statement wherever it stands, and however it is numbered or emphasised."""
     text = (statement.summary or statement.text).replace("*", "").replace("`", "")
     return text.removeprefix(statement.ref).strip(" .:").casefold()
 
 
-def statement_hash(statement: Statement) -> str:
+def statement_hash(statement: Passage) -> str:
     return digest(wording(statement))

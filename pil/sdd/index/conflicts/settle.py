@@ -8,7 +8,7 @@ from sdd.index.precedence import is_draft, standing
 from sdd.index.revisions import predates
 from sdd.index.scope import Scopes
 from sdd.read.model.kinds import KINDS
-from sdd.read.model.statement import Statement
+from sdd.read.model.passage import Passage
 
 # Each reason for an outcome, and what it counts as. The words of `conflicts` explain them.
 _SETTLED_BY = {
@@ -46,7 +46,7 @@ def settle(index: Index, clash: Clash, ruling: Ruling | None) -> Conflict:
     )
 
 
-def _outcome(index: Index, clash: Clash, ruling: Ruling | None) -> tuple[Statement | None, str]:
+def _outcome(index: Index, clash: Clash, ruling: Ruling | None) -> tuple[Passage | None, str]:
     """The statement that holds, or None if a human must choose; and the reason."""
     one, other = clash.one, clash.other
     if ruling:

@@ -10,7 +10,7 @@ from sdd.index.index import Index
 from sdd.index.precedence import NO_AUTHORITY, standing
 from sdd.index.scope import Scopes
 from sdd.read.claims import Claim, claims_of
-from sdd.read.model.statement import Statement
+from sdd.read.model.passage import Passage
 
 MOST_COMPARED = 20  # the strongest versions of one sentence, so that pairs do not grow without limit
 
@@ -19,8 +19,8 @@ class _Version(NamedTuple):
     """One way in which a sentence is said."""
 
     claim: Claim
-    statement: Statement
-    copies: tuple[Statement, ...]
+    statement: Passage
+    copies: tuple[Passage, ...]
 
 
 def twins(index: Index) -> Iterator[Clash]:
@@ -34,7 +34,7 @@ def twins(index: Index) -> Iterator[Clash]:
 
 def _versions(index: Index, scopes: Scopes) -> Iterator[list[_Version]]:
     """The versions of each sentence, strongest first. Copies with the same scope count as one."""
-    alike: dict[tuple[str, tuple[str, ...]], list[Statement]] = defaultdict(list)
+    alike: dict[tuple[str, tuple[str, ...]], list[Passage]] = defaultdict(list)
     said: dict[tuple[str, str], set[Claim]] = defaultdict(set)
     for statement in sorted(index.said_two_ways(), key=lambda each: standing(index.source_of(each))):
         source = index.source_of(statement)
@@ -65,7 +65,7 @@ def _difference(one: Claim, other: Claim) -> tuple[str, str]:
     return "choice", f"{one.name} / {other.name}"
 
 
-def _have_one_subject(index: Index, scopes: Scopes, one: Statement, other: Statement, kind: str) -> bool:
+def _have_one_subject(index: Index, scopes: Scopes, one: Passage, other: Passage, kind: str) -> bool:
     """Two features, two packages or two ADRs may each say the same words of their own subject."""
     first, second = index.source_of(one), index.source_of(other)
     if first.feature and second.feature and first.feature != second.feature:

@@ -1,17 +1,29 @@
-"""What governs a change to a file."""
+"""What governs a change to a file: what the code cites there, then what its words and ties rank highest."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from sdd.core.git import git
-from sdd.index.code.citations import code_text
 from sdd.index.code.files import Files
+from sdd.index.conflicts import all_conflicts
 from sdd.index.index import Index
-from sdd.index.labels import label_of
-from sdd.packs.why import why
-from sdd.packs.why.why import Governing
+from sdd.index.ranking import Hit, rank
+from sdd.packs.choice import may_be_quoted
+from sdd.packs.why.cited import cited
+from sdd.packs.why.target import Target
+from sdd.packs.why.ties import Governing, Tie, brought, declared, documents, in_turns, named, scores_within
 
 __all__ = ["Governing", "Hunk", "governing", "hunks_since", "line_of", "surely_tied"]
+REACH = 80  # lines; a citation further above a change speaks of other code
+COMMENT = 3  # lines; citations this close together are one comment
+AROUND = 6  # lines on each side of a change that describe it too
+MOST_RANKED = 25  # files whose words are compared with every document
+TIED = 0.3  # added to the score of a passage whose source is tied to the file
+# The floor: a passage holds this many of the code's words, or this share of their weight.
+MANY_WORDS, MOST_OF_IT = 3, 0.45
+_BY_WORDS = Tie("", "text", 0)
 
 
 class Hunk(NamedTuple):
@@ -24,13 +36,102 @@ class Hunk(NamedTuple):
 
 
 def governing(index: Index, hunks: list[Hunk], limit: int) -> list[Governing]:
-    """What governs these hunks, best first."""
-    return why.governing(index, [why.Place(hunk.path, hunk.line) for hunk in hunks], limit, once=True)[0]
+    """Best first, and each passage once. Files take turns, and what any of them cites comes first."""
+    by_file = defaultdict(list)
+    for hunk in hunks:
+        by_file[hunk.path].append(hunk)
+    files = Files(index)
+    changes = [_Change(Target(files, path), held) for path, held in by_file.items()]
+    first = in_turns([change.cited_there() for change in changes])
+    then = in_turns([change.ranked() for change in changes[:MOST_RANKED]])
+    return _first(index, chain(first, then), limit)
 
 
 def surely_tied(index: Index, path: str, limit: int) -> list[Governing]:
-    """What someone declared to hold for this file."""
-    return [row for row in governing(index, [Hunk(path)], limit) if row.via in ("affects", "rule")]
+    """The rules that are scoped to a file, and the decisions that declare it. The narrowest come first."""
+    target = Target(Files(index), path)
+    ties = sorted(declared(target), key=lambda tie: -tie.strength)
+    if not ties:
+        return []
+    query = target.query(target.text)
+    scores = scores_within(target.index, query, ties)
+    rows = [[Governing(each, path, tie, query) for each in brought(index, tie, scores)] for tie in ties]
+    return _first(index, in_turns(rows), limit)
+
+
+def line_of(index: Index, row: Governing) -> str:
+    """The quote, with its source's kind, status and place."""
+    return row.quoted(index).as_line()
+
+
+class _Change:
+    """The hunks of one file."""
+
+    def __init__(self, target: Target, hunks: list[Hunk]) -> None:
+        self.target, self.index, self.hunks = target, target.index, hunks
+        self.lines = target.text.split("\n")
+        self.citations = cited(target, target.text)
+        self.near = [tie for hunk in hunks for tie in (*cited(target, hunk.text), *self._cited_near(hunk))]
+
+    def cited_there(self) -> Iterator[Governing]:
+        """One passage for each citation near the change. The comment and the code around it say which."""
+        if not self.near:
+            return
+        comments = ["".join(self.lines[tie.line - 1 : tie.line]) for tie in self.near]
+        code = [f"{hunk.text}\n{self._around(hunk)}" for hunk in self.hunks]
+        query = self.target.query("\n".join(comments + code))
+        scores = scores_within(self.index, query, self.near)
+        for tie in self.near:
+            for passage in brought(self.index, tie, scores)[:1]:
+                yield Governing(passage, self.target.path, tie, query)
+
+    def ranked(self) -> Iterator[Governing]:
+        """What clears the floor, and the best passage of each source that declares or names the file."""
+        index, path = self.index, self.target.path
+        query = self.target.query("\n".join(hunk.text or self._around(hunk) for hunk in self.hunks))
+        sure = [*declared(self.target), *(tie for tie in named(self.target) if tie.passages and not tie.wide)]
+        whole = [tie for tie in (*self.citations, *sure) if tie.via != "named"]
+        ties = {source.key: tie for tie in whole for source in documents(index, tie.owner)}
+        hits = rank(index, query, may_be_quoted(index, [path]), also=[*ties, *(tie.owner for tie in sure)])
+        scores = {hit.place: hit.score + TIED * (hit.source.key in ties) for hit in hits}
+        rows = [Governing(each, path, tie, query) for tie in sure for each in brought(index, tie, scores)[:1]]
+        # Where the code cites one document's REQ-3, that of another would mislead.
+        cited_parts = {passage.part for tie in self.near for passage in tie.passages}
+        for hit in filter(_clears_floor, hits):
+            if hit.path != path and (hit.source.key in ties or hit.passage.part not in cited_parts):
+                rows.append(Governing(hit.passage, path, ties.get(hit.source.key, _BY_WORDS), query))
+        yield from sorted(rows, key=lambda row: -scores.get(row.statement.place, 0))
+
+    def _cited_near(self, hunk: Hunk) -> list[Tie]:
+        """The citations within a hunk, and those of the nearest comment above it."""
+        if not hunk.line:
+            return self.citations
+        above = [tie.line for tie in self.citations if hunk.line - REACH <= tie.line < hunk.line]
+        start = max(above) - COMMENT if above else hunk.line
+        near = [tie for tie in self.citations if start <= tie.line <= max(hunk.end, hunk.line)]
+        return sorted(near, key=lambda tie: (not tie.passages, tie.line < hunk.line, -tie.strength))
+
+    def _around(self, hunk: Hunk) -> str:
+        """The lines around a hunk; the whole file if its place is not known."""
+        if not hunk.line:
+            return self.target.text
+        return "\n".join(self.lines[max(hunk.line - 1 - AROUND, 0) : max(hunk.end, hunk.line) + AROUND])
+
+
+def _clears_floor(hit: Hit) -> bool:
+    return hit.shared >= MANY_WORDS or hit.share >= MOST_OF_IT
+
+
+def _first(index: Index, rows: Iterable[Governing], limit: int) -> list[Governing]:
+    """The first rows, without exact copies, and without what lost a conflict."""
+    kept: dict[str, Governing] = {}
+    for row in rows:
+        kept.setdefault(row.statement.text, row)
+        if len(kept) == limit:
+            break
+    conflicts = all_conflicts(index, confirmed_only=True) if kept else []
+    lost = {loser.id for conflict in conflicts if conflict.kind != "superseded" for loser in conflict.losers}
+    return [row for row in kept.values() if row.statement.id not in lost]
 
 
 def hunks_since(index: Index, commit: str, paths: Iterable[str]) -> list[Hunk]:
@@ -48,7 +149,7 @@ def hunks_since(index: Index, commit: str, paths: Iterable[str]) -> list[Hunk]:
     files = Files(index)
     hunks = []
     for path in paths:
-        lines = code_text(files, path).split("\n")
+        lines = Target(files, path).text.split("\n")
         for first, count in spans.get(path, [(1, len(lines))]):
             text = "\n".join(lines[first - 1 : first - 1 + count])
             hunks.append(Hunk(path, first, first + max(count - 1, 0), text))
@@ -59,9 +160,3 @@ def _new_span(change: str) -> tuple[int, int]:
     """The first line and the number of lines, from a header such as `-3,2 +3,4 @@`."""
     first, _, count = change.split(" ", 2)[1].removeprefix("+").partition(",")
     return max(int(first), 1), int(count or 1)
-
-
-def line_of(index: Index, row: Governing) -> str:
-    """The quote, with its source's kind, status and place."""
-    said = row.statement
-    return f"{said.text} [{label_of(index, index.source_of(said))}] `{said.place}`"

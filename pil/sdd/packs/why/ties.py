@@ -1,148 +1,182 @@
-"""The evidence that ties a file to an ADR or to a feature."""
+"""What the documents say that ties a file to them, and the passages that a tie brings."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
-from sdd.index.code.citations import Refs, resolve
-from sdd.index.code.scopes import declaring_glob
-from sdd.packs.why.named import closeness_of
+from sdd.core.globs import covering, matches
+from sdd.core.knowledge import table
+from sdd.index.citations import passages_of
+from sdd.index.code.rules import rulebook
+from sdd.index.index import Index
+from sdd.index.quoting import Quote, quote
+from sdd.index.ranking import Query, rank
+from sdd.index.scope import Scopes
 from sdd.packs.why.target import Target
-from sdd.read.model.code import Citation, CodeRule
-from sdd.read.model.feature import Feature
-from sdd.read.model.ids import id_key
-from sdd.read.model.kinds import WEAKEST
-from sdd.read.model.statement import Statement
+from sdd.read.model.passage import ASIDE, BACKGROUND, CONSIDERED, Passage
+from sdd.read.model.source import Source
 
-# What each tie is worth, by its `via`. A guess adds up to 1, so it orders equals and never passes a citation.
-CITES = 9.0
-NEAREST = 50.0  # added for a citation on the very line that is asked about
-SUCCEEDS = 7.0  # it replaces an ADR that the file cites
-RETIRED = 5.5  # the cited ADR that it replaces
-CITES_SPEC = 4.0
-DECLARES = 2.0  # a rule or a declared scope, times how close its glob is
+# What each tie is worth. A guess is worth up to 1, so it orders equals and never passes a citation.
+DECLARES = 2.0  # a scope or a rule for code, times how close its glob is
 DOCUMENT = 0.7  # the ADR names the file outside its decision
 FEATURE = 0.45  # the feature's documents name the file, or were committed with it
-WIDEST = 0.35  # the closeness of a glob that covers nearly everything
-MAX_COMMIT_FEATURES = 2  # a commit across more features than this belongs to none of them
+WIDEST = 0.35  # the closeness of a folder such as `src/`
+CLOSE = 0.7  # a name that is less close is only that of a folder above the file
+
+QUOTE = 320  # characters
+GUESSES = ("text", "neighbours", "history")
+_GOVERNING_TYPES = ("decision", "constraint", "rejected_option", "risk", "finding", "pattern")
+_NOT_BINDING = (
+    "discretion",
+    "question",
+    "reference",
+    "consequence",
+    "superseded",
+    ASIDE,
+    BACKGROUND,
+    CONSIDERED,
+)
 
 
 class Tie(NamedTuple):
+    owner: str  # a source's key, or a feature's path
+    via: str  # a key of `via` in the words of `search`
     strength: float
-    via: str
     line: int = 0  # where the file cites it
-    parts: tuple[str, ...] = ()  # the keys of the IDs that are cited with it
+    passages: Sequence[Passage] = ()  # if only these are meant, and not all of the owner
     wide: bool = False  # only a folder above the file is named, or a glob
 
 
-def to_records(
-    target: Target, named: list[tuple[Statement, float]], inside: Refs, rules: list[CodeRule]
-) -> dict[str, Tie]:
-    """The strongest tie to each ADR. `inside` is what the files of a folder cite."""
-    ties = [*_cited(target, inside), *_declared(target, rules)]
-    for adr in target.index.adrs.all:
-        mentioned = (link.target for link in target.index.links(adr, "mentions"))
-        if not adr.is_retired and target.path in mentioned and not target.is_folder:
-            ties.append((adr.key, Tie(DOCUMENT, "document")))
-    for statement, closeness in named:
-        source = target.index.source_of(statement)
-        if source.kind == "adr" and closeness > 0.5 and not source.is_retired:
-            ties.append((source.key, Tie(DOCUMENT * closeness**3, "document", wide=closeness < 0.7)))
-    return dict(sorted((pair for pair in ties if pair[0] != target.path), key=lambda pair: pair[1].strength))
+class Governing(NamedTuple):
+    """A passage, and why it is shown for a file."""
+
+    statement: Passage
+    path: str  # the file that it governs
+    tie: Tie
+    query: Query  # chooses among the sentences of a long passage
+
+    @property
+    def line(self) -> int:
+        """Where the file cites it, if it does."""
+        return self.tie.line
+
+    def quoted(self, index: Index) -> Quote:
+        """A part that the code cites by its ID is quoted at greater length."""
+        return quote(
+            index, self.statement, self.query, 2 * QUOTE if self.line and self.tie.passages else QUOTE
+        )
 
 
-def _cited(target: Target, inside: Refs) -> Iterator[tuple[str, Tie]]:
-    adrs = target.index.adrs
-    places: dict[str, list[Citation]] = defaultdict(list)
-    written = [(target.path, citation) for citation in target.citations]
-    written += [(path, Citation(ref, 0)) for path, refs in inside.items() for ref in refs]
-    for path, citation in written:
-        for adr in resolve(target.index, citation.ref, path):
-            places[adr.key].append(citation)
-    for record, citations in places.items():
-        if target.line:
-            citations.sort(key=lambda citation: target.distance(citation.line))
-            extra = _nearness(target, citations[0].line)
-        else:
-            extra = 1 - 1 / len(citations)
-        parts = tuple(id_key(part) for citation in citations for part in citation.parts)
-        tie = Tie(CITES + extra, "cites", citations[0].line, parts)
-        if not target.index.parts[record].is_retired:
-            yield record, tie
+def in_turns(lists: Iterable[Iterable[Governing]]) -> Iterator[Governing]:
+    """The first of each list, then the second of each, and so on."""
+    return filter(None, chain.from_iterable(zip_longest(*lists)))
+
+
+def scores_within(index: Index, query: Query, ties: Iterable[Tie]) -> dict[str, float]:
+    """By place, the score of each passage that these ties may bring."""
+    keys = [source.key for tie in ties for source in documents(index, tie.owner)]
+    return {hit.place: hit.score for hit in rank(index, query, also=keys, most_sources=0, close={})}
+
+
+def declared(target: Target) -> Iterator[Tie]:
+    """The rules that are scoped to a file, and the ADRs whose declared files or checks cover it."""
+    index, scopes = target.index, Scopes(target.index)
+    for source in index.parts.values():
+        if source.is_retired or source.path == target.path or not source.traits.project_wide:
             continue
-        yield record, tie._replace(strength=RETIRED)
-        if (successor := adrs.successor(record)) and not successor.is_retired:
-            yield successor.key, Tie(SUCCEEDS + extra, "successor", tie.line)
+        if source.kind == "adr":
+            via, globs = "affects", tuple(link.target for link in index.links(source, "affects"))
+        else:
+            via, globs = "scope", scopes.of(source.path)
+        if globs and (glob := covering(globs, target.path)):
+            yield Tie(source.key, via, DECLARES * max(closeness_of(glob, target.path), 0.55))
+    for rule in rulebook(index).rules:
+        if target.files.governs(rule, target.path):
+            closeness = max([WIDEST, *(closeness_of(glob, target.path) for glob in rule.reach.globs)])
+            yield Tie(index.source_of(rule).key, "rule", DECLARES * closeness)
 
 
-def _nearness(target: Target, line: int) -> float:
-    """What a citation gains by standing near the line that is asked about. It halves in ten lines."""
-    return NEAREST / (1 + target.distance(line) / 10) if target.line else 0
-
-
-def _declared(target: Target, rules: list[CodeRule]) -> Iterator[tuple[str, Tie]]:
-    index, path = target.index, target.path
-    for adr in index.adrs.all:
-        if not adr.is_retired and (glob := declaring_glob(index, adr, path)):
-            yield adr.key, Tie(DECLARES * max(closeness_of(glob, path), 0.55), "affects")
-    for rule in rules:
-        if target.files.governs(rule, path):
-            closeness = max([WIDEST, *(closeness_of(glob, path) for glob in rule.globs)])
-            yield index.source_of(rule).key, Tie(DECLARES * closeness, "rule")
-
-
-def to_features(target: Target, named: list[tuple[Statement, float]]) -> list[tuple[Feature, Tie]]:
-    """Cited ones first, then the most often tied. Among equals, the newer speaks for today's code."""
+def named(target: Target, earlier_names: Iterable[str] = ()) -> Iterator[Tie]:
+    """The statements that name a file or a folder above it, and the ADRs and features that hold them."""
     index = target.index
-    ties: dict[str, list[Tie]] = defaultdict(list)
-    for feature, line in _cited_features(target):
-        ties[feature].append(Tie(CITES_SPEC, "cites", line))
-    for statement, closeness in named:
-        if (owner := index.source_of(statement).feature) and closeness >= 0.7:
-            ties[owner].append(Tie(FEATURE * closeness, "feature"))
-    for _, paths in [] if index.feature_at(target.path) or not index.features else target.commits:
-        owners = {each.path for each in map(index.feature_at, paths) if each}
-        for owner in owners if len(owners) <= MAX_COMMIT_FEATURES else ():
-            ties[owner].append(Tie(FEATURE, "commit"))
-    tied = [
-        (feature, max(ties[feature.path], key=lambda tie: tie.strength))
-        for feature in reversed(index.features)
-        if feature.path in ties
-    ]
-    return sorted(tied, key=lambda pair: (pair[1].via != "cites", -len(ties[pair[0].path])))
-
-
-def _cited_features(target: Target) -> Iterator[tuple[str, int]]:
-    index = target.index
-    by_name = {feature.path.rpartition("/")[2]: feature for feature in index.features}
-    own = index.feature_at(target.path)
-    for mention in target.mentions:
-        for name in mention.names:
-            feature = index.feature_at(name) if "/" in name else by_name.get(name)
-            if feature and feature is not own:
-                yield feature.path, mention.line
-
-
-def cited_statements(target: Target, features: list[tuple[Feature, Tie]]) -> Iterator[tuple[Statement, Tie]]:
-    """The requirements and decisions that the file cites by ID.
-
-    Many features have an FR-001, so it means that of a feature which the file cites, or else the only one.
-    """
-    index = target.index
-    of_records = {citation.line for citation in target.citations}
-    first_line: dict[str, int] = {}
-    for mention in sorted(target.mentions, key=lambda mention: target.distance(mention.line)):
-        for name in mention.ids if mention.line not in of_records else ():
-            first_line.setdefault(name, mention.line)
-    holders: dict[str, list[Statement]] = defaultdict(list)
-    for statement in index.with_refs(first_line) if first_line else ():
+    aliases = _short_names(target.path) | dict.fromkeys(earlier_names, 1.0)
+    # A name that another file has means that file.
+    aliases = {
+        name: close for name, close in aliases.items() if not os.path.lexists(index.project.root / name)
+    }
+    for statement in index.naming(target.path, exactly=aliases):
         source = index.source_of(statement)
-        if source.kind != "adr" and not source.is_retired and source.path != target.path:
-            holders[statement.ref].append(statement)
-    cited = {feature.path for feature, tie in features if tie.via == "cites"}
-    for name, statements in holders.items():
-        meant = [each for each in statements if index.source_of(each).feature in cited] or statements
-        if len({index.source_of(each).feature or each.path for each in meant}) == 1:
-            line = first_line[name]
-            best = min(meant, key=lambda each: index.source_of(each).traits.authority or WEAKEST + 1)
-            yield best, Tie(CITES_SPEC + 1 + _nearness(target, line), "cites", line)
+        # A record's statements carry its declared files too, but those are a tie of their own.
+        names = set(statement.paths) - {link.target for link in index.links(source, "affects")}
+        closeness = max((aliases.get(name) or closeness_of(name, target.path) for name in names), default=0)
+        if closeness and not source.is_retired and source.path != target.path:
+            yield from _through(statement, source, closeness)
+    for adr in index.adrs.all:
+        if not adr.is_retired and any(link.target == target.path for link in index.links(adr, "mentions")):
+            yield Tie(adr.key, "document", DOCUMENT)
+
+
+def _through(statement: Passage, source: Source, closeness: float) -> Iterator[Tie]:
+    strength = closeness**3  # naming a folder says much less than naming the file
+    is_wide = closeness < CLOSE
+    # A project's rule may be about all of `src/`; a feature that names so wide a folder only mentions it.
+    if binds(statement, source) and (closeness >= 0.5 or not source.feature):
+        yield Tie(source.key, "named", strength, passages=[statement], wide=is_wide)
+    if source.kind == "adr" and closeness > 0.5:
+        yield Tie(source.key, "document", DOCUMENT * strength, wide=is_wide)
+    elif source.feature and not is_wide:
+        yield Tie(source.feature, "feature", FEATURE * closeness)
+
+
+def _short_names(path: str) -> dict[str, float]:
+    """With their closeness. People write `pay/gateway.py`, or `gateway.py`, for `src/pay/gateway.py`."""
+    parts = path.split("/")
+    names = {"/".join(parts[start:]): 0.9 for start in range(1, len(parts) - 1)}
+    if len(parts) > 1 and parts[-1].split(".")[0].lower() not in table("code")["common_names"]:
+        names[parts[-1]] = CLOSE
+    return names
+
+
+def closeness_of(name: str, path: str) -> float:
+    """1 for the file itself, less for a folder or a glob, and 0 for a name that lies elsewhere."""
+    name = name.rstrip("/")
+    if name == path:
+        return 1.0
+    if name.startswith(f"{path}/"):  # the question is about a folder, and this lies in it
+        return CLOSE
+    if not matches(name, path):
+        return 0.0
+    depth = name.partition("*")[0].strip("/").count("/") + 1
+    return WIDEST if depth == 1 else 0.3 + 0.4 * depth / (path.count("/") + 1)
+
+
+def binds(passage: Passage, source: Source) -> bool:
+    """Whether it says how things must be. In a file of rules or a note, any text does."""
+    is_typed = passage.type in _GOVERNING_TYPES or source.kind == "rules" or source.traits.memory_layer
+    return is_typed and passage.role not in _NOT_BINDING
+
+
+def documents(index: Index, owner: str) -> list[Source]:
+    """The source itself, or those documents of a feature that still hold once it is done."""
+    if owner in index.parts:
+        return [index.parts[owner]]
+    feature = index.feature_at(owner)
+    sources = [source for source in feature.sources if not source.is_retired] if feature else []
+    # The quick track keeps its decisions in its task list.
+    is_quick = bool(feature and feature.is_quick)
+    return [source for source in sources if source.traits.lasting or (is_quick and source.kind == "tasks")]
+
+
+def brought(index: Index, tie: Tie, scores: dict[str, float]) -> list[Passage]:
+    """The passages that a tie brings, best first. A cited part starts with its first passage."""
+    passages = list(tie.passages)
+    for source in [] if passages else documents(index, tie.owner):
+        held = passages_of(index, source)
+        passages += [
+            each for each in held if binds(each, source) or (tie.line and each.type == "requirement")
+        ]
+        if source.kind == "adr" and not passages:
+            passages = held[:1]  # no decision can be told from the rest
+    first = passages[:1] if tie.passages else []
+    return first + sorted(passages[len(first) :], key=lambda each: -scores.get(each.place, 0))
