@@ -134,3 +134,8 @@ def test_an_empty_inventory_says_where_it_looked(project):
     warning = project.run("intelligence", "status", "--all", code=0).out
     assert ".planning/" in warning
     assert "sources.include in sdd.config.yaml" in warning
+
+
+def test_a_manual_s_page_on_context_makes_no_feature(project):
+    project.write("docs/handlers/context.md", "# Context\n\nEach handler gets one.\n")
+    assert status(project)["features"] == []

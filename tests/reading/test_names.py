@@ -115,7 +115,13 @@ def test_work_with_no_folder_is_pointed_to_the_idea_stage(project):
 
 @pytest.mark.parametrize(
     ("title", "name"),
-    [("PRD -- Screen flow", "Screen flow"), ("Template de Documento de Requisitos (PRD)", "screens")],
+    [
+        ("PRD -- Screen flow", "Screen flow"),
+        ("Product Spec: Sign-in: step 2", "Sign-in: step 2"),
+        ("Phase 3 Context: Sync", "Sync"),
+        ("Design tokens", "Design tokens"),
+        ("Template de Documento de Requisitos (PRD)", "screens"),
+    ],
 )
 def test_a_title_loses_its_template_s_words(project, title, name):
     project.write("tasks/prd-screens/prd.md", f"# {title}\n\n{PRD}")

@@ -153,7 +153,7 @@ def test_a_successor_is_found_through_a_link_to_its_file(project, prefix):
     project.write(f"docs/adr/{prefix}002-foam.md", record("Foam", "Floats are foam."))
     old, new = project.json("adr", "list")["adrs"]
     assert old["superseded_by"] == [new["id"]]
-    assert [row["text"] for row in project.json("search", new["id"])["results"]][:1] == ["Floats are foam."]
+    assert project.json("search", new["id"])["results"][0]["text"].endswith("Floats are foam.")
 
 
 def test_a_record_with_numbered_parts_is_no_log(project):

@@ -38,7 +38,7 @@ def test_only_its_own_branch_s_citations_change(project, steps):
     for step in steps:
         project.git(*step.split())
     [finding] = project.json("check", code=1)["findings"]
-    assert finding["rule"] == "adr-number-duplicate"
+    assert finding["rule"] == "adr-number-duplicate" and "sdd adr renumber" in finding["fix"]
 
     project.approved("adr", "renumber", OURS)
     assert OURS not in project.files()

@@ -1,6 +1,5 @@
 """Checks on architecture decision records."""
 
-import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -14,9 +13,11 @@ from sdd.read.model.feature import Feature
 from sdd.read.model.finding import Finding, Term, Value, report
 from sdd.read.model.formats import SUFFIX_PATTERN, is_markdown
 from sdd.read.model.link import BETWEEN_RECORDS, Link
+from sdd.read.model.record_names import own_name, record_name
 from sdd.read.model.source import Source
 
 _LANGUAGE_TAG = re.compile(rf"([-_.])([a-z]{{2}}(?:[-_](?:[A-Za-z]{{2}}|Han[st]))?)({SUFFIX_PATTERN})$")
+_SUBNUMBER = re.compile(r"(?:[-_]?[A-Za-z]|[-_.]\d+)(?![^\W_])")  # as in 12a, 12-b, 12.1 and 2024-001
 _ENDS_OF_NAMES = ("js", "ts", "py", "rs", "io", "ai", "sh")  # as in Node.js
 _DECISION = Words("artifacts.decision")
 # Spares most records a parse.
@@ -43,7 +44,7 @@ def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
 
 
 def _broken_link(index: Index, link: Link) -> Finding:
-    renamed = index.adrs.resolve(index.adrs.number(link.target).lstrip("0"), link.path)
+    renamed = index.adrs.resolve(record_name(link.target).number.lstrip("0"), link.path)
     values: dict[str, Value] = {"relation": Term(link.relation), "reference": link.target}
     if len(renamed) == 1:
         return report("adr-link-broken", link.path, link.line, "renamed", renamed=renamed[0].path, **values)
@@ -65,29 +66,24 @@ def unfilled(text: str, path: str) -> list[Block]:
 
 
 def _duplicates(index: Index, adrs: list[Source]) -> Iterator[Finding]:
-    first_with: dict[tuple[str, int, str, str], Source] = {}
+    first_with: dict[tuple[object, ...], Source] = {}
     for adr in adrs:
-        if number := adr.number:
-            key = (f"{adr.series} {adr.prefix}", int(number), _subnumber(adr, number), _language(index, adr))
-            first = first_with.setdefault(key, adr)
-            if first is not adr:
-                yield report(
-                    "adr-number-duplicate", adr.path, adr.first_line or 1, number=int(number), other=first.key
-                )
+        if not adr.number:
+            continue
+        number = int(adr.number)
+        key = (adr.series, adr.prefix, number, _subnumber(adr), _language(index, adr))
+        if (first := first_with.setdefault(key, adr)) is not adr:
+            yield report(
+                "adr-number-duplicate", adr.path, adr.first_line or 1, number=number, other=first.key
+            )
 
 
-def _subnumber(adr: Source, number: str) -> str:
-    """The `a` of `12a` or the `1` of `12.1`. After a dash, it is a word unless the title has it too."""
-    rest = posixpath.basename(adr.path).lower().partition(number)[2]
-    if attached := re.match(r"([a-z]|\.\d+)[-_. ]", rest):
-        return attached[1].lstrip(".")
-    dashed = re.match(r"[-_]([a-z]|\d+)[-_. ]", rest)
-    if not dashed:
+def _subnumber(adr: Source) -> str:
+    """A letter after a dash may be the word "a", so the title must have it too."""
+    match = _SUBNUMBER.match(own_name(adr.path).partition(adr.number)[2])
+    if not match or (match[0][1:].isalpha() and f"{match[0]}:" not in adr.title):
         return ""
-    yearly = re.fullmatch(r"20\d\d", number) and dashed[1].isdecimal()  # ADR-2024-001
-    titled = re.search(rf"(?<!\d)0*{int(number)}[-_.]?{dashed[1]}[:. ]", adr.title, re.I)
-    repeats_name = adr.title.lower() == number + posixpath.splitext(rest)[0]
-    return dashed[1] if yearly or (titled and not repeats_name) else ""
+    return match[0]
 
 
 def _language(index: Index, adr: Source) -> str:

@@ -9,7 +9,7 @@ import click
 from sdd.cli.proposals import offer
 from sdd.cli.shared import Run, command, warn
 from sdd.core.templates import render, words_for
-from sdd.index.adr_list import STATUSES, graph_of, mermaid_text
+from sdd.index.adr_list import graph_of, mermaid_text
 from sdd.index.index import Index
 from sdd.index.lookup import find_adr, unread_hints
 from sdd.read.model.source import Source, State
@@ -18,6 +18,15 @@ from sdd.read.states import state_of
 from sdd.workflow.adrs.decide import citers_of, propose_acceptance, propose_supersession
 from sdd.workflow.adrs.new import new_adr
 from sdd.workflow.adrs.renumber import propose_renumbering
+
+STATUSES = {
+    "approved": "accepted",
+    "draft": "proposed",
+    "superseded": "superseded",
+    "rejected": "rejected",
+    "unstated": "no status",
+    "unknown": "unknown",
+}
 
 
 @command
@@ -78,7 +87,7 @@ def list_(run: Run, statuses: tuple[str, ...], within: str | None, form: str, ar
         chosen = _within(run, chosen, within)
     graph = graph_of(index, chosen, find_adr(run.project, index.adrs, around) if around else None)
     if around:
-        chosen = [adr for adr in chosen if adr in graph.records]
+        chosen = [adr for adr in graph.records if adr in chosen]
     in_order = sorted(chosen, key=lambda adr: (adr.origin, bool(adr.feature), adr.series))
     rows = [_row(index, adr) for adr in in_order]
     warn(list(index.unreadable.values()), "--json")

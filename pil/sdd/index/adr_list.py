@@ -1,4 +1,4 @@
-"""The project's decision records as rows, and as a graph."""
+"""The project's decision records as a graph that is small enough to draw."""
 
 import re
 from typing import NamedTuple
@@ -6,14 +6,6 @@ from typing import NamedTuple
 from sdd.index.index import Index
 from sdd.read.model.source import Source
 
-STATUSES = {
-    "approved": "accepted",
-    "draft": "proposed",
-    "superseded": "superseded",
-    "rejected": "rejected",
-    "unstated": "no status",
-    "unknown": "unknown",
-}
 # Past these a picture cannot be read, so it keeps to what matters more.
 MOST_CITATIONS = 40
 MOST_NODES = 30
@@ -36,38 +28,34 @@ class Graph(NamedTuple):
 
 def graph_of(index: Index, chosen: list[Source], around: Source | None = None) -> Graph:
     """What replaces or amends a chosen record is drawn too. `around` keeps to one record's neighbours."""
-    keys = {adr.key for adr in chosen}
-    relations, citations = _relations(index), _citations(index)
-    tied = {frozenset((edge.origin, edge.target)) for edge in relations}
-    citations = [edge for edge in citations if frozenset((edge.origin, edge.target)) not in tied]
-    if around:
-        edges = [edge for edge in relations + citations if around.key in (edge.origin, edge.target)]
-        return _drawn(index, {around.key}, edges, len(edges))
-    relations = [edge for edge in relations if edge.origin in keys or edge.target in keys]
-    citations = [edge for edge in citations if edge.origin in keys and edge.target in keys]
-    edges = relations + citations if len(citations) <= MOST_CITATIONS else relations
-    graph = _drawn(index, keys if len(keys) <= MOST_NODES else set(), edges, len(relations + citations))
-    if not graph.records:  # nothing ties them, so the latest are all there is to show
-        graph = _drawn(index, {adr.key for adr in chosen[-MOST_NODES:]}, [], len(citations))
-    return graph._replace(records_left_out=len(keys - {adr.key for adr in graph.records}))
+    keys = {adr.key for adr in ([around] if around else chosen)}
+    edges = [edge for edge in _edges(index) if edge.origin in keys or edge.target in keys]
+    drawn = [edge for edge in edges if edge.relation != "cites"]
+    if not around:
+        edges = drawn + [
+            edge for edge in edges if edge.relation == "cites" and {edge.origin, edge.target} <= keys
+        ]
+    if around or len(edges) - len(drawn) <= MOST_CITATIONS:
+        drawn = edges
+    drawn = drawn[:MOST_EDGES]
+    shown = {key for edge in drawn for key in (edge.origin, edge.target)}
+    if len(keys) <= MOST_NODES:
+        shown |= keys
+    elif not shown:  # nothing ties them, so the latest are all there is to show
+        shown = {adr.key for adr in chosen[-MOST_NODES:]}
+    records = [adr for adr in index.adrs.all if adr.key in shown]
+    return Graph(records, drawn, len(keys - shown), len(edges) - len(drawn))
 
 
-def _drawn(index: Index, keys: set[str], edges: list[Edge], all_edges: int) -> Graph:
-    edges = edges[:MOST_EDGES]
-    keys = keys.union(*((edge.origin, edge.target) for edge in edges))
-    return Graph([adr for adr in index.adrs.all if adr.key in keys], edges, 0, all_edges - len(edges))
-
-
-def _relations(index: Index) -> list[Edge]:
-    edges = []
+def _edges(index: Index) -> list[Edge]:
+    """A citation is left out where the two records have a stronger tie."""
+    ties, citations = [], []
     for adr in index.adrs.all:
-        edges += [Edge(successor.key, "supersedes", adr.key) for successor in index.adrs.replaced_by(adr.key)]
-        edges += [Edge(amender.key, "amends", adr.key) for amender in index.adrs.amenders(adr.key)]
-    return edges
-
-
-def _citations(index: Index) -> list[Edge]:
-    return [Edge(adr.key, "cites", key) for adr in index.adrs.all for key in index.adrs.cited_by(adr)]
+        ties += [Edge(new.key, "supersedes", adr.key) for new in index.adrs.replaced_by(adr.key)]
+        ties += [Edge(new.key, "amends", adr.key) for new in index.adrs.amenders(adr.key)]
+        citations += [Edge(adr.key, "cites", key) for key in index.adrs.cited_by(adr)]
+    tied = {frozenset((edge.origin, edge.target)) for edge in ties}
+    return ties + [edge for edge in citations if {edge.origin, edge.target} not in tied]
 
 
 def mermaid_text(text: str) -> str:

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
+from functools import cache
 from typing import Any
 
 from sdd.core.knowledge.words import Words
@@ -13,13 +14,9 @@ from sdd.read.model.feature import MAP_FILE, Feature
 from sdd.read.model.source import Source, State
 from sdd.read.model.stages import CHECKPOINTS, ORDER, STAGES
 
-_TITLE_LEAD = Words("titles.lead")
-_GENERIC_TITLE = Words("titles.generic")
-_TEMPLATE_TITLE = Words("titles.template")
-_PHASE = Words("units.phase")
-_CONTEXT = Words("files.context")
 _APPROVED = Words("states.recorded_approval")
-_FOLDER = re.compile(r"(?:(\d{4}-\d\d-\d\d)|(\d+(?:\.\d+)*[a-z]?\d?))?(?:-|$|^)(.*)")
+_RETIRED: dict[str, State] = {"superseded": "superseded", "rejected": "rejected"}
+_FOLDER = r"(?:(?P<date>\d{4}-\d\d-\d\d)|(?P<number>\d+(?:\.\d+)*[a-z]?\d?))?(?:-|$|^)(?P<rest>.*)"
 _NUMBERS_RESTART = 0.8  # with a smaller share of distinct numbers, each milestone counts from one again
 
 
@@ -30,94 +27,88 @@ def assemble(folders: dict[str, Kit], sources: list[Source], unreadable: dict[st
         held[source.feature].append(source)
         for part in (source, *source.entries):
             _set_declared_state(part)
-    features = [_feature(path, kit, held[path], unreadable) for path, kit in folders.items()]
+    features = [_feature(path, kit, held[path]) for path, kit in folders.items()]
     for feature in features:
+        feature.map_error = unreadable.get(f"{feature.path}/{MAP_FILE}", "")
         _set_recorded_states(feature)
-        _retire_deltas(feature)
     return _in_order(features)
 
 
 def _set_declared_state(source: Source) -> None:
-    if source.declared and (source.traits.needs_approval or source.declared in ("superseded", "rejected")):
+    traits = source.traits
+    if source.declared and (traits.needs_approval or source.declared in _RETIRED):
         source.state, source.state_from = source.declared, source.declared_in
-    elif source.kind == "adr" or source.traits.holds_unless_said:
-        source.state = "unstated"  # in a log, each entry has its own
-    elif source.traits.needs_approval:
-        source.state = "unknown" if source.traits.project_wide else "draft"
+    elif traits.is_record or traits.holds_unless_said:
+        source.state = "unstated"
+    elif traits.needs_approval:
+        source.state = "unknown" if traits.project_wide else "draft"
 
 
-def _feature(path: str, kit: Kit, sources: list[Source], unreadable: dict[str, str]) -> Feature:
-    as_file = layouts.file_feature(path) if kit.file_features else None
-    folder = as_file.name if as_file else posixpath.basename(path)
+def _feature(path: str, kit: Kit, sources: list[Source]) -> Feature:
+    as_file = kit.file_features and layouts.file_feature(path)
+    file_name = as_file.name if as_file else ""
+    folder = file_name or posixpath.basename(path)
     date, number, rest = _name_parts(folder, path, kit)
     slug = rest if date or (kit.folder_prefix and not number) else folder
-    feature = Feature(path, slug or slugify(folder), "", kit, number, sources=sources)
-    feature.file_name = as_file.name if as_file else ""
-    feature.archived = any(f"/{name}/" in path for name in archives())
+    feature = Feature(path, slug or slugify(folder), "", kit, number, file_name=file_name, sources=sources)
+    feature.archived = not archives().isdisjoint(path.split("/")[1:-1])
     feature.map = next((source.map for source in feature.of_kind("map")), {})
-    feature.map_error = unreadable.get(f"{path}/{MAP_FILE}", "")
     recorded = feature.recorded("orchestration")
     leading = feature.of_kind("idea", "prd", "context")
-    titles = [] if kit.named_by_folder else [_name_in(source.title) for source in leading]
-    names = [recorded.get("name"), *titles, re.sub("[-_]", " ", rest), folder]
+    titles = [_name_in(source.title) for source in leading if not kit.named_by_folder]
+    names = [recorded.get("name"), *titles, rest.replace("-", " ").replace("_", " "), folder]
     feature.name = one_line(str(next(filter(None, names))))
-    dates = [source.date for source in leading or sources if source.date]
+    dates = filter(None, (source.date for source in leading or sources))
     feature.date = str(recorded.get("created_at") or date or min(dates, default=""))
     return feature
 
 
 def _name_parts(folder: str, path: str, kit: Kit) -> tuple[str, str, str]:
     """The date or the number in a feature folder's name, and the rest of it."""
-    if kit.folder_name and (own := re.fullmatch(kit.folder_name, folder)):
-        parts = own.groupdict("")
-        date = re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", parts.get("date", ""))
-        return date, parts.get("number", "").replace("-", "."), parts["rest"]
-    match = _FOLDER.fullmatch(folder)
+    match = re.fullmatch(kit.folder_name, folder) or re.fullmatch(_FOLDER, folder)
     if kit is OWN or not match:
         return "", "", folder
-    date, number, rest = match.groups("")
+    parts = match.groupdict("")
+    date, number = parts.get("date", "").replace("-", ""), parts.get("number", "").replace("-", ".")
     if kit.stamped and f"/{kit.stamped}/" in path:
-        date = f"20{number[:2]}-{number[2:4]}-{number[4:]}" if len(number) == 6 else ""
-        number = ""
-    return date, number, rest.removeprefix(kit.folder_prefix)
+        date, number = f"20{number}", ""
+    date = f"{date[:4]}-{date[4:6]}-{date[6:]}" if len(date) == 8 else ""
+    return date, number, parts["rest"].removeprefix(kit.folder_prefix)
 
 
 def _name_in(title: str) -> str:
-    """The feature's name in a title such as "PRD: Refunds" or "Phase 2: Refunds - Context"."""
-    lead = re.match(r"([^:—–-]{1,60}?)\s*[:—–-]+\s*", title)
-    if lead and _is_lead(fold(lead[1])):
-        title = title[lead.end() :]
-    elif _is_generic(fold(title)):
+    """The feature's name in a title such as "PRD: Refunds" or "Phase 2: Refunds - Context"; or nothing."""
+    parts = re.split(r"(: ?| [—–-]+ |[—–])", title)
+    if len(parts) > 2 and _kind_of_document().fullmatch(fold(parts[0])):
+        del parts[:2]
+    elif _kind_of_document().fullmatch(fold(title.partition(" (")[0])):
         return ""
-    suffix = re.search(r" [-—–] (\w+)$", title)
-    return title[: suffix.start()] if suffix and fold(suffix[1]) in _CONTEXT else title
+    if len(parts) > 2 and _kind_of_document().fullmatch(fold(parts[-1])):
+        del parts[-2:]
+    return "".join(parts)
 
 
-def _is_lead(text: str) -> bool:
-    return text in _TITLE_LEAD or bool(re.fullmatch(rf"{_PHASE.pattern} [\d.]+", text))
-
-
-def _is_generic(title: str) -> bool:
-    before = rf"(?:\w+ |{_TEMPLATE_TITLE.pattern} )?"
-    return bool(re.fullmatch(rf"{before}{_GENERIC_TITLE.pattern}(?: .*)?", title))
+@cache
+def _kind_of_document() -> re.Pattern[str]:
+    """Such as "Track Spec", "Requirements Document" or "Phase 2 Context"."""
+    kind, filler, phase = (Words(name).pattern for name in ("titles.kind", "titles.filler", "units.phase"))
+    return re.compile(
+        rf"(?:(?:{filler}|{phase} [\d.]+) ){{0,3}}(?:{kind}|{phase} [\d.]+)(?: {kind}| {filler}){{0,4}}"
+    )
 
 
 def _set_recorded_states(feature: Feature) -> None:
     """The map's word beats the file's. Kits that record no approval imply it by moving on."""
+    records_approval = feature.map or feature.map_error or feature.is_own
     for source in feature.of_kind(*(STAGES[stage].kind for stage in CHECKPOINTS)):
         entry = feature.recorded("artifacts", source.stage)
         named = posixpath.basename(str(entry.get("file") or source.path).replace("\\", "/"))
+        moved_on = feature.archived or feature.reached > ORDER[source.stage]
         if entry.get("state") and named == posixpath.basename(source.path):
             source.state, source.state_from = _mapped_state(entry, source), "map"
-        elif not feature.map and not feature.map_error and not feature.is_own:
-            moved_on = feature.reached > ORDER[source.stage] or feature.archived
-            if moved_on and source.state in ("draft", "unknown"):
-                source.state, source.state_from = "approved", "inferred"
-
-
-def _retire_deltas(feature: Feature) -> None:
-    """The living specs have taken them up, and may have changed since."""
-    if feature.archived and feature.kit.deltas:
+        elif not records_approval and moved_on and source.state in ("draft", "unknown"):
+            source.state, source.state_from = "approved", "inferred"
+    if feature.archived and feature.kit.deltas:  # the living specs have taken them up, and may have changed
         for source in feature.sources:
             if source.path.startswith(f"{feature.path}/{feature.kit.deltas}/"):
                 source.state, source.state_from = "superseded", "archive"
@@ -125,12 +116,8 @@ def _retire_deltas(feature: Feature) -> None:
 
 def _mapped_state(entry: dict[str, Any], source: Source) -> State:
     state = str(entry["state"]).strip().lower()
-    if state == "superseded":
-        return "superseded"
-    if state == "rejected":
-        return "rejected"
     if state not in _APPROVED:
-        return "draft"
+        return _RETIRED.get(state, "draft")
     sealed = str(entry.get("sha256") or "").strip().lower()
     return "approved" if sealed in ("", source.hash, source.approval_hash) else "edited"
 
@@ -139,19 +126,16 @@ def _in_order(features: list[Feature]) -> list[Feature]:
     """By number where a kit numbers its features, and by recorded date across the rest."""
     series = defaultdict(list)
     when = {feature.path: feature.date or "~" for feature in features}
-    for feature in features:
+    for feature in sorted(features, key=lambda feature: natural_key(feature.number)):
         if feature.number:
             series[feature.kit].append(feature)
     for numbered in series.values():
+        if len({feature.number for feature in numbered}) < _NUMBERS_RESTART * len(numbered):
+            numbered.sort(
+                key=lambda feature: (not feature.archived, natural_key(posixpath.dirname(feature.path)))
+            )
         latest = ""
-        for position, feature in enumerate(_by_number(numbered)):
+        for position, feature in enumerate(numbered):
             latest = max(latest, feature.date[:10])
             when[feature.path] = f"{latest} {position:06}"
     return sorted(features, key=lambda feature: (when[feature.path], natural_key(feature.path)))
-
-
-def _by_number(features: list[Feature]) -> list[Feature]:
-    ordered = sorted(features, key=lambda feature: natural_key(feature.number))
-    if len({feature.number for feature in features}) < _NUMBERS_RESTART * len(features):
-        ordered.sort(key=lambda feature: (not feature.archived, natural_key(posixpath.dirname(feature.path))))
-    return ordered

@@ -81,12 +81,19 @@ OWN = KITS["sdd"]
 CUSTOM = Kit("custom")  # a folder that the config names as a feature
 NONE = Kit("")
 
-_FEATURE_FOLDERS = [(re.compile(f"/(?:{kit.features})$"), kit) for kit in KITS.values() if kit.features]
+
+def kit_named(name: str) -> Kit:
+    return KITS.get(name) or (CUSTOM if name else NONE)
+
+
+@cache
+def _feature_folders() -> list[tuple[re.Pattern[str], Kit]]:
+    return [(re.compile(f"/(?:{kit.features})$"), kit) for kit in KITS.values() if kit.features]
 
 
 def kit_of(folder: str, files: Collection[str]) -> Kit | None:
     """The kit that this folder is a feature of."""
-    for pattern, kit in _FEATURE_FOLDERS:
+    for pattern, kit in _feature_folders():
         if pattern.search(f"/{folder}") and _has_sign(kit, files):
             return kit
     return None

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from sdd.read.kits import CUSTOM, KITS, NONE, OWN, Kit, kit_at, kit_of
 from sdd.read.memory_tree import is_memory_root, memory_kind
 from sdd.read.model.feature import MAP_FILE
 from sdd.read.model.formats import NAMES, SUFFIXES, is_document
-from sdd.read.model.source import Source
+from sdd.read.model.record_names import is_numbered
 from sdd.read.model.stages import ORDER
 from sdd.read.records.places import is_adr_folder
 from sdd.read.remembered import is_rule_file
@@ -38,6 +38,16 @@ class Place(NamedTuple):
     adrs: bool = False  # it is, or lies in, a folder that is named or configured for them
 
 
+class Claim(NamedTuple):
+    """What a file is taken for, in the terms of `Source`."""
+
+    kind: str
+    stage: str = ""
+    kit: str = ""
+    feature: str = ""
+    loaded_by: str = ""
+
+
 class FileFeature(NamedTuple):
     """A document of a feature that has no folder."""
 
@@ -47,12 +57,12 @@ class FileFeature(NamedTuple):
     name: str
 
 
-def place_of(config: Config, folder: Folder, above: Place, is_configured_for_adrs: bool) -> Place:
+def place_of(config: Config, folder: Folder, above: Place, adr_folders: Collection[str]) -> Place:
     path = folder.path
     if above.memory_root:
         return above
     kit = kit_of(path, folder.files)
-    if is_configured_for_adrs or (not kit and is_adr_folder(posixpath.basename(path))):
+    if path in adr_folders or (not kit and is_adr_folder(posixpath.basename(path))):
         return above._replace(adrs=True)
     if above.feature or folder.hidden_depth or (kit and _only_groups(folder, kit)):
         return above
@@ -95,26 +105,26 @@ def _holds_notes(folder: Folder) -> bool:
     return "constitution.md" not in folder.files and {*folder.files, *folder.folders} != {"rules"}
 
 
-def source_at(config: Config, path: str, place: Place) -> Source | None:
+def claim_of(config: Config, path: str, place: Place) -> Claim | None:
     """What a file is by its path alone. Which files are decision records is settled later, by series."""
     stage = ""
     if kind := _included_as(config, path):
         stage = _role_by_name(f"{kind}.md")[1] if place.feature else ""
     elif is_rule_file(config, path):
-        return Source(path, "remembered")
+        return Claim("remembered")
     elif not is_document(path):
         kind = _other_kind(path, place)
     elif place.memory_root:
         kind = memory_kind(path[len(place.memory_root) + 1 :])
     elif place.adrs:
-        kind = _project_file(posixpath.basename(path))
+        kind = "" if is_numbered(path) else _project_file(posixpath.basename(path))
     elif place.feature:
         kind, stage = _feature_file(path[len(place.feature) + 1 :], place.kit)
     elif posixpath.dirname(path) == config["paths"]["intelligence"]:
         kind = "promoted"
     elif not path.startswith(f"{config['paths']['intelligence']}/"):  # the rest there is sdd's own
         kind = _project_file(path) or _ordinary_kind(path)
-    return Source(path, kind, stage, place.kit, place.feature) if kind else None
+    return Claim(kind, stage, place.kit.name, place.feature) if kind else None
 
 
 def _included_as(config: Config, path: str) -> str:
@@ -179,26 +189,22 @@ def _ordinary_kind(path: str) -> str:
     return "document" if is_wanted and not _ending(*_FILES["not_documents"]).search(f"/{path}") else ""
 
 
-def common_files(paths: list[str], kit: Kit) -> list[Source]:
+def common_files(paths: list[str], kit: Kit) -> dict[str, Claim]:
     """What these files are in a project that uses this kit, of those that it knows."""
     kinds = {kind: _ending(*endings) for kind, endings in reversed(kit.common_files.items())}
-    return [
-        Source(path, kind) for kind, ending in kinds.items() for path in paths if ending.search(f"/{path}")
-    ]
+    return {path: Claim(kind) for kind in kinds for path in paths if kinds[kind].search(f"/{path}")}
 
 
-def file_features(paths: list[str]) -> Iterator[Source]:
+def file_features(paths: list[str]) -> Iterator[tuple[str, Claim]]:
     """The documents of features that have no folder. Such a feature's path is that of its earliest."""
     features = defaultdict(list)
     for path in paths:
         if found := file_feature(path):
-            source = Source(path, found.kind, _stage_of(found.kind), found.kit)
-            features[found.kit, found.above, found.name].append(source)
-    for sources in features.values():
-        first = min(sources, key=lambda source: (ORDER[source.stage], source.path))
-        for source in sources:
-            source.feature = first.path
-            yield source
+            features[found.kit, found.above, found.name].append((path, found.kind))
+    for (kit, _, _), documents in features.items():
+        _, first = min((ORDER[_stage_of(kind)], path) for path, kind in documents)
+        for path, kind in documents:
+            yield path, Claim(kind, _stage_of(kind), kit.name, first)
 
 
 def file_feature(path: str) -> FileFeature | None:

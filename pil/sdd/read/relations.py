@@ -53,7 +53,7 @@ _REFERENCE = re.compile(
 )
 # What a verb names. The words before the references are few, or end as "the cache part of" does.
 _OBJECTS = re.compile(
-    rf"(?P<lead>[^@]{{0,40}}|[^@]{{0,400}}\b{_any('whole')} )"
+    rf"(?P<lead>[^@]{{0,40}}|:?[^@:]{{0,400}}\b{_any('whole')} )"
     rf"(?P<refs>@\d++(?:(?:[, &]|{_AND}|{_any('article')}){{0,6}}@\d++)*)(?P<tail>[^@]{{0,60}})"
 )
 _ONLY_A_PART = re.compile(

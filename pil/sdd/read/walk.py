@@ -15,7 +15,7 @@ from sdd.read.kits import KITS, homes
 from sdd.read.model.feature import MAP_FILE
 from sdd.read.records.places import is_adr_folder
 
-_NEVER = frozenset(table("files")["skipped_folders"]).union(*(kit.installed for kit in KITS.values()))
+NEVER_ENTERED = frozenset(table("files")["skipped_folders"]).union(*(kit.installed for kit in KITS.values()))
 _HIDDEN_DEPTH = table("files")["records"]["hidden_depth"]
 _KIT_HOMES = frozenset(homes())
 _KNOWN = _KIT_HOMES.union(table("files")["client_folders"], *(kit.entered for kit in KITS.values()))
@@ -89,7 +89,7 @@ class _Route:
             path = f"{folder.path}/{name}" if folder.path else name
             if any(matches(glob, path) for glob in self.excluded):
                 continue
-            is_wanted = name not in _NEVER and not self._is_ignored(path)
+            is_wanted = name not in NEVER_ENTERED and not self._is_ignored(path)
             is_open = (is_wanted and name[0] != ".") or _is_known(self.root + path)
             if (is_open and not folder.hidden_depth) or self.is_asked_for(path):
                 yield path, 0
