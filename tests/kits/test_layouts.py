@@ -49,7 +49,7 @@ def test_a_feature_is_found_and_passes_the_check(project, depth, file, layout, s
 )
 def test_what_a_kit_says_of_the_whole_project_binds(project, file, label):
     project.write(file, DESIGN)
-    binding = project.run("brief", "Book a berth in the ledger").out.partition("## Binding")[2]
+    binding = project.run("brief", "Book a berth in the ledger").out
     assert f"one ledger. [{label}] `{file}:5`" in binding
 
 

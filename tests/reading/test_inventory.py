@@ -4,6 +4,8 @@ import shutil
 
 import pytest
 
+from sdd.read import inventory
+
 DECISION = "## Decision\n\nUse one queue.\n"
 
 
@@ -139,3 +141,29 @@ def test_an_empty_inventory_says_where_it_looked(project):
 def test_a_manual_s_page_on_context_makes_no_feature(project):
     project.write("docs/handlers/context.md", "# Context\n\nEach handler gets one.\n")
     assert status(project)["features"] == []
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "sources"),
+    [
+        ("src/deep/er/AGENTS.md", "- Never sail at night.\n", {"rules": 2}),
+        ("AGENTS.md", "@.ai/a/b/c/d.md\n", {"rules": 2}),
+        (".gitignore", "", {"rules": 1, "adr": 1}),
+        ("why/01-a.md", DECISION, {"rules": 1, "adr": 3}),
+        ("sdd.config.yaml", "sources: {include: {adr: [why/*.md]}}\n", {"rules": 1, "adr": 3, "config": 1}),
+    ],
+)
+def test_a_survey_is_kept_until_something_that_it_saw_changes(project, monkeypatch, path, text, sources):
+    for name in ("AGENTS.md", "src/deep/er/a.py", ".ai/a/b/c/d.md", "why/01-a.md", "why/02-b.md"):
+        project.write(name, "Boats are hired.\n")
+    for name in ("why/03-c.md", "build/docs/adr/0001-a.md"):
+        project.write(name, DECISION)
+    project.write(".gitignore", "build/\n")
+    project.write("sdd.config.yaml", "language: en\n")
+    monkeypatch.setattr(inventory, "_UNSETTLED_NS", 0)
+    before = status(project)["sources"]
+    with monkeypatch.context() as patch:
+        patch.delattr(inventory, "survey")
+        assert status(project)["sources"] == before == {"rules": 1, "config": 1}
+    project.write(path, text)
+    assert status(project)["sources"] == sources | {"config": 1}

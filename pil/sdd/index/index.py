@@ -56,7 +56,8 @@ class Index:
         self._corpora: dict[frozenset[str], Corpus] = {}
 
         def fill(database: Database) -> Inventory:
-            inventory = take_inventory(project, partial(_are_records, database, project))
+            are_records = partial(_are_records, database, project)
+            inventory = take_inventory(project, are_records, None if rehash else database)
             if records_only:
                 inventory.sources = _records_among(inventory.sources)
             refresh(database.connection, project, inventory, rehash=rehash, progress=progress)
