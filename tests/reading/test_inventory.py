@@ -1,9 +1,12 @@
 """What is found, what is left alone, and what the config adds."""
 
 import shutil
+from collections import Counter
 
 import pytest
 
+from sdd.core.project import Project
+from sdd.index.index import Index
 from sdd.read import inventory
 
 DECISION = "## Decision\n\nUse one queue.\n"
@@ -161,9 +164,13 @@ def test_a_survey_is_kept_until_something_that_it_saw_changes(project, monkeypat
     project.write(".gitignore", "build/\n")
     project.write("sdd.config.yaml", "language: en\n")
     monkeypatch.setattr(inventory, "_UNSETTLED_NS", 0)
-    before = status(project)["sources"]
+
+    def kinds():
+        return Counter(source.kind for source in Index(Project(project.root)).sources.values())
+
+    before = kinds()
     with monkeypatch.context() as patch:
         patch.delattr(inventory, "survey")
-        assert status(project)["sources"] == before == {"rules": 1, "config": 1}
+        assert kinds() == before == {"rules": 1, "config": 1}
     project.write(path, text)
-    assert status(project)["sources"] == sources | {"config": 1}
+    assert kinds() == sources | {"config": 1}
