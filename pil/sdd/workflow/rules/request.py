@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from sdd.core.errors import SddError
 from sdd.core.redact import redact
 from sdd.core.text import normalise, one_line, words
+from sdd.index.code.patterns import Pattern, PatternError
 
 CHECK_KINDS = ("forbid_import", "forbid_pattern", "require_pattern", "forbid_command")
 KEYS = ("text", "why", "in", "source", "replaces", *CHECK_KINDS)
@@ -126,4 +127,10 @@ def _check(kind: str, entry: object) -> Check:
     if redact(pattern) != pattern:
         message = f"The pattern of `{kind}` looks like a secret, so it cannot be written down"
         raise SddError("bad_pattern", message, "Match the secret's form, not its value.")
+    try:
+        Pattern(pattern)
+    except PatternError as error:
+        raise SddError(
+            "bad_pattern", f"`{kind}` {pattern}: {error}", "Correct it, in single quotes."
+        ) from error
     return Check(kind, pattern, " ".join(_prose(fields, "message")))
