@@ -174,7 +174,7 @@ def test_broken_references(shop, project):
     assert shop.signals() == {}
     shop.feature("billing", until="techspec", techspec=f"{sound}\n[moved](0001-money.md)\nSee ADR-0007.")
     moved, unknown = shop.signals()["broken_reference"]["evidence"]
-    assert (moved["line"], moved["next"]) == (6, "point the link at docs/adr/0001-money.md")
+    assert (moved["line"], "docs/billing/0001-money.md" in moved["message"]) == (6, True)
     assert (unknown["line"], "ADR 7" in unknown["message"]) == (7, True)
 
 

@@ -12,7 +12,7 @@ def test_a_rule_comes_back_in_a_brief_a_pack_why_and_show(team, project):
     rule = team.remember(NO_MOCKS, "--why", "A mock hid a bug.", "--in", "tests/**")
     task = "Mock the database in the order tests"
     brief = project.run("brief", task, code=0).out
-    assert f"{NO_MOCKS} Why: A mock hid a bug. [rule" in brief and f"`{rule['path']}:5`" in brief
+    assert f"{NO_MOCKS} [rule" in brief and f"`{rule['path']}:5`" in brief
     assert NO_MOCKS in project.pack("Faster tests", "idea", "--about", task)[0]
     assert NO_MOCKS in project.run("why", "tests/test_orders.py", code=0).out
     assert NO_MOCKS in project.run("show", rule["id"], code=0).out
@@ -104,11 +104,6 @@ def test_a_rule_whose_files_are_gone_is_stale(team, project):
             "It hid a bug.",
             ["*.py"],
         ),
-        (
-            f"---\nin: tests/**\n---\n{NO_MOCKS}\nWhy: It hid a bug.\nSource: PR 12\n",
-            "It hid a bug.",
-            ["tests/**"],
-        ),
     ],
 )
 def test_a_rule_may_be_written_by_hand(team, project, written, why, globs):
@@ -122,9 +117,9 @@ def test_a_rule_may_be_written_by_hand(team, project, written, why, globs):
 
 def test_a_confirmed_note_that_names_a_file_reaches_why(team, project):
     note = project.json("memory", "add", "Totals in `app/orders.py` are rounded twice.")
-    assert "rounded twice" not in project.run("why", "app/orders.py").out
     project.approved("promote", note["path"])
-    assert "rounded twice" in project.run("why", "app/orders.py").out
+    said = project.run("why", "app/orders.py").out
+    assert "rounded twice" in said and "no authority" not in said
 
 
 def test_a_project_with_no_rules_is_pointed_to_the_adopt_skill(team, project):

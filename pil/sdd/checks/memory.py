@@ -11,7 +11,7 @@ from sdd.core.knowledge.words import Words
 from sdd.core.text import natural_key, words
 from sdd.index.code.files import Files, starting_like
 from sdd.index.index import Index
-from sdd.index.outdated import outdated
+from sdd.index.outdated import outdated_in
 from sdd.index.remembered import remembered
 from sdd.read.model.feature import Feature
 from sdd.read.model.finding import Finding, Value, report
@@ -119,28 +119,26 @@ def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
     if config["memory"]["max_kb"] > CEILING_KB:
         yield report("memory-policy", CONFIG_FILE, 1, kb=config["memory"]["max_kb"])
     yield from stale_rules(index)
-    sources = active(index)
-    yield from filter(None, (oversize(source, config) for source in sources))
+    yield from excesses(index)
+    closing = [source for feature in features for source in feature.of_kind("memory")]
+    for each, gone in outdated_in(index, [*active(index), *closing]):
+        yield report("memory-outdated", each.path, each.line, "command", gone=gone, id=each.id)
+
+
+def excesses(index: Index) -> Iterator[Finding]:
+    """Each file over a size, and each folder past its window."""
+    yield from filter(None, (oversize(source, index.project.config) for source in active(index)))
     for folder in folders(index):
         if folder.excess:
             oldest, count = folder.excess[0].path, len(folder.items)
             yield report("memory-window", oldest, 1, folder=folder.path, count=count, window=folder.window)
-    paths = [source.path for source in (*sources, *(s for f in features for s in f.of_kind("memory")))]
-    learnings = index.statements(paths=paths) if paths else []
-    gone = outdated(index, learnings)
-    for learning in (learning for learning in learnings if learning.id in gone):
-        cited = gone[learning.id]
-        yield report("memory-outdated", learning.path, learning.line, "command", gone=cited, id=learning.id)
 
 
 def stale_rules(index: Index) -> Iterator[Finding]:
     """The remembered rules whose globs match no file, or whose text names a file that git shows as gone."""
     rules, files = remembered(index), Files(index)
-    statements = index.statements(rule.path for rule in rules)
-    gone = outdated(index, statements)
-    for each in statements:
-        if each.id in gone:
-            yield report("rule-stale", each.path, each.line, "cited", gone=gone[each.id], id=each.id)
+    for each, gone in outdated_in(index, [index.sources[rule.path] for rule in rules]):
+        yield report("rule-stale", each.path, each.line, "cited", gone=gone, id=each.id)
     for rule in rules:
         if rule.globs and matches_nothing(files, rule.globs):
             yield report("rule-stale", rule.path, rule.line, globs=rule.globs[:3])

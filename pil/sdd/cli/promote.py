@@ -64,7 +64,7 @@ def promote(
         chosen = _as_one_rule(chosen, names)
     if sources or not (names or everything):
         return _list(run, chosen, sources)
-    proposal = propose(index, chosen, everything, for_rule)
+    proposal = propose(index, chosen, for_rule)
     if names and not proposal:
         say(words_for(run.project, "promotion")["settled"])
     return offer(run, proposal)

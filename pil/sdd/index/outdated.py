@@ -11,6 +11,7 @@ from sdd.index.history import vanished
 from sdd.index.index import Index
 from sdd.read.kits import archives
 from sdd.read.model.passage import Passage
+from sdd.read.model.source import Source
 
 LEDGER_KIND = "confirm"
 # A statement that reports the removal is not outdated by it.
@@ -22,10 +23,17 @@ def outdated(index: Index, learnings: Iterable[Passage]) -> dict[str, str]:
     found = [(learning, gone) for learning in learnings if (gone := vanished_references(index, learning))]
     confirmed = _confirmed(index) if found else set()
     return {
-        learning.id: describe(gone)
+        learning.id: ", ".join(f"{old} -> {new}" if new else old for old, new in gone.items())
         for learning, gone in found  # one more vanished file asks again
         if confirmed.isdisjoint((name, str(sorted(gone))) for name in (learning.id, learning.path))
     }
+
+
+def outdated_in(index: Index, sources: Iterable[Source]) -> list[tuple[Passage, str]]:
+    """The outdated statements of these sources, each with its references."""
+    statements = index.statements(source.path for source in sources)
+    gone = outdated(index, statements)
+    return [(each, gone[each.id]) for each in statements if each.id in gone]
 
 
 def _confirmed(index: Index) -> set[tuple[str, str]]:
@@ -39,10 +47,6 @@ def _confirmed(index: Index) -> set[tuple[str, str]]:
         name = data.get("learning" if "text" in data else "path")
         outcomes[str(name), str(data.get("references"))] = entry["outcome"]
     return {key for key, outcome in outcomes.items() if outcome == "approved"}
-
-
-def describe(gone: dict[str, str]) -> str:
-    return ", ".join(f"{old} -> {new}" if new else old for old, new in gone.items())
 
 
 def vanished_references(index: Index, learning: Passage) -> dict[str, str]:

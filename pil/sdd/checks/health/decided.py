@@ -7,32 +7,25 @@ from typing import Any
 from sdd.checks.health.themes import Theme
 from sdd.core import ledger
 from sdd.core.project import Project
+from sdd.core.schemas import fits
 
 KIND = "promotion"
 
 
 def record(theme: Theme, targets: Iterable[str]) -> dict[str, Any]:
     """A theme's row in the `statements` of a ledger entry."""
-    return {
-        "id": theme.id,
-        "type": theme.type,
-        "text": theme.text,
-        "targets": list(targets),
-        "features": theme.features,
-        "keys": list(theme.keys),
-    }
+    named = {"id": theme.id, "type": theme.type, "text": theme.text}
+    return named | {"targets": list(targets), "features": theme.features, "keys": list(theme.keys)}
 
 
 class Decided:
     def __init__(self, project: Project) -> None:
+        self.entries = [entry for entry in ledger.entries(project, KIND) if fits(entry["data"], KIND)]
         self.approved: list[dict[str, Any]] = []
         self._targets: dict[str, set[str]] = defaultdict(set)
         self._refused: dict[str, set[str]] = defaultdict(set)
-        entries = ledger.entries(project, KIND)
-        self.any = bool(entries)
-        for entry in entries:
-            rows = entry["data"].get("statements")
-            for row in filter(_is_record, rows if isinstance(rows, list) else ()):
+        for entry in self.entries:
+            for row in entry["data"]["statements"]:
                 if entry["outcome"] == "approved":
                     self.approved.append(row)
                     for key in row["keys"]:
@@ -52,10 +45,3 @@ class Decided:
 
     def is_open(self, theme: Theme) -> bool:
         return not (theme.written or self.targets(theme) or self.rejected(theme))
-
-
-def _is_record(row: object) -> bool:
-    if not isinstance(row, dict) or not isinstance(row.get("type"), str):
-        return False
-    lists = (row.get(name) for name in ("targets", "features", "keys"))
-    return all(isinstance(items, list) and all(isinstance(item, str) for item in items) for items in lists)

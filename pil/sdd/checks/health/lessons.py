@@ -36,6 +36,7 @@ class Lesson(NamedTuple):
 
 
 def recurring_lessons(index: Index) -> list[Theme]:
+    """The most widespread first."""
     pools = _pools(index, *FAULTS, *PRACTICES, "goal")
     standing = [_lesson(index, statement) for statement in themes.written_down(index)] if pools else []
     # A fault that recurs in spite of a line in the rules is still news.
@@ -46,7 +47,7 @@ def recurring_lessons(index: Index) -> list[Theme]:
             said = [lesson for lesson in group if not lesson.source.traits.holds_lessons]
             if _recurs(index, pool, said):
                 found.append(_theme(index, pool, said, group))
-    return found
+    return sorted(found, key=lambda theme: -len(theme.evidence))
 
 
 def features_that_repeat(index: Index) -> set[str]:
@@ -121,38 +122,24 @@ def _groups(index: Index, pool: str, lessons: list[Lesson]) -> list[list[Lesson]
 
 
 def _recurs(index: Index, pool: str, group: list[Lesson]) -> bool:
-    features = len({lesson.source.feature for lesson in group})
-    if pool == "finding":
-        return features >= themes.features_needed(index, 0)
-    in_passing = features >= themes.features_needed(index, themes.IN_PASSING)
-    if pool == "risk":
-        return in_passing
-    on_purpose = {lesson.source.feature for lesson in group if _is_written_as_lesson(lesson)}
-    if len(on_purpose) >= themes.features_needed(index, themes.ON_PURPOSE):
-        return True
-    # Features repeat each other's decisions and constraints all the time, so those need one more.
-    return in_passing and features > themes.features_needed(index, 0)
-
-
-def _is_written_as_lesson(lesson: Lesson) -> bool:
-    return lesson.statement.type == "pattern" or lesson.source.stage == "memory"
+    is_deliberate = any(each.statement.type == "pattern" or each.source.stage == "memory" for each in group)
+    share = themes.ON_PURPOSE if is_deliberate else themes.IN_PASSING
+    needed = themes.features_needed(index, 0 if pool == "finding" else share)
+    return len({lesson.source.feature for lesson in group}) >= needed
 
 
 def _theme(index: Index, pool: str, said: list[Lesson], group: list[Lesson]) -> Theme:
     """`said` holds the features' lessons, and `group` also what project-wide documents say alike."""
     shortest = min(reversed(said), key=lambda lesson: len(lesson.stems))
     remedies = (lesson.remedy for lesson in (shortest, *reversed(group)))
+    type = Counter(lesson.statement.type for lesson in said).most_common(1)[0][0]
+    if pool == "practice" and type not in PRACTICES:  # what a memory lists as a finding is advice
+        type = "pattern"
     return Theme(
-        type=_practice_type(said) if pool == "practice" else pool,
+        type=type,
         text=shortest.text,
         evidence=themes.sightings(index, (lesson.statement for lesson in said)),
         keys=themes.keys_of(pool, (lesson.text for lesson in said)),
         detail=next(filter(None, remedies), ""),
         written=len(group) > len(said),
     )
-
-
-def _practice_type(group: list[Lesson]) -> str:
-    """The commonest type. What a memory lists as a finding is advice, so it counts as a pattern."""
-    commonest = Counter(lesson.statement.type for lesson in group).most_common(1)[0][0]
-    return commonest if commonest in PRACTICES else "pattern"

@@ -115,4 +115,4 @@ def _promoted(index: Index) -> list[float]:
     """How many lessons humans approved; nothing if they never decided on a promotion."""
     decided = Decided(index.project)
     lessons = {tuple(row["keys"][:1]) for row in decided.approved if row["type"] not in _LANDMARKS}
-    return [len(lessons)] if decided.any else []
+    return [len(lessons)] if decided.entries else []

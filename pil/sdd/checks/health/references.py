@@ -1,14 +1,13 @@
 """Signals about what live documents point to: a document, an ADR or a file that is gone or retired."""
 
 import os
-import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
 from sdd.checks.health.problem import Problem, Sighting
 from sdd.index.index import Index
-from sdd.index.outdated import outdated
+from sdd.index.outdated import outdated_in
 from sdd.read.hyperlinks import key, links
 from sdd.read.kits import KITS
 from sdd.read.model.artifacts import artifact_path
@@ -22,7 +21,9 @@ def problems(index: Index) -> Iterator[Problem]:
     # Project-wide documents come first: they are the ones that every feature reads.
     sources = sorted(index.sources.values(), key=lambda source: bool(source.feature))
     live = [source for source in sources if _is_live(index, source)]
-    yield from _vanished_files(index, live)
+    standing = [s for s in live if s.traits.holds_lessons or s.traits.project_wide or s.kind == "memory"]
+    for each, gone in outdated_in(index, standing):
+        yield Problem(report("broken_reference", each.path, each.line, "vanished", target=gone, id=each.id))
     yield from _linked_documents(index, live)
     yield from _unknown_adrs(index, live)
 
@@ -36,17 +37,6 @@ def _is_live(index: Index, source: Source) -> bool:
     return is_document(source.path) and not is_archived
 
 
-def _vanished_files(index: Index, live: list[Source]) -> Iterator[Problem]:
-    standing = [s for s in live if s.traits.holds_lessons or s.traits.project_wide or s.kind == "memory"]
-    statements = index.statements(source.path for source in standing)
-    gone = outdated(index, statements)
-    for each in statements:
-        if target := gone.get(each.id):
-            yield Problem(
-                report("broken_reference", each.path, each.line, "vanished", target=target, id=each.id)
-            )
-
-
 def _linked_documents(index: Index, live: list[Source]) -> Iterator[Problem]:
     known = {key(path): source for path, source in index.sources.items()}
     to_come = {artifact_path(feature, stage): feature.path for feature in index.features for stage in STAGES}
@@ -58,15 +48,8 @@ def _linked_documents(index: Index, live: list[Source]) -> Iterator[Problem]:
                     yield Problem(report("stale_source", source.path, line, "superseded", target=target))
             elif to_come.get(target) != source.feature and not os.path.lexists(index.project.root / target):
                 missing[target].append(Sighting(source.path, line, target))
-    by_name = defaultdict(list)
-    for path in known:
-        by_name[posixpath.basename(path)].append(path)
-    for target, places in missing.items():
-        namesakes = by_name[posixpath.basename(target)]
-        if len(namesakes) == 1:
-            yield _broken(places, "moved_link", to=namesakes[0])
-        else:
-            yield _broken(places, "broken_link")
+    for places in missing.values():
+        yield _broken(places, "broken_link")
 
 
 def _linked(index: Index, source: Source) -> list[tuple[str, int]]:
@@ -94,7 +77,7 @@ def _unknown_adrs(index: Index, live: list[Source]) -> Iterator[Problem]:
         yield _broken(places, "unknown_adr")
 
 
-def _broken(places: list[Sighting], case: str, **values: str) -> Problem:
+def _broken(places: list[Sighting], case: str) -> Problem:
     first, *others = places
-    finding = report("broken_reference", first.path, first.line, case, target=first.text, **values)
+    finding = report("broken_reference", first.path, first.line, case, target=first.text)
     return Problem(finding, tuple(others))

@@ -11,11 +11,8 @@ def confirm(index: Index, id: str) -> Proposal | None:
     """None if the statement is not marked as outdated. Editing it gives it a new ID, which ends the word."""
     learning = index.statement(id.strip())
     if learning is None:
-        raise SddError(
-            "unknown_learning",
-            f"No statement has the ID {id!r}",
-            "`sdd memory status` lists the outdated ones.",
-        )
+        hint = "`sdd memory status` lists the outdated ones."
+        raise SddError("unknown_learning", f"No statement has the ID {id!r}", hint)
     if not (gone := outdated(index, [learning])):
         return None
     summary = render(index.project, "memory/confirm.md.j2", learning=learning, gone=gone[learning.id])

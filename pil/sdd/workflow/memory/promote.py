@@ -81,12 +81,9 @@ def _to_rule(tree: Tree, source: Source, to: str) -> Proposal | None:
         raise SddError("exists", f"{taken} already exists", f"Edit it, or give {path} another title.")
     witnesses, needed = _witnesses(tree, source), tree.project.config["promotion"]["min_features"]
     if 1 + len(witnesses) < needed:
-        raise SddError(
-            "not_recurring",
-            f"{path} does not recur: {len(witnesses)} other documents link to it or repeat it",
-            f"Promote it once {needed - 1} or more do. Raw notes do not count.",
-            FAILED,
-        )
+        message = f"{path} does not recur: {len(witnesses)} other documents link to it or repeat it"
+        hint = f"Promote it once {needed - 1} or more do. Raw notes do not count."
+        raise SddError("not_recurring", message, hint, FAILED)
     body = scrub(tree.note(path).body.strip())[0]
     front = {"name": name, "title": entry.title, "source": path, "about": f"{entry.title}. {entry.summary}"}
     for place in places:

@@ -8,8 +8,8 @@ from urllib.parse import unquote
 
 from sdd.changes.maps import edit_yaml
 from sdd.checks.memory import forwards
-from sdd.core.git import git
 from sdd.core.text import approval_digest, digest
+from sdd.index.code.files import Files
 from sdd.index.steps import SHORT_HASH
 from sdd.read.hyperlinks import Link, key, links, repoint
 from sdd.read.model.feature import MAP_FILE
@@ -58,8 +58,7 @@ def repair(tree: Tree, targets: Targets) -> Repairs:
 
 def _documents(tree: Tree) -> list[str]:
     """The documents that git knows of, and the sources that sdd reads even where git ignores them."""
-    listed = git(tree.project.root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    paths = listed.split("\0") if listed else tree.files(".")
+    paths = Files(tree.index).known_to_git or tree.files(".")
     root = tree.project.root
     return [
         path

@@ -8,13 +8,13 @@ from sdd.changes.proposals import Proposal
 from sdd.checks.memory import forwards
 from sdd.core.errors import FAILED, SddError
 from sdd.core.text import digest
-from sdd.read.hyperlinks import key, links
+from sdd.read.hyperlinks import key
 from sdd.read.model.ids import id_key
 from sdd.workflow.memory.archive import conclude
 from sdd.workflow.memory.records import Record, id_of, records
 from sdd.workflow.memory.relink import Targets, always, repair
 from sdd.workflow.memory.selection import ties_of
-from sdd.workflow.memory.tree import Tree, is_markdown, join, within
+from sdd.workflow.memory.tree import Tree, within
 
 
 def restore(tree: Tree, typed: str) -> Proposal | None:
@@ -25,12 +25,9 @@ def restore(tree: Tree, typed: str) -> Proposal | None:
     places = {}
     for record in chosen:
         if hash_of(tree.content(record.original)) != record.sha256:
-            raise SddError(
-                "original_changed",
-                f"{record.original} is missing, or is not the file that {record.synthesis} records",
-                "Get it back from git, or copy it into place yourself if the change is meant.",
-                FAILED,
-            )
+            message = f"{record.original} is missing, or is not the file that {record.synthesis} records"
+            hint = "Get it back from git, or copy it into place yourself if the change is meant."
+            raise SddError("original_changed", message, hint, FAILED)
         place = places[record.source] = _place(tree, record)
         if tree.exists(place):
             tree.delete(place)
@@ -39,13 +36,7 @@ def restore(tree: Tree, typed: str) -> Proposal | None:
     repairs = repair(tree, targets)  # before the originals are back, so that their bytes stay as they were
     for record in chosen:
         tree.move(record.original, places[record.source])
-    archived = {key(record.source) for record in every if not tree.exists(record.source)}
-    cited = (
-        link.target for path in places.values() if is_markdown(path) for link in links(tree.text(path), path)
-    )
-    return conclude(
-        tree, "restore", chosen, repairs, places=places, missing=sorted(archived.intersection(cited))
-    )
+    return conclude(tree, "restore", chosen, repairs, places=places)
 
 
 def _choose(tree: Tree, typed: str, every: list[Record]) -> list[Record]:
@@ -59,11 +50,8 @@ def _choose(tree: Tree, typed: str, every: list[Record]) -> list[Record]:
     )
     if latest := {record.source: record for record in found}:
         return list(latest.values())
-    raise SddError(
-        "not_archived",
-        f"No archived original was found for {typed}",
-        "Give the path that the file had, its ID, or its path under archive/original/.",
-    )
+    hint = "Give the path that the file had, its ID, or its path under archive/original/."
+    raise SddError("not_archived", f"No archived original was found for {typed}", hint)
 
 
 def _under_id(tree: Tree, typed: str, every: list[Record]) -> list[Record]:
@@ -82,5 +70,5 @@ def _place(tree: Tree, record: Record) -> str:
         return record.source
     stem, extension = posixpath.splitext(record.source)
     marks = chain([""], (f"-{number}" for number in count(2)))
-    names = (join(f"{stem}-restored{mark}{extension}") for mark in marks)
+    names = (f"{stem}-restored{mark}{extension}" for mark in marks)
     return next(name for name in names if not tree.exists(name))

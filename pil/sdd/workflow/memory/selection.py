@@ -34,11 +34,9 @@ def files_named(tree: Tree, typed: str, migrate: bool) -> list[str]:
     if feature:  # its artifacts stay where its kit expects them
         return _tied_to(tree, {id_key(feature.slug), id_key(feature.path)}, ("raw",))
     if real.is_dir():
-        raise SddError(
-            "not_a_front",
-            f"{typed} is neither a feature nor a folder inside the memory tree",
-            f"Give a file, a request's ID, or a folder such as {join(tree.root, 'sessions')}.",
-        )
+        message = f"{typed} is neither a feature nor a folder inside the memory tree"
+        hint = f"Give a file, a request's ID, or a folder such as {join(tree.root, 'sessions')}."
+        raise SddError("not_a_front", message, hint)
     return _of_id(tree, typed)
 
 
@@ -56,11 +54,9 @@ def _of_id(tree: Tree, id: str) -> list[str]:
     batches = {id_key(id_of(tree, file)) for file in tied}
     if found := sorted({*with_id(tree, id), *tied, *_tied_to(tree, batches, ("raw",))}):
         return found
-    raise SddError(
-        "not_found",
-        f"{id} is not a file, a folder or an ID in active memory",
-        f"Look for it in {join(tree.root, 'index.md')}, which `sdd memory index` writes.",
-    )
+    message = f"{id} is not a file, a folder or an ID in active memory"
+    hint = f"Look for it in {join(tree.root, 'index.md')}, which `sdd memory index` writes."
+    raise SddError("not_found", message, hint)
 
 
 def with_id(tree: Tree, id: str) -> list[str]:
@@ -81,11 +77,9 @@ def require_note(tree: Tree, path: str, migrate: bool = False) -> str:
     else:
         memory = is_markdown(path) and (not source or source.kind in ("note", "raw", "memory"))
     if not memory:
-        raise SddError(
-            "not_memory",
-            f"{path} is not a memory note: sdd or another tool reads it where it lies",
-            "Give a note, a request, a report or another document of the memory tree.",
-        )
+        message = f"{path} is not a memory note: sdd or another tool reads it where it lies"
+        hint = "Give a note, a request, a report or another document of the memory tree."
+        raise SddError("not_memory", message, hint)
     return path
 
 
@@ -93,11 +87,9 @@ def _refuse_archived(tree: Tree, path: str, migrate: bool) -> None:
     if _is_dual(path):
         raise SddError("archived", f"{path} is already archived", "`sdd memory restore` brings it back.")
     if tree.is_archived(path) and not migrate:
-        raise SddError(
-            "legacy_archive",
-            f"{path} is a legacy archive, which stays where it is",
-            "`sdd memory index` lists it. To move it to archive/original/ with syntheses, add --migrate.",
-        )
+        message = f"{path} is a legacy archive, which stays where it is"
+        hint = "`sdd memory index` lists it. To move it to archive/original/ with syntheses, add --migrate."
+        raise SddError("legacy_archive", message, hint)
 
 
 def _is_dual(path: str) -> bool:

@@ -43,16 +43,10 @@ def _size(sources: list[Source], layer: str) -> dict[str, int]:
 
 
 def _archived(trees: list[Tree]) -> dict[str, int]:
-    counts = {"originals": 0, "legacy": 0}
-    for tree in trees:
-        for path in tree.files(tree.root):
-            if not tree.is_archived(path) or is_index(path):
-                continue
-            if f"/{ORIGINAL}/" in f"/{path}":
-                counts["originals"] += 1
-            elif f"/{COMPACTED}/" not in f"/{path}":
-                counts["legacy"] += 1
-    return counts
+    paths = [path for tree in trees for path in tree.files(tree.root) if tree.is_archived(path)]
+    kept = [f"/{path}" for path in paths if not is_index(path) and f"/{COMPACTED}/" not in f"/{path}"]
+    originals = sum(f"/{ORIGINAL}/" in path for path in kept)
+    return {"originals": originals, "legacy": len(kept) - originals}
 
 
 def _plan(trees: list[Tree], sources: list[Source], config: Config) -> list[dict[str, Any]]:

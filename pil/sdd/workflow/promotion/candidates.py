@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
-from sdd.checks.health.commands import in_folder
+from sdd.checks.health.commands import in_folder, recurring_commands
 from sdd.checks.health.decided import Decided
-from sdd.checks.health.recurring import recurring
+from sdd.checks.health.lessons import recurring_lessons
 from sdd.checks.health.themes import Theme
 from sdd.core.errors import SddError
 from sdd.core.text import one_line
@@ -55,7 +55,8 @@ def candidates(index: Index, to: Collection[str] = (), again: bool = False) -> l
         message = f"A candidate cannot go to {unknown[0]!r}"
         raise SddError("unknown_target", message, f"Give --to one of: {', '.join(TARGETS)}.")
     decided, order = Decided(index.project), list(DOCUMENT_OF)
-    themes = sorted([*recurring(index), *landmarks(index)], key=lambda theme: order.index(theme.type))
+    themes = [*recurring_lessons(index), *recurring_commands(index), *landmarks(index)]
+    themes.sort(key=lambda theme: order.index(theme.type))
     return [Candidate(theme, _open_targets(theme, decided, to, again)) for theme in themes]
 
 

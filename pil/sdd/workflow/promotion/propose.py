@@ -1,14 +1,14 @@
 """Candidates as one proposal: remembered rules, and additions to the documents, a skill or clients' rules."""
 
 import posixpath
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
 from sdd.changes.blocks import block_of, with_block
 from sdd.changes.edits import Write, rewrite
 from sdd.changes.proposals import Proposal, propose
-from sdd.checks.health.decided import KIND, Decided, record
+from sdd.checks.health.decided import KIND, record
 from sdd.checks.health.problem import Sighting
 from sdd.checks.health.themes import Theme
 from sdd.core.escaping import markdown_code, markdown_line, markdown_text
@@ -31,10 +31,8 @@ SKILL = "project-lessons"
 _LITERAL = ("command", "code_area")
 
 
-def promote(
-    index: Index, chosen: list[Candidate], everything: bool, given: Mapping[str, Any]
-) -> Proposal | None:
-    """`given` holds a rule's scope and checks. The first promotion of `everything` starts every document."""
+def promote(index: Index, chosen: list[Candidate], given: Mapping[str, Any]) -> Proposal | None:
+    """`given` holds the scope and the checks for a rule."""
     project = index.project
     if not (chosen := [candidate for candidate in chosen if candidate.targets]):
         return None
@@ -45,7 +43,11 @@ def promote(
         for lesson, path in zip(lessons, rules.paths, strict=True)
     }
     listed = [pointers.get(theme.id, theme) for theme in _bound_for("docs", chosen)]
-    edits = [*rules.edits, *_documents(project, listed, everything)]
+    edits = list(rules.edits)
+    for document in DOCUMENTS:
+        if themes := [theme for theme in listed if DOCUMENT_OF[theme.type] == document]:
+            path = posixpath.normpath(f"{project.config['paths']['intelligence']}/{document}.md")
+            edits.append(rewrite(project, path, partial(_added, project, document, themes, path)))
     if themes := _bound_for("skill", chosen):
         for path in (f"{folder}/{SKILL}/SKILL.md" for folder in skill_folders(project)):
             edits.append(rewrite(project, path, partial(_added, project, "skill", themes, path)))
@@ -78,15 +80,6 @@ def _pointer(project: Project, theme: Theme, path: str) -> Theme:
     """A lesson is written once, in its rule. Its document gets a link, which no brief quotes."""
     rule = Sighting(path, 1, "", own_name(path))
     return theme._replace(text=words_for(project, "promotion")["pointer"], detail="", evidence=(rule,))
-
-
-def _documents(project: Project, themes: list[Theme], everything: bool) -> Iterator[Write]:
-    start_all = everything and themes and not Decided(project).approved
-    for document in DOCUMENTS:
-        own = [theme for theme in themes if DOCUMENT_OF[theme.type] == document]
-        if own or start_all:
-            path = posixpath.normpath(f"{project.config['paths']['intelligence']}/{document}.md")
-            yield rewrite(project, path, partial(_added, project, document, own, path))
 
 
 def _in_client_rules(project: Project, themes: list[Theme], blank: Write) -> Write:

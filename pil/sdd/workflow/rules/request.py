@@ -111,7 +111,7 @@ def _glob(typed: str) -> str:
         cause = "cannot be empty, or hold a secret"
     else:
         return glob
-    raise SddError("bad_glob", f"{typed!r} is no glob: a glob {cause}", "Write it like 'src/**/*.py'.")
+    raise SddError("bad_glob", f"Bad glob {typed!r}: a glob {cause}", "Write it like 'src/**/*.py'.")
 
 
 def _check(kind: str, entry: object) -> Check:
@@ -130,7 +130,5 @@ def _check(kind: str, entry: object) -> Check:
     try:
         Pattern(pattern)
     except PatternError as error:
-        raise SddError(
-            "bad_pattern", f"`{kind}` {pattern}: {error}", "Correct it, in single quotes."
-        ) from error
+        raise SddError("bad_pattern", f"`{kind}` {pattern}: {error}", "Correct the pattern.") from error
     return Check(kind, pattern, " ".join(_prose(fields, "message")))
