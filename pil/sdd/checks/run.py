@@ -56,7 +56,7 @@ def check_project(
     found += [*_unknown_rules(index), *deleted_maps(index, changed or [])]
     gate = Gate(index)
     if changed is not None or not feature:
-        gate.check(changed, diff)
+        gate.check(named if diff else changed, diff)
     kept = found = configured(set(found + gate.in_records) - set(gate.findings), config)
     if feature:
         kept = of_feature(index, kept, feature)

@@ -86,14 +86,19 @@ class Group:
                     found[name].append(code)
         return found
 
+    @cached_property
+    def names(self) -> str:
+        """All that they import, one name a line."""
+        return "\n".join(self.importers)
+
 
 def breaches(rule: CodeRule, group: Group) -> Iterator[Breach]:
     """Each new place that breaks the rule, waived or not. Raises PatternError if the pattern is too slow."""
     pattern = Pattern(rule.pattern)
     suspects = group.codes
     if rule.kind == "forbid_import" and not source_code.describes_a_line(rule.pattern):
-        names = filter(pattern.is_in, group.importers)
-        suspects = list(dict.fromkeys(code for name in names for code in group.importers[name]))
+        hits = pattern.lines_in(group.names)
+        suspects = list(dict.fromkeys(code for _, name in hits for code in group.importers.get(name, ())))
     for code in suspects:
         found = _in_file(rule, pattern, code)
         # A file that was moved under a rule is all new to it.
@@ -115,9 +120,10 @@ def _in_file(rule: CodeRule, pattern: Pattern, code: Code) -> list[Breach]:
             waiver = _waiver(rule, code, each.line, each.first_line)
             found.append(Breach(rule, code.path, each.line, each.name, waiver))
     if rule.kind == "forbid_pattern" or source_code.describes_a_line(rule.pattern):
-        for line in sorted(set(pattern.lines_in(code.text)) - {breach.line for breach in found}):
-            text = code.lines[line - 1].strip()
-            found.append(Breach(rule, code.path, line, text, _waiver(rule, code, line)))
+        by_name = {breach.line for breach in found}
+        for line, text in pattern.lines_in(code.text):
+            if line not in by_name:
+                found.append(Breach(rule, code.path, line, text.strip(), _waiver(rule, code, line)))
     return found
 
 

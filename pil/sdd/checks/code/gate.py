@@ -42,7 +42,7 @@ class Gate:
         chosen = files.listed
         if named is not None:
             folders = set(named)
-            chosen = [path for path in chosen if not folders.isdisjoint(and_folders(path))]
+            chosen = [path for path in chosen if folders and not folders.isdisjoint(and_folders(path))]
         owed = duties(files, self._today.rules, chosen)
         self.governed.update(*(duty.paths for duty in owed))
         if diff:

@@ -4,13 +4,14 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 
 from sdd.core.errors import SddError
 from sdd.core.globs import covers
 from sdd.index.code.files import Files, starting_like
 from sdd.index.code.rules import Problem, is_enforced
 from sdd.index.code.versions import bears_on_rules, holds_sources
-from sdd.read.model.code import EVERY_FILE, CodeRule
+from sdd.read.model.code import EVERY_FILE, CodeRule, Reach
 from sdd.read.model.finding import Finding, report
 from sdd.read.records.places import is_adr_folder
 from sdd.read.source_code import describes_a_line, reads_imports
@@ -76,22 +77,26 @@ def _leads_to_records(files: Files, folder: str) -> bool:
 
 def idle_rules(files: Files, rules: list[CodeRule], absent: set[str]) -> Iterator[Finding]:
     """The rules that govern no file, or only files whose imports sdd cannot read."""
+
+    @cache
+    def first_file(reach: Reach, with_imports: bool) -> str:
+        for path in files.under(CodeRule("", 0, "forbid_pattern", "", "", reach), files.listed):
+            is_there = files.exists(path) or path in absent
+            if is_there and (
+                not with_imports or reads_imports(path) or reads_imports(path, _text(files, path))
+            ):
+                return path
+        return ""
+
     for rule in rules:
         if rule.kind in ("forbid_path", "forbid_command"):
             continue
         needs_imports = rule.kind == "forbid_import" and not describes_a_line(rule.pattern)
-        governs_any = False
-        for path in files.under(rule, files.listed):
-            if files.exists(path) or path in absent:
-                governs_any = True
-                if not needs_imports or reads_imports(path) or reads_imports(path, _text(files, path)):
-                    break
-        else:
-            globs = rule.globs
-            if governs_any and globs:
-                yield report("decision-scope-empty", rule.path, rule.line, "language")
-            elif globs and rule.reach.globs != EVERY_FILE:  # else it is the record that is stale
-                yield report("decision-scope-empty", rule.path, rule.line, globs=globs[:3])
+        if not first_file(rule.reach, False):
+            if rule.globs and rule.reach.globs != EVERY_FILE:  # else it is the record that is stale
+                yield report("decision-scope-empty", rule.path, rule.line, globs=rule.globs[:3])
+        elif needs_imports and not first_file(rule.reach, True):
+            yield report("decision-scope-empty", rule.path, rule.line, "language")
 
 
 def empty_scopes(files: Files) -> Iterator[Finding]:

@@ -1,6 +1,7 @@
 """Matching a repository's regular expressions, which must not be able to hang us."""
 
 import re
+from collections.abc import Iterator
 from math import prod
 from time import perf_counter
 
@@ -26,7 +27,8 @@ class Pattern:
         except (regex.error, RecursionError, ValueError, KeyError) as error:
             raise PatternError(f"the pattern is not a regular expression: {error}") from error
         self._seconds = SECONDS
-        self._sees_line_ends = bool(re.search(r"\\[AZz]|\(\?(?:<?!|>|\w*-)|[*+?}]\+", written))
+        # These constructs match a line alone otherwise than inside its text.
+        self._goes_by_line = bool(re.search(r"\\[AZz]|\(\?(?:<?!|>|\w*-)|[*+?}]\+", written))
 
     def is_in(self, text: str, at: int | None = None) -> bool:
         """Whether it is found in the text; or, with `at`, starting exactly there."""
@@ -40,23 +42,31 @@ class Pattern:
         self._seconds = min(self._seconds, SECONDS)
         return found is not None
 
-    def lines_in(self, text: str) -> list[int]:
-        """The numbers of the lines in which it is found."""
-        if self._rules_out(text):
-            return []
-        lines = text.removesuffix("\n").split("\n")
-        return [number for number, line in enumerate(lines, 1) if self.is_in(line)]
+    def lines_in(self, text: str) -> Iterator[tuple[int, str]]:
+        """The number and the text of each line in which it is found."""
+        text = text.removesuffix("\n")
+        number, start = 1, 0
+        while start <= len(text):
+            at = self._next_suspect(text, start)
+            if at is None:
+                return
+            number += text.count("\n", start, at)
+            start = text.rfind("\n", 0, at) + 1
+            end = text.find("\n", at) % (len(text) + 1)  # or the text's end, if no break is left
+            if self.is_in(text[start:end]):
+                yield number, text[start:end]
+            number, start = number + 1, end + 1
 
-    def _rules_out(self, text: str) -> bool:
-        """One look at a whole file spares most files a look at each line."""
+    def _next_suspect(self, text: str, start: int) -> int | None:
+        """One search through the rest of a text skips the lines that cannot match."""
+        if self._goes_by_line:
+            return start
         try:
-            return not self._sees_line_ends and self._compiled.search(text, timeout=0.02) is None
-        except TimeoutError:
-            return False
-
-
-def validate(pattern: str) -> None:
-    Pattern(pattern)
+            found = self._compiled.search(text, start, timeout=0.05 + len(text) * 1e-7)
+        except TimeoutError:  # across lines it backtracks, which within one it may not
+            self._goes_by_line = True
+            return start
+        return found and found.start()
 
 
 def _repeats(pattern: str) -> int:

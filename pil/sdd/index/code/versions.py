@@ -4,7 +4,6 @@ Which records are in force, and where, depends on the config and on other record
 documents are written to a temporary folder, and read there as a project of their own.
 """
 
-import posixpath
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
@@ -13,9 +12,9 @@ from typing import NamedTuple
 from sdd.core.config import CONFIG_FILE
 from sdd.core.errors import SddError
 from sdd.core.files import inside_git
-from sdd.core.git import blobs, git_fields
+from sdd.core.git import blobs, git_bytes, git_fields
 from sdd.core.project import Project
-from sdd.index.code.files import Files, as_text, stores_secrets, text_at
+from sdd.index.code.files import Files, as_text, stores_secrets
 from sdd.index.code.rules import Rulebook, remembered, rulebook
 from sdd.index.index import Index
 from sdd.read.model.feature import MAP_FILE
@@ -64,7 +63,7 @@ class Diff:
     def text_before(self, path: str) -> str:
         """What today's file held at the commit, whatever it was called."""
         old_path = self.working.get(path, Changed(path)).old_path
-        return text_at(self.root, self.commit, old_path) or ""
+        return as_text(git_bytes(self.root, "cat-file", "blob", f"{self.commit}:./{old_path}") or b"") or ""
 
     def _compare(self, command: str, *sides: str) -> dict[str, Changed]:
         listed = git_fields(
@@ -142,9 +141,9 @@ def stand_ins(paths: Iterable[str]) -> list[str]:
     """One name for the other files of each folder and suffix, which tell a package from a handbook."""
     names = set()
     for path in paths:
-        folder, name = posixpath.split(path)
-        if not name.startswith(".") and not bears_on_rules(name):
-            names.add(posixpath.join(folder, f"sdd-stand-in{posixpath.splitext(name)[1]}"))
+        folder, slash, name = path.rpartition("/")
+        if not name.startswith(".") and not name.lower().endswith(_BEARING):
+            names.add(f"{folder}{slash}sdd-stand-in.{name.rpartition('.')[2]}")
     return sorted(names)
 
 
