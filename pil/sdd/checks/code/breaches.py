@@ -14,7 +14,7 @@ from sdd.read.model.code import CodeRule, Import, Waiver
 from sdd.read.model.finding import Finding, Term, Value, excerpt, report
 from sdd.read.model.ids import id_key
 
-QUOTE_SIZE = 200
+QUOTE_SIZE = 300
 
 
 @dataclass(eq=False)

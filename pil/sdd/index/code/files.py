@@ -11,7 +11,7 @@ from pathlib import Path
 from sdd.core import ledger
 from sdd.core.errors import SddError
 from sdd.core.files import inside_git, may_hold_secrets
-from sdd.core.git import git_bytes, git_fields
+from sdd.core.git import git_fields
 from sdd.core.knowledge import table
 from sdd.core.text import decode
 from sdd.index.index import Index
@@ -135,12 +135,6 @@ def stores_secrets(path: str) -> bool:
         return False
     suffix = posixpath.splitext(name)[1]
     return name.startswith(".") or suffix in table("code")["data_suffixes"] or may_hold_secrets(suffix)
-
-
-def text_at(root: Path, commit: str, path: str) -> str | None:
-    """None for a file that the commit lacks, or a binary one."""
-    data = git_bytes(root, "cat-file", "blob", f"{commit}:./{path}")
-    return None if data is None else as_text(data)
 
 
 def as_text(data: bytes) -> str | None:

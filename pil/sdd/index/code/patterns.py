@@ -66,7 +66,7 @@ class Pattern:
         except TimeoutError:  # across lines it backtracks, which within one it may not
             self._goes_by_line = True
             return start
-        return found and found.start()
+        return found.start() if found else None
 
 
 def _repeats(pattern: str) -> int:

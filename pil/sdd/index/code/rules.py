@@ -108,7 +108,7 @@ def _completed(index: Index, scopes: Scopes, rule: CodeRule) -> CodeRule:
         reach = reach._replace(globs=EVERY_FILE)
     if not reach.globs:
         reach = reach._replace(spared=spared(index))
-    message = redact(rule.message or record.why)
+    message = redact(rule.message)
     return rule._replace(reach=reach, message=message, name=record.name, quote=quote, quote_line=line)
 
 
@@ -127,6 +127,6 @@ def _decision(index: Index, record: Source, rule: CodeRule) -> tuple[str, int]:
         if each.line != rule.line and each.role not in ("consequence", "reference")
     ]
     if not said or record.why:
-        return record.title, record.first_line or record.title_line or 1
+        return f"{record.title} {record.why}".strip(), record.first_line or record.title_line or 1
     best = max(said, key=lambda s: (len(named & s.stems), s.type == "decision", len(advised & s.stems)))
     return best.text, best.line
