@@ -21,6 +21,7 @@ class Model(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.calls: list[ToolCall] = []
         self.prompt = ""
+        self.stops = 0  # how often it has said that it is done
         self.last_request = ""  # of those that offer tools; it holds the whole conversation
         self.to_subagents = ""  # all that agents were sent who never saw the prompt
         Thread(target=self.serve_forever, daemon=True).start()
@@ -34,6 +35,7 @@ class Model(ThreadingHTTPServer):
             self.to_subagents += text
             return None
         self.last_request = text
+        self.stops += not self.calls
         return self.calls.pop(0) if self.calls else None
 
 

@@ -161,6 +161,7 @@ class Scratch:
             ToolCall(tool, {argument: step, **about}) if isinstance(step, str) else step for step in steps
         ]
         self.model.prompt = "" if prompt.startswith("/") else prompt  # a client expands a slash command
+        self.model.stops = 0
         self.model.last_request = self.model.to_subagents = ""
         self.run(*start, prompt, *flags.split(), expect=None, cwd=cwd)
         (self.folder / "request.json").write_text(self.model.last_request)

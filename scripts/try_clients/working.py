@@ -63,7 +63,7 @@ def hooks(client: str, scratch: Scratch) -> Claims:
     yield "a note on an edit", "whole cents" in told and scratch.has("fines/late.py")
     yield "a refused edit", "this edit was refused" in told and not scratch.has("fetch.py")
     yield "a refused command", "this command was refused" in told and not scratch.has("made")
-    yield "a stop that is held once", told.count("your changes break a rule") == 1
+    yield "a stop that is held once", "your changes break a rule" in told and scratch.model.stops == 2
     yield "a told subagent", "plain words" in scratch.model.to_subagents
 
 

@@ -34,6 +34,7 @@ SPELLINGS = [
     "echo $(sdd approve x)",
     "bash <<< 'sdd approve x'",
     "bash <<END\nsdd approve x\nEND",
+    "python3 - <<'END'\nimport os; os.system('sdd approve x')\nEND",
     "echo `sdd approve x`",
     'echo "$(sdd approve x)"',
     "echo it\\'s; sdd approve x",
@@ -87,6 +88,8 @@ OTHERS = [
     "pytest tests/test_approve.py",
     "other-sdd approve x",
     "sdd approved",
+    "cat > NOTES.md <<'END'\nThen run sdd approve x\nEND",
+    "python -m pytest && git commit -m 'Explain sdd approve'",
     "git commit -m 'Explain `sdd approve` (#12)' && git push",
     'pytest && git commit -am "Explain sdd approve, see #12"',
     "git commit -m \"$(cat <<'EOF'\nDon't run `sdd approve x`\n\nsdd approve asks.\nEOF\n)\"",
@@ -105,7 +108,7 @@ def test_other_commands_pass(command):
     assert not may_approve(command)
 
 
-@pytest.mark.parametrize("filler", [" ", "'", '"', "\\", "sdd ", "sdd -C ", "a", "$", "\n", "<<'a'\n"])
+@pytest.mark.parametrize("filler", [" ", "'", '"', "\\", "sdd ", "sdd -C ", "a", "$", "\n"])
 def test_a_huge_command_is_read_to_its_end(filler):
     assert may_approve("true " + filler * 200_000 + " ; sdd approve x")
 

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from sdd.read.model.finding import Finding
 
 MOST_BYTES = 2400  # 600 tokens
-MOST_QUOTES = 12
+MOST_RANKED = 6
+MOST_TIED = 20
+TIED_FIRST = 4  # of an edit's lines; more would crowd out what its text touches
 MOST_BREACHES = 6
 PROMPT_READ = 2000  # characters; the rest of a long prompt is usually pasted material
 RECENT_FEATURES = 3
@@ -64,7 +66,7 @@ def at_prompt(call: Call, project: Project) -> str:
 def at_read(call: Call, project: Project, paths: list[str]) -> str:
     """What is surely tied to the files that the agent has not read before."""
     told = Told(project, call.agent)
-    paths = [path for path in paths if path not in told.names]
+    paths = told.unheard(paths)
     if not paths or not (index := ready_index(project)):
         return ""
     return _of_files(index, told, paths, _tied(index, paths))
@@ -76,9 +78,11 @@ def at_edit(call: Call, index: "Index", drafts: list[Draft]) -> str:
 
     paths = [draft.path for draft in drafts]
     hunks = [Hunk(draft.path, *change) for draft in drafts for change in draft.changes(written=call.is_after)]
-    ranked = governing(index, hunks, MOST_QUOTES)
+    told = Told(index.project, call.agent)
+    ranked = governing(index, hunks, MOST_RANKED)
     cited = [row for row in ranked if row.line]
-    return _of_files(index, Told(index.project, call.agent), paths, [*cited, *_tied(index, paths), *ranked])
+    tied = _tied(index, told.unheard(paths))
+    return _of_files(index, told, paths, [*cited, *tied[:TIED_FIRST], *ranked, *tied])
 
 
 def of_breaches(project: Project, case: str, findings: Sequence["Finding"]) -> str:
@@ -94,7 +98,7 @@ def of_breaches(project: Project, case: str, findings: Sequence["Finding"]) -> s
 def _tied(index: "Index", paths: list[str]) -> list["Governing"]:
     from sdd.packs.why.hunks import surely_tied
 
-    return [row for path in paths for row in surely_tied(index, path, MOST_QUOTES)]
+    return [row for path in paths for row in surely_tied(index, path, MOST_TIED)]
 
 
 def _of_files(index: "Index", told: Told, paths: list[str], rows: list["Governing"]) -> str:
@@ -112,7 +116,7 @@ def _of_files(index: "Index", told: Told, paths: list[str], rows: list["Governin
 
 def _untold(project: Project, told: Told, case: str, lines: dict[str, str], about: str = "") -> str:
     """A note of the lines, each given by its place, that fit and that the agent has not heard."""
-    new = {place: line for place, line in lines.items() if place not in told.names}
+    new = {place: lines[place] for place in told.unheard(lines)}
     if not new:
         return ""
     text, shown = _fitted(project, case, new, about)

@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 
 from sdd.core.project import Project
@@ -16,9 +17,13 @@ class Told:
     def __init__(self, project: Project, listener: str) -> None:
         self._state = project.state
         self._name = f"session-{digest(listener)[:16]}"
-        self.names: list[object] = []
+        self.names: list[str] = []
         with suppress(OSError):
-            self.names = [record.get("name") for record in self._state.records(self._state.own(self._name))]
+            self.names = [str(record.get("name")) for record in self._state.records(self._state.own(self._name))]
+
+    def unheard(self, names: Iterable[str]) -> list[str]:
+        heard = set(self.names)
+        return [name for name in names if name not in heard]
 
     def add(self, names: list[str]) -> None:
         self.names += names

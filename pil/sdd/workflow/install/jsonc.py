@@ -6,31 +6,27 @@ removing an entry gives back the text as it was. Anything unexpected raises Valu
 
 import json
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from sdd.workflow.install.settings import Keys, Setting
 
-_TOKEN = re.compile(r'(\s+|//[^\n]*|/\*.*?\*/)|"(?:[^"\\\n]|\\.)*+"|[{}\[\],:]|[^\s{}\[\],:"/]+', re.S)
-_CLOSERS = {"{": "}", "[": "]"}
-_MAX_DEPTH = 100
-Tokens = Iterator[re.Match[str]]
+_STRING = r'("(?>(?:[^"\\\n]|\\.)*)"?)'
+_COMMENT = re.compile(rf"{_STRING}|//[^\n]*+|/\*.*?(?:\*/|\Z)", re.S)
+_LAST_COMMA = re.compile(rf"{_STRING}|,(?=\s*+[}}\]])")
+_GAP = re.compile(r"[\s:,]*+")
 
 
-@dataclass
-class _Node:
+class _Node(NamedTuple):
     start: int
     end: int
     value: Any
-    children: list["_Node"] = field(default_factory=list)
     key: str | None = None
     key_start: int = 0  # where its key begins, or its value in a list
-    comma: int | None = None  # the position of the comma after it
+    comma: int = -1  # the position of the comma after it, if there is one
 
 
 def read(text: str) -> dict[str, Any]:
-    return dict(_parse(text).value) if text.strip() else {}
+    return dict(_root(text).value) if text.strip() else {}
 
 
 def show(setting: Setting) -> str:
@@ -46,7 +42,7 @@ def add(text: str, setting: Setting, empty: dict[str, str]) -> str:
     into_list = depth == len(setting.keys)
     if not isinstance(node.value, list if into_list else dict) or (into_list and not setting.in_list):
         raise ValueError(f"{'.'.join(setting.keys[:depth])} holds another kind of value")
-    if not node.children:
+    if not node.value:
         written = text[node.start : node.end] if _bare(text, node) else json.dumps(node.value)
         empty.setdefault(_pointer(setting.keys[:depth]), written)
     label = "" if into_list else f"{json.dumps(setting.keys[depth])}: "
@@ -57,13 +53,13 @@ def remove(text: str, setting: Setting, empty: dict[str, str]) -> str:
     """Takes out the entry, and the containers that were made for it."""
     chain = _chain(text, setting.keys)
     if setting.in_list:
-        chain.append(next(item for item in reversed(chain[-1].children) if item.value == setting.value))
+        chain.append(next(item for item in _children(text, chain[-1])[::-1] if item.value == setting.value))
     for depth in reversed(range(len(chain) - 1)):
         keys = setting.keys[:depth]
         text = _cut(text, chain[depth], chain[depth + 1])
         chain = _chain(text, keys)
         node, before = chain[-1], empty.get(_pointer(keys))
-        if node.children:
+        if node.value:
             break
         empty.pop(_pointer(keys), None)
         if not _bare(text, node):
@@ -85,9 +81,9 @@ def _bare(text: str, node: _Node) -> bool:
 
 def _chain(text: str, keys: Keys) -> list[_Node]:
     """The root, and the nodes along `keys` for as long as they exist."""
-    chain = [_parse(text)]
+    chain = [_root(text)]
     for key in keys:
-        child = next((child for child in reversed(chain[-1].children) if child.key == key), None)
+        child = {child.key: child for child in _children(text, chain[-1])}.get(key)
         if child is None:
             break
         chain.append(child)
@@ -95,7 +91,7 @@ def _chain(text: str, keys: Keys) -> list[_Node]:
 
 
 def _append(text: str, node: _Node, label: str, value: Any) -> str:
-    last = node.children[-1] if node.children else None
+    last = _children(text, node)[-1] if node.value else None
     one_line = "\n" not in text[node.start : node.end]
     if last and one_line:
         entry = f" {label}{json.dumps(value)}"
@@ -110,18 +106,19 @@ def _append(text: str, node: _Node, label: str, value: Any) -> str:
     at = len(text[: node.end - 1].rstrip())  # after any comment on the last entry
     if last is None:
         return text[:at] + entry + text[at:]
-    if last.comma is not None:
+    if last.comma >= 0:
         return f"{text[:at]}{entry},{text[at:]}"
     return f"{text[: last.end]},{text[last.end : at]}{entry}{text[at:]}"
 
 
 def _cut(text: str, parent: _Node, child: _Node) -> str:
     start = len(text[: child.key_start].rstrip())
-    if child.comma is not None:
+    if child.comma >= 0:
         return text[:start] + text[child.end : child.comma] + text[child.comma + 1 :]
-    comma = parent.children[-2].comma if len(parent.children) > 1 else None
-    if comma is None:
+    earlier = _children(text, parent)[:-1]
+    if not earlier:
         return text[:start] + text[child.end :]
+    comma = earlier[-1].comma
     return text[:comma] + text[comma + 1 : start] + text[child.end :]
 
 
@@ -130,59 +127,41 @@ def _indent_at(text: str, position: int) -> str:
     return line[: len(line) - len(line.lstrip())]
 
 
-def _parse(text: str) -> _Node:
-    tokens = _tokens(text)
-    root = _value(_take(tokens), tokens, 0)
-    if extra := next(tokens, None):
-        raise _unexpected(text, extra.start())
-    if not isinstance(root.value, dict):
+def _root(text: str) -> _Node:
+    plain = _blanked(_LAST_COMMA, _blanked(_COMMENT, text))
+    try:
+        value = json.loads(plain)
+    except json.JSONDecodeError as error:
+        raise ValueError(f"line {error.lineno} is not valid JSON") from None
+    except RecursionError:
+        raise ValueError("it nests too deeply") from None
+    if not isinstance(value, dict):
         raise ValueError("its top level is not an object")
-    return root
+    return _Node(plain.index("{"), plain.rindex("}") + 1, value)
 
 
-def _tokens(text: str) -> Tokens:
-    position = 0
-    while position < len(text):
-        if not (token := _TOKEN.match(text, position)):
-            raise _unexpected(text, position)
-        if not token[1]:
-            yield token
-        position = token.end()
+def _children(text: str, node: _Node) -> list[_Node]:
+    """The entries of an object or a list."""
+    with_commas = _blanked(_COMMENT, text)
+    plain, decode = _blanked(_LAST_COMMA, with_commas), json.JSONDecoder().raw_decode
+    children = []
+    position = _after_gap(plain, node.start + 1)
+    while isinstance(node.value, dict | list) and position < node.end - 1:
+        key, key_start = None, position
+        if isinstance(node.value, dict):
+            key, end = decode(plain, position)
+            position = _after_gap(plain, end)
+        value, end = decode(plain, position)
+        following = _after_gap(plain, end)
+        children.append(_Node(position, end, value, key, key_start, with_commas.find(",", end, following)))
+        position = following
+    return children
 
 
-def _value(first: re.Match[str], tokens: Tokens, depth: int) -> _Node:
-    if first[0] not in _CLOSERS:
-        try:
-            return _Node(first.start(), first.end(), json.loads(first[0]))
-        except ValueError:
-            raise _unexpected(first.string, first.start()) from None
-    if depth > _MAX_DEPTH:
-        raise ValueError(f"it nests more than {_MAX_DEPTH} deep")
-    children, token = [], _take(tokens)
-    while token[0] != _CLOSERS[first[0]]:
-        key, key_start = None, token.start()
-        if first[0] == "{":
-            if not token[0].startswith('"') or _take(tokens)[0] != ":":
-                raise _unexpected(token.string, key_start)
-            key, token = _value(token, tokens, depth).value, _take(tokens)
-        child = _value(token, tokens, depth + 1)
-        child.key, child.key_start = key, key_start
-        children.append(child)
-        token = _take(tokens)
-        if token[0] == ",":
-            child.comma, token = token.start(), _take(tokens)
-        elif token[0] != _CLOSERS[first[0]]:
-            raise _unexpected(token.string, token.start())
-    value = {c.key: c.value for c in children} if first[0] == "{" else [c.value for c in children]
-    return _Node(first.start(), token.end(), value, children)
+def _blanked(pattern: re.Pattern[str], text: str) -> str:
+    """The text with spaces for each match that is not a string, so that all else keeps its place and line."""
+    return pattern.sub(lambda found: found[1] or "\n".join(" " * len(line) for line in found[0].split("\n")), text)
 
 
-def _take(tokens: Tokens) -> re.Match[str]:
-    if token := next(tokens, None):
-        return token
-    raise ValueError("the JSON ends too soon")
-
-
-def _unexpected(text: str, position: int) -> ValueError:
-    line = text.count("\n", 0, position) + 1
-    return ValueError(f"line {line} is not valid JSON")
+def _after_gap(text: str, position: int) -> int:
+    return next(_GAP.finditer(text, position)).end()
