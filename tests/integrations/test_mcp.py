@@ -67,6 +67,7 @@ def test_each_tool_answers_as_its_command_does(shop):
         ("pack", {"stage": "prd", "name": "refunds"}, "context build --stage prd --name refunds"),
         ("search", {"query": "cents", "type": "decision"}, "search cents --type decision"),
         ("why", {"paths": ["src/billing/invoice.py"]}, "why src/billing/invoice.py"),
+        ("rules", {}, "rules"),
         ("next", {"name": "refunds"}, "next --name refunds"),
         ("check", {}, "check"),
         ("health", {}, "intelligence health"),

@@ -52,9 +52,9 @@ def broken_by_command(project: Project, line: str, index: Index | None = None) -
     return _errors(project, found, project.config["rules"])
 
 
-def command_patterns(project: Project) -> tuple[list[str], list[str]]:
+def command_patterns(project: Project, index: Index | None = None) -> tuple[list[str], list[str]]:
     """The patterns of the forbidden commands, and the files and folders whose change could alter them."""
-    index = _records(project)
+    index = index or _records(project)
     patterns = [rule.pattern for rule in rulebook(index).rules if rule.kind == "forbid_command"]
     records = [path for path, source in index.sources.items() if source.traits.enforced]
     paths = project.config["paths"]

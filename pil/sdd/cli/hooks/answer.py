@@ -54,19 +54,19 @@ def _at_shell(call: Call) -> Json | None:
 
 
 def _command_refusal(call: Call) -> str:
-    if watch.is_unwatched(call.folder, call.command) or not (project := project_to_answer(call, call.folder)):
+    project = project_to_answer(call, call.folder)
+    if not project or watch.is_unwatched(call.folder, call.command):
         return ""
     from sdd.checks.code.live import broken_by_command, command_patterns
 
+    index = notes.ready_index(project)
     if watch.saved_words(call.folder) is None:
-        patterns, paths = command_patterns(project)
+        patterns, paths = command_patterns(project, index)
         with suppress(OSError):
             project.state.writable(watch.FILE)  # which makes the first file to be stamped
             saved = watch.to_save(str(project.root), call.folder, patterns, paths)
             project.state.write(watch.FILE, saved, durable=False)
-        if not patterns:
-            return ""
-    return notes.of_breaches(project, "refused_command", broken_by_command(project, call.command))
+    return notes.of_breaches(project, "refused_command", broken_by_command(project, call.command, index))
 
 
 def _decision(call: Call, decision: str) -> Json:

@@ -14,13 +14,11 @@ _APPROVAL = re.compile(
     | (?:^|[$%]\S{{0,40}}[ ]++){_APPROVE}             # and so may the program""",
     re.I | re.M | re.X,
 )
-_ONLY_TEXT = ("echo ", "printf ", "grep ", "rg ", "git commit ", "git grep ", "git tag ", "gh pr ", "gh issue ")
+_ONLY_TEXT = ("echo ", "printf ", "grep ", "rg ", "git commit", "git grep", "git log", "git tag", "gh ")
 _INTERPRETERS = ("sh", "bash", "zsh", "pwsh", "iex", "python", "python3", "node")
 _INDIRECT = ("xargs", "alias", "eval", "function")
 # One call of sdd, with nothing that sh or PowerShell would expand, redirect or end the command at.
-_PLAIN_CALL = re.compile(
-    r"""sdd(?>(?:[ ]++(?>(?:[\w./:=,-]|"[^"$`\\!“”„\n]*+"|'[^'‘’‚‛\n]*+')+))*)[ ]*+"""
-)
+_PLAIN_CALL = re.compile(r"""sdd(?>(?:[ ]++(?>(?:[\w./:=,-]|"[^"$`\\!“”„\n]*+"|'[^'‘’‚‛\n]*+')+))*)[ ]*+""")
 
 
 def is_ordinary(line: str) -> bool:

@@ -10,7 +10,8 @@ def note(call: Call, text: str) -> Json | None:
     if call.client == "cursor":
         return {"additional_context": text}
     if call.event == "BeforeTool":  # Gemini CLI's subagent hears only its own prompt
-        return _specific(call, tool_input=call.arguments | {"prompt": f"{call.arguments['prompt']}\n\n{text}"})
+        prompt = f"{call.arguments['prompt']}\n\n{text}"
+        return _specific(call, tool_input=call.arguments | {"prompt": prompt})
     return _specific(call, additionalContext=text)
 
 

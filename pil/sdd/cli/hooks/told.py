@@ -19,7 +19,8 @@ class Told:
         self._name = f"session-{digest(listener)[:16]}"
         self.names: list[str] = []
         with suppress(OSError):
-            self.names = [str(record.get("name")) for record in self._state.records(self._state.own(self._name))]
+            records = self._state.records(self._state.own(self._name))
+            self.names = [str(record.get("name")) for record in records]
 
     def unheard(self, names: Iterable[str]) -> list[str]:
         heard = set(self.names)

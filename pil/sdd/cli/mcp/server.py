@@ -93,6 +93,9 @@ class Tools:
     ) -> str:
         return await self._run(roots, "why", *paths, limit=limit)
 
+    async def rules(self, roots: Roots, paths: Annotated[list[str] | None, _about("paths")] = None) -> str:
+        return await self._run(roots, "rules", *paths or ())
+
     async def next(self, roots: Roots, name: Name = "") -> str:
         return await self._run(roots, "next", name=name)
 

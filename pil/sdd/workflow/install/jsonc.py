@@ -160,7 +160,7 @@ def _children(text: str, node: _Node) -> list[_Node]:
 
 def _blanked(pattern: re.Pattern[str], text: str) -> str:
     """The text with spaces for each match that is not a string, so that all else keeps its place and line."""
-    return pattern.sub(lambda found: found[1] or "\n".join(" " * len(line) for line in found[0].split("\n")), text)
+    return pattern.sub(lambda found: found[1] or re.sub(".", " ", found[0]), text)
 
 
 def _after_gap(text: str, position: int) -> int:
