@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -118,24 +118,18 @@ def _front_fields(document: Document) -> list[Field]:
 
 
 def _body_fields(document: Document) -> Iterator[Field]:
-    """The fields at the top, then each later section that is named for a status or a date."""
-    head = document.blocks[:HEADER_BLOCKS]
-    for at, block in enumerate(head):
-        if block.kind == "row":
-            yield from _row_fields(block, is_only_row=[each.header for each in head].count(block.header) == 1)
-        elif block.kind != "code":
-            yield from _line_fields(block, document.blocks[at + 1 : at + 9])
-            yield from _section_fields(document, block)
-    for block in document.blocks[HEADER_BLOCKS:]:
-        if len(block.scope) < 2:
-            yield from _section_fields(document, block)
-
-
-def _section_fields(document: Document, heading: Block) -> Iterator[Field]:
-    if heading.kind == "heading" and is_status_or_date(heading.text):
-        below = (block for block in document.blocks if block.line > heading.line)
-        _, section = next(groupby(below, lambda block: block.scope), ((), ()))
-        yield name_of(heading.text), _joined([block for block in section if heading.text in block.scope])
+    """The fields at the top, and each section that is named for a status or a date."""
+    blocks = document.blocks
+    headers = [block.header for block in blocks[:HEADER_BLOCKS]]
+    for at, block in enumerate(blocks):
+        is_at_top = at < HEADER_BLOCKS
+        if is_at_top and block.kind == "row":
+            yield from _row_fields(block, is_only_row=headers.count(block.header) == 1)
+        elif is_at_top and block.kind != "code":
+            yield from _line_fields(block, blocks[at + 1 : at + 9])
+        if block.kind == "heading" and (is_at_top or len(block.scope) < 2) and is_status_or_date(block.text):
+            section = takewhile(lambda below: below.kind != "heading", blocks[at + 1 : at + HEADER_BLOCKS])
+            yield name_of(block.text), _joined(list(section))
 
 
 def _row_fields(row: Block, is_only_row: bool) -> Iterator[Field]:
