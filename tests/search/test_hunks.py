@@ -57,6 +57,12 @@ def test_the_new_text_finds_its_rule_and_bland_text_finds_none(shop):
     assert said(shop, Hunk("new.py", text="def swap(a, b):\n    return b, a")) == []
 
 
+def test_one_word_is_enough_only_if_the_code_imports_it(shop):
+    adr(shop, "0003-http", "Use httpx, never requests.")
+    assert said(shop, Hunk("new.py", text="import requests")) == ["Use httpx, never requests."]
+    assert said(shop, Hunk("new.py", text="requests += 1")) == []
+
+
 def test_a_statement_that_lost_a_conflict_is_not_given(shop):
     adr(shop, "0003-gifts", "Gift vouchers are stored in PostgreSQL.")
     shop.write(

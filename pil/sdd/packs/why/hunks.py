@@ -1,6 +1,6 @@
 """What governs a change to a file: what the code cites there, then what its words and ties rank highest."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
@@ -9,20 +9,25 @@ from sdd.core.git import git
 from sdd.index.code.files import Files
 from sdd.index.conflicts import all_conflicts
 from sdd.index.index import Index
-from sdd.index.ranking import Hit, rank
+from sdd.index.ranking import Hit, Query, rank
 from sdd.packs.choice import may_be_quoted
 from sdd.packs.why.cited import cited
 from sdd.packs.why.target import Target
 from sdd.packs.why.ties import Governing, Tie, brought, declared, documents, in_turns, named, scores_within
+from sdd.read.model.kinds import KINDS
+from sdd.read.model.source import Source
+from sdd.read.source_code import imports
 
 __all__ = ["Governing", "Hunk", "governing", "hunks_since", "line_of", "surely_tied"]
 REACH = 80  # lines; a citation further above a change speaks of other code
 COMMENT = 3  # lines; citations this close together are one comment
 AROUND = 6  # lines on each side of a change that describe it too
 MOST_RANKED = 25  # files whose words are compared with every document
-TIED = 0.3  # added to the score of a passage whose source is tied to the file
-# The floor: a passage holds this many of the code's words, or this share of their weight.
-MANY_WORDS, MOST_OF_IT = 3, 0.45
+PER_SOURCE = 3
+BONUS = 0.3  # for a source that is tied to the file, and again for one that binds the whole project
+FLOOR = 0.6  # the part of the best passage's score that another must reach
+# The project speaks of some code if a passage holds many of its words, or a rule holds most of their weight.
+MANY_WORDS, MOST_OF_IT = 3, 0.7
 _BY_WORDS = Tie("", "text", 0)
 
 
@@ -88,19 +93,37 @@ class _Change:
     def ranked(self) -> Iterator[Governing]:
         """What clears the floor, and the best passage of each source that declares or names the file."""
         index, path = self.index, self.target.path
-        query = self.target.query("\n".join(hunk.text or self._around(hunk) for hunk in self.hunks))
+        code = "\n".join(hunk.text or self._around(hunk) for hunk in self.hunks)
+        query = self.target.query(code)
         sure = [*declared(self.target), *(tie for tie in named(self.target) if tie.passages and not tie.wide)]
         whole = [tie for tie in (*self.citations, *sure) if tie.via != "named"]
         ties = {source.key: tie for tie in whole for source in documents(index, tie.owner)}
-        hits = rank(index, query, may_be_quoted(index, [path]), also=[*ties, *(tie.owner for tie in sure)])
-        scores = {hit.place: hit.score + TIED * (hit.source.key in ties) for hit in hits}
+        hits = self._hits(query, set(ties))
+        scores = scores_within(index, query, sure) | {hit.place: hit.score for hit in hits}
         rows = [Governing(each, path, tie, query) for tie in sure for each in brought(index, tie, scores)[:1]]
+        imported = index.stems(" ".join(each.name for each in imports(path, code)))
+        for hit in _above_floor(hits, set(imported)):
+            rows.append(Governing(hit.passage, path, ties.get(hit.source.key, _BY_WORDS), query))
+        yield from sorted(rows, key=lambda row: -scores.get(row.statement.place, 0))
+
+    def _hits(self, query: Query, tied: set[str]) -> list[Hit]:
+        """Best first, from the sources that say how things must be, and not what was done."""
+        stands = may_be_quoted(self.index, [self.target.path])
+
+        def may_govern(source: Source) -> bool:
+            traits = source.traits
+            is_normative = 0 < traits.authority <= KINDS["prd"].authority or traits.guides or traits.ordinary
+            return is_normative and stands(source) and source.path != self.target.path
+
         # Where the code cites one document's REQ-3, that of another would mislead.
         cited_parts = {passage.part for tie in self.near for passage in tie.passages}
-        for hit in filter(_clears_floor, hits):
-            if hit.path != path and (hit.source.key in ties or hit.passage.part not in cited_parts):
-                rows.append(Governing(hit.passage, path, ties.get(hit.source.key, _BY_WORDS), query))
-        yield from sorted(rows, key=lambda row: -scores.get(row.statement.place, 0))
+        hits = []
+        for hit in rank(self.index, query, may_govern, also=sorted(tied)):
+            is_tied = hit.source.key in tied
+            if hit.shared and (is_tied or hit.passage.part not in cited_parts):
+                bonus = BONUS * (is_tied + hit.source.traits.project_wide)
+                hits.append(hit._replace(score=hit.score + bonus))
+        return sorted(hits, key=lambda hit: -hit.score)
 
     def _cited_near(self, hunk: Hunk) -> list[Tie]:
         """The citations within a hunk, and those of the nearest comment above it."""
@@ -118,8 +141,20 @@ class _Change:
         return "\n".join(self.lines[max(hunk.line - 1 - AROUND, 0) : max(hunk.end, hunk.line) + AROUND])
 
 
-def _clears_floor(hit: Hit) -> bool:
-    return hit.shared >= MANY_WORDS or hit.share >= MOST_OF_IT
+def _above_floor(hits: list[Hit], imported: set[str]) -> Iterator[Hit]:
+    """The best few of each source; none if the project does not speak of the code."""
+
+    def is_on_topic(hit: Hit) -> bool:
+        # One shared word is chance, unless the code imports it.
+        is_telling = hit.shared > 1 or not imported.isdisjoint(hit.passage.stems)
+        is_close_rule = is_telling and hit.source.traits.project_wide and hit.share >= MOST_OF_IT
+        return hit.shared >= MANY_WORDS or is_close_rule
+
+    spoken = Counter[str]()
+    for hit in hits if any(map(is_on_topic, hits)) else ():
+        spoken[hit.source.key] += 1
+        if hit.score >= FLOOR * hits[0].score and spoken[hit.source.key] <= PER_SOURCE:
+            yield hit
 
 
 def _first(index: Index, rows: Iterable[Governing], limit: int) -> list[Governing]:
