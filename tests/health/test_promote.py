@@ -47,16 +47,15 @@ def test_the_loop_closes(timeouts, project):
 
 
 @pytest.mark.parametrize("language", ["en", "pt-BR"])
-def test_promoted_statements_reach_packs_and_their_frame_does_not(rich, project, language):
+def test_promoted_statements_reach_briefs_and_their_frame_does_not(rich, project, language):
     project.write("sdd.config.yaml", f"language: {language}\n")
     rich.promote("--all", "--to", "docs")
     for slug in ("billing", "checkout"):
         shutil.rmtree(project.root / "docs" / slug)
-    rich.feature("labels", until="tasks")
-    carried = [line for line in project.pack("labels", "execution")[0].split("\n") if f"`{HOME}/" in line]
-    assert len(carried) == 3
-    assert all(part in "".join(carried) for part in ("no timeout", "idempotency key", "`make test`"))
-    assert "webhook twice" in project.pack("labels", "techspec")[0]
+    text = project.run("brief", "Gateway timeout, idempotency handler, webhook twice").out
+    carried = [line for line in text.split("\n") if f"`{HOME}/" in line]
+    assert all(part in "".join(carried) for part in ("no timeout", "idempotency", "sends a webhook"))
+    assert len(carried) <= 4  # those three, and the validation command
 
 
 def test_nothing_changes_before_approval(rich, project):

@@ -145,6 +145,7 @@ def test_text_stays_text(team, text):
         (["remember", "Rule", "--file", "-"], "- Rule", "no TEXT"),
         (["remember", "--file", "-"], "text: Rule", "not a YAML list"),
         (["remember", "--file", "-"], "- Rule\n- {text: Two, forbid_imports: x}", "rule 2"),
+        (["remember", "--file", "-"], "- text: Rule\n  forbid_import:\n", "no pattern"),
         (["remember", "--file", "-"], "- text: [", "invalid YAML"),
         (["forget", "ADR-1", "--why", "Old"], "", "adr supersede"),
     ],

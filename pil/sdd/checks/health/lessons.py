@@ -130,7 +130,7 @@ def _recurs(index: Index, pool: str, group: list[Lesson]) -> bool:
 
 def _theme(index: Index, pool: str, said: list[Lesson], group: list[Lesson]) -> Theme:
     """`said` holds the features' lessons, and `group` also what project-wide documents say alike."""
-    shortest = min(reversed(said), key=lambda lesson: len(lesson.stems))
+    shortest = min(reversed(said), key=lambda lesson: len(lesson.text))
     remedies = (lesson.remedy for lesson in (shortest, *reversed(group)))
     type = Counter(lesson.statement.type for lesson in said).most_common(1)[0][0]
     if pool == "practice" and type not in PRACTICES:  # what a memory lists as a finding is advice

@@ -74,7 +74,9 @@ def rules_in_list(text: str, shown: str) -> list[NewRule]:
 
 
 def _listed(given: Mapping[str, Any], key: str) -> list[Any]:
-    value = given.get(key) or []
+    value = given.get(key)
+    if value is None or (value == "" and key not in CHECK_KINDS):  # an empty check is an error
+        return []
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
