@@ -163,9 +163,12 @@ def test_the_config_gives_the_folder_and_the_language(team, project):
     assert [(each["why"], each["enforced"]) for each in team.rules()] == [("Ele repete a chamada.", True)]
 
 
-def test_a_folder_that_git_ignores_is_named(team, project):
-    project.write(".gitignore", "memory/\n")
-    assert "Git ignores this folder" in team.summary("remember", NO_MOCKS)
+@pytest.mark.parametrize("ignored", ["memory/", "memory/*", "rules", "*.md"])
+def test_a_rule_reaches_git_even_where_its_folder_is_ignored(team, project, ignored):
+    project.write(".gitignore", f"{ignored}\nprivate.md\n" if ignored == "rules" else f"{ignored}\n")
+    project.write("memory/private.md", "# Mine\n")
+    rule = team.remember(NO_MOCKS)
+    assert project.git("ls-files", "--others", "--exclude-standard", "memory").split() == [rule["path"]]
 
 
 def test_memory_commands_leave_rules_alone(team, project):

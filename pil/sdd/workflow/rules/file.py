@@ -1,9 +1,12 @@
-"""A rule as the text of its file, and the file's name."""
+"""A rule as the text of its file, the file's name, and its place in git."""
 
 import json
 from collections import defaultdict
+from pathlib import PurePosixPath
 
+from sdd.changes.edits import Write, rewrite
 from sdd.core.errors import SddError
+from sdd.core.git import git
 from sdd.core.project import Project
 from sdd.core.templates import render
 from sdd.core.text import digest, fold, words
@@ -42,6 +45,19 @@ def path_for(project: Project, rule: NewRule) -> str:
     """The first words and a hash of the whole text: two branches never put different texts in one file."""
     name = "-".join(words(rule.text.replace("'", ""))[:NAME_WORDS])[:NAME_LENGTH].strip("-")
     return f"{rules_folder(project.config)}/{name}-{digest(text_of(project, rule))[:4]}.md"
+
+
+def kept_by_git(project: Project, path: str) -> list[Write]:
+    """A change to .gitignore if git would ignore this rule, so that the team gets the rules and no more."""
+    if not git(project.root, "check-ignore", "--", path):
+        return []
+    folder = PurePosixPath(rules_folder(project.config))
+    lines = []
+    for above in reversed(folder.parents[:-1]):  # git looks into no folder that it ignores
+        if git(project.root, "check-ignore", "--", f"{above}/any-file"):
+            lines += [f"!/{above}/", f"/{above}/*"]
+    lines += [f"!/{folder}/", f"!/{folder}/*.md"]
+    return [rewrite(project, ".gitignore", lambda text: "\n".join([*text.splitlines(), *lines, ""]))]
 
 
 def sentence_key(text: str) -> str:

@@ -8,7 +8,6 @@ from sdd.changes.proposals import Proposal, propose
 from sdd.checks.code.effects import Effect, effect_of
 from sdd.checks.memory import matches_nothing
 from sdd.core.errors import SddError
-from sdd.core.git import git
 from sdd.core.redact import MARK, redact
 from sdd.core.templates import render
 from sdd.core.text import one_line
@@ -17,7 +16,7 @@ from sdd.index.index import Index
 from sdd.index.remembered import Remembered, remembered
 from sdd.packs.closest import closest_in_force
 from sdd.read.model.record_names import own_name
-from sdd.workflow.rules.file import path_for, rule_in, sentence_key, text_of
+from sdd.workflow.rules.file import kept_by_git, path_for, rule_in, sentence_key, text_of
 from sdd.workflow.rules.request import NewRule
 
 MOST_DESCRIBED = 20  # of the rules in one proposal; its diff shows them all
@@ -69,6 +68,7 @@ def plan_rules(index: Index, rules: list[NewRule]) -> RuleChange:
         paths.append(path)
     retired = [old for old in replaced if old.path not in paths]
     writes = [Write(path, text_of(project, rule)) for path, rule in written.items()]
+    writes += kept_by_git(project, writes[0].path) if writes else []
     return RuleChange(written, retired, [*writes, *_retiring(index, retired)], paths)
 
 
@@ -137,7 +137,7 @@ def describe(index: Index, change: RuleChange, why: str = "") -> tuple[str, dict
         why=why,
         checks=effect.text,
         redacted=any(MARK in f"{rule.text} {rule.why}" for rule in change.written.values()),
-        ignored=bool(rows and git(index.project.root, "check-ignore", "--", change.paths[0])),
+        ignored=any(edit.path == ".gitignore" for edit in change.edits),
     )
     retired = [{"id": rule.id, "text": rule.text} for rule in change.retired]
     return summary, effect.data | ({"retired": retired} if retired else {})
