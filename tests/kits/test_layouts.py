@@ -117,3 +117,8 @@ def test_a_log_entry_needs_no_blank_line_before_it(project):
     log = "# Log\n\n[2026-03-01] - One ledger\n- Berths share it.\n[2026-03-02 10:00:00] - Pay by card\n"
     project.write("memory-bank/decisionLog.md", log)
     assert [adr["title"] for adr in project.json("adr", "list")["adrs"]] == ["One ledger", "Pay by card"]
+
+
+def test_status_names_openspec_by_its_living_specs_alone(project):
+    project.write("docs/openspec/specs/berths/spec.md", "# Berths\n\nA stay SHALL end after 21 nights.\n")
+    assert "Specification files: 1 (OpenSpec)" in project.run("intelligence", "status", code=0).out

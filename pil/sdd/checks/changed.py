@@ -12,10 +12,10 @@ from sdd.core.project import find_root
 from sdd.core.templates import OVERRIDES
 from sdd.index.code.files import and_folders
 from sdd.index.index import Index
-from sdd.read.model.adrs import Adrs
 from sdd.read.model.feature import MAP_FILE, Feature
 from sdd.read.model.finding import Finding
 from sdd.read.model.formats import is_document
+from sdd.read.model.record_names import record_name
 
 _NUMBER = re.compile(r"(?<![\w/])0*+(\d{1,5})\b")
 _PATH = re.compile(r"[^\s`'\"(),;:#]+")
@@ -69,7 +69,7 @@ def about(index: Index, findings: list[Finding], changed: list[str]) -> list[Fin
     rules = _rules_at_stake(index, paths, deleted)
     documents = {*deleted, *paths.intersection(index.sources)} - {CONFIG_FILE}
     deleted_adrs = {
-        str(int(number)) for path in deleted if is_document(path) and (number := Adrs.number(path))
+        str(int(number)) for path in deleted if is_document(path) and (number := record_name(path).number)
     }
 
     def concerns(finding: Finding) -> bool:

@@ -1,11 +1,14 @@
 """`sdd intelligence learn` and `status`."""
 
+from collections import Counter
+
 import click
 
 from sdd.cli.shared import Run, command, only_option, warn
 from sdd.core import state
 from sdd.core.templates import render
 from sdd.packs.learnings import learn as learning
+from sdd.read.kits import kit_at
 from sdd.workflow.status import status_of, warnings_of
 
 
@@ -31,12 +34,14 @@ def status(run: Run, everything: bool) -> None:
     """Show what was found, what was not read, and the one thing to do next."""
     index = run.open_index(rehash=True)
     data = status_of(index)
+    living_specs = [each for each in index.sources.values() if each.kind == "spec" and not each.feature]
     text = render(
         run.project,
         "intelligence/status.md.j2",
         **data,
         everything=everything,
         kits={feature.kit.name: feature.kit.title for feature in index.features},
+        specs=Counter(kit_at(each.path).title for each in living_specs),
         stale_lines=[f"{source['path']} ({source['reason']})" for source in data["stale"]],
     )
     run.emit(data, text)

@@ -26,7 +26,6 @@ class Kit:
     nests: bool = False  # a folder with folders, and none of a feature's files, only groups features
     shown: str = ""  # where its features are, for messages
     archive: str = "archive"  # the folder that finished features are moved into
-    templates: str = ""  # the folder of its blank documents
     placeholders: Collection[str] = ()  # regular expressions for what those leave in square brackets
     prompts: Collection[str] = ()  # regular expressions for the lines in italics that they leave
     deltas: str = ""  # a feature's folder of changes to the living specs, merged when it is archived
@@ -69,7 +68,6 @@ class Kit:
     may_not_tick: bool = False  # its plans are often carried out with no task marked as done
     lists_tasks_apart: bool = False  # beside a plan's Tasks section, boxes are a reviewer's checklist
     numbers_requirements: bool = False  # "Requirement 2", cited by tasks as `Requirements: 2.1`
-    formulaic: bool = False  # its reports open and close with the same sentences in every feature
 
     @property
     def homes(self) -> list[str]:

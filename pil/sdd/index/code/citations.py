@@ -10,6 +10,7 @@ from sdd.core.git import git_fields
 from sdd.index.code.files import Files
 from sdd.index.history import history
 from sdd.index.index import Index
+from sdd.read.model.record_names import record_name
 from sdd.read.model.source import Source
 from sdd.read.source_code import citations, is_prose
 
@@ -22,7 +23,7 @@ Refs = dict[str, dict[str, int]]  # by file: each ADR as it is written, with its
 def resolve(index: Index, ref: str, near_path: str) -> list[Source]:
     """Code outlives the name of an ADR's file, so a name that is gone still means its number."""
     meant = index.adrs.resolve(ref, near_path)
-    if not meant and "adr" in ref.lower() and (number := index.adrs.number(ref)):
+    if not meant and "adr" in ref.lower() and (number := record_name(ref).number):
         return index.adrs.resolve(str(int(number)), near_path)
     return meant
 

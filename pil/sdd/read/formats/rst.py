@@ -2,7 +2,7 @@
 
 import re
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from textwrap import dedent
 
 from sdd.core.knowledge import table
@@ -25,7 +25,7 @@ _MARKUP = re.compile(
 
 def translate(out: Scanner) -> None:
     out.lines = [line.rstrip() for line in out.lines]
-    targets = {_key(match[1]): match[2][:500] for match in map(_TARGET.fullmatch, out.lines) if match}
+    targets = {match[1].lower(): match[2][:500] for match in map(_TARGET.fullmatch, out.lines) if match}
     out.inline = partial(_MARKUP.sub, partial(_inline, targets))
     field_form = _PEP_FIELD if _PEP_FIELD.match(out.peek()) and _PEP_FIELD.match(out.peek(1)) else _FIELD
     styles: list[tuple[str, bool]] = []  # of the headings, by level
@@ -111,42 +111,31 @@ def _indented_below(out: Scanner, line: str) -> list[str]:
 
 def _table(out: Scanner, border: str) -> None:
     """In a grid, borders part the rows. In a simple table, a row starts with text in its first column."""
-    is_grid = "+" in border
-    starts = [match.start() for match in re.finditer(r"\+(?=.)" if is_grid else "=+", border[:500])]
+    starts = [match.start() for match in re.finditer(r"\+(?=.)" if "+" in border else "=+", border[:500])]
     rows: list[tuple[int, list[str]]] = []
-    is_parted, first = True, out.number + 1
-    for number, line in enumerate(out.take_while(bool), first):
-        if _BORDER.fullmatch(line):
-            is_parted = True
-            continue
+    for line in takewhile(bool, out):
         cells = [line[start:end].strip(" |") for start, end in pairwise([*starts, len(line)])]
-        if is_parted or (cells[0] and not is_grid):
-            rows.append((number, cells))
+        if _BORDER.fullmatch(line):
+            continue
+        if _BORDER.fullmatch(out.lines[out.at - 2]) or (cells[0] and "+" not in border):
+            rows.append((out.number, cells))
         else:
-            rows[-1][1][:] = [
-                f"{above} {cell}"[:2000] for above, cell in zip(rows[-1][1], cells, strict=True)
-            ]
-        is_parted = False
+            rows[-1][1][:] = [f"{old} {new}"[:2000] for old, new in zip(rows[-1][1], cells, strict=True)]
     out.write_table(rows)
 
 
 def _inline(targets: dict[str, str], match: re.Match[str]) -> str:
-    role, target = (match["role"] or "").lower(), "".join((match["target"] or "").split())
-    label = (match["label"] or match["name"] or "").strip() or target
-    if match["literal"] or not label:
-        return f"`{match['literal']}`" if match["literal"] else ""
-    if role == "doc":
-        return f"[{label}]({target or label}.rst)"
-    if role in ("pep", "rfc"):
-        return f"{role.upper()} {label}"
-    if role:
-        return label if role in ("ref", "term", "abbr") else f"`{label.lstrip('~!')}`"
-    if not target or target.endswith("_"):
-        target = targets.get(_key(target[:-1] or label), "")
-    if target and (match["link"] or match["name"]):
+    parts = match.groupdict("")
+    label = (parts["label"] or parts["name"]).strip() or parts["target"]
+    target = parts["target"] or targets.get(" ".join(label.lower().split()))
+    if parts["literal"]:
+        return f"`{parts['literal']}`"
+    if parts["role"] == "doc":
+        return f"[{label}]({parts['target'] or label}.rst)"
+    if parts["role"] in ("pep", "rfc"):
+        return f"{parts['role'].upper()} {label}"
+    if parts["role"]:
+        return label if parts["role"] in ("ref", "term", "abbr") else f"`{label.lstrip('~!')}`"
+    if target and (parts["link"] or parts["name"]):
         return f"[{label}]({target})"
-    return label if match["link"] else match[0]
-
-
-def _key(name: str) -> str:
-    return " ".join(name.lower().split())
+    return label if parts["link"] or not label else match[0]

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from sdd.core.text import natural_key
 from sdd.read.model.link import Link, Relation
-from sdd.read.model.record_names import ADR, own_name, record_name, series_folder
+from sdd.read.model.record_names import ADR, own_name, series_folder
 from sdd.read.model.source import Source
 
 _ID = re.compile(r"(?:([A-Za-z](?:[A-Za-z_-]{0,60}[A-Za-z])?)[-_ #]{0,2})?0*(\d{1,5})")
@@ -40,11 +40,6 @@ class Adrs:
         self._replaced: dict[str, list[Source]] = defaultdict(list)
         self._amenders: dict[str, list[Source]] = defaultdict(list)
         self._link()
-
-    @staticmethod
-    def number(path: str) -> str:
-        """The number in a record's file name, as written."""
-        return record_name(path).number
 
     def at(self, key: str) -> Source:
         return self._by_key[key]
