@@ -21,15 +21,21 @@ _FIELD = re.compile(r"(?:\A|^(?=\*))\*{0,2}([^\W\d][\w ]{1,30}?)(?:\*\*:|:\*\*|(
 
 
 class RoadmapEntry(NamedTuple):
-    """A heading with its section, or a line in a list."""
+    """A heading with its section."""
 
     path: str
     line: int
     number: str
     name: str
-    is_section: bool
-    summary: str  # the text after its name in a list, or its first paragraph
     blocks: list[Block]
+
+    @property
+    def summary(self) -> str:
+        """Its first paragraph that is not a field."""
+        prose = (
+            each.text for each in self.blocks if each.kind == "paragraph" and not _FIELD.match(each.text)
+        )
+        return one_line(next(prose, ""))
 
     def field(self, *names: str) -> tuple[str, int]:
         """The value and line of a label such as `**Goal**:`."""
@@ -43,14 +49,11 @@ class RoadmapEntry(NamedTuple):
 
 
 def entry_of(index: Index, feature: Feature) -> RoadmapEntry | None:
-    """The feature's section of the nearest roadmap that has one; failing that, its line in a list."""
-    listed = None
-    for path in sorted(_roadmaps(index), key=lambda path: _distance(path, feature)):
-        for entry in filter(lambda entry: _is_about(entry, feature), _entries(index, path)):
-            if entry.is_section:
-                return entry
-            listed = listed or entry
-    return listed
+    """The feature's section of the nearest roadmap that has one."""
+    paths = sorted(_roadmaps(index), key=lambda path: _distance(path, feature))
+    return next(
+        (entry for path in paths for entry in _entries(index, path) if _is_about(entry, feature)), None
+    )
 
 
 def planned_phase(index: Index, name: str) -> Feature | None:
@@ -78,19 +81,11 @@ def _entries(index: Index, path: str) -> list[RoadmapEntry]:
     for block in blocks:
         for heading in block.scope:
             sections.setdefault(heading, []).append(block)
-    found = []
-    for block in blocks:
-        title = _TITLE.match(block.text)
-        if title and block.kind == "heading":
-            inside = sections.get(block.text, [])
-            prose = (each.text for each in inside if each.kind == "paragraph" and not _FIELD.match(each.text))
-            summary = one_line(next(prose, ""))
-            found.append(RoadmapEntry(path, block.line, title[1], title[2].strip(), True, summary, inside))
-        elif title and block.kind == "item":
-            name = re.split(r" [—–-] ", title[2])[0].rstrip(" :")
-            summary = one_line(block.text[title.start(2) + len(name) :]).lstrip("*:—–- ")
-            found.append(RoadmapEntry(path, block.line, title[1], name, False, summary, [block]))
-    return found
+    return [
+        RoadmapEntry(path, block.line, title[1], title[2].strip(), sections.get(block.text, []))
+        for block in blocks
+        if block.kind == "heading" and (title := _TITLE.match(block.text))
+    ]
 
 
 def _is_about(entry: RoadmapEntry, feature: Feature) -> bool:
@@ -110,7 +105,7 @@ def _distance(path: str, feature: Feature) -> tuple[bool, int, int]:
 def _phases(index: Index) -> Iterator[Feature]:
     for kit in KITS.values():
         for entry in _entries(index, kit.roadmap) if kit.roadmap in index.sources else ():
-            if entry.is_section and entry.number:
+            if entry.number:
                 whole, dot, part = entry.number.partition(".")
                 number = whole.zfill(2) + dot + part
                 slug = f"{number}-{slugify(entry.name)}"

@@ -23,11 +23,12 @@ _FOLDER_BEFORE = re.compile(rf"{_FOLDER}(?:`?['’]s)?(?![\s`*]{{0,4}}\(){_UP_TO
 _FOLDER_AFTER = re.compile(rf"{_FROM}`?{_FOLDER}")
 
 
-def is_foreign(text: str, run: IdRun, feature: Feature, other_folders: Set[str]) -> bool:
-    """Whether the text says that these IDs are another feature's."""
+def is_foreign(text: str, run: IdRun, feature: Feature, folders: Set[str]) -> bool:
+    """Whether the text says that these IDs are another feature's. `folders` are the features' names."""
     before = text[max(0, run.start - REACH) : run.start]
     folder = _FOLDER_BEFORE.search(before) or _FOLDER_AFTER.match(text, run.end)
-    if folder and not other_folders.isdisjoint(folder[1].rstrip(".").split("/")):
+    own_folder = posixpath.basename(feature.path)
+    if folder and folders & set(folder[1].rstrip(".").split("/")) - {own_folder}:
         return True
     named = _OWNER_BEFORE.search(before) or OWNER_AFTER.match(text, run.end)
     if not named:
@@ -36,4 +37,4 @@ def is_foreign(text: str, run: IdRun, feature: Feature, other_folders: Set[str])
     # In "that is for Phase 6 (D-02)", a phase still to come has no decisions to cite.
     if named.re is _OWNER_BEFORE and "(" in named[0] and () < number < owner:
         return False
-    return owner not in (number, natural_key(posixpath.basename(feature.path)))
+    return owner not in (number, natural_key(own_folder))

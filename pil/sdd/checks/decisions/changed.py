@@ -20,8 +20,8 @@ Row = dict[str, Any]  # a requirement or a criterion of the trace
 
 def changed_since(index: Index, feature: Feature, rows: list[Row], commit: str) -> Iterator[Revision]:
     diff = Diff(index.project.root, commit)
-    now = cache(lambda path: _every_entry(index.project.read(path), path))
-    then = cache(lambda path: _every_entry(diff.text_before(path), path))
+    now = cache(lambda path: entries(parse(index.project.read(path), path=path), every=True))
+    then = cache(lambda path: entries(parse(diff.text_before(path), path=path), every=True))
     for row in rows:
         path, line = row["path"], row["line"]
         if row["id"] and not index.feature_at(path) and (shared := shared_requirements(index).get(row["id"])):
@@ -39,11 +39,6 @@ def changed_since(index: Index, feature: Feature, rows: list[Row], commit: str) 
                 known.add(id_key(entry.id))
                 left = requirements_of(index, feature).dependents(entry.id)
                 yield Revision(entry.id, "removed", path, 1, entry.lead, left)
-
-
-def _every_entry(text: str, path: str) -> list[Entry]:
-    document = parse(text, path=path)
-    return entries(document, every=True)
 
 
 def _change(entry: Entry, old: list[Entry]) -> Change | None:

@@ -1,7 +1,6 @@
 """The form of a CONTEXT.md: its references, its spec lock, its header and its footer."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 
 from sdd.core.knowledge.phrases import Phrase
@@ -32,7 +31,7 @@ def form_findings(index: Index, feature: Feature, context: Context) -> Iterator[
     yield from _spec_lock(context, spec)
     yield from _header(feature, context)
     yield from _footer(feature, context)
-    listed = paths_in(" ".join(block.text for block in context.sections.get("canonical_refs", [])))
+    listed = [path for block in context.sections.get("canonical_refs", []) for path in paths_in(block.text)]
     for decision in context.decisions:
         if decision.exempt:
             continue
@@ -63,14 +62,9 @@ def _unlisted_adrs(index: Index, text: str, path: str, listed: list[str]) -> Ite
     names = set(map(posixpath.basename, listed))
     for ref in dict.fromkeys(adr_refs(text)):
         found = [source.path for source in index.adrs.resolve(ref, path)]
-        if not found and _number(ref) in map(_number, names):
-            continue
-        if names.isdisjoint(map(posixpath.basename, found)):
+        is_listed = names.intersection(map(posixpath.basename, found)) if found else ref in " ".join(listed)
+        if not is_listed:
             yield found[0] if len(found) == 1 else f"ADR {ref}"
-
-
-def _number(name: str) -> str:
-    return "".join(re.findall(r"\d+", name)[:1]).lstrip("0")
 
 
 def _spec_lock(context: Context, spec: Spec | None) -> Iterator[Finding]:

@@ -1,6 +1,7 @@
 """The coverage gate: every locked decision reaches a task, whole, and nothing deferred does."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -42,12 +43,12 @@ class Coverage:
 def assess(planning: Planning) -> Coverage:
     """The gate's result at the rules' default severities."""
     findings = [*damage(planning), *deferred_built(planning)]
-    rows, judged = [], {}
+    covering: dict[str, list[Citation]] = {}
     for decision in planning.decisions:
-        if not decision.exempt and decision.key not in judged:  # a duplicate ID is reported as damage
-            judged[decision.key] = _judge_decision(decision, planning, findings)
-        status, cited = ("exempt", []) if decision.exempt else judged[decision.key]
-        rows.append(_row(decision, status, cited))
+        if not decision.exempt and decision.key not in covering:  # a duplicate ID is reported as damage
+            covering[decision.key], found = _judge_decision(decision, planning)
+            findings += found
+    rows = [_row(each, [] if each.exempt else covering[each.key]) for each in planning.decisions]
     discretion = [
         {"text": one_line(block.text), "path": context.path, "line": block.line}
         for context in planning.contexts
@@ -57,11 +58,12 @@ def assess(planning: Planning) -> Coverage:
     return Coverage(planning.feature.path, contexts, plans, rows, discretion, findings)
 
 
-def _row(decision: ContextDecision, status: str, cited: list[Citation]) -> dict[str, Any]:
+def _row(decision: ContextDecision, cited: list[Citation]) -> dict[str, Any]:
     places = dict.fromkeys((each.sentence.path, each.line) for each in cited)
+    status = "covered" if cited else "uncovered"
     return {
         "id": decision.id,
-        "status": status,
+        "status": "exempt" if decision.exempt else status,
         "reason": decision.exempt,
         "text": decision.text,
         "path": decision.path,
@@ -70,31 +72,28 @@ def _row(decision: ContextDecision, status: str, cited: list[Citation]) -> dict[
     }
 
 
-def _judge_decision(
-    decision: ContextDecision, planning: Planning, findings: list[Finding]
-) -> tuple[str, list[Citation]]:
-    """Its status, and the citations that promise it. What is wrong is added to `findings`."""
+def _judge_decision(decision: ContextDecision, planning: Planning) -> tuple[list[Citation], list[Finding]]:
+    """The citations that cover it, and what is wrong."""
     every = sorted({cited for name in _names(decision, planning) for cited in planning.citations_of(name)})
-    live = [cited for cited in every if cited.sentence.place != "cancelled"]
-    verdicts = {cited: judge(planning, cited, decision.detail) for cited in live}
-    tasks = _having(verdicts, "delivers", "task")
-    parts = _having(verdicts, "splits", "task")
-    covering = tasks or parts or _having(verdicts, "delivers", "outline")
-    shortfalls = [
-        _shortfall(decision, cited, verdict, _taker(planning, cited, verdict, tasks, parts))
-        for cited, verdict in verdicts.items()
-        if verdict != "delivers"
+    found: dict[tuple[Verdict, str], list[Citation]] = defaultdict(list)
+    for cited in every:
+        found[judge(cited, decision.detail), cited.sentence.place].append(cited)
+    tasks, parts = found["delivers", "task"], found["splits", "task"]
+    findings = [
+        _shortfall(decision, cited, verdict, tasks + parts if verdict == "splits" else tasks)
+        for (verdict, place), citations in found.items()
+        if verdict != "delivers" and place != "cancelled"
+        for cited in citations
     ]
-    findings += shortfalls
-    if any(finding.severity == "error" for finding in shortfalls):
-        return "uncovered", tasks
-    if not covering:
-        findings.append(_uncovered(decision, every, planning))
-        return "uncovered", []
-    if not tasks + parts:
-        first = covering[0]
-        findings.append(report("decision-outside-task", first.sentence.path, first.line, id=decision.id))
-    return "covered", covering
+    if any(finding.severity == "error" for finding in findings):
+        return [], findings
+    if tasks or parts:
+        return tasks or parts, findings
+    if outline := found["delivers", "outline"]:
+        return outline, [
+            report("decision-outside-task", outline[0].sentence.path, outline[0].line, id=decision.id)
+        ]
+    return [], [_uncovered(decision, every, planning)]
 
 
 def _names(decision: ContextDecision, planning: Planning) -> Iterator[str]:
@@ -103,10 +102,6 @@ def _names(decision: ContextDecision, planning: Planning) -> Iterator[str]:
     for point in re.findall(r"(?:^| )\(?(\d{1,2})[.)] ", decision.detail):
         if citation_key(name := f"{decision.id}.{point}") not in planning.declared:
             yield name
-
-
-def _having(verdicts: dict[Citation, Verdict], verdict: Verdict, place: str) -> list[Citation]:
-    return [cited for cited, said in verdicts.items() if (said, cited.sentence.place) == (verdict, place)]
 
 
 def _uncovered(decision: ContextDecision, mentions: list[Citation], planning: Planning) -> Finding:
@@ -119,34 +114,25 @@ def _uncovered(decision: ContextDecision, mentions: list[Citation], planning: Pl
     return report("decision-uncovered", decision.path, decision.line, case, **values)
 
 
-def _shortfall(decision: ContextDecision, cited: Citation, verdict: Verdict, taker: str) -> Finding:
-    """A blocker, unless another task of this feature takes the decision up."""
+def _shortfall(
+    decision: ContextDecision, cited: Citation, verdict: Verdict, others: list[Citation]
+) -> Finding:
+    """A blocker, unless one of the other tasks takes the decision up."""
     rule = "decision-declined" if verdict == "declines" else "decision-reduced"
-    if taker:
-        rule = "decision-handed-on"
-    return report(rule, cited.sentence.path, cited.line, id=decision.id, quote=_quote(cited), place=taker)
+    taker = next((other.where for other in others if _takes_up(other, cited, verdict)), "")
+    values = {"id": decision.id, "quote": _quote(cited), "place": taker}
+    return report("decision-handed-on" if taker else rule, cited.sentence.path, cited.line, "", **values)
 
 
-def _taker(
-    planning: Planning, cited: Citation, verdict: Verdict, tasks: list[Citation], parts: list[Citation]
-) -> str:
-    """The place of the task that takes up what this sentence leaves; or empty."""
-    sentence = cited.sentence
-    said = plain(f"{_quote(cited)} {planning.following(cited)[:200]}")
-    if _ANOTHER_FEATURE.search(said):
-        return ""
-    any_will_do = verdict == "splits" or sentence.place == "aside" or _ANOTHER_TASK.search(said)
-    for other in tasks + parts if verdict == "splits" else tasks:
-        # Outside a task, a sentence speaks for its whole plan.
-        same_plan = other.sentence.path == sentence.path
-        if same_plan and (sentence.place != "task" or other.sentence.in_task_of(sentence)):
-            continue
-        finishes = (
-            verdict == "reduces" and other.order > cited.order and _FINISHES.search(plain(_quote(other)))
-        )
-        if any_will_do or finishes:
-            return other.where
-    return ""
+def _takes_up(other: Citation, cited: Citation, verdict: Verdict) -> bool:
+    sentence, said = cited.sentence, plain(f"{_quote(cited)} {cited.following[:200]}")
+    # Outside a task, a sentence speaks for its whole plan.
+    speaks_for_it = sentence.place != "task" and other.sentence.path == sentence.path
+    if speaks_for_it or other.sentence.in_task_of(sentence) or _ANOTHER_FEATURE.search(said):
+        return False
+    if verdict == "splits" or sentence.place == "aside" or _ANOTHER_TASK.search(said):
+        return True
+    return verdict == "reduces" and other.order > cited.order and bool(_FINISHES.search(plain(_quote(other))))
 
 
 def _quote(cited: Citation) -> str:

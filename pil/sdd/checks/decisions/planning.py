@@ -1,6 +1,5 @@
 """What the gate and the trace read of a feature: its CONTEXT.md files, its live plans, and what they cite."""
 
-import posixpath
 from collections import Counter, defaultdict
 from functools import cached_property
 from typing import NamedTuple
@@ -26,6 +25,7 @@ class Citation(NamedTuple):
     order: int  # the position of its sentence
     sentence: Sentence
     run: IdRun
+    following: str  # what its task says next
 
     @property
     def line(self) -> int:
@@ -48,8 +48,7 @@ class Planning:
         paths = [path for path in _paths(feature, "tasks") if path not in self.copies]
         self.every_plan = [Plan(path, document_at(index, path)) for path in paths]
         self.plans = [plan for plan in self.every_plan if not plan.is_retired]
-        self._other_folders = {posixpath.basename(other.path) for other in index.features}
-        self._other_folders.discard(posixpath.basename(feature.path))
+        self._folders = {other.path.rpartition("/")[2] for other in index.features}
 
     @cached_property
     def language(self) -> str:
@@ -72,23 +71,19 @@ class Planning:
         """Those that name an ID, in order, without those that say that they mean another feature's."""
         ranges = [each for each in self._citations[""] if each.run.names(name)]
         found = sorted({*ranges, *self._citations[citation_key(name)]})
-        return [c for c in found if not is_foreign(c.sentence.text, c.run, self.feature, self._other_folders)]
-
-    def following(self, citation: Citation) -> str:
-        """What the task says next, unless that cites something else."""
-        for after in self.sentences[citation.order + 1 : citation.order + 2]:
-            if after.place == "task" and after.in_task_of(citation.sentence) and not any(id_runs(after.text)):
-                return after.text
-        return ""
+        return [c for c in found if not is_foreign(c.sentence.text, c.run, self.feature, self._folders)]
 
     @cached_property
     def _citations(self) -> dict[str, list[Citation]]:
         """By the key of each ID that is written out. Those with a range are under the empty key too."""
         found = defaultdict(list)
         for order, sentence in enumerate(self.sentences):
+            following = [
+                each.text for each in self.sentences[order + 1 : order + 2] if each.in_task_of(sentence)
+            ]
             for run in id_runs(sentence.text):
                 for key in run.keys | {""} if run.has_range else run.keys:
-                    found[key].append(Citation(order, sentence, run))
+                    found[key].append(Citation(order, sentence, run, "".join(following)))
         return found
 
 

@@ -18,8 +18,7 @@ from sdd.read.reviews import Remark, refusal_line, remarks_in
 from sdd.read.terms import terms
 
 Row = dict[str, Any]  # as in the JSON of `sdd trace`
-RESTATED = 0.7  # the share of a statement's words that a text repeats
-PARAPHRASED = 0.5
+RESTATED = 0.7  # the share of a statement's words that a text must repeat to stand for it
 _PROOF = re.compile(r"`[^`]|\]\(|\w/\w|\w\.[a-z]{1,4}\b|\w_\w")
 
 
@@ -66,7 +65,7 @@ class Trace:
 
     def _is_checked(self, requirement: Requirement) -> bool:
         """In another kit's documents, a match by words is too unsure to report."""
-        return self.planning.feature.is_own or _is_cited_by_id(requirement)
+        return self.planning.feature.is_own or requirement.id not in ("", requirement.number)
 
     def _requirement_row(self, requirement: Requirement) -> Row:
         tasks = self._tasks(requirement)
@@ -103,24 +102,25 @@ class Trace:
         planning = self.planning
         work = (sentence for sentence in planning.sentences if sentence.place == "task")
         if not requirement.id:
-            return [each for each in work if self._share(each.text, requirement) >= RESTATED]
-        if number := _number_of(requirement):
-            return [each for each in work if _cites_number(each.text, number)]
+            return [each for each in work if self._repeats(each.text, requirement)]
+        if (
+            number := requirement.number
+        ):  # to cite a requirement is to cite its criteria, and the other way round
+            pairs = ((each, cited) for each in work for cited in numbered.cited_numbers(each.text))
+            return [each for each, cited in pairs if _is_within(cited, number) or _is_within(number, cited)]
         # Other kits cite a requirement once, above the group of tasks that deliver it.
         places = ("task",) if planning.feature.is_own else ("task", "outline")
         return [
             cited.sentence
             for cited in planning.citations_of(requirement.id)
-            if cited.sentence.place in places and judge(planning, cited, requirement.text) != "declines"
+            if cited.sentence.place in places and judge(cited, requirement.text) != "declines"
         ]
 
     def _is_about(self, remark: Remark, criterion: Requirement) -> bool:
-        if _is_cited_by_id(criterion):
-            return _cites(remark.opening, criterion)
-        # Reviews paraphrase, so half of a criterion's words will do if no other criterion is closer.
-        if self._share(remark.opening, criterion) < PARAPHRASED:
-            return False
-        return max(self._criteria, key=lambda other: self._share(remark.opening, other)) is criterion
+        """A review does not cite a criterion by its bare number."""
+        if criterion.id in ("", criterion.number):
+            return self._repeats(remark.opening, criterion)
+        return _cites(remark.opening, criterion)
 
     def _proves(self, remark: Remark, criterion: Requirement) -> bool:
         """A verdict alone is no evidence: it takes a command, test or file, or the reviewer's own words."""
@@ -130,31 +130,14 @@ class Trace:
             planning.feature.is_own and not_found(planning.index, remark.path, remark.whole)
         ):
             return False
-        quoted = (
-            len(_PROOF.findall(criterion.text)) if self._share(remark.whole, criterion) >= RESTATED else 0
-        )
+        quoted = len(_PROOF.findall(criterion.text)) if self._repeats(remark.whole, criterion) else 0
         given = " ".join([criterion.id, criterion.text, *words_for("met").phrases])
         added = _stems(remark.whole, planning.language) - _stems(given, planning.language)
         return len(_PROOF.findall(remark.whole)) > quoted or len(added) > 2
 
-    def _share(self, text: str, requirement: Requirement) -> float:
-        """How much of the requirement's wording a text repeats."""
+    def _repeats(self, text: str, requirement: Requirement) -> bool:
         wanted = _stems(requirement.text, self.planning.language)
-        return len(wanted & _stems(text, self.planning.language)) / max(1, len(wanted))
-
-
-def _number_of(requirement: Requirement) -> str:
-    """In a kit that has numbers in place of IDs: 2 for "Requirement 2", and 2.1 for its first criterion."""
-    if heading := numbered.HEADING.match(requirement.id):
-        return heading[1]
-    return requirement.id if numbered.CRITERION.fullmatch(requirement.id) else ""
-
-
-def _cites_number(text: str, number: str) -> bool:
-    """To cite a requirement is to cite its criteria, and the other way round."""
-    return any(
-        _is_within(cited, number) or _is_within(number, cited) for cited in numbered.cited_numbers(text)
-    )
+        return len(wanted & _stems(text, self.planning.language)) >= RESTATED * max(1, len(wanted))
 
 
 def _is_within(number: str, whole: str) -> bool:
@@ -162,13 +145,8 @@ def _is_within(number: str, whole: str) -> bool:
 
 
 def _belongs(criterion: Requirement, requirement: Requirement) -> bool:
-    number = _number_of(requirement)
+    number = requirement.number
     return _is_within(criterion.id, number) if number else _cites(criterion.text, requirement)
-
-
-def _is_cited_by_id(requirement: Requirement) -> bool:
-    """A review does not cite a criterion by its bare number."""
-    return requirement.id not in ("", _number_of(requirement))
 
 
 def _cites(text: str, requirement: Requirement) -> bool:

@@ -49,6 +49,13 @@ class Plan:
         is_replaced = bool(self.document.front.get("superseded_by"))
         return is_replaced or self.status.state in ("superseded", "rejected")
 
+    def task_id_at(self, at: int) -> str:
+        """The ID of the task that the block at this position belongs to, or mentions."""
+        owner = self.owners.get(at)
+        if self.task_file or self.is_plan_file or not owner:
+            return self.task_file
+        return owner.id if owner.is_task or not owner.is_step else ""
+
     def given_up_by(self, at: int) -> str:
         """The heading or tag, such as "Out of scope", that gives up the block at this position."""
         names = (name for name in scope_of(self.blocks[at]) if name != self.title)

@@ -23,12 +23,10 @@ _TAGS: dict[str, Place] = {"aside": "aside", "purpose": "outline", "work": "task
 _HEADINGS: dict[Phrase, Place] = {NOTES_HEADING: "aside", Phrase("{goal}"): "outline", TASKS_HEADING: "task"}
 _GOAL_LINE = Phrase(r"\W{0,3}{goal}\W{0,3}:")
 _GAP = Phrase("{gap}")
-_OUTLINE_KEY = re.compile(r"^(?:must[-_]haves|truths|objective|goal):.*(?:\n(?![\w-]++:).*)*", re.M | re.I)
-_NEXT_VALUE = re.compile(r"(?<=\n)(?= *+(?:[-#]|[\w-]++:(?: |$)))", re.M)
+_OUTLINE_KEYS = ("must_haves", "truths", "objective", "goal")
 _NEXT_SENTENCE = re.compile(r"((?<=[^.][.!?])\s++(?=[^a-z])|(?<=[.!?][*\"”)])\s++(?=[A-Z]))")
-_UNSEEN = re.compile(  # tags, struck words and escapes
-    rf"</?(?:{'|'.join(sorted(tag_names('inline')))})\b[^<>]{{0,200}}>|~~[^~]{{1,500}}~~"
-)
+_INLINE_TAGS = "|".join(sorted(tag_names("inline")))
+_UNSEEN = re.compile(rf"</?(?:{_INLINE_TAGS})\b[^<>]{{0,200}}>|~~[^~]{{1,500}}~~")
 
 
 class Sentence(NamedTuple):
@@ -52,20 +50,16 @@ def sentences_of(plan: Plan) -> Iterator[Sentence]:
     for at, (block, lead) in enumerate(zip(plan.blocks, _leads(plan.blocks), strict=True)):
         if block.kind == "code" or "<option>" in block.scope:  # an option on offer says nothing
             continue
-        whole = Sentence(
-            block.text, plan.path, block.line, "aside", lead[-200:], block.line, "", plan.task_file
-        )
-        if owner := plan.owners.get(at):
-            whole = whole._replace(starts=owner.line, task=owner.name)
-            if not (plan.is_plan_file or plan.task_file or owner.is_step > owner.is_task):
-                whole = whole._replace(task_id=owner.id)
+        owner = plan.owners.get(at)
+        place = _place(plan, at, lead, first_listed.get(block.scope, 0))
         if at in plan.cancelled or (not owner and block.kind in ("item", "row") and is_marked(block)):
-            whole = whole._replace(place="cancelled")
+            place = "cancelled"
         elif not owner and (heading := plan.given_up_by(at)):
-            whole = whole._replace(lead=heading.strip("<>").replace("_", " ") + ":")
-        else:
-            whole = whole._replace(place=_place(plan, at, lead, first_listed.get(block.scope, 0)))
-        yield from _split(whole)
+            place, lead = "aside", heading.strip("<>").replace("_", " ") + ":"
+        whole = Sentence(block.text, plan.path, block.line, place, lead[-200:], block.line)
+        if owner:
+            whole = whole._replace(starts=owner.line, task=owner.name)
+        yield from _split(whole._replace(task_id=plan.task_id_at(at)))
 
 
 def _place(plan: Plan, at: int, lead: str, first_listed: int) -> Place:
@@ -76,7 +70,7 @@ def _place(plan: Plan, at: int, lead: str, first_listed: int) -> Place:
     for kind, place in _TAGS.items():
         if tags & tag_names(kind):
             return place
-    if any(map(NAME.match, scope)) or (owner and owner.is_task and owner.name):
+    if any(map(NAME.match, scope)) or (owner and owner.is_task and owner.name and not plan.is_plan_file):
         return "task"
     section = _section([name for name in scope if name != plan.title])
     if owner and tags <= tag_names("tasks"):
@@ -133,11 +127,9 @@ def _split(whole: Sentence) -> Iterator[Sentence]:
 
 def _in_frontmatter(plan: Plan) -> Iterator[Sentence]:
     """The must-haves are read as lines, since one stray quote in them makes the YAML invalid."""
-    head = plan.document.head
-    line = counted = 0
-    for key in _OUTLINE_KEY.finditer(head):
-        line, counted = line + head.count("\n", counted, key.start()), key.end()
-        for value in _NEXT_VALUE.split(key[0]):
-            if not value.lstrip().startswith("#"):
-                yield from _split(Sentence(value.strip("\"'\n -"), plan.path, line + 1, "outline"))
-            line += value.count("\n")
+    key = ""
+    for number, text in enumerate(plan.document.head.split("\n"), 1):
+        if text[:1].isalpha():
+            key = block_name(text.partition(":")[0].lower())
+        if key in _OUTLINE_KEYS and not text.lstrip().startswith("#"):
+            yield from _split(Sentence(text.strip("\"' -"), plan.path, number, "outline", starts=number))
