@@ -15,6 +15,7 @@ from sdd.read.kits import KITS
 from sdd.read.model.feature import Feature
 
 _PHASE = Words("units.phase").pattern
+_USUAL = ("ROADMAP.md", "docs/ROADMAP.md")
 _NUMBER = r"\d{1,4}[A-Za-z]?(?:\.\d{1,3}){0,3}"
 _TITLE = re.compile(rf"[\W_]{{0,8}}(?:(?i:{_PHASE}) ({_NUMBER})\W{{1,4}})?([^*\n]{{1,200}})")
 _FIELD = re.compile(r"(?:\A|^(?=\*))\*{0,2}([^\W\d][\w ]{1,30}?)(?:\*\*:|:\*\*|(?<=\w):)", re.M)
@@ -70,8 +71,8 @@ def planned_phase(index: Index, name: str) -> Feature | None:
 
 @lru_cache(maxsize=1)
 def _roadmaps(index: Index) -> list[str]:
-    usual = ("ROADMAP.md", "docs/ROADMAP.md")
-    return [path for path, source in index.sources.items() if source.kind == "roadmap" or path in usual]
+    named = [path for path in index.sources if path.endswith("ROADMAP.md")]
+    return [path for path in named if index.sources[path].kind == "roadmap" or path in _USUAL]
 
 
 @lru_cache(maxsize=100)

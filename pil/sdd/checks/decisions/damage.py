@@ -21,7 +21,7 @@ def damage(planning: Planning) -> Iterator[Finding]:
     yield from _unread_files(planning)
     for path, original in planning.copies.items():
         yield report("plan-copy", path, 1, original=original)
-    for plan in planning.every_plan if planning.decisions else ():
+    for plan in planning.plans if planning.decisions else ():
         yield from _broken_markdown(plan.path, plan.document)
     for context in planning.contexts:
         yield from _broken_markdown(context.path, context.document)

@@ -8,6 +8,7 @@ from sdd.checks.decisions.planning import Planning
 from sdd.core.knowledge.phrases import IN_NEXT_RELEASE, NEXT_RELEASE, Phrase, plain, words_for
 from sdd.read.context.blocks import says_nothing
 from sdd.read.model.finding import Finding, excerpt, report
+from sdd.read.model.ids import id_key
 from sdd.read.plans.entries import without_name
 from sdd.read.plans.sentences import Sentence
 from sdd.read.terms import terms
@@ -21,17 +22,17 @@ _REMARK = Phrase(r" [—–-] |[:;(|]|\.(?: |$)", ",? " + IN_NEXT_RELEASE, r",? 
 _AND = Phrase(",? {and} |, | ?/ ")
 _CLAUSE_END = Phrase("[;:]| {but} ")
 _PATH_OR_ASIDE = Phrase(r"(?<!\S)(?:[^\s/_]*+[/_]\S*+|\S+\.\w{1,4}\b)", " {that} .*")
+_DECISION_ID = re.compile(r" ?([a-z]?d(?:ec)?-[\w-]+)")
 # A task's title orders what it names, with no verb.
-_NO_TITLE = Phrase(r"^(?:{the}|{a}) |^.{200}|{not}|{none}")
+_NO_TITLE = Phrase(r"^(?:{the}|{a}) |^.{200}|^\w{1,3}-|{not}|{none}")
 
 
 def deferred_built(planning: Planning) -> Iterator[Finding]:
     filler = set(terms(" ".join(words_for("build_filler").phrases), planning.language))
 
     def stems(text: str) -> list[str]:
-        text = re.sub(
-            r"^ ?d-0*(?=\d)", "decision", text
-        )  # an ID that opens the text is a word like any other
+        if opening := _DECISION_ID.match(text):
+            return [id_key(opening[1])]
         return [stem for stem in terms(text, planning.language) if stem not in filler]
 
     # What a locked decision asks for was taken back into scope, or is too vague to tell apart.
@@ -41,7 +42,7 @@ def deferred_built(planning: Planning) -> Iterator[Finding]:
     ideas = [idea for idea in ideas if idea[0] and not any(map(idea[0].issubset, wanted))]
     for sentence in filter(_may_order, planning.sentences if ideas else ()):
         text = plain(without_name(sentence.text[:4000]))
-        title = set() if _NO_TITLE.search(text) else set(stems(f": {text}"))
+        title = set() if _NO_TITLE.search(text) else set(stems(text))
         things = list(map(stems, _ordered(text)))
         for named, idea, place in ideas:
             # The idea's words must open the thing. The shorter the idea, the less else may come between.

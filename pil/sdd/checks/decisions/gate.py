@@ -80,7 +80,7 @@ def _judge_decision(decision: ContextDecision, planning: Planning) -> tuple[list
         found[judge(cited, decision.detail), cited.sentence.place].append(cited)
     tasks, parts = found["delivers", "task"], found["splits", "task"]
     findings = [
-        _shortfall(decision, cited, verdict, tasks + parts if verdict == "splits" else tasks)
+        _shortfall(decision.id, cited, verdict, tasks + parts if verdict == "splits" else tasks)
         for (verdict, place), citations in found.items()
         if verdict != "delivers" and place != "cancelled"
         for cited in citations
@@ -90,9 +90,8 @@ def _judge_decision(decision: ContextDecision, planning: Planning) -> tuple[list
     if tasks or parts:
         return tasks or parts, findings
     if outline := found["delivers", "outline"]:
-        return outline, [
-            report("decision-outside-task", outline[0].sentence.path, outline[0].line, id=decision.id)
-        ]
+        path, line = outline[0].sentence.path, outline[0].line
+        return outline, [*findings, report("decision-outside-task", path, line, id=decision.id)]
     return [], [_uncovered(decision, every, planning)]
 
 
@@ -114,13 +113,11 @@ def _uncovered(decision: ContextDecision, mentions: list[Citation], planning: Pl
     return report("decision-uncovered", decision.path, decision.line, case, **values)
 
 
-def _shortfall(
-    decision: ContextDecision, cited: Citation, verdict: Verdict, others: list[Citation]
-) -> Finding:
+def _shortfall(name: str, cited: Citation, verdict: Verdict, others: list[Citation]) -> Finding:
     """A blocker, unless one of the other tasks takes the decision up."""
     rule = "decision-declined" if verdict == "declines" else "decision-reduced"
     taker = next((other.where for other in others if _takes_up(other, cited, verdict)), "")
-    values = {"id": decision.id, "quote": _quote(cited), "place": taker}
+    values = {"id": name, "quote": _quote(cited), "place": taker}
     return report("decision-handed-on" if taker else rule, cited.sentence.path, cited.line, "", **values)
 
 

@@ -46,8 +46,8 @@ class Planning:
         self.declared = {decision.key for decision in self.decisions}
         self.copies = plan_copies(feature)
         paths = [path for path in _paths(feature, "tasks") if path not in self.copies]
-        self.every_plan = [Plan(path, document_at(index, path)) for path in paths]
-        self.plans = [plan for plan in self.every_plan if not plan.is_retired]
+        plans = (Plan(path, document_at(index, path)) for path in paths)
+        self.plans = [plan for plan in plans if not plan.is_retired]
         self._folders = {other.path.rpartition("/")[2] for other in index.features}
 
     @cached_property

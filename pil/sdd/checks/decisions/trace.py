@@ -19,7 +19,7 @@ from sdd.read.terms import terms
 
 Row = dict[str, Any]  # as in the JSON of `sdd trace`
 RESTATED = 0.7  # the share of a statement's words that a text must repeat to stand for it
-_PROOF = re.compile(r"`[^`]|\]\(|\w/\w|\w\.[a-z]{1,4}\b|\w_\w")
+_PROOF = re.compile(r"`[^`]{1,200}`|\]\(|\w[/_]\w{1,30}|\w\.[a-z]{1,4}\b")
 
 
 class Trace:
@@ -103,9 +103,8 @@ class Trace:
         work = (sentence for sentence in planning.sentences if sentence.place == "task")
         if not requirement.id:
             return [each for each in work if self._repeats(each.text, requirement)]
-        if (
-            number := requirement.number
-        ):  # to cite a requirement is to cite its criteria, and the other way round
+        # To cite a requirement by its number is to cite its criteria, and the other way round.
+        if number := requirement.number:
             pairs = ((each, cited) for each in work for cited in numbered.cited_numbers(each.text))
             return [each for each, cited in pairs if _is_within(cited, number) or _is_within(number, cited)]
         # Other kits cite a requirement once, above the group of tasks that deliver it.
@@ -124,16 +123,13 @@ class Trace:
 
     def _proves(self, remark: Remark, criterion: Requirement) -> bool:
         """A verdict alone is no evidence: it takes a command, test or file, or the reviewer's own words."""
-        planning = self.planning
+        index, language = self.planning.index, self.planning.language
         # In another kit's report, a test or file that is not there is only warned of.
-        if remark.is_unproven or (
-            planning.feature.is_own and not_found(planning.index, remark.path, remark.whole)
-        ):
-            return False
-        quoted = len(_PROOF.findall(criterion.text)) if self._repeats(remark.whole, criterion) else 0
+        cites_in_vain = self.planning.feature.is_own and not_found(index, remark.path, remark.whole)
         given = " ".join([criterion.id, criterion.text, *words_for("met").phrases])
-        added = _stems(remark.whole, planning.language) - _stems(given, planning.language)
-        return len(_PROOF.findall(remark.whole)) > quoted or len(added) > 2
+        own_words = _stems(remark.whole, language) - _stems(given, language)
+        names_proof = any(proof not in criterion.text for proof in _PROOF.findall(remark.whole))
+        return (names_proof or len(own_words) > 2) and not (remark.is_unproven or cites_in_vain)
 
     def _repeats(self, text: str, requirement: Requirement) -> bool:
         wanted = _stems(requirement.text, self.planning.language)

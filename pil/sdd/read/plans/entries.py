@@ -169,7 +169,7 @@ def _listed(blocks: list[Block], entries: list[PlanEntry]) -> list[PlanEntry]:
             continue
         if entry.name:
             named_until = max(named_until, entry.span.stop)
-        elif entry.span.start < named_until or _is_checklist("".join(block.scope[-1:])):
+        elif entry.span.start < named_until or _is_checklist(block, follows_tasks=named_until > 0):
             continue
         # Beside boxes, or nested, a line without a box only mentions a task, as in a list of dependencies.
         if block.checkbox or not (has_boxes or block.level > 1):
@@ -178,7 +178,11 @@ def _listed(blocks: list[Block], entries: list[PlanEntry]) -> list[PlanEntry]:
     return listed
 
 
-def _is_checklist(heading: str) -> bool:
+def _is_checklist(box: Block, *, follows_tasks: bool) -> bool:
+    """It stands among criteria; or, after tasks that have names, among notes or in a list of coverage."""
+    heading = "".join(box.scope[-1:])
+    if follows_tasks and NOTES_HEADING.match(heading_words(heading)):
+        return True
     meaning = meaning_of(heading)
     return meaning is not None and meaning.type in ("criterion", "ignore")
 

@@ -70,7 +70,7 @@ def _place(plan: Plan, at: int, lead: str, first_listed: int) -> Place:
     for kind, place in _TAGS.items():
         if tags & tag_names(kind):
             return place
-    if any(map(NAME.match, scope)) or (owner and owner.is_task and owner.name and not plan.is_plan_file):
+    if any(map(NAME.match, scope)) or (owner and owner.is_task and not plan.is_plan_file):
         return "task"
     section = _section([name for name in scope if name != plan.title])
     if owner and tags <= tag_names("tasks"):

@@ -10,6 +10,7 @@ from sdd.read.context.decisions import ContextDecision
 from sdd.read.context.labels import ANY_LABEL, label_of
 from sdd.read.model.ids import citation_key, leading_id
 from sdd.workflow.capture.input import Record
+from sdd.workflow.capture.text import statement
 
 
 def numbered(entries: list[Record], existing: list[ContextDecision], general: str) -> list[Record]:
@@ -43,7 +44,7 @@ def grouped(rows: Iterable[Record], by: str) -> dict[str, list[Record]]:
     groups: dict[str, list[Record]] = {}
     spellings: dict[str, str] = {}
     for row in rows:
-        title = one_line(row[by])
+        title = statement(row[by])
         groups.setdefault(spellings.setdefault(fold(title).rstrip(".:"), title), []).append(row)
     return groups
 

@@ -1,7 +1,6 @@
 """The express paths: a PRD or ADRs stand in for the discussion."""
 
 import posixpath
-from typing import Any
 
 from sdd.core.errors import SddError
 from sdd.index.index import Index
@@ -9,21 +8,21 @@ from sdd.index.lookup import find_adr
 from sdd.read.model.feature import Feature
 from sdd.read.model.passage import Passage
 from sdd.read.reader import read
+from sdd.workflow.capture.input import Record
 
 _PUT_OFF = ("deferred", "out_of_scope")
 
 
-def from_prd(index: Index, typed: str) -> dict[str, Any]:
+def from_prd(index: Index, typed: str) -> Record:
     """Its requirements and decisions are locked, and what it leaves out is deferred."""
     path = index.project.relative(typed)
-    if path in index.sources and index.sources[path].is_retired:
-        raise SddError(
-            "not_in_force", f"{path} is {index.sources[path].state}", "Give the PRD that is in force."
-        )
+    source = index.sources.get(path)
+    if source and source.is_retired:
+        raise SddError("not_in_force", f"{path} is {source.state}", "Give the PRD that is in force.")
     return _record(index, path, "prd", ("requirement", "decision", "constraint"))
 
 
-def from_adr(index: Index, feature: Feature, typed: str) -> dict[str, Any]:
+def from_adr(index: Index, feature: Feature, typed: str) -> Record:
     """`typed` is the ADR's path or number. Only an accepted ADR can lock anything."""
     source = find_adr(index.project, index.adrs, typed, feature)
     path = source.path
@@ -35,7 +34,7 @@ def from_adr(index: Index, feature: Feature, typed: str) -> dict[str, Any]:
     return _record(index, path, "adr", ("decision", "constraint"))
 
 
-def _record(index: Index, path: str, kind: str, locked: tuple[str, ...]) -> dict[str, Any]:
+def _record(index: Index, path: str, kind: str, locked: tuple[str, ...]) -> Record:
     reading = read(path, kind, index.project.read(path))
     statements = [each for each in reading.passages if each.is_statement and each.role != "superseded"]
     title = reading.source.title or posixpath.basename(path)

@@ -13,7 +13,7 @@ from sdd.core.yamlio import YamlError, load_yaml
 
 Record = dict[str, Any]
 CODE_LISTS = ("assets", "patterns", "integration_points")
-_LISTS = ("decisions", "discretion", "references", "specifics", "deferred", "reviewed_todos", *CODE_LISTS)
+LISTS = ("decisions", "discretion", "references", "specifics", "deferred", "reviewed_todos")
 _ALIASES = {"canonical_refs": "references", "reusable_assets": "assets", "established_patterns": "patterns"}
 _ENTRY_KEYS = ("id", "text", "category", "tag", "path", "description", "topic")
 _EMPTY = ("", "~", "null", None)
@@ -104,7 +104,7 @@ def _tidy(value: Any, key: str, shown: str, depth: int = 0) -> Any:
 def _tidy_text(text: str, key: str) -> Any:
     if text in _EMPTY:
         return None
-    if key in _LISTS:
+    if key in LISTS + CODE_LISTS:
         return [_tidy_text(text, f"in {key}")]
     if key == "in decisions":
         numbered = re.fullmatch(r"(D-\d{1,4}): (.+)", text, re.S)

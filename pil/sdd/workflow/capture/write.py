@@ -2,31 +2,24 @@
 
 import os
 import posixpath
-import re
-import time
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sdd.changes.edits import rewrite
 from sdd.changes.proposals import Proposal, commit, propose
 from sdd.checks.decisions.planning import contexts_of, document_at
+from sdd.checks.decisions.spec import spec_of
 from sdd.core.errors import SddError
-from sdd.core.knowledge.words import Words
-from sdd.core.templates import render, words_for
+from sdd.core.templates import words_for
 from sdd.index.index import Index
-from sdd.index.roadmap import RoadmapEntry, entry_of
-from sdd.read.context.decisions import Context
-from sdd.read.context.spec import Spec, spec_of
+from sdd.read.context.decisions import Context, ContextDecision
 from sdd.read.document import parse
 from sdd.read.file_names import is_named_context
 from sdd.read.model.artifacts import refuse_without_folder
 from sdd.read.model.feature import Feature
-from sdd.workflow.capture.decisions import grouped, numbered
-from sdd.workflow.capture.input import CODE_LISTS, Record
+from sdd.workflow.capture.decisions import numbered
+from sdd.workflow.capture.input import LISTS, Record
 from sdd.workflow.capture.merge import merge
-from sdd.workflow.capture.references import references
-from sdd.workflow.capture.text import area, paragraph, phrase, statement, verbatim
-
-TEMPLATE = "decisions/context.md.j2"
+from sdd.workflow.capture.render import TEMPLATE, rendered
 
 
 class Captured(NamedTuple):
@@ -43,13 +36,22 @@ def capture(index: Index, feature: Feature, records: list[Record]) -> Captured:
         rivals = _written_contexts(index, feature)
         path = _path(index, feature)
         old = Context(path, document_at(index, path)) if path in rivals else None
-        context = _compose(index, feature, path, old, records)
+        context = _compose(index, feature, path, old, _joined(records))
         edit = rewrite(project, path, lambda _: context.document.text)
         if not rivals:
             commit(project, [edit])
             return Captured(context, created=True)
         summary = words_for(project, "decisions")["change"].format(path=path)
         return Captured(context, created=False, proposal=propose(project, "context", summary, [edit]))
+
+
+def _joined(records: list[Record]) -> Record:
+    """One record with every key."""
+    joined: Record = {name: [] for name in (*LISTS, "goals")} | {"domain": "", "code_context": {}}
+    for record in records:
+        for name, value in record.items():
+            joined[name] = joined[name] + value if isinstance(value, list) else value
+    return joined
 
 
 def _written_contexts(index: Index, feature: Feature) -> set[str]:
@@ -69,98 +71,33 @@ def _path(index: Index, feature: Feature) -> str:
     return next(iter(found), f"{feature.path}/{prefix}CONTEXT.md")
 
 
-def _compose(
-    index: Index, feature: Feature, path: str, old: Context | None, records: list[Record]
-) -> Context:
-    """Render what the records say; then, if there is a file already, splice in what it lacks."""
-    spec = spec_of(index.project, feature)
-    entries = _listed(records, "decisions")
-    if spec:  # what an express path found in the SPEC.md is locked there already
-        entries = [entry for entry in entries if not spec.repeated_by(entry.get("stated", ""))]
-    existing = old.decisions if old else []
+def _compose(index: Index, feature: Feature, path: str, old: Context | None, record: Record) -> Context:
+    """Render what the record says; then, if there is a file already, splice in what it lacks."""
+    spec, existing = spec_of(index, feature), old.decisions if old else []
+    # What an express path found in the SPEC.md is locked there already.
+    entries = [
+        each for each in record["decisions"] if not (spec and spec.repeated_by(each.get("stated", "")))
+    ]
     decisions = numbered(entries, existing, words_for(index.project, "decisions")["general"])
-    if not (old or spec or decisions or _listed(records, "discretion")):
+    if not (old or spec or decisions or record["discretion"]):
         hint = "Give at least one entry under decisions or discretion."
         raise SddError("nothing_to_capture", f"There is nothing to lock in {path}", hint)
-    context = Context(path, parse(_rendered(index, feature, records, decisions, spec, is_new=not old)))
+    text = rendered(index, feature, record | {"decisions": decisions}, spec, is_new=not old)
+    context = Context(path, parse(text))
     if old:
-        takes_domain = _given_domain(records) or [b.kind for b in old.sections.get("domain", [])] == [
-            "heading"
-        ]
-        context = Context(path, parse(merge(old, context, {"spec_lock", "domain" if takes_domain else ""})))
-    # Nothing is written unless the gate would read back exactly what the human decided.
-    touched = {row["id"] for row in decisions}
-    expected = {(row["id"], row["text"], row["tag"]) for row in decisions}
-    expected |= {(each.id, each.text, each.exempt) for each in existing if each.id not in touched}
-    if lost := expected - {(each.id, each.text, each.exempt) for each in context.decisions}:
-        message = f"{min(lost)[0]} would not be read back from {path} as it was given"
-        hint = f"Run `sdd check` and mend the file, and check any override of the template {TEMPLATE}."
-        raise SddError("capture_mismatch", message, hint)
+        lacks_domain = [block.kind for block in old.sections.get("domain", [])] == ["heading"]
+        replaced = {"spec_lock", "domain"} if record["domain"] or lacks_domain else {"spec_lock"}
+        context = Context(path, parse(merge(old, context, replaced)))
+    _verify(context, decisions, existing)
     return context
 
 
-def _rendered(
-    index: Index,
-    feature: Feature,
-    records: list[Record],
-    decisions: list[Record],
-    spec: Spec | None,
-    is_new: bool,
-) -> str:
-    entry = entry_of(index, feature)
-    texts = [decision["text"] for decision in decisions]
-    cited = references(index, feature, _listed(records, "references"), texts, spec, entry if is_new else None)
-    code = [record.get("code_context", {}) for record in records]
-    return render(
-        index.project,
-        TEMPLATE,
-        name=phrase(entry.name if entry else feature.name),
-        number=re.sub(r"^0+(?=\d)", "", feature.number) if feature.kit.unit == "phase" else "",
-        folder=posixpath.basename(feature.path),
-        date=time.strftime("%Y-%m-%d"),
-        domain=list(map(paragraph, re.split(r"\n\n+", _domain(index, feature, entry, records)))),
-        spec=spec and _lock(spec),
-        categories=_headed([row | {"text": statement(row["text"])} for row in decisions], "category"),
-        topics=_headed(cited, "topic"),
-        code_context={name: _items(code, name) for name in CODE_LISTS},
-        specifics=_items(records, "specifics"),
-        deferred=_items(records, "deferred"),
-        reviewed_todos=_items(records, "reviewed_todos"),
-        discretion=list(dict.fromkeys(map(area, _listed(records, "discretion")))),
-    )
-
-
-def _listed(records: list[Record], name: str) -> list[Any]:
-    return [entry for record in records for entry in record.get(name, [])]
-
-
-def _items(records: list[Record], name: str) -> list[str]:
-    return list(dict.fromkeys(map(verbatim, _listed(records, name))))
-
-
-def _headed(rows: list[Record], by: str) -> dict[str, list[Record]]:
-    return {statement(title): group for title, group in grouped(rows, by).items()}
-
-
-def _lock(spec: Spec) -> Record:
-    return {
-        "path": spec.path,
-        "count": len(spec.requirements),
-        "in_scope": list(map(paragraph, spec.in_scope)),
-        "out_of_scope": list(map(paragraph, spec.out_of_scope)),
-    }
-
-
-def _domain(index: Index, feature: Feature, entry: RoadmapEntry | None, records: list[Record]) -> str:
-    """As given; else the roadmap's goal; else the goals of the express source, the PRD or the idea."""
-    if given := _given_domain(records):
-        return given
-    if entry and (stated := entry.field(*Words("context_file.roadmap_goal").phrases)[0] or entry.summary):
-        return stated
-    paths = [source.path for source in feature.of_kind("prd") or feature.of_kind("idea", "spec")]
-    goals = _listed(records, "goals") or [goal.summary for goal in index.statements(paths, ["goal"])]
-    return "\n\n".join(goals[:5]) or feature.name
-
-
-def _given_domain(records: list[Record]) -> str:
-    return "".join(record.get("domain", "") for record in records)
+def _verify(written: Context, given: list[Record], existing: list[ContextDecision]) -> None:
+    """Nothing is written unless the gate would read back exactly what the human decided."""
+    touched = {row["id"] for row in given}
+    expected = {(row["id"], row["text"], row["tag"]) for row in given}
+    expected |= {(each.id, each.text, each.exempt) for each in existing if each.id not in touched}
+    if lost := expected - {(each.id, each.text, each.exempt) for each in written.decisions}:
+        message = f"{min(lost)[0]} would not be read back from {written.path} as it was given"
+        hint = f"Run `sdd check` and mend the file, and check any override of the template {TEMPLATE}."
+        raise SddError("capture_mismatch", message, hint)

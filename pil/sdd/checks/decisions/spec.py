@@ -1,13 +1,13 @@
-"""The SPEC.md that a CONTEXT.md locks: its requirements and its boundaries."""
+"""The SPEC.md that a CONTEXT.md locks, and its requirements."""
 
 import re
 from typing import NamedTuple
 
+from sdd.checks.decisions.planning import document_at
 from sdd.core.knowledge.phrases import Phrase, as_written
-from sdd.core.project import Project
-from sdd.core.text import fold, one_line
+from sdd.index.index import Index
 from sdd.read.context.blocks import heading_words
-from sdd.read.document import Block, Document, parse
+from sdd.read.document import Block, Document
 from sdd.read.model.feature import Feature
 from sdd.read.model.ids import ANY_ID
 from sdd.read.terms import terms
@@ -16,15 +16,12 @@ from sdd.read.terms import terms
 _FILE = re.compile(r"(?:^|[/-])(?<!\bUI-)(?<!\bAI-)SPEC\.md$")
 _REQUIREMENTS = Phrase(r"(?:\w+ ){0,2}{requirements_heading}(?: \w+){0,2}")
 _NUMBERED = re.compile(rf"\W{{0,4}}(?:{ANY_ID}|{as_written('requirement')}\b|\d{{1,3}}[.)] )")
-_BOUNDARY = Phrase(r"\*{0,2}(?:({in_scope})|{out})(?:\*{0,2}:\*{0,2}|\*{0,2}$)")
 
 
 class Spec(NamedTuple):
     path: str
     language: str
     requirements: list[Block]
-    in_scope: list[str]
-    out_of_scope: list[str]
 
     def repeated_by(self, text: str) -> Block | None:
         """The requirement that has the very words of this text, with or without its title."""
@@ -36,11 +33,10 @@ class Spec(NamedTuple):
         return None
 
 
-def spec_of(project: Project, feature: Feature) -> Spec | None:
+def spec_of(index: Index, feature: Feature) -> Spec | None:
     for source in feature.sources:
         if _FILE.search(source.path):
-            document = parse(project.read(source.path), path=source.path)
-            return Spec(source.path, source.language, _requirements(document), *_boundaries(document))
+            return Spec(source.path, source.language, _requirements(document_at(index, source.path)))
     return None
 
 
@@ -54,20 +50,3 @@ def _requirements(document: Document) -> list[Block]:
     numbered = [block for block in listed if block.info or _NUMBERED.match(block.text)]
     headings = [block for block in numbered if block.kind == "heading"]
     return headings or numbered or [block for block in listed if block.kind in ("item", "row")]
-
-
-def _boundaries(document: Document) -> tuple[list[str], list[str]]:
-    """What stands under the labels or headings "In scope" and "Out of scope"."""
-    inside: list[str] = []
-    outside: list[str] = []
-    current: list[str] = []  # until a label is met, what is read goes nowhere
-    for block in document.blocks:
-        for text in re.split(r"\n(?=\*\*|__)", block.text):
-            if label := _BOUNDARY.match(fold(text).replace("_", "*")):
-                current = inside if label[1] else outside
-                text = text[label.end() :]
-            elif block.kind == "heading" or (block.kind == "paragraph" and text.startswith("**")):
-                current = []
-            if text.strip() and block.kind != "code":
-                current.append(one_line(text))
-    return inside, outside
