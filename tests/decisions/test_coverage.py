@@ -160,6 +160,7 @@ def test_a_numbered_point_cites_its_decision(gate):
         ("<task><name>Prices</name><action>Per D-01</action></task>", []),
         ("<task>\n<read_first>D-01</read_first>\n</task>", ["decision-outside-task"]),
         ("---\nmust_haves:\n  truths:\n    - D-01: live\n---\n", ["decision-outside-task"]),
+        ("<task>Go</task>\n\n<threat_model>\n\n| ID | Why |\n|-|-|\n| T-01 | D-01 |", ["decision-uncovered"]),
         ("# Tasks: Feed\n\n## Overview\n\nCovers D-01.", ["decision-outside-task"]),
         ("# Tasks: Feed\n\nBased on D-01.\n\n- [ ] T01 Call it", ["decision-uncovered"]),
         ("# Tasks: Feed\n\n- [ ] T01 Call it\n\n## Decision coverage\n\n- [x] D-01", ["decision-uncovered"]),
@@ -214,6 +215,7 @@ DEFERRED = f"""<decisions>
         ("Create `src/search/index.ts`.", False),
         ("Export invoices as CSV.", False),
         ("Add a test that dark mode is absent.", False),
+        ("The release makes no claim on:\n- Dark mode", False),
         ("Do not build:\n- Add dark mode", False),
     ],
 )

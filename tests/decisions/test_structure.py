@@ -40,6 +40,7 @@ def rules(project):
         f"\n| Task | Work | State |\n|-|-|-|\n| T-02 | {WORK} | won't do |",
         f'\n<task status="cancelled">\n<action>{WORK}</action>\n</task>',
         "\nD-02 still needs a task.",
+        "\n## Decision coverage\n\n- [x] D-02",
     ],
 )
 def test_work_that_will_not_be_done_covers_nothing(rules, rest):

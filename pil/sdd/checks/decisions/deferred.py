@@ -42,7 +42,8 @@ def deferred_built(planning: Planning) -> Iterator[Finding]:
     ideas = [idea for idea in ideas if idea[0] and not any(map(idea[0].issubset, wanted))]
     for sentence in filter(_may_order, planning.sentences if ideas else ()):
         text = plain(without_name(sentence.text[:4000]))
-        title = set() if _NO_TITLE.search(text) else set(stems(text))
+        is_listed = sentence.lead and sentence.line != sentence.starts  # its lead-in says what the list is
+        title = set() if is_listed or _NO_TITLE.search(text) else set(stems(text))
         things = list(map(stems, _ordered(text)))
         for named, idea, place in ideas:
             # The idea's words must open the thing. The shorter the idea, the less else may come between.

@@ -23,7 +23,7 @@ class Requirement(NamedTuple):
 
     @property
     def number(self) -> str:
-        """In a kit that has numbers in place of IDs: 2 for "Requirement 2", and 2.1 for its first criterion."""
+        """Where numbers stand for IDs: 2 for "Requirement 2", and 2.1 for its first criterion."""
         heading = numbered.HEADING.match(self.id)
         if heading:
             return heading[1]

@@ -76,7 +76,7 @@ def _domain(index: Index, feature: Feature, entry: RoadmapEntry | None, record: 
 def _references(
     index: Index, feature: Feature, record: Record, spec: Spec | None, entry: RoadmapEntry | None
 ) -> Iterator[tuple[str, str, str]]:
-    """The path, description and topic of each: those given, the SPEC.md, the roadmap's, and the ADRs named."""
+    """The path, description and topic of each: those given, the SPEC.md, the roadmap's, the ADRs named."""
     project, t = index.project, words_for(index.project, "decisions")
     for row in record["references"]:
         yield _full_path(project, feature, row["path"]), row["description"], row.get("topic", t["general"])
