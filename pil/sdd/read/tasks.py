@@ -111,7 +111,7 @@ def _task(ref: str, title: str, line: int, body: list[Block], more: str = "") ->
         key, meaning = " ".join(words(label)), meaning_of(label)
         holds = meaning.type if meaning else ""
         if key in STATUS_NAMES:
-            state = str(state_of(value))
+            state = state or str(state_of(value))
         elif holds == "code_area" and value != block.text:
             files = [*named_paths(value), *_LISTED_NAME.findall(value)]
         elif key in _PROMPT:

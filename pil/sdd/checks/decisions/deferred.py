@@ -37,7 +37,8 @@ def deferred_built(planning: Planning) -> Iterator[Finding]:
 
     # What a locked decision asks for was taken back into scope, or is too vague to tell apart.
     locked = ". ".join(decision.detail for decision in planning.decisions if not decision.exempt)
-    wanted = [set(stems(clause)) for clause in re.split(r"[.;] ", plain(locked)) if _is_wanted(clause)]
+    clauses = filter(_is_wanted, re.split(r"[.;] ", plain(locked)))
+    wanted = [set(terms(clause, planning.language)) for clause in clauses]
     ideas = [(set(stems(name)), text, place) for name, text, place in _ideas(planning)]
     ideas = [idea for idea in ideas if idea[0] and not any(map(idea[0].issubset, wanted))]
     for sentence in filter(_may_order, planning.sentences if ideas else ()):

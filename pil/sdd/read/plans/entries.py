@@ -153,9 +153,9 @@ def _headed(entries: list[PlanEntry]) -> list[PlanEntry]:
     headings = [e for e in entries if e.form == "heading" and not e.is_step and named_at.isdisjoint(e.span)]
     if not headings:
         return []
-    keys = {id_key(heading.id) for heading in headings}
-    parts = [box for box in boxes if id_key(box.id.rpartition(".")[0]) in keys]
-    return headings + parts + [box for box in boxes if box.name and id_key(box.id) not in keys]
+    spans = {id_key(heading.id): heading.span for heading in headings}
+    parts = [box for box in boxes if box.span.start in spans.get(id_key(box.id.rpartition(".")[0]), ())]
+    return headings + parts + [box for box in boxes if box.name and id_key(box.id) not in spans]
 
 
 def _listed(blocks: list[Block], entries: list[PlanEntry]) -> list[PlanEntry]:
