@@ -3,6 +3,7 @@
 import pytest
 
 from documents import adr
+from workflow.flow import Flow, check
 
 OURS, MOVED = "docs/adr/0002-outbox.md", "docs/adr/0003-outbox.md"
 BOTH = "See [ADR-0002](adr/0002-outbox.md), not [ADR-0002](adr/0002-cache.md). ADR-2 and ADR-20 hold.\n"
@@ -64,3 +65,19 @@ def test_a_dated_record_has_no_number_to_change(project):
     adr(project, "2025-03-04-outbox")
     error = project.json("adr", "renumber", "docs/adr/2025-03-04-outbox.md", code=2)["error"]
     assert error["code"] == "adr_unnamed"
+
+
+def test_an_approved_document_that_cites_the_record_stays_approved(project):
+    adr(project, "0002-cache")
+    project.commit()
+    adr(project, "0002-outbox")
+    flow = Flow(project)
+    flow.write("idea")
+    flow.edit("01-idea.md", "by hand.", "by hand. See [it](../adr/0002-outbox.md), which is ADR-2.")
+    flow.on("artifact save", "idea")
+    flow.on("approve", "idea", "--yes")
+    step = flow.next()
+
+    project.approved("adr", "renumber", OURS)
+    assert "(../adr/0003-outbox.md), which is ADR-3." in project.read(f"{flow.folder}/01-idea.md")
+    assert flow.next() == step and check(project)["findings"] == []
