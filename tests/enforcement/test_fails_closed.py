@@ -143,6 +143,7 @@ def test_a_block_that_is_not_read_names_the_right_form(branch, old, new):
         ("forbid_import:\n  - pattern: redis\n    pattern: kafka", "twice"),
         ("forbid_pattern:\n  - pattern: |\n      a\n      b", "line break"),
         ("forbid_import:\npattern: redis", "'pattern' is not"),
+        ("forbid: [redis]", "is not one of"),
         ("forbidden_imports: [{pattern: redis}]", "is not one of"),
         ("forbid_pattern: [{pattern: '((a{999}){999}){999}'}]", "repeats"),
         ("forbid_command: [{pattern: npm, path_glob: web}]", "no path_glob"),

@@ -19,6 +19,7 @@ from sdd.read.model.feature import Feature
 from sdd.read.model.source import Source
 
 LIMIT = 10  # rows in a section
+MOST_GOVERNING = 6
 
 
 def summary(
@@ -48,7 +49,7 @@ def summary(
         findings=outcome.findings,
         changed=changed,
         waived=outcome.waived,
-        governing=[(line_of(index, row), row.path) for row in governing(index, hunks, LIMIT)],
+        governing=[(line_of(index, row), row.path) for row in governing(index, hunks, MOST_GOVERNING)],
         new=[(record, _closest(index, record)) for record in new[:LIMIT]],
         more=len(new) - LIMIT,
         conflicts=[c for c in all_conflicts(index) if any(side.path in scope for side in c.sides)],

@@ -54,7 +54,8 @@ def read_rules(document: Document, path: str) -> Rules:
     unread = set(key_lines)
     for block in document.blocks:
         lines = range(block.line, block.end + 1)
-        if _is_rule_fence(block) and not key_lines.isdisjoint(lines):
+        has_our_keys = block.text.lower().startswith("forbid") or not key_lines.isdisjoint(lines)
+        if has_our_keys and _is_rule_fence(block):
             _read_fence(block, path, found)
             unread.difference_update(lines)
         elif block.kind == "item" and _DIRECTIVE.match(block.text) and is_under(block, _CONSTRAINTS):

@@ -106,7 +106,9 @@ def _completed(index: Index, scopes: Scopes, rule: CodeRule) -> CodeRule:
         reach = Reach(_placed(home, reach.globs), _placed(home, reach.excluded), reach.within)
     elif reach.named and not reach.globs:  # a remembered rule's scope names its files as path_glob would
         reach = reach._replace(globs=EVERY_FILE)
-    if not reach.globs:
+    if rule.kind == "forbid_command":  # a command names no file
+        reach = Reach()
+    elif not reach.globs:
         reach = reach._replace(spared=spared(index))
     message = redact(rule.message)
     return rule._replace(reach=reach, message=message, name=record.name, quote=quote, quote_line=line)

@@ -57,8 +57,8 @@ class Diff:
 
     @property
     def paths(self) -> list[str]:
-        """Those of the working tree, with the old names of files that moved."""
-        return sorted({*self.working, *(change.old_path for change in self.working.values())})
+        """Those that are staged or in the working tree, with the old names of files that moved."""
+        return sorted({*self.working, *self.staged, *(change.old_path for change in self.working.values())})
 
     def text_before(self, path: str) -> str:
         """What today's file held at the commit, whatever it was called."""
