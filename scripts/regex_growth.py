@@ -22,7 +22,7 @@ from typing import Any
 
 ROOT = Path(__file__).parent.parent
 SOURCE = str(ROOT / "pil" / "sdd")
-USERS_OWN = f"{SOURCE}/code/patterns.py"  # compiles a project's patterns, which run under a deadline
+USERS_OWN = f"{SOURCE}/index/code/patterns.py"  # compiles a project's patterns, which run under a deadline
 NOTES = "REGEX_NOTES"
 MEGABYTE, CAP_SECONDS, NOISE_SECONDS = 1_000_000, 30, 0.3
 TRIED_IN_FULL = 6  # of a pattern's attacks: those that were slowest on a short line

@@ -79,3 +79,9 @@ def test_the_tree_answers_to_the_last_commit_s_rules(project):
     project.write("app/new.py", "import redis\n")
     (project.root / ADR).unlink()
     assert [each.path for each in live.left_in_tree(Project(project.root))] == ["app/new.py"]
+
+
+def test_before_the_first_commit_all_of_the_tree_is_new(project):
+    record(project)
+    project.write("app/a.py", "import redis\n")
+    assert [each.path for each in live.left_in_tree(Project(project.root))] == ["app/a.py"]

@@ -34,7 +34,7 @@ def summary(
     features = {feature.path} if feature else touched_features(index, paths)
     whole = changed is None and not feature
     scope = {s.path: s for s in index.sources.values() if whole or s.path in paths or s.feature in features}
-    code = sorted(paths - index.sources.keys())
+    code = sorted(filter(str.isprintable, paths - index.sources.keys()))  # the index stores only text
     hunks = hunks_since(index, diff.commit, code) if diff else list(map(Hunk, code))
     approvals = [
         each for each in scope.values() if each.traits.needs_approval and not each.traits.memory_layer

@@ -12,7 +12,7 @@ from sdd.checks.code.shell import is_forbidden, simple_commands
 from sdd.checks.code.weakened import Weakening
 from sdd.core import ledger
 from sdd.core.config import CONFIG_FILE
-from sdd.core.git import git, head_of
+from sdd.core.git import git, git_line, head_of
 from sdd.core.project import Project
 from sdd.index.code.files import Files
 from sdd.index.code.patterns import Pattern, PatternError
@@ -70,8 +70,9 @@ def command_patterns(project: Project, index: Index | None = None) -> tuple[list
 def left_in_tree(project: Project, index: Index | None = None) -> list[Finding]:
     """What the working tree adds to the last commit, judged as `check --base HEAD` judges it."""
     files = Files(index or _records(project))
-    head = head_of(project.root)
-    if not head:  # with nothing to compare with, old lines cannot be told from new ones
+    # Before the first commit, everything is new.
+    head = head_of(project.root) or git_line(project.root, "hash-object", "-t", "tree", "--stdin")
+    if git(project.root, "rev-parse", "--git-dir") is None:
         return []
     diff = Diff(project.root, head)
     weakening = Weakening(files, rulebook(files.index), diff)
