@@ -13,7 +13,9 @@ LIMITS = (
 
 
 def spec(project, name, number, heading, text):
-    requirements = f"### REQ-1: Routes\n\nRoutes MUST be versioned.\n\n### {heading}: Lists\n\n{text}\n"
+    requirements = (
+        f"### REQ-1: Routes\n\nRoutes MUST limit what they return.\n\n### {heading}: Lists\n\n{text}\n"
+    )
     project.write(
         f"openspec/specs/{name}/spec.md", f"# SPEC-{number}: {name}\n\n## Requirements\n\n{requirements}"
     )
@@ -45,6 +47,14 @@ def test_a_cited_requirement_is_that_of_the_cited_document(shop, heading):
     assert why(shop, "web/limits.go:5")[0] == ("The default limit MUST be 50.", "cites")
     assert said(shop, Hunk("web/limits.go", 5, 5, "\treturn 20"))[0] == "The default limit MUST be 50."
     assert said(shop, Hunk("web/limits.go", 10, 10, "\tgo()"))[0] == "Letters wait in an outbox."
+
+
+def test_a_requirement_may_be_cited_by_its_title(shop):
+    spec(shop, "api", "0017", "Requirement", "A page MUST hold 50 rows.")
+    assert (
+        said(shop, Hunk("a.go", text='// SPEC-0017 REQ "Lists"\nlimit := 9'))[0]
+        == "A page MUST hold 50 rows."
+    )
 
 
 def test_a_citation_in_the_new_text_counts(shop):

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from sdd.index.citations import is_part, passages_of
@@ -21,22 +21,20 @@ from sdd.read.source_code import citations, mentions
 CITES = 9.0
 SUCCEEDS = 7.0  # it replaces an ADR that the code cites
 RETIRED = 5.5  # the cited ADR that was replaced
-CITES_PART = 5.0  # of a specification
 CITES_SPEC = 4.0
+PART = 1.0  # added for a numbered part
 
 
 def cited(target: Target, code: str) -> list[Tie]:
     """A tie for each citation in this code, with its line."""
-    of_records = list(citations(code, target.files.prefixes))
-    ties = [tie for citation in of_records for tie in to_records(target.index, citation, target.path)]
+    index, lines = target.index, code.split("\n")
+    records = citations(code, target.files.prefixes)
+    ties = [tie for citation in records for tie in to_records(index, citation, target.path)]
     found = list(mentions(code))
-    for mention in found:
-        ties += _to_documents(target, mention)
-    taken = {tie.line for tie in ties if tie.passages} | {citation.line for citation in of_records}
-    ties += _to_bare_ids(
-        target, [each for each in found if each.line not in taken], {tie.owner for tie in ties}
-    )
-    return [tie for tie in ties if tie.owner != target.path]
+    ties += [tie for mention in found for tie in _to_documents(index, mention, lines[mention.line - 1])]
+    taken = {tie.line for tie in ties}
+    ties += _to_bare_ids(index, [each for each in found if each.line not in taken], {t.owner for t in ties})
+    return [tie for tie in ties if not f"{target.path}/".startswith(f"{tie.owner}/")]
 
 
 def to_records(index: Index, citation: Citation, path: str) -> Iterator[Tie]:
@@ -46,14 +44,12 @@ def to_records(index: Index, citation: Citation, path: str) -> Iterator[Tie]:
             if (successor := index.adrs.successor(adr.key)) and not successor.is_retired:
                 yield Tie(successor.key, "successor", SUCCEEDS, citation.line)
             continue
-        parts = filter(None, (_part(index, adr, name) for name in citation.parts))
-        for passages in [*parts] or [[]]:
-            yield Tie(adr.key, "cites", CITES, citation.line, passages)
+        yield from _to_parts(index, Tie(adr.key, "cites", CITES, citation.line), citation.parts)
 
 
-def _to_documents(target: Target, mention: Mention) -> Iterator[Tie]:
-    """An ID after a document's, as in `SPEC-17 REQ-3`, is a part of that document."""
-    index, known = target.index, _names(target.index)
+def _to_documents(index: Index, mention: Mention, line: str) -> Iterator[Tie]:
+    """What follows a document's ID names its parts, as in `SPEC-17 REQ-3` or `SPEC-17 "Paging"`."""
+    known = _names(index)
     parts: dict[str, list[str]] = {}  # by the document or feature that is cited
     for name in (*mention.names, *mention.ids):
         feature = index.feature_at(name) if "/" in name else None
@@ -62,37 +58,44 @@ def _to_documents(target: Target, mention: Mention) -> Iterator[Tie]:
         elif parts and name in mention.ids:
             parts[next(reversed(parts))].append(name)
     for owner, names in parts.items():
-        source = index.parts.get(owner)
-        found = list(filter(None, (_part(index, source, name) for name in names))) if source else []
-        yield from (Tie(owner, "cites", CITES_PART, mention.line, passages) for passages in found)
-        if not found and not target.path.startswith(f"{owner}/"):
-            yield Tie(owner, "cites", CITES_SPEC, mention.line)
+        headings = re.findall(r'"([^"]{4,80})"', line)
+        yield from _to_parts(index, Tie(owner, "cites", CITES_SPEC, mention.line), names or headings)
 
 
-def _to_bare_ids(target: Target, found: list[Mention], owners: set[str]) -> Iterator[Tie]:
+def _to_bare_ids(index: Index, found: list[Mention], owners: set[str]) -> Iterator[Tie]:
     """Many features have an FR-001, so it means that of a document which the file cites, or the only one."""
-    index = target.index
-    holders: dict[str, list[Source]] = defaultdict(list)
-    ids = {name for mention in found for name in mention.ids}
-    for passage in index.with_refs(ids) if ids else ():
+    holders = defaultdict(set)
+    for passage in index.with_refs({name for mention in found for name in mention.ids}):
         source = index.source_of(passage)
         if source.kind != "adr" and not source.is_retired:
-            holders[passage.part].append(source)
-    meant = {}
-    for name, sources in holders.items():
-        sources = [each for each in sources if owners & {each.key, each.feature}] or sources
-        if len({each.feature or each.key for each in sources}) == 1:
-            source = min(sources, key=lambda each: each.traits.authority or WEAKEST)
-            meant[name] = Tie(source.key, "cites", CITES_PART, passages=_part(index, source, name))
+            holders[passage.part].add(source.feature or source.key)
+    cited_documents = {
+        index.parts[owner].feature or owner if owner in index.parts else owner for owner in owners
+    }
     for mention in found:
-        yield from (meant[name]._replace(line=mention.line) for name in mention.ids if name in meant)
+        for name in mention.ids:
+            meant = holders[name] & cited_documents or holders[name]
+            if len(meant) == 1:
+                yield from _to_parts(index, Tie(min(meant), "cites", CITES_SPEC, mention.line), [name])
+
+
+def _to_parts(index: Index, whole: Tie, names: Iterable[str]) -> list[Tie]:
+    """A tie to each of these parts of a document or a feature; to the whole if it has none of them."""
+    feature = index.feature_at(whole.owner)
+    sources = [index.parts[whole.owner]] if whole.owner in index.parts else feature.sources if feature else []
+    ties = []
+    for name in names:
+        strongest_first = sorted(sources, key=lambda source: source.traits.authority or WEAKEST)
+        if passages := next(filter(None, (_part(index, source, name) for source in strongest_first)), None):
+            ties.append(whole._replace(passages=passages, strength=whole.strength + PART))
+    return ties or [whole]
 
 
 def _part(index: Index, source: Source, name: str) -> list[Passage]:
-    """The passages of a numbered part. Its own ID may start with its document's, as `SPEC-17-REQ-3` does."""
-    ending = f"-{id_key(name)}"
+    """The passages that have this ID or stand under it, or else whose heading holds it."""
     passages = passages_of(index, source)
-    return [each for each in passages if is_part(each.part, name) or id_key(each.part).endswith(ending)]
+    numbered = [each for each in passages if is_part(each.part, name)]
+    return numbered or [each for each in passages if f"-{id_key(name)}-" in f"-{id_key(each.section)}-"]
 
 
 @lru_cache(maxsize=1)
