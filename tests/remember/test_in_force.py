@@ -27,7 +27,7 @@ def test_a_session_starts_with_the_rules_of_the_whole_project(team, project):
         "cwd": str(project.root),
         "source": "startup",
     }
-    note = project.spawn("hook", "claude", stdin=json.dumps(event)).out
+    note = project.spawn("hook", "--client", "claude", stdin=json.dumps(event)).out
     assert "Money is whole cents." in note and NO_MOCKS not in note
 
 

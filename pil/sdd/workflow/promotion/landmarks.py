@@ -66,9 +66,10 @@ def _areas(index: Index) -> Iterator[Theme]:
                 statements[folder].append(statement)
                 files[folder][name] += 1
     named = widespread(index, statements)
-    # Where the code is at hand, a folder that it lacks was shortened, or only ever planned.
-    real = [folder for folder in named if (index.project.root / folder).is_dir()] or list(named)
-    for folder in sorted(real[:MOST_AREAS]):
+    # Documents shorten paths, and name folders that were only ever planned.
+    real = [folder for folder in named if (index.project.root / folder).is_dir()]
+    whole = [folder for folder in named if not any(other.endswith(f"/{folder}") for other in named)]
+    for folder in sorted((real or whole)[:MOST_AREAS]):
         main = ", ".join(f"`{name}`" for name, count in files[folder].most_common(3) if count > 1)
         yield Theme("code_area", f"{folder}/", named[folder], keys_of("code_area", [folder]), main)
 
