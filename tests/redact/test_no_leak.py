@@ -18,6 +18,7 @@ FILES = {
     "docs/adr/0002-queue.md": "# Queue with @\n\nStatus: Proposed\n\n## Decision\n\nQueue mail with @ set.\n",
     "memory/sessions/trial.md": "# Trial with @\n\n## Decisions\n\n- Retry refunds with @ set.\n",
     "memory/LOG.md": "# Log\n\n" + "- Sent a refund.\n" * 200 + "- Tried again with @ set.\n",
+    "memory/rules/mail.md": "Mail refunds with @ set.\n\n**Why:** It failed without @ once.\n",
     "Makefile": "test: ## needs @\n\tpytest @\n",
     "package.json": '{"scripts": {"test": "jest @"}}',
     ".sdd/other.jsonl": '{"type": "decision", "summary": "Refunds use @"}\n',
@@ -40,6 +41,8 @@ ARGUMENTS = {
     "conflicts review": [(*NAME, "--stage", "techspec")],
     "adr list": [(), ("--format", "mermaid")],
     "adr supersede": [("1", "--by", "2")],
+    "remember": [("Send refunds by mail",), ("Send refunds by post", "--replaces", "mail")],
+    "forget": [("mail", "--why", "Old")],
     "why": [("src/mail.py",)],
     "new": [("Coupons",)],
     "artifact new": [(*NAME, "--stage", "memory")],
@@ -61,7 +64,7 @@ ARGUMENTS = {
 }
 SERVERS = ("mcp", "hook")  # these wait for a request on standard input
 # They are given no argument, or no source.
-REFUSED = {"conflicts resolve", "memory confirm", "memory restore", "shared sync"}
+REFUSED = {"adr renumber", "conflicts resolve", "memory confirm", "memory restore", "shared sync"}
 
 
 @pytest.mark.parametrize("seed", range(3))
