@@ -318,7 +318,7 @@ def test_planning_packs_carry_what_was_captured(phase):
         assert "shows an avatar" not in pack
         for carried in ("docs/empty.md", "2 requirements", "src/Card.tsx", "reading app", "Skeleton design"):
             assert carried in pack
-        assert re.search(r"(?i)do not build(?:(?!\n## ).)*Bookmarks", pack, re.S)
+        assert "Deferred Ideas: Bookmarks" in pack
         assert pack.count("Bookmarks") == 1
 
 

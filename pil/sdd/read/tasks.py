@@ -54,7 +54,8 @@ def tasks_in(plan: Plan) -> list[Task]:
 def _plan_file(plan: Plan) -> Task:
     """Such a plan is one unit of work; its inner tasks are its steps."""
     document, name = plan.document, posixpath.basename(plan.path)
-    objectives = [(b.text, b.line) for b in plan.blocks if b.kind == "paragraph" and "<objective>" in b.scope]
+    prose = [block for block in plan.blocks if block.kind == "paragraph"]
+    objectives = [(block.text, block.line) for block in prose if kits.tags("objective") & set(block.scope)]
     title, line = objectives[0] if objectives else (plan.title or name, 1)
     inside = [block for block in plan.blocks if kits.tags("threats").isdisjoint(block.scope)]
     truths = _must_haves(document, "truths")

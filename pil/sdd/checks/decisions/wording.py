@@ -21,6 +21,7 @@ _SUBJECT = r"§(?: \([^()]{0,60}\))?\)?(?:[:,]| [|—–-])? \(?(?:{be} ){0,3}"
 _NOT_DELIVER = r"{not} (?:{be} ){0,3}{deliver}"
 _LATER = r"(?:{in} {later}|" + IN_NEXT_RELEASE + ")"
 _LESS = r"(?:{stand_in}|{lesser}|{modest}|{first_version})"
+_FORM = "(?:{version}|{implementation})"
 
 _REFUSED = Phrase(
     _NOT_DELIVER + " " + _IT + r"(?!'s| (?:{here} )?{manner})",
@@ -44,7 +45,7 @@ _PART = Phrase(
 )
 _REDUCED = Phrase(
     _WORD_START + "{stub}(?: {of})? " + _OBJECT,
-    "(?:" + _LESS + " {version}|{version} " + _LESS + ") {of} " + _IT,
+    f"(?:{_LESS} {_FORM}|{_FORM} {_LESS})" + " {of} " + _IT,
     r"(?:^|{deliver} (?:{a} )?)(?:{lesser}|{modest}) " + _OBJECT,
     r"(?:{deliver}|{only}) (?:{a} |{the} )?{first_version} {of} " + _OBJECT,
     _SUBJECT + r"(?:{deliver} )?(?:{only} )?(?:{as} (?:{a} )?)?(?:{first_version} )?"
@@ -55,7 +56,10 @@ _MAKESHIFT = Phrase(r"(?<![/.-])(?:{stand_in}|{lesser}|{modest})(?![/-]|\.\w)")
 _LIMIT = Phrase(r"(?<![/.-])(?:{only}|{without}|{first_version})(?![/-]|\.\w)")
 _FOR_NOW = Phrase("{for_now}")
 _PUT_OFF = Phrase(IN_NEXT_RELEASE, r"{deliver} {later}" + _END)
-_STOPGAP = Phrase("{stopgap}", "{stand_in} {returns}")
+_STOPGAP = Phrase(
+    "{stopgap}|{stand_in} (?:{returns}|{version}|{implementation})|{lesser} {version}|{version} {lesser}",
+    "{the_rest}[^.;§]{0,40}?" + IN_NEXT_RELEASE,
+)
 _RULES_OUT = Phrase("{drop}|{out}|{put_off}", NEXT_RELEASE)
 # What turns the next phrase round: "no stub or mock", "do not skip D-01" and "if D-01 is cut".
 _DENIAL = Phrase(r"(?:{not}|{none}|{instead}|{avoid})(?:(?! {but} |, {deliver})[^.;:§]){0,40}$", "{if} $")

@@ -9,7 +9,7 @@ from sdd.core.knowledge.phrases import Phrase, plain
 from sdd.read.context.blocks import block_name, heading_words
 from sdd.read.context.decisions import scope_of
 from sdd.read.document import Block
-from sdd.read.kits import tag_names
+from sdd.read.kits import tag_names, tags
 from sdd.read.model.ids import plain_hyphens
 from sdd.read.plans.entries import NAME, NOTES_HEADING, TASKS_HEADING
 from sdd.read.plans.marks import is_marked
@@ -48,7 +48,9 @@ def sentences_of(plan: Plan) -> Iterator[Sentence]:
     listed = [entry for entry in reversed(plan.entries) if entry.form not in ("heading", "element")]
     first_listed = {plan.blocks[entry.span.start].scope: entry.line for entry in listed}
     for at, (block, lead) in enumerate(zip(plan.blocks, _leads(plan.blocks), strict=True)):
-        if block.kind == "code" or "<option>" in block.scope:  # an option on offer says nothing
+        if block.kind == "code" or tags("option").intersection(
+            block.scope
+        ):  # an option on offer says nothing
             continue
         owner = plan.owners.get(at)
         place = _place(plan, at, lead, first_listed.get(block.scope, 0))
@@ -66,14 +68,14 @@ def _place(plan: Plan, at: int, lead: str, first_listed: int) -> Place:
     """`first_listed` is the line of the first task in the block's own section, or 0."""
     block, owner = plan.blocks[at], plan.owners.get(at)
     scope = scope_of(block)
-    tags = {block_name(name) for name in scope if name.startswith("<")}
+    around = {block_name(name) for name in scope if name.startswith("<")}
     for kind, place in _TAGS.items():
-        if tags & tag_names(kind):
+        if around & tag_names(kind):
             return place
     if any(map(NAME.match, scope)) or (owner and owner.is_task and not plan.is_plan_file):
         return "task"
     section = _section([name for name in scope if name != plan.title])
-    if owner and tags <= tag_names("tasks"):
+    if owner and around <= tag_names("tasks"):
         return section or "task"
     if block.kind == "paragraph" and _GOAL_LINE.match(plain(block.text[:20])):
         return "outline"
