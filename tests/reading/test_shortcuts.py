@@ -1,37 +1,11 @@
 """Each shortcut that the cold-learn benchmark needs gives what the plain path gives."""
 
-import itertools
 import re
 
 import pytest
 
 from sdd.core.yamlio import YamlError, load_yaml
-from sdd.read.document import parse
-from sdd.read.formats.markdown_rules import PARSER
 from sdd.read.terms import terms
-
-LINES = (
-    "",
-    "Text",
-    "**Bold**",
-    "a | b",
-    "-|-",
-    "===",
-    "---",
-    "- item",
-    "2. item",
-    "    deep",
-    "> Quote",
-    "> ==",
-)
-
-
-def test_prose_is_parsed_as_by_the_stock_rules():
-    texts = list(map("\n".join, itertools.product(LINES, repeat=3)))
-    with PARSER.reset_rules():
-        PARSER.disable("prose")
-        stock = list(map(parse, texts))
-    assert list(map(parse, texts)) == stock
 
 
 @pytest.mark.parametrize(

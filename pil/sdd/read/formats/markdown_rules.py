@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, paragraph, reference
+from markdown_it.rules_block import StateBlock, reference
 from markdown_it.token import Token
 
 MAX_LISTS = 29
@@ -15,8 +15,6 @@ MAX_NESTING = 2 * MAX_LISTS + 2  # a list and its item are a level each
 MAX_STEPS = 550_000  # about 60,000 list items
 DEFINITION_LINES = 20
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]{0,40})((?:[ \t][^<>\n]{0,500})?)>")
-_UNDERLINE = re.compile(r"\n(?<!\n\n)[> ]*+(?:=++|-++) *+\n")
-_PROSE = re.compile(r"(?:\*\*|`)?[^\W\d_][^|]*+")
 _VOID_HTML = frozenset(("br", "hr", "img", "input", "source"))
 _ADMONITION = re.compile(
     r'(?:(?:!!!|\?\?\?\+?) ?[A-Za-z][\w-]*+(?: [\w-]++){0,3}|===[!+]?(?= "))(?: ++"(.*)")?'
@@ -53,11 +51,6 @@ class State(StateBlock):
         return self.sCount[line] - self.blkIndent >= 4 and self.indents_code and not self.open_tags
 
     @cached_property
-    def has_underlines(self) -> bool:
-        """Whether any line of text may be a heading by the line below it."""
-        return bool(_UNDERLINE.search(self.src))
-
-    @cached_property
     def comment_ends(self) -> list[int]:
         return [match.start() for match in re.finditer("-->", self.src)]
 
@@ -78,17 +71,6 @@ def _extras(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         or _comment(state, start, end, silent)
         or _admonition(state, start, end, silent)
     )
-
-
-def _prose(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """The stock paragraph rule, at once where all others would fail: a shortcut for the cold-learn bar."""
-    assert isinstance(state, State)
-    if not _PROSE.fullmatch(state.src, state.bMarks[start] + state.tShift[start], state.eMarks[start]):
-        return False
-    if state.has_underlines or state.is_code_block(start):
-        return False
-    state.step()
-    return paragraph(state, start, end, silent)
 
 
 def _tag(state: State, start: int, silent: bool) -> bool:
@@ -152,5 +134,4 @@ PARSER = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable("table").d
 PARSER.block.ruler.before(
     "table", "extras", _extras, {"alt": ["paragraph", "reference", "blockquote", "list"]}
 )
-PARSER.block.ruler.before("extras", "prose", _prose)
 PARSER.block.ruler.at("reference", _definition)
