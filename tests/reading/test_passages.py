@@ -62,6 +62,19 @@ def test_no_markup_is_quoted(written):
     assert passage_with("zebra", written, "document").quote == "Food: The zebra eats hay."
 
 
+def test_italics_around_code_are_dropped():
+    assert passage_with("zebra", "_Feed the `zebra_1` well_ today.").text == "Feed the `zebra_1` well today."
+
+
+def test_a_lead_in_to_a_long_list_is_quoted_with_its_first_items():
+    items = "".join(f"- Phase {n} {'takes long ' * 12}.\n" for n in range(6))
+    lead, *listed = read(
+        ADR, "adr", f"## Decision\n\nWe split the resources into several states:\n\n{items}"
+    ).passages
+    assert lead.text.startswith("We split the resources into several states: Phase 0") and lead.end == 3
+    assert [each.lead for each in listed] == ["Decision > We split the resources into several states"] * 6
+
+
 def test_code_and_a_placeholder_in_angle_brackets_stay():
     text = "The zebra is `<b>{#id}\\_</b>` at <host>, in `grid[row][col]`."
     assert passage_with("zebra", text, "document").quote == text

@@ -51,7 +51,10 @@ def test_decisions_and_risks_under_other_names(project):
         | T-1 | Forged callbacks | Check the signature |
         """,
     )
-    assert project.said("decision") == ["Locking: Use row locks.", "Who may cancel? Only the owner."]
+    assert project.said("decision") == [
+        "Locking: Use row locks.",
+        "Session 2025-01-02: Q: Who may cancel? → A: Only the owner.",
+    ]
     assert project.said("constraint") == ["Orders arrive in sequence."]
     assert project.said("option") == ["A table lock, which blocks readers."]
     assert project.said("risk") == [
@@ -147,7 +150,7 @@ def test_passages_past_the_limit_are_not_dropped_silently(project):
 
 
 def test_what_only_makes_sense_in_place_is_left_out(project):
-    decision = "## Decision\n\nNo. Use the [gateway][] for `list[int][]` routes.\n"
+    decision = "## Decision\n\nUse the [gateway][] for `list[int][]` routes.\n"
     project.write(
         ADR, f"{decision}\n## Risks\n\n- **Effort: S (2 days)** in all\n- The gateway may be slow.\n"
     )

@@ -40,7 +40,7 @@ MOST_IDS = 60
 # What a promotion puts after each line: links to where it came from.
 _SOURCE_LINKS = re.compile(r" \((?:\[[^\[\]\n]{1,100}\]\([^()\n]{1,300}\)(?:, )?){1,20}\)$", re.M)
 _UNQUOTED_NOTES = re.compile(table("files")["unquoted_notes"], re.I)
-_PROSE_FIELDS = ("text", "lead", "section", "summary", "remedy", "amendment")
+_PROSE_FIELDS = ("text", "lead", "section", "summary", "remedy")
 
 
 @dataclass
@@ -85,17 +85,13 @@ def _read_remembered(reading: Reading, text: str) -> None:
     rule = read_rule_file(document)
     source.title, source.why, source.declared = rule.text, rule.why, rule.state
     source.language = language_of(document.text)
-    source.has_secrets = document.text != text
     source.problems = document.problems[:MOST_PROBLEMS]
     reading.links = [Link(source.path, 1, "affects", glob) for glob in rule.globs]
     reading.links += [link._replace(target="") for link in links.enforced(source, document)]
     reading.links += links.citations(source, document)
     if rule.text:
         line = source.title_line = rule.blocks[0].line
-        end = rule.blocks[-1].end
-        reading.passages = [
-            Passage("constraint", rule.text, line, summary=rule.text, remedy=rule.why, end=end)
-        ]
+        reading.passages = [Passage("constraint", rule.text, line, remedy=rule.why, end=rule.blocks[-1].end)]
 
 
 def _read_document(reading: Reading, text: str) -> None:
@@ -124,7 +120,6 @@ def _read_document(reading: Reading, text: str) -> None:
         source.problems = document.problems[:MOST_PROBLEMS]
     if TICKED_BOX.search(text) and (unticked := approval_digest(text)) != source.hash:
         source.unticked_hash = unticked
-    source.has_secrets = safe != text
     reading.links += links.citations(source, document)
     if source.kind == "rules":
         reading.links += [Link(source.path, 1, "affects", glob) for glob in rule_globs(document.front)]
@@ -208,7 +203,7 @@ def _complete(reading: Reading) -> None:
 def _completed(draft: Passage, source: Source, governed: list[str]) -> Passage:
     """`governed` are the globs that its record declares."""
     searched = draft.text if draft.remedy in draft.text else f"{draft.text} {draft.remedy}"
-    stems = " ".join(terms(searched, source.language))
+    stems = draft.terms or " ".join(terms(searched, source.language))
     end = max(draft.end, draft.line)
     if source.traits.ordinary or draft.type == UNTYPED:
         name = "P-" + digest(f"{source.path}\n{draft.quote}")[:12]
@@ -240,5 +235,7 @@ def _redacted_again(passages: list[Passage], source: Source) -> list[Passage]:
     safe = []
     for passage in passages:
         fields: dict[str, Any] = {name: redact(getattr(passage, name)) for name in _PROSE_FIELDS}
-        safe.append(passage._replace(**fields, around=" ".join(terms(fields["lead"], source.language))))
+        safe.append(
+            passage._replace(**fields, terms="", around=" ".join(terms(fields["lead"], source.language)))
+        )
     return safe

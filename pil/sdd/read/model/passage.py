@@ -45,7 +45,6 @@ class Passage(NamedTuple):
     lead: str = ""  # the headings and lead-ins that a quote of it needs, joined by " > "
     summary: str = ""  # a statement in short, standing alone. The ledger knows a statement by this
     remedy: str = ""  # a risk's mitigation, or a finding's fix
-    amendment: str = ""  # tells one amendment of a record from another
     end: int = 0  # its last line
     part: str = ""  # its `ref`, or else the ID or number of the heading or item that it stands under
     around: str = ""  # the stems of its headings and lead-ins, joined by spaces

@@ -17,7 +17,7 @@ NO_RECORD = ("template", "index", "include")
 
 READ_FROM_TEXT = (
     "hash", "unticked_hash", "title", "language", "lines", "size", "is_unicode", "date",
-    "declared", "declared_in", "has_references", "problems", "map", "always", "has_secrets",
+    "declared", "declared_in", "has_references", "problems", "map", "always",
     "shape", "prefix", "number", "first_line", "last_line", "changes", "is_closed", "why", "title_line",
 )  # fmt: skip
 
@@ -48,9 +48,8 @@ class Source:
     declared_in: str = ""  # frontmatter or body
     has_references: bool = False  # a CONTEXT.md says which documents to read, or that there are none
     always: bool = False  # its frontmatter asks for a place in every pack
-    has_secrets: bool = False  # redaction changes its text
     changes: list[str] = field(default_factory=list)  # the living spec's headings that it changes
-    is_closed: bool = False  # a plan says that its work is over, in a kit that goes by that
+    is_closed: bool = False  # a plan says that its work is over
     problems: list[tuple[int, str]] = field(default_factory=list)  # what could not be read, by line
     map: dict[str, Any] = field(default_factory=dict)  # what a traceability map holds
 

@@ -1,6 +1,5 @@
 """A document's passages, with what its kind adds to them: locked decisions, tasks and commands."""
 
-from dataclasses import replace
 from itertools import islice
 
 from sdd.core.knowledge import table
@@ -28,10 +27,11 @@ _SUMMARY, _PROPOSAL = Words("records.summary"), Words("records.proposal")
 
 def passages_of(document: Document, source: Source) -> list[Passage]:
     """In order of line. They have no path, ID or stems yet."""
-    if source.kind == "promoted":
-        document = _only_lists(document)
-    passages = walk(document, source, _meaning_of_file(source))
-    if source.traits.is_record:
+    passages = list(walk(document, source, _meaning_of_file(source)))
+    if source.kind == "promoted":  # its paragraphs and tables only introduce its list, or repeat the ADRs
+        items = {block.line for block in document.blocks if block.kind == "item"}
+        passages = [each for each in passages if each.line in items]
+    elif source.traits.is_record:
         passages = _with_decision(passages, document)
     elif source.traits.opens_with and not any(each.is_statement for each in passages):
         opening = [] if "moved_to" in document.front else _unexplained(passages)[:3]
@@ -52,15 +52,6 @@ def _locks_decisions(source: Source) -> bool:
     """A CONTEXT.md does, and so does a note with a name near that."""
     is_near = source.kind == "note" and is_named_context(source.path) and not is_named_copy(source.path)
     return source.kind == "context" or is_near
-
-
-def _only_lists(document: Document) -> Document:
-    """A promoted document's paragraphs and tables only introduce its list, or repeat the ADRs."""
-    blocks = [
-        block if block.kind in ("heading", "item") else replace(block, kind="code", text="")
-        for block in document.blocks
-    ]
-    return replace(document, blocks=blocks)
 
 
 def _meaning_of_file(source: Source) -> Meaning:
@@ -111,14 +102,8 @@ def _is_prose(passage: Passage) -> bool:
 
 def _unexplained(passages: list[Passage]) -> list[Passage]:
     """Those that no known heading or label accounts for."""
-    return [
-        each
-        for each in passages
-        if not each.is_statement
-        and not each.role
-        and len(each.text) >= SHORTEST
-        and not meaning_of(each.section)
-    ]
+    untyped = (each for each in passages if not each.is_statement and not each.role)
+    return [each for each in untyped if len(each.text) >= SHORTEST and not meaning_of(each.section)]
 
 
 def _retyped(passages: list[Passage], chosen: list[Passage], type: str) -> list[Passage]:

@@ -6,10 +6,12 @@ from sdd.core.text import one_line
 from sdd.read.prose import plain
 
 _HTML = "a|b|center|code|details|div|em|font|h[1-6r]|i|img|kbd|li|mark|[ou]l|p|pre|small|span|strong|su[bp]"
+_ITALIC = r"[*_](?<![\w*/].)(?=[\w`])"
 # Where a pattern has a group, that text stays.
 _PATTERNS = (
     r"(`[^`]{1,500}`)",  # code, as it is written
     r"\\([!-/:-@\[-`{-~])",  # an escaped mark
+    rf"{_ITALIC}((?:[^*_`]{{0,200}}+`[^`]{{1,200}}+`){{1,9}}[^*_`]{{0,200}}+)[*_](?![\w/*])",  # with code in it
     r"<(https?://[^<>\s]{1,500})>",
     r"\[(`[^`]{1,200}`)\]\([^()]{0,500}\)",  # a link whose code may hold brackets
     r"(?<![\w\]])!?\[([^\[\]]{4,300})\]\[[^\[\]]{1,100}\]",  # a link by reference
@@ -21,8 +23,8 @@ _PATTERNS = (
     r"(?<![^*])\[[ xX]\] ",  # a box
     r"\|(?: ?:?-{2,200}:? ?\|){1,50}",  # the rule of a table that did not parse
 )
-_MARKUP = re.compile(rf"(?=[`<{{\[!\\|])(?:{'|'.join(_PATTERNS)})")
-_SIGN = re.compile(r"[<{\[\\|]")
+_MARKUP = re.compile(rf"(?=[`<{{\[!\\|*_])(?:{'|'.join(_PATTERNS)})")
+_SIGN = re.compile(rf"[<{{\[\\|]|{_ITALIC}")
 
 
 def unmarked(text: str) -> str:

@@ -1,11 +1,13 @@
 """A section's blocks as a tree: each paragraph or item with the list or table that belongs to it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
-from sdd.read.document import Block
+from sdd.read.headings import NONE, meaning_of
+from sdd.read.model.document import Block
 from sdd.read.model.ids import SHORT_ID, leading_id
 from sdd.read.passages.markup import unmarked
 from sdd.read.prose import join, split_label
@@ -27,6 +29,9 @@ class Node:
     def __post_init__(self) -> None:
         self.label, self.after_label = split_label(self.text)
         self.ref = leading_id(self.text)
+        self.meaning = (
+            meaning_of(self.label) if self.label and not self.ref else None
+        ) or NONE  # its label's
         self.plain = _named_cells(self.block) if self.block.cells else unmarked(self.text)
 
     @property
@@ -39,12 +44,17 @@ class Node:
         """Whether it only makes sense with what follows."""
         return self.text.rstrip("*_ ").endswith((":", "：")) or self.is_title
 
-    @property
-    def end(self) -> int:
-        """The last line of all that it holds."""
-        if self.children:
-            return self.children[-1].end
-        return min(self.line + self.text.count("\n"), self.block.end)
+    def whole(self, held: Sequence["Node"]) -> str:
+        """Its text, and all the text of these children."""
+        return listed(self.plain, [child.whole(child.children) for child in held]) if held else self.plain
+
+    def end(self, held: Sequence["Node"]) -> int:
+        """The last line of that text."""
+        return (
+            held[-1].end(held[-1].children)
+            if held
+            else min(self.line + self.text.count("\n"), self.block.end)
+        )
 
 
 def outline(blocks: list[tuple[int, Block]]) -> list[Node]:
@@ -82,7 +92,7 @@ def listed(own: str, parts: list[str]) -> str:
 
 
 def _nodes(block: Block) -> list[Node]:
-    if block.kind == "code":
+    if block.kind in ("heading", "code"):
         return []
     has_fields = block.kind == "paragraph" and "\n" in block.text
     nodes, line = [], block.line

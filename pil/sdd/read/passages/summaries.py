@@ -28,9 +28,6 @@ _NOTHING = re.compile(
     rf"|{_any('fields.effort')}: |{_any('wording.boilerplate')}"
     r"|\[[^\]]*\]$|<[^>]*>$|\W*$"  # a template's placeholder
 )
-_ASKS, _ANSWERS = _any("fields.question").upper(), _any("fields.answer").upper()
-_QUESTION = re.compile(rf"\b{_ASKS}: ((?:(?!\b{_ASKS}: ).){{1,500}}?) (?:(?:→|->) )?{_ANSWERS}: ")
-_MARKER = re.compile(rf"{_any('fields.quoted_request')}: |{_any('wording.yes_or_no')}\. (?=[^\W\d])")
 _ARROW_OR_LABEL = re.compile(r"(?:(?<=[\].])|(?<=[a-z]{3})) (?:→|->) (?=[A-Z])|\(?\b(\w{1,30}): ")
 
 
@@ -84,13 +81,6 @@ def finished(text: str) -> str:
     if len(said) < 7 or points_ahead(last) or is_stop_word(said[-1]) or sets_condition(said[-1]):
         return " ".join(before)
     return " ".join([*before, last.rstrip(":") + "."])
-
-
-def without_markers(text: str) -> str:
-    """Without the "Q:" and "A:" of a clarification, or a "No." that answers a question above it."""
-    if marker := _MARKER.match(fold(text[:60])):
-        text = text.split(" ", marker[0].count(" "))[-1]
-    return _QUESTION.sub(r"\1 ", text, 1) if ": " in text else text
 
 
 def split_remedy(text: str) -> tuple[str, str]:
