@@ -165,7 +165,7 @@ def test_a_range_of_ids_is_expanded(project, ids):
     project.write(PRD, f"## Requisitos\n{requirements}")
     project.write("docs/frete/04-tasks.md", f"- [ ] T-01: Cobrir {ids}\n")
     pack, _ = project.pack("frete", "execution")
-    assert [n for n in range(1, 8) if f"- RF-0{n}:" in pack] == [4, 5, 6]
+    assert [n for n in range(1, 8) if f" RF-0{n}: regra" in pack] == [4, 5, 6]
 
 
 def test_a_unicode_line_separator_stays_in_one_record(project):

@@ -137,6 +137,8 @@ def test_commands_come_from_manifests_and_are_never_run(project):
         "ruff check .",
         "just check",
         "cd a && cargo test",
+        "cd a && cargo clippy",
+        "cd b && go vet ./...",
         "cd b && go test ./...",
     }
     assert list(project.root.rglob("ran")) == []

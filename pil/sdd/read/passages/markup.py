@@ -6,12 +6,12 @@ from sdd.core.text import one_line
 from sdd.read.prose import plain
 
 _HTML = "a|b|center|code|details|div|em|font|h[1-6r]|i|img|kbd|li|mark|[ou]l|p|pre|small|span|strong|su[bp]"
-_ITALIC = r"[*_](?<![\w*/].)(?=[\w`])"
+_ITALIC = r"[*_](?<![\w*/].)(?=[\w`])"  # `plain` only knows italics with no code in them
 # Where a pattern has a group, that text stays.
 _PATTERNS = (
     r"(`[^`]{1,500}`)",  # code, as it is written
     r"\\([!-/:-@\[-`{-~])",  # an escaped mark
-    rf"{_ITALIC}((?:[^*_`]{{0,200}}+`[^`]{{1,200}}+`){{1,9}}[^*_`]{{0,200}}+)[*_](?![\w/*])",  # with code in it
+    rf"{_ITALIC}((?:[^*_`]{{0,200}}+`[^`]{{1,200}}+`){{1,9}}[^*_`]{{0,200}}+)[*_](?![\w/*])",
     r"<(https?://[^<>\s]{1,500})>",
     r"\[(`[^`]{1,200}`)\]\([^()]{0,500}\)",  # a link whose code may hold brackets
     r"(?<![\w\]])!?\[([^\[\]]{4,300})\]\[[^\[\]]{1,100}\]",  # a link by reference

@@ -98,17 +98,19 @@ def _one_by_one(node: Node, own: str, place: Place) -> Iterator[Piece]:
 
 
 def _titled(node: Node, title: str, place: Place) -> Iterator[Piece]:
-    """A title that names one risk, option or requirement is one piece with the part that explains it."""
+    """A title that names one risk, option or requirement is one piece with what explains it."""
     prose = [child for child in node.children if not child.block.cells]
     reasons = [child for child in prose if _WHY_NOT.search(fold(child.label))]
     explaining = [child for child in prose if not child.label or _EXPLAINS.opens(fold(child.label))]
-    body = [*reasons, *explaining][:1]
-    yield Piece(node, body, place, join(title, summaries.finished("".join(map(_unlabelled, body)))))
+    remedies = [child for child in prose if child.meaning is REMEDY]
+    held = [child for child in prose if child in (*reasons[:1], *explaining[:1], *remedies[:1])]
+    explanation = summaries.finished("".join(map(_unlabelled, [*reasons, *explaining][:1])))
+    yield Piece(node, held, place, join(title, explanation), "".join(map(_unlabelled, remedies[:1])))
     inner = places.under_node(place, node)
     detail = inner._replace(meaning=ABOUT_OPTION if places.is_option(place.meaning) else NONE)
     for child in node.children:
         is_requirement = place.meaning.type == "requirement" and child.block.kind == "item"
-        if child not in body:
+        if child not in held:
             yield from _pieces(child, inner if is_requirement else detail)
 
 
