@@ -10,7 +10,7 @@ from sdd.index.labels import label_of
 from sdd.index.outdated import outdated
 from sdd.index.ranking import Query
 from sdd.read.model.passage import Passage
-from sdd.read.prose import excerpt
+from sdd.read.prose import clip, excerpt
 
 QUOTE = 360  # characters; a longer passage is cut to the sentences that bear most
 
@@ -31,6 +31,8 @@ class Quote(NamedTuple):
 def quote(index: Index, passage: Passage, query: Query | None = None, limit: int = QUOTE) -> Quote:
     """Without a query, a long passage keeps its first sentences."""
     text = excerpt(passage.text, limit, query.worth if query else lambda _: 0)
+    if index.source_of(passage).why:  # a remembered rule's
+        text += f" {words_for(index.project, 'packs')['why']}: {clip(passage.remedy, limit // 2)}"
     label = label_of(index, index.source_of(passage), *_warnings(index, passage))
     return Quote(passage, passage._replace(text=text).quote, label)
 

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from sdd.core.text import words
@@ -12,33 +12,35 @@ from sdd.index.passages import Corpus, Text, rarity
 from sdd.index.precedence import is_draft
 from sdd.read.model.passage import ASIDE, BACKGROUND, CONSIDERED, UNTYPED, Passage
 from sdd.read.model.source import Source
+from sdd.read.terms import terms as stems_in
 
 # A word of the task weighs 1.
-TERM = 2.0  # a word that the caller expects the rule to use
+TERM = 3.0  # a word that the caller expects the rule to use
 UNWRITTEN = 10  # sources to come; without them, the one subject of a young project would tell nothing
 MOST_STEMS = 200  # the rest of a long query adds time and no accuracy
 PASSAGE_STEMS = 100  # the same, for passages
 FULL_MATCH = 12  # no passage holds all of a long query, so a share is of its heaviest words
 
 # A passage's own words score up to 1. These are added.
-SOURCE = 0.7  # for the best match among whole sources
+SOURCE = 0.85  # for the best match among whole sources
 BY_AUTHORITY = {1: 0.4, 2: 0.3, 3: 0.3}  # by its step in the order of precedence
 DRAFT = -0.1
 RETIRED = -0.4
 DECIDES = 0.3
 LEADS = 0.3  # the first thing that an ADR decides
-BY_ROLE = {BACKGROUND: -0.2, ASIDE: -0.2, CONSIDERED: -0.3, "reference": -0.2, "superseded": RETIRED}
+BY_ROLE = dict.fromkeys((BACKGROUND, ASIDE, CONSIDERED, "reference", "superseded"), -0.4)
 RULES = ("decision", "constraint", "requirement")
 BY_TYPE = {
     **dict.fromkeys(RULES, DECIDES),
-    **dict.fromkeys(("rejected_option", "option"), 0.1),
+    **dict.fromkeys(("rejected_option", "option"), 0.25),  # a task may be asking for just that
     **dict.fromkeys(("task", "command", "evidence", "code_area"), -0.2),
 }
 REPEAT = -0.03  # for each better passage of the same source, so that other sources are heard
 
 # BM25's two constants, for passages, and the usual number of stems in one.
-SATURATION, LENGTH, USUAL = 1.2, 0.5, 20
-AROUND = 0.5  # what a word counts for in a passage's headings, lead-in or title
+SATURATION, LENGTH, USUAL = 0.8, 0.4, 20
+AROUND, IN_TITLE = 0.5, 0.25  # what a word counts for in a passage's headings or lead-in, and in its title
+PAIR = 0.5  # what two words that follow each other, as they do in the query, count for once more
 SOURCES_READ = 40  # the best sources, whose passages are scored
 
 Closeness = dict[str, float]  # of each source as a whole, by key, from 0 to 1
@@ -48,6 +50,8 @@ class Query(NamedTuple):
     corpus: Corpus
     weights: dict[str, float]  # by stem, heaviest first
     shares: dict[str, float]  # each stem's part of a full match
+    expected: set[str]  # the stems of the caller's terms
+    pairs: set[tuple[str, str]]  # the stems that follow each other in it
     whole: float  # the weight of all its words, also those that no source holds
     stems: Callable[[str], list[str]]
 
@@ -63,7 +67,7 @@ class Hit(NamedTuple):
     shared: int  # how many of the query's stems it holds, with its headings and title
     share: float  # the part of the query's weight that those stems have; 1 is a full match
     leads: bool  # it is the first thing that an ADR decides
-    matches: bool  # it or its headings hold a word of the query; a lead may not
+    expected: bool  # one of those stems is among the terms that the caller expects a rule to use
 
     @property
     def path(self) -> str:
@@ -93,7 +97,8 @@ def weigh(
     `hidden` sources count for nothing.
     """
     corpus = index.corpus(hidden)
-    asked = _added(dict.fromkeys(index.stems(text), 1.0), dict.fromkeys(index.stems(terms), TERM))
+    expected = set(index.stems(terms))
+    asked = _added(dict.fromkeys(index.stems(text), 1.0), dict.fromkeys(expected, TERM))
     typed = {stem: asked[stem] * value for stem, value in corpus.rarities(asked, UNWRITTEN).items()}
     described = sum(map(Counter, corpus.counts(like)), Counter(counts))
     every = _added(typed, _telling(corpus, described))
@@ -106,7 +111,9 @@ def weigh(
     judged = typed if terms.strip() else weights
     full_match = math.fsum(sorted([*judged.values(), *unknown])[-FULL_MATCH:])
     shares = {stem: weight / full_match for stem, weight in judged.items()}
-    return Query(corpus, weights, shares, math.fsum([*weights.values(), *unknown]), index.stems)
+    phrases = [stems_in(part, code) for part in (text, *terms.split(",")) for code in index.languages]
+    pairs = {pair for stems in phrases for pair in pairwise(stems) if weights.keys() >= set(pair)}
+    return Query(corpus, weights, shares, expected, pairs, math.fsum([*weights.values(), *unknown]), index.stems)
 
 
 def _added(one: dict[str, float], other: dict[str, float]) -> dict[str, float]:
@@ -181,7 +188,7 @@ def lead_of(passages: list[Passage]) -> Passage | None:
 def _matches(query: Query, source: Source, text: Text) -> Iterator[Hit]:
     """One source's hits, scored by their words alone."""
     wanted = set(islice(query.weights, PASSAGE_STEMS))
-    lead = lead_of(text.passages) if source.kind == "adr" else None
+    lead = lead_of(text.passages) if source.traits.is_record else None
     in_title = wanted & text.title
     for passage in text.passages:
         stems, leads = passage.terms.split(), passage is lead
@@ -189,7 +196,7 @@ def _matches(query: Query, source: Source, text: Text) -> Iterator[Hit]:
         if own or around or leads:
             shared = own | around | in_title
             score, share = _measure(query, stems, shared, around, in_title)
-            yield Hit(source, passage, score, len(shared), share, leads, bool(shared))
+            yield Hit(source, passage, score, len(shared), share, leads, bool(shared & query.expected))
 
 
 def _measure(
@@ -199,9 +206,11 @@ def _measure(
     damping = SATURATION * (1 - LENGTH + LENGTH * len(stems) / USUAL)
     score = share = 0.0
     for stem in sorted(shared):
-        count = stems.count(stem) + AROUND * ((stem in around) + (stem in title))
+        count = stems.count(stem) + AROUND * (stem in around) + IN_TITLE * (stem in title)
         score += query.weights[stem] * count / (count + damping)
         share += query.shares.get(stem, 0)
+    for pair in sorted(query.pairs.intersection(pairwise(stems))) if len(shared) > 1 else ():
+        score += PAIR * min(map(query.weights.__getitem__, pair)) / (1 + damping)
     return score, share
 
 

@@ -14,14 +14,14 @@ from sdd.index.lookup import unread_hints
 from sdd.index.quoting import Quote
 from sdd.index.ranking import Hit, rank, weigh
 from sdd.packs.change import Change, change_since, tied_to
-from sdd.packs.choice import ROOM, bearing, choose, decided, may_be_quoted, parts_cited
-from sdd.packs.lines import Line, conflict_lines, distinct, quoted, settled, titles
-from sdd.packs.rendering import budget_for, by_section, cut_from, fit, within
+from sdd.packs.choice import ROOM, choose, close_sources, decided, may_be_quoted, parts_cited
+from sdd.packs.lines import Line, conflict_lines, ranked_list, settled, shortened, titles
+from sdd.packs.rendering import budget_for, by_section, cut_from, fit
 from sdd.packs.validation import validation
 from sdd.read.model.shared import unsynced
 
 HEADING = 100  # characters of the task that head the brief
-TOKENS_A_TITLE = 240  # a brief names one more source for each so many tokens of its budget
+TOKENS_A_TITLE = 300  # a brief names one more source for each so many tokens of its budget
 MOST_TITLES = 20
 
 
@@ -53,7 +53,7 @@ def build_brief(index: Index, task: Task) -> Brief:
     asked = f"{task.text} {task.terms}"
     cited = [pick for record in cited_records(index, asked) for pick in decided(index, record, "cited")]
     picks = choose(index, hits, [*parts_cited(index, asked), *cited], tied_to(index, change, among), budget)
-    lines, conflicts = settled(index, within(distinct(quoted(index, query, picks)), budget))
+    lines, conflicts = settled(index, ranked_list(index, query, picks, budget))
     return _render(index, task, change, budget, lines, conflicts, hits)
 
 
@@ -67,11 +67,11 @@ def _render(
     hits: list[Hit],
 ) -> Brief:
     lines = [*conflict_lines(index, conflicts), *quotes[:1], *validation(index, change.files), *quotes[1:]]
-    close = [hit.source for hit in bearing(hits, 10 * budget)]
+    close = close_sources(hits)
     most_titles = min(budget // TOKENS_A_TITLE, MOST_TITLES)
     heading = task.text or one_line(", ".join(change.files[:3]) or task.base)
     variables = {
-        "title": heading if len(heading) <= HEADING else f"{heading[:HEADING].rsplit(' ', 1)[0]}…",
+        "title": shortened(heading, HEADING),
         "has_terms": bool(task.terms.strip()),
         "has_records": any(
             not source.traits.ordinary and source.kind not in ("manifest", "config")
@@ -124,5 +124,5 @@ def surest(index: Index, prompt: str) -> list[Quote]:
     query = weigh(index, prompt)
     hits = rank(index, query, may_be_quoted(index, []))
     picks = choose(index, [hit for hit in hits if hit.share >= 0.25], [], [], ROOM)
-    lines, _ = settled(index, within(distinct(quoted(index, query, picks)), ROOM))
+    lines, _ = settled(index, ranked_list(index, query, picks, ROOM))
     return [Quote(line.passage, line.text, line.label) for line in lines if line.passage]

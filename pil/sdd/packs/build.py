@@ -17,10 +17,10 @@ from sdd.index.ranking import RULES
 from sdd.index.tasks import summary_of
 from sdd.packs import repeats, task
 from sdd.packs.change import tied_to
-from sdd.packs.choice import ROOM, Pick, bearing, choose, decided, parts_cited
-from sdd.packs.lines import Line, conflict_lines, distinct, quoted, settled, titles
+from sdd.packs.choice import ROOM, Pick, choose, close_sources, decided, parts_cited
+from sdd.packs.lines import Line, conflict_lines, ranked_list, settled, titles, within
 from sdd.packs.manifest import Manifest
-from sdd.packs.rendering import budget_for, by_section, cut_from, fit, within
+from sdd.packs.rendering import budget_for, by_section, cut_from, fit
 from sdd.packs.sections import RECIPES, goal_of, section_lines
 from sdd.packs.store import Pack, pack_path
 from sdd.packs.validation import command_line, validation
@@ -60,7 +60,7 @@ def _contents(work: Work, budget: int) -> Contents:
     if work.stage == "review" and not any(line.type == "criterion" for line in sections):
         sections = [*task.promise_lines(work), *sections]
     room = max(ROOM, budget // LIST_SHARE)
-    ranked = within(distinct(quoted(index, work.query, _ranked(work, room)), sections), room)
+    ranked = ranked_list(index, work.query, _ranked(work, room), room, sections)
     first = within(ranked, budget // LIST_SHARE)
 
     lines = [
@@ -117,7 +117,7 @@ def _render(work: Work, contents: Contents, budget: int) -> Pack:
     path = pack_path(index.features, work.feature, work.name, work.stage, asked)
     manifest = Manifest(work, contents.lines)
     variables = _variables(work, contents, budget)
-    close = [*work.adrs, *(hit.source for hit in bearing(work.hits))]
+    close = [*work.adrs, *close_sources(work.hits)]
     most_titles = min(MOST_TITLES, budget // 500)
 
     def with_titles(kept: list[Line]) -> list[Line]:

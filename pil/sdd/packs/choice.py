@@ -1,5 +1,6 @@
 """Choosing what a brief or a pack quotes from the project, and in which order."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, zip_longest
 from typing import NamedTuple
@@ -9,14 +10,18 @@ from sdd.index.citations import cited_parts, passages_of
 from sdd.index.index import Index
 from sdd.index.ranking import RULES, Hit, lead_of
 from sdd.index.scope import Scopes
-from sdd.read.model.passage import Passage
+from sdd.read.model.passage import ASIDE, BACKGROUND, CONSIDERED, Passage
 from sdd.read.model.source import Source
 
 ROOM = 1200  # tokens; what the list has unless more is asked for
-# A passage must reach this part of the best one's score. With more room, the floor sinks towards the second.
-FLOOR, LOWEST_FLOOR = 0.7, 0.45
-# The project speaks of the work if one passage holds this many of its words, or this share of their weight.
+# A passage must reach this part of the best one's score. Without the caller's terms the order is less sure,
+# so the floor is lower. With more room, it sinks towards the lowest.
+FLOOR, UNSURE_FLOOR, LOWEST_FLOOR = 0.66, 0.6, 0.45
+# A passage is on the work's topic if it holds this many of its words, or this share of their weight.
 MANY_WORDS, MOST_OF_IT = 3, 0.45
+SPOKEN_OF = 0.18  # if no passage has this share, the project does not speak of the work
+OF_FULLEST = 0.4  # the part of the fullest match's share that a source needs to be named by its title
+MOST_ASIDES = 2  # options and background of one source
 MOST_ALWAYS = 6  # lines of one source that come before the ranked ones in every list
 MOST_OF_A_PART = 3
 
@@ -30,29 +35,48 @@ class Pick(NamedTuple):
 def choose(index: Index, hits: list[Hit], cited: list[Pick], tied: list[Pick], room: int) -> list[Pick]:
     """The list, best first. The work itself names what is `cited`; its files or history give the `tied`."""
     always, also_always = _always(index)
-    best = [Pick(hit.source, hit.passage, "text") for hit in bearing(hits, room)]
+    usual = FLOOR if any(hit.expected for hit in hits) else UNSURE_FLOOR
+    floor = LOWEST_FLOOR + (usual - LOWEST_FLOOR) * ROOM / max(room, ROOM)
+    best = _with_decisions(index, _bearing(hits, floor))
     in_turns = filter(None, chain.from_iterable(zip_longest(tied, best)))
     return [*always, *cited, *in_turns, *also_always]
 
 
-def bearing(hits: list[Hit], room: int = ROOM) -> list[Hit]:
-    """The hits that clear the floor; none if the project does not speak of the work."""
+def close_sources(hits: list[Hit]) -> list[Source]:
+    """Those that are worth naming, best first."""
+    near = _bearing(hits, LOWEST_FLOOR)
+    least = OF_FULLEST * max((hit.share for hit in near), default=0)
+    return [hit.source for hit in near if hit.share >= least]
+
+
+def _bearing(hits: list[Hit], floor: float) -> list[Hit]:
+    """The hits that reach this part of the best score; none if the project does not speak of the work."""
     hits = [hit for hit in hits if hit.passage.role != "superseded" and hit.passage.type != "command"]
-    if not hits:
+    # A page of the manual is quoted only where it gives a rule on the very topic.
+    hits = [hit for hit in hits if not hit.source.traits.ordinary or _is_on_topic(hit)]
+    if not any(hit.share >= SPOKEN_OF for hit in hits):
         return []
-    floor = hits[0].score * (LOWEST_FLOOR + (FLOOR - LOWEST_FLOOR) * ROOM / max(room, ROOM))
-    hits = [hit for hit in hits if hit.score >= floor]
+    hits = [hit for hit in hits if hit.score >= floor * hits[0].score]
     if any(map(_is_on_topic, hits)):
-        return [hit for hit in hits if _is_recorded(hit) or _is_on_topic(hit)]
-    return [hit for hit in hits if _is_recorded(hit) and hit.shared > 1]
+        return hits
+    return [hit for hit in hits if hit.shared > 1 or (hit.expected and hit.source.traits.project_wide)]
 
 
 def _is_on_topic(hit: Hit) -> bool:
     return hit.shared >= MANY_WORDS or hit.share >= MOST_OF_IT
 
 
-def _is_recorded(hit: Hit) -> bool:
-    return not hit.source.traits.ordinary
+def _with_decisions(index: Index, hits: list[Hit]) -> Iterator[Pick]:
+    """An option or a piece of background would mislead alone, so what its record decided goes first."""
+    asides = Counter[Source]()
+    for hit in hits:
+        if hit.passage.type == "option" or hit.passage.role in (BACKGROUND, ASIDE, CONSIDERED):
+            asides[hit.source] += 1
+            if asides[hit.source] > MOST_ASIDES:
+                continue
+            if hit.source.traits.is_record:
+                yield from decided(index, hit.source, "text")
+        yield Pick(hit.source, hit.passage, "text")
 
 
 def _always(index: Index) -> tuple[list[Pick], list[Pick]]:
@@ -89,7 +113,7 @@ def may_be_quoted(index: Index, files: Iterable[str]) -> Callable[[Source], bool
 
     def test(source: Source) -> bool:
         # A rejected ADR says what not to do.
-        stands = not source.is_retired or (source.state == "rejected" and source.kind == "adr")
+        stands = not source.is_retired or (source.state == "rejected" and source.traits.is_record)
         return stands and (not known or scopes.governs(source.path, known))
 
     return test

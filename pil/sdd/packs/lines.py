@@ -1,11 +1,12 @@
 """The lines of a brief or a pack: what was chosen, as quotes, with the conflicts that touch it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 from typing import NamedTuple
 
 from sdd.index.conflicts import Conflict, around
 from sdd.index.index import Index
-from sdd.index.quoting import QUOTE, quote
+from sdd.index.quoting import quote
 from sdd.index.ranking import Query
 from sdd.packs.choice import Pick
 from sdd.read.model.passage import Passage
@@ -13,7 +14,7 @@ from sdd.read.model.source import Source
 
 RANKED = "binding"  # the ranked list's section, by the key under which users' templates print it
 TITLES = "titles"
-TITLE = 70  # characters
+LONGEST, SHORTEST, TITLE = 1200, 260, 70  # characters of a quote, and of a title
 
 
 class Line(NamedTuple):
@@ -45,34 +46,54 @@ class Line(NamedTuple):
         return own + sum(side.size for side in self.sides)
 
 
-def quoted(
-    index: Index, query: Query, picks: Iterable[Pick], section: str = RANKED, limit: int = QUOTE
-) -> Iterator[Line]:
-    for source, passage, reason in picks:
-        said = quote(index, passage, query, limit)
-        feature = index.feature_at(source.feature)
-        yield Line(
-            section=section,
-            text=said.text,
-            path=passage.path,
-            place=said.place,
-            label=said.label,
-            type=passage.type,
-            role=passage.role,
-            ref=passage.ref,
-            feature=feature.name if feature else "",
-            reason=reason,
-            passage=passage,
-        )
+def quoted(index: Index, query: Query, pick: Pick, section: str, limit: int) -> Line:
+    said, feature = quote(index, pick.passage, query, limit), index.feature_at(pick.source.feature)
+    return Line(
+        section=section,
+        text=said.text,
+        path=pick.source.path,
+        place=said.place,
+        label=said.label,
+        type=pick.passage.type,
+        role=pick.passage.role,
+        ref=pick.passage.ref,
+        feature=feature.name if feature else "",
+        reason=pick.reason,
+        passage=pick.passage,
+    )
+
+
+def ranked_list(
+    index: Index, query: Query, picks: list[Pick], room: int, said: Iterable[Line] = ()
+) -> list[Line]:
+    """As many of the picks as fit in `room` tokens. The first are likeliest to matter, so they are cut less."""
+    limits = (max(SHORTEST, 2 * LONGEST // (2 + position)) for position in count())
+    lines = (quoted(index, query, pick, RANKED, limit) for pick, limit in zip(picks, limits, strict=False))
+    return within(distinct(lines, said), room)
+
+
+def within(lines: Iterable[Line], budget: int) -> list[Line]:
+    """The longest start that takes no more than about `budget` tokens."""
+    kept, room = [], 4 * budget
+    for line in lines:
+        room -= line.size
+        if room < 0:
+            break
+        kept.append(line)
+    return kept
 
 
 def distinct(lines: Iterable[Line], said: Iterable[Line] = ()) -> Iterator[Line]:
     """Without a passage that was quoted already, and without an exact copy of one."""
-    seen = {mark for line in said for mark in (line.id, line.text)}
+    seen = {mark for line in said for mark in _marks(line)}
     for line in lines:
-        if line.id not in seen and line.text not in seen:
-            seen |= {line.id, line.text}
+        if seen.isdisjoint(_marks(line)):
+            seen.update(_marks(line))
             yield line
+
+
+def _marks(line: Line) -> tuple[str, str]:
+    return line.id, line.passage.quote if line.passage else line.text
 
 
 def settled(
@@ -104,10 +125,12 @@ def titles(index: Index, sources: Iterable[Source], kept: list[Line], most: int)
 
 
 def _title(index: Index, source: Source) -> Line:
-    if source.kind != "adr":
-        return Line(TITLES, "", source.path, ref=source.key)
-    name = source.name if len(index.adrs.named(source.name)) == 1 else source.key
-    title = source.short_title
-    if len(title) > TITLE:
-        title = title[:TITLE].rsplit(" ", 1)[0] + "…"
-    return Line(TITLES, title, source.path, ref=name)
+    """A file's name says what it is about, and a number does not."""
+    is_named = source.kind == "remembered" or index.adrs.named(source.name) == [source]
+    name = source.name if is_named else source.key
+    title = source.short_title if (is_named and source.number) or source.is_entry else ""
+    return Line(TITLES, shortened(title, TITLE), source.path, ref=name)
+
+
+def shortened(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[:limit].rsplit(' ', 1)[0]}…"

@@ -1,12 +1,12 @@
 """Fitting lines to a budget. Their order is their priority, so the longest start that fits is kept."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 from sdd.core.errors import SddError
 from sdd.core.project import Project
 from sdd.core.text import tokens
-from sdd.packs.lines import Line
+from sdd.packs.lines import Line, within
 
 MIN_BUDGET = 500
 
@@ -28,17 +28,6 @@ def fit(lines: list[Line], budget: int, write: Callable[[list[Line]], str]) -> t
             raise SddError("budget", message, "Give a larger --budget.")
         kept = within(kept[:-1], sum(line.size for line in kept) // 4 - over)
     return kept, text
-
-
-def within(lines: Iterable[Line], budget: int) -> list[Line]:
-    """The longest start that takes no more than about `budget` tokens."""
-    kept, room = [], 4 * budget
-    for line in lines:
-        room -= line.size
-        if room < 0:
-            break
-        kept.append(line)
-    return kept
 
 
 def by_section(lines: list[Line]) -> dict[str, list[Line]]:

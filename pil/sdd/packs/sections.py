@@ -45,14 +45,14 @@ def section_lines(work: Work, budget: int) -> tuple[list[Line], Counter[str]]:
     more = Counter[str]()
     for slot in map(Slot._make, [*shared, *recipe["slots"]]):
         found = list(_ORIGINS[slot.origin](work, slot))
+        # The opening of every locked decision serves better than the whole of a few.
+        limit = max(SHORTEST_LOCKED, budget // max(len(found), 1)) if slot.section == "locked" else QUOTE
         picks = (Pick(work.index.source_of(each), each, slot.origin) for each in found)
-        limit = QUOTE
-        if slot.section == "locked":  # the opening of every one serves better than the whole of a few
-            limit = max(SHORTEST_LOCKED, budget // max(len(found), 1))
-        fresh = islice(
-            distinct(quoted(work.index, work.query, picks, slot.section, limit), lines), slot.limit
-        )
-        lines += [line._replace(is_precedent=slot.origin in ("closest", "bearing")) for line in fresh]
+        quotes = (quoted(work.index, work.query, pick, slot.section, limit) for pick in picks)
+        is_precedent = slot.origin in ("closest", "bearing")
+        lines += [
+            line._replace(is_precedent=is_precedent) for line in islice(distinct(quotes, lines), slot.limit)
+        ]
         if slot.origin in ("own", "cited_by_task"):
             more[slot.section] += max(len(found) - slot.limit, 0)
     return lines, +more

@@ -44,7 +44,7 @@ def search(
     most_sources = len(index.parts) if types or wanted else max(SOURCES_READ, limit)
     hits = rank(index, query, in_feature, most_sources=most_sources)
     passages = [each for each in named if in_feature(index.source_of(each))]
-    passages += [hit.passage for hit in hits if hit.matches]
+    passages += [hit.passage for hit in hits if hit.shared]
     waiting = (each for each in passages if not types or each.type in types)
     found: dict[tuple[str, str], Passage] = {}
     while len(found) < limit and (batch := list(islice(waiting, limit))):
