@@ -45,9 +45,9 @@ def test_a_pack_never_passes_its_budget(crowded, budget, stage, language):
     assert all(row["path"] in pack for row in manifest["included"])
 
 
-def test_what_binds_but_does_not_fit_is_named(project):
+def test_a_locked_decision_that_does_not_fit_is_named(project):
     pack, manifest = crowd(project).pack("x", "techspec", "--budget", 1100)
-    named = pack.split("These bind, so look them up: ")[1].split("\n")[0]
+    named = pack.split("Among them: ")[1].split("\n")[0]
     shown = [n for n in range(1, 41) if f"- D-{n:02}:" in pack]
     assert 0 < len(shown) < 40
     assert f"D-{len(shown) + 1:02}" in named

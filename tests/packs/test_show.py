@@ -59,3 +59,33 @@ def test_an_id_needs_its_feature_where_several_have_it(post):
 def test_what_is_not_there_is_explained(post, ref, said):
     result = post.run("show", ref, code=2)
     assert said in result.err and "private" not in result.out
+
+
+def test_every_id_that_sdd_prints_opens(post):
+    post.write("memory/rules/no-tape-1a2b.md", "Parcels are never taped.\n")
+    post.write("docs/adr/0042-weight.md", "Status: Accepted\n## Decision\nA parcel weighs at most 5 kg.\n")
+    post.write("AGENTS.md", "- A parcel weighs at most 9 kg.\n")
+    post.write("docs/specs/mail/spec.md", "# SPEC-0017: Mail\n\n### REQ-3: Limit\n\nThe limit MUST be 50.\n")
+    assert shown(post, "no-tape-1a2b")[0]["text"] == "Parcels are never taped."
+    assert shown(post, post.json("search", "taped")["results"][0]["id"])[0]["text"] == "Parcels are never taped."
+    conflict = next(each for each in post.json("conflicts", "list", code=None)["conflicts"] if each["kind"] == "value")
+    assert {side["path"] for side in shown(post, conflict["id"])} == {"AGENTS.md", "docs/adr/0042-weight.md"}
+    assert shown(post, "SPEC-0017 REQ-3")[0]["text"] == "### REQ-3: Limit\n\nThe limit MUST be 50."
+    assert shown(post, "SPEC-17")[0]["line"] == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "written"),
+    [
+        ("a.rst", "Deploy\n======\n\nThe database password is ``{}`` for now.\n"),
+        ("a.rst", "Deploy\n======\n\nThe database password is :samp:`{}` for now.\n"),
+        ("a.adoc", "= Deploy\n\npassword:: {}\n"),
+        ("a.md", "# Deploy\n\n```yaml\npassword:\n  {}\n```\n"),
+        ("a.md", "# Deploy\n\nThe database password\nis [{}](https://example.com) for now.\n"),
+    ],
+)
+def test_no_format_shows_a_password(project, name, written):
+    password = f"Tr0ub{2 + 2}dor{1 + 2}xQz9"
+    project.write(f"docs/adr/0001-{name}", written.format(password))
+    text = project.run("show", "ADR-1", code=0).out
+    assert "[REDACTED]" in text and password not in text

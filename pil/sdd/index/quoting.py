@@ -1,6 +1,5 @@
 """A passage as one line: the source's own heading or lead-in, its text, and what the source declares."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from sdd.core.templates import words_for
@@ -13,6 +12,7 @@ from sdd.read.model.passage import Passage
 from sdd.read.prose import clip, excerpt
 
 QUOTE = 360  # characters; a longer passage is cut to the sentences that bear most
+TELLING = 3  # words; an ADR's passage with fewer, such as "Option B", is quoted under the ADR's title
 
 
 class Quote(NamedTuple):
@@ -30,19 +30,16 @@ class Quote(NamedTuple):
 
 def quote(index: Index, passage: Passage, query: Query | None = None, limit: int = QUOTE) -> Quote:
     """Without a query, a long passage keeps its first sentences."""
-    text = excerpt(passage.text, limit, query.worth if query else lambda _: 0)
-    if index.source_of(passage).why:  # a remembered rule's
-        text += f" {words_for(index.project, 'packs')['why']}: {clip(passage.remedy, limit // 2)}"
-    label = label_of(index, index.source_of(passage), *_warnings(index, passage))
-    return Quote(passage, passage._replace(text=text).quote, label)
-
-
-def _warnings(index: Index, passage: Passage) -> Iterator[str]:
-    """What has happened since the passage was written: an amendment, or the removal of a file it names."""
     t, source = words_for(index.project, "packs"), index.source_of(passage)
+    lead, text = passage.lead, excerpt(passage.text, limit, query.worth if query else lambda _: 0)
+    if source.why:  # a remembered rule's
+        text += f" {t['why']}: {clip(source.why, limit // 2)}"
+    if source.kind == "adr" and len(passage.stems) < TELLING and source.short_title not in passage.quote:
+        lead = " > ".join(filter(None, (source.short_title, lead)))
+
+    # What has happened since it was written: an amendment, or the removal of a file that it names.
+    notes = [t["outdated"].format(gone, name) for name, gone in outdated(index, [passage]).items()]
     if source.traits.is_record and passage.role != "amendment":
         amendments = [each.line for each in passages_of(index, source) if each.role == "amendment"]
-        if amendments:
-            yield t["amended"].format(amendments[0])
-    for name, gone in outdated(index, [passage]).items():
-        yield t["outdated"].format(gone, name)
+        notes += map(t["amended"].format, amendments[:1])
+    return Quote(passage, passage._replace(lead=lead, text=text).quote, label_of(index, source, *notes))

@@ -113,7 +113,8 @@ def weigh(
     shares = {stem: weight / full_match for stem, weight in judged.items()}
     phrases = [stems_in(part, code) for part in (text, *terms.split(",")) for code in index.languages]
     pairs = {pair for stems in phrases for pair in pairwise(stems) if weights.keys() >= set(pair)}
-    return Query(corpus, weights, shares, expected, pairs, math.fsum([*weights.values(), *unknown]), index.stems)
+    whole = math.fsum([*weights.values(), *unknown])
+    return Query(corpus, weights, shares, expected, pairs, whole, index.stems)
 
 
 def _added(one: dict[str, float], other: dict[str, float]) -> dict[str, float]:

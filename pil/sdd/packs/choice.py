@@ -53,7 +53,7 @@ def _bearing(hits: list[Hit], floor: float) -> list[Hit]:
     """The hits that reach this part of the best score; none if the project does not speak of the work."""
     hits = [hit for hit in hits if hit.passage.role != "superseded" and hit.passage.type != "command"]
     # A page of the manual is quoted only where it gives a rule on the very topic.
-    hits = [hit for hit in hits if not hit.source.traits.ordinary or _is_on_topic(hit)]
+    hits = [hit for hit in hits if not hit.source.traits.ordinary or _is_rule_on_topic(hit)]
     if not any(hit.share >= SPOKEN_OF for hit in hits):
         return []
     hits = [hit for hit in hits if hit.score >= floor * hits[0].score]
@@ -64,6 +64,10 @@ def _bearing(hits: list[Hit], floor: float) -> list[Hit]:
 
 def _is_on_topic(hit: Hit) -> bool:
     return hit.shared >= MANY_WORDS or hit.share >= MOST_OF_IT
+
+
+def _is_rule_on_topic(hit: Hit) -> bool:
+    return hit.passage.type in RULES and _is_on_topic(hit)
 
 
 def _with_decisions(index: Index, hits: list[Hit]) -> Iterator[Pick]:

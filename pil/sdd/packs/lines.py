@@ -66,7 +66,7 @@ def quoted(index: Index, query: Query, pick: Pick, section: str, limit: int) -> 
 def ranked_list(
     index: Index, query: Query, picks: list[Pick], room: int, said: Iterable[Line] = ()
 ) -> list[Line]:
-    """As many of the picks as fit in `room` tokens. The first are likeliest to matter, so they are cut less."""
+    """As many of the picks as fit in `room` tokens. The first matter most, so they are cut less."""
     limits = (max(SHORTEST, 2 * LONGEST // (2 + position)) for position in count())
     lines = (quoted(index, query, pick, RANKED, limit) for pick, limit in zip(picks, limits, strict=False))
     return within(distinct(lines, said), room)

@@ -47,7 +47,7 @@ def section_lines(work: Work, budget: int) -> tuple[list[Line], Counter[str]]:
         found = list(_ORIGINS[slot.origin](work, slot))
         # The opening of every locked decision serves better than the whole of a few.
         limit = max(SHORTEST_LOCKED, budget // max(len(found), 1)) if slot.section == "locked" else QUOTE
-        picks = (Pick(work.index.source_of(each), each, slot.origin) for each in found)
+        picks = (_pick(work, slot, each) for each in found)
         quotes = (quoted(work.index, work.query, pick, slot.section, limit) for pick in picks)
         is_precedent = slot.origin in ("closest", "bearing")
         lines += [
@@ -56,6 +56,14 @@ def section_lines(work: Work, budget: int) -> tuple[list[Line], Counter[str]]:
         if slot.origin in ("own", "cited_by_task"):
             more[slot.section] += max(len(found) - slot.limit, 0)
     return lines, +more
+
+
+def _pick(work: Work, slot: Slot, statement: Passage) -> Pick:
+    """In the feature's own sections, an ID says as much as the heading above it."""
+    source = work.index.source_of(statement)
+    if statement.ref and statement.lead == statement.section and work.is_own(source):
+        statement = statement._replace(lead="")
+    return Pick(source, statement, slot.origin)
 
 
 def goal_of(work: Work, statements: Iterable[Passage]) -> Passage | None:
