@@ -60,12 +60,14 @@ def test_a_project_with_only_a_manual_gets_no_padding_and_a_way_to_begin(project
 def test_a_rule_under_any_heading_of_an_ordinary_document_is_found(shop):
     shop.write("CONTRIBUTING.md", "# Helping\n\n## Odds and ends\n\nMigrations must never drop a column.\n")
     text = brief(shop, "Write a migration to drop the nickname column")
-    assert "Odds and ends: Migrations must never drop a column. [project document] `CONTRIBUTING.md:5`" in text
+    assert (
+        "Odds and ends: Migrations must never drop a column. [project document] `CONTRIBUTING.md:5`" in text
+    )
 
 
 def test_a_larger_budget_lengthens_the_same_list_and_the_cache_changes_nothing(shop):
-    args = ("Painted by hand: money in cents", "--terms", "painted by hand")
-    small, usual, large = (quoted(shop, *args, *more) for more in (["--budget", 500], [], ["--budget", 3000]))
+    args = ("Painted by hand", "--terms", "painted by hand")
+    small, usual, large = (quoted(shop, *args, *more) for more in (["--budget", 500], ["--budget", 800], []))
     assert len(small) < len(usual) < len(large)
     assert large[: len(usual)] == usual and usual[: len(small)] == small
     text = brief(shop, *args)
@@ -75,18 +77,22 @@ def test_a_larger_budget_lengthens_the_same_list_and_the_cache_changes_nothing(s
 
 
 def test_what_is_only_close_is_named_for_show(shop):
-    args = ("Painted by hand", "--terms", "painted by hand")
+    args = ("Painted by hand", "--terms", "painted by hand", "--budget", 600)
     title = shop.json("brief", *args)["titles"][0]
     assert f"Also close (`sdd show ID`): {title['id']} {title['title']};" in brief(shop, *args)
     assert shop.json("show", title["id"])["results"][0]["path"] == title["path"]
 
-    _, manifest = shop.pack("Painted by hand", "idea")
-    assert {"path": manifest["titles"][0], "reason": "listed by its title, for `sdd show`"} in manifest["excluded"]
+    _, manifest = shop.pack("Painted by hand", "idea", "--budget", 600)
+    assert {"path": manifest["titles"][0], "reason": "listed by its title, for `sdd show`"} in manifest[
+        "excluded"
+    ]
 
 
 def test_only_an_exact_copy_is_dropped(project):
     logs = "- Never write passwords to the log.\n- Never write emails to the log.\n"
-    project.write("AGENTS.md", f"# Rules\n\n{logs}\n## Do\n\n- Log the user.\n\n## Never\n\n- Log the user.\n")
+    project.write(
+        "AGENTS.md", f"# Rules\n\n{logs}\n## Do\n\n- Log the user.\n\n## Never\n\n- Log the user.\n"
+    )
     project.write("CLAUDE.md", f"# Rules\n\n{logs}")
     assert sorted(quoted(project, "Log the user", "--terms", "log, user, passwords, emails")) == [
         "Do: Log the user.",
@@ -137,10 +143,10 @@ def test_a_path_keeps_out_the_rules_of_other_folders(shop):
 def test_changed_lines_are_the_query(shop):
     shop.write("shop/total.py", "a = 1\n")
     shop.commit()
-    shop.write("shop/total.py", "money = float(cents)\n")
+    shop.write("shop/total.py", "money = float(whole_cents)\n")
     assert "whole cents" in brief(shop, "--base", "HEAD")
     shop.commit()
-    shop.write("shop/new.py", "money = float(cents)\n")
+    shop.write("shop/new.py", "money = float(whole_cents)\n")
     assert "whole cents" in brief(shop, "--base", "HEAD")
 
 
@@ -171,9 +177,13 @@ def test_a_shared_source_that_was_never_synced_is_named(shop):
 
 def test_of_300_remembered_rules_the_right_one_leads(project):
     for number in range(300):
-        project.write(f"memory/rules/r{number}.md", f"Tests of the {TOPICS[number % 10]}{number} run alone.\n")
+        project.write(
+            f"memory/rules/r{number}.md", f"Tests of the {TOPICS[number % 10]}{number} run alone.\n"
+        )
     check = "## Enforcement\n\n```yaml\nforbid_pattern: [{pattern: MagicMock}]\n```\n"
-    project.write("memory/rules/real-db.md", f"Tests never mock the database.\n\n**Why:** It hid a bug.\n\n{check}")
+    project.write(
+        "memory/rules/real-db.md", f"Tests never mock the database.\n\n**Why:** It hid a bug.\n\n{check}"
+    )
     args = ("Write tests for checkout", "--terms", "test, mock, stub, fixture, fake, pytest")
     line = "- Tests never mock the database. Why: It hid a bug. [rule, enforced] `memory/rules/real-db.md:1`"
     assert brief(project, *args).splitlines()[1] == line

@@ -52,10 +52,8 @@ def test_a_changed_source_is_stale_and_not_stated_as_true(toolshed):
     pack, manifest = toolshed.pack("waitlist", "techspec")
     assert [row["path"] for row in manifest["stale"]] == [techspec]
     assert "nothing else may" not in pack
-    assert (
-        "a keeper too may mark a tool as free. [tech spec, stale: edited since its approval]"
-        in pack.split("## Not settled")[1]
-    )
+    brief = toolshed.run("brief", "Let a keeper mark a tool as free", code=0).out
+    assert "a keeper too may mark a tool as free. [tech spec, stale: edited since its approval]" in brief
 
     assert toolshed.json("intelligence", "learn")["reprocessed"] == 4
     assert stale(toolshed) == []

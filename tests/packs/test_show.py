@@ -67,8 +67,12 @@ def test_every_id_that_sdd_prints_opens(post):
     post.write("AGENTS.md", "- A parcel weighs at most 9 kg.\n")
     post.write("docs/specs/mail/spec.md", "# SPEC-0017: Mail\n\n### REQ-3: Limit\n\nThe limit MUST be 50.\n")
     assert shown(post, "no-tape-1a2b")[0]["text"] == "Parcels are never taped."
-    assert shown(post, post.json("search", "taped")["results"][0]["id"])[0]["text"] == "Parcels are never taped."
-    conflict = next(each for each in post.json("conflicts", "list", code=None)["conflicts"] if each["kind"] == "value")
+    assert (
+        shown(post, post.json("search", "taped")["results"][0]["id"])[0]["text"] == "Parcels are never taped."
+    )
+    conflict = next(
+        each for each in post.json("conflicts", "list", code=None)["conflicts"] if each["kind"] == "value"
+    )
     assert {side["path"] for side in shown(post, conflict["id"])} == {"AGENTS.md", "docs/adr/0042-weight.md"}
     assert shown(post, "SPEC-0017 REQ-3")[0]["text"] == "### REQ-3: Limit\n\nThe limit MUST be 50."
     assert shown(post, "SPEC-17")[0]["line"] == 1

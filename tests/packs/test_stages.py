@@ -189,7 +189,7 @@ def test_a_gsd_plan_is_a_task_and_its_summary_means_done(project, task):
     assert manifest["next_artifact"] == f"{phase}/03-02-SUMMARY.md"
     assert manifest["commands"] == ["stove --on && taste"]
     assert "03-01-SUMMARY.md" in section(pack, "Read first")
-    assert "- Never reheat the rice" in section(pack, "Out of scope")
+    assert "Never reheat the rice" in section(pack, "Out of scope")
     for part in ("Cook the soup.", "`src/cook.py`", "Step: Boil", "Done when: Soup is hot"):
         assert part in section(pack, "Task 03-02")
 

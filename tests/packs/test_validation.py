@@ -14,7 +14,13 @@ def scripts(project, path="package.json", **given):
 
 
 def test_the_instructions_give_one_command_for_each_purpose(project):
-    listed = ["pytest tests/test_one.py", "uv run pytest -k NAME", "uv run pytest", "uv run ruff check .", "make build"]
+    listed = [
+        "pytest tests/test_one.py",
+        "uv run pytest -k NAME",
+        "uv run pytest",
+        "uv run ruff check .",
+        "make build",
+    ]
     project.write("AGENTS.md", "# Working here\n\n```sh\n" + "\n".join(listed) + "\n```\n")
     project.write("Makefile", "test:\n\ttrue\n")
     assert commands(project) == ["uv run pytest", "uv run ruff check ."]
@@ -33,7 +39,9 @@ def test_scripts_run_with_the_package_manager_of_the_lockfile(project, lockfile,
     scripts(project, "web/package.json", test="jest", lint="eslint .")
     project.write(lockfile, "")
     assert commands(project) == []
-    assert commands(project, "--path", "web/a.js") == [f"cd web && {manager} run {each}" for each in ("test", "lint")]
+    assert commands(project, "--path", "web/a.js") == [
+        f"cd web && {manager} run {each}" for each in ("test", "lint")
+    ]
 
 
 @pytest.mark.parametrize(

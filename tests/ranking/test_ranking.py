@@ -28,7 +28,9 @@ def work(project, number=None, stage="techspec", text=""):
 def adrs(project, *args, **more):
     """The related ADRs in order, each with its reason."""
     found = work(project, *args, **more).adrs
-    return {adr.path.rpartition("/")[2].removesuffix(".md"): reason for adr, reason in found.items() if reason}
+    return {
+        adr.path.rpartition("/")[2].removesuffix(".md"): reason for adr, reason in found.items() if reason
+    }
 
 
 def features(project, *args, **more):

@@ -67,12 +67,12 @@ def _render(
     hits: list[Hit],
 ) -> Brief:
     lines = [*conflict_lines(index, conflicts), *quotes[:1], *validation(index, change.files), *quotes[1:]]
-    close = close_sources(hits)
+    close = close_sources(hits) if quotes else []
     most_titles = min(budget // TOKENS_A_TITLE, MOST_TITLES)
     heading = task.text or one_line(", ".join(change.files[:3]) or task.base)
     variables = {
         "title": shortened(heading, HEADING),
-        "has_terms": bool(task.terms.strip()),
+        "has_terms": bool(task.terms.strip()) or not task.text,
         "has_records": any(
             not source.traits.ordinary and source.kind not in ("manifest", "config")
             for source in index.sources.values()

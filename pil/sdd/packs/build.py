@@ -97,6 +97,10 @@ def _ranked(work: Work, room: int) -> list[Pick]:
             cited += decided(index, adr, reason)
         elif reason and position < most:
             tied += decided(index, adr, reason)
+    # A project's rule that holds the feature's whole name bears on it, even if that is one word.
+    name = set(index.stems(work.name))
+    rules = (hit for hit in work.hits if hit.source.traits.project_wide and hit.passage.type in RULES)
+    tied += [Pick(hit.source, hit.passage, "text") for hit in rules if name and name <= hit.passage.stems][:1]
     return choose(index, work.hits, cited, tied, room)
 
 

@@ -37,6 +37,8 @@ def choose(index: Index, hits: list[Hit], cited: list[Pick], tied: list[Pick], r
     always, also_always = _always(index)
     usual = FLOOR if any(hit.expected for hit in hits) else UNSURE_FLOOR
     floor = LOWEST_FLOOR + (usual - LOWEST_FLOOR) * ROOM / max(room, ROOM)
+    # A page of the manual is quoted only where it is worded as a rule.
+    hits = [hit for hit in hits if not hit.source.traits.ordinary or hit.passage.type in RULES]
     best = _with_decisions(index, _bearing(hits, floor))
     in_turns = filter(None, chain.from_iterable(zip_longest(tied, best)))
     return [*always, *cited, *in_turns, *also_always]
@@ -52,8 +54,7 @@ def close_sources(hits: list[Hit]) -> list[Source]:
 def _bearing(hits: list[Hit], floor: float) -> list[Hit]:
     """The hits that reach this part of the best score; none if the project does not speak of the work."""
     hits = [hit for hit in hits if hit.passage.role != "superseded" and hit.passage.type != "command"]
-    # A page of the manual is quoted only where it gives a rule on the very topic.
-    hits = [hit for hit in hits if not hit.source.traits.ordinary or _is_rule_on_topic(hit)]
+    hits = [hit for hit in hits if not hit.source.traits.ordinary or _is_on_topic(hit)]
     if not any(hit.share >= SPOKEN_OF for hit in hits):
         return []
     hits = [hit for hit in hits if hit.score >= floor * hits[0].score]
@@ -64,10 +65,6 @@ def _bearing(hits: list[Hit], floor: float) -> list[Hit]:
 
 def _is_on_topic(hit: Hit) -> bool:
     return hit.shared >= MANY_WORDS or hit.share >= MOST_OF_IT
-
-
-def _is_rule_on_topic(hit: Hit) -> bool:
-    return hit.passage.type in RULES and _is_on_topic(hit)
 
 
 def _with_decisions(index: Index, hits: list[Hit]) -> Iterator[Pick]:

@@ -10,6 +10,7 @@ from sdd.index.citations import PART, is_part
 from sdd.index.conflicts import all_conflicts
 from sdd.index.index import Index
 from sdd.index.lookup import find_adr
+from sdd.packs.why.cited import names_in_code
 from sdd.read.extents import Extent, extents
 from sdd.read.model.feature import Feature
 from sdd.read.model.ids import id_key
@@ -56,6 +57,8 @@ def _source_named(index: Index, name: str) -> Source | None:
 def _record(index: Index, name: str, feature: Feature | None) -> Source:
     if index.adrs.named(name) or name.upper().startswith("ADR") or name.isdecimal():
         return find_adr(index.project, index.adrs, name, feature)
+    if specification := index.parts.get(names_in_code(index).get(id_key(name), "")):
+        return specification
     path = name.partition(":")[0]
     if "/" in path or "." in path:
         cause = index.skipped.get(path) or f"{path} is not one of the documents that sdd reads"

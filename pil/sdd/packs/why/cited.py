@@ -49,7 +49,7 @@ def to_records(index: Index, citation: Citation, path: str) -> Iterator[Tie]:
 
 def _to_documents(index: Index, mention: Mention, line: str) -> Iterator[Tie]:
     """What follows a document's ID names its parts, as in `SPEC-17 REQ-3` or `SPEC-17 "Paging"`."""
-    known = _names(index)
+    known = names_in_code(index)
     parts: dict[str, list[str]] = {}  # by the document or feature that is cited
     for name in (*mention.names, *mention.ids):
         feature = index.feature_at(name) if "/" in name else None
@@ -99,7 +99,7 @@ def _part(index: Index, source: Source, name: str) -> list[Passage]:
 
 
 @lru_cache(maxsize=1)
-def _names(index: Index) -> dict[str, str]:
+def names_in_code(index: Index) -> dict[str, str]:
     """What code may call a feature or a specification: its folder, its path, or the ID in its title."""
     names = {posixpath.basename(feature.path): feature.path for feature in index.features}
     specifications = [each for each in index.sources.values() if each.kind != "adr" and not each.is_retired]
