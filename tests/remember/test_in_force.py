@@ -12,7 +12,7 @@ def test_a_rule_comes_back_in_a_brief_a_pack_why_and_show(team, project):
     rule = team.remember(NO_MOCKS, "--why", "A mock hid a bug.", "--in", "tests/**")
     task = "Mock the database in the order tests"
     brief = project.run("brief", task, code=0).out
-    assert f"{NO_MOCKS} [rule" in brief and f"`{rule['path']}:5`" in brief
+    assert f"{NO_MOCKS} Why: A mock hid a bug. [rule" in brief and f"`{rule['path']}:5`" in brief
     assert NO_MOCKS in project.pack("Faster tests", "idea", "--about", task)[0]
     assert NO_MOCKS in project.run("why", "tests/test_orders.py", code=0).out
     assert NO_MOCKS in project.run("show", rule["id"], code=0).out

@@ -11,6 +11,7 @@ from sdd.core.globs import rule_globs
 from sdd.core.knowledge import table
 from sdd.core.markers import blanked
 from sdd.core.redact import redact, redact_all
+from sdd.core.templates import words_of
 from sdd.core.text import TICKED_BOX, approval_digest, digest
 from sdd.read import blanks, layouts, links, numbered
 from sdd.read.deltas import changed_sections
@@ -91,7 +92,9 @@ def _read_remembered(reading: Reading, text: str) -> None:
     reading.links += links.citations(source, document)
     if rule.text:
         line = source.title_line = rule.blocks[0].line
-        reading.passages = [Passage("constraint", rule.text, line, remedy=rule.why, end=rule.blocks[-1].end)]
+        label = words_of("remember", "pt-BR" if source.language == "pt" else "en")["why"]
+        quote = f"{rule.text} {label}: {rule.why}" if rule.why else rule.text
+        reading.passages = [Passage("constraint", quote, line, summary=rule.text, end=rule.blocks[-1].end)]
 
 
 def _read_document(reading: Reading, text: str) -> None:
