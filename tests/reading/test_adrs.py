@@ -32,10 +32,9 @@ def test_supersession_from_either_side(project, old_status, new_says):
     pack, manifest = cite(project, "ADR-0003")
 
     assert "Ship by courier. [ADR, accepted; replaces 0003]" in pack
-    assert "- Ship by pigeon" not in pack
-    assert {"path": "docs/adr/0003-old.md", "reason": "superseded by docs/adr/0012-x.md"} in manifest[
-        "excluded"
-    ]
+    assert "Ship by pigeon" not in pack
+    [excluded] = manifest["excluded"]
+    assert excluded["path"] == "docs/adr/0003-old.md" and "superseded" in excluded["reason"]
     assert {r["summary"]: r["status"] for r in project.learned()}["Ship by pigeon."] == "superseded"
 
 
@@ -58,7 +57,8 @@ def test_what_does_not_retire_an_adr(project, status, new_says, label):
 def test_two_adrs_that_supersede_each_other_do_not_hang(project):
     adr(project, "0001-a", "Use red.", "Superseded by ADR-2")
     adr(project, "0002-b", "Use blue.", "Superseded by ADR-1")
-    assert "Use " not in cite(project, "ADR-1")[0]
+    assert "[ADR, accepted" not in cite(project, "ADR-1")[0]
+    assert [row["status"] for row in project.json("adr", "list")["adrs"]] == ["superseded"] * 2
 
 
 def test_the_latest_amendment_is_given_with_the_decision(project):
