@@ -14,7 +14,7 @@ from documents import adr
 from sdd.core.schemas import schema
 from sdd.core.text import one_line
 from sdd.read.context.decisions import Context
-from sdd.read.document import parse
+from sdd.read.parsing import parse
 from sdd.workflow.capture.merge import raw_item
 
 PHASE = ".planning/phases/03-post-feed"

@@ -2,7 +2,6 @@
 
 import pytest
 
-from sdd.read.document import parse
 from sdd.read.entries import entries
 
 
@@ -17,7 +16,7 @@ from sdd.read.entries import entries
     ],
 )
 def test_each_shape_of_a_requirement(written):
-    found = entries(parse(f"## Requirements\n\n{written}\n\n## Notes\n\nNo more.\n"))
+    found = entries("prd.md", f"## Requirements\n\n{written}\n\n## Notes\n\nNo more.\n")
     assert [(each.id, each.text) for each in found] == [
         ("RF-01", "RF-01: A page holds: 20 posts"),
         ("RF-02", "RF-02: It opens."),

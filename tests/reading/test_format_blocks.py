@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sdd.read.document import parse
 from sdd.read.hyperlinks import links, repoint
+from sdd.read.parsing import parse
 
 SAMPLES = {
     "a.md": """

@@ -28,6 +28,7 @@ def passage_with(word, text, kind="adr"):
             "| Job | Owner |\n|---|---|\n| Feed the zebra | Night shift |",
             "Job: Feed the zebra; Owner: Night shift",
         ),
+        ('Chosen option: "Zebra", because\n\n- it is fast', 'Chosen option: "Zebra", because: it is fast'),
         ("> Quoted, the zebra\n> runs on.", "Quoted, the zebra runs on."),
         ("- [x] The zebra <!-- hidden --> is fed.", "The zebra is fed."),
         (
@@ -125,7 +126,7 @@ def test_a_declared_rejection_is_one(project):
 
 
 def test_an_abandoned_version_of_a_decision_is_not_learned_as_active(project):
-    versions = "## Decision (first try, superseded)\n\nMail goes by pigeon.\n\n## Decision\n\nMail goes by courier.\n"
+    versions = "## Decision (first try, superseded)\n\nSend a pigeon.\n\n## Decision\n\nSend a courier.\n"
     project.write(ADR, f"# Mail\n\nStatus: Accepted\n\n{versions}")
     assert [record["status"] for record in project.learned()] == ["superseded", "active"]
 

@@ -3,10 +3,10 @@
 import pytest
 
 from sdd.core.text import fold, normalise
-from sdd.read.document import parse
 from sdd.read.formats import markdown_rules
 from sdd.read.formats.builder import MAX_NAME
 from sdd.read.model.ids import MAX_EXPANDED, cited_ids
+from sdd.read.parsing import parse
 from sdd.read.reader import MOST_PATHS, read
 
 PRD = "docs/waitlist/02-prd.md"

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from conftest import Sandbox
 from sdd.core.text import normalise
 from sdd.read import hyperlinks as links
-from sdd.read.document import parse
 from sdd.read.model import ids
+from sdd.read.parsing import parse
 from sdd.read.reader import read
 
 PIECES = [

@@ -43,10 +43,10 @@ def _span(text: str, name: str, shown: str) -> tuple[int, int] | None:
     start, end = markers(name)
     found = {at: line.strip() for at, line in enumerate(text.split("\n")) if line.strip() in (start, end)}
     if found and ("```" in text or "~~~" in text or "    <!--" in text):
-        from sdd.read.document import parse
+        from sdd.read.extents import code_lines
 
-        code = {at for b in parse(text).blocks if b.kind == "code" for at in range(b.line - 1, b.end)}
-        found = {at: marker for at, marker in found.items() if at not in code}
+        code = code_lines(text)
+        found = {at: marker for at, marker in found.items() if at + 1 not in code}
     if not found:
         return None
     if list(found.values()) != [start, end]:

@@ -8,7 +8,7 @@ from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
 from sdd.index.index import Index
 from sdd.read.artifact import Artifact
-from sdd.read.document import Block
+from sdd.read.model.document import Block
 from sdd.read.model.feature import Feature
 from sdd.read.model.finding import Finding, Term, Value, report
 from sdd.read.model.formats import SUFFIX_PATTERN, is_markdown

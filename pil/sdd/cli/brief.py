@@ -43,7 +43,7 @@ def show(run: Run, refs: tuple[str, ...], name: str | None) -> None:
 
     index, feature = run.index, run.feature(name) if name else None
     found = [(ref, each, index.source_of(each)) for ref in refs for each in excerpts(index, ref, feature)]
-    in_code = all_refs(Files(index)) if any(source.kind == "adr" for _, _, source in found) else {}
+    in_code = all_refs(Files(index)) if any(source.traits.is_record for _, _, source in found) else {}
     results = []
     for ref, excerpt, source in found:
         successor = index.adrs.successor(source.key)

@@ -7,7 +7,7 @@ from sdd.core.templates import render
 from sdd.core.text import one_line
 from sdd.packs.learnings import search as searching
 from sdd.packs.learnings.learn import STATUSES
-from sdd.read.model.statement import TYPES
+from sdd.read.model.passage import TYPES
 
 _limit_option = click.option(
     "--limit", type=click.IntRange(1, 10_000), default=10, show_default=True, help="The most to show."

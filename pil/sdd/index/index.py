@@ -32,8 +32,6 @@ from sdd.read.model.task import Task
 from sdd.read.records.series import Unread, unread_folders
 from sdd.read.terms import query_terms
 
-SAMPLED_LINES = 600  # of a document in a series, enough to meet a record's parts
-
 
 class Located(Protocol):
     @property
@@ -242,13 +240,12 @@ def _are_records(database: Database, project: Project, folder: str, samples: lis
     """Whether most of these documents of a series read like decision records."""
 
     def look() -> bool:
-        from sdd.read.document import parse
-        from sdd.read.records.shape import shape_of
+        from sdd.read.records.shape import sampled_shape
 
         shapes = []
         for path in samples:
             with suppress(SddError):  # it is named if the others make it a record
-                shapes.append(shape_of(parse(project.read(path), SAMPLED_LINES, path=path), path))
+                shapes.append(sampled_shape(path, project.read(path)))
         return shapes.count("record") > shapes.count("plain")
 
     stamps = []
@@ -268,7 +265,7 @@ def _records_among(sources: dict[str, Source]) -> dict[str, Source]:
 
 def _why_no_record(source: Source, is_doubtful: bool) -> str:
     if source.shape == "template":
-        return "a template, not a decision record" if source.kind == "adr" else "a template, not filled in"
+        return "a template, not a decision record" if source.traits.is_record else "a template, not filled in"
     if source.shape == "include":
         return "it only includes another file, which is not read from here"
     if source.shape == "index":

@@ -34,7 +34,7 @@ def quote(index: Index, passage: Passage, query: Query | None = None, limit: int
     lead, text = passage.lead, excerpt(passage.text, limit, query.worth if query else lambda _: 0)
     if source.why:  # a remembered rule's
         text += f" {t['why']}: {clip(source.why, limit // 2)}"
-    if source.kind == "adr" and len(passage.stems) < TELLING and source.short_title not in passage.quote:
+    if source.traits.is_record and len(passage.stems) < TELLING and source.short_title not in passage.quote:
         lead = " > ".join(filter(None, (source.short_title, lead)))
 
     # What has happened since it was written: an amendment, or the removal of a file that it names.

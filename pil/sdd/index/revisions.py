@@ -9,13 +9,12 @@ from typing import Literal, NamedTuple
 
 from sdd.core.text import digest
 from sdd.index.index import Index
-from sdd.read.document import parse
 from sdd.read.entries import Entry, entries
 from sdd.read.model.feature import Feature
 from sdd.read.model.ids import id_key
+from sdd.read.model.passage import Passage
 from sdd.read.model.source import Source
 from sdd.read.model.stages import ORDER, STAGES
-from sdd.read.model.statement import Statement
 
 PRD = "prd"
 LATER = [stage for stage in STAGES if ORDER[stage] > ORDER[PRD]]
@@ -75,7 +74,7 @@ class Requirements:
             stage: [
                 Dependent(stage, source.path, entry)
                 for source in self.feature.of_kind(STAGES[stage].kind)
-                for entry in entries(parse(self.index.project.read(source.path), path=source.path))
+                for entry in entries(source.path, self.index.project.read(source.path))
             ]
             for stage in (PRD, *LATER)
         }
@@ -182,7 +181,7 @@ def behind(index: Index, source: Source) -> list[str]:
     return _requirements_at(index, source.feature).behind(source.stage)
 
 
-def predates(index: Index, later: Source, statement: Statement) -> bool:
+def predates(index: Index, later: Source, statement: Passage) -> bool:
     """Whether the statement is an approved change to the PRD that this later artifact has not taken up."""
     prd, feature = index.source_of(statement), index.feature_at(later.path)
     if not feature or prd.kind != PRD or prd.feature != later.feature or prd.state != "approved":

@@ -38,7 +38,7 @@ class Scopes:
     def package(self, path: str) -> str:
         """The folder that an ADR is limited to; empty if it is the whole project's."""
         source = self.index.sources[path]
-        if source.kind != "adr" or source.feature:
+        if not source.traits.is_record or source.feature:
             return ""
         home = _home(source)
         return home if home in self._packages[source.origin] else ""
@@ -76,7 +76,7 @@ class Scopes:
         return [glob for glob in self.of(path) if not glob.startswith("!")]
 
     def _globs(self, source: Source) -> tuple[str, ...]:
-        if source.kind == "adr":
+        if source.traits.is_record:
             package = self.package(source.path)
             return (package,) if package else ()
         if source.feature or source.kind not in ("rules", "remembered"):

@@ -56,7 +56,7 @@ def closest_in_force(index: Index, text: str, besides: Iterable[str] = (), most:
     query = weigh(index, text, hidden=skipped)
     best: dict[str, Hit] = {}
     for hit in _rules(index, query, is_in_force):
-        best.setdefault(hit.source.key if hit.source.kind == "adr" else hit.place, hit)
+        best.setdefault(hit.source.key if hit.source.traits.is_record else hit.place, hit)
     return [_quoted(index, hit, query, QUOTE) for hit in islice(best.values(), most)]
 
 

@@ -36,7 +36,7 @@ def summary(index: Index, repeated: list[Line]) -> dict[str, Any]:
     """How many lines are not printed again, and the names of the ADRs and IDs among them."""
     names = []
     for line in repeated:
-        if line.passage and (source := index.source_of(line.passage)).kind == "adr":
+        if line.passage and (source := index.source_of(line.passage)).traits.is_record:
             names.append(source.name)
         elif line.ref and line.section not in (RANKED, TITLES) and not line.is_precedent:
             names.append(line.ref)

@@ -103,7 +103,7 @@ class Work:
 
     def is_own(self, source: Source) -> bool:
         """One of the feature's documents. An ADR is the project's, wherever it lies."""
-        return bool(self._documents) and f"{source.feature}/" == self.folder and source.kind != "adr"
+        return bool(self._documents) and f"{source.feature}/" == self.folder and not source.traits.is_record
 
     def admits(self, source: Source) -> bool:
         """Whether a source from outside the feature may be quoted."""
@@ -119,7 +119,7 @@ class Work:
         """The ADRs that the request or the task cites, then those that the feature cites or wrote."""
         adrs = self.index.adrs
         cited = [adrs.at(key) for source in self.written for key in adrs.cited_by(source)]
-        cited += [source for source in self.written if source.kind == "adr" and not source.entries]
+        cited += [source for source in self.written if source.traits.is_record and not source.entries]
         asked = cited_records(self.index, f"{self.text} {self.request.terms}", self.folder)
         return [*asked, *(adrs.successor(adr.key) or adr for adr in cited)]
 

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from sdd.core.templates import words_of
 from sdd.core.text import words
-from sdd.read.document import Block, parse
 from sdd.read.headings import meaning_of
+from sdd.read.model.document import Block
 from sdd.read.model.ids import ID, cited_ids, leading_id
+from sdd.read.parsing import parse
 
 _FILL = re.compile(r"<!--\s*+fill\b", re.I)
 _EXAMPLE = re.compile(r"^(?:- (?:\[ \] )?|#++ )(.+)", re.M)

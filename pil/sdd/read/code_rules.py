@@ -11,8 +11,9 @@ from sdd.core.globs import expanded
 from sdd.core.knowledge.words import Words
 from sdd.core.yamlio import YamlError, load_yaml
 from sdd.read.declared_files import is_under
-from sdd.read.document import Block, Document, parse
 from sdd.read.model.code import CodeRule, Reach, RuleKind, Rules
+from sdd.read.model.document import Block, Document
+from sdd.read.parsing import parse
 
 KINDS: tuple[RuleKind, ...] = ("forbid_import", "forbid_pattern", "require_pattern", "forbid_command")
 DIRECTIVES = ("FORBID_LITERAL", "FORBID_DEPENDENCY", "FORBID_PATH", "REQUIRE_PATH")

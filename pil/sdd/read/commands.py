@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from sdd.core.text import one_line
-from sdd.read.document import Block, is_tagged
 from sdd.read.headings import Meaning, meaning_of
+from sdd.read.model.document import Block, is_tagged
 from sdd.read.prose import split_label, unescape
 
 _RUNNER = re.compile(

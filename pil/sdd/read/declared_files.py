@@ -6,7 +6,7 @@ from functools import lru_cache
 from sdd.core.globs import expanded, listed_globs
 from sdd.core.knowledge.words import Words
 from sdd.core.text import words
-from sdd.read.document import Block, Document
+from sdd.read.model.document import Block, Document
 
 __all__ = ["declared_files", "expanded", "is_under"]
 _APPLIES_TO = Words("code.applies_to")

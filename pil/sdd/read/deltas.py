@@ -3,7 +3,7 @@
 import re
 
 from sdd.core.knowledge.words import Words
-from sdd.read.document import Document
+from sdd.read.model.document import Document
 from sdd.read.prose import plain
 from sdd.read.status import name_of
 

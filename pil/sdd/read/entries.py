@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from sdd.read.document import Block, Document
+from sdd.read.model.document import Block
 from sdd.read.model.ids import ID, cited_ids, id_key, leading_id
+from sdd.read.parsing import parse
 from sdd.read.prose import plain
 
 _ID_LABEL = re.compile(rf"\*\*{ID}|{ID}(?::| [—–-] )")
@@ -26,9 +27,9 @@ class Entry(NamedTuple):
     cites: frozenset[str]  # the keys of the IDs in its text, and of the ID that it stands under
 
 
-def entries(document: Document, *, every: bool = False) -> list[Entry]:
+def entries(path: str, text: str, *, every: bool = False) -> list[Entry]:
     """Each block that stands by itself or has an ID of its own; or, with `every`, each block."""
-    blocks = list(_split_at_ids(document.blocks))
+    blocks = list(_split_at_ids(parse(text, path=path).blocks))
     texts = [plain(block.text[:6000]) for block in blocks]
     found = []
     holders: list[tuple[int, str]] = []  # the end and the ID of each block with an ID that is still open
@@ -41,9 +42,9 @@ def entries(document: Document, *, every: bool = False) -> list[Entry]:
         end = at + 1
         while end < len(blocks) and _holds(block, blocks[end]):
             end += 1
-        text = " ".join(texts[at:end])
-        cites = frozenset(map(id_key, [*cited_ids(text), *(id for _, id in holders)]))
-        found.append(Entry(id, block.line, blocks[end - 1].end, block.scope, texts[at], text, cites))
+        whole = " ".join(texts[at:end])
+        cites = frozenset(map(id_key, [*cited_ids(whole), *(id for _, id in holders)]))
+        found.append(Entry(id, block.line, blocks[end - 1].end, block.scope, texts[at], whole, cites))
         if id:
             holders.append((end, id))
     return found

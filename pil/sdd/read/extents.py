@@ -1,9 +1,9 @@
 """Where each section and block of a document begins and ends."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sdd.read.document import parse
 from sdd.read.model.ids import leading_id
+from sdd.read.parsing import parse
 from sdd.read.passages.places import part_named
 
 
@@ -38,3 +38,14 @@ def extents(path: str, text: str) -> list[Extent]:
         else Extent(block.line, end, False, leading_id(block.text))
         for block, end in zip(blocks, ends, strict=True)
     ]
+
+
+def code_lines(text: str) -> set[int]:
+    """The numbers of the lines of Markdown that are code."""
+    code = (block for block in parse(text).blocks if block.kind == "code")
+    return {line for block in code for line in range(block.line, block.end + 1)}
+
+
+def front_and_body(text: str) -> tuple[dict[str, Any], str]:
+    document = parse(text, most_lines=0)
+    return document.front, document.body

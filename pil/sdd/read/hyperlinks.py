@@ -8,8 +8,8 @@ from itertools import accumulate
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from sdd.read.document import parse
 from sdd.read.model.formats import is_markdown, syntax_of
+from sdd.read.parsing import parse
 
 _ANGLED = r"<([^<>\n]{1,2000}+)>"
 _BARE = r"((?:\\.|[^\s()\\]|\([^\s()]{0,200}+\)){1,2000}+)"

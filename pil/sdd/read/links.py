@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sdd.read.code_rules import read_rules
 from sdd.read.declared_files import declared_files
-from sdd.read.document import Document
+from sdd.read.model.document import Document
 from sdd.read.model.formats import is_markdown
 from sdd.read.model.ids import adr_refs, cited_ids, may_cite_adr, named_paths
 from sdd.read.model.link import Link

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from sdd.core.knowledge.words import Words
 from sdd.core.markers import blanked
 from sdd.core.text import fold
-from sdd.read.document import Block, Document, parse
+from sdd.read.model.document import Block, Document
+from sdd.read.parsing import parse
 
 HEAD_LINES = 25  # after the frontmatter; a note's fields stand in these
 _FIELD = re.compile(r"^[*_]{0,2}([^\W\d_][^\n:*_]{0,40})[*_]{0,2}:[*_ ]{0,4}(.+)", re.M)

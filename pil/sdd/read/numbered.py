@@ -3,7 +3,7 @@
 import re
 
 from sdd.core.knowledge.phrases import as_written
-from sdd.read.document import Document
+from sdd.read.model.document import Document
 from sdd.read.model.passage import Passage
 
 HEADING = re.compile(as_written("requirement") + r" (\d{1,3})\b")

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
-from sdd.read.document import Document
 from sdd.read.entries import Entry, entries
 from sdd.read.headings import meaning_of
 from sdd.read.model.ids import named_paths
@@ -32,9 +31,9 @@ class Proof(NamedTuple):
         return "::".join(filter(None, (self.file, self.test)))
 
 
-def evidence_in(document: Document, criteria: set[str]) -> Iterator[Entry]:
+def evidence_in(path: str, text: str, criteria: set[str]) -> Iterator[Entry]:
     """What stands under a heading for evidence, and what answers one of these criteria by its ID."""
-    for entry in entries(document):
+    for entry in entries(path, text):
         meanings = [meaning for heading in entry.headings if (meaning := meaning_of(heading))]
         if entry.id in criteria or (meanings and meanings[-1].type == "evidence"):
             yield entry

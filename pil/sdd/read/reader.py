@@ -15,15 +15,16 @@ from sdd.core.templates import words_of
 from sdd.core.text import TICKED_BOX, approval_digest, digest
 from sdd.read import blanks, layouts, links, numbered
 from sdd.read.deltas import changed_sections
-from sdd.read.document import Document, parse
 from sdd.read.headings import MEANINGS, meaning_of
 from sdd.read.kits import unquoted_tags
+from sdd.read.model.document import Document
 from sdd.read.model.identity import statement_id
 from sdd.read.model.ids import cited_ids, named_paths
 from sdd.read.model.link import Link
 from sdd.read.model.passage import UNTYPED, Passage
 from sdd.read.model.source import NO_RECORD, Source
 from sdd.read.model.task import Task
+from sdd.read.parsing import parse
 from sdd.read.passages.extract import passages_of
 from sdd.read.plans.plan import Plan
 from sdd.read.prose import clip, plain

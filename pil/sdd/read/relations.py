@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from sdd.core.knowledge.words import Words, languages
 from sdd.core.text import fold
-from sdd.read.document import Document
+from sdd.read.model.document import Document
 from sdd.read.model.formats import SUFFIX_PATTERN, is_document
 from sdd.read.model.ids import adr_refs
 from sdd.read.model.link import Link, Relation

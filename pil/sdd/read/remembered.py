@@ -9,9 +9,10 @@ from sdd.core.config import Config
 from sdd.core.globs import rule_globs
 from sdd.core.templates import words_of
 from sdd.core.text import fold, one_line
-from sdd.read.document import Block, Document, parse
 from sdd.read.model.code import Rules
+from sdd.read.model.document import Block, Document
 from sdd.read.model.source import State
+from sdd.read.parsing import parse
 from sdd.read.prose import split_label
 from sdd.read.states import state_of
 

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from sdd.core.knowledge.phrases import Phrase, plain
 from sdd.read.context.blocks import heading_words
-from sdd.read.document import Block, Document, parse
 from sdd.read.headings import meaning_of
+from sdd.read.model.document import Block, Document
 from sdd.read.model.ids import leading_id, plain_hyphens
+from sdd.read.parsing import parse
 
 MAX_REMARK = 2000
 _EVIDENCE = Phrase("{evidence_heading}")
@@ -37,7 +38,13 @@ class Remark(NamedTuple):
         return bool(_UNPROVEN.search(plain(self.whole)))
 
 
-def remarks_in(path: str, review: Document, *, evidence_only: bool) -> Iterator[Remark]:
+def read_review(path: str, text: str, *, evidence_only: bool) -> tuple[list[Remark], int]:
+    """Its remarks, and the line on which it refuses the work; 0 if it does not."""
+    review = parse(text, path=path)
+    return list(_remarks(path, review, evidence_only=evidence_only)), _refusal_line(review)
+
+
+def _remarks(path: str, review: Document, *, evidence_only: bool) -> Iterator[Remark]:
     """With `evidence_only`, those under an Evidence heading; else all but findings."""
     for block, whole in zip(review.blocks, _whole_texts(review.blocks), strict=True):
         section = _section(block)
@@ -46,7 +53,7 @@ def remarks_in(path: str, review: Document, *, evidence_only: bool) -> Iterator[
             yield Remark(path, block.line, plain_hyphens(block.text), whole)
 
 
-def refusal_line(review: Document) -> int:
+def _refusal_line(review: Document) -> int:
     """The line of a verdict against the work, or 0."""
     verdict = next((block for block in review.blocks if _VERDICT_HEADING.fullmatch(_section(block))), None)
     return verdict.line if verdict and _NOT_READY.match(plain(verdict.text)) else 0

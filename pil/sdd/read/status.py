@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold, words
-from sdd.read.document import Block, Document
+from sdd.read.model.document import Block, Document
 from sdd.read.model.source import State
 from sdd.read.states import RETIRED, date_in, state_of
 

@@ -10,8 +10,8 @@ from sdd.core.knowledge.words import Words
 from sdd.core.text import words
 from sdd.read import kits, numbered
 from sdd.read.commands import commands_in
-from sdd.read.document import Block, Document
 from sdd.read.headings import meaning_of
+from sdd.read.model.document import Block, Document
 from sdd.read.model.ids import TASK_ID, TASK_NUMBER, adr_refs, cited_ids, named_paths
 from sdd.read.model.passage import Passage
 from sdd.read.model.task import Task

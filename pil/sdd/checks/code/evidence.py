@@ -12,7 +12,6 @@ from sdd.core.errors import SddError
 from sdd.core.git import git, git_line
 from sdd.index.code.files import Files
 from sdd.index.index import Index
-from sdd.read.document import parse
 from sdd.read.model.feature import Feature
 from sdd.read.model.finding import Finding, report
 from sdd.read.model.formats import is_document
@@ -34,7 +33,7 @@ def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
 
 
 def _findings(index: Index, source: Source, criteria: set[str]) -> Iterator[Finding]:
-    for entry in evidence_in(parse(index.project.read(source.path), path=source.path), criteria):
+    for entry in evidence_in(source.path, index.project.read(source.path), criteria):
         for proof in not_found(index, source.path, entry.text):
             yield report("evidence-not-found", source.path, entry.line, name=str(proof))
 

@@ -10,7 +10,6 @@ from sdd.index.code.versions import Diff
 from sdd.index.index import Index
 from sdd.index.revisions import Change, Dependent, Revision, requirements_of
 from sdd.index.tasks import tasks_of
-from sdd.read.document import parse
 from sdd.read.entries import Entry, entries
 from sdd.read.model.feature import Feature
 from sdd.read.model.ids import id_key
@@ -20,8 +19,8 @@ Row = dict[str, Any]  # a requirement or a criterion of the trace
 
 def changed_since(index: Index, feature: Feature, rows: list[Row], commit: str) -> Iterator[Revision]:
     diff = Diff(index.project.root, commit)
-    now = cache(lambda path: entries(parse(index.project.read(path), path=path), every=True))
-    then = cache(lambda path: entries(parse(diff.text_before(path), path=path), every=True))
+    now = cache(lambda path: entries(path, index.project.read(path), every=True))
+    then = cache(lambda path: entries(path, diff.text_before(path), every=True))
     for row in rows:
         path, line = row["path"], row["line"]
         if row["id"] and not index.feature_at(path) and (shared := shared_requirements(index).get(row["id"])):

@@ -9,8 +9,8 @@ from sdd.checks.decisions.planning import Planning
 from sdd.core.merge_markers import merge_marker_line
 from sdd.read.context.decisions import Context, ContextDecision
 from sdd.read.context.labels import ANY_LABEL
-from sdd.read.document import Document
 from sdd.read.file_names import is_named_context
+from sdd.read.model.document import Document
 from sdd.read.model.finding import Finding, excerpt, report
 
 _UNREADABLE = "decisions-unreadable"

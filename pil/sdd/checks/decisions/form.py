@@ -3,12 +3,12 @@
 import posixpath
 from collections.abc import Iterator
 
-from sdd.checks.decisions.spec import Spec, spec_of
 from sdd.core.knowledge.phrases import Phrase
 from sdd.core.text import fold, natural_key, slugify
 from sdd.index.index import Index
 from sdd.read.context.decisions import Context
 from sdd.read.context.paths import listed_paths, locate, paths_in
+from sdd.read.context.spec import Spec, spec_of
 from sdd.read.model.feature import Feature
 from sdd.read.model.finding import Finding, Term, excerpt, report
 from sdd.read.model.ids import adr_refs
@@ -26,7 +26,7 @@ _FOOTER_DATE = Phrase("{files.context} " + _GATHERED)
 
 
 def form_findings(index: Index, feature: Feature, context: Context) -> Iterator[Finding]:
-    spec = spec_of(index, feature)
+    spec = spec_of(index.project, feature)
     yield from _references(index, feature, context)
     yield from _spec_lock(context, spec)
     yield from _header(feature, context)

@@ -9,13 +9,12 @@ from sdd.core.text import natural_key
 from sdd.index.index import Index
 from sdd.index.tasks import cancelled_keys, plan_copies, task_key
 from sdd.read.citations import is_foreign
-from sdd.read.context.decisions import Context
-from sdd.read.document import Document, parse
+from sdd.read.context.decisions import Context, read_context
 from sdd.read.file_names import is_named_context, is_named_copy
 from sdd.read.kits import suffixes
 from sdd.read.model.feature import Feature
 from sdd.read.model.ids import IdRun, citation_key, id_runs
-from sdd.read.plans.plan import Plan
+from sdd.read.plans.plan import read_plan
 from sdd.read.plans.sentences import Sentence, sentences_of
 
 
@@ -46,7 +45,7 @@ class Planning:
         self.declared = {decision.key for decision in self.decisions}
         self.copies = plan_copies(feature)
         paths = [path for path in _paths(feature, "tasks") if path not in self.copies]
-        plans = (Plan(path, document_at(index, path)) for path in paths)
+        plans = (read_plan(path, index.project.read(path)) for path in paths)
         self.plans = [plan for plan in plans if not plan.is_retired]
         self._folders = {other.path.rpartition("/")[2] for other in index.features}
 
@@ -87,19 +86,15 @@ class Planning:
         return found
 
 
-def document_at(index: Index, path: str) -> Document:
-    return parse(index.project.read(path), path=path)
-
-
 def contexts_of(index: Index, feature: Feature) -> list[Context]:
     """Its CONTEXT.md, and each file such as `CONTEXT-v2.md` that locks IDs that no other declares."""
     paths = _paths(feature, "context")
-    contexts = [Context(path, document_at(index, path)) for path in paths]
+    contexts = [read_context(path, index.project.read(path)) for path in paths]
     for path in filter(is_named_context, _paths(feature, "note")):
         if path in paths or (contexts and is_named_copy(path)):
             continue
         declared = {decision.key for context in contexts for decision in context.decisions}
-        near = Context(path, document_at(index, path))
+        near = read_context(path, index.project.read(path))
         near.decisions = [decision for decision in near.decisions if decision.key not in declared]
         if near.decisions or (not contexts and "decisions" in near.sections):
             contexts.append(near)

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from sdd.checks.code.evidence import not_found
-from sdd.checks.decisions.planning import Planning, document_at
+from sdd.checks.decisions.planning import Planning
 from sdd.checks.decisions.requirements import Requirement, requirements_of
 from sdd.checks.decisions.wording import judge
 from sdd.core.knowledge.phrases import words_for
@@ -14,7 +14,7 @@ from sdd.read import numbered
 from sdd.read.model.finding import Finding, excerpt, report
 from sdd.read.model.ids import id_runs
 from sdd.read.plans.sentences import Sentence
-from sdd.read.reviews import Remark, refusal_line, remarks_in
+from sdd.read.reviews import Remark, read_review
 from sdd.read.terms import terms
 
 Row = dict[str, Any]  # as in the JSON of `sdd trace`
@@ -32,9 +32,11 @@ class Trace:
         self.remarks: list[Remark] = []
         self.refusals: list[tuple[str, int]] = []
         for source in reviews or quick:
-            document = document_at(index, source.path)
-            self.remarks += remarks_in(source.path, document, evidence_only=not reviews)
-            if line := refusal_line(document):
+            remarks, line = read_review(
+                source.path, index.project.read(source.path), evidence_only=not reviews
+            )
+            self.remarks += remarks
+            if line:
                 self.refusals.append((source.path, line))
         self.reviewed = bool(reviews or self.remarks)
         stating = [source.path for source in feature.of_kind("prd", "spec") or quick]

@@ -47,7 +47,7 @@ def _has_decided(feature: Feature) -> bool:
 
 
 def _has_adr(index: Index, feature: Feature) -> bool:
-    return any(source.kind == "adr" or index.adrs.cited_by(source) for source in feature.sources)
+    return any(source.traits.is_record or index.adrs.cited_by(source) for source in feature.sources)
 
 
 def _parts_chosen(decision: Passage) -> list[str]:

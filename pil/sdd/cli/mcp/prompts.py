@@ -9,7 +9,7 @@ from pydantic import Field
 
 from sdd.core.files import bundled, read_text
 from sdd.core.templates import words_of
-from sdd.read.document import parse
+from sdd.read.extents import front_and_body
 
 WORDS = words_of("mcp", "en")
 
@@ -20,8 +20,7 @@ def skill_prompts() -> Iterator[Prompt]:
 
 
 def _prompt(skill: Path) -> Prompt:
-    document = parse(read_text(skill, skill.name))
-    body = document.body.strip()
+    front, body = front_and_body(read_text(skill, skill.name))
     # A prompt has no folder, so the files that the skill links to come with it.
     references = [
         WORDS["reference"] % f"references/{file.name}" + "\n\n" + read_text(file, file.name).strip()
@@ -30,6 +29,6 @@ def _prompt(skill: Path) -> Prompt:
 
     def text(request: Annotated[str, Field(description=WORDS["arguments"]["request"])] = "") -> str:
         asked = [WORDS["request"] % request] if request else []
-        return "\n\n---\n\n".join([body, *references, *asked])
+        return "\n\n---\n\n".join([body.strip(), *references, *asked])
 
-    return Prompt.from_function(text, name=skill.parent.name, description=document.front["description"])
+    return Prompt.from_function(text, name=skill.parent.name, description=front["description"])

@@ -17,8 +17,8 @@ from sdd.cli.mcp.folders import client_roots, project_folder
 from sdd.cli.mcp.prompts import skill_prompts
 from sdd.core.errors import FAILED, NEEDS_HUMAN
 from sdd.core.templates import words_of
+from sdd.read.model.passage import TYPES
 from sdd.read.model.stages import STAGES
-from sdd.read.model.statement import TYPES
 
 WORDS = words_of("mcp", "en")
 

@@ -29,7 +29,7 @@ def announced(index: Index) -> Iterator[Clash]:
                 yield Clash(old, new, "superseded")
     for statement in index.containing([ADR], TYPES) if index.adrs.all else ():
         source = index.source_of(statement)
-        if source.kind == "adr" or standing(source) == NO_AUTHORITY or not may_claim(statement):
+        if source.traits.is_record or standing(source) == NO_AUTHORITY or not may_claim(statement):
             continue
         for adr in _departed_from(index, statement):
             if not adr.is_retired and (rule := _closest_decision(index, adr, statement)):
@@ -48,11 +48,11 @@ def _declaration(index: Index, old: Passage, new: Passage) -> str:
     earlier, later = index.source_of(old), index.source_of(new)
     if later.declares_change(new.section, earlier):
         return "declared"
-    if earlier.kind == "adr":
+    if earlier.traits.is_record:
         if later in index.adrs.amenders(earlier.key):
             return "amended"
         if any(earlier in _departed_from(index, each) for each in index.statements_of(later)):
-            return "amended" if later.kind == "adr" else "declared"
+            return "amended" if later.traits.is_record else "declared"
     named = {id_key(each) for target in _targets(new) for each in cited_ids(target)}
     return "declared" if old.ref and id_key(old.ref) in named else ""
 

@@ -70,7 +70,7 @@ def _have_one_subject(index: Index, scopes: Scopes, one: Passage, other: Passage
     first, second = index.source_of(one), index.source_of(other)
     if first.feature and second.feature and first.feature != second.feature:
         return False
-    if kind == "value" and first.kind == second.kind == "adr":
+    if kind == "value" and first.traits.is_record and second.traits.is_record:
         titles = set(index.stems(first.title)), set(index.stems(second.title))
         if titles[0] - one.stems and titles[1] - other.stems and titles[0] != titles[1]:
             return False

@@ -12,8 +12,8 @@ from sdd.index.index import Index
 from sdd.index.outdated import outdated
 from sdd.index.precedence import NO_AUTHORITY, is_draft, standing
 from sdd.read.model.feature import Feature
+from sdd.read.model.passage import Passage
 from sdd.read.model.source import Source
-from sdd.read.model.statement import Statement
 
 FILE = "memory/learnings.jsonl"
 STATUSES = ("active", "stale", "superseded", "conflict")
@@ -57,13 +57,13 @@ def learn(index: Index, feature: Feature | None = None) -> Learned:
     return Learned(len(in_scope), status_counts(index), reprocessed)
 
 
-def statuses(index: Index, learnings: list[Statement]) -> dict[str, str]:
+def statuses(index: Index, learnings: list[Passage]) -> dict[str, str]:
     """By ID."""
     conflicts = all_conflicts(index, confirmed_only=True) if learnings else []
     return _statuses(index, learnings, contested_by(conflicts))
 
 
-def _statuses(index: Index, learnings: list[Statement], contested: set[str]) -> dict[str, str]:
+def _statuses(index: Index, learnings: list[Passage], contested: set[str]) -> dict[str, str]:
     vanished = outdated(index, learnings)
     found = {}
     for each in learnings:

@@ -67,7 +67,7 @@ def _to_bare_ids(index: Index, found: list[Mention], owners: set[str]) -> Iterat
     holders = defaultdict(set)
     for passage in index.with_refs({name for mention in found for name in mention.ids}):
         source = index.source_of(passage)
-        if source.kind != "adr" and not source.is_retired:
+        if not source.traits.is_record and not source.is_retired:
             holders[passage.part].add(source.feature or source.key)
     cited_documents = {
         index.parts[owner].feature or owner if owner in index.parts else owner for owner in owners
@@ -102,7 +102,9 @@ def _part(index: Index, source: Source, name: str) -> list[Passage]:
 def names_in_code(index: Index) -> dict[str, str]:
     """What code may call a feature or a specification: its folder, its path, or the ID in its title."""
     names = {posixpath.basename(feature.path): feature.path for feature in index.features}
-    specifications = [each for each in index.sources.values() if each.kind != "adr" and not each.is_retired]
+    specifications = [
+        each for each in index.sources.values() if not each.traits.is_record and not each.is_retired
+    ]
     # Of the documents with one ID, that which holds the requirements is meant, so it is written last.
     for source in sorted(specifications, key=lambda each: each.kind in ("spec", "prd")):
         names[source.path] = source.key

@@ -53,7 +53,7 @@ def _governing(target: Target, guesser: Guesser) -> Iterator[Governing]:
     for tie in sorted(ties, key=lambda tie: (-strength(tie), not tie.passages)):
         source = index.parts.get(tie.owner)
         speaks_once = not tie.strength or tie.passages or (source and source.is_retired)
-        voice = source.feature if source and source.feature and source.kind != "adr" else tie.owner
+        voice = source.feature if source and source.feature and not source.traits.is_record else tie.owner
         for passage in brought(index, tie, scores)[: 1 if speaks_once else PER_SOURCE]:
             said[voice].setdefault(passage.text, Governing(passage, target.path, tie, query))
     return in_turns(rows.values() for rows in said.values())

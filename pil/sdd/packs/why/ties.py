@@ -85,7 +85,7 @@ def declared(target: Target) -> Iterator[Tie]:
     for source in index.parts.values():
         if source.is_retired or source.path == target.path or not source.traits.project_wide:
             continue
-        if source.kind == "adr":
+        if source.traits.is_record:
             via, globs = "affects", tuple(link.target for link in index.links(source, "affects"))
         else:
             via, globs = "scope", scopes.of(source.path)
@@ -123,7 +123,7 @@ def _through(statement: Passage, source: Source, closeness: float) -> Iterator[T
     # A project's rule may be about all of `src/`; a feature that names so wide a folder only mentions it.
     if binds(statement, source) and (closeness >= 0.5 or not source.feature):
         yield Tie(source.key, "named", strength, passages=[statement], wide=is_wide)
-    if source.kind == "adr" and closeness > 0.5:
+    if source.traits.is_record and closeness > 0.5:
         yield Tie(source.key, "document", DOCUMENT * strength, wide=is_wide)
     elif source.feature and not is_wide:
         yield Tie(source.feature, "feature", FEATURE * closeness)
@@ -176,7 +176,7 @@ def brought(index: Index, tie: Tie, scores: dict[str, float]) -> list[Passage]:
         passages += [
             each for each in held if binds(each, source) or (tie.line and each.type == "requirement")
         ]
-        if source.kind == "adr" and not passages:
+        if source.traits.is_record and not passages:
             passages = held[:1]  # no decision can be told from the rest
     first = passages[:1] if tie.passages else []
     return first + sorted(passages[len(first) :], key=lambda each: -scores.get(each.place, 0))

@@ -10,8 +10,9 @@ from sdd.core.knowledge.phrases import Phrase, plain
 from sdd.read.citations import OWNER_AFTER
 from sdd.read.context.blocks import block_of, is_discretion, says_nothing
 from sdd.read.context.labels import ANY_LABEL, Label, label_of, later_labels, trailing_label
-from sdd.read.document import Block, Document
+from sdd.read.model.document import Block, Document
 from sdd.read.model.ids import ANY_ID, citation_key
+from sdd.read.parsing import parse
 
 MAX_DETAIL = 10_000
 _BOLD_LINE = re.compile(r"\*\*[^*]++\*\*:?")
@@ -163,3 +164,7 @@ def _with_id_first(block: Block) -> str:
         if re.fullmatch(ANY_ID, cell.strip("*`")):
             return " | ".join(block.cells[at:] + block.cells[:at])
     return block.text
+
+
+def read_context(path: str, text: str) -> Context:
+    return Context(path, parse(text, path=path))

@@ -26,7 +26,7 @@ class Adrs:
         self.all: list[Source] = []
         for source in sources:
             self._origin_of[source.path] = source.origin
-            if source.kind == "adr":
+            if source.traits.is_record:
                 self.all += source.entries or [source]
         self.all.sort(key=lambda adr: (natural_key(adr.number or "~"), adr.date, adr.path, adr.first_line))
         self._origins = {origin.lower(): origin for origin in self._origin_of.values()}

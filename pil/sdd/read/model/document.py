@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from sdd.read import kits
+
 BlockKind = Literal["heading", "paragraph", "item", "row", "code"]
 
 
@@ -56,3 +58,12 @@ class Document:
     @property
     def body(self) -> str:
         return self.text[len(self.head) :]
+
+
+def in_task_tag(block: Block) -> bool:
+    return not kits.tags("task").isdisjoint(block.scope)
+
+
+def is_tagged(block: Block, holding: str) -> bool:
+    """Whether it stands directly in a tag that a kit keeps this in."""
+    return bool(block.scope) and block.scope[-1] in kits.tags(holding)

@@ -8,9 +8,9 @@ from sdd.core.text import fold
 from sdd.read.commands import commands_in
 from sdd.read.context.decisions import Context
 from sdd.read.context.statements import with_decisions
-from sdd.read.document import Document
 from sdd.read.file_names import is_named_context, is_named_copy
 from sdd.read.headings import NONE, Meaning, meaning_of
+from sdd.read.model.document import Document
 from sdd.read.model.passage import ASIDE, CONSIDERED, UNTYPED, Passage
 from sdd.read.model.source import Source
 from sdd.read.passages.summaries import finished, says_nothing

@@ -11,6 +11,7 @@ from sdd.read.model.document import Block
 from sdd.read.model.ids import SHORT_ID, leading_id
 from sdd.read.passages.markup import unmarked
 from sdd.read.prose import join, split_label
+from sdd.read.terms import is_stop_word
 
 # Fields often have no blank line between them. An ID in the middle of a sentence starts none.
 _FIELD_START = re.compile(
@@ -114,9 +115,15 @@ def _continues(lead: Node, block: Block) -> bool:
     if block.kind == "item" and block.info and first.kind == "item" and not first.info:
         return False  # a numbered item after the bullets belongs to an outer list
     if not lead.leads_in:
-        stops_in_mid_sentence = lead.plain[-1:].isalpha() and not lead.label and not lead.ref
-        return block.kind == "item" and stops_in_mid_sentence
+        return block.kind == "item" and _stops_in_mid_sentence(lead)
     return block.kind != "paragraph" or (block.quoted and not lead.block.quoted)
+
+
+def _stops_in_mid_sentence(node: Node) -> bool:
+    """As `Chosen option: "X", because` does. A field's value, as in `Priority: High`, needs no full stop."""
+    if node.label or node.ref:
+        return is_stop_word(fold(node.plain.rpartition(" ")[2]))
+    return node.plain[-1:].isalpha()
 
 
 def _is_bare_label(node: Node) -> bool:

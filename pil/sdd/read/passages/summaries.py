@@ -4,8 +4,8 @@ import re
 
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
-from sdd.read.document import Block
 from sdd.read.headings import REMEDY, meaning_of
+from sdd.read.model.document import Block
 from sdd.read.passages.markup import unmarked
 from sdd.read.passages.outline import Node, listed
 from sdd.read.prose import join, sentences

@@ -13,8 +13,8 @@ from typing import Literal
 from sdd.core.knowledge.phrases import Phrase, as_written
 from sdd.read import kits
 from sdd.read.context.blocks import heading_words
-from sdd.read.document import Block, Document, in_task_tag, is_tagged
 from sdd.read.headings import meaning_of
+from sdd.read.model.document import Block, Document, in_task_tag, is_tagged
 from sdd.read.model.ids import TASK_ID, TASK_NUMBER, id_key
 from sdd.read.prose import plain
 

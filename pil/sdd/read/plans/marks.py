@@ -8,7 +8,7 @@ import re
 from functools import lru_cache
 
 from sdd.core.knowledge.phrases import Phrase, plain
-from sdd.read.document import Block
+from sdd.read.model.document import Block
 from sdd.read.plans.entries import NAME
 
 MAX_TITLE = 600

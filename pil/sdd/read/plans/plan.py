@@ -9,8 +9,9 @@ from sdd.core.knowledge.words import Words
 from sdd.read import layouts
 from sdd.read.context.blocks import heading_words
 from sdd.read.context.decisions import scope_of
-from sdd.read.document import Document, in_task_tag, is_tagged
+from sdd.read.model.document import Document, in_task_tag, is_tagged
 from sdd.read.model.ids import id_key
+from sdd.read.parsing import parse
 from sdd.read.plans import marks
 from sdd.read.plans.entries import TASKS_HEADING, PlanEntry, find_entries
 from sdd.read.status import Declared, declared, says_finished
@@ -107,3 +108,7 @@ class Plan:
         block = self.blocks[at]
         is_its_own = block.parent <= entry.span.start and block.kind != "code" and not in_task_tag(block)
         return is_its_own and marks.has_cancelled_status(block.text)
+
+
+def read_plan(path: str, text: str) -> Plan:
+    return Plan(path, parse(text, path=path))

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 from sdd.core.knowledge.phrases import Phrase, plain
 from sdd.read.context.blocks import block_name, heading_words
 from sdd.read.context.decisions import scope_of
-from sdd.read.document import Block
 from sdd.read.kits import tag_names, tags
+from sdd.read.model.document import Block
 from sdd.read.model.ids import plain_hyphens
 from sdd.read.plans.entries import NAME, NOTES_HEADING, TASKS_HEADING
 from sdd.read.plans.marks import is_marked

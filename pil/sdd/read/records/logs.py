@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
-from sdd.read.document import Block, Document
 from sdd.read.headings import meaning_of
+from sdd.read.model.document import Block, Document
 from sdd.read.model.record_names import ADR, RecordName, is_numbered, record_name
 from sdd.read.prose import plain
 from sdd.read.records.places import may_be_log, names_log

@@ -3,8 +3,8 @@
 import posixpath
 from dataclasses import replace
 
-from sdd.read.document import Document
 from sdd.read.kits import archives
+from sdd.read.model.document import Document
 from sdd.read.model.record_names import own_name, record_name
 from sdd.read.model.source import NO_RECORD, Source, State
 from sdd.read.prose import clip

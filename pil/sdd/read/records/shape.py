@@ -4,11 +4,12 @@ import re
 
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold, words
-from sdd.read.document import Document
 from sdd.read.headings import meaning_of
+from sdd.read.model.document import Document
 from sdd.read.model.formats import is_document
 from sdd.read.model.record_names import is_numbered, own_name, record_name
 from sdd.read.model.source import Shape
+from sdd.read.parsing import parse
 from sdd.read.prose import plain, split_label
 from sdd.read.status import declared, name_of
 
@@ -25,6 +26,11 @@ _OPTIONS_OR_OUTCOMES = ("rejected_option", "option", "option", "consequence", "c
 _LINK = re.compile(r"\]\(([^()\s#]{1,300})[^()\n]{0,200}\)")
 # A number, or the blank for one, before a title: "ADR-NNNN:" or "{number}."
 _NUMBER = re.compile(r"\W{0,9}(?:[a-z]{1,8}[-_ ]?)?(?:[{<\[]\w+[}>\]]|[\dxn#]{1,20}\b)[\s:.—–-]*")
+SAMPLED_LINES = 600  # of a document in a series, enough to meet a record's parts
+
+
+def sampled_shape(path: str, text: str) -> Shape:
+    return shape_of(parse(text, SAMPLED_LINES, path=path), path)
 
 
 def shape_of(document: Document, path: str) -> Shape:

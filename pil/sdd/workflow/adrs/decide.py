@@ -22,7 +22,7 @@ from sdd.read.model.formats import is_markdown
 from sdd.read.model.link import Link, Relation
 from sdd.read.model.source import Source
 from sdd.read.reader import read
-from sdd.workflow.adrs.status import Wording, with_field, with_status
+from sdd.read.records.editing import Wording, with_field, with_status
 
 
 class Citers(NamedTuple):

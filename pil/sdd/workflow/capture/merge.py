@@ -11,7 +11,7 @@ from sdd.core.text import fold, words
 from sdd.read.context.blocks import BLOCKS, block_name, is_discretion, says_nothing
 from sdd.read.context.decisions import Context, ContextDecision
 from sdd.read.context.paths import listed_paths
-from sdd.read.document import Block
+from sdd.read.model.document import Block
 
 _FOOTER = Phrase(r"(?m:^--- *\n\W{0,8}{units.phase}:(?:.*\n?){1,6}\Z)")
 _MARKER = re.compile(r"\s*(?:#{1,6} |[-*+] |\d+[.)] |\|)?")

@@ -5,7 +5,6 @@ import re
 import time
 from collections.abc import Iterator
 
-from sdd.checks.decisions.spec import Spec
 from sdd.core.errors import SddError
 from sdd.core.knowledge.phrases import Phrase
 from sdd.core.knowledge.words import Words
@@ -13,10 +12,12 @@ from sdd.core.project import Project
 from sdd.core.templates import render, words_for
 from sdd.core.text import fold, one_line, slugify
 from sdd.index.index import Index
-from sdd.index.roadmap import RoadmapEntry, entry_of
+from sdd.index.roadmap import entry_of
 from sdd.read.context.paths import locate, paths_in
+from sdd.read.context.spec import Spec
 from sdd.read.model.feature import Feature
 from sdd.read.model.ids import adr_refs
+from sdd.read.plans.roadmap import RoadmapEntry
 from sdd.workflow.capture.decisions import grouped
 from sdd.workflow.capture.input import CODE_LISTS, Record
 from sdd.workflow.capture.text import area, paragraph, phrase, statement, verbatim

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from sdd.changes.edits import rewrite
 from sdd.changes.proposals import Proposal, commit, propose
-from sdd.checks.decisions.planning import contexts_of, document_at
-from sdd.checks.decisions.spec import spec_of
+from sdd.checks.decisions.planning import contexts_of
 from sdd.core.errors import SddError
 from sdd.core.templates import words_for
 from sdd.index.index import Index
-from sdd.read.context.decisions import Context, ContextDecision
-from sdd.read.document import parse
+from sdd.read.context.decisions import Context, ContextDecision, read_context
+from sdd.read.context.spec import spec_of
 from sdd.read.file_names import is_named_context
 from sdd.read.model.artifacts import refuse_without_folder
 from sdd.read.model.feature import Feature
@@ -35,7 +34,7 @@ def capture(index: Index, feature: Feature, records: list[Record]) -> Captured:
     with project.lock():
         rivals = _written_contexts(index, feature)
         path = _path(index, feature)
-        old = Context(path, document_at(index, path)) if path in rivals else None
+        old = read_context(path, index.project.read(path)) if path in rivals else None
         context = _compose(index, feature, path, old, _joined(records))
         edit = rewrite(project, path, lambda _: context.document.text)
         if not rivals:
@@ -73,7 +72,7 @@ def _path(index: Index, feature: Feature) -> str:
 
 def _compose(index: Index, feature: Feature, path: str, old: Context | None, record: Record) -> Context:
     """Render what the record says; then, if there is a file already, splice in what it lacks."""
-    spec, existing = spec_of(index, feature), old.decisions if old else []
+    spec, existing = spec_of(index.project, feature), old.decisions if old else []
     # What an express path found in the SPEC.md is locked there already.
     entries = [
         each for each in record["decisions"] if not (spec and spec.repeated_by(each.get("stated", "")))
@@ -83,11 +82,11 @@ def _compose(index: Index, feature: Feature, path: str, old: Context | None, rec
         hint = "Give at least one entry under decisions or discretion."
         raise SddError("nothing_to_capture", f"There is nothing to lock in {path}", hint)
     text = rendered(index, feature, record | {"decisions": decisions}, spec, is_new=not old)
-    context = Context(path, parse(text))
+    context = read_context(path, text)
     if old:
         lacks_domain = [block.kind for block in old.sections.get("domain", [])] == ["heading"]
         replaced = {"spec_lock", "domain"} if record["domain"] or lacks_domain else {"spec_lock"}
-        context = Context(path, parse(merge(old, context, replaced)))
+        context = read_context(path, merge(old, context, replaced))
     _verify(context, decisions, existing)
     return context
 

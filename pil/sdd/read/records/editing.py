@@ -8,9 +8,9 @@ import re
 from typing import NamedTuple
 
 from sdd.core.knowledge.words import Words
-from sdd.read.document import parse
 from sdd.read.model.formats import is_markdown
 from sdd.read.model.source import Source
+from sdd.read.parsing import parse
 from sdd.read.states import date_in, state_of
 from sdd.read.status import STATUS_NAMES, name_of
 

@@ -3,13 +3,13 @@
 import re
 from typing import NamedTuple
 
-from sdd.checks.decisions.planning import document_at
 from sdd.core.knowledge.phrases import Phrase, as_written
-from sdd.index.index import Index
+from sdd.core.project import Project
 from sdd.read.context.blocks import heading_words
-from sdd.read.document import Block, Document
+from sdd.read.model.document import Block, Document
 from sdd.read.model.feature import Feature
 from sdd.read.model.ids import ANY_ID
+from sdd.read.parsing import parse
 from sdd.read.terms import terms
 
 # A UI-SPEC or an AI-SPEC is a design contract; it locks no requirements.
@@ -33,10 +33,11 @@ class Spec(NamedTuple):
         return None
 
 
-def spec_of(index: Index, feature: Feature) -> Spec | None:
+def spec_of(project: Project, feature: Feature) -> Spec | None:
     for source in feature.sources:
         if _FILE.search(source.path):
-            return Spec(source.path, source.language, _requirements(document_at(index, source.path)))
+            document = parse(project.read(source.path), path=source.path)
+            return Spec(source.path, source.language, _requirements(document))
     return None
 
 
