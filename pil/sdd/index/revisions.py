@@ -5,16 +5,18 @@ artifact's entries that rest on it. The artifact is behind while only the first 
 """
 
 from functools import cached_property, lru_cache
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from sdd.core.text import digest
 from sdd.index.index import Index
-from sdd.read.entries import Entry, entries
 from sdd.read.model.feature import Feature
 from sdd.read.model.ids import id_key
 from sdd.read.model.passage import Passage
 from sdd.read.model.source import Source
 from sdd.read.model.stages import ORDER, STAGES
+
+if TYPE_CHECKING:
+    from sdd.read.entries import Entry
 
 PRD = "prd"
 LATER = [stage for stage in STAGES if ORDER[stage] > ORDER[PRD]]
@@ -27,7 +29,7 @@ class Dependent(NamedTuple):
 
     stage: str
     path: str
-    entry: Entry
+    entry: "Entry"
 
     def as_json(self) -> dict[str, object]:
         entry = self.entry
@@ -70,6 +72,8 @@ class Requirements:
     @cached_property
     def _entries(self) -> dict[str, list[Dependent]]:
         """By stage, in the stages' order."""
+        from sdd.read.entries import entries  # a feature that is in step needs no parser
+
         return {
             stage: [
                 Dependent(stage, source.path, entry)

@@ -1,7 +1,9 @@
 """Recognising a four-layer memory tree by its folders, whatever its root is called."""
 
+import posixpath
 from collections.abc import Collection
 
+from sdd.core.config import Config
 from sdd.core.knowledge import table
 
 FOLDERS: dict[str, str] = table("files")["memory"]
@@ -27,3 +29,13 @@ def memory_kind(inner: str) -> str:
     if folders:
         return FOLDERS.get(folders[0], "episodic")
     return "episodic" if "execu" in name else "semantic"  # execution memory sits among the root documents
+
+
+def rules_folder(config: Config) -> str:
+    return posixpath.normpath(f"{config['paths']['memory']}/rules")
+
+
+def is_rule_file(config: Config, path: str) -> bool:
+    name = posixpath.basename(path).lower()
+    is_markdown = name.endswith(".md") and name not in ("readme.md", "index.md")
+    return is_markdown and path.startswith(f"{rules_folder(config)}/")

@@ -1,11 +1,9 @@
 """A remembered rule: one short Markdown file in the memory folder's `rules/`."""
 
-import posixpath
 import re
 from functools import cache
 from typing import NamedTuple
 
-from sdd.core.config import Config
 from sdd.core.globs import rule_globs
 from sdd.core.templates import words_of
 from sdd.core.text import fold, one_line
@@ -28,16 +26,6 @@ class RuleFile(NamedTuple):
     globs: list[str]  # with none, it holds for the whole project
     state: State | None  # from `status` in the frontmatter, which most rules do not have
     blocks: list[Block]  # those of the text, then those of the reason
-
-
-def rules_folder(config: Config) -> str:
-    return posixpath.normpath(f"{config['paths']['memory']}/rules")
-
-
-def is_rule_file(config: Config, path: str) -> bool:
-    name = posixpath.basename(path).lower()
-    is_markdown = name.endswith(".md") and name not in ("readme.md", "index.md")
-    return is_markdown and path.startswith(f"{rules_folder(config)}/")
 
 
 def scope_of(document: Document) -> list[str]:

@@ -14,8 +14,8 @@ from sdd.core.files import text_of
 from sdd.core.templates import render
 from sdd.core.text import decode
 from sdd.index.index import Index
+from sdd.read.memory_tree import rules_folder
 from sdd.read.notes import Note, read_head, read_note
-from sdd.read.remembered import rules_folder
 
 ARCHIVE, ORIGINAL, COMPACTED = "archive", "archive/original", "archive/compacted"
 INDEX = "index.md"

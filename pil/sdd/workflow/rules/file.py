@@ -10,7 +10,8 @@ from sdd.core.git import git
 from sdd.core.project import Project
 from sdd.core.templates import render
 from sdd.core.text import digest, fold, words
-from sdd.read.remembered import rules_folder, whole_rule
+from sdd.read.memory_tree import rules_folder
+from sdd.read.remembered import whole_rule
 from sdd.workflow.rules.request import Check, NewRule
 
 TEMPLATE = "remember/rule.md.j2"
