@@ -1,6 +1,5 @@
 """`sdd mcp`."""
 
-from importlib.util import find_spec
 from pathlib import Path
 
 import click
@@ -14,15 +13,11 @@ from sdd.core.errors import SddError
 def mcp(run: Run) -> None:
     """Serve packs, search and checks to an MCP client, over stdio."""
     try:
-        found = find_spec("mcp.server.mcpserver")
-    except ModuleNotFoundError:
-        found = None
-    if not found:
+        from sdd.cli.mcp.server import build_server
+    except ImportError as error:
         raise SddError(
             "missing_extra",
             "`sdd mcp` needs version 2 of the `mcp` package, which is not installed",
             'Install sdd again with the extra: `pip install "sdd-pil[mcp]"`, or ".[mcp]" in a checkout.',
-        )
-    from sdd.cli.mcp.server import build_server
-
+        ) from error
     build_server(None if run.folder == Path() else run.folder.resolve()).run()

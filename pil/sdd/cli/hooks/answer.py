@@ -40,14 +40,10 @@ def answer(call: Call) -> Json | None:
 def _at_shell(call: Call) -> Json | None:
     from sdd.cli.hooks.guard import is_ordinary, may_approve
 
-    approves = may_approve(call.command)
-    refusal = ""
-    with suppress(SddError, OSError):  # a broken project must not silence the guard
-        refusal = _command_refusal(call)
-    if refusal:
-        return replies.permission(call, "deny", refusal)
-    if approves:
+    if may_approve(call.command):  # first, so that a broken or slow project cannot silence it
         return _decision(call, "ask" if call.can_ask else "deny")
+    if refusal := _command_refusal(call):
+        return replies.permission(call, "deny", refusal)
     if call.can_allow and is_ordinary(call.command):
         return _decision(call, "allow")
     return _at_read(call)

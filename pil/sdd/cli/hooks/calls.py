@@ -63,12 +63,11 @@ class Call(NamedTuple):
     def read_paths(self) -> list[str]:
         """The files that the tool reads. Codex has no tool for that but the shell."""
         if self.moment == "read":
-            named = [path_in(self.arguments)]
-        elif self.client == "codex":
-            commands = filter(None, map(str.split, re.split(r"[;|&\n]", self.command)))
-            named = [word.strip("'\"") for words in commands if words[0] in _READERS for word in words[1:]]
-        else:
-            named = []
+            return [path_in(self.arguments)]
+        if self.client != "codex":
+            return []
+        commands = filter(None, map(str.split, re.split(r"[;|&\n]", self.command)))
+        named = [word.strip("'\"") for words in commands if words[0] in _READERS for word in words[1:]]
         return [path for path in named if os.path.isfile(os.path.join(self.folder, path))]
 
     @property

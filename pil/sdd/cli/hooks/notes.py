@@ -154,9 +154,9 @@ def _standing(index: "Index", told: Told) -> str:
     wide = [rule for rule in remembered(index) if not rule.globs]
     wide.sort(key=lambda rule: rule.has_checks)  # a refusal will bring those that have checks
     lines = {rule.place: f"{rule.text} `{rule.place}`" for rule in wide}
-    return (
-        _fitted(index.project, "standing", lines, "", len(feature.encode()))[0] if lines else ""
-    ) + feature
+    if not lines:
+        return feature
+    return _fitted(index.project, "standing", lines, "", len(feature.encode()))[0] + feature
 
 
 def _active_feature(index: "Index") -> str:

@@ -31,7 +31,7 @@ def by_project(call: Call, paths: list[str]) -> list[tuple[Project, dict[str, st
     for path in paths:
         real = Path(os.path.realpath(os.path.join(call.folder, path)))
         root = marked_root(real.parent) or Path(call.folder)
-        if real.is_relative_to(root):
+        if real.is_relative_to(root) and not real.is_dir():
             groups.setdefault(root, {})[path] = real.relative_to(root).as_posix()
     return [
         (project, inside) for root, inside in groups.items() if (project := project_to_answer(call, root))
