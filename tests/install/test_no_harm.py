@@ -112,3 +112,11 @@ def test_hooks_that_were_never_declined_are_offered(project):
     project.write(RECORD, json.dumps(record))
     assert project.json("doctor")["notes"] == []
     assert "sdd hook" in project.json("install", code=3)["proposal"]["diff"]
+
+
+def test_promoted_lessons_that_keep_the_teams_file_hidden_are_reported(project):
+    project.approved("install")
+    lessons = "<!-- sdd:lessons:start -->\n- Use cents.\n<!-- sdd:lessons:end -->\n"
+    project.write("AGENTS.md", project.read("AGENTS.md") + lessons)
+    project.write("CLAUDE.md", TEAMS)
+    assert ("lessons_hide", "AGENTS.md") in notes(project.json("doctor"))

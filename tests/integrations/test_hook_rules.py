@@ -200,3 +200,18 @@ def test_a_scoped_rule_arrives_once_for_each_agent_on_a_read_or_a_creation(ruled
     )
     assert tool(ruled, "read_file", read, "gemini", "BeforeTool", session_id="g") == ""
     assert "capitals" in tool(ruled, "read_file", read, "gemini", "AfterTool", session_id="g")
+
+
+@pytest.mark.parametrize("fault", ["threading.Event().wait()", "1 / 0"])
+def test_a_hook_that_hangs_or_crashes_lets_the_work_go_on(project, fault):
+    program = f"""
+import threading
+from sdd.__main__ import run
+from sdd.cli.hooks import answer, entry
+entry.DEADLINE_SECONDS = 1
+answer.answer = lambda call: {fault}
+run()
+"""
+    line = [sys.executable, "-c", program, "hook", "--client", "claude"]
+    done = subprocess.run(line, cwd=project.root, input=b'{"hook_event_name": "Stop"}', capture_output=True)
+    assert (done.returncode, done.stdout) == (0, b"") and b"Traceback" not in done.stderr

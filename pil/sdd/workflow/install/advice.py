@@ -6,18 +6,28 @@ import shutil
 from collections.abc import Iterator
 
 from sdd.core.git import git
+from sdd.core.markers import blanked
 from sdd.core.project import Project
 from sdd.read.kits import KITS
 from sdd.workflow.install.clients import CLIENTS, Client, detected_clients
 from sdd.workflow.install.contents import shipped_skills
 from sdd.workflow.install.plan import Note, Plan
 from sdd.workflow.install.record import RECORD, Choice, load_record, real_path
-from sdd.workflow.install.rules import AGENTS, SHARED_SKILLS, file_for, reads_rules, shared_file
+from sdd.workflow.install.rules import (
+    AGENTS,
+    BLOCK,
+    FALLBACKS,
+    SHARED_SKILLS,
+    file_for,
+    reads_rules,
+    shared_file,
+    text_at,
+)
 
 LEVELS = ("error", "warning", "info")
 _ERRORS = "not_installed not_on_path missing no_mcp_extra hides denies_shell".split()
 _WARNINGS = """outdated obsolete skipped unsafe add_by_hand remove_by_hand rules_cut rules_unread listed_twice
-    client_not_installed""".split()
+    client_not_installed lessons_hide""".split()
 
 
 def level(note: Note) -> str:
@@ -98,6 +108,9 @@ def _harm_done(project: Project, plan: Plan) -> Iterator[Note]:
     """What an earlier installation takes away from a client."""
     if AGENTS in plan.by_effect["removed"]:
         yield Note("hides", AGENTS, shared_file(project))
+    elif (rules := text_at(project, AGENTS)) and not blanked(rules, BLOCK, "lessons").strip():
+        hidden = (name for name in FALLBACKS if text_at(project, name) not in ("", rules))
+        yield from (Note("lessons_hide", AGENTS, name) for name in hidden)
     for path, row in plan.old.settings.items():
         if any(entry["keys"] == ["tools", "allowed"] for entry in row["entries"]):
             yield Note("denies_shell", path)

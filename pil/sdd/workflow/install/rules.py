@@ -19,7 +19,7 @@ BLOCK = "rules"
 SHARED_SKILLS = ".agents/skills"
 AGENTS = "AGENTS.md"
 # Some clients load these only where there is no AGENTS.md, so a new one would hide them.
-_FALLBACKS = ("CLAUDE.md", "AGENT.md", "CONTEXT.md")
+FALLBACKS = ("CLAUDE.md", "AGENT.md", "CONTEXT.md")
 # These tools write the clients' rule files afresh from their own folder, so the rules must be there too.
 _GENERATORS = (
     RuleFile(".ruler/sdd.md", needs=".ruler"),
@@ -44,7 +44,7 @@ def rule_files(project: Project, clients: Iterable[str]) -> dict[str, str]:
 
 def shared_file(project: Project) -> str:
     """The team's own rule file, of those that several clients load; with none, AGENTS.md."""
-    for name in (AGENTS, *_FALLBACKS, *_named_files(project, CLIENTS["codex"])):
+    for name in (AGENTS, *FALLBACKS, *_named_files(project, CLIENTS["codex"])):
         if without_block(text_at(project, name), BLOCK, name).strip():
             return name
     return AGENTS
