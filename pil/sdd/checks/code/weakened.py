@@ -17,6 +17,7 @@ from sdd.index.code.versions import Diff, rules_at
 from sdd.read.model.code import EVERY_FILE, CodeRule
 from sdd.read.model.finding import Finding, excerpt, report
 from sdd.read.model.rules import all_rules
+from sdd.read.source_code import reads_imports
 
 LIFTS = "lifts"  # the key of a ledger entry's data
 _STRICTEST_FIRST = ("error", "warning", "off")
@@ -43,12 +44,18 @@ def _lifted(project: Project, diff: Diff) -> Iterator[object]:
             yield from entry["data"][LIFTS]
 
 
+def _may_alter(today: Rulebook, diff: Diff) -> bool:
+    """Programs alone alter no rule, unless one makes a package of the folder that holds the records."""
+    in_packages = any(rule.reach.within and rule.reach.globs != EVERY_FILE for rule in today.rules)
+    return in_packages or not all(map(reads_imports, diff.paths))
+
+
 class Weakening:
     """The rules at a change's base, each beside today's rules of the same kind and pattern."""
 
     def __init__(self, files: Files, today: Rulebook, diff: Diff) -> None:
         self._files, self._today, self._diff = files, today, diff
-        earlier = rules_at(files.index, diff.commit)
+        earlier = rules_at(files.index, diff.commit) if _may_alter(today, diff) else today
         self.has_rules = bool(earlier.rules or today.rules)
         self._equal = defaultdict(list)
         for rule in today.rules:
