@@ -35,12 +35,12 @@ def form_findings(index: Index, feature: Feature, context: Context) -> Iterator[
     for decision in context.decisions:
         if decision.exempt:
             continue
-        at = (context.path, decision.line)
+        path, line = context.path, decision.line
         for adr in _unlisted_adrs(index, decision.detail, context.path, listed):
-            yield report("context-adr-unlisted", *at, id=decision.id, adr=adr)
+            yield report("context-adr-unlisted", path, line, id=decision.id, adr=adr)
         if spec and (requirement := spec.repeated_by(decision.text)):
             place, quote = f"{spec.path}:{requirement.line}", excerpt(requirement.text)
-            yield report("context-repeats-spec", *at, id=decision.id, place=place, quote=quote)
+            yield report("context-repeats-spec", path, line, id=decision.id, place=place, quote=quote)
 
 
 def _references(index: Index, feature: Feature, context: Context) -> Iterator[Finding]:

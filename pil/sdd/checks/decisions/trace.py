@@ -54,14 +54,14 @@ class Trace:
         """Gaps in the stages that the feature has reached."""
         for requirement in filter(self._is_checked, self._requirements):
             if self.planning.plans and not self._tasks(requirement):
-                at = (requirement.path, requirement.line)
-                yield report("requirement-without-task", *at, requirement=_named(requirement))
+                path, line = requirement.path, requirement.line
+                yield report("requirement-without-task", path, line, requirement=_named(requirement))
         for criterion in filter(self._is_checked, self._criteria):
-            status, at = self._criterion_row(criterion)["status"], (criterion.path, criterion.line)
+            status, path, line = self._criterion_row(criterion)["status"], criterion.path, criterion.line
             if status == "no_evidence" and self.reviewed:
-                yield report("criterion-without-evidence", *at, criterion=_named(criterion))
+                yield report("criterion-without-evidence", path, line, criterion=_named(criterion))
             elif status == "failed":
-                yield report("review-not-ready", *at, "criterion", criterion=_named(criterion))
+                yield report("review-not-ready", path, line, "criterion", criterion=_named(criterion))
         for path, line in self.refusals:
             yield report("review-not-ready", path, line)
 

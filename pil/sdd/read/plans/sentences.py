@@ -48,9 +48,7 @@ def sentences_of(plan: Plan) -> Iterator[Sentence]:
     listed = [entry for entry in reversed(plan.entries) if entry.form not in ("heading", "element")]
     first_listed = {plan.blocks[entry.span.start].scope: entry.line for entry in listed}
     for at, (block, lead) in enumerate(zip(plan.blocks, _leads(plan.blocks), strict=True)):
-        if block.kind == "code" or tags("option").intersection(
-            block.scope
-        ):  # an option on offer says nothing
+        if block.kind == "code" or tags("option") & set(block.scope):  # an option on offer says nothing
             continue
         owner = plan.owners.get(at)
         place = _place(plan, at, lead, first_listed.get(block.scope, 0))

@@ -19,6 +19,7 @@ _ENTRY_KEYS = ("id", "text", "category", "tag", "path", "description", "topic")
 _EMPTY = ("", "~", "null", None)
 # Text pasted from a page has no-break spaces where YAML needs plain ones.
 _MARGIN = re.compile(r"^[ \xa0-]*+(?:\w{1,30}+:\xa0)?", re.M)
+_JSON_COMMENT = re.compile(r"^[ \t]*+//.*", re.M)
 _GLUED_COMMENT = re.compile(r" (#\S.{0,40})")
 _FENCED = re.compile(r"\A\s*+```\w*+\n(.*)\n```\s*+\Z", re.S)
 
@@ -30,7 +31,8 @@ def read_record(text: str, shown: str) -> Record:
     if not text.strip():
         hint = "Give a YAML or JSON file, --from-prd or --from-adr; --help shows the keys."
         raise SddError("empty_input", f"{shown} is empty", hint)
-    data = _json(text, shown) if text.lstrip().startswith("{") else _yaml(text, shown)
+    uncommented = _JSON_COMMENT.sub("", text)
+    data = _json(uncommented, shown) if uncommented.lstrip().startswith("{") else _yaml(text, shown)
     if isinstance(data, dict) and "id" in data:  # one decision to change, with nothing around it
         data = {"decisions": [data]}
     record: Record = _tidy(data, "", shown)
