@@ -16,6 +16,7 @@ _EMPHASIS = re.compile(
     r"(?=[`*_<])(?:(`[^`]{1,500}`)|\*\*(?![/.*])|(?<![/*])\*\*|<br ?/?>"
     r"|(?<![\w*/])[*_](?=\w)([^*_`]{1,200})[*_](?![\w/]))"
 )
+_OPENING_UNDERSCORE = re.compile(r"_(?<!\w_)")
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|nbsp|#\d{2,3});")
 _NO_ABBREVIATION = "".join(rf"(?<!\b{re.escape(short)})" for short in Words("wording.abbreviations").phrases)
 # The look ahead at its start spares every other character the looks behind.
@@ -35,7 +36,7 @@ def plain(text: str) -> str:
         text = _LINK.sub(r"\1", text)
     if "][]" in text:
         text = _SHORT_LINK.sub(r"\1", text)
-    if "*" in text or "_" in text or "<br" in text:
+    if "*" in text or "<br" in text or _OPENING_UNDERSCORE.search(text):
         text = _EMPHASIS.sub(lambda match: match[1] or match[2] or (" " if match[0][0] == "<" else ""), text)
     return one_line(unescape(text)) if "&" in text else text.strip()
 

@@ -230,10 +230,9 @@ def _completed(draft: Passage, source: Source, governed: list[str]) -> Passage:
 
 def _redacted_again(passages: list[Passage], source: Source) -> list[Passage]:
     """Decoding entities or dropping markup can put a secret back together."""
-    texts = dict.fromkeys(
-        text for each in passages for text in (each.text, each.lead, each.summary, each.remedy)
-    )
-    derived = "\n".join(texts)
+    texts = [text for each in passages for text in (each.text, each.lead, each.remedy)]
+    texts += [each.summary for each in passages if each.summary not in each.text]
+    derived = "\n".join(dict.fromkeys(texts))
     if redact(derived) == derived:  # one look at all of them is much quicker than one at each
         return passages
     safe = []

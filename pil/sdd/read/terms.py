@@ -19,7 +19,7 @@ _WORD = re.compile(r"[^\W_]{2,40}")
 _ONLY_WORDS = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
 _IS_LETTER = bytes(bytes([byte]).isalnum() for byte in range(256))
 _TOO_LONG = bytes([True] * 41)  # for one word
-SAMPLE = 8000  # characters; enough to tell a document's language
+SAMPLE = 4000  # characters; enough to tell a document's language
 
 
 def terms(text: str, language: str) -> list[str]:

@@ -55,6 +55,6 @@ def _emptied(text: str, tag: str) -> str:
     """The text with what this tag holds turned into blank lines."""
     *closed, rest = text.split(f"</{tag}>")
     for at, piece in enumerate(closed):
-        if opening := re.search(rf"(?<!\S)<{tag}>\n", piece):
+        if opening := re.search(rf"<(?<!\S<){tag}>\n", piece):
             closed[at] = piece[: opening.end()] + "\n" * piece.count("\n", opening.end())
     return f"</{tag}>".join([*closed, rest])

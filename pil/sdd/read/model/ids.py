@@ -32,7 +32,7 @@ _ADR = (
     r"|(?<![\w-])([A-Za-z][\w-]{0,39}+:(?i:ADR)-\d{1,5})\b"
     r"|(?a:\b)(?i:ADRs?)[-_ #:]{0,3}(\d{1,5})(?a:\b)((?:(?:, ?| ?/ ?| and | e | & )0\d{2,3}\b){0,20})"
 )
-_NUMBERED_FILE = re.compile(rf"\d(?<![\w.-]\d)\d\d[\w.%-]{{0,200}}?{SUFFIX_PATTERN}")
+_NUMBERED_FILE = re.compile(rf"[0-9](?<![\w.-].)[0-9]{{2}}[\w.%-]{{0,200}}?{SUFFIX_PATTERN}")
 _SUFFIX = re.compile(SUFFIX_PATTERN)
 _SUFFIXES = frozenset(
     """py pyi rs go ts tsx js jsx mjs cjs java kt swift rb php cs c h cc cpp sql sh md mdx json yaml yml toml

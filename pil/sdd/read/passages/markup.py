@@ -24,7 +24,7 @@ _PATTERNS = (
     r"\|(?: ?:?-{2,200}:? ?\|){1,50}",  # the rule of a table that did not parse
 )
 _MARKUP = re.compile(rf"(?=[`<{{\[!\\|*_])(?:{'|'.join(_PATTERNS)})")
-_SIGN = re.compile(rf"[<{{\[\\|]|{_ITALIC}")
+_SIGN = re.compile(r"[<{\[\\|*_](?:(?<![*_])|(?<![\w*/].)[\w`])")  # far quicker, and absent from most text
 
 
 def unmarked(text: str) -> str:
