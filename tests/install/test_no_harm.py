@@ -73,8 +73,10 @@ def test_the_rules_go_where_they_are_not_hidden_or_lost(project, client, path, t
 
 
 def test_a_rules_file_that_git_ignores_is_named(project):
-    project.write(".gitignore", "/AGENTS.md\n")
-    assert ("ignored", "AGENTS.md") in notes(project.approved("install"))
+    project.write(".gitignore", "/AGENTS.md\n.agents/\n")
+    assert {("ignored", "AGENTS.md"), ("ignored", ".agents/skills")} <= set(
+        notes(project.approved("install"))
+    )
 
 
 def test_what_an_earlier_release_took_away_is_reported_and_given_back(project):

@@ -27,7 +27,7 @@ from sdd.workflow.install.rules import (
 LEVELS = ("error", "warning", "info")
 _ERRORS = "not_installed not_on_path missing no_mcp_extra hides denies_shell".split()
 _WARNINGS = """outdated obsolete skipped unsafe add_by_hand remove_by_hand rules_cut rules_unread listed_twice
-    client_not_installed lessons_hide""".split()
+    client_not_installed lessons_hide ignored""".split()
 
 
 def level(note: Note) -> str:
@@ -45,7 +45,8 @@ def advice(project: Project, choice: Choice, plan: Plan) -> Iterator[Note]:
         yield Note("no_client")
     if not choice.companion and (kits := _detected_kits(project)):
         yield Note("try_companion", detail=", ".join(kits))
-    for path in (git(project.root, "check-ignore", "--", *plan.wanted.rule_files) or "").splitlines():
+    shared = (*plan.wanted.rule_files, SHARED_SKILLS, *plan.wanted.settings)
+    for path in (git(project.root, "check-ignore", "--", *shared) or "").splitlines():
         yield Note("ignored", path)
     names: dict[str, list[str]] = {}
     for client in (CLIENTS[client] for client in choice.clients):
