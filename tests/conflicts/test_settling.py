@@ -81,7 +81,7 @@ def test_the_derived_index_never_outranks_memory(project):
     state(project, MEMORY, REDIS)
     statuses(project)
     state(project, MEMORY, POSTGRES)
-    state(project, "docs/cards/02-prd.md", "Buyers send gift vouchers by post.")
+    state(project, "docs/cards/02-prd.md", "Buyers see how their gift vouchers are stored.")
     pack, manifest = project.pack("cards", "techspec")
     assert POSTGRES in pack and REDIS not in pack and manifest["conflicts"] == []
 

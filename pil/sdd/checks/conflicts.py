@@ -7,19 +7,14 @@ from sdd.index.index import Index
 from sdd.index.precedence import is_draft
 from sdd.read.model.feature import Feature
 from sdd.read.model.finding import Finding, report
-from sdd.read.model.ids import adr_refs
 from sdd.read.model.source import Source
 
 
 def check(index: Index, features: list[Feature]) -> Iterable[Finding]:
-    specs = {
-        source.path: source
-        for feature in features
-        if not feature.archived
-        for source in (
-            feature.of_kind("techspec", "context") if feature.is_own else feature.of_kind("techspec")
-        )
-    }
+    specs: dict[str, Source] = {}
+    for feature in features:
+        kinds = ("techspec", "context") if feature.is_own else ("techspec",)
+        specs |= {source.path: source for source in feature.of_kind(*kinds) if not feature.archived}
     for conflict in all_conflicts(index, confirmed_only=True) if specs else ():
         yield from _contradictions(index, conflict, specs)
     for spec in specs.values():
@@ -43,19 +38,13 @@ def _contradictions(index: Index, conflict: Conflict, specs: dict[str, Source]) 
 
 
 def _superseded(index: Index, spec: Source) -> Iterator[Finding]:
-    cited = index.adrs.cited_by(spec)
-    for path in cited:
-        successor = index.adrs.successor(path)
-        if index.adrs.at(path).state == "superseded" and not (successor and successor.key in cited):
-            line = _citing_line(index, spec, path)
-            if successor:
-                yield report("cites-superseded-adr", spec.path, line, "replaced", adr=path, by=successor.key)
-            else:
-                yield report("cites-superseded-adr", spec.path, line, adr=path)
-
-
-def _citing_line(index: Index, spec: Source, path: str) -> int:
-    for number, line in enumerate(index.project.read(spec.path).split("\n"), 1):
-        if any(adr.key == path for ref in adr_refs(line) for adr in index.adrs.resolve(ref, spec.path)):
-            return number
-    return 1
+    """A finding for each superseded ADR that a design cites without its successor."""
+    lines: dict[Source, int] = {}
+    for link in index.links(spec, "cites"):
+        if len(meant := index.adrs.resolve(link.target, spec.path)) == 1:
+            lines.setdefault(meant[0], link.line)
+    for adr, line in lines.items():
+        successor = index.adrs.successor(adr.key)
+        if adr.state == "superseded" and successor not in lines:
+            case, by = ("replaced", successor.key) if successor else ("", "")
+            yield report("cites-superseded-adr", spec.path, line, case, adr=adr.key, by=by)

@@ -91,9 +91,7 @@ class Index:
 
     def passages(self, path: str) -> list[Passage]:
         """All of one file, typed or not, in order of line."""
-        return self._database.ask(
-            "SELECT * FROM passages WHERE path = ? ORDER BY rowid", [path], passage_from
-        )
+        return self._passages("path = ?", path)
 
     def statements(
         self, paths: Iterable[str] | None = None, types: Iterable[str] | None = None
@@ -101,56 +99,58 @@ class Index:
         """The typed passages, in order of path and line."""
         # The plus keeps SQLite on the index of paths, which is the narrower.
         filters = {"path": paths, "type" if paths is None else "+type": types}
-        given = {column: dump(list(values)) for column, values in filters.items() if values is not None}
-        return self._where(
-            " AND ".join([IS_STATEMENT, *(f"{name} {AMONG}" for name in given)]), *given.values()
-        )
+        given = {f"{name} {AMONG}": dump(list(each)) for name, each in filters.items() if each is not None}
+        return self._statements(" AND ".join(given) or "1", *given.values())
 
     def statements_of(self, source: Source, types: Collection[str] | None = None) -> list[Passage]:
-        last = source.last_line or source.lines + 1
-        found = self._where(
-            f"{IS_STATEMENT} AND path = ? AND line BETWEEN ? AND ?", source.path, source.first_line, last
-        )
+        lines = source.first_line, source.last_line or source.lines + 1
+        found = self._statements("path = ? AND line BETWEEN ? AND ?", source.path, *lines)
         return [each for each in found if types is None or each.type in types]
 
     def statement(self, statement_id: str) -> Passage | None:
         return next(iter(self.with_ids([statement_id])), None)
 
     def with_ids(self, ids: Iterable[str]) -> list[Passage]:
-        return self._where(f"{IS_STATEMENT} AND id {AMONG}", dump(list(ids)))
+        return self._statements(f"id {AMONG}", dump(list(ids)))
 
     def with_refs(self, refs: Iterable[str]) -> list[Passage]:
         """The passages that have one of these IDs, such as FR-003, or stand under it."""
-        return self._where(f"part != '' AND part {AMONG}", dump(list(refs)))
+        return self._passages(f"part != '' AND part {AMONG}", dump(list(refs)))
 
     def containing(self, texts: Collection[str], types: Iterable[str]) -> list[Passage]:
         """The statements that hold any of the texts, whatever the case of their ASCII letters."""
         patterns = ["%" + re.sub(r"[%_!]", r"!\g<0>", text) + "%" for text in texts]
         held = " OR ".join(["text LIKE ? ESCAPE '!'"] * len(texts)) or "0"
-        return self._where(f"{IS_STATEMENT} AND type {AMONG} AND ({held})", dump(list(types)), *patterns)
+        return self._statements(f"type {AMONG} AND ({held})", dump(list(types)), *patterns)
 
     def naming(self, path: str, exactly: Iterable[str] = ()) -> list[Passage]:
         """Statements that name a path, a folder above it, a glob over it, a file below it, or `exactly`."""
         parts = path.split("/")
         targets = ["/".join(parts[:end]) for end in range(1, len(parts) + 1)]
-        targets += [*exactly, *(glob for glob in self._named_globs if matches(glob, path))]
+        # Only a glob whose fixed start the path shares can match it.
+        start = "substr(target, 1, instr(target, '*') - 1)"
+        sql = (
+            f"SELECT target FROM links WHERE relation = 'names' AND instr(target, '*') AND instr(?, {start})"
+        )
+        globs = set(self._database.ask(sql, [path], itemgetter(0)))
+        targets += [*exactly, *(glob for glob in globs if matches(glob, path))]
         naming = "SELECT statement FROM links WHERE relation = 'names' AND target"
         ids = f"{naming} {AMONG} UNION {naming} BETWEEN ? AND ?"
         # "0" is the character after "/".
-        return self._where(f"{IS_STATEMENT} AND id IN ({ids})", dump(targets), f"{path}/", f"{path}0")
+        return self._statements(f"id IN ({ids})", dump(targets), f"{path}/", f"{path}0")
 
     def said_two_ways(self) -> list[Passage]:
         """The statements with a sentence that is also said with another number, name or negation."""
         twice = "SELECT skeleton FROM claims GROUP BY 1 HAVING min(way) != max(way)"
-        return self._where(
-            f"{IS_STATEMENT} AND id IN (SELECT statement FROM claims WHERE skeleton IN ({twice}))"
-        )
+        return self._statements(f"id IN (SELECT statement FROM claims WHERE skeleton IN ({twice}))")
 
-    def _where(self, condition: str, *arguments: object) -> list[Passage]:
+    def _statements(self, condition: str, *arguments: object) -> list[Passage]:
+        return self._passages(f"{IS_STATEMENT} AND {condition}", *arguments)
+
+    def _passages(self, condition: str, *arguments: object) -> list[Passage]:
         sql = f"SELECT * FROM passages WHERE {condition} ORDER BY path, line, rowid"
-        return [
-            each for each in self._database.ask(sql, arguments, passage_from) if each.path in self.sources
-        ]
+        found = self._database.ask(sql, arguments, passage_from)
+        return [each for each in found if each.path in self.sources]
 
     def tasks(self, paths: Iterable[str]) -> list[Task]:
         """As each of these files writes them, in order of path and line."""
@@ -204,14 +204,8 @@ class Index:
     @cached_property
     def fingerprint(self) -> str:
         """Changes with any source's text or state."""
-        return digest(
-            "".join([each.path + each.kind + each.hash + each.state for each in self.sources.values()])
-        )
-
-    @cached_property
-    def _named_globs(self) -> list[str]:
-        sql = "SELECT DISTINCT target FROM links WHERE relation = 'names' AND instr(target, '*')"
-        return self._database.ask(sql, (), itemgetter(0))
+        states = [each.path + each.kind + each.hash + each.state for each in self.sources.values()]
+        return digest("".join(states))
 
 
 def _sources(

@@ -4,7 +4,7 @@ import os
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import takewhile
 
 from sdd.core.globs import covers
@@ -139,12 +139,16 @@ def _home(source: Source) -> str:
 
 def home_of(path: str) -> str:
     """The folder that a document is about: `packages/api` for `packages/api/docs/adr/0001.md`."""
-    folders = path.split("/")[:-1]
+    folder = path.rpartition("/")[0]
     if path.upper().endswith(_FOLDER_RULES):
-        return "/".join(takewhile(lambda name: name[0] != ".", folders))
-    above = list(takewhile(lambda name: not _holds_documents(name), folders))
-    # A series in a folder of any other name is the project's.
-    return "/".join(above) if above != folders else ""
+        return "/".join(takewhile(lambda name: name[0] != ".", folder.split("/")))
+    return _above_documents(folder)
+
+
+@cache
+def _above_documents(folder: str) -> str:
+    above = "/".join(takewhile(lambda name: not _holds_documents(name), folder.split("/")))
+    return "" if above == folder else above  # a series in a folder of any other name is the project's
 
 
 def _holds_documents(folder: str) -> bool:

@@ -20,7 +20,7 @@ MOST_RULES = 5
 MOST_FROM_FEATURES = 2  # a draft repeats its own and its neighbours' words, which would crowd out the ADRs
 _REVIEWED = ("decision", "requirement", "constraint", "task")
 _RULE_TYPES = ("decision", "requirement", "constraint", "option", "rejected_option", "pattern", "contract")
-_NOT_BINDING = ("removed", BACKGROUND, ASIDE, CONSIDERED, "superseded", "reference", "question", "discretion")
+NOT_BINDING = ("removed", BACKGROUND, ASIDE, CONSIDERED, "superseded", "reference", "question", "discretion")
 _LEFT_OUT = ("deferred", "out_of_scope")
 _TELLING_WORD = 0.25  # the share of a statement's weight with which one shared word is enough
 
@@ -71,7 +71,7 @@ def review(index: Index, feature: Feature, stage: str, drafts: list[str], terms:
         return [hit for hit in hits if not terms or hit.shared > 1 or hit.share >= _TELLING_WORD]
 
     for statement in index.statements(paths=drafts, types=_REVIEWED):
-        if statement.role in (*_NOT_BINDING, *_LEFT_OUT):
+        if statement.role in (*NOT_BINDING, *_LEFT_OUT):
             continue
         query = weigh(index, statement.text, hidden=drafts)
         own = found(query)
@@ -124,7 +124,7 @@ def _rules(index: Index, query: Query, among: Callable[[Source], bool], feature:
             is_rule = not hit.source.feature
         else:
             is_rule = passage.type in _RULE_TYPES
-        if is_rule and hit.shared and passage.role not in _NOT_BINDING:
+        if is_rule and hit.shared and passage.role not in NOT_BINDING:
             yield hit
 
 

@@ -20,9 +20,8 @@ _PLACE = re.compile(r"(.+):(\d{1,9})(?:-\d{1,9})?")
 
 def report(index: Index, first: str, second: str, why: str, sure: bool) -> Conflict:
     """Keep a pair as a possible conflict, or with `sure` as a confirmed one, until a human rules."""
-    clash = Clash(
-        _statement_at(index, first), _statement_at(index, second), "reported", redact(one_line(why))
-    )
+    one, other = _statement_at(index, first), _statement_at(index, second)
+    clash = Clash(one, other, "reported", redact(one_line(why)))
     if len(clash.pair) == 1:
         hint = "Name two different statements."
         raise SddError("same_statement", f"{first} and {second} say the same", hint)
@@ -35,7 +34,7 @@ def report(index: Index, first: str, second: str, why: str, sure: bool) -> Confl
         raise SddError("already_ruled", f"{ruling.by} ruled that these two do not conflict", hint)
     # Only a human takes a confirmed report back.
     clash = clash._replace(is_sure=sure or any(each.id == clash.id and each.is_sure for each in earlier))
-    sides = [side_record(clash.one), side_record(clash.other)]
+    sides = [side_record(one), side_record(other)]
     record = {"version": 1, "conflict": clash.id, "sides": sides, "why": clash.detail, "sure": clash.is_sure}
     index.project.state.write(f"{REPORTS}/{clash.id}.json", json.dumps(record, ensure_ascii=False, indent=2))
     # The list leaves out a pair whose stronger side has already lost another conflict.

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from sdd.index.conflicts.model import Clash, Conflict
-from sdd.index.conflicts.raised import raised
+from sdd.index.conflicts.raised import OPTIONS, raised
 from sdd.index.conflicts.settle import settle
 from sdd.index.index import Index
 from sdd.read.model.passage import Passage
@@ -50,7 +50,7 @@ def _standing(conflicts: list[Conflict]) -> list[Conflict]:
 def _detected(index: Index) -> list[Clash]:
     """What the documents declare or prove. The cache keeps it, with each statement as its ID."""
 
-    def detect() -> list[tuple[str, str, list[str], list[str]]]:
+    def detect() -> list[tuple[str, str, str, str]]:
         from sdd.index.conflicts.declared import announced, with_declaration
         from sdd.index.conflicts.twins import twins
 
@@ -58,29 +58,15 @@ def _detected(index: Index) -> list[Clash]:
         clashes: dict[tuple[str, str], Clash] = {}
         for clash in [*(with_declaration(index, twin) for twin in twins(index)), *announced(index)]:
             clashes.setdefault((index.source_of(clash.one).key, clash.other.id), clash)
-        return [
-            (each.kind, each.detail, _ids(each.one, *each.one_copies), _ids(each.other, *each.other_copies))
-            for each in clashes.values()
-        ]
+        return [(each.one.id, each.other.id, each.kind, each.detail) for each in clashes.values()]
 
     saved = index.memo("conflicts", index.fingerprint, detect)
-    ids = [name for *_, ones, others in saved for name in ones + others]
-    by_id = {statement.id: statement for statement in index.with_ids(ids)}
-    clashes = []
-    for kind, detail, *sides in saved:
-        ones, others = (tuple(by_id[name] for name in side) for side in sides)
-        clashes.append(Clash(ones[0], others[0], kind, detail, ones[1:], others[1:]))
-    return clashes
-
-
-def _ids(*statements: Passage) -> list[str]:
-    return [statement.id for statement in statements]
+    by_id = {each.id: each for each in index.with_ids(name for row in saved for name in row[:2])}
+    return [Clash(by_id[one], by_id[other], kind, detail) for one, other, kind, detail in saved]
 
 
 def _restates(clash: Clash, ruled: Clash) -> bool:
     """An ADR's decision and the options that it rejected are one choice: a ruling on either covers both."""
-    ours = [side for side in (clash.one, clash.other) if side not in (ruled.one, ruled.other)]
-    theirs = [side for side in (ruled.one, ruled.other) if side not in (clash.one, clash.other)]
-    if len(ours) != 1 or ours[0].path != theirs[0].path:
-        return False
-    return {ours[0].type, theirs[0].type} == {"decision", "rejected_option"}
+    unshared = {clash.one, clash.other} ^ {ruled.one, ruled.other}
+    in_one_file = len(unshared) == 2 and len({side.path for side in unshared}) == 1
+    return in_one_file and any(side.type in OPTIONS for side in unshared)

@@ -13,8 +13,6 @@ class Clash(NamedTuple):
     other: Passage
     kind: str  # superseded, amended, declared, polarity, value, choice or reported
     detail: str = ""  # the words that differ, or the reason that a report gives
-    one_copies: tuple[Passage, ...] = ()
-    other_copies: tuple[Passage, ...] = ()
     is_sure: bool = True  # False for a report without --sure
 
     @property
@@ -27,9 +25,7 @@ class Clash(NamedTuple):
         return "C-" + "".join(sorted(side[:4] for side in self.pair))
 
     def flipped(self) -> "Clash":
-        return self._replace(
-            one=self.other, other=self.one, one_copies=self.other_copies, other_copies=self.one_copies
-        )
+        return self._replace(one=self.other, other=self.one)
 
 
 class Ruling(NamedTuple):
@@ -66,10 +62,7 @@ class Conflict(NamedTuple):
             "id": self.id,
             "certainty": self.certainty,
             "kind": self.kind,
-            "sides": [
-                {"path": s.path, "line": s.line, "type": s.type, "text": s.summary or s.text}
-                for s in self.sides
-            ],
+            "sides": list(map(_located, self.sides)),
             "winner": self.winner.path if self.winner else None,
             "why": self.why,
             "settled_by": self.settled_by or None,
@@ -78,11 +71,11 @@ class Conflict(NamedTuple):
         }
 
 
-def wording(statement: Passage) -> str:
-    """The same for a statement wherever it stands, and however it is numbered or emphasised."""
-    text = (statement.summary or statement.text).replace("*", "").replace("`", "")
-    return text.removeprefix(statement.ref).strip(" .:").casefold()
+def _located(side: Passage) -> dict[str, Any]:
+    return {"path": side.path, "line": side.line, "type": side.type, "text": side.summary or side.text}
 
 
 def statement_hash(statement: Passage) -> str:
-    return digest(wording(statement))
+    """The same for a statement wherever it stands, and however it is numbered or emphasised."""
+    text = (statement.summary or statement.text).replace("*", "").replace("`", "")
+    return digest(text.removeprefix(statement.ref).strip(" .:").casefold())

@@ -1,6 +1,7 @@
 """What people and agents have said of a pair: rulings in the ledger, and reports under `.sdd/`."""
 
 import json
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -16,7 +17,7 @@ from sdd.read.prose import clip
 
 RULING = "ruling"
 REPORTS = "conflicts"
-_OPTIONS = ("option", "rejected_option")
+OPTIONS = ("option", "rejected_option")  # "Redis" means something else in each document, so it has no copies
 _LONGEST = 1000  # characters of a passage that is a side
 
 
@@ -34,11 +35,9 @@ def raised(index: Index) -> tuple[list[Clash], dict[frozenset[str], Ruling]]:
                 records.append(data)
     clashes = []
     for record in records:
-        ones, others = (_statements(index, side) for side in record["sides"])
-        if ones and others:
-            copies = tuple(ones[1:]), tuple(others[1:])
-            is_sure = record.get("sure") is True
-            clashes.append(Clash(ones[0], others[0], "reported", record["why"], *copies, is_sure))
+        one, other = (_recorded(index, side) for side in record["sides"])
+        if one and other:
+            clashes.append(Clash(one, other, "reported", record["why"], record.get("sure") is True))
     return clashes, rulings
 
 
@@ -53,21 +52,42 @@ def side_at(index: Index, path: str, line: int) -> Passage | None:
     return max(holding, key=lambda each: (each.line, each.type != "command"), default=None)
 
 
+def copies_of(index: Index, statement: Passage) -> list[Passage]:
+    """The same statement in the other sources that govern any of its files."""
+    scopes = Scopes(index)
+    same = [] if statement.type in OPTIONS else _saying(index, statement.stems, statement_hash(statement))
+    return [each for each in same if each.id != statement.id and scopes.overlap(each.path, statement.path)]
+
+
+def _recorded(index: Index, side: dict[str, Any]) -> Passage | None:
+    """If a statement has left its file, the strongest copy stands for it."""
+    here = [each for each in index.passages(side["path"]) if statement_hash(each) == side["sha256"]]
+    return next(iter(here or _saying(index, index.stems(str(side.get("text"))), side["sha256"])), None)
+
+
+def _saying(index: Index, stems: Iterable[str], wanted: str) -> list[Passage]:
+    """The statements with this hash, strongest first. Each lies in a source that holds the rarest stem."""
+    rarities = index.corpus().rarities(stems)
+    rarest = dict.fromkeys(sorted(rarities, key=rarities.__getitem__)[-1:], 1.0)
+    holders = sorted(filter(None, map(index.parts.get, index.corpus().scores(rarest))), key=standing)
+    held = [
+        each for source in holders if standing(source) < NO_AUTHORITY for each in index.statements_of(source)
+    ]
+    return [each for each in held if statement_hash(each) == wanted and each.type not in OPTIONS]
+
+
 def _migrated(index: Index, record: dict[str, Any]) -> dict[str, Any]:
     """A record of release 0.1 or 0.2, whose sides have no `id`, with the hashes that they have today."""
-    hashes = {}
     for side in record["sides"]:
         passages = [] if "id" in side else index.passages(side["path"])
-        if side["sha256"] not in map(statement_hash, passages):
-            same = [each for each in passages if is_reworded_from(each, str(side.get("text", "")))]
-            if same:
-                hashes[side["sha256"]] = statement_hash(same[0])
-    migrated = record | {
-        "sides": [side | {"sha256": hashes.get(side["sha256"], side["sha256"])} for side in record["sides"]]
-    }
-    if isinstance(winner := record.get("winner"), str):
-        migrated["winner"] = hashes.get(winner, winner)
-    return migrated
+        same = [
+            statement_hash(each) for each in passages if is_reworded_from(each, str(side.get("text", "")))
+        ]
+        if same and side["sha256"] not in map(statement_hash, passages):
+            if record.get("winner") == side["sha256"]:
+                record["winner"] = same[0]
+            side["sha256"] = same[0]
+    return record
 
 
 def _reports(project: Project) -> list[Any]:
@@ -83,30 +103,3 @@ def _is_well_formed(record: Any) -> bool:
         case {"sides": [{"path": str(), "sha256": str()}, {"path": str(), "sha256": str()}], "why": str()}:
             return True
     return False
-
-
-def _statements(index: Index, side: dict[str, Any]) -> list[Passage]:
-    """A recorded statement, then its copies. If it has left its file, the strongest copy stands for it."""
-    path, wanted = side["path"], side["sha256"]
-    here = [each for each in index.passages(path) if statement_hash(each) == wanted]
-    if here and here[0].type in _OPTIONS:  # "Redis" means something else in each document
-        return here[:1]
-    found = here + _copies_elsewhere(index, side)
-    scopes = Scopes(index)
-    return found[:1] + [each for each in found[1:] if scopes.overlap(each.path, found[0].path)]
-
-
-def _copies_elsewhere(index: Index, side: dict[str, Any]) -> list[Passage]:
-    """Strongest first. Every copy lies in a source that holds the rarest of its words."""
-    rarities = index.corpus().rarities(index.stems(str(side.get("text", ""))))
-    rarest = sorted(rarities, key=rarities.__getitem__)[-1:]
-    holders = (
-        index.parts[key] for key in index.corpus().scores(dict.fromkeys(rarest, 1)) if key in index.parts
-    )
-    copies = [
-        statement
-        for source in sorted(holders, key=standing)
-        if source.path != side["path"] and standing(source) < NO_AUTHORITY
-        for statement in index.statements_of(source)
-    ]
-    return [each for each in copies if statement_hash(each) == side["sha256"] and each.type not in _OPTIONS]

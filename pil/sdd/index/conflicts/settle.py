@@ -2,6 +2,7 @@
 
 from sdd.core.templates import words_for
 from sdd.index.conflicts.model import Clash, Conflict, Ruling, statement_hash
+from sdd.index.conflicts.raised import copies_of
 from sdd.index.index import Index
 from sdd.index.labels import label_of
 from sdd.index.precedence import is_draft, standing
@@ -32,6 +33,9 @@ def settle(index: Index, clash: Clash, ruling: Ruling | None) -> Conflict:
     is_sure = clash.is_sure or ruling is not None
     is_only_reported = clash.kind == "reported" and ruling is None
     has_loser = winner is not None and reason not in _BOTH_STAND and not is_only_reported
+    # A declaration is about one place. Any other conflict is with the words, wherever they stand.
+    is_declared = clash.kind in ("superseded", "declared")
+    ones, others = ([] if is_declared else copies_of(index, side) for side in (clash.one, clash.other))
     return Conflict(
         id=clash.id,
         certainty="confirmed" if is_sure else "possible",
@@ -41,8 +45,8 @@ def settle(index: Index, clash: Clash, ruling: Ruling | None) -> Conflict:
         blocking=is_sure and winner is None,
         kind=clash.kind,
         settled_by=_SETTLED_BY[reason],
-        losers=(clash.other, *clash.other_copies) if has_loser else (),
-        copies=clash.one_copies + clash.other_copies,
+        losers=(clash.other, *others) if has_loser else (),
+        copies=(*ones, *others),
     )
 
 

@@ -3,9 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
-from typing import NamedTuple
 
-from sdd.index.conflicts.model import Clash, wording
+from sdd.index.conflicts.model import Clash, statement_hash
 from sdd.index.index import Index
 from sdd.index.precedence import NO_AUTHORITY, standing
 from sdd.index.scope import Scopes
@@ -15,41 +14,31 @@ from sdd.read.model.passage import Passage
 MOST_COMPARED = 20  # the strongest versions of one sentence, so that pairs do not grow without limit
 
 
-class _Version(NamedTuple):
-    """One way in which a sentence is said."""
-
-    claim: Claim
-    statement: Passage
-    copies: tuple[Passage, ...]
-
-
 def twins(index: Index) -> Iterator[Clash]:
     scopes = Scopes(index)
     for versions in _versions(index, scopes):
-        for one, other in combinations(versions[:MOST_COMPARED], 2):
-            kind, detail = _difference(one.claim, other.claim)
-            if kind and _have_one_subject(index, scopes, one.statement, other.statement, kind):
-                yield Clash(one.statement, other.statement, kind, detail, one.copies, other.copies)
+        for (one, first), (other, second) in combinations(versions[:MOST_COMPARED], 2):
+            kind, detail = _difference(first, second)
+            if kind and _have_one_subject(index, scopes, one, other, kind):
+                yield Clash(one, other, kind, detail)
 
 
-def _versions(index: Index, scopes: Scopes) -> Iterator[list[_Version]]:
-    """The versions of each sentence, strongest first. Copies with the same scope count as one."""
-    alike: dict[tuple[str, tuple[str, ...]], list[Passage]] = defaultdict(list)
-    said: dict[tuple[str, str], set[Claim]] = defaultdict(set)
-    for statement in sorted(index.said_two_ways(), key=lambda each: standing(index.source_of(each))):
-        source = index.source_of(statement)
-        if standing(source) < NO_AUTHORITY:
-            alike[wording(statement), scopes.of(statement.path)].append(statement)
-            for claim in claims_of(statement):
-                said[claim.skeleton, source.key].add(claim)
-    # Where one document says a sentence in two ways, its meaning lies in what stands around it.
-    listed = {skeleton for (skeleton, _), claims in said.items() if len(claims) > 1}
+def _versions(index: Index, scopes: Scopes) -> Iterator[list[tuple[Passage, Claim]]]:
+    """The ways in which each sentence is said, strongest first. Copies with the same scope count as one."""
     by_skeleton = defaultdict(list)
-    for first, *copies in alike.values():
-        for claim in claims_of(first):
-            if claim.skeleton not in listed:
-                by_skeleton[claim.skeleton].append(_Version(claim, first, tuple(copies)))
-    yield from by_skeleton.values()
+    for statement in sorted(index.said_two_ways(), key=lambda each: standing(index.source_of(each))):
+        for claim in claims_of(statement) if standing(index.source_of(statement)) < NO_AUTHORITY else ():
+            by_skeleton[claim.skeleton].append((statement, claim))
+    for said in by_skeleton.values():
+        ways = {(index.source_of(statement), claim) for statement, claim in said}
+        # Where one document says a sentence in two ways, its meaning lies in what stands around it.
+        if len(ways) == len(dict(ways)):
+            distinct: dict[object, tuple[Passage, Claim]] = {}
+            for statement, claim in said:
+                distinct.setdefault(
+                    (statement_hash(statement), scopes.of(statement.path)), (statement, claim)
+                )
+            yield list(distinct.values())
 
 
 def _difference(one: Claim, other: Claim) -> tuple[str, str]:

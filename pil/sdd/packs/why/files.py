@@ -1,7 +1,7 @@
 """What governs whole files, for `sdd why`: the ties in code, documents and history, then guesses."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from sdd.index.code.files import Files
 from sdd.index.history import history
@@ -10,7 +10,7 @@ from sdd.packs.why.cited import cited, to_records
 from sdd.packs.why.guesses import Guesser
 from sdd.packs.why.hunks import Hunk, governing
 from sdd.packs.why.target import Target
-from sdd.packs.why.ties import FEATURE, Governing, Tie, brought, declared, in_turns, named, scores_within
+from sdd.packs.why.ties import FEATURE, Governing, Tie, brought, declared, in_turns, named
 from sdd.read.model.code import Citation
 from sdd.read.model.record_names import ADR
 
@@ -25,14 +25,13 @@ def governing_places(index: Index, places: list[Hunk]) -> list[Governing]:
     """For files, folders and lines. They take turns, so that each gets its best."""
     files = Files(index)
     guesser = Guesser(files)
-    return list(
-        in_turns(
-            governing(index, [place], MOST_FOR_A_LINE)
-            if place.line
-            else _governing(Target(files, place.path), guesser)
-            for place in places
+    lists: list[Iterable[Governing]] = []
+    for place in places:
+        target = Target(files, place.path)
+        lists.append(
+            governing(index, [place], MOST_FOR_A_LINE) if place.line else _governing(target, guesser)
         )
-    )
+    return list(in_turns(lists))
 
 
 def _governing(target: Target, guesser: Guesser) -> Iterator[Governing]:
@@ -48,14 +47,13 @@ def _governing(target: Target, guesser: Guesser) -> Iterator[Governing]:
     def strength(tie: Tie) -> float:
         return tie.strength + likelihood.get(tie.owner, 0) + 1 - 1 / max(times_cited[tie.owner], 1)
 
-    scores = scores_within(index, query, ties)
+    ties.sort(key=lambda tie: (-strength(tie), not tie.passages))
     said: dict[str, dict[str, Governing]] = defaultdict(dict)  # by source or feature, then by text
-    for tie in sorted(ties, key=lambda tie: (-strength(tie), not tie.passages)):
-        source = index.parts.get(tie.owner)
-        speaks_once = not tie.strength or tie.passages or (source and source.is_retired)
-        voice = source.feature if source and source.feature and not source.traits.is_record else tie.owner
-        for passage in brought(index, tie, scores)[: 1 if speaks_once else PER_SOURCE]:
-            said[voice].setdefault(passage.text, Governing(passage, target.path, tie, query))
+    for tie, rows in zip(ties, brought(target, query, ties), strict=True):
+        for row in rows[: PER_SOURCE if tie.strength and not tie.passages else 1]:
+            source = index.source_of(row.statement)
+            voice = source.key if source.traits.is_record else source.feature or source.key
+            said[voice].setdefault(row.statement.text, row)
     return in_turns(rows.values() for rows in said.values())
 
 

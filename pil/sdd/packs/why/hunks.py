@@ -9,11 +9,11 @@ from sdd.core.git import git
 from sdd.index.code.files import Files
 from sdd.index.conflicts import all_conflicts
 from sdd.index.index import Index
-from sdd.index.ranking import Hit, Query, rank
+from sdd.index.ranking import RULES, Hit, Query, rank
 from sdd.packs.choice import may_be_quoted
 from sdd.packs.why.cited import cited
 from sdd.packs.why.target import Target
-from sdd.packs.why.ties import Governing, Tie, brought, declared, documents, in_turns, named, scores_within
+from sdd.packs.why.ties import Governing, Tie, brought, declared, documents, in_turns, named
 from sdd.read.model.kinds import KINDS
 from sdd.read.model.source import Source
 from sdd.read.source_code import imports
@@ -24,11 +24,11 @@ COMMENT = 3  # lines; citations this close together are one comment
 AROUND = 6  # lines on each side of a change that describe it too
 MOST_RANKED = 25  # files whose words are compared with every document
 PER_SOURCE = 3
-BONUS = 0.3  # for a source that is tied to the file, and again for one that binds the whole project
+BONUS = 0.5  # for a source that is tied to the file, and again for one that binds the whole project
 FLOOR = 0.6  # the part of the best passage's score that another must reach
 # The project speaks of some code if a passage holds many of its words, or a rule holds most of their weight.
 MANY_WORDS, MOST_OF_IT = 3, 0.7
-_BY_WORDS = Tie("", "text", 0)
+_WORDS = Tie("", "text", 0)
 
 
 class Hunk(NamedTuple):
@@ -55,13 +55,8 @@ def governing(index: Index, hunks: list[Hunk], limit: int) -> list[Governing]:
 def surely_tied(index: Index, path: str, limit: int) -> list[Governing]:
     """The rules that are scoped to a file, and the decisions that declare it. The narrowest come first."""
     target = Target(Files(index), path)
-    ties = sorted(declared(target), key=lambda tie: -tie.strength)
-    if not ties:
-        return []
-    query = target.query(target.text)
-    scores = scores_within(target.index, query, ties)
-    rows = [[Governing(each, path, tie, query) for each in brought(index, tie, scores)] for tie in ties]
-    return _first(index, in_turns(rows), limit)
+    ties = declared(target)
+    return _first(index, in_turns(brought(target, target.query(target.text), ties)), limit) if ties else []
 
 
 def line_of(index: Index, row: Governing) -> str:
@@ -80,31 +75,24 @@ class _Change:
 
     def cited_there(self) -> Iterator[Governing]:
         """One passage for each citation near the change. The comment and the code around it say which."""
-        if not self.near:
-            return
         comments = ["".join(self.lines[tie.line - 1 : tie.line]) for tie in self.near]
         code = [f"{hunk.text}\n{self._around(hunk)}" for hunk in self.hunks]
-        query = self.target.query("\n".join(comments + code))
-        scores = scores_within(self.index, query, self.near)
-        for tie in self.near:
-            for passage in brought(self.index, tie, scores)[:1]:
-                yield Governing(passage, self.target.path, tie, query)
+        if self.near:
+            yield from _best_of_each(self.target, self.target.query("\n".join(comments + code)), self.near)
 
     def ranked(self) -> Iterator[Governing]:
-        """What clears the floor, and the best passage of each source that declares or names the file."""
-        index, path = self.index, self.target.path
+        """What declares the file takes turns with what clears the floor. Last comes what only names it."""
+        index, target = self.index, self.target
         code = "\n".join(hunk.text or self._around(hunk) for hunk in self.hunks)
-        query = self.target.query(code)
-        sure = [*declared(self.target), *(tie for tie in named(self.target) if tie.passages and not tie.wide)]
-        whole = [tie for tie in (*self.citations, *sure) if tie.via != "named"]
-        ties = {source.key: tie for tie in whole for source in documents(index, tie.owner)}
-        hits = self._hits(query, set(ties))
-        scores = scores_within(index, query, sure) | {hit.place: hit.score for hit in hits}
-        rows = [Governing(each, path, tie, query) for tie in sure for each in brought(index, tie, scores)[:1]]
-        imported = index.stems(" ".join(each.name for each in imports(path, code)))
-        for hit in _above_floor(hits, set(imported)):
-            rows.append(Governing(hit.passage, path, ties.get(hit.source.key, _BY_WORDS), query))
-        yield from sorted(rows, key=lambda row: -scores.get(row.statement.place, 0))
+        query, declaring = target.query(code), declared(target)
+        ties = {each.key: tie for tie in self.citations + declaring for each in documents(index, tie.owner)}
+        imported = set(index.stems(" ".join(each.name for each in imports(target.path, code))))
+        hits = _above_floor(self._hits(query, set(ties)), imported)
+        close = (Governing(hit.passage, target.path, ties.get(hit.source.key, _WORDS), query) for hit in hits)
+        yield from in_turns([_best_of_each(target, query, declaring), close])
+        yield from _best_of_each(
+            target, query, [tie for tie in named(target) if tie.passages and not tie.wide]
+        )
 
     def _hits(self, query: Query, tied: set[str]) -> list[Hit]:
         """Best first, from the sources that say how things must be, and not what was done."""
@@ -120,7 +108,8 @@ class _Change:
         hits = []
         for hit in rank(self.index, query, may_govern, also=sorted(tied)):
             is_tied = hit.source.key in tied
-            if hit.shared and (is_tied or hit.passage.part not in cited_parts):
+            is_manual = hit.source.traits.ordinary and hit.passage.type not in RULES
+            if hit.shared and (is_tied or not (is_manual or hit.passage.part in cited_parts)):
                 bonus = BONUS * (is_tied + hit.source.traits.project_wide)
                 hits.append(hit._replace(score=hit.score + bonus))
         return sorted(hits, key=lambda hit: -hit.score)
@@ -139,6 +128,10 @@ class _Change:
         if not hunk.line:
             return self.target.text
         return "\n".join(self.lines[max(hunk.line - 1 - AROUND, 0) : max(hunk.end, hunk.line) + AROUND])
+
+
+def _best_of_each(target: Target, query: Query, ties: list[Tie]) -> list[Governing]:
+    return [rows[0] for rows in brought(target, query, ties) if rows]
 
 
 def _above_floor(hits: list[Hit], imported: set[str]) -> Iterator[Hit]:

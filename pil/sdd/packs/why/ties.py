@@ -13,8 +13,9 @@ from sdd.index.index import Index
 from sdd.index.quoting import Quote, quote
 from sdd.index.ranking import Query, rank
 from sdd.index.scope import Scopes
+from sdd.packs.closest import NOT_BINDING
 from sdd.packs.why.target import Target
-from sdd.read.model.passage import ASIDE, BACKGROUND, CONSIDERED, Passage
+from sdd.read.model.passage import Passage
 from sdd.read.model.source import Source
 
 # What each tie is worth. A guess is worth up to 1, so it orders equals and never passes a citation.
@@ -24,19 +25,9 @@ FEATURE = 0.45  # the feature's documents name the file, or were committed with 
 WIDEST = 0.35  # the closeness of a folder such as `src/`
 CLOSE = 0.7  # a name that is less close is only that of a folder above the file
 
-QUOTE = 320  # characters
+QUOTE = 320  # characters; a note on an edit has little room
 GUESSES = ("text", "neighbours", "history")
 _GOVERNING_TYPES = ("decision", "constraint", "rejected_option", "risk", "finding", "pattern")
-_NOT_BINDING = (
-    "discretion",
-    "question",
-    "reference",
-    "consequence",
-    "superseded",
-    ASIDE,
-    BACKGROUND,
-    CONSIDERED,
-)
 
 
 class Tie(NamedTuple):
@@ -63,9 +54,8 @@ class Governing(NamedTuple):
 
     def quoted(self, index: Index) -> Quote:
         """A part that the code cites by its ID is quoted at greater length."""
-        return quote(
-            index, self.statement, self.query, 2 * QUOTE if self.line and self.tie.passages else QUOTE
-        )
+        is_cited_part = self.line and self.tie.passages
+        return quote(index, self.statement, self.query, 2 * QUOTE if is_cited_part else QUOTE)
 
 
 def in_turns(lists: Iterable[Iterable[Governing]]) -> Iterator[Governing]:
@@ -73,15 +63,10 @@ def in_turns(lists: Iterable[Iterable[Governing]]) -> Iterator[Governing]:
     return filter(None, chain.from_iterable(zip_longest(*lists)))
 
 
-def scores_within(index: Index, query: Query, ties: Iterable[Tie]) -> dict[str, float]:
-    """By place, the score of each passage that these ties may bring."""
-    keys = [source.key for tie in ties for source in documents(index, tie.owner)]
-    return {hit.place: hit.score for hit in rank(index, query, also=keys, most_sources=0, close={})}
-
-
-def declared(target: Target) -> Iterator[Tie]:
-    """The rules that are scoped to a file, and the ADRs whose declared files or checks cover it."""
+def declared(target: Target) -> list[Tie]:
+    """Narrowest first, the rules that are scoped to a file, and the ADRs whose files or checks cover it."""
     index, scopes = target.index, Scopes(target.index)
+    ties = []
     for source in index.parts.values():
         if source.is_retired or source.path == target.path or not source.traits.project_wide:
             continue
@@ -90,21 +75,20 @@ def declared(target: Target) -> Iterator[Tie]:
         else:
             via, globs = "scope", scopes.of(source.path)
         if globs and (glob := covering(globs, target.path)):
-            yield Tie(source.key, via, DECLARES * max(closeness_of(glob, target.path), 0.55))
+            ties.append(Tie(source.key, via, DECLARES * max(closeness_of(glob, target.path), 0.55)))
     for rule in rulebook(index).rules:
         if target.files.governs(rule, target.path):
             closeness = max([WIDEST, *(closeness_of(glob, target.path) for glob in rule.reach.globs)])
-            yield Tie(index.source_of(rule).key, "rule", DECLARES * closeness)
+            ties.append(Tie(index.source_of(rule).key, "rule", DECLARES * closeness))
+    return sorted(ties, key=lambda tie: -tie.strength)
 
 
 def named(target: Target, earlier_names: Iterable[str] = ()) -> Iterator[Tie]:
     """The statements that name a file or a folder above it, and the ADRs and features that hold them."""
     index = target.index
-    aliases = _short_names(target.path) | dict.fromkeys(earlier_names, 1.0)
+    others = _short_names(target.path) | dict.fromkeys(earlier_names, 1.0)
     # A name that another file has means that file.
-    aliases = {
-        name: close for name, close in aliases.items() if not os.path.lexists(index.project.root / name)
-    }
+    aliases = {name: others[name] for name in others if not os.path.lexists(index.project.root / name)}
     for statement in index.naming(target.path, exactly=aliases):
         source = index.source_of(statement)
         # A record's statements carry its declared files too, but those are a tie of their own.
@@ -154,7 +138,7 @@ def closeness_of(name: str, path: str) -> float:
 def binds(passage: Passage, source: Source) -> bool:
     """Whether it says how things must be. In a file of rules or a note, any text does."""
     is_typed = passage.type in _GOVERNING_TYPES or source.kind == "rules" or source.traits.memory_layer
-    return is_typed and passage.role not in _NOT_BINDING
+    return is_typed and passage.role not in (*NOT_BINDING, "consequence")
 
 
 def documents(index: Index, owner: str) -> list[Source]:
@@ -168,15 +152,25 @@ def documents(index: Index, owner: str) -> list[Source]:
     return [source for source in sources if source.traits.lasting or (is_quick and source.kind == "tasks")]
 
 
-def brought(index: Index, tie: Tie, scores: dict[str, float]) -> list[Passage]:
-    """The passages that a tie brings, best first. A cited part starts with its first passage."""
-    passages = list(tie.passages)
-    for source in [] if passages else documents(index, tie.owner):
+def brought(target: Target, query: Query, ties: list[Tie]) -> list[list[Governing]]:
+    """For each tie, the passages that it brings, best first. A cited part starts with its first passage."""
+    index = target.index
+    keys = [source.key for tie in ties for source in documents(index, tie.owner)]
+    scores = {hit.place: hit.score for hit in rank(index, query, also=keys, most_sources=0, close={})}
+    lists = []
+    for tie in ties:
+        rest = tie.passages[1:] if tie.passages else _rules_of(index, tie)
+        passages = [*tie.passages[:1], *sorted(rest, key=lambda each: -scores.get(each.place, 0))]
+        lists.append([Governing(each, target.path, tie, query) for each in passages])
+    return lists
+
+
+def _rules_of(index: Index, tie: Tie) -> list[Passage]:
+    """Requirements count only where the code cites their document."""
+    found = []
+    for source in documents(index, tie.owner):
         held = passages_of(index, source)
-        passages += [
-            each for each in held if binds(each, source) or (tie.line and each.type == "requirement")
-        ]
-        if source.traits.is_record and not passages:
-            passages = held[:1]  # no decision can be told from the rest
-    first = passages[:1] if tie.passages else []
-    return first + sorted(passages[len(first) :], key=lambda each: -scores.get(each.place, 0))
+        rules = [each for each in held if binds(each, source) or (tie.line and each.type == "requirement")]
+        # In some records, no decision can be told from the rest.
+        found += held[:1] if source.traits.is_record and not rules else rules
+    return found
