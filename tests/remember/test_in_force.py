@@ -91,7 +91,7 @@ def test_a_rule_whose_files_are_gone_is_stale(team, project):
     assert [rule["stale"] for rule in team.rules()] == [True, True]
     assert project.run("rules").out.count("stale") == 2
     assert team.findings() == [("rule-stale", scoped["path"]), ("rule-stale", naming["path"])]
-    assert "No file matches web/**" in team.summary("remember", "Use hooks.", "--in", "web/**")
+    assert "No file is in that scope" in team.summary("remember", "Use hooks.", "--in", "web/**")
 
 
 @pytest.mark.parametrize(

@@ -73,13 +73,38 @@ def test_forget_deletes_the_file_and_the_ledger_keeps_the_reason(team, project):
     assert NO_MOCKS in entry.read_text() and "The fixture is gone." in entry.read_text()
 
 
+def test_the_summary_gives_scope_and_source_and_says_when_nothing_is_close_or_fails(team, project):
+    project.write("list.yaml", f"- {{text: {NO_MOCKS}, in: tests/**, source: PR 12}}\n- Money is cents.\n")
+    summary = team.summary("remember", "--file", "list.yaml")
+    assert f"{NO_MOCKS}\nScope: tests/**\nSource: PR 12\nNothing in force is close." in summary
+    assert "Money is cents.\nScope: whole project" in summary and "no line would fail" in summary
+    assert "no line would fail" in team.summary("remember", "Use uv.", "--forbid-command", "^pip")
+    assert "No line of today" in team.summary("remember", "Use no XML.", "--forbid-import", "^xml$")
+    assert "no line" not in team.summary("remember", *NO_REQUESTS).lower()
+
+
+def test_a_revised_list_withdraws_the_earlier_list_and_no_single_rule(team, project):
+    single = project.json("remember", NO_MOCKS, code=3)["proposal"]["id"]
+    draft = project.json("remember", "--file", "-", stdin="[Use uv, Use cents]", code=3)["proposal"]["id"]
+    team.remember("--file", "-", stdin="[Use uv]")
+    assert project.json("approve", draft, "--yes", code=2)["error"]["code"] == "unknown_proposal"
+    project.run("approve", single, "--yes", code=0)
+    assert team.texts() == [NO_MOCKS, "Use uv"]
+
+
+def test_a_rule_gains_checks_of_several_kinds_at_once(team, project):
+    rule = team.remember("Keep it plain.", "--forbid-pattern", "eval")
+    team.remember("Keep it plain.", "--forbid-import", "^xml$", "--forbid-pattern", "exec")
+    assert all(pattern in project.read(rule["path"]) for pattern in ("eval", "^xml$", "exec"))
+
+
 def test_a_list_is_one_proposal(team):
     listed = f"""
     - text: {NO_MOCKS}
       in: tests/**
-    - {{text: Use the shared client., in: [app/**, '!app/mail.py'], forbid-import: ['^requests$']}}
+    - {{text: Use the shared client., in: [app/**, '!app/mail.py'], forbid_import: ['^requests$']}}
     - text: Install with uv.
-      forbid_command: {{pattern: '^pip install', message: Run uv add.}}
+      forbid_command: '^pip install'
     - Money is whole cents.
     - money is whole cents
     """

@@ -140,13 +140,15 @@ def stale_rules(index: Index) -> Iterator[Finding]:
     for each, gone in outdated_in(index, [index.sources[rule.path] for rule in rules]):
         yield report("rule-stale", each.path, each.line, "cited", gone=gone, id=each.id)
     for rule in rules:
-        if rule.globs and matches_nothing(files, rule.globs):
+        if matches_nothing(files, rule.globs):
             yield report("rule-stale", rule.path, rule.line, globs=rule.globs[:3])
 
 
 def matches_nothing(files: Files, globs: tuple[str, ...]) -> bool:
-    near = starting_like(globs, files.listed)
-    return not any(covers(globs, path) and files.exists(path) for path in near)
+    """Whether a rule has globs, and no file under them."""
+    return bool(globs) and not any(
+        covers(globs, path) and files.exists(path) for path in starting_like(globs, files.listed)
+    )
 
 
 def _oldest_first(items: list[Source]) -> list[Source]:

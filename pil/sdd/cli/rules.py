@@ -27,19 +27,19 @@ def rule_options(function: Callable[..., int]) -> Callable[..., int]:
 
 
 @command
-@click.argument("text", required=False)
-@click.option("--why", metavar="TEXT", help="The reason, in a sentence.")
+@click.argument("text", default="")
+@click.option("--why", default="", metavar="TEXT", help="The reason, in a sentence.")
 @rule_options
 @click.option(
     "--source", multiple=True, metavar="REF", help="Where it came from: a commit, a file, a review."
 )
-@click.option("--replaces", metavar="ID", help="Retire this rule in the same diff.")
+@click.option("--replaces", default="", metavar="ID", help="Retire this rule in the same diff.")
 @click.option("--file", metavar="FILE", help="Propose each rule of this YAML list, or of stdin for -.")
 def remember(run: Run, file: str | None, **given: Any) -> int:
     """Propose a rule for the whole team, in one sentence."""
     from sdd.cli.proposals import offer
     from sdd.workflow.rules import remember as remembering
-    from sdd.workflow.rules.request import new_rule, rules_in_list
+    from sdd.workflow.rules.rule import new_rule, rules_in_list
 
     if file and any(given.values()):
         raise click.UsageError("--file takes no TEXT and no other option. Put them in the list.")
@@ -47,7 +47,7 @@ def remember(run: Run, file: str | None, **given: Any) -> int:
         asked = rules_in_list(run.read(file, anywhere=True), STDIN if file == "-" else file)
     else:
         asked = [new_rule(given)]
-    proposal, paths = remembering.remember(run.index, asked)
+    proposal, paths = remembering.remember(run.index, asked, is_list=bool(file))
     result = {"rules": [{"id": own_name(path), "path": path} for path in dict.fromkeys(paths)]}
     if proposal:
         return offer(run, proposal, **result)

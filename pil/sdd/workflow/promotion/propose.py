@@ -24,7 +24,7 @@ from sdd.workflow.install.rules import rule_edits, skill_folders
 from sdd.workflow.promotion.candidates import DOCUMENT_OF, DOCUMENTS, Candidate
 from sdd.workflow.promotion.merge import merged
 from sdd.workflow.rules.remember import describe, plan_rules
-from sdd.workflow.rules.request import NewRule, new_rule
+from sdd.workflow.rules.rule import NewRule, new_rule
 
 BLOCK = "lessons"  # in the clients' rule files
 SKILL = "project-lessons"

@@ -1,26 +1,33 @@
-"""A rule that someone asks to remember, from the command line or from a YAML list."""
+"""One rule: as someone asks for it, and as the text and the name of its file."""
 
+import json
 import re
 from collections.abc import Mapping
-from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from sdd.core.errors import SddError
+from sdd.core.project import Project
 from sdd.core.redact import redact
-from sdd.core.text import normalise, one_line, words
+from sdd.core.templates import render
+from sdd.core.text import digest, fold, normalise, one_line, words
+from sdd.core.yamlio import load_yaml
 from sdd.index.code.patterns import Pattern, PatternError
+from sdd.read.memory_tree import rules_folder
+from sdd.read.remembered import whole_rule
 
 CHECK_KINDS = ("forbid_import", "forbid_pattern", "require_pattern", "forbid_command")
 KEYS = ("text", "why", "in", "source", "replaces", *CHECK_KINDS)
 LONGEST = 600  # characters, of any one value
 MOST_RULES = 1000  # in one list
+TEMPLATE = "remember/rule.md.j2"
+NAME_WORDS, NAME_LENGTH = 6, 40
 _OUTSIDE = re.compile(r"[/~]|\w:|(?:.*/)?\.\.(?:/|$)")
 
 
 class Check(NamedTuple):
     kind: str  # one of CHECK_KINDS
     pattern: str
-    message: str = ""
+    message: str = ""  # only a file that was edited by hand has one
 
 
 class NewRule(NamedTuple):
@@ -37,19 +44,18 @@ class NewRule(NamedTuple):
 def new_rule(given: Mapping[str, Any]) -> NewRule:
     """`given` has any of KEYS. A value is a text or a list of texts."""
     for key in given.keys() - set(KEYS):
-        guess = "".join(f"Did you mean {near}? " for near in get_close_matches(key, KEYS, 1))
-        raise SddError("bad_rule", f"A rule has no key {key[:60]!r}", f"{guess}Use: {', '.join(KEYS)}.")
+        raise SddError("bad_rule", f"A rule has no key {key[:60]!r}", f"Use: {', '.join(KEYS)}.")
     rule = NewRule(
         text=" ".join(_prose(given, "text")),
         why=" ".join(_prose(given, "why")),
-        globs=_globs(_listed(given, "in")),
+        globs=_globs(_texts(given, "in")),
         sources=_prose(given, "source"),
-        checks=tuple(_check(kind, entry) for kind in CHECK_KINDS for entry in _listed(given, kind)),
+        checks=tuple(_check(kind, pattern) for kind in CHECK_KINDS for pattern in _texts(given, kind)),
         replaces=" ".join(_prose(given, "replaces")),
     )
     if not words(rule.text):
         raise SddError("bad_rule", "The rule has no text", "Say in one sentence what to do, or what not to.")
-    if not rule.globs and any(check.kind == "require_pattern" for check in rule.checks):
+    if given.get("require_pattern") and not rule.globs:
         message = "A required pattern needs --in, or every file would have to hold it"
         raise SddError("bad_rule", message, "Name the files with --in GLOB, or with `in` in a list.")
     return rule
@@ -57,46 +63,39 @@ def new_rule(given: Mapping[str, Any]) -> NewRule:
 
 def rules_in_list(text: str, shown: str) -> list[NewRule]:
     """The rules of a YAML list. An item may be a bare sentence. `shown` names the file in errors."""
-    from sdd.core.yamlio import load_yaml
-
     items = load_yaml(text.replace("\xa0", " "), shown)  # YAML takes no no-break space for a space
     if not isinstance(items, list) or not 0 < len(items) <= MOST_RULES:
         message = f"{shown} is not a YAML list of 1 to {MOST_RULES:,} rules"
         raise SddError("bad_rule", message, "Start each rule with `- text: ...`.")
     rules = []
     for number, item in enumerate(items, 1):
-        fields = item if isinstance(item, dict) else {"text": item}
         try:
-            rules.append(new_rule({key.strip().lower().replace("-", "_"): fields[key] for key in fields}))
+            rules.append(new_rule(item if isinstance(item, dict) else {"text": item}))
         except SddError as error:
             raise SddError(error.code, f"{shown}, rule {number}: {error.message}", error.hint) from error
     return rules
 
 
-def _listed(given: Mapping[str, Any], key: str) -> list[Any]:
-    value = given.get(key)
-    if value is None or (value == "" and key not in CHECK_KINDS):  # an empty check is an error
-        return []
-    return list(value) if isinstance(value, list | tuple) else [value]
-
-
-def _text(value: object, key: str) -> str:
-    if not isinstance(value, str):
-        raise SddError("bad_rule", f"`{key}` must be text", "Put it in single quotes.")
-    if len(value) > LONGEST:
-        message = f"`{key}` has {len(value):,} characters, over the limit of {LONGEST}"
-        raise SddError("bad_rule", message, "A rule is a sentence or two. Record more with `sdd adr new`.")
-    return value
+def _texts(given: Mapping[str, Any], key: str) -> list[str]:
+    value = given.get(key, [])
+    texts = list(value) if isinstance(value, list | tuple) else [value]
+    for text in texts:
+        if not isinstance(text, str):
+            raise SddError("bad_rule", f"`{key}` must be text", "Put it in single quotes.")
+        if len(text) > LONGEST:
+            message = f"`{key}` has {len(text):,} characters, over the limit of {LONGEST}"
+            raise SddError("bad_rule", message, "A rule is a sentence or two. For more, use `sdd adr new`.")
+    return texts
 
 
 def _prose(given: Mapping[str, Any], key: str) -> tuple[str, ...]:
-    """Redacted twice, since a key's lines tell it, and dropping control codes can join a secret's parts."""
-    texts = (normalise(_text(value, key)) for value in _listed(given, key))
-    return tuple(filter(None, (redact(one_line(redact(text))) for text in texts)))
+    """Redacted twice: a private key is known by its lines, and joining lines can complete a secret."""
+    texts = (redact(one_line(redact(normalise(text)))) for text in _texts(given, key))
+    return tuple(filter(None, texts))
 
 
-def _globs(values: list[Any]) -> tuple[str, ...]:
-    globs = [_glob(_text(value, "in")) for value in values]
+def _globs(typed: list[str]) -> tuple[str, ...]:
+    globs = list(map(_glob, typed))
     if globs and all(glob.startswith("!") for glob in globs):
         globs.insert(0, "**")
     return tuple(dict.fromkeys(globs))
@@ -116,13 +115,7 @@ def _glob(typed: str) -> str:
     raise SddError("bad_glob", f"Bad glob {typed!r}: a glob {cause}", "Write it like 'src/**/*.py'.")
 
 
-def _check(kind: str, entry: object) -> Check:
-    """`entry` is a pattern, or a pattern with the message that a breach gets."""
-    fields = entry if isinstance(entry, dict) else {"pattern": entry}
-    if fields.keys() - {"pattern", "message"}:
-        message = f"`{kind}` takes a pattern and a message, and no other key"
-        raise SddError("bad_rule", message, "Name the files under the rule's `in`.")
-    pattern = _text(fields.get("pattern", ""), kind)
+def _check(kind: str, pattern: str) -> Check:
     if not pattern or not pattern.isprintable():
         message = f"`{kind}` has no pattern, or one with a line break or a control code"
         raise SddError("bad_pattern", message, "Give a regular expression, in single quotes.")
@@ -133,4 +126,35 @@ def _check(kind: str, entry: object) -> Check:
         Pattern(pattern)
     except PatternError as error:
         raise SddError("bad_pattern", f"`{kind}` {pattern}: {error}", "Correct the pattern.") from error
-    return Check(kind, pattern, " ".join(_prose(fields, "message")))
+    return Check(kind, pattern)
+
+
+def text_of(project: Project, rule: NewRule) -> str:
+    """The rule's file. It is read back, so that no rule is approved which would then say something else."""
+    text = render(project, TEMPLATE, rule=rule, globs=json.dumps(rule.globs, ensure_ascii=False))
+    written = rule_in(text, repr(rule.text[:60]))
+    if words(written.text) != words(rule.text) or set(written.checks) != set(rule.checks):
+        message = f"The rule {rule.text[:60]!r} would not read back as it was given"
+        hint = f"Start it with a word, and keep every part in an override of {TEMPLATE}."
+        raise SddError("bad_rule", message, hint)
+    return text
+
+
+def rule_in(text: str, shown: str) -> NewRule:
+    """What a rule's file says. `shown` names the rule in errors."""
+    rule, checks = whole_rule(text)
+    for _, cause in checks.problems:
+        raise SddError("bad_pattern", f"A check of {shown} cannot be enforced: {cause}", "Correct it.")
+    found = tuple(Check(check.kind, check.written, check.message) for check in checks.rules)
+    return NewRule(rule.text, rule.why, tuple(rule.globs), (rule.source,) if rule.source else (), found)
+
+
+def path_for(project: Project, rule: NewRule) -> str:
+    """The first words and a hash of the whole text: two branches never put different texts in one file."""
+    name = "-".join(words(rule.text.replace("'", ""))[:NAME_WORDS])[:NAME_LENGTH].strip("-")
+    return f"{rules_folder(project.config)}/{name}-{digest(text_of(project, rule))[:4]}.md"
+
+
+def sentence_key(text: str) -> str:
+    """The same for two sentences that differ only in case, accents, code marks or the last stop."""
+    return fold(text).replace("`", "").rstrip(".!。 ")
