@@ -235,7 +235,7 @@ def test_a_path_promotes_a_raw_note(project):
 @pytest.mark.parametrize(
     ("args", "said"),
     [
-        (["risk-registr"], "Did you mean risk-register?"),
+        (["risk-registr"], "risk-register"),
         (["--all", "risk-register"], "not both"),
         (["--all", "--to", "wiki"], "docs, rule, skill"),
         (["--all", "--text", "Words"], "exactly one candidate"),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sdd.checks.health import likeness
+from sdd.checks.health import recurrence
 from sdd.read.terms import language_of
 
 SAME = [
@@ -41,9 +41,9 @@ def test_pairs(shop, pair, same):
 
 def test_comparisons_grow_with_the_statements_not_with_their_pairs(shop, monkeypatch):
     compared = []
-    compare = likeness.likeness
-    monkeypatch.setattr(likeness, "likeness", lambda *args: compared.append(1) or compare(*args))
+    compare = recurrence.likeness
+    monkeypatch.setattr(recurrence, "likeness", lambda *args: compared.append(1) or compare(*args))
     findings = [f"- Gateway timeout in a{number % 200} and b{number % 7}." for number in range(400)]
     shop.feature("billing", review="## Findings\n\n" + "\n".join(findings))
     assert shop.signals() == {}
-    assert 0 < len(compared) <= likeness.PROBES * likeness.NEIGHBOURS * len(findings)
+    assert 0 < len(compared) <= recurrence.PROBES * recurrence.NEIGHBOURS * len(findings)

@@ -29,14 +29,14 @@ def _gates(_context: click.Context, _option: click.Parameter, typed: tuple[str, 
 )
 def health(run: Run, markdown: bool, fail_on: set[str]) -> int:
     """Show what needs a lead's attention, worst first."""
-    from sdd.checks.health.signals import as_json, failing, signals
+    from sdd.checks.health.signals import failing, signals
 
     found = signals(run.open_index(rehash=True))
     failed = failing(found, fail_on)
-    run.event["signals"] = {signal["id"]: signal["count"] for signal in found if signal["count"]}
+    run.event["signals"] = {signal.id: len(signal.problems) for signal in found if signal.problems}
     data = {"features": len(run.index.features), "signals": found, "failed": failed}
     text = render(run.project, "health/report.md.j2" if markdown else "health/screen.md.j2", **data)
-    run.emit(data | {"signals": list(map(as_json, found))}, text)
+    run.emit(data | {"signals": [signal.as_json() for signal in found]}, text)
     return FAILED if failed else 0
 
 

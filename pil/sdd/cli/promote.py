@@ -1,6 +1,5 @@
 """`sdd promote`."""
 
-import os
 from itertools import groupby
 
 import click
@@ -10,7 +9,7 @@ from sdd.cli.rules import rule_options
 from sdd.cli.shared import Run, command, say, warn
 from sdd.core.templates import render, words_for
 from sdd.workflow.memory.promote import promote_path
-from sdd.workflow.promotion.candidates import DOCUMENTS, Candidate, candidates, named, reworded
+from sdd.workflow.promotion.candidates import candidates, named, reworded
 from sdd.workflow.promotion.propose import promote as propose
 
 LISTED = 8  # of each type, at a terminal
@@ -46,49 +45,35 @@ def promote(
     index, to = run.open_index(rehash=True), _split(to)
     if names and everything:
         raise click.UsageError("Give candidates or --all, not both.")
-    if len(names) == 1 and _is_path(run, names[0]):
+    if len(names) == 1 and any(mark in names[0] for mark in "/\\."):
         if any((text, to[1:], drop, wordings, sources, *for_rule.values())):
             raise click.UsageError("A PATH takes one --to, and no --text or other option.")
         return offer(run, promote_path(index, run.project.relative(names[0]), *to))
-    if text is not None and len(names) != 1:
-        raise click.UsageError("--text goes with exactly one candidate. For several, use --as.")
     if text is not None:
+        if len(names) != 1:
+            raise click.UsageError("--text goes with exactly one candidate. For several, use --as.")
         wordings += ((names[0], text),)
-    names += tuple(name for name, _ in wordings)
+    names += tuple(dict(wordings))
     found = candidates(index, to, again)
     warn(index.unreadable.values())
     dropped = named(found, _split(drop))
     chosen = named(found, names) if names and not everything else found
     chosen = reworded([candidate for candidate in chosen if candidate not in dropped], wordings)
     if any(for_rule.values()):
-        chosen = _as_one_rule(chosen, names)
+        if len(chosen) != 1 or not names:
+            raise click.UsageError("--in and the patterns go with exactly one candidate.")
+        chosen[0].targets.add("rule")  # even if it was promoted before
+    chosen = [candidate for candidate in chosen if candidate.targets]
     if sources or not (names or everything):
-        return _list(run, chosen, sources)
-    proposal = propose(index, chosen, for_rule)
-    if names and not proposal:
+        rows = [candidate.as_json() for candidate in chosen]
+        groups = [(type, list(group)) for type, group in groupby(rows, lambda row: row["type"])]
+        template = "promotion/sources.md.j2" if sources else "promotion/candidates.md.j2"
+        run.emit({"candidates": rows}, render(run.project, template, groups=groups, limit=LISTED))
+        return 0
+    if names and not chosen:
         say(words_for(run.project, "promotion")["settled"])
-    return offer(run, proposal)
+    return offer(run, propose(index, chosen, for_rule) if chosen else None)
 
 
 def _split(values: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(name.strip().lower() for value in values for name in value.split(","))
-
-
-def _is_path(run: Run, name: str) -> bool:
-    is_file = any(mark in name for mark in "/\\.") or os.path.isfile(run.project.cwd / name)
-    return is_file and name not in DOCUMENTS
-
-
-def _as_one_rule(chosen: list[Candidate], names: tuple[str, ...]) -> list[Candidate]:
-    """A scope or a check makes a rule even of what was promoted before."""
-    if len(chosen) != 1 or not names:
-        raise click.UsageError("--in and the patterns go with exactly one candidate.")
-    return [chosen[0]._replace(targets=tuple(dict.fromkeys((*chosen[0].targets, "rule"))))]
-
-
-def _list(run: Run, chosen: list[Candidate], sources: bool) -> int:
-    rows = [candidate.as_json() for candidate in chosen if candidate.targets]
-    groups = [(type, list(group)) for type, group in groupby(rows, lambda row: row["type"])]
-    template = "promotion/sources.md.j2" if sources else "promotion/candidates.md.j2"
-    run.emit({"candidates": rows}, render(run.project, template, groups=groups, limit=LISTED))
-    return 0

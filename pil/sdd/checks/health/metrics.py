@@ -1,13 +1,14 @@
 """The eight measures of whether the workflow is paying off. No data gives None, never 0."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from itertools import chain
 from statistics import fmean
 from typing import Any
 
-from sdd.checks.health.decided import Decided
-from sdd.checks.health.lessons import features_that_repeat
-from sdd.checks.health.process import memories
+from sdd.checks.health.features import has_memory
+from sdd.checks.health.recurrence import features_that_repeat
+from sdd.checks.health.themes import Decided
 from sdd.core.events import read_events
 from sdd.index.index import Index
 from sdd.read.model.feature import Feature
@@ -16,6 +17,7 @@ from sdd.read.model.stages import STAGES
 Event = dict[str, Any]
 Metric = dict[str, Any]  # as `--json` prints it
 Samples = dict[str, list[float]]  # by feature's path; "" holds those of no feature
+Combine = Callable[[list[float]], float]
 
 FEWEST_FOR_A_TREND = 4  # features; one against one is no trend
 _PACK_COMMANDS = ("context build", "artifact new")
@@ -27,35 +29,32 @@ def metrics(index: Index) -> list[Metric]:
     events = [event for event in read_events(index.project) if event.get("exit") in (0, 3)]
     packs = [event for event in events if event.get("command") in _PACK_COMMANDS]
     lookups = [event for event in events if event.get("command") in _LOOKUP_COMMANDS]
-    saved = {path: [100.0 * has_memory] for path, has_memory in memories(index).items()}
+    saved = {f.path: [100.0 * has] for f in index.features if (has := has_memory(index, f)) is not None}
     return [
         _metric(index, "pack_before_artifact", "percent", {f.path: _packed(f) for f in index.features}),
         _metric(index, "sources_per_pack", "count", _numbers(packs, "considered")),
-        _metric(index, "conflicts_caught", "count", _conflicts(packs), is_total=True),
-        _metric(index, "stale_reprocessed", "count", _numbers(events, "reprocessed"), is_total=True),
+        _metric(index, "conflicts_caught", "count", _conflicts(packs), sum),
+        _metric(index, "stale_reprocessed", "count", _numbers(events, "reprocessed"), sum),
         _repeated_findings(index),
         _metric(index, "memory_saved", "percent", saved),
-        _metric(index, "patterns_promoted", "count", {"": _promoted(index)}, is_total=True),
+        _metric(index, "patterns_promoted", "count", {"": _promoted(index)}, sum),
         _metric(index, "time_to_context", "ms", _numbers(lookups, "ms")) | {"proxy": True},
     ]
 
 
-def _metric(index: Index, id: str, unit: str, samples: Samples, is_total: bool = False) -> Metric:
+def _metric(index: Index, id: str, unit: str, samples: Samples, combine: Combine = fmean) -> Metric:
     """The mean of the samples, or their total. A sample of a share is 100 or 0."""
-    combine = sum if is_total else fmean
-    every = [sample for group in samples.values() for sample in group]
+    every = list(chain.from_iterable(samples.values()))
     features = [feature for feature in index.features if samples.get(feature.path)]
-    values = [round(combine(samples[feature.path]), 1) for feature in features]
+    values = {feature.path: round(combine(samples[feature.path]), 1) for feature in features}
     return {
         "id": id,
         "unit": unit,
         "value": round(combine(every), 1) if every else None,
         "samples": len(every),
         "hits": sum(map(bool, every)),
-        "by_feature": [
-            {"feature": f.path, "value": value} for f, value in zip(features, values, strict=True)
-        ],
-        "trend": _trend(features, values),
+        "by_feature": [{"feature": path, "value": value} for path, value in values.items()],
+        "trend": _trend(features, list(values.values())),
         "proxy": False,
     }
 
@@ -113,6 +112,7 @@ def _conflicts(packs: list[Event]) -> Samples:
 
 def _promoted(index: Index) -> list[float]:
     """How many lessons humans approved; nothing if they never decided on a promotion."""
-    decided = Decided(index.project)
-    lessons = {tuple(row["keys"][:1]) for row in decided.approved if row["type"] not in _LANDMARKS}
-    return [len(lessons)] if decided.entries else []
+    entries = Decided(index.project).entries
+    rows = (row for entry in entries if entry["outcome"] == "approved" for row in entry["data"]["statements"])
+    lessons = {tuple(row["keys"][:1]) for row in rows if row["type"] not in _LANDMARKS}
+    return [len(lessons)] if entries else []

@@ -1,18 +1,30 @@
-"""A theme is something that several features say. This is its record, and what counts as evidence."""
+"""A theme is something that several features say: its evidence, and what humans have decided about it."""
 
+from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sdd.checks.health.problem import Sighting
+from sdd.core import ledger
+from sdd.core.project import Project
+from sdd.core.schemas import fits
 from sdd.core.text import digest, words
 from sdd.index.index import Index
 from sdd.packs.learnings.learn import statuses
 from sdd.read.model.passage import Passage
-from sdd.read.model.source import Source
 
+LEDGER_KIND = "promotion"
 # The share of all features that must say a thing, so that a long history does not make everything recur.
 ON_PURPOSE = 0.03  # what is written down as a lesson
 IN_PASSING = 0.07  # what features list as a matter of course: risks, decisions, commands, users and folders
+
+
+class Sighting(NamedTuple):
+    """One place where something is said."""
+
+    path: str
+    line: int
+    text: str
+    feature: str = ""  # the feature's slug, which survives a move to an archive
 
 
 class Theme(NamedTuple):
@@ -34,6 +46,31 @@ class Theme(NamedTuple):
         return [sighting.feature for sighting in self.evidence if sighting.feature]
 
 
+class Decided:
+    """The ledger's approvals and rejections of promotions."""
+
+    def __init__(self, project: Project) -> None:
+        found = ledger.entries(project, LEDGER_KIND)
+        self.entries = [entry for entry in found if fits(entry["data"], LEDGER_KIND)]
+        self._rows: dict[tuple[str, str], list[dict[str, Any]]] = defaultdict(list)
+        for entry in self.entries:
+            for row in entry["data"]["statements"]:
+                for key in row["keys"]:
+                    self._rows[entry["outcome"], key].append(row)
+
+    def targets(self, theme: Theme) -> set[str]:
+        """Where the theme has been promoted to."""
+        return self._recorded(theme, "approved", "targets")
+
+    def rejected(self, theme: Theme) -> bool:
+        """It was turned down, and no further feature has said it since."""
+        was_rejected = self._recorded(theme, "rejected", "keys")
+        return bool(was_rejected) and self._recorded(theme, "rejected", "features") >= set(theme.features)
+
+    def _recorded(self, theme: Theme, outcome: str, field: str) -> set[str]:
+        return {value for key in theme.keys for row in self._rows[outcome, key] for value in row[field]}
+
+
 def keys_of(type: str, wordings: Iterable[str]) -> tuple[str, ...]:
     """The hashes by which the ledger knows a theme again. A change here would undo earlier promotions."""
     return tuple(dict.fromkeys(digest(" ".join([type, *words(text)]))[:12] for text in wordings))
@@ -45,16 +82,16 @@ def features_needed(index: Index, share: float) -> float:
 
 def in_features(index: Index, *types: str) -> list[Passage]:
     """What the features say, oldest feature first, but for what is stale, superseded or in conflict."""
-    age = {feature.path: position for position, feature in enumerate(index.features)}
-    paths = [path for path, source in index.sources.items() if source.feature in age and _is_evidence(source)]
-    statements = index.statements(paths, types)
+    age = {
+        source.path: position
+        for position, feature in enumerate(index.features)
+        for source in feature.sources
+        if source.stage and not source.traits.history and not source.traits.holds_lessons
+    }
+    statements = index.statements(age, types)
     status = statuses(index, statements)
     active = [statement for statement in statements if status[statement.id] == "active"]
-    return sorted(active, key=lambda statement: age[index.sources[statement.path].feature])
-
-
-def _is_evidence(source: Source) -> bool:
-    return bool(source.stage) and not source.traits.history and not source.traits.holds_lessons
+    return sorted(active, key=lambda statement: age[statement.path])
 
 
 def written_down(index: Index) -> list[Passage]:
@@ -75,6 +112,5 @@ def sightings(index: Index, statements: Iterable[Passage]) -> tuple[Sighting, ..
 def widespread(index: Index, groups: dict[str, list[Passage]]) -> dict[str, tuple[Sighting, ...]]:
     """The groups that enough features share, the most shared first."""
     needed = features_needed(index, IN_PASSING)
-    seen = {name: sightings(index, group) for name, group in groups.items()}
-    names = sorted(seen, key=lambda name: -len(seen[name]))
-    return {name: seen[name] for name in names if len(seen[name]) >= needed}
+    shared = [(name, seen) for name in groups if len(seen := sightings(index, groups[name])) >= needed]
+    return dict(sorted(shared, key=lambda pair: -len(pair[1])))
