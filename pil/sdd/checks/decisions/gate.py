@@ -16,6 +16,7 @@ from sdd.read.context.decisions import ContextDecision
 from sdd.read.model.finding import Finding, excerpt, report
 from sdd.read.model.ids import citation_key
 
+MOST_TAKERS = 50  # of a decision's last citations, that may take up what another leaves
 _ANOTHER_FEATURE = Phrase(NEXT_RELEASE, "{this_phase}")
 _ANOTHER_TASK = Phrase("{here}", r"(?:{units.task}|{step}|{plan}) t?-?\d", r"\bt-?\d")
 _FINISHES = Phrase("{finish}")
@@ -116,20 +117,26 @@ def _uncovered(decision: ContextDecision, mentions: list[Citation], planning: Pl
 def _shortfall(name: str, cited: Citation, verdict: Verdict, others: list[Citation]) -> Finding:
     """A blocker, unless one of the other tasks takes the decision up."""
     rule = "decision-declined" if verdict == "declines" else "decision-reduced"
-    taker = next((other.where for other in others if _takes_up(other, cited, verdict)), "")
+    taker = _taker(cited, verdict, others[-MOST_TAKERS:])
     values = {"id": name, "quote": _quote(cited), "place": taker}
     return report("decision-handed-on" if taker else rule, cited.sentence.path, cited.line, "", **values)
 
 
-def _takes_up(other: Citation, cited: Citation, verdict: Verdict) -> bool:
+def _taker(cited: Citation, verdict: Verdict, others: list[Citation]) -> str:
+    """The place of the task that takes up what this sentence leaves; or empty."""
     sentence, said = cited.sentence, plain(f"{_quote(cited)} {cited.following[:200]}")
-    # Outside a task, a sentence speaks for its whole plan.
-    speaks_for_it = sentence.place != "task" and other.sentence.path == sentence.path
-    if speaks_for_it or other.sentence.in_task_of(sentence) or _ANOTHER_FEATURE.search(said):
-        return False
-    if verdict == "splits" or sentence.place == "aside" or _ANOTHER_TASK.search(said):
-        return True
-    return verdict == "reduces" and other.order > cited.order and bool(_FINISHES.search(plain(_quote(other))))
+    if _ANOTHER_FEATURE.search(said):
+        return ""
+    any_will_do = verdict == "splits" or sentence.place == "aside" or _ANOTHER_TASK.search(said)
+    for other in others:
+        # Outside a task, a sentence speaks for its whole plan.
+        speaks_for_it = sentence.place != "task" and other.sentence.path == sentence.path
+        if speaks_for_it or other.sentence.in_task_of(sentence):
+            continue
+        may_finish = verdict == "reduces" and other.order > cited.order
+        if any_will_do or (may_finish and _FINISHES.search(plain(other.sentence.text[:2000]))):
+            return other.where
+    return ""
 
 
 def _quote(cited: Citation) -> str:
