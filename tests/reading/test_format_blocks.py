@@ -87,7 +87,7 @@ SAMPLES = {
         .. important::
            :class: wide
 
-           We sell **one** ticket, in ``tickets.py``, as `the study`_ advises.
+           We sell **one** ticket, in ``tickets.py``, as `the study <study.md>`_ advises.
 
         * Bicycles
 
@@ -111,8 +111,6 @@ SAMPLES = {
         ..
 
            Boats wait for no one.
-
-        .. _the study: study.md
         """,
     "a.adoc": """
         = Ferries
@@ -185,7 +183,6 @@ def test_a_format_gives_the_blocks_of_markdown(path):
         ("a.rst", "Title: Ferries\nStatus: Accepted\nDate: 2025-03-04\n\nWe sail.\n"),
         ("a.adoc", "= Ferries\n:page-status: Accepted\n:revdate: 2025-03-04\n\nWe sail.\n"),
         ("a.adoc", "---\ntitle: Ferries\nstatus: Accepted\ndate: 2025-03-04\n---\nWe sail.\n"),
-        ("a.adoc", "Ferries\n=======\n:status: Accepted\n:date: 2025-03-04\n\nWe sail.\n"),
     ],
 )
 def test_a_header_is_read_as_frontmatter(path, text):

@@ -3,7 +3,7 @@
 import pytest
 
 from sdd.core.text import fold, normalise
-from sdd.read.formats import markdown_rules
+from sdd.read.formats import builder
 from sdd.read.formats.builder import MAX_NAME
 from sdd.read.model.ids import MAX_EXPANDED, cited_ids
 from sdd.read.parsing import parse
@@ -62,7 +62,7 @@ def test_deep_nesting_is_named(toolshed):
     ids=["lines that are reread", "a padded table", "a long list"],
 )
 def test_a_document_too_intricate_to_read_keeps_its_start_and_says_so(text, monkeypatch):
-    monkeypatch.setattr(markdown_rules, "MAX_STEPS", 10_000)
+    monkeypatch.setattr(builder, "MAX_STEPS", 10_000)
     document = parse(f"# Title\n\n{text}")
     assert document.title == "Title"
     assert "too many blocks" in document.problems[0][1]

@@ -1,24 +1,112 @@
-"""A document's blocks, from markdown-it's tokens."""
+"""Markdown to blocks, by markdown-it-py with a size guard and a plug-in for tags, comments and admonitions."""
 
 import re
-from typing import NamedTuple
+from bisect import bisect_right
+from typing import Literal
 
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, reference
 from markdown_it.token import Token
 
-from sdd.read.formats.markdown_rules import MAX_LISTS, MAX_NESTING, PARSER, OutOfSteps, State
 from sdd.read.formats.scanner import Scanner
 from sdd.read.model.document import Block, BlockKind, Tag
+
+MAX_LISTS = 29
+MAX_NESTING = 2 * MAX_LISTS + 2  # a list and its item are a level each
+MAX_STEPS = 550_000  # about 60,000 list items
+DEFINITION_LINES = 20
+_TAG = re.compile(r"<(/?)([A-Za-z][\w-]{0,40})((?:[ \t][^<>\n]{0,500})?)>")
+_VOID_HTML = frozenset(("br", "hr", "img", "input", "source"))
+# MkDocs' `!!! note "Title"` over indented text, or a `:::note` line, as in Docusaurus.
+_ADMONITION = re.compile(
+    r'(?:(?:!!!|\?\?\?\+?) ?[A-Za-z][\w-]*+(?: [\w-]++){0,3}|===[!+]?(?= "))(?: ++"(.*)")?'
+    r"|:::++ ?(?:\{?[\w-]++\}?(?:\[(.*)\]| ++(.*))?)?"
+)
+
+
+class OutOfSteps(Exception):
+    """The document is huge, or has a shape that makes markdown-it reread the same lines without end."""
+
+
+class State(StateBlock):
+    """What the plug-in keeps while one document is parsed."""
+
+    def __init__(self, text: str, indents_code: bool) -> None:
+        super().__init__(text, PARSER, {}, [])
+        self.indents_code = indents_code
+        self.comment_ends = [match.start() for match in re.finditer("-->", text)]
+        # In proportion to the text, and past MAX_STEPS only where limits.file_kb was raised.
+        self.steps_left = min(10_000 + 4 * len(text), max(MAX_STEPS, len(text) // 4))
+
+    def step(self) -> None:
+        """The size guard: each token, and each look at a line, is a step."""
+        self.steps_left -= 1
+        if self.steps_left < 0:
+            raise OutOfSteps
+
+    def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
+        self.step()
+        return super().push(ttype, tag, nesting)
+
+    def is_code_block(self, line: int) -> bool:
+        return self.indents_code and self.sCount[line] - self.blkIndent >= 4
+
+
+def _extras(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Reads a tag alone on its line, an admonition or a comment. It sees every line, so it counts steps."""
+    assert isinstance(state, State)
+    state.step()
+    at = state.bMarks[start] + state.tShift[start]
+    if state.src[at] not in "<!?=:" or state.is_code_block(start):
+        return False
+    line = state.src[at : state.eMarks[start]].rstrip()
+    tag, admonition = _TAG.fullmatch(line), _ADMONITION.fullmatch(line)
+    after = start + 1 if tag or admonition else _line_after_comment(state, line, at)
+    if silent or not after:
+        return bool(after)
+    state.line = min(after, end)
+    if tag:  # as plain HTML it would swallow the Markdown that follows
+        token = state.push("tag_close" if tag[1] else "tag_open", tag[2].lower(), 0)
+        token.map, token.info = [start, after], tag[3].strip()
+    elif admonition:
+        token = state.push("admonition_open", "", 1)
+        token.map, token.content = [start, after], "".join(admonition.groups(""))
+        if not line.startswith(":"):  # its text is indented
+            outer, state.blkIndent = state.blkIndent, state.sCount[start] + 4
+            state.md.block.tokenize(state, after, end)
+            state.blkIndent = outer
+        state.push("admonition_close", "", -1)
+    return True
+
+
+def _line_after_comment(state: State, line: str, at: int) -> int:
+    """0 if the line opens no comment that is closed, or if it is a paragraph that opens with one."""
+    following = bisect_right(state.comment_ends, at + 1)
+    if not line.startswith("<!--") or following == len(state.comment_ends) or line.partition("-->")[2]:
+        return 0
+    return bisect_right(state.eMarks, state.comment_ends[following]) + 1
+
+
+def _definition(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """A link definition, kept to a few lines: markdown-it copies an unclosed title once for each."""
+    whole, state.lineMax = state.lineMax, min(state.lineMax, start + DEFINITION_LINES)
+    found = reference(state, start, end, silent)
+    state.lineMax = whole
+    return found
+
+
+PARSER = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable("table").disable("html_block")
+PARSER.block.ruler.before(
+    "table", "extras", _extras, {"alt": ["paragraph", "reference", "blockquote", "list"]}
+)
+PARSER.block.ruler.at("reference", _definition)
+
 
 MAX_NAME = 500  # of a heading or a column, as each block under it carries it
 MAX_SECTIONS = 60  # one inside another
 _CONTAINERS = ("list_item_open", "blockquote_open", "admonition_open")
 _CHECKBOX = re.compile(r"\[([ xX~/-]?)\]\*?(?:\s+|$)")
 _MARKS = {"": " ", "X": "x", "-": "~", "/": "~"}
-
-
-class _Section(NamedTuple):
-    level: int = 0  # a heading's
-    tag: Tag | None = None
 
 
 def add_blocks(source: Scanner) -> None:
@@ -42,7 +130,7 @@ class _Builder:
         self.blocks = source.document.blocks
         self.quotes = 0  # how many quotations are open
         self.items: list[int] = []  # the positions of the open list items
-        self.sections: list[_Section] = []
+        self.sections: list[int | Tag] = []  # the open ones: a heading's level, or a tag
         self.scope: tuple[str, ...] = ()  # their names
         self.header: tuple[str, ...] = ()
         self.cells: list[str] = []
@@ -69,11 +157,11 @@ class _Builder:
                 self._code(token)
             case "admonition_open" if token.content:
                 self._add("paragraph", f"**{token.content}**", token)
-            case "tag_open":
+            case "tag_open" if token.tag not in _VOID_HTML and not token.info.endswith("/"):
                 tag = Tag(token.tag, token.info, self._lines(token)[0], self.source.numbers[-1])
                 self.source.document.tags.append(tag)
-                self._enter(f"<{tag.name}>", _Section(tag=tag))
-            case "tag_close":
+                self._enter(f"<{tag.name}>", tag)
+            case "tag_close" if f"<{token.tag}>" in self.scope:
                 self._close_tag(token)
 
     def _text(self, text: str, at: int) -> None:
@@ -95,12 +183,11 @@ class _Builder:
         if self.quotes or self.items:  # there it starts no section
             self._add("paragraph", f"**{text}**", token)
             return
-        level, keep = int(token.tag[1]), len(self.sections)
-        while keep and self.sections[keep - 1].level >= level:
-            keep -= 1
-        self._leave(keep)
+        level = int(token.tag[1])
+        while self.sections and self.sections[-1] in range(level, 7):
+            self._leave()
         self._add("heading", text, token).level = level
-        self._enter(text[:MAX_NAME], _Section(level))
+        self._enter(text[:MAX_NAME], level)
 
     def _row(self, last_cell: Token) -> None:
         if self.header:
@@ -119,15 +206,12 @@ class _Builder:
             self.source.problem("a code fence is never closed", block.line)
 
     def _close_tag(self, token: Token) -> None:
-        inner: list[Tag] = []
-        for keep in reversed(range(len(self.sections))):
-            inner += filter(None, [self.sections[keep].tag])
-            if inner and inner[-1].name == token.tag:
-                for tag in inner:
-                    tag.end = self._lines(token)[0]
-                inner[-1].closed = True
-                self._leave(keep)
-                return
+        """Whatever is still open inside the tag ends with it."""
+        while self.sections:
+            if isinstance(section := self._leave(), Tag):
+                section.end, section.closed = self._lines(token)[0], section.name == token.tag
+                if section.closed:
+                    return
 
     def _lines(self, token: Token) -> tuple[int, int]:
         """The token's first and last line in the file."""
@@ -142,11 +226,11 @@ class _Builder:
         self.blocks.append(block)
         return block
 
-    def _enter(self, name: str, section: _Section) -> None:
+    def _enter(self, name: str, section: int | Tag) -> None:
         if len(self.sections) < MAX_SECTIONS:
             self.sections.append(section)
             self.scope += (name,)
 
-    def _leave(self, keep: int) -> None:
-        del self.sections[keep:]
-        self.scope = self.scope[:keep]
+    def _leave(self) -> int | Tag:
+        self.scope = self.scope[:-1]
+        return self.sections.pop()

@@ -1,7 +1,6 @@
 """reStructuredText as Markdown. No directive is run, and no other file is read."""
 
 import re
-from functools import partial
 from itertools import pairwise, takewhile
 from textwrap import dedent
 
@@ -10,14 +9,12 @@ from sdd.read.formats.scanner import Scanner
 
 _DIRECTIVES = table("formats")["rst"]["directives"]
 _DIRECTIVE = re.compile(r" *+\.\. (?P<name>[\w+.-]++(?>(?::[\w+.-]++)*)) ?:: *+(?P<argument>.*)")
-_FIELD = re.compile(r"( *+):([^:`]{1,80}+):(?: ++(.*)|$)")
+_FIELD = re.compile(r"^( *+):([^:`]{1,80}+):(?: ++(.*)|$)")
 _PEP_FIELD = re.compile(r"()([\w-]++):(?: ++(.*)|$)")
-_TARGET = re.compile(r" *+\.\. _`?([^:`]{1,200}+)`?: ++(\S++)")
 _BORDER = re.compile(r" *+(?:\+[-=][-=+]++|=++ [= ]++)")
 _MARKUP = re.compile(
     r"``(?P<literal>[^`].{0,500}?)``"
     r"|(?::(?P<role>[\w:+.-]{1,40}):)?`(?P<label>[^`<]{0,500}+)(?:<(?P<target>[^`>]{1,500}+)>)?`(?P<link>__?)?"
-    r"|(?<![\w./-])(?P<name>[^\W_][\w.-]{0,60}(?<!_))_(?![\w-])"
     r"| ?\[(?:\d{1,4}|#[\w-]{0,40}|\*)\]_",  # a footnote's mark
     re.S,
 )
@@ -25,11 +22,10 @@ _MARKUP = re.compile(
 
 def translate(out: Scanner) -> None:
     out.lines = [line.rstrip() for line in out.lines]
-    targets = {match[1].lower(): match[2][:500] for match in map(_TARGET.fullmatch, out.lines) if match}
-    out.inline = partial(_MARKUP.sub, partial(_inline, targets))
+    out.inline = lambda text: _MARKUP.sub(_markup, text)
     field_form = _PEP_FIELD if _PEP_FIELD.match(out.peek()) and _PEP_FIELD.match(out.peek(1)) else _FIELD
     styles: list[tuple[str, bool]] = []  # of the headings, by level
-    in_header = True
+    in_header = True  # nothing but a title and fields has been read
     for line in out:
         if _is_rule(line) or not line:
             out.write("")
@@ -46,7 +42,7 @@ def translate(out: Scanner) -> None:
             out.document.front.setdefault(field[2].lower(), out.inline(value.strip()))
         else:
             in_header = False
-            _text(out, _FIELD.sub(r"\1- **\2:** \3", line) if field else line)
+            _text(out, _FIELD.sub(r"\1- **\2:** \3", line))
 
 
 def _is_rule(line: str) -> bool:
@@ -54,7 +50,7 @@ def _is_rule(line: str) -> bool:
 
 
 def _heading(out: Scanner, title: str, styles: list[tuple[str, bool]]) -> None:
-    style = (out.peek()[0], out.at > 1 and out.lines[out.at - 2] == out.peek())
+    style = (out.peek()[0], out.peek() in out.lines[out.at - 2 : out.at])  # the line may stand above it too
     if style not in styles:
         styles.append(style)
     out.write(f"{'#' * min(styles.index(style) + 1, 6)} {title.strip()}")
@@ -62,15 +58,12 @@ def _heading(out: Scanner, title: str, styles: list[tuple[str, bool]]) -> None:
 
 def _text(out: Scanner, line: str) -> None:
     """A line that ends in two colons introduces code."""
-    text = line.lstrip()
-    margin = line.removesuffix(text)
-    text = "1." + text[2:] if text.startswith("#. ") else text.removeprefix("| ")
-    if text.endswith("::") and not out.peek():
-        out.write(margin + text[:-1].rstrip(":") + ":" * (text != "::"))
-        is_item = text[:2] in ("* ", "- ")
-        _code(out, margin + "  " * is_item, "")
+    line = re.sub(r"^( *+)#\. ", r"\g<1>1. ", line)
+    if line.endswith("::") and not out.peek():
+        out.write(line.removesuffix(":").removeprefix(":"))
+        _code(out, " " * (len(line) - len(line.lstrip(" *-"))), "")
     else:
-        out.write(margin + text)
+        out.write(line)
 
 
 def _directive(out: Scanner, line: str) -> None:
@@ -124,18 +117,15 @@ def _table(out: Scanner, border: str) -> None:
     out.write_table(rows)
 
 
-def _inline(targets: dict[str, str], match: re.Match[str]) -> str:
-    parts = match.groupdict("")
-    label = (parts["label"] or parts["name"]).strip() or parts["target"]
-    target = parts["target"] or targets.get(" ".join(label.lower().split()))
-    if parts["literal"]:
-        return f"`{parts['literal']}`"
-    if parts["role"] == "doc":
-        return f"[{label}]({parts['target'] or label}.rst)"
-    if parts["role"] in ("pep", "rfc"):
-        return f"{parts['role'].upper()} {label}"
-    if parts["role"]:
-        return label if parts["role"] in ("ref", "term", "abbr") else f"`{label.lstrip('~!')}`"
-    if target and (parts["link"] or parts["name"]):
+def _markup(match: re.Match[str]) -> str:
+    literal, role, label, target, link = match.groups("")
+    label = label.strip() or target
+    if role == "doc":
+        return f"[{label}]({target or label}.rst)"
+    if role in ("pep", "rfc"):
+        return f"{role.upper()} {label}"
+    if link and target:
         return f"[{label}]({target})"
-    return label if parts["link"] or not label else match[0]
+    if link or role == "ref":
+        return label
+    return f"`{literal or label}`" if literal or label else ""

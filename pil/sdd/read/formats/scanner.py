@@ -48,7 +48,8 @@ class Scanner:
     def write_table(self, rows: list[tuple[int, list[str]]]) -> None:
         """Each row has its line's number and its cells. The first is the header."""
         for at, (number, cells) in enumerate(rows):
-            row = "".join("| " + " ".join(cell.replace("|", r"\|").split()) + " " for cell in cells) + "|"
+            escaped = (cell.replace(r"\|", "|").replace("|", r"\|") for cell in cells)
+            row = " ".join(f"| {' | '.join(escaped)} |".split())
             self.write(*([row] if at else ["", row, "|-" * len(cells) + "|"]), number=number)
         self.write("")
 
