@@ -46,8 +46,8 @@ def test_a_pack_names_only_the_first_of_many_unread_sources(project):
     for number in range(1, 13):
         project.write(f"docs/adr/{number:04}-queue.md", b"# Queue\0\1\0\n")
     said = project.run("context", "build", "--name", "Refunds", "--stage", "idea", code=0).err
-    assert said.count("cannot be read") == 10
-    assert "2 more; `sdd intelligence status --json` lists them all" in said
+    assert said.count("cannot be read") == 3
+    assert "9 more; `sdd intelligence status --all` lists them all" in said
     assert "0012-queue.md" in project.run("intelligence", "status", "--json").out
 
 
@@ -109,7 +109,7 @@ def test_each_entry_of_a_log_governs_the_first_of_its_own_files():
         files = "".join(f"- part{number}/{each}.py\n" for each in range(100))
         return f"## ADR-{number} Queue\n\n### Decision\n\nUse queue {number}.\n\n### Applies to\n\n{files}\n"
 
-    statements = read("DECISIONS.md", "adr", entry(1) + entry(2)).statements
+    statements = read("DECISIONS.md", "adr", entry(1) + entry(2)).passages
     assert [each.paths for each in statements if each.type == "decision"] == [
         tuple(f"part{number}/{each}.py" for each in range(MOST_PATHS)) for number in (1, 2)
     ]
