@@ -14,7 +14,7 @@ from sdd.index.index import Index
 from sdd.index.lookup import find_adr, unread_hints
 from sdd.read.model.source import Source, State
 from sdd.read.records.places import is_adr_folder
-from sdd.read.states import state_of
+from sdd.read.status import state_of
 from sdd.workflow.adrs.decide import citers_of, propose_acceptance, propose_supersession
 from sdd.workflow.adrs.new import new_adr
 from sdd.workflow.adrs.renumber import propose_renumbering

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from sdd.core.knowledge.words import Words
-from sdd.core.text import fold, natural_key, one_line, slugify
+from sdd.core.text import natural_key, one_line, slugify
 from sdd.read import layouts
 from sdd.read.kits import OWN, Kit, archives
 from sdd.read.model.feature import MAP_FILE, Feature
@@ -45,8 +45,7 @@ def _set_declared_state(source: Source) -> None:
 
 
 def _feature(path: str, kit: Kit, sources: list[Source]) -> Feature:
-    as_file = kit.file_features and layouts.file_feature(path)
-    file_name = as_file.name if as_file else ""
+    file_name = layouts.file_feature(path).name if kit.file_features else ""
     folder = file_name or posixpath.basename(path)
     date, number, rest = _name_parts(folder, path, kit)
     slug = rest if date or (kit.folder_prefix and not number) else folder
@@ -55,7 +54,7 @@ def _feature(path: str, kit: Kit, sources: list[Source]) -> Feature:
     feature.map = next((source.map for source in feature.of_kind("map")), {})
     recorded = feature.recorded("orchestration")
     leading = feature.of_kind("idea", "prd", "context")
-    titles = [_name_in(source.title) for source in leading if not kit.named_by_folder]
+    titles = [_kind_in_title().sub("", source.title) for source in leading if not kit.named_by_folder]
     names = [recorded.get("name"), *titles, rest.replace("-", " ").replace("_", " "), folder]
     feature.name = one_line(str(next(filter(None, names))))
     dates = filter(None, (source.date for source in leading or sources))
@@ -76,25 +75,13 @@ def _name_parts(folder: str, path: str, kit: Kit) -> tuple[str, str, str]:
     return date, number, parts["rest"].removeprefix(kit.folder_prefix)
 
 
-def _name_in(title: str) -> str:
-    """The feature's name in a title such as "PRD: Refunds" or "Phase 2: Refunds - Context"; or nothing."""
-    parts = re.split(r"(: ?| [—–-]+ |[—–])", title)
-    if len(parts) > 2 and _kind_of_document().fullmatch(fold(parts[0])):
-        del parts[:2]
-    elif _kind_of_document().fullmatch(fold(title.partition(" (")[0])):
-        return ""
-    if len(parts) > 2 and _kind_of_document().fullmatch(fold(parts[-1])):
-        del parts[-2:]
-    return "".join(parts)
-
-
 @cache
-def _kind_of_document() -> re.Pattern[str]:
-    """Such as "Track Spec", "Requirements Document" or "Phase 2 Context"."""
-    kind, filler, phase = (Words(name).pattern for name in ("titles.kind", "titles.filler", "units.phase"))
-    return re.compile(
-        rf"(?:(?:{filler}|{phase} [\d.]+) ){{0,3}}(?:{kind}|{phase} [\d.]+)(?: {kind}| {filler}){{0,4}}"
-    )
+def _kind_in_title() -> re.Pattern[str]:
+    """Matches what is no part of the feature's name in "PRD: Refunds" or "Phase 2: Refunds - Context"."""
+    kind, filler, phase = (Words(name).as_written for name in ("titles.kind", "titles.filler", "units.phase"))
+    kind = rf"(?:(?:{filler}|{phase} [\d.]+) ){{0,3}}(?:{kind}|{phase} [\d.]+)(?: {kind}| {filler}){{0,4}}"
+    dash = "(?:: ?| [—–-]+ |[—–])"
+    return re.compile(rf"^{kind}(?:{dash}|$| \(.*)|{dash}{kind}$", re.I)
 
 
 def _set_recorded_states(feature: Feature) -> None:
@@ -131,9 +118,7 @@ def _in_order(features: list[Feature]) -> list[Feature]:
             series[feature.kit].append(feature)
     for numbered in series.values():
         if len({feature.number for feature in numbered}) < _NUMBERS_RESTART * len(numbered):
-            numbered.sort(
-                key=lambda feature: (not feature.archived, natural_key(posixpath.dirname(feature.path)))
-            )
+            numbered.sort(key=lambda each: (not each.archived, natural_key(posixpath.dirname(each.path))))
         latest = ""
         for position, feature in enumerate(numbered):
             latest = max(latest, feature.date[:10])

@@ -23,6 +23,7 @@ from sdd.read.walk import Folder
 
 _FILES = table("files")
 _FEATURE_FILES = {Words(f"files.{concept}"): role for concept, role in _FILES["feature"].items()}
+_STAGE_OF = dict(reversed(_FILES["feature"].values()))  # by kind
 _OTHER_RULES = (".mdc", "rules", *NAMES)
 # No other file can be a source, and most of a repository is passed over by this test alone.
 ENDINGS = (*SUFFIXES, ".txt", *_FILES["manifests"], MAP_FILE, CONFIG_FILE, *_OTHER_RULES)
@@ -50,10 +51,10 @@ class Claim(NamedTuple):
 class FileFeature(NamedTuple):
     """A document of a feature that has no folder."""
 
-    kit: Kit
-    kind: str
-    above: str  # the folder that the kit's own folders lie in
-    name: str
+    kit: Kit = NONE
+    kind: str = ""  # empty for any other file
+    above: str = ""  # the folder that the kit's own folders lie in
+    name: str = ""
 
 
 def place_of(config: Config, folder: Folder, above: Place, adr_folders: Collection[str]) -> Place:
@@ -148,7 +149,7 @@ def _feature_file(inner: str, kit: Kit) -> tuple[str, str]:
     """A document's kind and stage, from its path below the feature's folder."""
     for kind, pattern in kit.feature_files.items():
         if re.fullmatch(pattern, inner, re.I):
-            return kind, _stage_of(kind)
+            return kind, _STAGE_OF[kind]
     return _role_by_name(inner.lstrip("0123456789.-_ "))
 
 
@@ -160,12 +161,8 @@ def _role_by_name(inner: str) -> tuple[str, str]:
             return kind, stage
     for kind, pattern in _FILES["feature_by_case"].items():
         if re.search(pattern, inner):
-            return kind, _stage_of(kind)
+            return kind, _STAGE_OF[kind]
     return "note", "execution"
-
-
-def _stage_of(kind: str) -> str:
-    return str(next(stage for its_kind, stage in _FEATURE_FILES.values() if its_kind == kind))
 
 
 def _project_file(path: str) -> str:
@@ -198,19 +195,19 @@ def file_features(paths: list[str]) -> Iterator[tuple[str, Claim]]:
     """The documents of features that have no folder. Such a feature's path is that of its earliest."""
     features = defaultdict(list)
     for path in paths:
-        if found := file_feature(path):
+        if (found := file_feature(path)).kind:
             features[found.kit, found.above, found.name].append((path, found.kind))
     for (kit, _, _), documents in features.items():
-        _, first = min((ORDER[_stage_of(kind)], path) for path, kind in documents)
+        _, first = min((ORDER[_STAGE_OF[kind]], path) for path, kind in documents)
         for path, kind in documents:
-            yield path, Claim(kind, _stage_of(kind), kit.name, first)
+            yield path, Claim(kind, _STAGE_OF[kind], kit.name, first)
 
 
-def file_feature(path: str) -> FileFeature | None:
+def file_feature(path: str) -> FileFeature:
     for kit, kind, pattern in _file_features():
         if match := pattern.search(f"/{path}"):
             return FileFeature(kit, kind, path[: match.start()].removesuffix("/"), match["name"])
-    return None
+    return FileFeature()
 
 
 @cache
@@ -221,14 +218,14 @@ def _file_features() -> list[tuple[Kit, str, re.Pattern[str]]]:
 
 def kit_of_file(path: str) -> Kit:
     found = file_feature(path)
-    return found.kit if found else kit_at(path)
+    return found.kit if found.kind else kit_at(path)
 
 
 def is_one_task(path: str) -> bool:
     """Whether a plan is one task as a whole. Some kits give a list of tasks the same name."""
     if not any(re.search(kit.plan_files, path, re.I) for kit in KITS.values() if kit.plan_files):
         return False
-    return not file_feature(path) and "tasks" not in kit_at(path).feature_files
+    return not file_feature(path).kind and "tasks" not in kit_at(path).feature_files
 
 
 @cache

@@ -17,16 +17,14 @@ from sdd.read.model.ids import adr_refs
 from sdd.read.model.link import Link, Relation
 from sdd.read.model.record_names import ADR, is_numbered
 from sdd.read.model.source import Source
-from sdd.read.status import STATUS_NAMES, name_of
-
-
-def _any(concept: str, language: str | None = None) -> str:
-    return Words(f"relations.{concept}", language).pattern
+from sdd.read.status import STATUS_NAMES, name_of, relation_words
 
 
 def _passive(verb: str, between: str) -> str:
     """A verb with the "by" of its own language: Italian's is a Portuguese "of"."""
-    return "|".join(f"{_any(verb, code)}{between}{_any('by', code)}" for code in languages())
+    return "|".join(
+        f"{relation_words(verb, code)}{between}{relation_words('by', code)}" for code in languages()
+    )
 
 
 TOP_LINES = 20  # a note below these is about a passage, not about the record
@@ -35,15 +33,15 @@ _AND = Words("wording.and").pattern
 _RECORD = Words("units.record").pattern
 _SUPERSEDED_BY = _passive("superseded", r"[\w ]{0,30}?[ _-]")
 _VERB = re.compile(
-    rf"\b(?:(?P<superseded_by>{_SUPERSEDED_BY}|{_any('superseded_by')})"
+    rf"\b(?:(?P<superseded_by>{_SUPERSEDED_BY}|{relation_words('superseded_by')})"
     rf"|(?P<amended_by>{_passive('amended', '[ _-]')})"
-    rf"|(?P<supersedes>{_any('supersedes')})|(?P<amends>{_any('amends')})|(?P<departs>{_any('departs')}))\b"
+    rf"|(?P<supersedes>{relation_words('supersedes')})|(?P<amends>{relation_words('amends')})|(?P<departs>{relation_words('departs')}))\b"
 )
-_SUPERSEDED_AROUND = re.compile(_any("superseded_around").replace(" ", " ?").replace("@", r"@\d+"))
+_SUPERSEDED_AROUND = re.compile(relation_words("superseded_around").replace(" ", " ?").replace("@", r"@\d+"))
 # `Supersedes 12` and `superseded by 12` need no "ADR" before the number. A word for amending may be a noun
 # with a number of its own, so it needs a colon or a leading zero.
 _BARE_NUMBER = re.compile(
-    rf"(\b(?:{_any('supersedes')}|{_any('by')}|{_any('amends')}(?=:| 0))[:\s]{{1,6}})(\d{{1,4}})\b(?![-.]\w)",
+    rf"(\b(?:{relation_words('supersedes')}|{relation_words('by')}|{relation_words('amends')}(?=:| 0))[:\s]{{1,6}})(\d{{1,4}})\b(?![-.]\w)",
     re.I,
 )
 # Each reference becomes `@N`, so that the words in a link's target are not read as the sentence's own.
@@ -53,15 +51,15 @@ _REFERENCE = re.compile(
 )
 # What a verb names. The words before the references are few, or end as "the cache part of" does.
 _OBJECTS = re.compile(
-    rf"(?P<lead>[^@]{{0,40}}|:?[^@:]{{0,400}}\b{_any('whole')} )"
-    rf"(?P<refs>@\d++(?:(?:[, &]|{_AND}|{_any('article')}){{0,6}}@\d++)*)(?P<tail>[^@]{{0,60}})"
+    rf"(?P<lead>[^@]{{0,40}}|:?[^@:]{{0,400}}\b{relation_words('whole')} )"
+    rf"(?P<refs>@\d++(?:(?:[, &]|{_AND}|{relation_words('article')}){{0,6}}@\d++)*)(?P<tail>[^@]{{0,60}})"
 )
 _ONLY_A_PART = re.compile(
-    rf"\b{_any('part')}\b|§|@\d+(?:'s\b|#|[ (,]{{1,3}}[a-z]{{1,3}}-?\d| {_any('limit')} )"
+    rf"\b{relation_words('part')}\b|§|@\d+(?:'s\b|#|[ (,]{{1,3}}[a-z]{{1,3}}-?\d| {relation_words('limit')} )"
 )
-_WHOLE = re.compile(rf"(?:\W|{_any('article')}\b|{_any('whole')}\b)*")
-_THIS_RECORD = re.compile(rf"\b{_any('this')} {_RECORD}\b")
-_DENIED = re.compile(rf"\b{_any('hypothetical')}\W+(?:\w+\W+)?$")
+_WHOLE = re.compile(rf"(?:\W|{relation_words('article')}\b|{relation_words('whole')}\b)*")
+_THIS_RECORD = re.compile(rf"\b{relation_words('this')} {_RECORD}\b")
+_DENIED = re.compile(rf"\b{relation_words('hypothetical')}\W+(?:\w+\W+)?$")
 _NOTHING = Words("relations.nothing")
 _CLAUSE_START = re.compile(rf"[,|·—–]| {_AND}\b")
 _ABOUT_RECORD = [

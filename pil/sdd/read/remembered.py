@@ -12,7 +12,7 @@ from sdd.read.model.document import Block, Document
 from sdd.read.model.source import State
 from sdd.read.parsing import parse
 from sdd.read.prose import split_label
-from sdd.read.states import state_of
+from sdd.read.status import state_of
 
 _ESCAPE = re.compile(r"^\\(?=\W)|(?<=\d)\\(?=[.)] )|\\(?=[\]`])")  # what `markdown_line` adds
 

@@ -1,33 +1,37 @@
-"""Where a document gives its status and its date."""
+"""A document's status and date: where they stand, and what their words mean."""
 
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import groupby, pairwise, takewhile
-from typing import NamedTuple
-from urllib.parse import unquote
+from itertools import pairwise, takewhile
+from typing import NamedTuple, cast
 
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold, words
 from sdd.read.model.document import Block, Document
 from sdd.read.model.source import State
-from sdd.read.states import RETIRED, date_in, state_of
 
+RETIRED = ("superseded", "rejected")
 HEADER_BLOCKS = 25  # a `Status:` further down belongs to something else
 STATUS_NAMES = Words("fields.status")
 _STAGE_NAMES = Words("fields.stage")
 _DATE_NAMES = Words("fields.date")
 _FINISHED = Words("plans.finished")
 _PART = Words("relations.part")
-_FIELD = re.compile(
-    r"[\W_]{0,8}([^\W\d_][\w ]{1,20}?)[*_ ]{0,4}(?:[:：]|(?<=\*\*) (?:[—–-] )?)[*_ ]{0,4}(.*)"
-)
+_FIELD = re.compile(r"[\W_]{0,8}([^\W\d_][\w ]{1,20}?)[*_ ]{0,4}(?:[:：]|(?<=\*\*) (?:[—–-] )?)[*_ ]*+(.+)")
 _BETWEEN_FIELDS = re.compile(
     r"\n|<br ?/?>| [|·•] (?=[^|·•\n]{0,30}[:：])|[,;.] (?=[*_]{0,2}[^\W\d_]{2,20}[*_]{0,2}:)"
 )
-_BOLD_TAG = re.compile(r"</?(?:b|strong)>")
 _BADGE = re.compile(r"/badge/([^/()\s-]{1,30})-([^/()\s?]{1,100})-")
-_TITLE_MARK = re.compile(r"^\W{0,3}[(\[](\w{1,30})[)\]]|[(\[](\w{1,30})[)\]]\W{0,3}$")
+_TITLE_MARK = re.compile(r"(?:^\W{0,3}[(\[]|[(\[](?=\w{1,30}\W{1,4}$))(\w{1,30})[)\]]")
+_STRUCK = re.compile(r"~~.{0,300}?~~|<(s|del|strike)>.{0,300}?</\1>", re.S)
+_UNTICKED_OR_TARGET = re.compile(r"(?:\[ \]|☐)[^\n\[☐☑☒]{0,100}|(?<=\])\([^()\s]{0,300}\)")
+_ARROWS = ("→", "⇒", "->", "=>")
+_BETWEEN_STEPS = re.compile(rf"\n|;|<br ?/?>|(?={'|'.join(_ARROWS)})")
+_LIFE: tuple[State, ...] = ("draft", "approved", "superseded", "rejected")  # in the order of a record's life
+_YEAR_FIRST = re.compile(r"(?<!\d)((?:19|20)\d\d)[-/.]?(0[1-9]|1[0-2])[-/.]?([0-3]\d)(?!\d)")
+_DAY_FIRST = re.compile(r"\b([0-3]\d)[-/.](0[1-9]|1[0-2])[-/.](20\d\d)\b")
+_YEAR = re.compile(r"(?<![\w#-])20\d\d\b")
 
 Field = tuple[str, str]  # its name, as `name_of` gives it, and its value
 
@@ -41,20 +45,18 @@ class Declared(NamedTuple):
 def declared(document: Document) -> Declared:
     """A document's status. The frontmatter's holds, unless the title, a banner or the body retires it."""
     front, body = _front_fields(document), list(_body_fields(document))
-    dates = (date_in(value) for name, value in front + body if name in _DATE_NAMES)
-    date = next(filter(None, dates), "")
-    in_front = _state(front)
-    in_body = _retired_at_top(document) or _state(body)
+    date = date_in(" ".join(value for name, value in front + body if name in _DATE_NAMES))
+    in_front = _state_among(front)
+    in_body = _retired_at_top(document) or _state_among(body)
     if in_front in RETIRED or (in_front and in_body not in RETIRED):
         return Declared(in_front, "frontmatter", date)
-    return Declared(in_body, "body" if in_body else "", date)
+    return Declared(in_body, "body", date)
 
 
 def says_finished(document: Document) -> bool:
     """Whether its status is "done", where "approved" would only let the work begin."""
     fields = [*_front_fields(document), *_body_fields(document)]
-    status = next((value for name, value in fields if name in STATUS_NAMES), "")
-    return _FINISHED.opens(name_of(status))
+    return _FINISHED.opens(name_of(next((value for name, value in fields if name in STATUS_NAMES), "")))
 
 
 @lru_cache(maxsize=4096)
@@ -67,12 +69,69 @@ def is_status_or_date(label: str) -> bool:
     return name_of(label) in STATUS_NAMES or name_of(label) in _DATE_NAMES
 
 
-def _state(fields: list[Field]) -> State | None:
+def date_in(text: str) -> str:
+    """The first date in the text, as YYYY-MM-DD; or nothing."""
+    if match := _YEAR_FIRST.search(text):
+        return "-".join(match.groups())
+    if match := _DAY_FIRST.search(text):
+        return "-".join(reversed(match.groups()))
+    return ""
+
+
+def state_of(status: str) -> State:
+    """The latest state of a history; else the first, so that "Accepted (was proposed)" is approved."""
+    text = _UNTICKED_OR_TARGET.sub("", _STRUCK.sub("", status[:1500]))
+    if _STRUCK.match(status) and not words(text):
+        return "superseded"
+    choices = filter(None, map(_first_state, re.split(r"[|/]", text.partition("\n")[0])))
+    is_menu = len({choice.lastgroup for choice in choices if choice.start() == 0}) > 2  # from a template
+    history = _history(text)
+    if is_menu or not history:
+        return "unknown"
+    dates, states = zip(*history, strict=True)
+    return _LIFE[int(max(history)[1] if all(dates) else states[-1])]
+
+
+def _history(status: str) -> list[tuple[str, int]]:
+    """The date or year of each step, and its state's position in `_LIFE`. Remarks are no steps."""
+    steps: list[tuple[str, int]] = []
+    for line in _BETWEEN_STEPS.split(status):
+        if match := _first_state(line):
+            when = date_in(line) or "".join(_YEAR.findall(line)[:1])
+            is_change = when or match.lastgroup in RETIRED or line.startswith(_ARROWS)
+            if not steps or (is_change and match.start() == 0):
+                steps.append((when, _LIFE.index(cast(State, match.lastgroup))))
+    return steps
+
+
+def _first_state(text: str) -> re.Match[str] | None:
+    return _states().search(" ".join(word for word in words(text[:300]) if not word.isdigit()))
+
+
+@cache
+def _states() -> re.Pattern[str]:
+    """A pattern for folded words, with a group named for each state."""
+    draft, superseded, rejected, approved, not_yet, no_longer, partly = (
+        Words(f"states.{name}").pattern
+        for name in ("draft", "superseded", "rejected", "approved", "not_yet", "no_longer", "partly")
+    )
+    in_part = rf"{partly} {superseded}|{superseded}(?: \w+){{0,3}} {partly}"
+    # In some languages one word says both "replaced" and "replaces", which an object follows.
+    replaces = rf"{relation_words('supersedes')} (?!(?:\w+ ){{0,6}}{relation_words('by')}\b)"
+    return re.compile(
+        rf"\b(?!{replaces})(?:(?P<draft>{not_yet} {approved}|{draft})|(?P<approved>{approved}|{in_part})"
+        rf"|(?P<superseded>{superseded}|{no_longer} \w+)|(?P<rejected>{rejected}))\b"
+    )
+
+
+def relation_words(concept: str, language: str | None = None) -> str:
+    """A pattern for one of the language files' [relations]."""
+    return Words(f"relations.{concept}", language).pattern
+
+
+def _state_among(fields: list[Field]) -> State | None:
     for name, value in fields:
-        if name in STATUS_NAMES and value.strip():
-            return state_of(value)
-    for name, value in fields:
-        if name in _STAGE_NAMES and state_of(value) != "unknown":
+        if value.strip() and (name in STATUS_NAMES or (name in _STAGE_NAMES and _first_state(value))):
             return state_of(value)
     return None
 
@@ -80,20 +139,18 @@ def _state(fields: list[Field]) -> State | None:
 def _retired_at_top(document: Document) -> State | None:
     """The state given by a title such as "Use cron (deprecated)", or by a banner above the first section."""
     mark = _TITLE_MARK.search(document.title[:300])
-    if mark and (state := state_of(mark[1] or mark[2])) in RETIRED:
-        return state
-    for block in document.blocks[:HEADER_BLOCKS]:
-        if block.kind == "heading" and block.level > 1:
-            break
-        if block.kind == "paragraph" and _is_banner(block):
-            return "superseded"
-    return None
+    if mark and state_of(mark[1]) in RETIRED:
+        return state_of(mark[1])
+    top = takewhile(
+        lambda block: block.kind != "heading" or block.level == 1, document.blocks[:HEADER_BLOCKS]
+    )
+    return "superseded" if any(map(_is_banner, top)) else None
 
 
 def _is_banner(block: Block) -> bool:
     """Whether it says "This record is obsolete", or only "Obsolete" in a quotation or in capitals."""
     text = block.text[:300].replace("*", "")
-    banner = _banner().match(fold(text))
+    banner = block.kind == "paragraph" and _banner().match(fold(text))
     if not banner or _PART.search(fold(text).partition(". ")[0]):
         return False
     return bool(banner["subject"]) or block.quoted or banner["state"].upper() in text
@@ -102,9 +159,7 @@ def _is_banner(block: Block) -> bool:
 @cache
 def _banner() -> re.Pattern[str]:
     """It leaves out "superseded by ADR-2", which `relations` reads, and a field such as "Superseded: no"."""
-    this, being, by, nothing = (
-        Words(f"relations.{name}").pattern for name in ("this", "being", "by", "nothing")
-    )
+    this, being, by, nothing = map(relation_words, ("this", "being", "by", "nothing"))
     subject = rf"{this} {Words('units.record').pattern} "
     state = Words("states.superseded").pattern
     ending = rf" ?[.!,(—–-]|$|: (?!{nothing}\b|no\b|\W|adr\b)|(?(subject) (?!{by}\W.*\d)|(?!))"
@@ -126,10 +181,9 @@ def _body_fields(document: Document) -> Iterator[Field]:
         if is_at_top and block.kind == "row":
             yield from _row_fields(block, is_only_row=headers.count(block.header) == 1)
         elif is_at_top and block.kind != "code":
-            yield from _line_fields(block, blocks[at + 1 : at + 9])
+            yield from _line_fields(block.text, blocks[at + 1 : at + 9])
         if block.kind == "heading" and (is_at_top or len(block.scope) < 2) and is_status_or_date(block.text):
-            section = takewhile(lambda below: below.kind != "heading", blocks[at + 1 : at + HEADER_BLOCKS])
-            yield name_of(block.text), _joined(list(section))
+            yield name_of(block.text), _text_of(blocks[at + 1 : at + HEADER_BLOCKS])
 
 
 def _row_fields(row: Block, is_only_row: bool) -> Iterator[Field]:
@@ -141,30 +195,22 @@ def _row_fields(row: Block, is_only_row: bool) -> Iterator[Field]:
         yield name_of(row.header[0]), row.header[1]
 
 
-def _line_fields(block: Block, later: list[Block]) -> Iterator[Field]:
-    text = _BOLD_TAG.sub("**", block.text[:2000])
+def _line_fields(text: str, later: list[Block]) -> Iterator[Field]:
+    """A label that stands alone has its value on the next line, or in the `later` blocks."""
+    text = re.sub(r"</?(?:b|strong)>", "**", text[:2000])
     for name, value in _BADGE.findall(text):
-        yield name_of(name), unquote(value)
+        yield name_of(name), value.replace("%20", " ")
     for line, next_line in pairwise([*_BETWEEN_FIELDS.split(text), ""]):
-        field = _FIELD.match(line)
-        if field and field[2].strip("*_ "):
+        if field := _FIELD.match(line):
             yield name_of(field[1]), field[2]
-        elif block.kind != "heading" and len(line) < 40 and is_status_or_date(line):
-            yield name_of(line), _value_below(next_line, later)
+        elif len(line) < 40 and is_status_or_date(line):
+            value = next_line or _text_of(later)
+            other_field = _FIELD.match(value)
+            if not other_field or _first_state(other_field[1]):
+                yield name_of(line), value
 
 
-def _value_below(next_line: str, later: list[Block]) -> str:
-    """The value of a label that stands alone: the next line, list or paragraph, unless that is a field."""
-    if not next_line and later:
-        kind, run = next(groupby(later, lambda block: block.kind))
-        next_line = _joined(list(run) if kind == "item" else later[:1])
-    field = _FIELD.match(next_line)
-    if field and state_of(field[1]) == "unknown":
-        return ""
-    return next_line
-
-
-def _joined(blocks: list[Block]) -> str:
-    """A line for each block, without the boxes that are not ticked."""
-    said = [block for block in blocks if block.kind not in ("heading", "code") and block.checkbox != " "]
-    return "\n".join(block.text for block in said)
+def _text_of(blocks: list[Block]) -> str:
+    """A line for each block up to the next heading, without the boxes that are not ticked."""
+    section = takewhile(lambda block: block.kind != "heading", blocks)
+    return "\n".join(block.text for block in section if block.kind != "code" and block.checkbox != " ")

@@ -18,8 +18,7 @@ from sdd.read.model.task import Task
 from sdd.read.plans.entries import PlanEntry, without_name
 from sdd.read.plans.plan import Plan
 from sdd.read.prose import clip, plain, split_label
-from sdd.read.states import state_of
-from sdd.read.status import STATUS_NAMES
+from sdd.read.status import STATUS_NAMES, state_of
 
 MOST_CRITERIA = 12
 MOST_COMMANDS = 8

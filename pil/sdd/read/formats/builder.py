@@ -1,4 +1,4 @@
-"""Markdown to blocks, by markdown-it-py with a size guard and a plug-in for tags, comments and admonitions."""
+"""Markdown to blocks, by markdown-it-py with a size guard and a plug-in for what Markdown itself lacks."""
 
 import re
 from bisect import bisect_right

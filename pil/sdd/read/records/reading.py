@@ -1,64 +1,151 @@
-"""The decision records that a file holds: itself, its entries, or none."""
+"""The decision records that a file holds: itself, the entries of a log, or none."""
 
 import posixpath
+import re
+from collections import defaultdict
 from dataclasses import replace
+from itertools import pairwise, takewhile
 
+from sdd.core.knowledge.words import Words
+from sdd.core.text import fold
+from sdd.read.headings import meaning_of
 from sdd.read.kits import archives
-from sdd.read.model.document import Document
-from sdd.read.model.record_names import own_name, record_name
+from sdd.read.model.document import Block, Document
+from sdd.read.model.record_names import ADR, is_numbered, own_name, record_name
 from sdd.read.model.source import NO_RECORD, Source, State
-from sdd.read.prose import clip
+from sdd.read.prose import clip, plain
 from sdd.read.records import places
-from sdd.read.records.logs import Entry, entries_of
-from sdd.read.records.shape import shape_of
-from sdd.read.states import date_in, state_of
-from sdd.read.status import declared
+from sdd.read.records.shape import linked_records, shape_of
+from sdd.read.status import STATUS_NAMES, date_in, declared, name_of, state_of
+
+Record = tuple[Source, Document]  # a log's entry has a document as if it stood in a file of its own
+_RECORD = Words("units.record")
+_TITLE_COLUMNS = (Words("records.decision"), Words("records.title"))
+_DATE = r"(?:19|20)\d\d[-/.]\d\d[-/.]\d\d(?:[ T]\d\d:\d\d(?::\d\d)?)?|\d\d[-/.]\d\d[-/.]20\d\d"
+# The ID, number or date that opens an entry. It matches nothing at the start of any other text.
+_MARK = re.compile(
+    rf"(?:[\W_]{{0,6}}?(?:(?P<date>{_DATE})|(?:(?P<prefix>[A-Z]{{1,8}}|(?i:{_RECORD.as_written}))[-_ #]{{0,2}})?"
+    r"(?P<number>\d{1,5})(?![\w]|[.-]\d))[\s\]):.|—–·-]*)?(?P<title>.*)",
+    re.S,
+)
 
 
-def records_in(file: Source, document: Document) -> list[tuple[Source, Document]]:
-    """Each record with its own part of the document. Sets the file's shape, and its number or entries."""
-    entries = entries_of(document, file.path)
-    if 2 * sum(entry.is_pointer for entry in entries) > len(entries):
-        file.shape = "index"
+def records_in(file: Source, document: Document) -> list[Record]:
+    """Sets the file's shape too, and its number or its entries."""
+    entries = _entries(file, document)
+    lines = document.text.split("\n")
+    if 2 * sum(_is_pointer(entry, lines) for entry, _ in entries) > len(entries):
+        file.shape = "index"  # with a summary of each record
         return []
     if entries:
-        file.entries = [_entry(file, entry) for entry in entries]
-        file.shape = "log"
-        file.declared, file.declared_in = None, ""  # that status was its first entry's
-        return [(source, entry.document) for source, entry in zip(file.entries, entries, strict=True)]
+        file.shape, file.entries = "log", [entry for entry, _ in entries]
+        file.declared = None  # that status was its first entry's
+        return entries
     file.shape = shape_of(document, file.path)
     if file.shape in NO_RECORD:
         return []
     file.prefix = places.series_prefix(file.path, file.title)
     file.number = record_name(file.path).number
     file.date = file.date or date_in(own_name(file.path))
-    if not file.declared and (state := _state_of_folder(posixpath.basename(file.series))):
-        file.declared, file.declared_in = state, "folder"
+    file.declared = file.declared or _state_of_folder(posixpath.basename(file.series))
     return [(file, document)]
+
+
+def _is_pointer(entry: Source, lines: list[str]) -> bool:
+    """Whether it opens with a link to a file of its own number or date."""
+    linked = linked_records("\n".join(lines[entry.first_line - 1 : entry.last_line][:6]))
+    own = entry.number.lstrip("0") or entry.date
+    return any((name.number.lstrip("0") or date_in(name.date)) == own for name in linked)
 
 
 def _state_of_folder(name: str) -> State | None:
     """As in `adr/rejected/`."""
     if name in archives():
         return "superseded"
-    if not name.isalpha() or places.suggests_decisions(name) or state_of(name) == "unknown":
-        return None
-    return state_of(name)
+    is_state = name.isalpha() and not places.suggests_decisions(name) and state_of(name) != "unknown"
+    return state_of(name) if is_state else None
 
 
-def _entry(file: Source, entry: Entry) -> Source:
-    status, blocks = declared(entry.document), entry.document.blocks
-    first_line, last_line = blocks[0].line, max(block.end for block in blocks)
-    return replace(
-        file,
-        title=clip(entry.document.title, 160),
-        date=status.date or entry.name.date,
-        declared=status.state,
-        declared_in=status.place,
-        prefix=entry.name.prefix,
-        number=entry.name.number,
-        first_line=first_line,
-        last_line=last_line,
-        lines=last_line - first_line + 1,
-        entries=[],
-    )
+def _entries(file: Source, document: Document) -> list[Record]:
+    """Empty unless the document is a log. A numbered record with numbered parts is none."""
+    path, blocks = file.path, document.blocks
+    if is_numbered(path) and not places.names_log(path):
+        return []
+    for starts in _possible_starts(blocks, path):
+        entries = [_entry(file, blocks, *span) for span in pairwise([*starts, len(blocks)])]
+        is_named = places.names_log(path) or (places.may_be_log(path) and _is_marked(blocks[starts[0]]))
+        if is_named and not declared(replace(document, blocks=blocks[: starts[0]])).state:
+            return entries
+        whole = [entry for entry, its in entries if entry.declared or shape_of(its, path) == "record"]
+        if 2 * len(whole) > len(entries):
+            return entries
+    return []
+
+
+def _possible_starts(blocks: list[Block], path: str) -> list[list[int]]:
+    """Runs of like blocks that could each open an entry, as positions; the likeliest first."""
+    marked, titled = defaultdict(list), defaultdict(list)
+    may_be_log = places.may_be_log(path)
+    for at, block in enumerate(blocks):
+        is_heading = block.kind == "heading"
+        if (is_heading or may_be_log) and _is_marked(block):
+            marked[block.kind, block.level].append(at)
+        elif is_heading and may_be_log and not meaning_of(block.text):
+            titled[block.level].append(at)
+    runs = sorted(marked.values(), key=lambda run: (blocks[run[0]].kind != "heading", -len(run)))
+    return [run for run in (*runs, *map(titled.__getitem__, sorted(titled))) if len(run) > 1]
+
+
+def _mark(block: Block) -> dict[str, str]:
+    """The `date`, or the `prefix` and `number`, that it opens with; and the `title` that follows."""
+    match = _MARK.match(plain(block.text[:500]))
+    assert match
+    return match.groupdict("")
+
+
+def _is_marked(block: Block) -> bool:
+    """Whether it opens with an ID or a date, or is a numbered heading or the row of a table of decisions."""
+    if block.kind == "code" or block.parent >= 0:
+        return False
+    mark = _mark(block)
+    if block.kind == "row":
+        return bool(_title_cell(block) or mark["prefix"])
+    is_numbered_title = mark["number"] and block.kind == "heading" and not meaning_of(block.text)
+    return bool(mark["prefix"] or mark["date"] or is_numbered_title)
+
+
+def _title_cell(row: Block) -> str:
+    cells = dict(zip(map(name_of, row.header), row.cells, strict=False))
+    return next((cells[name] for names in _TITLE_COLUMNS for name in cells if name in names), "")
+
+
+def _entry(file: Source, blocks: list[Block], start: int, next_start: int) -> Record:
+    opening = blocks[start]
+    body = list(takewhile(lambda block: _belongs(block, opening), blocks[start + 1 : next_start]))
+    mark = _mark(opening)
+    title = plain(_title_cell(opening)) or mark["title"] or plain(opening.text)
+    own = [Block("heading", title, opening.line, opening.end, (), level=1)]
+    for name, cell in zip(opening.header, opening.cells, strict=False):  # a row's cells are its sections
+        if name_of(name) in STATUS_NAMES:
+            own.append(Block("paragraph", f"{name}: {cell}", opening.line, opening.end, (title,)))
+        elif meaning_of(name):
+            own.append(Block("paragraph", cell, opening.line, opening.end, (title, name)))
+    for block in body:
+        inner = [name for name in block.scope if name not in (*opening.scope, opening.text)]
+        own.append(replace(block, scope=(title, *inner), parent=max(block.parent - start, 0) or -1))
+    document = Document("", blocks=own)
+    entry = replace(file, title=clip(title, 160), first_line=opening.line, number=mark["number"])
+    entry.declared, entry.declared_in, date = declared(document)
+    entry.date = date or date_in(opening.text[:300])
+    entry.prefix = mark["prefix"] if mark["prefix"].isupper() and fold(mark["prefix"]) not in _RECORD else ADR
+    entry.last_line = own[-1].end
+    entry.lines = entry.last_line - entry.first_line + 1
+    return entry, document
+
+
+def _belongs(block: Block, opening: Block) -> bool:
+    if opening.kind == "heading":
+        return block.kind != "heading" or block.level > opening.level or bool(meaning_of(block.text))
+    if opening.kind == "item":
+        return block.parent >= 0
+    return opening.kind == "paragraph"

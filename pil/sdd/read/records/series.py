@@ -23,6 +23,7 @@ class Unread(NamedTuple):
     files: int
     suffix: str
     is_readable: bool  # sdd knows that format
+    records: list[str]  # those that are numbered or dated, if the folder is one for records
 
 
 def find_records(
@@ -105,14 +106,15 @@ def unread_folders(passed_over: Iterable[str], records: list[Source]) -> list[Un
     """`passed_over` are the files that no kit, rule or series claimed. The fullest folder comes first."""
     read = {(record.series, record_name(record.path)) for record in records}
     series = {record.series for record in records}
-    counts: dict[tuple[str, str], int] = defaultdict(int)
-    for path in passed_over:
+    groups = defaultdict(list)
+    for path in sorted(passed_over):
         folder = posixpath.dirname(path)
         is_companion = (folder, record_name(path)) in read or (folder in series and not is_numbered(path))
         if not is_companion and not places.is_about_folder(path) and not places.holds_something_else(folder):
-            counts[folder, posixpath.splitext(path)[1].lower()] += 1
-    found = [
-        Unread(folder, count, suffix, is_document(suffix) or suffix == ".txt")
-        for (folder, suffix), count in counts.items()
-    ]
-    return sorted(found, key=lambda unread: (-unread.files, unread.folder))
+            groups[folder, posixpath.splitext(path)[1].lower()].append(path)
+    found = []
+    for (folder, suffix), paths in sorted(groups.items(), key=lambda group: -len(group[1])):
+        is_for_records = places.is_adr_folder(posixpath.basename(folder)) or folder in series
+        records = list(filter(is_numbered, paths)) if is_for_records else []
+        found.append(Unread(folder, len(paths), suffix, is_document(suffix) or suffix == ".txt", records))
+    return found

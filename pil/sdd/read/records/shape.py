@@ -5,9 +5,8 @@ import re
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold, words
 from sdd.read.headings import meaning_of
-from sdd.read.model.document import Document
-from sdd.read.model.formats import is_document
-from sdd.read.model.record_names import is_numbered, own_name, record_name
+from sdd.read.model.document import Block, Document
+from sdd.read.model.record_names import RecordName, is_numbered, own_name, record_name
 from sdd.read.model.source import Shape
 from sdd.read.parsing import parse
 from sdd.read.prose import plain, split_label
@@ -22,10 +21,10 @@ _TEMPLATE = Words("records.template")
 _TITLE = Words("records.title")
 _FORM_WORDS = Words("records.form")
 _RECORD = Words("units.record")
-_OPTIONS_OR_OUTCOMES = ("rejected_option", "option", "option", "consequence", "consequences")
-_LINK = re.compile(r"\]\(([^()\s#]{1,300})[^()\n]{0,200}\)")
-# A number, or the blank for one, before a title: "ADR-NNNN:" or "{number}."
-_NUMBER = re.compile(r"\W{0,9}(?:[a-z]{1,8}[-_ ]?)?(?:[{<\[]\w+[}>\]]|[\dxn#]{1,20}\b)[\s:.—–-]*")
+_OPTIONS_OR_OUTCOMES = ("rejected_option", "option", "consequence", "consequences")
+_LINK = re.compile(r"\]\((?!\w+://(?![^()\s]{1,300}\.md))([^()\s#]{1,300})[^()\n]{0,200}\)")
+_NUMBER = re.compile(r"\d|(?:\b|(?<=adr))[xn]++\b")  # or the blank for one
+_BLANK = re.compile(r"[{<\[][^{<\[]*[}>\]]$")  # ends a title that is not filled in
 SAMPLED_LINES = 600  # of a document in a series, enough to meet a record's parts
 
 
@@ -44,61 +43,49 @@ def shape_of(document: Document, path: str) -> Shape:
     return "record" if has_parts else "plain"
 
 
-def linked_records(text: str) -> list[str]:
-    """The targets of the text's links to numbered or dated documents."""
-    targets = (target.rstrip("/") for target in _LINK.findall(text))
-    return [
-        target for target in targets if is_numbered(target) and (is_document(target) or "://" not in target)
-    ]
+def linked_records(text: str) -> list[RecordName]:
+    """The names of the project's numbered or dated documents that the text links to."""
+    names = (record_name(target.rstrip("/")) for target in _LINK.findall(text))
+    return list(filter(any, names))
 
 
 def _has_parts_of_record(document: Document) -> bool:
     """Whether it opens with a decision, or has two of a record's parts. A report with a verdict has one."""
-    names = _part_names(document)
-    if any(name in _DECISION for name in names[:OPENING_NAMES]):
-        return True
+    names = list(map(name_of, filter(None, map(_part_name, document.blocks))))
 
-    def has(part: Words) -> bool:
-        return any(name in part for name in names)
+    def has(part: Words, among: list[str] = names) -> bool:
+        return any(map(part.__contains__, among))
 
     is_stated = declared(document).state not in (None, "unknown")
-    if has(_CONTEXT) and (is_stated or has(_DECISION)):
+    if has(_DECISION, names[:OPENING_NAMES]) or (has(_CONTEXT) and (is_stated or has(_DECISION))):
         return True
     meanings = filter(None, map(meaning_of, names))
     weighs = any((meaning.role or meaning.type) in _OPTIONS_OR_OUTCOMES for meaning in meanings)
     return is_stated + (has(_DECISION) or has(_PROPOSAL)) + has(_MOTIVATION) + weighs >= 2
 
 
-def _part_names(document: Document) -> list[str]:
-    """Its headings, and the labels of its fields."""
-    names = []
-    for block in document.blocks:
-        if block.kind == "heading":
-            names.append(block.text.partition(":")[0])
-        elif block.kind in ("paragraph", "item"):
-            names.append(split_label(block.text)[0])
-    return list(map(name_of, filter(None, names)))
+def _part_name(block: Block) -> str:
+    """A heading, or the label of a field."""
+    if block.kind == "heading":
+        return block.text.partition(":")[0]
+    return split_label(block.text)[0] if block.kind in ("paragraph", "item") else ""
 
 
 def _is_template(document: Document, path: str) -> bool:
     """Whether its title is still a blank, or its title or name is that of a form."""
-    name = record_name(path)
-    has_number = bool(name.number.strip("0") or name.date)
-    if has_number and declared(document).state == "approved":
+    name, title = record_name(path), fold(plain(document.title[:300]))
+    if not name.number.strip("0") and not name.date:
+        if _names_form(title, _TITLE):
+            return True
+    elif declared(document).state == "approved":
         return False
-    title = fold(plain(document.title))
-    if number := _NUMBER.match(title):
-        title = title[number.end() :]
-    if title.startswith(("{", "<", "[")) and title.endswith(("}", ">", "]")) and _TITLE.search(title):
-        return True
-    if _names_form(title, _TITLE) and (number or not has_number):
-        return True
-    return _names_form(title, _TEMPLATE) or _names_form(own_name(path), _TEMPLATE)
+    is_blank = _TITLE.search("".join(_BLANK.findall(title)))
+    return bool(is_blank) or _names_form(title, _TEMPLATE) or _names_form(own_name(path), _TEMPLATE)
 
 
 def _names_form(text: str, telling: Words) -> bool:
     """Whether one of its words is telling, and the others are like "ADR" or "short"."""
-    said = [word for word in words(text) if word.strip("0123456789xn")]
+    said = words(_NUMBER.sub(" ", fold(text)))
     others = [word for word in said if word not in telling]
     return others != said and all(word in _FORM_WORDS or word in _RECORD for word in others)
 
