@@ -10,15 +10,14 @@ from sdd.index.index import Index
 from sdd.read.artifact import Artifact
 from sdd.read.model.document import Block
 from sdd.read.model.feature import Feature
-from sdd.read.model.finding import Finding, Term, Value, report
-from sdd.read.model.formats import SUFFIX_PATTERN, is_markdown
-from sdd.read.model.link import BETWEEN_RECORDS, Link
-from sdd.read.model.record_names import own_name, record_name
+from sdd.read.model.finding import Finding, Term, report
+from sdd.read.model.formats import is_markdown
+from sdd.read.model.link import BETWEEN_RECORDS
+from sdd.read.model.record_names import own_name
 from sdd.read.model.source import Source
 
-_LANGUAGE_TAG = re.compile(rf"([-_.])([a-z]{{2}}(?:[-_](?:[A-Za-z]{{2}}|Han[st]))?)({SUFFIX_PATTERN})$")
+_LANGUAGE_TAG = re.compile(r"(?:[-_.][a-z]{2}[-_](?:[A-Z]{2}|Han[st])|\.(?!js|ts|py|rs|io|ai|sh)[a-z]{2})$")
 _SUBNUMBER = re.compile(r"(?:[-_]?[A-Za-z]|[-_.]\d+)(?![^\W_])")  # as in 12a, 12-b, 12.1 and 2024-001
-_ENDS_OF_NAMES = ("js", "ts", "py", "rs", "io", "ai", "sh")  # as in Node.js
 _DECISION = Words("artifacts.decision")
 # Spares most records a parse.
 _MAY_BE_UNFILLED = re.compile(rf"<!--|# {_DECISION.as_written}\s*+(?:#|\Z)", re.I)
@@ -27,7 +26,9 @@ _MAY_BE_UNFILLED = re.compile(rf"<!--|# {_DECISION.as_written}\s*+(?:#|\Z)", re.
 def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
     chosen = {"", *(feature.path for feature in features)}
     adrs = [adr for adr in index.adrs.all if adr.feature in chosen and not adr.origin]
-    yield from _duplicates(index, adrs)
+    yield from _duplicates(adrs)
+    for unread in index.unread:
+        yield from (report("adr-unread", path, 1) for path in unread.records)
     stated = Counter(adr.series for adr in adrs if adr.declared == "approved")
     unstated = Counter(adr.series for adr in adrs if adr.state == "unstated")
     for adr in adrs:
@@ -38,17 +39,10 @@ def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
             for heading in unfilled(index.project.read(adr.path), adr.path):
                 yield report("adr-unfilled", adr.path, heading.line, heading=heading.text)
         for relation in BETWEEN_RECORDS:
+            verb = Term(relation)
             for link in index.links(adr, relation):
                 if not index.adrs.resolve(link.target, adr.path):
-                    yield _broken_link(index, link)
-
-
-def _broken_link(index: Index, link: Link) -> Finding:
-    renamed = index.adrs.resolve(record_name(link.target).number.lstrip("0"), link.path)
-    values: dict[str, Value] = {"relation": Term(link.relation), "reference": link.target}
-    if len(renamed) == 1:
-        return report("adr-link-broken", link.path, link.line, "renamed", renamed=renamed[0].path, **values)
-    return report("adr-link-broken", link.path, link.line, **values)
+                    yield report("adr-link-broken", adr.path, link.line, relation=verb, reference=link.target)
 
 
 def unfilled(text: str, path: str) -> list[Block]:
@@ -65,17 +59,17 @@ def unfilled(text: str, path: str) -> list[Block]:
     return [section.heading for section in needed if section.heading and section.is_empty]
 
 
-def _duplicates(index: Index, adrs: list[Source]) -> Iterator[Finding]:
+def _duplicates(adrs: list[Source]) -> Iterator[Finding]:
+    """A translation such as `1-cache.pt-BR.md` has the number of its original."""
     first_with: dict[tuple[object, ...], Source] = {}
     for adr in adrs:
         if not adr.number:
             continue
-        number = int(adr.number)
-        key = (adr.series, adr.prefix, number, _subnumber(adr), _language(index, adr))
-        if (first := first_with.setdefault(key, adr)) is not adr:
-            yield report(
-                "adr-number-duplicate", adr.path, adr.first_line or 1, number=number, other=first.key
-            )
+        number, language = int(adr.number), "".join(_LANGUAGE_TAG.findall(own_name(adr.path)))
+        first = first_with.setdefault((adr.series, adr.prefix, number, _subnumber(adr), language), adr)
+        if first is not adr:
+            line = adr.first_line or 1
+            yield report("adr-number-duplicate", adr.path, line, number=number, other=first.key)
 
 
 def _subnumber(adr: Source) -> str:
@@ -84,13 +78,3 @@ def _subnumber(adr: Source) -> str:
     if not match or (match[0][1:].isalpha() and f"{match[0]}:" not in adr.title):
         return ""
     return match[0]
-
-
-def _language(index: Index, adr: Source) -> str:
-    """A translation's tag: `pt-br` in `1-cache.pt-BR.md`, or in `1-cache_pt-BR.md` beside its original."""
-    tagged = _LANGUAGE_TAG.search(adr.path)
-    if not tagged:
-        return ""
-    separator, tag = tagged[1], tagged[2].lower()
-    has_original = adr.path[: tagged.start()] + tagged[3] in index.sources
-    return tag if has_original or (separator == "." and tag not in _ENDS_OF_NAMES) else ""

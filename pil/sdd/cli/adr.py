@@ -1,6 +1,5 @@
 """`sdd adr new`, `accept`, `supersede`, `renumber` and `list`."""
 
-import posixpath
 import shlex
 from typing import Any
 
@@ -12,9 +11,7 @@ from sdd.core.templates import render, words_for
 from sdd.index.adr_list import graph_of, mermaid_text
 from sdd.index.index import Index
 from sdd.index.lookup import find_adr, unread_hints
-from sdd.read.model.source import Source, State
-from sdd.read.records.places import is_adr_folder
-from sdd.read.status import state_of
+from sdd.read.model.source import Source
 from sdd.workflow.adrs.decide import citers_of, propose_acceptance, propose_supersession
 from sdd.workflow.adrs.new import new_adr
 from sdd.workflow.adrs.renumber import propose_renumbering
@@ -27,6 +24,7 @@ STATUSES = {
     "unstated": "no status",
     "unknown": "unknown",
 }
+_STATUS = click.Choice(list(STATUSES.values()), case_sensitive=False)
 
 
 @command
@@ -70,9 +68,7 @@ def supersede(run: Run, old: str, new: str, part: str) -> int:
 
 
 @command
-@click.option(
-    "--status", "statuses", multiple=True, metavar="S", help=f"Only: {', '.join(STATUSES.values())}."
-)
+@click.option("--status", "statuses", multiple=True, type=_STATUS, help="Only those with this status.")
 @click.option("--folder", "within", metavar="PATH", help="Only those in this folder or log.")
 @click.option(
     "--format", "form", type=click.Choice(["text", "mermaid"]), default="text", help="A list or a graph."
@@ -81,10 +77,11 @@ def supersede(run: Run, old: str, new: str, part: str) -> int:
 def list_(run: Run, statuses: tuple[str, ...], within: str | None, form: str, around: str | None) -> None:
     """List the decision records, or draw what supersedes, amends and cites what."""
     index = run.index
-    wanted = set(map(_state_named, statuses))
-    chosen = [adr for adr in index.adrs.all if not wanted or adr.state in wanted]
-    if within is not None:
-        chosen = _within(run, chosen, within)
+    chosen = [adr for adr in index.adrs.all if not statuses or STATUSES[adr.state] in statuses]
+    if within and (folder := run.project.relative(within)) != ".":
+        if not run.project.path(folder).exists():
+            raise click.BadParameter(f"{folder} does not exist.", param_hint="--folder")
+        chosen = [adr for adr in chosen if f"{adr.path}/".startswith(f"{folder}/")]
     graph = graph_of(index, chosen, find_adr(run.project, index.adrs, around) if around else None)
     if around:
         chosen = [adr for adr in graph.records if adr in chosen]
@@ -92,7 +89,8 @@ def list_(run: Run, statuses: tuple[str, ...], within: str | None, form: str, ar
     rows = [_row(index, adr) for adr in in_order]
     warn(list(index.unreadable.values()), "--json")
     if form == "text":
-        hints = unread_hints(index) if not index.adrs.all or _has_unread_records(index) else []
+        lacks_records = not index.adrs.all or any(unread.records for unread in index.unread)
+        hints = unread_hints(index) if lacks_records else []
         run.emit({"adrs": rows}, render(run.project, "workflow/adrs.md.j2", adrs=rows, hints=hints))
         return
     nodes = {
@@ -101,27 +99,6 @@ def list_(run: Run, statuses: tuple[str, ...], within: str | None, form: str, ar
     }
     text = render(run.project, "workflow/adr-graph.mmd.j2", nodes=nodes, **graph._asdict())
     run.emit({"adrs": rows, "mermaid": text}, text)
-
-
-def _has_unread_records(index: Index) -> bool:
-    return any(is_adr_folder(posixpath.basename(unread.folder)) for unread in index.unread)
-
-
-def _state_named(typed: str) -> State | str:
-    names = {name: state for state, name in STATUSES.items()} | {"none": "unstated"}
-    plain = typed.strip().lower().replace("-", " ")
-    if plain not in names and state_of(plain) == "unknown":
-        raise click.BadParameter(
-            f"{typed!r} is none of: {', '.join(STATUSES.values())}.", param_hint="--status"
-        )
-    return names.get(plain) or state_of(plain)
-
-
-def _within(run: Run, records: list[Source], typed: str) -> list[Source]:
-    path = run.project.relative(typed)
-    if not run.project.path(path).exists():
-        raise click.BadParameter(f"{path} does not exist.", param_hint="--folder")
-    return [adr for adr in records if path == "." or f"{adr.path}/".startswith(f"{path}/")]
 
 
 def _row(index: Index, adr: Source) -> dict[str, Any]:

@@ -30,19 +30,14 @@ def graph_of(index: Index, chosen: list[Source], around: Source | None = None) -
     """What replaces or amends a chosen record is drawn too. `around` keeps to one record's neighbours."""
     keys = {adr.key for adr in ([around] if around else chosen)}
     edges = [edge for edge in _edges(index) if edge.origin in keys or edge.target in keys]
-    drawn = [edge for edge in edges if edge.relation != "cites"]
     if not around:
-        edges = drawn + [
-            edge for edge in edges if edge.relation == "cites" and {edge.origin, edge.target} <= keys
-        ]
-    if around or len(edges) - len(drawn) <= MOST_CITATIONS:
-        drawn = edges
-    drawn = drawn[:MOST_EDGES]
+        edges = [edge for edge in edges if edge.relation != "cites" or {edge.origin, edge.target} <= keys]
+    ties = [edge for edge in edges if edge.relation != "cites"]
+    drawn = (edges if around or len(edges) - len(ties) <= MOST_CITATIONS else ties)[:MOST_EDGES]
     shown = {key for edge in drawn for key in (edge.origin, edge.target)}
     if len(keys) <= MOST_NODES:
         shown |= keys
-    elif not shown:  # nothing ties them, so the latest are all there is to show
-        shown = {adr.key for adr in chosen[-MOST_NODES:]}
+    shown = shown or {adr.key for adr in chosen[-MOST_NODES:]}  # nothing ties them, so draw the latest
     records = [adr for adr in index.adrs.all if adr.key in shown]
     return Graph(records, drawn, len(keys - shown), len(edges) - len(drawn))
 

@@ -6,7 +6,7 @@ leaves the older record in force and is shown beside its quotes.
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple, cast
+from typing import cast
 from urllib.parse import unquote
 
 from sdd.core.knowledge.words import Words, languages
@@ -73,49 +73,39 @@ _AS_PART: dict[Relation, Relation] = {
 }
 
 
-class _Line(NamedTuple):
-    text: str
-    number: int
-    is_header: bool  # the title or the status, where a record speaks of itself
-    is_notice: bool = False  # quoted, or above the first section
-
-
 def relations(source: Source, document: Document) -> list[Link]:
     links = []
-    for line in _lines(document):
-        if not line.is_header and not _VERB.search(fold(line.text)):
+    for text, line, is_header in _lines(document):
+        if not is_header and not _VERB.search(fold(text)):
             continue
-        refs, masked = _masked(line.text, source)
+        refs, masked = _masked(text, source)
+        is_at_top = is_header or line - source.first_line <= TOP_LINES
         for sentence in masked.replace("; ", ". ").split(". "):
-            for relation, named in _relations_in(sentence, line, source):
-                for at in re.findall(r"@(\d+)", named):
-                    links += [Link(source.path, line.number, relation, ref) for ref in refs.get(at, ())]
+            for relation, named in _relations_in(sentence, source, is_header, is_at_top):
+                for at in re.findall(r"@\d+", named):
+                    links += [Link(source.path, line, relation, ref) for ref in refs.get(at, ())]
     return list(dict.fromkeys(links))
 
 
-def _relations_in(sentence: str, line: _Line, source: Source) -> Iterator[tuple[Relation, str]]:
+def _relations_in(
+    sentence: str, source: Source, is_header: bool, is_at_top: bool
+) -> Iterator[tuple[Relation, str]]:
     """Each relation that a masked sentence declares, with the text that names the other records."""
-    is_at_top = line.is_header or line.number - source.first_line <= TOP_LINES
-    if line.is_header and (around := _SUPERSEDED_AROUND.search(sentence)):
+    if is_header and (around := _SUPERSEDED_AROUND.search(sentence)):
         yield "amended_by" if Words("relations.part").search(sentence) else "superseded_by", around[0]
     for verb in list(_VERB.finditer(sentence))[:MOST_VERBS]:
         relation = cast(Relation, verb.lastgroup)
+        is_passive = relation == "superseded_by"
         before = sentence[: verb.start()][-400:]
         objects = _OBJECTS.match(sentence, verb.end())
         if not objects or _DENIED.search(before) or _NOTHING.opens(objects["lead"].strip(" :")):
             continue
-        speaks_of_itself = line.is_header or (is_at_top and line.is_notice and relation == "superseded_by")
-        if not _is_own_voice(before, speaks_of_itself):
-            continue
-        is_partial = _ONLY_A_PART.search(f"{before[-30:]} {verb[0]}{objects[0]}")
-        is_note = relation == "superseded_by" and not (is_at_top and _names_whole_record(before))
-        if (
-            is_partial
-            or not _WHOLE.fullmatch(objects["lead"])
-            or (is_note and source.declared != "superseded")
-        ):
+        names_part = _ONLY_A_PART.search(f"{before[-30:]} {verb[0]}{objects[0]}")
+        is_note = is_passive and source.declared != "superseded" and not (is_at_top and _is_whole(before))
+        if names_part or is_note or not _WHOLE.fullmatch(objects["lead"]):
             relation = _AS_PART.get(relation, relation)
-        yield relation, objects["refs"]
+        if _is_own_voice(before, is_header or (is_at_top and is_passive)):
+            yield relation, objects["refs"]
 
 
 def _is_own_voice(before: str, speaks_of_itself: bool) -> bool:
@@ -126,11 +116,11 @@ def _is_own_voice(before: str, speaks_of_itself: bool) -> bool:
     if "@" not in before and (speaks_of_itself or len(before.split()) <= 2):
         return True
     # "Builds on ADR-2 and supersedes", but not "Builds on ADR-2, which supersedes".
-    opens_clause = _names_whole_record(clause) and (speaks_of_itself or _THIS_RECORD.search(before))
+    opens_clause = _is_whole(clause) and (speaks_of_itself or _THIS_RECORD.search(before))
     return bool(opens_clause or _THIS_RECORD.search(" ".join(clause.split()[-4:])))
 
 
-def _names_whole_record(before: str) -> bool:
+def _is_whole(before: str) -> bool:
     """Whether the words before a verb name nothing but the record and its status."""
     clause = _CLAUSE_START.split(before.rpartition("(")[2])[-1]
     return all(any(word in concept for concept in _ABOUT_RECORD) for word in name_of(clause[-40:]).split())
@@ -150,8 +140,8 @@ def _masked(text: str, source: Source) -> tuple[dict[str, list[str]], str]:
             return "this ADR"
         if is_own_series:
             named = [f"{source.prefix}-{ref}" if ref.isdecimal() else ref for ref in named]
-        refs[str(len(refs))] = named
-        return f"@{len(refs) - 1}"
+        refs[name := f"@{len(refs)}"] = named
+        return name
 
     if is_own_series:  # its IDs are read as an ADR's, but not in a file's name
         own_id = rf"(?<![\w/]){re.escape(source.prefix)}[-_ ]?(?=\d++(?![\w.-]{{0,200}}{SUFFIX_PATTERN}))"
@@ -160,20 +150,17 @@ def _masked(text: str, source: Source) -> tuple[dict[str, list[str]], str]:
     return refs, fold(_REFERENCE.sub(mask, text))
 
 
-def _lines(document: Document) -> Iterator[_Line]:
-    """The text that may declare a relation, without its emphasis."""
+def _lines(document: Document) -> Iterator[tuple[str, int, bool]]:
+    """Each text that may declare a relation, its line, and whether it is the title or the status."""
     for key, value in document.front.items():
         for item in value if isinstance(value, list) else [value]:
-            yield _Line(f"{name_of(key)}: {str(item)[:500]}", 1, key in ("status", "title"))
+            yield f"{name_of(key)}: {str(item)[:500]}", 1, key in ("status", "title")
     for block in document.blocks:
         if block.kind == "code":
             continue
         section = name_of("".join(block.scope[-1:]))
+        label = f"{section}: " if _VERB.fullmatch(section) else ""
+        is_header = section in STATUS_NAMES or (block.kind, block.level) == ("heading", 1)
         # A wrapped sentence continues on the next line; a new field does not.
-        text = re.sub(r"\n(?!\w[\w -]{0,20}:)", " ", block.text[:3000].replace("*", ""))
-        if _VERB.fullmatch(section):
-            text = f"{section}: {text}"
-        is_title = block.kind == "heading" and block.level == 1
-        for line in text.split("\n"):
-            is_status = section in STATUS_NAMES or STATUS_NAMES.opens(name_of(line))
-            yield _Line(line, block.line, is_title or is_status, block.quoted or len(block.scope) < 2)
+        for text in re.split(r"\n(?=\w[\w -]{0,20}:)", label + block.text[:3000].replace("*", "")):
+            yield text.replace("\n", " "), block.line, is_header or STATUS_NAMES.opens(name_of(text))

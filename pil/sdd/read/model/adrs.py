@@ -6,7 +6,8 @@ A record is a file, or an entry of a log. Both go by `Source.key`.
 import posixpath
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
+from itertools import product
 
 from sdd.core.text import natural_key
 from sdd.read.model.link import Link, Relation
@@ -33,9 +34,11 @@ class Adrs:
         self._by_key = {adr.key: adr for adr in self.all}
         self._by_name: dict[str, list[Source]] = defaultdict(list)
         self._by_number: dict[int, list[Source]] = defaultdict(list)
-        self._with_adrs: set[str] = set()  # the origins that have a record called ADR-N
+        self._with_adrs = {adr.origin for adr in self.all if adr.number and adr.prefix == ADR}
         for adr in self.all:
-            self._enter(adr)
+            if not adr.is_entry:
+                self._by_name[own_name(adr.path).lower()].append(adr)
+            self._by_number[int(adr.number or -1)].append(adr)
         self._replacers: dict[str, list[Source]] = defaultdict(list)
         self._replaced: dict[str, list[Source]] = defaultdict(list)
         self._amenders: dict[str, list[Source]] = defaultdict(list)
@@ -60,27 +63,13 @@ class Adrs:
         """The record that a reference means: the nearest to the citing file, or several if none is nearer."""
         named = self.named(ref, self._origin_of.get(near_path, ""))
         if ref.isdecimal():  # within a series without a prefix, a number means one of its own
-            beside = series_folder(near_path)
-            named = [
-                adr for adr in self._by_number[int(ref)] if not adr.prefix and adr.series == beside
-            ] or named
+            series = ("", series_folder(near_path))
+            named = [adr for adr in self._by_number[int(ref)] if (adr.prefix, adr.series) == series] or named
         if len(named) < 2:
             return named
-        here = posixpath.dirname(near_path)
-        linked = (ref, posixpath.normpath(posixpath.join(here, ref)))
-
-        def nearness(adr: Source) -> tuple[bool, bool, int, bool]:
-            is_in_reach = not adr.feature or near_path.startswith(f"{adr.feature}/")
-            shared_folders = posixpath.commonpath([here, posixpath.dirname(adr.path)])
-            return (
-                adr.path in linked,
-                is_in_reach,
-                len(shared_folders),
-                adr.is_entry and adr.path == near_path,
-            )
-
-        best = max(map(nearness, named))
-        return [adr for adr in named if nearness(adr) == best]
+        nearness = {adr: _nearness(adr, ref, near_path) for adr in named}
+        best = max(nearness.values())
+        return [adr for adr in named if nearness[adr] == best]
 
     def cited_by(self, source: Source) -> dict[str, int]:
         """How often a source cites each record."""
@@ -111,14 +100,6 @@ class Adrs:
         """The records that change a part of this one, which stays in force."""
         return self._amenders.get(key, [])
 
-    def _enter(self, adr: Source) -> None:
-        if not adr.is_entry:
-            self._by_name[own_name(adr.path).lower()].append(adr)
-        if adr.number:
-            self._by_number[int(adr.number)].append(adr)
-            if adr.prefix == ADR:
-                self._with_adrs.add(adr.origin)
-
     def _with_id(self, ref: str, origin: str) -> list[Source]:
         match = _ID.fullmatch(ref)
         if not match:
@@ -138,17 +119,14 @@ class Adrs:
 
     def _link(self) -> None:
         """Either side may declare a relation. A record that is only proposed changes nothing."""
-        whole = dict.fromkeys(self._pairs("supersedes", "superseded_by", "departs"))
-        in_part = dict.fromkeys(self._pairs("amends", "amended_by", "departs_in_part"))
-        for old, new in whole:
+        in_part = self._pairs("amends", "amended_by", "departs_in_part")
+        for old, new in self._pairs("supersedes", "superseded_by", "departs"):
             if old.state == "superseded" or (_took_effect(new) and (old, new) not in in_part):
                 self._replace(old, new)
         for old, new in in_part:
-            if not _took_effect(new):
-                continue
-            if old.state != "superseded":
+            if _took_effect(new) and old.state != "superseded":
                 self._amenders[old.key].append(new)
-            elif old.key not in self._replacers:
+            elif _took_effect(new) and old.key not in self._replacers:
                 self._replace(old, new)
         for old in map(self.at, self._replacers):
             if old.state != "superseded":
@@ -158,31 +136,35 @@ class Adrs:
         self._replacers[old.key].append(new)
         self._replaced[new.key].append(old)
 
-    def _pairs(self, *relations: Relation) -> Iterator[Pair]:
-        for adr in self.all:
-            for relation in relations:
-                for link in self._links(adr, relation):
-                    others = [other for other in self.resolve(link.target, adr.path) if other is not adr]
-                    if len(others) == 1:
-                        yield from _pair(adr, relation, others[0])
+    def _pairs(self, *relations: Relation) -> dict[Pair, None]:
+        """The pairs that are so related, in order and without repeats."""
+        pairs: list[Pair] = []
+        for adr, relation in product(self.all, relations):
+            for link in self._links(adr, relation):
+                others = [other for other in self.resolve(link.target, adr.path) if other is not adr]
+                if len(others) == 1:
+                    pairs += _pair(adr, relation, others[0])
+        return dict.fromkeys(pairs)
 
 
-def _pair(adr: Source, relation: Relation, other: Source) -> Iterator[Pair]:
-    """The two records in the order of a `Pair`, unless the one has no say over the other."""
-    old, new = adr, other
+def _nearness(adr: Source, ref: str, near_path: str) -> tuple[bool, bool, int, bool]:
+    """Greater for a record that is linked to, then of no other feature, then in a nearer folder or file."""
+    here = posixpath.dirname(near_path)
+    is_linked = adr.path in (ref, posixpath.normpath(posixpath.join(here, ref)))
+    is_in_reach = not adr.feature or near_path.startswith(f"{adr.feature}/")
+    shared_folders = posixpath.commonpath([here, posixpath.dirname(adr.path)])
+    return is_linked, is_in_reach, len(shared_folders), adr.is_entry and adr.path == near_path
+
+
+def _pair(adr: Source, relation: Relation, other: Source) -> list[Pair]:
+    """The older record and the newer; nothing if the newer has no say over the older."""
     # "Amendment (ADR-12):" in record 7 names the amender, though it reads as its object.
-    names_amender = relation == "amends" and _is_later(other, adr)
-    if not relation.endswith("_by") and not names_amender:
-        old, new = other, adr
-    if relation.startswith("departs"):
-        if old.origin and not new.origin:
-            yield old, new
-    elif new.origin in ("", old.origin):
-        yield old, new
-
-
-def _is_later(adr: Source, other: Source) -> bool:
-    return adr.series == other.series and natural_key(adr.number) > natural_key(other.number)
+    is_later = other.series == adr.series and natural_key(other.number) > natural_key(adr.number)
+    is_changed = relation.endswith("_by") or (relation == "amends" and is_later)
+    old, new = (adr, other) if is_changed else (other, adr)
+    if relation.startswith("departs") and not old.origin:  # only a shared record can be departed from
+        return []
+    return [(old, new)] if new.origin in ("", old.origin) else []
 
 
 def _took_effect(adr: Source) -> bool:

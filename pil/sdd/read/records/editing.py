@@ -1,14 +1,12 @@
-"""Changing a record's status, or adding a field beside it: in the frontmatter, a field or a section.
+"""Changing a record's status in the frontmatter, a field or a section, and adding a line beside it.
 
 An edit may come out wrong in any other style, so the caller reads the result back.
 """
 
-import json
 import re
-from typing import NamedTuple
+from itertools import pairwise
 
 from sdd.core.knowledge.words import Words
-from sdd.read.model.formats import is_markdown
 from sdd.read.model.source import Source
 from sdd.read.parsing import parse
 from sdd.read.status import STATUS_NAMES, date_in, name_of, state_of
@@ -17,34 +15,18 @@ _WORD = rf"(?P<word>(?:{Words('artifacts.status_lead').as_written} ){{0,2}}[^\W\
 _MARKS = r"(?:[^\w\[#<|]|_){0,20}?"  # emphasis, quotes or an emoji
 # `Status: Proposed`, also in a list, a table's row or the frontmatter.
 _FIELD = re.compile(
-    rf"(?:^|(?=[|·]))(?P<lead>[ >*_:+|·-]{{0,10}}+)(?P<label>{STATUS_NAMES.as_written})"
-    rf"(?P<colon>[*_ ]{{0,9}}+[:：|](?:[*_]{{1,2}}(?= ))? *+){_MARKS}{_WORD}",
-    re.I,
+    rf"(?:^|(?=[|·]))[ >*_:+|·-]{{0,10}}+{STATUS_NAMES.as_written}[*_ ]{{0,9}}+[:：|] *+{_MARKS}{_WORD}", re.I
 )
 _OPENING = re.compile(_MARKS + _WORD, re.I)
 
 
-class Wording(NamedTuple):
-    """One text, as the body and as the frontmatter would have it."""
-
-    body: str
-    front: str
-
-
-class _Place(NamedTuple):
-    at: int  # the line's position
-    match: re.Match[str]
-    style: str  # frontmatter, field or section
-
-
-def with_status(text: str, record: Source, status: Wording) -> str:
+def with_status(text: str, record: Source, in_body: str, in_front: str) -> str:
     """A note beside the status stays. Where the frontmatter and the body both give one, both change."""
-    lines = text.split("\n")
-    places = _places(lines, record)
+    lines, places = text.split("\n"), _places(text, record)
     if not places and not record.declared:
-        return _under_title(lines, record, f"Status: {status.body}")
-    for at, match, style in places:
-        new = status.front if style == "frontmatter" else status.body
+        return with_line(text, record, f"Status: {in_body}")
+    for is_in_front, (at, match) in places.items():
+        new = in_front if is_in_front else in_body
         if match["word"].islower():
             new = new[0].lower() + new[1:]
         before, after = lines[at][: match.start("word")], lines[at][match.end("word") :]
@@ -55,76 +37,37 @@ def with_status(text: str, record: Source, status: Wording) -> str:
     return "\n".join(lines)
 
 
-def with_field(text: str, record: Source, label: str, key: str, value: Wording) -> str:
-    """Add a field below the status, written like it. `key` is its name in the frontmatter."""
-    lines = text.split("\n")
-    places = _places(lines, record)
-    if not places:
-        return _under_title(lines, record, f"{label}: {value.body}")
-    at, match, style = places[-1]
-    if style == "frontmatter":
-        return _in_frontmatter(lines, at, key, value.front)
-    if style == "section":
-        lines.insert(_next_blank(lines, at), f"\n{label} {value.body}")
-        return "\n".join(lines)
-    lead = match["lead"] if match.start() == 0 else ""
-    field = lead + (label.lower() if match["label"].islower() else label) + match["colon"] + value.body
-    if lead.startswith("|"):
-        field += " |"
-    elif not lead.strip("*_") and _next_blank(lines, at) == at + 1:  # a paragraph of its own
-        field = f"\n{field}"
-    lines.insert(at + 1, field)
-    return "\n".join(lines)
-
-
-def _places(lines: list[str], record: Source) -> list[_Place]:
-    """The status in the frontmatter, then the first one in the body."""
-    document = parse("\n".join(lines), path=record.path)
-    in_code = {
-        n for block in document.blocks if block.kind == "code" for n in range(block.line, block.end + 1)
-    }
-    openings = {block.line for block in document.blocks if name_of("".join(block.scope[-1:])) in STATUS_NAMES}
-    places: dict[bool, _Place] = {}
-    for at, line in enumerate(lines):
-        if at + 1 in in_code or not record.holds(at + 1):
-            continue
-        in_front = at + 1 < document.body_line
-        if (match := _FIELD.search(line)) and not lines[min(at + 1, len(lines) - 1)].startswith("|-"):
-            places.setdefault(in_front, _Place(at, match, "frontmatter" if in_front else "field"))
-        elif at + 1 in openings and (match := _OPENING.match(line)) and state_of(match["word"]) != "unknown":
-            places.setdefault(in_front, _Place(at, match, "section"))
-    return list(places.values())
-
-
-def _in_frontmatter(lines: list[str], status_at: int, key: str, value: str) -> str:
-    """An empty key is filled in, and one that has a value becomes a list."""
-    written = json.dumps(value, ensure_ascii=False) if set(value) & set(":#\"'(),%") else value
-    for at, line in enumerate(lines[: lines.index("---", status_at) if "---" in lines[status_at:] else 0]):
-        name, _, old = line.partition(":")
-        if name_of(name) != name_of(key):
-            continue
-        old = old.strip().removeprefix("[").removesuffix("]")
-        if lines[at + 1].lstrip().startswith("- "):
-            lines.insert(at + 1, f"{lines[at + 1].partition('-')[0]}- {written}")
-        elif old in ("", '""', "''", "null", "~", "-"):
-            lines[at] = f"{name}: {written}"
-        else:
-            lines[at] = f"{name}: [{old}, {written}]"
-        return "\n".join(lines)
-    lines.insert(status_at + 1, f"{key}: {written}")
-    return "\n".join(lines)
-
-
-def _under_title(lines: list[str], record: Source, field: str) -> str:
-    document = parse("\n".join(lines), path=record.path)
+def with_line(text: str, record: Source, line: str) -> str:
+    """The text with a new paragraph below the status; or below the title, if the body gives no status."""
+    lines, document = text.split("\n"), parse(text, path=record.path)
     first = next((block for block in document.blocks if block.line >= record.first_line), None)
     at = document.body_line - 1
-    if first and (record.is_entry or first.kind == "heading"):
-        # In other formats an underline or a header's fields follow the title closely.
-        at = first.end if is_markdown(record.path) else _next_blank(lines, first.line)
-    lines.insert(at, f"\n{field}\n" if any(lines[at : at + 1]) else f"\n{field}")
+    if in_body := _places(text, record).get(False):
+        at = _end_of_paragraph(lines, in_body[0], record)
+    elif first and (record.is_entry or first.kind == "heading"):
+        at = _end_of_paragraph(lines, first.line - 1, record)
+    lines.insert(at, f"\n{line}\n" if any(lines[at : at + 1]) else f"\n{line}")
     return "\n".join(lines)
 
 
-def _next_blank(lines: list[str], start: int) -> int:
-    return next((at for at in range(start, len(lines)) if not lines[at].strip()), len(lines))
+def _places(text: str, record: Source) -> dict[bool, tuple[int, re.Match[str]]]:
+    """The position and the match of the first status line, by whether it is in the frontmatter."""
+    lines, document = text.split("\n"), parse(text, path=record.path)
+    code = [range(block.line, block.end + 1) for block in document.blocks if block.kind == "code"]
+    in_code = set[int]().union(*code)
+    openings = {block.line for block in document.blocks if name_of("".join(block.scope[-1:])) in STATUS_NAMES}
+    places: dict[bool, tuple[int, re.Match[str]]] = {}
+    for number, (line, next_line) in enumerate(pairwise([*lines, ""]), 1):
+        match = _FIELD.search(line)
+        if number in openings and (word := _OPENING.match(line)) and state_of(word["word"]) != "unknown":
+            match = word
+        is_table_header = next_line.startswith("|-")
+        if match and record.holds(number) and number not in in_code and not is_table_header:
+            places.setdefault(number < document.body_line, (number - 1, match))
+    return places
+
+
+def _end_of_paragraph(lines: list[str], start: int, record: Source) -> int:
+    """The position of the next blank line or heading, or of the line after the log's entry."""
+    end = record.last_line or len(lines)
+    return next((at for at in range(start + 1, end) if re.match(r"\s*$|#+ ", lines[at])), end)

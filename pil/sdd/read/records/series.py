@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from sdd.read.model.formats import is_document
-from sdd.read.model.record_names import is_numbered, own_name, record_name, series_folder
+from sdd.read.model.record_names import is_numbered, record_name, series_folder
 from sdd.read.model.source import Source
 from sdd.read.records import places
 
@@ -61,7 +61,7 @@ def _by_series(documents: Iterable[str]) -> dict[str, list[str]]:
     series: dict[str, list[str]] = defaultdict(list)
     for folder, paths in by_folder.items():
         main = [path for path in paths if series_folder(path) != folder]
-        if main and not places.is_adr_folder(own_name(main[0])):
+        if main:
             series[series_folder(main[0])].append(main[0])
         else:
             series[folder] += paths
@@ -70,10 +70,7 @@ def _by_series(documents: Iterable[str]) -> dict[str, list[str]]:
 
 def _samples(folder: str, members: list[str]) -> list[str]:
     """A few of a folder's documents, from the latest back; none if they make no series of records."""
-    by_prefix = defaultdict(list)
-    for path in filter(is_numbered, members):
-        by_prefix[record_name(path).prefix].append(path)
-    candidates = max(by_prefix.values(), key=len, default=[])
+    candidates = list(filter(is_numbered, members))
     if places.is_proposal_folder(posixpath.basename(folder)):
         candidates = [path for path in members if is_numbered(path) or not places.is_about_folder(path)]
     if len(candidates) < 2 or places.holds_something_else(folder):
@@ -89,8 +86,7 @@ def _members_of_series(folder: str, members: list[str]) -> Records:
     name = posixpath.basename(folder)
     if places.is_adr_folder(name) or places.is_proposal_folder(name):
         found |= dict.fromkeys(others, len(others) > len(found))
-    if not found and not others:  # its README may be the log
-        found |= dict.fromkeys(filter(places.may_be_log, members), False)
+    found = found or dict.fromkeys(filter(places.may_be_log, members), False)  # its README may be the log
     return found | dict.fromkeys(filter(places.names_log, others), True)
 
 

@@ -6,7 +6,7 @@ from sdd.core.knowledge.words import Words
 from sdd.core.text import fold, words
 from sdd.read.headings import meaning_of
 from sdd.read.model.document import Block, Document
-from sdd.read.model.record_names import RecordName, is_numbered, own_name, record_name
+from sdd.read.model.record_names import RecordName, own_name, record_name
 from sdd.read.model.source import Shape
 from sdd.read.parsing import parse
 from sdd.read.prose import plain, split_label
@@ -37,10 +37,11 @@ def shape_of(document: Document, path: str) -> Shape:
         return "include"
     if _is_template(document, path):
         return "template"
-    has_parts = _has_parts_of_record(document)
-    if not (has_parts and is_numbered(path)) and _is_index(document):
-        return "index"
-    return "record" if has_parts else "plain"
+    if _has_parts_of_record(document):
+        return "record"
+    body = [block for block in document.blocks if block.kind not in ("heading", "code")]
+    pointers = [block for block in body if block.kind != "paragraph" and linked_records(block.text)]
+    return "index" if len(pointers) > max(1, len(body) / 2) else "plain"
 
 
 def linked_records(text: str) -> list[RecordName]:
@@ -88,10 +89,3 @@ def _names_form(text: str, telling: Words) -> bool:
     said = words(_NUMBER.sub(" ", fold(text)))
     others = [word for word in said if word not in telling]
     return others != said and all(word in _FORM_WORDS or word in _RECORD for word in others)
-
-
-def _is_index(document: Document) -> bool:
-    """Whether most of it points to records."""
-    body = [block for block in document.blocks if block.kind not in ("heading", "code")]
-    pointers = [block for block in body if block.kind != "paragraph" and linked_records(block.text)]
-    return len(pointers) >= 2 and 2 * len(pointers) > len(body)

@@ -1,6 +1,5 @@
 """Proposing that a decision record be accepted, or that it replace another, whole or in part."""
 
-import posixpath
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -13,16 +12,16 @@ from sdd.checks.inputs import unmerged
 from sdd.core.errors import FAILED, SddError
 from sdd.core.escaping import markdown_cell
 from sdd.core.templates import render, words_for, words_of
-from sdd.core.text import one_line
 from sdd.index.code.citations import all_refs
 from sdd.index.code.files import Files
 from sdd.index.index import Index
 from sdd.packs.closest import closest_in_force
+from sdd.read.hyperlinks import relative
 from sdd.read.model.formats import is_markdown
 from sdd.read.model.link import Link, Relation
-from sdd.read.model.source import Source
+from sdd.read.model.source import Source, State
 from sdd.read.reader import read
-from sdd.read.records.editing import Wording, with_field, with_status
+from sdd.read.records.editing import with_line, with_status
 
 
 class Citers(NamedTuple):
@@ -60,10 +59,8 @@ def propose_supersession(
     if not new.is_in_force:
         editor.accept(new)
     editor.relate(new, "amends" if part else "supersedes", old, part)
-    if part and not old.origin:
-        editor.relate(old, "amended_by", new, part)
-    elif not old.origin:
-        editor.retire(old, new)
+    if not old.origin:
+        editor.relate(old, "amended_by" if part else "superseded_by", new, part)
     variables = {"old": old, "new": new, "part": part, "accepts": not new.is_in_force, **citers._asdict()}
     summary = render(index.project, "workflow/supersede.md.j2", **variables)
     return editor.propose("supersede", summary, {"old": old.key, "new": new.key, "part": part})
@@ -126,28 +123,26 @@ class _Editor:
             message = f"{adr.path} has nothing under {names}"
             raise SddError("adr_unfilled", message, "Fill it in, then ask again.", FAILED)
         word = words_for(self.index.project, "artifacts")["adr"]["accepted"]
-        self._texts[adr.path] = with_status(self._text(adr), self._read(adr)[0], Wording(word, word))
+        self._texts[adr.path] = with_status(self._text(adr), self._read(adr)[0], word, word)
         if self._read(adr)[0].declared != "approved":
             raise _unknown_style(adr, f"Status: {word}")
 
-    def retire(self, old: Source, new: Source) -> None:
-        if self._is_retired_by(old, new):
-            return
-        label, named = _label(old, "superseded_by"), self._reference(old, new)
-        status = Wording(f"{label} {named.body}", f"{label} {named.front}")
-        self._texts[old.path] = with_status(self._text(old), self._read(old)[0], status)
-        if not self._is_retired_by(old, new):
-            raise _unknown_style(old, f"Status: {label} {new.name}")
-
     def relate(self, own: Source, relation: Relation, other: Source, part: str) -> None:
-        if self._declares(own, relation, other):
+        """Make one record name the other: in its status if that retires it, else in a line of its own."""
+        text, record = self._text(own), self._read(own)[0]
+        retires = relation == "superseded_by"
+        status = "superseded" if retires else record.declared
+        if self._says(own, status, relation, other):
             return
-        label, named, before = _label(own, relation), self._reference(own, other), self._read(own)[0]
-        if part:
-            named = Wording(f"{named.body} ({markdown_cell(part)})", f"{named.front} ({one_line(part)})")
-        self._texts[own.path] = with_field(self._text(own), before, label, relation, named)
-        if self._read(own)[0].declared != before.declared or not self._declares(own, relation, other):
-            raise _unknown_style(own, f"{label}: {other.name}")
+        label = words_of("workflow", "pt-BR" if own.language == "pt" else "en")["relations"][relation]
+        name, link = self._reference(own, other)
+        if retires:
+            self._texts[own.path] = with_status(text, record, f"{label} {link}", f"{label} {name}")
+        else:
+            note = f" ({markdown_cell(part)})" if part else ""
+            self._texts[own.path] = with_line(text, record, f"{label}: {link}{note}")
+        if not self._says(own, status, relation, other):
+            raise _unknown_style(own, f"Status: {label} {name}" if retires else f"{label}: {name}")
 
     def propose(self, kind: str, summary: str, data: dict[str, Any]) -> Proposal | None:
         edits = list(map(self._write, self._texts))
@@ -170,31 +165,22 @@ class _Editor:
             edited = edited.entries[entries.index(record)]
         return edited, [link for link in reading.links if edited.holds(link.line)]
 
-    def _declares(self, record: Source, relation: Relation, other: Source) -> bool:
-        targets = [link.target for link in self._read(record)[1] if link.relation == relation]
-        return any(self.index.adrs.resolve(target, record.path) == [other] for target in targets)
+    def _says(self, record: Source, status: State | None, relation: Relation, other: Source) -> bool:
+        edited, links = self._read(record)
+        targets = [link.target for link in links if link.relation == relation]
+        names_other = any(self.index.adrs.resolve(target, record.path) == [other] for target in targets)
+        return names_other and edited.declared == status
 
-    def _is_retired_by(self, old: Source, new: Source) -> bool:
-        return self._read(old)[0].declared == "superseded" and self._declares(old, "superseded_by", new)
-
-    def _reference(self, own: Source, other: Source) -> Wording:
-        """By name where that is enough; and in a Markdown body, as a link too."""
+    def _reference(self, own: Source, other: Source) -> tuple[str, str]:
+        """The other's name, or its path where that is not enough; and a link to it, where one can be made."""
         if other.is_entry and not other.number:
-            message = f"{other.key} has no number, so no other record can name it"
-            raise SddError(
-                "adr_unnamed", message, "Open its heading with an ID, such as D-12, and ask again."
-            )
-        path = quote(posixpath.relpath(other.path, posixpath.dirname(own.path) or "."))
+            hint = "Open its heading with an ID, such as D-12, and ask again."
+            raise SddError("adr_unnamed", f"{other.key} has no number, so no other record can name it", hint)
+        path = quote(relative(other.path, own.path))
         is_enough = other.number and self.index.adrs.resolve(other.name, own.path) == [other]
-        plain = other.name if is_enough else path
-        if other.is_entry or other.origin or not is_markdown(own.path):
-            return Wording(plain, plain)
-        return Wording(f"[{other.name}]({path})", plain)
-
-
-def _label(record: Source, relation: Relation) -> str:
-    """In the record's language, if sdd writes it."""
-    return str(words_of("workflow", "pt-BR" if record.language == "pt" else "en")["relations"][relation])
+        name = other.name if is_enough else path
+        can_link = is_markdown(own.path) and not other.is_entry and not other.origin
+        return name, f"[{other.name}]({path})" if can_link else name
 
 
 def _unknown_style(record: Source, line: str) -> SddError:
