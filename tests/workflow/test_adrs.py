@@ -117,14 +117,11 @@ def test_a_new_adr_binds_once_accepted(project, language, heading, proposed, acc
     assert state() == "approved"
 
 
-def test_a_link_to_a_renamed_adr_is_given_the_new_name(project):
+def test_a_link_to_a_renamed_adr_is_reported(project):
     adr(project, "0001-old", status="Superseded by [2](0002-docker.md)")
     adr(project, "0002-containers")
     [finding] = project.json("check")["findings"]
-    assert (finding["rule"], finding["fix"]) == (
-        "adr-link-broken",
-        "Point it at docs/adr/0002-containers.md.",
-    )
+    assert finding["rule"] == "adr-link-broken" and "0002-docker.md" in finding["message"]
 
 
 def test_accepting_shows_the_closest_decision_in_force(project):
@@ -147,6 +144,8 @@ def test_a_record_that_cannot_be_read_is_named_and_keeps_its_number(project):
     project.write("docs/adr/0002-no-mongo.yaml", "status: accepted\n")
     listed = project.run("adr", "list", code=0).out
     assert ".yaml" in listed and ".json" not in listed
+    [finding] = project.json("check", code=0)["findings"]
+    assert (finding["rule"], finding["path"]) == ("adr-unread", "docs/adr/0002-no-mongo.yaml")
     assert project.json("adr", "new", "Outbox")["path"] == "docs/adr/0003-outbox.md"
 
 

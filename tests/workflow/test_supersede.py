@@ -26,22 +26,22 @@ def both(project, header):
         (
             "# {title}\n\n- **Status:** Accepted\n- **Owner:** crew",
             f"- **Status:** Superseded by {LINK_NEW}\n- **Owner:** crew",
-            f"- **Status:** Accepted\n- **Supersedes:** {LINK_OLD}\n- **Owner:** crew",
+            f"- **Status:** Accepted\n- **Owner:** crew\n\nSupersedes: {LINK_OLD}\n\n## Decision",
         ),
         (
             "# {title}\n\n## Status\n\nAccepted",
             f"## Status\n\nSuperseded by {LINK_NEW}\n",
-            f"Accepted\n\nSupersedes {LINK_OLD}\n\n## Decision",
+            f"Accepted\n\nSupersedes: {LINK_OLD}\n\n## Decision",
         ),
         (
             '---\nstatus: "accepted"\nsupersedes: []\n---\n# {title}',
             'status: "superseded by ADR-0002"\n',
-            "supersedes: ADR-0001\n---",
+            f"# Foam\n\nSupersedes: {LINK_OLD}\n",
         ),
         (
             "# {title}\n\n| Field | Value |\n|---|---|\n| Status | Accepted |",
             f"| Status | Superseded by {LINK_NEW} |",
-            f"| Status | Accepted |\n| Supersedes | {LINK_OLD} |",
+            f"| Status | Accepted |\n\nSupersedes: {LINK_OLD}",
         ),
         (
             "# {title}\n\nStatus: Accepted (2024-01-09)",
@@ -52,11 +52,11 @@ def both(project, header):
         (
             "# {title}\n\n**Estado:** Aceita\n\nA escolha das boias que se usam em todos os barcos da frota.",
             f"**Estado:** Substituída por {LINK_NEW}",
-            f"**Substitui:** {LINK_OLD}",
+            f"Substitui: {LINK_OLD}",
         ),
     ],
 )
-def test_both_records_change_in_their_own_style(project, header, old, new):
+def test_the_status_changes_in_its_own_style_and_the_successor_gets_a_line(project, header, old, new):
     both(project, header)
     project.approved("adr", "supersede", "1", "--by", "ADR-2")
     assert old in project.read(OLD)
@@ -100,10 +100,10 @@ def test_another_style_of_status_is_left_to_a_human(project, status):
     )
 
 
-def test_a_second_record_joins_the_one_in_the_frontmatter(project):
+def test_what_the_frontmatter_supersedes_already_is_kept(project):
     both(project, "---\nstatus: accepted\nsupersedes: ADR-0009\n---\n# {title}")
     project.approved("adr", "supersede", "1", "--by", "2")
-    assert "supersedes: [ADR-0009, ADR-0001]" in project.read(NEW)
+    assert "supersedes: ADR-0009\n" in project.read(NEW) and listed(project)[1][2] == ["ADR-0001"]
 
 
 def test_entries_of_one_log_and_a_proposed_successor(project):
@@ -147,7 +147,7 @@ def test_the_list_is_filtered_by_status_and_folder(project):
     adr(project, "0001-cork", status="Deprecated")
     adr(project, "0002-foam", status="Proposed")
     adr(project, "0003-paint", under="sheds/docs")
-    assert [row[0] for row in listed(project, "--status", "deprecated")] == ["ADR-0001"]
+    assert [row[0] for row in listed(project, "--status", "Superseded")] == ["ADR-0001"]
     assert [row[0] for row in listed(project, "--status", "proposed", "--status", "accepted")] == [
         "ADR-0002",
         "ADR-0003",

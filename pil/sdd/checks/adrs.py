@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from operator import attrgetter
 
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
@@ -16,7 +17,7 @@ from sdd.read.model.link import BETWEEN_RECORDS
 from sdd.read.model.record_names import own_name
 from sdd.read.model.source import Source
 
-_LANGUAGE_TAG = re.compile(r"(?:[-_.][a-z]{2}[-_](?:[A-Z]{2}|Han[st])|\.(?!js|ts|py|rs|io|ai|sh)[a-z]{2})$")
+_LANGUAGE_TAG = re.compile(r"[-_.][a-z]{2}(?:[-_](?:[A-Za-z]{2}|Han[st]))?$")
 _SUBNUMBER = re.compile(r"(?:[-_]?[A-Za-z]|[-_.]\d+)(?![^\W_])")  # as in 12a, 12-b, 12.1 and 2024-001
 _DECISION = Words("artifacts.decision")
 # Spares most records a parse.
@@ -60,16 +61,20 @@ def unfilled(text: str, path: str) -> list[Block]:
 
 
 def _duplicates(adrs: list[Source]) -> Iterator[Finding]:
-    """A translation such as `1-cache.pt-BR.md` has the number of its original."""
     first_with: dict[tuple[object, ...], Source] = {}
-    for adr in adrs:
-        if not adr.number:
-            continue
-        number, language = int(adr.number), "".join(_LANGUAGE_TAG.findall(own_name(adr.path)))
-        first = first_with.setdefault((adr.series, adr.prefix, number, _subnumber(adr), language), adr)
-        if first is not adr:
-            line = adr.first_line or 1
+    names = {own_name(adr.path) for adr in adrs}
+    for adr in filter(attrgetter("number"), adrs):
+        key = (adr.series, adr.prefix, int(adr.number), _subnumber(adr), _language(own_name(adr.path), names))
+        if (first := first_with.setdefault(key, adr)) is not adr:
+            line, number = adr.first_line or 1, int(adr.number)
             yield report("adr-number-duplicate", adr.path, line, number=number, other=first.key)
+
+
+def _language(name: str, names: set[str]) -> str:
+    """A translation's tag: `.pt-BR` in `1-cache.pt-BR`, or `_pt` in `1-cache_pt` beside its original."""
+    tag = "".join(_LANGUAGE_TAG.findall(name))
+    is_dotted = tag.startswith(".") and tag not in (".js", ".ts", ".py", ".rs", ".io", ".ai", ".sh")
+    return tag if is_dotted or name.removesuffix(tag) in names else ""
 
 
 def _subnumber(adr: Source) -> str:

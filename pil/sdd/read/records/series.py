@@ -23,7 +23,7 @@ class Unread(NamedTuple):
     files: int
     suffix: str
     is_readable: bool  # sdd knows that format
-    records: list[str]  # those that are numbered or dated, if the folder is one for records
+    records: list[str]  # those that are records by their names and their folder, in a format that is not read
 
 
 def find_records(
@@ -111,6 +111,6 @@ def unread_folders(passed_over: Iterable[str], records: list[Source]) -> list[Un
     found = []
     for (folder, suffix), paths in sorted(groups.items(), key=lambda group: -len(group[1])):
         is_for_records = places.is_adr_folder(posixpath.basename(folder)) or folder in series
-        records = list(filter(is_numbered, paths)) if is_for_records else []
+        records = list(filter(is_numbered, paths)) if is_for_records and not is_document(suffix) else []
         found.append(Unread(folder, len(paths), suffix, is_document(suffix) or suffix == ".txt", records))
     return found
