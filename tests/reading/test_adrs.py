@@ -61,7 +61,7 @@ def test_two_adrs_that_supersede_each_other_do_not_hang(project):
     assert [row["status"] for row in project.json("adr", "list")["adrs"]] == ["superseded"] * 2
 
 
-def test_the_latest_amendment_is_given_with_the_decision(project):
+def test_a_decision_says_where_it_is_amended(project):
     adr(
         project,
         "0006-floor",
@@ -69,9 +69,7 @@ def test_the_latest_amendment_is_given_with_the_decision(project):
         "## Amendment (June)\n\nThe floor is now 82%.",
     )
     pack, _ = cite(project, "ADR-6")
-    assert "84%. [ADR, accepted; amended since]" in pack
-    assert "The floor is now 82%. [ADR, accepted; latest amendment]" in pack
-    assert "83%" not in pack
+    assert "84%. [ADR, accepted; amended at line" in pack
 
 
 def test_each_file_is_an_adr_and_a_template_is_none(project):

@@ -84,15 +84,11 @@ def kit_named(name: str) -> Kit:
     return KITS.get(name) or (CUSTOM if name else NONE)
 
 
-@cache
-def _feature_folders() -> list[tuple[re.Pattern[str], Kit]]:
-    return [(re.compile(f"/(?:{kit.features})$"), kit) for kit in KITS.values() if kit.features]
-
-
 def kit_of(folder: str, files: Collection[str]) -> Kit | None:
     """The kit that this folder is a feature of."""
-    for pattern, kit in _feature_folders():
-        if pattern.search(f"/{folder}") and _has_sign(kit, files):
+    for kit in KITS.values():
+        is_placed = kit.features and re.search(f"/(?:{kit.features})$", f"/{folder}")
+        if is_placed and (not kit.sign or any(re.fullmatch(kit.sign, name, re.I) for name in files)):
             return kit
     return None
 
@@ -102,10 +98,6 @@ def kit_at(path: str) -> Kit:
     folder, _, name = path.rpartition("/")
     by_home = (kit for kit in KITS.values() if not set(kit.homes).isdisjoint(folder.split("/")))
     return kit_of(folder, [name]) or next(by_home, NONE)
-
-
-def _has_sign(kit: Kit, files: Collection[str]) -> bool:
-    return not kit.sign or any(re.fullmatch(kit.sign, name, re.I) for name in files)
 
 
 def homes() -> list[str]:

@@ -24,6 +24,9 @@ from sdd.read.walk import Folder
 _FILES = table("files")
 _FEATURE_FILES = {Words(f"files.{concept}"): role for concept, role in _FILES["feature"].items()}
 _STAGE_OF = dict(reversed(_FILES["feature"].values()))  # by kind
+_FILE_FEATURES = [
+    (kit, kind, ending) for kit in KITS.values() for kind, row in kit.file_features.items() for ending in row
+]
 _OTHER_RULES = (".mdc", "rules", *NAMES)
 # No other file can be a source, and most of a repository is passed over by this test alone.
 ENDINGS = (*SUFFIXES, ".txt", *_FILES["manifests"], MAP_FILE, CONFIG_FILE, *_OTHER_RULES)
@@ -64,7 +67,7 @@ def place_of(config: Config, folder: Folder, above: Place, adr_folders: Collecti
     kit = kit_of(path, folder.files)
     if path in adr_folders or (not kit and is_adr_folder(posixpath.basename(path))):
         return above._replace(adrs=True)
-    if above.feature or folder.hidden_depth or (kit and _only_groups(folder, kit)):
+    if above.feature or folder.hidden_depth or (kit and kit.nests and _only_groups(folder, kit)):
         return above
     if kit := kit or _other_kit(config, folder):
         return Place(path, kit)
@@ -74,9 +77,9 @@ def place_of(config: Config, folder: Folder, above: Place, adr_folders: Collecti
 
 
 def _only_groups(folder: Folder, kit: Kit) -> bool:
-    if not kit.nests or not folder.folders or kit.deltas in folder.folders:
-        return False
-    return all(_feature_file(name, kit)[0] == "note" for name in folder.files if is_document(name))
+    """Whether it holds features, and has none of a feature's own files."""
+    kinds = {_feature_file(name, kit)[0] for name in filter(is_document, folder.files)}
+    return bool(folder.folders) and kit.deltas not in folder.folders and kinds <= {"note"}
 
 
 def _other_kit(config: Config, folder: Folder) -> Kit | None:
@@ -88,16 +91,11 @@ def _other_kit(config: Config, folder: Folder) -> Kit | None:
     parent = posixpath.dirname(folder.path)
     if parent != config["paths"]["features"] and posixpath.basename(parent) != "docs":
         return None
-    # A manual has pages called context.md and tasks.md too.
-    is_feature = "CONTEXT.md" in folder.files or any(map(_feature_sign().fullmatch, map(fold, folder.files)))
+    # A manual has pages called context.md and tasks.md too, so those need capitals or a number.
+    early = rf"{Words('files.idea_sign').pattern}|prd|tech[-_ ]?spec"
+    sign = rf"(?:{early}|\d\d?[-_ .]+(?:{early}|tasks|execution|review|memory))\.md"
+    is_feature = "CONTEXT.md" in folder.files or any(re.fullmatch(sign, fold(name)) for name in folder.files)
     return OWN if is_feature else None
-
-
-@cache
-def _feature_sign() -> re.Pattern[str]:
-    number = r"\d\d?[-_ .]+"
-    early = rf"(?:{number})?(?:{Words('files.idea_sign').pattern}|prd|tech[-_ ]?spec)"
-    return re.compile(rf"(?:{early}|{number}(?:tasks|execution|review|memory))\.md")
 
 
 def _holds_notes(folder: Folder) -> bool:
@@ -109,7 +107,7 @@ def claim_of(config: Config, path: str, place: Place) -> Claim | None:
     """What a file is by its path alone. Which files are decision records is settled later, by series."""
     stage = ""
     if kind := _included_as(config, path):
-        stage = _role_by_name(f"{kind}.md")[1] if place.feature else ""
+        stage = _STAGE_OF.get(kind, "execution") if place.feature else ""
     elif is_rule_file(config, path):
         return Claim("remembered")
     elif not is_document(path):
@@ -204,16 +202,10 @@ def file_features(paths: list[str]) -> Iterator[tuple[str, Claim]]:
 
 
 def file_feature(path: str) -> FileFeature:
-    for kit, kind, pattern in _file_features():
-        if match := pattern.search(f"/{path}"):
+    for kit, kind, ending in _FILE_FEATURES:
+        if match := _ending(ending).search(f"/{path}"):
             return FileFeature(kit, kind, path[: match.start()].removesuffix("/"), match["name"])
     return FileFeature()
-
-
-@cache
-def _file_features() -> list[tuple[Kit, str, re.Pattern[str]]]:
-    rows = [(kit, kind, endings) for kit in KITS.values() for kind, endings in kit.file_features.items()]
-    return [(kit, kind, _ending(ending)) for kit, kind, endings in rows for ending in endings]
 
 
 def kit_of_file(path: str) -> Kit:

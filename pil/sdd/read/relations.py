@@ -22,28 +22,23 @@ from sdd.read.status import STATUS_NAMES, name_of, relation_words
 
 def _passive(verb: str, between: str) -> str:
     """A verb with the "by" of its own language: Italian's is a Portuguese "of"."""
-    return "|".join(
-        f"{relation_words(verb, code)}{between}{relation_words('by', code)}" for code in languages()
-    )
+    return "|".join(relation_words(verb, code) + between + relation_words("by", code) for code in languages())
 
 
 TOP_LINES = 20  # a note below these is about a passage, not about the record
 MOST_VERBS = 10  # in one sentence
 _AND = Words("wording.and").pattern
-_RECORD = Words("units.record").pattern
-_SUPERSEDED_BY = _passive("superseded", r"[\w ]{0,30}?[ _-]")
+_SUPERSEDES, _AMENDS, _BY, _ARTICLE = map(relation_words, ("supersedes", "amends", "by", "article"))
+_SUPERSEDED_BY = _passive("superseded", r"[\w ]{0,30}?[ _-]") + "|" + relation_words("superseded_by")
 _VERB = re.compile(
-    rf"\b(?:(?P<superseded_by>{_SUPERSEDED_BY}|{relation_words('superseded_by')})"
-    rf"|(?P<amended_by>{_passive('amended', '[ _-]')})"
-    rf"|(?P<supersedes>{relation_words('supersedes')})|(?P<amends>{relation_words('amends')})|(?P<departs>{relation_words('departs')}))\b"
+    rf"\b(?:(?P<superseded_by>{_SUPERSEDED_BY})|(?P<amended_by>{_passive('amended', '[ _-]')})"
+    rf"|(?P<supersedes>{_SUPERSEDES})|(?P<amends>{_AMENDS})|(?P<departs>{relation_words('departs')}))\b"
 )
 _SUPERSEDED_AROUND = re.compile(relation_words("superseded_around").replace(" ", " ?").replace("@", r"@\d+"))
 # `Supersedes 12` and `superseded by 12` need no "ADR" before the number. A word for amending may be a noun
 # with a number of its own, so it needs a colon or a leading zero.
-_BARE_NUMBER = re.compile(
-    rf"(\b(?:{relation_words('supersedes')}|{relation_words('by')}|{relation_words('amends')}(?=:| 0))[:\s]{{1,6}})(\d{{1,4}})\b(?![-.]\w)",
-    re.I,
-)
+_BEFORE_NUMBER = rf"\b(?:{_SUPERSEDES}|{_BY}|{_AMENDS}(?=:| 0))[:\s]{{1,6}}"
+_BARE_NUMBER = re.compile(rf"({_BEFORE_NUMBER})(\d{{1,4}})\b(?![-.]\w)", re.I)
 # Each reference becomes `@N`, so that the words in a link's target are not read as the sentence's own.
 _REFERENCE = re.compile(
     rf"\[[^\[\]]{{0,200}}\]\([^()\s]{{0,300}}\)|(?<![\w./-])[\w./-]{{1,200}}{SUFFIX_PATTERN}"
@@ -52,13 +47,13 @@ _REFERENCE = re.compile(
 # What a verb names. The words before the references are few, or end as "the cache part of" does.
 _OBJECTS = re.compile(
     rf"(?P<lead>[^@]{{0,40}}|:?[^@:]{{0,400}}\b{relation_words('whole')} )"
-    rf"(?P<refs>@\d++(?:(?:[, &]|{_AND}|{relation_words('article')}){{0,6}}@\d++)*)(?P<tail>[^@]{{0,60}})"
+    rf"(?P<refs>@\d++(?:(?:[, &]|{_AND}|{_ARTICLE}){{0,6}}@\d++)*)(?P<tail>[^@]{{0,60}})"
 )
 _ONLY_A_PART = re.compile(
     rf"\b{relation_words('part')}\b|§|@\d+(?:'s\b|#|[ (,]{{1,3}}[a-z]{{1,3}}-?\d| {relation_words('limit')} )"
 )
-_WHOLE = re.compile(rf"(?:\W|{relation_words('article')}\b|{relation_words('whole')}\b)*")
-_THIS_RECORD = re.compile(rf"\b{relation_words('this')} {_RECORD}\b")
+_WHOLE = re.compile(rf"(?:\W|{_ARTICLE}\b|{relation_words('whole')}\b)*")
+_THIS_RECORD = re.compile(rf"\b{relation_words('this')} {Words('units.record').pattern}\b")
 _DENIED = re.compile(rf"\b{relation_words('hypothetical')}\W+(?:\w+\W+)?$")
 _NOTHING = Words("relations.nothing")
 _CLAUSE_START = re.compile(rf"[,|·—–]| {_AND}\b")

@@ -38,30 +38,20 @@ def walk(project: Project, skipped: dict[str, str], nested: list[str]) -> Iterat
     waiting = [("", 0)]
     while waiting:
         path, hidden_depth = waiting.pop()
-        folder = Folder(path, {}, [], hidden_depth)
         try:
-            _list(folder, route.root + path)
+            entries = {entry.name: entry for entry in os.scandir(route.root + path)}
+            folders = [name for name, entry in entries.items() if entry.is_dir(follow_symlinks=False)]
         except OSError as error:
             skipped[path] = f"{path} cannot be listed: {error.strerror}"
             continue
-        if path and CONFIG_FILE in folder.files:
+        is_other_project = ".git" in entries or "pyvenv.cfg" in entries
+        if path and CONFIG_FILE in entries:
             nested.append(path)
-        elif not _is_other_project(folder) or not path or route.is_asked_for(path):
+        elif not is_other_project or not path or route.is_asked_for(path):
+            files = {name: entries[name] for name in entries.keys() - folders}
+            folder = Folder(path, files, folders, hidden_depth)
             yield folder
             waiting += route.below(folder)
-
-
-def _list(folder: Folder, location: str) -> None:
-    with os.scandir(location) as listing:
-        for entry in listing:
-            if entry.is_dir(follow_symlinks=False):
-                folder.folders.append(entry.name)
-            else:
-                folder.files[entry.name] = entry
-
-
-def _is_other_project(folder: Folder) -> bool:
-    return ".git" in folder.folders or ".git" in folder.files or "pyvenv.cfg" in folder.files
 
 
 class _Route:
@@ -89,15 +79,13 @@ class _Route:
             path = f"{folder.path}/{name}" if folder.path else name
             if any(matches(glob, path) for glob in self.excluded):
                 continue
-            is_wanted = name not in NEVER_ENTERED and not self._is_ignored(path)
+            is_ignored = f"{path}/" in (self.ignored or ()) and _KIT_HOMES.isdisjoint(path.split("/"))
+            is_wanted = name not in NEVER_ENTERED and not is_ignored
             is_open = (is_wanted and name[0] != ".") or _is_known(self.root + path)
             if (is_open and not folder.hidden_depth) or self.is_asked_for(path):
                 yield path, 0
             elif is_wanted and folder.hidden_depth < _HIDDEN_DEPTH:
                 yield path, folder.hidden_depth + 1
-
-    def _is_ignored(self, path: str) -> bool:
-        return f"{path}/" in (self.ignored or ()) and _KIT_HOMES.isdisjoint(path.split("/"))
 
 
 def _is_known(location: str) -> bool:

@@ -22,12 +22,10 @@ Record = tuple[Source, Document]  # a log's entry has a document as if it stood 
 _RECORD = Words("units.record")
 _TITLE_COLUMNS = (Words("records.decision"), Words("records.title"))
 _DATE = r"(?:19|20)\d\d[-/.]\d\d[-/.]\d\d(?:[ T]\d\d:\d\d(?::\d\d)?)?|\d\d[-/.]\d\d[-/.]20\d\d"
-# The ID, number or date that opens an entry. It matches nothing at the start of any other text.
-_MARK = re.compile(
-    rf"(?:[\W_]{{0,6}}?(?:(?P<date>{_DATE})|(?:(?P<prefix>[A-Z]{{1,8}}|(?i:{_RECORD.as_written}))[-_ #]{{0,2}})?"
-    r"(?P<number>\d{1,5})(?![\w]|[.-]\d))[\s\]):.|—–·-]*)?(?P<title>.*)",
-    re.S,
-)
+_PREFIX = rf"(?P<prefix>[A-Z]{{1,8}}|(?i:{_RECORD.as_written}))[-_ #]{{0,2}}"
+_ID = rf"(?:{_PREFIX})?(?P<number>\d{{1,5}})(?!\w|[.-]\d)"
+# The date or ID that may open an entry, and the rest. It matches any text.
+_MARK = re.compile(rf"(?:[\W_]{{0,6}}?(?:(?P<date>{_DATE})|{_ID})[\s\]):.|—–·-]*)?(?P<title>.*)", re.S)
 
 
 def records_in(file: Source, document: Document) -> list[Record]:

@@ -19,7 +19,7 @@ from sdd.index.scope import home_of
 from sdd.read.model.artifacts import refuse_without_folder
 from sdd.read.model.feature import Feature
 from sdd.read.model.formats import DATA, OTHER_PROSE, SUFFIXES
-from sdd.read.model.record_names import is_numbered, own_name, record_name, series_folder
+from sdd.read.model.record_names import own_name, record_name, series_folder
 from sdd.read.model.source import Source
 from sdd.read.reader import read
 from sdd.read.records.places import is_proposal_folder
@@ -27,13 +27,14 @@ from sdd.read.writing import in_format_of
 from sdd.workflow.start import slug_of
 
 DIGITS = 4  # of the first number in a folder
+_RECORD_SUFFIXES = SUFFIXES + OTHER_PROSE + DATA  # the `figure-12.png` beside them takes no number
 
 
 def new_adr(project: Project, title: str, feature: Feature | None) -> str:
     """Write a proposed ADR, and return its path."""
     slug = slug_of(title)
     with project.lock():
-        path, number = next_record(Index(project), feature, slug)
+        path, number = _next_record(Index(project), feature, slug)
         if project.path(path).exists():
             raise SddError("adr_exists", f"{path} exists already", "Give the new ADR another title.")
         date = time.strftime("%Y-%m-%d")
@@ -46,25 +47,22 @@ def new_adr(project: Project, title: str, feature: Feature | None) -> str:
         return path
 
 
-def next_record(index: Index, feature: Feature | None, slug: str) -> tuple[str, str]:
+def _next_record(index: Index, feature: Feature | None, slug: str) -> tuple[str, str]:
     """The path and the number of the next record. A series that goes by date or title has no numbers."""
     folder = _feature_folder(index, feature) if feature else _project_folder(index)
     files = [adr for adr in index.adrs.all if adr.series == folder]
     numbered = [adr for adr in files if adr.number]
-    dated = [adr for adr in files if not adr.number and is_numbered(adr.path)]
+    dated = [adr for adr in files if record_name(adr.path).date]
     if 2 * len(numbered + dated) < len(files):
         return posixpath.join(folder, f"{slug}.md"), ""
     if len(dated) > len(numbered):
-        latest = max(dated, key=lambda adr: own_name(adr.path))
-        written = record_name(latest.path).date
-        separator = written.strip("0123456789")[:1]
-        return _named_like(latest, written, time.strftime(separator.join(["%Y", "%m", "%d"])), slug), ""
-    if not numbered:
-        number = str(next_number(index, folder)).zfill(DIGITS)
-        return posixpath.join(folder, f"{number}-{slug}.md"), number
-    latest = max(numbered, key=lambda adr: int(adr.number))
-    number = str(next_number(index, folder)).zfill(len(latest.number))
-    return _named_like(latest, latest.number, number, slug), number
+        written = record_name(dated[-1].path).date
+        today = time.strftime(written.strip("0123456789")[:1].join(["%Y", "%m", "%d"]))
+        return _named_like(dated[-1], written, today, slug), ""
+    number = str(next_number(index, folder)).zfill(len(numbered[-1].number) if numbered else DIGITS)
+    if numbered:
+        return _named_like(numbered[-1], numbered[-1].number, number, slug), number
+    return posixpath.join(folder, f"{number}-{slug}.md"), number
 
 
 def next_number(index: Index, folder: str) -> int:
@@ -72,18 +70,17 @@ def next_number(index: Index, folder: str) -> int:
     root = index.project.root
     ever = git(root, "log", "--all", "--format=", "--name-only", "--relative", "--", folder or ".") or ""
     today = [posixpath.join(folder, name) for name in glob("*.*", root_dir=os.path.join(root, folder))]
-    taken = [record_name(path).number for path in {*ever.splitlines(), *today} if _counts_in(folder, path)]
+    taken = [
+        record_name(path).number
+        for path in {*ever.splitlines(), *today}
+        if series_folder(path) == folder and path.lower().endswith(_RECORD_SUFFIXES)
+    ]
     is_features = index.feature_at(folder)
     for adr in index.adrs.all:
         is_logged_here = adr.is_entry and not is_features and home_of(adr.path) == home_of(f"{folder}/")
         if not adr.origin and (is_logged_here or f"{adr.series}/".startswith(f"{folder}/")):
             taken.append(adr.number)
     return max(map(int, filter(None, taken)), default=0) + 1
-
-
-def _counts_in(folder: str, path: str) -> bool:
-    """The `figure-12.png` beside the records has no number of theirs."""
-    return series_folder(path) == folder and path.lower().endswith(SUFFIXES + OTHER_PROSE + DATA)
 
 
 def _feature_folder(index: Index, feature: Feature) -> str:
@@ -122,8 +119,7 @@ def _series_sizes(index: Index, feature: str) -> Counter[str]:
 def _named_like(model: Source, old: str, new: str, slug: str) -> str:
     """With the model's prefix, separator and suffix, and in a folder of its own if the model is."""
     prefix, _, rest = own_name(model.path).partition(old)
-    name = prefix + new
-    if rest:
-        name += (rest[0] if rest[0] in "-_. " else "-") + slug
+    separator = rest[:1] if rest.startswith(tuple("_. ")) else "-"
+    name = prefix + new + separator + slug if rest else prefix + new
     inner = posixpath.relpath(model.path, model.series or ".")
     return posixpath.join(model.series, inner.replace(own_name(model.path), name))
