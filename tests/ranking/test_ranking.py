@@ -69,7 +69,7 @@ def test_drafts_of_this_stage_and_later_are_not_read(shop):
     spec(shop, 2, "Thumbnails and photographs, as in ADR-0003.", "plan.md")
     spec(shop, 2, "- [ ] T001 Translate labels, as in ADR-0004", "tasks.md")
     assert list(adrs(shop, 2).items()) == before
-    assert list(adrs(shop, 2, "tasks"))[0] == "0003-queue"
+    assert next(iter(adrs(shop, 2, "tasks"))) == "0003-queue"
 
 
 def test_a_successor_takes_over_citations_and_closeness(shop):
@@ -95,7 +95,7 @@ def test_recent_and_similar_features_have_the_louder_vote(shop):
     spec(shop, 1, "Coupons. See ADR-0004.")
     spec(shop, 2, "Shipping. See ADR-0002.")
     assert list(adrs(shop, text="Dark mode")) == ["0002-photos", "0004-locale"]
-    assert list(adrs(shop, text="Coupons"))[0] == "0004-locale"
+    assert next(iter(adrs(shop, text="Coupons"))) == "0004-locale"
 
 
 def test_a_close_adr_brings_the_one_it_cites(shop):
