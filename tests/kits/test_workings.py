@@ -71,7 +71,7 @@ def test_what_a_change_removes_or_renames_is_not_required(project):
     change(project, "open", stay(21, "REMOVED") + renamed)
     assert project.json("trace", "--name", "open")["requirements"] == []
     pack, _ = project.pack("Longest stay in nights", "idea")
-    assert "- Removed: " in next(line for line in pack.split("\n") if "21 nights" in line)
+    assert "- REMOVED Requirements: " in next(line for line in pack.split("\n") if "21 nights" in line)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """`sdd brief`: one ranked list for an everyday task."""
 
+import json
 import shutil
 
 import pytest
@@ -196,3 +197,33 @@ def test_a_scoped_rule_is_left_out_only_where_the_files_lie_outside_it(project):
     assert "universal time. [rule] " in brief(project, task)
     assert "universal" in brief(project, "Fix the crash", "--path", "api/orders.py")
     assert "universal" not in brief(project, task, "--path", "web/clock.js")
+
+
+def test_a_change_of_documents_and_agents_settings_brings_no_line(shop):
+    shop.commit()
+    shop.write(".claude/settings.json", '{"money": "float whole cents"}')
+    shop.write("notes/money-float-cents.md", "Notes.\n")
+    assert quoted(shop, "--base", "HEAD") == []
+
+
+@pytest.mark.parametrize(
+    ("prompt", "told"),
+    [
+        ("use requests to fetch the latest version", "httpx, never requests"),
+        ("Store the queues and holds in Redis", "Rejected options: Redis for queues"),
+        ("thanks, that looks good", ""),
+        ("run the tests again, then commit this and push", ""),
+        ("fix the typo in the second paragraph", ""),
+    ],
+)
+def test_a_prompt_brings_a_rule_only_if_it_plainly_bears(toolshed, prompt, told):
+    adr(toolshed, "0020-http", "Outgoing calls use httpx, never requests.")
+    brief(toolshed, "Build the index")
+    call = {
+        "hook_event_name": "UserPromptSubmit",
+        "session_id": "s",
+        "transcript_path": "t",
+        "prompt": prompt,
+    }
+    reply = toolshed.run("hook", "--client", "claude", stdin=json.dumps(call), code=0).out
+    assert told in reply and ("docs/adr/" in reply) == bool(told)

@@ -28,7 +28,9 @@ def test_the_instructions_give_one_command_for_each_purpose(project):
 
 def test_a_manifest_gives_the_lint_that_the_instructions_leave_out(project):
     project.write("AGENTS.md", "Run `npm test` before a commit.\n")
-    scripts(project, **{"test": "jest", "lint:fix": "eslint --fix .", "lint": "eslint ."})
+    scripts(
+        project, **{"test": "jest", "lint:fix": "eslint --fix .", "lint": "eslint .", "test:types": "tsc"}
+    )
     assert commands(project) == ["npm test", "npm run lint"]
 
 

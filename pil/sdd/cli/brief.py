@@ -22,11 +22,11 @@ def brief(
 ) -> None:
     """Print the rules and validation commands that apply to any task, each with its source."""
     files = list(dict.fromkeys(map(run.project.relative, paths)))
-    text, lines, data = build_brief(run.index, Task(" ".join(task), terms, files, base, budget))
-    note_said(run.project, LAST_BRIEF, said_by(lines))
+    page, data = build_brief(run.index, Task(" ".join(task), terms, files, base, budget))
+    note_said(run.project, LAST_BRIEF, said_by(page.lines))
     run.event.update(tokens=data["budget"]["used"], results=len(data["quotes"]))
     warn(run.index.warnings)
-    run.emit(data, text)
+    run.emit(data, page.text)
 
 
 @command

@@ -43,3 +43,9 @@ def is_part(ref: str, wanted: str) -> bool:
 def passages_of(index: Index, source: Source) -> list[Passage]:
     text = index.corpus().texts([source.key]).get(source.key)
     return text.passages if text else []
+
+
+def latest_amendment(passages: list[Passage]) -> Passage | None:
+    """The opening of the last amendment among a record's passages."""
+    amendments = [each for each in passages if each.role == "amendment"]
+    return next((each for each in amendments if each.section == amendments[-1].section), None)

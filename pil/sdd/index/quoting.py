@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from sdd.core.templates import words_for
-from sdd.index.citations import passages_of
+from sdd.index.citations import latest_amendment, passages_of
 from sdd.index.index import Index
 from sdd.index.labels import label_of
 from sdd.index.outdated import outdated
 from sdd.index.ranking import Query
 from sdd.read.model.passage import Passage
-from sdd.read.prose import clip, excerpt
+from sdd.read.prose import excerpt
 
 QUOTE = 360  # characters; a longer passage is cut to the sentences that bear most
 TELLING = 3  # words; an ADR's passage with fewer, such as "Option B", is quoted under the ADR's title
@@ -32,14 +32,12 @@ def quote(index: Index, passage: Passage, query: Query | None = None, limit: int
     """Without a query, a long passage keeps its first sentences."""
     t, source = words_for(index.project, "packs"), index.source_of(passage)
     lead, text = passage.lead, excerpt(passage.text, limit, query.worth if query else lambda _: 0)
-    if source.why:  # a remembered rule's
-        text += f" {t['why']}: {clip(source.why, limit // 2)}"
     if source.traits.is_record and len(passage.stems) < TELLING and source.short_title not in passage.quote:
         lead = " > ".join(filter(None, (source.short_title, lead)))
 
     # What has happened since it was written: an amendment, or the removal of a file that it names.
     notes = [t["outdated"].format(gone, name) for name, gone in outdated(index, [passage]).items()]
-    if source.traits.is_record and passage.role != "amendment":
-        amendments = [each.line for each in passages_of(index, source) if each.role == "amendment"]
-        notes += map(t["amended"].format, amendments[:1])
+    latest = latest_amendment(passages_of(index, source)) if source.traits.is_record else None
+    if latest and (passage.role != "amendment" or passage.line < latest.line):
+        notes.append(t["amended"].format(latest.line))
     return Quote(passage, passage._replace(lead=lead, text=text).quote, label_of(index, source, *notes))

@@ -191,9 +191,12 @@ def _matches(query: Query, source: Source, text: Text) -> Iterator[Hit]:
     wanted = set(islice(query.weights, PASSAGE_STEMS))
     lead = lead_of(text.passages) if source.traits.is_record else None
     in_title = wanted & text.title
+    arounds = {
+        around: wanted.intersection(around.split()) for around in {each.around for each in text.passages}
+    }
     for passage in text.passages:
         stems, leads = passage.terms.split(), passage is lead
-        own, around = wanted.intersection(stems), wanted.intersection(passage.around.split())
+        own, around = wanted.intersection(stems), arounds[passage.around]
         if own or around or leads:
             shared = own | around | in_title
             score, share = _measure(query, stems, shared, around, in_title)

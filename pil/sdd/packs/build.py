@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from sdd.core import state
 from sdd.core.errors import SddError
 from sdd.core.redact import redact
-from sdd.core.templates import render
+from sdd.core.templates import words_for
 from sdd.core.text import one_line, slugify, tokens, words
 from sdd.index.conflicts import Conflict
 from sdd.index.index import Index
@@ -18,22 +18,21 @@ from sdd.index.tasks import summary_of
 from sdd.packs import repeats, task
 from sdd.packs.change import tied_to
 from sdd.packs.choice import ROOM, Pick, choose, close_sources, decided, parts_cited
-from sdd.packs.lines import Line, conflict_lines, ranked_list, settled, titles, within
+from sdd.packs.lines import Line, conflict_lines, ranked_list, settled, within
 from sdd.packs.manifest import Manifest
-from sdd.packs.rendering import budget_for, by_section, cut_from, fit
+from sdd.packs.rendering import budget_for, render, written
 from sdd.packs.sections import RECIPES, goal_of, section_lines
 from sdd.packs.store import Pack, pack_path
 from sdd.packs.validation import command_line, validation
 from sdd.packs.work import Request, Work
 from sdd.read.kits import OWN
 from sdd.read.model.artifacts import artifact_path, has_file_for
-from sdd.read.model.shared import unsynced
 from sdd.read.model.stages import STAGES
 
 __all__ = ["Pack", "Request", "build_pack"]
 COMPACT_BELOW = 1000  # tokens; a smaller pack drops its guidance to keep its statements
 LIST_SHARE = 5  # this part of the budget goes to the ranked list before the feature's sections have theirs
-MOST_TITLES = 8
+MOST_TITLES, TOKENS_A_TITLE = 8, 500
 FEW_CITED = 3  # a feature that cites more records cites some in passing
 
 
@@ -49,7 +48,7 @@ def build_pack(index: Index, request: Request) -> Pack:
     if not request.feature and not slugify(name):
         raise SddError("bad_name", f"The name {name!r} has no letter or digit", "Give --name a few words.")
     work = Work(index, request._replace(name=name, about=about))
-    return _render(work, _contents(work, budget), budget)
+    return _as_pack(work, _contents(work, budget), budget)
 
 
 def _contents(work: Work, budget: int) -> Contents:
@@ -61,6 +60,7 @@ def _contents(work: Work, budget: int) -> Contents:
         sections = [*task.promise_lines(work), *sections]
     room = max(ROOM, budget // LIST_SHARE)
     ranked = ranked_list(index, work.query, _ranked(work, room), room, sections)
+    ranked = [_with_own_change(work, line) for line in ranked]
     first = within(ranked, budget // LIST_SHARE)
 
     lines = [
@@ -97,11 +97,19 @@ def _ranked(work: Work, room: int) -> list[Pick]:
             cited += decided(index, adr, reason)
         elif reason and position < most:
             tied += decided(index, adr, reason)
-    # A project's rule that holds the feature's whole name bears on it, even if that is one word.
+    # A rule that holds the feature's whole name bears on it, even if that is one word.
     name = set(index.stems(work.name))
-    rules = (hit for hit in work.hits if hit.source.traits.project_wide and hit.passage.type in RULES)
+    rules = (hit for hit in work.hits if hit.passage.type in RULES and not hit.source.traits.ordinary)
     tied += [Pick(hit.source, hit.passage, "text") for hit in rules if name and name <= hit.passage.stems][:1]
     return choose(index, work.hits, cited, tied, room)
+
+
+def _with_own_change(work: Work, line: Line) -> Line:
+    """A requirement of a living specification says so if this feature declares a change to it."""
+    living, section = work.index.sources[line.path], line.passage.section if line.passage else ""
+    if any(own.declares_change(section, living) for own in work.earlier):
+        return line._replace(label=f"{line.label}; {words_for(work.index.project, 'packs')['changed_here']}")
+    return line
 
 
 def _commands(work: Work) -> Iterator[Line]:
@@ -115,48 +123,43 @@ def _commands(work: Work) -> Iterator[Line]:
     return iter(lines.values())
 
 
-def _render(work: Work, contents: Contents, budget: int) -> Pack:
+def _as_pack(work: Work, contents: Contents, budget: int) -> Pack:
     index, request = work.index, work.request
     asked = work.task.id if work.task and request.task else ""
     path = pack_path(index.features, work.feature, work.name, work.stage, asked)
     manifest = Manifest(work, contents.lines)
     variables = _variables(work, contents, budget)
-    close = [*work.adrs, *close_sources(work.hits)]
-    most_titles = min(MOST_TITLES, budget // 500)
 
-    def with_titles(kept: list[Line]) -> list[Line]:
-        return [*kept, *titles(index, close, kept, most_titles)]
-
-    def write(kept: list[Line], used: int = budget, said: repeats.Said | None = None) -> str:
+    def write(
+        lines: list[Line], cut: list[Line], used: int = budget, said: repeats.Said | None = None
+    ) -> str:
         """Lines that were `said` before are only counted and named."""
-        lines = with_titles(kept)
         repeated = [line for line in lines if said and repeats.is_repeat(line, said, work.stage)]
-        summary = manifest.summary(lines) | {"path": state.shown(f"{path}.manifest.json")}
-        text = render(
+        size = {"path": state.shown(f"{path}.manifest.json"), "limit": budget, "used": used}
+        return written(
             index.project,
-            f"packs/{work.stage}.md.j2",
-            sections=by_section([line for line in lines if line not in repeated]),
+            work.stage,
+            [line for line in lines if line not in repeated],
+            cut,
             only_new=said is not None,
             repeated=repeats.summary(index, repeated) | {"pack": state.shown(f"{path}.md")},
             starts_stage=said is not None and request.starts_stage,
-            cut=cut_from(contents.lines, kept),
-            manifest=summary | {"limit": budget, "used": used},
+            manifest=manifest.summary(lines) | size,
             **variables,
         )
-        return redact(text)
 
-    kept, text = fit(contents.lines, budget, write)
-    # The pack states its own size. That number only gets shorter, so this settles and cannot overflow.
-    used = budget
-    while tokens(text) < used:
-        used = tokens(text)
-        text = write(kept, used)
-    before = repeats.already_said(index.project, path) if request.only_new else None
-    data = manifest.as_json(with_titles(kept), contents.conflicts)
+    close = [*work.adrs, *close_sources(work.hits)]
+    page = render(index, contents.lines, close, min(MOST_TITLES, budget // TOKENS_A_TITLE), budget, write)
+    # The pack states its own size. That number is no longer than the budget, so it still fits.
+    text = printed = write(page.lines, page.cut, tokens(page.text))
+    before = None
+    if request.only_new:
+        before = repeats.already_said(index.project, path)
+        printed = write(page.lines, page.cut, tokens(text), before)
+    data = manifest.as_json(page.lines, contents.conflicts)
     data |= {key: variables[key] for key in ("next_artifact", "checkpoint_required")}
     data["budget"] = {"limit": budget, "used": tokens(text)}
-    printed = text if before is None else write(kept, used, before)
-    return Pack(text, data, path, printed, repeats.said_by(with_titles(kept), before))
+    return Pack(text, data, path, printed, repeats.said_by(page.lines, before))
 
 
 def _variables(work: Work, contents: Contents, budget: int) -> dict[str, Any]:
@@ -190,7 +193,6 @@ def _variables(work: Work, contents: Contents, budget: int) -> dict[str, Any]:
         "diff": diff if work.change.base else None,
         "without_references": "".join(unreferenced[:1]),
         "unread": [] if index.adrs.all else unread_hints(index),
-        "unsynced": unsynced(index.project),
         "nothing_on": _nothing_on(work),
         "conflicts": {certainty: certainties.count(certainty) for certainty in ("confirmed", "possible")},
     }

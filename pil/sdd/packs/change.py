@@ -7,12 +7,13 @@ from typing import NamedTuple
 from sdd.core import ledger
 from sdd.core.git import changed_since, fork_point, git_line
 from sdd.index.index import Index
-from sdd.packs.choice import Pick
+from sdd.packs.choice import Pick, is_manual
 from sdd.read.model.feature import MAP_FILE
 from sdd.read.model.source import Source
 
 MOST_FILES = 40  # that are looked into
 MOST_TIED = 12
+_CLIENT_FOLDERS = (".agents/", ".claude/", ".codex/", ".cursor/", ".gemini/", ".opencode/")
 _TRUNKS = ("main", "master", "trunk", "develop")
 
 
@@ -58,11 +59,17 @@ def tied_to(index: Index, change: Change, among: Callable[[Source], bool]) -> li
     if not change.files:
         return []
     from sdd.packs.why.hunks import Hunk, governing, hunks_since
+    from sdd.read.source_code import is_prose
 
-    # The documents that a branch changes are the rules themselves.
-    changed = [path for path, _, _ in change.diff if path not in index.sources][:MOST_FILES]
-    hunks = hunks_since(index, change.commit, changed)
+    # The documents and agents' settings that a branch changes are the rules themselves.
+    changed = [
+        path for path, _, _ in change.diff if not is_prose(path) and not path.startswith(_CLIENT_FOLDERS)
+    ]
+    hunks = hunks_since(index, change.commit, changed[:MOST_FILES])
     hunks += [Hunk(path) for path in change.named[:MOST_FILES] if path not in changed]
-    passages = [row.statement for row in governing(index, hunks, MOST_TIED)]
-    picks = [Pick(index.source_of(passage), passage, "governs") for passage in passages]
-    return [pick for pick in picks if among(pick.source)]
+    picks = []
+    for row in governing(index, hunks, MOST_TIED):
+        source = index.source_of(row.statement)
+        if among(source) and not (row.tie.via == "text" and is_manual(source, row.statement)):
+            picks.append(Pick(source, row.statement, "governs"))
+    return picks

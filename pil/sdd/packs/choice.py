@@ -1,17 +1,21 @@
 """Choosing what a brief or a pack quotes from the project, and in which order."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from sdd.core.globs import matches
-from sdd.index.citations import cited_parts, passages_of
+from sdd.core.knowledge.words import Words
+from sdd.core.text import fold
+from sdd.index.citations import cited_parts, cited_records, latest_amendment, passages_of
 from sdd.index.index import Index
-from sdd.index.ranking import RULES, Hit, lead_of
+from sdd.index.ranking import RULES, Hit, Query, lead_of
 from sdd.index.scope import Scopes
 from sdd.read.model.passage import ASIDE, BACKGROUND, CONSIDERED, Passage
 from sdd.read.model.source import Source
+from sdd.read.terms import terms
 
 ROOM = 1200  # tokens; what the list has unless more is asked for
 # A passage must reach this part of the best one's score. Without the caller's terms the order is less sure,
@@ -24,6 +28,10 @@ OF_FULLEST = 0.4  # the part of the fullest match's share that a source needs to
 MOST_ASIDES = 2  # options and background of one source
 MOST_ALWAYS = 6  # lines of one source that come before the ranked ones in every list
 MOST_OF_A_PART = 3
+# To be told unasked, a rule must be among the first hits, near the best score, with this share of the prompt.
+MOST_LOOKED_AT, PLAIN_FLOOR, PLAIN_SHARE = 60, 0.8, 0.25
+_ASIDES = (BACKGROUND, ASIDE, CONSIDERED)
+_NEGATION = Words("conflicts.negation")
 
 
 class Pick(NamedTuple):
@@ -37,11 +45,15 @@ def choose(index: Index, hits: list[Hit], cited: list[Pick], tied: list[Pick], r
     always, also_always = _always(index)
     usual = FLOOR if any(hit.expected for hit in hits) else UNSURE_FLOOR
     floor = LOWEST_FLOOR + (usual - LOWEST_FLOOR) * ROOM / max(room, ROOM)
-    # A page of the manual is quoted only where it is worded as a rule.
-    hits = [hit for hit in hits if not hit.source.traits.ordinary or hit.passage.type in RULES]
+    hits = [hit for hit in hits if not is_manual(hit.source, hit.passage)]
     best = _with_decisions(index, _bearing(hits, floor))
     in_turns = filter(None, chain.from_iterable(zip_longest(tied, best)))
     return [*always, *cited, *in_turns, *also_always]
+
+
+def is_manual(source: Source, passage: Passage) -> bool:
+    """Whether it only describes the product. An ordinary page is quoted where it is worded as a rule."""
+    return source.traits.ordinary and passage.type not in RULES
 
 
 def close_sources(hits: list[Hit]) -> list[Source]:
@@ -71,13 +83,15 @@ def _with_decisions(index: Index, hits: list[Hit]) -> Iterator[Pick]:
     """An option or a piece of background would mislead alone, so what its record decided goes first."""
     asides = Counter[Source]()
     for hit in hits:
-        if hit.passage.type == "option" or hit.passage.role in (BACKGROUND, ASIDE, CONSIDERED):
+        if hit.passage.type == "option" or hit.passage.role in _ASIDES:
             asides[hit.source] += 1
             if asides[hit.source] > MOST_ASIDES:
                 continue
             if hit.source.traits.is_record:
                 yield from decided(index, hit.source, "text")
-        yield Pick(hit.source, hit.passage, "text")
+        yield from (
+            decided(index, hit.source, "text") if hit.leads else [Pick(hit.source, hit.passage, "text")]
+        )
 
 
 def _always(index: Index) -> tuple[list[Pick], list[Pick]]:
@@ -95,17 +109,50 @@ def _always(index: Index) -> tuple[list[Pick], list[Pick]]:
     return first, rest
 
 
-def parts_cited(index: Index, text: str, near: str = "") -> Iterator[Pick]:
-    """The parts of records that the text cites, such as "ADR-4 D7"."""
+def cited_in(index: Index, text: str, near: str = "") -> list[Pick]:
+    """The parts of records that a request cites, then what those records decide."""
+    records = cited_records(index, text, near)
+    return [
+        *parts_cited(index, text, near),
+        *(pick for each in records for pick in decided(index, each, "cited")),
+    ]
+
+
+def parts_cited(index: Index, text: str, near: str) -> Iterator[Pick]:
+    """Such as "ADR-4 D7"."""
     for record, passages in cited_parts(index, text, near):
         yield from (Pick(record, each, "cited") for each in passages[:MOST_OF_A_PART])
 
 
 def decided(index: Index, record: Source, reason: str) -> list[Pick]:
-    """The first thing that a record decides, if it decides anything."""
+    """The first thing that a record decides, or else says; then its latest amendment."""
     passages = passages_of(index, record)
-    lead = lead_of(passages)
-    return [Pick(record, each, reason) for each in ([lead] if lead else passages[:1])]
+    first = lead_of(passages) or next(iter(passages), None)
+    return [Pick(record, each, reason) for each in (first, latest_amendment(passages)) if each]
+
+
+def plainly_bearing(index: Index, hits: list[Hit], query: Query) -> list[Pick]:
+    """The rules that share many of a prompt's words, or that rule out the very thing that it names."""
+    rules = [hit for hit in hits[:MOST_LOOKED_AT] if _is_rule(hit)]
+    close = [hit for hit in rules if hit.shared >= MANY_WORDS and hit.share >= PLAIN_SHARE]
+    close = [hit for hit in close if hit.score >= PLAIN_FLOOR * hits[0].score]
+    against = [hit for hit in rules if hit.source.traits.project_wide and _rules_out(hit, query)]
+    return list(_with_decisions(index, [*against, *close]))
+
+
+def _is_rule(hit: Hit) -> bool:
+    if hit.source.traits.ordinary or hit.passage.role in (*_ASIDES, "superseded"):
+        return False
+    return hit.passage.type in (*RULES, "rejected_option", "option") or hit.source.kind == "rules"
+
+
+def _rules_out(hit: Hit, query: Query) -> bool:
+    """Whether the query holds all that follows a negation, as "requests" in "httpx, never requests"."""
+    for clause in re.findall(rf"\b{_NEGATION.pattern} ([^.,;:()—]{{1,60}})", fold(hit.passage.text)):
+        stems = terms(clause, hit.source.language)
+        if stems and all(stem in query.weights for stem in stems):
+            return True
+    return False
 
 
 def may_be_quoted(index: Index, files: Iterable[str]) -> Callable[[Source], bool]:

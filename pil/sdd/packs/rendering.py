@@ -1,14 +1,25 @@
-"""Fitting lines to a budget. Their order is their priority, so the longest start that fits is kept."""
+"""Writing lines within a budget. Their order is their priority, so the longest start that fits is kept."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
+from sdd.core import templates
 from sdd.core.errors import SddError
 from sdd.core.project import Project
+from sdd.core.redact import redact
 from sdd.core.text import tokens
-from sdd.packs.lines import Line, within
+from sdd.index.index import Index
+from sdd.packs.lines import Line, titles, within
+from sdd.read.model.shared import unsynced
+from sdd.read.model.source import Source
 
 MIN_BUDGET = 500
+
+
+class Page(NamedTuple):
+    text: str
+    lines: list[Line]  # those that fit, then the titles
+    cut: list[Line]
 
 
 def budget_for(project: Project, stage: str, asked: int | None) -> int:
@@ -19,26 +30,36 @@ def budget_for(project: Project, stage: str, asked: int | None) -> int:
     return budget
 
 
-def fit(lines: list[Line], budget: int, write: Callable[[list[Line]], str]) -> tuple[list[Line], str]:
-    """The lines that fit in `budget` tokens, and their text."""
+def render(
+    index: Index,
+    lines: list[Line],
+    close: list[Source],
+    most_titles: int,
+    budget: int,
+    write: Callable[[list[Line], list[Line]], str],
+) -> Page:
+    """The lines that fit, and the titles of the first `close` sources that none of them quotes."""
     kept = within(lines, budget)
-    while (over := tokens(text := write(kept)) - budget) > 0:
+    while True:
+        shown, cut = [*kept, *titles(index, close, kept, most_titles)], lines[len(kept) :]
+        text = write(shown, cut)
+        over = tokens(text) - budget
+        if over <= 0:
+            return Page(text, shown, cut)
         if not kept:
-            message = f"The frame alone needs {budget + over:,} tokens"
-            raise SddError("budget", message, "Give a larger --budget.")
+            raise SddError(
+                "budget", f"The frame alone needs {tokens(text):,} tokens", "Give a larger --budget."
+            )
         kept = within(kept[:-1], sum(line.size for line in kept) // 4 - over)
-    return kept, text
 
 
-def by_section(lines: list[Line]) -> dict[str, list[Line]]:
+def written(project: Project, template: str, lines: list[Line], cut: list[Line], **variables: Any) -> str:
+    """One of the packs' templates, filled in."""
     sections: dict[str, list[Line]] = {}
     for line in lines:
         sections.setdefault(line.section, []).append(line)
-    return sections
-
-
-def cut_from(lines: list[Line], kept: list[Line]) -> dict[str, Any]:
-    """How many lines did not fit, and the IDs of the locked decisions and conflicts among them."""
-    cut = lines[len(kept) :]
     names = [line.ref for line in cut if line.section in ("locked", "conflicts") and line.ref]
-    return {"count": len(cut), "binding": names, "titles": 0}
+    variables |= {"sections": sections, "cut": {"count": len(cut), "binding": names, "titles": 0}}
+    return redact(
+        templates.render(project, f"packs/{template}.md.j2", unsynced=unsynced(project), **variables)
+    )

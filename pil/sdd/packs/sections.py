@@ -108,7 +108,7 @@ def _profile(work: Work, slot: Slot) -> Iterable[Passage]:
 
 
 def _closest(work: Work, slot: Slot) -> Iterable[Passage]:
-    """What the closest features are for, or whom they serve. That seldom repeats the words of the work."""
+    """What the closest features are for, whom they serve or what they decided, whatever its words."""
     said = [_read(work, slot, feature.sources) for feature in work.closest]
     if "goal" in slot.types:
         return filter(None, (goal_of(work, statements) for statements in said))

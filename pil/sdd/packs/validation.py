@@ -27,7 +27,9 @@ def validation(index: Index, files: Sequence[str]) -> list[Line]:
         chosen = []
         for command in sorted(index.statements([path], ["command"]), key=_plainest_first):
             purposes = {match.lastgroup for match in _PURPOSE.finditer(command.text)}
-            if purposes - covered and not _EXAMPLE.search(command.text):
+            # `test:types` is a part of `test`, but `make test lint` is more than `make test`.
+            is_new = purposes.isdisjoint(covered) or "lint" in purposes - covered
+            if purposes and is_new and not _EXAMPLE.search(command.text):
                 covered |= purposes
                 chosen.append(command)
         chosen.sort(key=lambda command: command.line)
