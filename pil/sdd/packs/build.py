@@ -13,12 +13,13 @@ from sdd.core.text import one_line, slugify, tokens, words
 from sdd.index.conflicts import Conflict
 from sdd.index.index import Index
 from sdd.index.lookup import name_argument, unread_hints
+from sdd.index.quoting import QUOTE
 from sdd.index.ranking import RULES
 from sdd.index.tasks import summary_of
 from sdd.packs import repeats, task
 from sdd.packs.change import tied_to
 from sdd.packs.choice import ROOM, Pick, choose, close_sources, decided, parts_cited
-from sdd.packs.lines import Line, conflict_lines, ranked_list, settled, within
+from sdd.packs.lines import RANKED, Line, conflict_lines, quoted, ranked_list, settled, within
 from sdd.packs.manifest import Manifest
 from sdd.packs.rendering import budget_for, render, written
 from sdd.packs.sections import RECIPES, goal_of, section_lines
@@ -59,8 +60,8 @@ def _contents(work: Work, budget: int) -> Contents:
     if work.stage == "review" and not any(line.type == "criterion" for line in sections):
         sections = [*task.promise_lines(work), *sections]
     room = max(ROOM, budget // LIST_SHARE)
-    ranked = ranked_list(index, work.query, _ranked(work, room), room, sections)
-    ranked = [_with_own_change(work, line) for line in ranked]
+    ranked = list(_changed_here(work))
+    ranked += ranked_list(index, work.query, _ranked(work, room), room, [*sections, *ranked])
     first = within(ranked, budget // LIST_SHARE)
 
     lines = [
@@ -104,12 +105,15 @@ def _ranked(work: Work, room: int) -> list[Pick]:
     return choose(index, work.hits, cited, tied, room)
 
 
-def _with_own_change(work: Work, line: Line) -> Line:
-    """A requirement of a living specification says so if this feature declares a change to it."""
-    living, section = work.index.sources[line.path], line.passage.section if line.passage else ""
-    if any(own.declares_change(section, living) for own in work.earlier):
-        return line._replace(label=f"{line.label}; {words_for(work.index.project, 'packs')['changed_here']}")
-    return line
+def _changed_here(work: Work) -> Iterator[Line]:
+    """The requirements of a living specification that this feature declares a change to."""
+    note = words_for(work.index.project, "packs")["changed_here"]
+    changing = [own for own in work.earlier if own.changes]
+    for hit in work.hits if changing else ():
+        is_changed = any(own.declares_change(hit.passage.section, hit.source) for own in changing)
+        if is_changed and hit.passage.type == "requirement":
+            line = quoted(work.index, work.query, Pick(hit.source, hit.passage, "changed"), RANKED, QUOTE)
+            yield line._replace(label=f"{line.label}; {note}")
 
 
 def _commands(work: Work) -> Iterator[Line]:
