@@ -376,3 +376,20 @@ def test_what_a_client_imports_or_overrides_is_rules(project):
     project.write("notes/a.md", "- Never show prices.\n")
     quoted = {row["source_artifact"] for row in project.learned()} - {"CLAUDE.md"}
     assert quoted == {".ai/policy.md", ".ai/more/money.md", "AGENTS.override.md"}
+
+
+def test_an_imported_file_has_the_scope_of_its_importers(project):
+    rule = "---\npaths: ['{}/**']\n---\n@../../.ai/money.md\n"
+    project.write(".claude/rules/api.md", rule.format("api"))
+    project.write(".ai/money.md", "- Never store prices as floats.\n")
+    for folder in ("api", "web", "tools"):
+        project.write(f"{folder}/a.py", "import os\n")
+
+    def governed():
+        return [
+            name for name in ("api", "web", "tools") if "floats" in project.run("why", f"{name}/a.py").out
+        ]
+
+    assert governed() == ["api"]
+    project.write(".claude/rules/web.md", rule.format("web"))
+    assert governed() == ["api", "web"]

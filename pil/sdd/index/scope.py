@@ -5,7 +5,7 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, cached_property
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from sdd.core.globs import covers
 from sdd.index.index import Index
@@ -81,6 +81,8 @@ class Scopes:
             return (package,) if package else ()
         if source.feature or source.kind not in ("rules", "remembered"):
             return ()
+        if source.loaded_by:
+            return self._of_importers([path for path in source.loaded_by if path in self.index.sources])
         written = [link.target for link in self.index.links(source, "affects")]
         if not _EVERY_FILE.isdisjoint(written):
             written = [glob for glob in written if glob.startswith("!")]
@@ -91,6 +93,13 @@ class Scopes:
         if home and all(glob.startswith("!") for glob in globs):
             globs.append(home)
         return tuple(globs)
+
+    def _of_importers(self, importers: list[str]) -> tuple[str, ...]:
+        """An imported file holds wherever one of its importers does."""
+        if len(importers) == 1:
+            return self.of(importers[0])
+        globs = list(map(self._samples, importers))
+        return tuple(chain(*globs)) if all(globs) else ()
 
     @cached_property
     def _packages(self) -> dict[str, set[str]]:
@@ -131,10 +140,10 @@ def _within(home: str, written: str) -> str:
 
 
 def _home(source: Source) -> str:
-    """A shared copy is about the same folder as at its source, and an import as its importer."""
+    """A shared copy is about the same folder as at its source."""
     if source.origin:
         return home_of(source.path.partition(f"shared/{source.origin}/")[2])
-    return home_of(source.loaded_by or source.path)
+    return home_of(source.path)
 
 
 def home_of(path: str) -> str:

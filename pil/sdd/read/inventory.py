@@ -74,7 +74,7 @@ class Inventory:
         # Links come last, so that one to another source is known to repeat it.
         for path in sorted(found.claims, key=links.__contains__):
             kind, stage, kit, feature, loaded_by = found.claims[path]
-            source = Source(path, kind, stage, kit_named(kit), feature, loaded_by=loaded_by)
+            source = Source(path, kind, stage, kit_named(kit), feature, loaded_by=tuple(loaded_by))
             if self._is_excluded(path):
                 self.skipped[path] = f"excluded by {CONFIG_FILE}"
             elif path in links:

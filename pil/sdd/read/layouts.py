@@ -48,7 +48,7 @@ class Claim(NamedTuple):
     stage: str = ""
     kit: str = ""
     feature: str = ""
-    loaded_by: str = ""
+    loaded_by: tuple[str, ...] = ()
 
 
 class FileFeature(NamedTuple):

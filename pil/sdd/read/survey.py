@@ -4,8 +4,10 @@ import os
 import posixpath
 import re
 import time
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from typing import NamedTuple
 
 from sdd.core.errors import SddError
@@ -25,6 +27,7 @@ from sdd.read.walk import NEVER_ENTERED, Folder, walk
 _POINTER = table("files")["records"]["pointer"]
 # `@path` in a rules file. Code is matched too, so that a path in it is passed over.
 _IMPORT = r"(?s:```.*?(?:```|\Z))|`[^`\n]*+`|(?<!\S)@([\w./-]{1,300}\w)"
+_IMPORT_HOPS = 5  # as far as Claude Code follows them
 
 
 class Survey(NamedTuple):
@@ -137,22 +140,25 @@ class _Surveyor:
 
     def claim_imports(self) -> None:
         """A client loads what a rules file imports, and what that imports in turn."""
-        waiting = [path for path, claim in self.claims.items() if claim.kind == "rules"]
-        waiting.sort(key=lambda path: -path.count("/"))  # the widest scope claims a file first
-        while waiting:
-            importer = waiting.pop()
-            for path in self.unclaimed(self._imports_of(importer)):
-                self.claims[path] = Claim("rules", loaded_by=self.claims[importer].loaded_by or importer)
-                self.found.links.append(path)
-                waiting.append(path)
+        imports_of = cache(self._imports_of)
+        loaders = defaultdict(list)
+        for rules in [path for path, claim in self.claims.items() if claim.kind == "rules"]:
+            reached = {rules}
+            for _ in range(_IMPORT_HOPS):
+                reached.update(*map(imports_of, reached))
+            for path in reached - {rules}:
+                loaders[path].append(rules)
+        for path in sorted(loaders):
+            self.claims[path] = Claim("rules", loaded_by=tuple(loaders[path]))
+            self.found.links.append(path)
 
-    def _imports_of(self, importer: str) -> Iterator[str]:
-        for written in dict.fromkeys(re.findall(_IMPORT, self._text(importer))):
-            path = posixpath.normpath(posixpath.join(posixpath.dirname(importer), written))
-            if is_document(path) and not path.startswith(("/", "../", ".sdd/")):
-                self.found.watched.append(path)
-                if os.path.isfile(self.project.root / path):
-                    yield path
+    def _imports_of(self, importer: str) -> list[str]:
+        folder = posixpath.dirname(importer)
+        written = set(re.findall(_IMPORT, self._text(importer)))
+        paths = [posixpath.normpath(posixpath.join(folder, each)) for each in written]
+        paths = [path for path in paths if is_document(path) and not path.startswith(("/", "../", ".sdd/"))]
+        self.found.watched.extend(paths)
+        return [path for path in self.unclaimed(paths) if os.path.isfile(self.project.root / path)]
 
     def unclaimed(self, paths: Iterable[str]) -> list[str]:
         return [path for path in paths if path not in self.claims or KINDS[self.claims[path].kind].ordinary]

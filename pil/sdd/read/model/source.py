@@ -33,7 +33,7 @@ class Source:
     kit: Kit = NONE  # its feature's
     feature: str = ""  # the path of its feature's folder
     origin: str = ""  # the name of the shared source that it was copied from
-    loaded_by: str = ""  # the rules file that imports it with `@path`
+    loaded_by: tuple[str, ...] = ()  # the rules files that import it with `@path`, directly or not
 
     # From its text. The cache keeps these, which READ_FROM_TEXT lists.
     hash: str = ""

@@ -111,6 +111,6 @@ def unread_folders(passed_over: Iterable[str], records: list[Source]) -> list[Un
     found = []
     for (folder, suffix), paths in sorted(groups.items(), key=lambda group: -len(group[1])):
         is_for_records = places.is_adr_folder(posixpath.basename(folder)) or folder in series
-        records = list(filter(is_numbered, paths)) if is_for_records and not is_document(suffix) else []
-        found.append(Unread(folder, len(paths), suffix, is_document(suffix) or suffix == ".txt", records))
+        lost = list(filter(is_numbered, paths)) if is_for_records and not is_document(suffix) else []
+        found.append(Unread(folder, len(paths), suffix, is_document(suffix) or suffix == ".txt", lost))
     return found

@@ -17,7 +17,7 @@ from sdd.core.project import Project
 from sdd.core.redact import redact
 from sdd.core.text import one_line
 from sdd.index.index import Index
-from sdd.index.scope import home_of
+from sdd.index.scope import Scopes, home_of
 from sdd.read.code_rules import rules_in
 from sdd.read.model.code import CodeRule
 from sdd.read.model.formats import SUFFIXES
@@ -201,15 +201,17 @@ def _records_and_rules(root: Path, under: str, files: dict[str, bytes]) -> dict[
     for path, why in index.unreadable.items():
         if series_folder(path) in series or is_adr_folder(Path(path).parent.name):
             raise OSError(why)  # or its copy would be deleted as if it had been withdrawn
-    wanted = filter(_is_shared, index.sources.values())
+    wanted = [source for source in index.sources.values() if _is_shared(index, source)]
     return {each.path.removeprefix(under): Document(each.kind, _copy_of(index, each.path)) for each in wanted}
 
 
-def _is_shared(source: Source) -> bool:
+def _is_shared(index: Index, source: Source) -> bool:
     """Instructions for one folder of the source mean nothing here."""
     if source.feature or source.origin or source.kind not in KINDS:
         return False
-    return source.kind != "rules" or not home_of(source.loaded_by or source.path)
+    if source.loaded_by:  # its copy would not have its importers' scope
+        return not Scopes(index).of(source.path)
+    return source.kind != "rules" or not home_of(source.path)
 
 
 def _copy_of(index: Index, path: str) -> str:
