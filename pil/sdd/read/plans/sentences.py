@@ -132,4 +132,4 @@ def _in_frontmatter(plan: Plan) -> Iterator[Sentence]:
         if text[:1].isalpha():
             key = block_name(text.partition(":")[0].lower())
         if key in _OUTLINE_KEYS and not text.lstrip().startswith("#"):
-            yield from _split(Sentence(text.strip("\"' -"), plan.path, number, "outline", starts=number))
+            yield from _split(Sentence(text.strip("\"' -"), plan.path, number, "outline"))
