@@ -46,11 +46,19 @@ def test_records_are_found_without_config(project, paths):
     assert adrs(project) == set(paths)
 
 
+def test_a_numbered_chapter_of_decisions_is_no_single_record(project):
+    project.write("arc42/09-decisions/README.md", "# Decisions\n\nEach has a file here.\n")
+    project.write("arc42/09-decisions/0001-nets.md", record("Nets", "Nets are tarred."))
+    assert adrs(project) == {"arc42/09-decisions/0001-nets.md"}
+
+
 def test_the_folder_that_adr_dir_names_holds_records(project):
     project.write(".adr-dir", "papers/kept\n")
     project.write("papers/kept/0001-nets.md", "# Nets\n\nNets are mended on Mondays.\n")
     assert adrs(project) == {"papers/kept/0001-nets.md"}
     assert project.json("adr", "new", "Ropes")["path"] == "papers/kept/0002-ropes.md"
+    project.write("papers/kept/0003-oars.yaml", "status: accepted\n")
+    assert [each["rule"] for each in project.json("check")["findings"]] == ["adr-unread"]
 
 
 @pytest.mark.parametrize(

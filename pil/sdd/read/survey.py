@@ -83,7 +83,8 @@ class _Surveyor:
                 self._documents.append(path)
             if folder.files[name].is_symlink():
                 self.found.links.append(path)
-        if not place.feature and suggests_decisions(posixpath.basename(folder.path)):
+        is_named = folder.path in self._configured or suggests_decisions(posixpath.basename(folder.path))
+        if is_named and (place.adrs or not place.feature):
             self.found.passed_over.extend(
                 prefix + name for name in folder.files if _may_be_record(name, place)
             )

@@ -60,7 +60,7 @@ def _text(out: Scanner, line: str) -> None:
     """A line that ends in two colons introduces code."""
     line = re.sub(r"^( *+)#\. ", r"\g<1>1. ", line)
     if line.endswith("::") and not out.peek():
-        out.write(line.removesuffix(":").removeprefix(":"))
+        out.write("" if line.strip() == "::" else line[:-1])
         _code(out, " " * (len(line) - len(line.lstrip(" *-"))), "")
     else:
         out.write(line)

@@ -61,7 +61,7 @@ def _by_series(documents: Iterable[str]) -> dict[str, list[str]]:
     series: dict[str, list[str]] = defaultdict(list)
     for folder, paths in by_folder.items():
         main = [path for path in paths if series_folder(path) != folder]
-        if main:
+        if main and not places.is_adr_folder(posixpath.basename(folder)):  # such as `09-decisions`
             series[series_folder(main[0])].append(main[0])
         else:
             series[folder] += paths
