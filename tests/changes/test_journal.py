@@ -11,8 +11,7 @@ from conftest import Sandbox
 from faults import failing, killed_at
 from sdd.changes.edits import Delete, Move, Write
 from sdd.changes.journal import recover
-from sdd.changes.ledger import Decision
-from sdd.changes.proposals import apply, commit, propose
+from sdd.changes.proposals import Decision, apply, commit, propose
 from sdd.core.errors import SddError
 from sdd.core.ledger import entries
 from sdd.core.project import Project

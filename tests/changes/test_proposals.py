@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 from conftest import Sandbox
 from documents import SECRET
 from sdd.changes.edits import Delete, Move, Write, rewrite
-from sdd.changes.ledger import Decision
-from sdd.changes.proposals import apply, commit, diff, load, pending, propose, reject
+from sdd.changes.proposals import Decision, apply, commit, diff, load, pending, propose, reject
 from sdd.core.errors import SddError
 from sdd.core.ledger import damaged, entries
 from sdd.core.project import Project

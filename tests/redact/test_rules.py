@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sdd.core.redact import MARK, redact, redact_all
-from sdd.core.secret_rules import rules
+from sdd.core.secret_values import rules
 
 HEX, UPPER = "0123456789abcdef", string.ascii_uppercase + "234567"
 

@@ -2,13 +2,16 @@
 
 import codecs
 import hashlib
+import os
+import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
+from difflib import Match, SequenceMatcher
 
-from sdd.changes.matching import Lines
 from sdd.core.errors import SddError
 from sdd.core.files import text_of
+from sdd.core.git import git
 from sdd.core.project import Project
 from sdd.core.text import as_saved, normalise
 
@@ -96,3 +99,54 @@ def _form_of(data: bytes) -> tuple[bytes, str]:
     if encoding.startswith("utf-8"):
         return codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b"", "utf-8"
     return b"", encoding
+
+
+class Lines(SequenceMatcher[Hashable]):
+    """difflib's opcodes and hunks, over a faster search."""
+
+    def __init__(self, old: Sequence[Hashable], new: Sequence[Hashable]) -> None:
+        super().__init__(None, old, new)
+        self._blocks = _edited_in_place(old, new)
+        if self._blocks is None:
+            self._blocks = _fewest_edits(old, new)
+        self._end = Match(len(old), len(new), 0)
+
+    def get_matching_blocks(self) -> list[Match]:
+        return [*(self._blocks or ()), self._end]
+
+
+def _edited_in_place(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Match] | None:
+    """In linear time, if no line came, went or moved. That is how links are repaired."""
+    if len(old) != len(new):
+        return None
+    edited = [at for at in range(len(old)) if old[at] != new[at]]
+    if {old[at] for at in edited} & {new[at] for at in edited}:
+        return None
+    starts, ends = [0, *(at + 1 for at in edited)], [*edited, len(old)]
+    return [Match(start, start, end - start) for start, end in zip(starts, ends, strict=True) if end > start]
+
+
+def _fewest_edits(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Match]:
+    from rapidfuzz.distance import Levenshtein
+
+    # The library would compare hashes. With a number for each line, equal means equal.
+    numbers = {line: number for number, line in enumerate(dict.fromkeys([*old, *new]))}
+    edits = Levenshtein.editops([numbers[line] for line in old], [numbers[line] for line in new])
+    return [Match(block.a, block.b, block.size) for block in edits.as_matching_blocks() if block.size]
+
+
+_LONGEST_PATH = 1024
+
+
+def link_target(project: Project, path: str) -> str | None:
+    """The path that such a file stands for, or None for an ordinary file."""
+    file = project.path(path)
+    if not file.is_file() or not 0 < file.stat().st_size < _LONGEST_PATH:
+        return None
+    written = os.fsdecode(project.readable(path).read_bytes())
+    if not written.isprintable():  # a link has no line break
+        return None
+    staged = git(project.root, "--literal-pathspecs", "ls-files", "--stage", "--", path)
+    # A download has no git to ask, so there it is enough that the line names something.
+    is_link = staged.startswith("120000") if staged else os.path.lexists(file.parent / written)
+    return posixpath.normpath(posixpath.join(posixpath.dirname(path), written)) if is_link else None

@@ -5,9 +5,7 @@ from io import BytesIO
 from itertools import accumulate
 from typing import NamedTuple
 
-from sdd.changes.edits import Edit, Move, Write, bytes_of, hash_of
-from sdd.changes.link_files import link_target
-from sdd.changes.matching import Lines
+from sdd.changes.edits import Edit, Lines, Move, Write, bytes_of, hash_of, link_target
 from sdd.core.errors import FAILED, SddError
 from sdd.core.files import inside_git
 from sdd.core.project import Project

@@ -1,24 +1,32 @@
 """The one door for changes: a proposal waits under `.sdd/proposals/` until a human decides on it."""
 
 import json
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from sdd.changes.diff import diff_of
-from sdd.changes.edits import Delete, Edit
+from sdd.changes.edits import ABSENT, Delete, Edit, Write
 from sdd.changes.journal import carry_out, recover
-from sdd.changes.ledger import Decision, entry_edit
 from sdd.changes.plan import Change, Splice, changed_base, outgrown, plan
 from sdd.core import state
 from sdd.core.errors import SddError
+from sdd.core.ledger import folder
 from sdd.core.project import Project
 from sdd.core.redact import redact, redact_all
 from sdd.core.schemas import validate
 from sdd.core.text import digest, slugify
 
 FOLDER = "proposals"
+
+
+class Decision(NamedTuple):
+    by: str
+    via: str  # terminal or chat
+    ref: str | None = ""  # where it was agreed, such as a pull request
 
 
 class Proposal(NamedTuple):
@@ -214,3 +222,25 @@ def _proposal(stored: dict[str, Any]) -> Proposal:
         )
         changes.append(Change(**row | {"splices": tuple(splices)}))
     return Proposal(stored["id"], stored["kind"], stored["summary"], tuple(changes), stored["data"])
+
+
+def entry_edit(
+    project: Project, kind: str, outcome: str, decision: Decision, data: Mapping[str, object], **more: object
+) -> Write:
+    """A new file, under a name that no other branch or process takes."""
+    at = datetime.now(UTC)
+    name = f"{at:%Y%m%d}-{kind}-{os.urandom(4).hex()}"
+    entry = {
+        "version": 1,
+        "id": name,
+        "kind": kind,
+        "outcome": outcome,
+        "by": decision.by,
+        "at": f"{at:%Y-%m-%dT%H:%M:%S.%fZ}",  # fine enough to order two decisions of one script
+        "via": decision.via,
+        "ref": decision.ref or "",
+        **more,
+        "data": dict(data),
+    }
+    text = json.dumps(redact_all(entry), ensure_ascii=False, indent=2)
+    return Write(f"{folder(project)}/{name}.json", text + "\n", ABSENT)

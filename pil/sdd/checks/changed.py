@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable
 
-from sdd.checks.stages import lost_maps
+from sdd.checks.stages.order import lost_maps
 from sdd.core import ledger
 from sdd.core.config import CONFIG_FILE
 from sdd.core.globs import matches

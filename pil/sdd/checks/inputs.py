@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from sdd.core.merge_markers import merge_marker_line
+from sdd.core.markers import merge_marker_line
 from sdd.index.index import Index
 from sdd.read.model.feature import MAP_FILE, Feature
 from sdd.read.model.finding import Finding, report

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
-from sdd.checks import adrs, artifacts, conflicts, copies, decisions, inputs, memory, stages
+from sdd.checks import adrs, conflicts, copies, decisions, inputs, memory
 from sdd.checks.changed import about, deleted_maps, is_only_code, of_feature
-from sdd.checks.code import evidence
 from sdd.checks.code.gate import Gate, Waived
+from sdd.checks.stages import artifacts, evidence, order
 from sdd.core import ledger
 from sdd.core.config import CONFIG_FILE
 from sdd.core.templates import OVERRIDES
@@ -20,7 +20,7 @@ from sdd.read.model.finding import Finding, configured, report
 from sdd.read.model.rules import all_rules
 
 # Each has `check(index, features)`.
-MODULES = (inputs, stages, artifacts, adrs, decisions, evidence, conflicts, memory, copies)
+MODULES = (inputs, order, artifacts, adrs, decisions, evidence, conflicts, memory, copies)
 
 
 @dataclass

@@ -52,7 +52,7 @@ def review(run: Run, name: str | None, stage: str, terms: str, everything: bool)
     from sdd.index.steps import steps
     from sdd.packs.closest import fitted
     from sdd.packs.closest import review as reviewed
-    from sdd.workflow.saving import require_artifact
+    from sdd.workflow.stages.saving import require_artifact
 
     feature = run.feature(name)
     step = steps(run.index, feature)[stage]

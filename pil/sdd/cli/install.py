@@ -5,10 +5,8 @@ from dataclasses import asdict, replace
 
 import click
 
-from sdd.changes.ledger import Decision
-from sdd.changes.proposals import Proposal, apply, propose, withdraw
-from sdd.cli.approval_prompt import at_terminal
-from sdd.cli.approve import decider
+from sdd.changes.proposals import Decision, Proposal, apply, propose, withdraw
+from sdd.cli.approve import at_terminal, decider
 from sdd.cli.proposals import describe, offer
 from sdd.cli.shared import Run, command, say
 from sdd.core.errors import FAILED, NEEDS_HUMAN

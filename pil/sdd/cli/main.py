@@ -51,7 +51,7 @@ COMMANDS = {
     "decisions coverage": "decisions:coverage",
     "approve": "approve:approve",
     "reject": "approve:reject",
-    "recover": "recover:recover",
+    "recover": "approve:recover",
     "promote": "promote:promote",
     "memory learn": "intelligence:learn",
     "memory init": "memory:init",

@@ -1,12 +1,14 @@
 """Showing a proposal and asking about it."""
 
 import json
-from typing import Any
+from typing import Any, NamedTuple
 
-from sdd.changes.overview import overview
+from sdd.changes.edits import bytes_of
+from sdd.changes.plan import Change
 from sdd.changes.proposals import Proposal, diff
 from sdd.cli.shared import Run
 from sdd.core.errors import NEEDS_HUMAN
+from sdd.core.project import Project
 from sdd.core.templates import BUILTIN, render, words_for
 from sdd.core.text import one_line
 
@@ -57,3 +59,46 @@ def offer(run: Run, proposal: Proposal | None, **extra_json: object) -> int:
     shown, text = describe(run, proposal)
     run.emit({"proposal": shown, **extra_json}, text + screen(run, "changes/question.md.j2", **shown))
     return NEEDS_HUMAN
+
+
+LONG = 15  # lines
+# These add or remove text that comes with sdd. In any other proposal, new text is what the person judges.
+_SHIPPED_KINDS = ("install", "uninstall")
+_SHIPPED_FILES = (".md", ".mdc", "/installed.json")  # a client's settings grant things, so they stay in full
+
+
+class Row(NamedTuple):
+    change: Change
+    effect: str  # new, copy, changed, moved or removed
+    path: str
+    other: str  # the file that it copies, or moves from
+    lines: int
+    folded: bool  # this line stands in for its diff
+
+
+def overview(project: Project, proposal: Proposal) -> list[Row]:
+    moved = {change.origin for change in proposal.changes if change.origin != change.path}
+    first: dict[str, str] = {}  # the first new file of each content
+    installs = proposal.made_here and proposal.kind in _SHIPPED_KINDS
+    rows = []
+    for change in sorted(proposal.changes, key=lambda change: change.path):
+        if not change.after and change.path in moved:
+            continue
+        effect, other = _effect(change, first)
+        lines = len((change.content(project) or bytes_of(project, change.path) or b"").splitlines())
+        shipped = installs and change.path.endswith(_SHIPPED_FILES)
+        folded = lines > LONG and (effect == "copy" or (shipped and effect in ("new", "removed")))
+        rows.append(Row(change, effect, one_line(change.path), one_line(other), lines, folded))
+    return rows
+
+
+def _effect(change: Change, first: dict[str, str]) -> tuple[str, str]:
+    """What happens to the file, and the other file that is involved."""
+    if not change.after:
+        return "removed", ""
+    if change.before:
+        return "changed", ""
+    if change.origin:
+        return "moved", change.origin
+    original = first.setdefault(change.after, change.path)
+    return ("new", "") if original == change.path else ("copy", original)

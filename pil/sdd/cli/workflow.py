@@ -11,7 +11,7 @@ from sdd.core.errors import SddError
 from sdd.core.templates import render, words_for
 from sdd.core.text import one_line
 from sdd.read.model.feature import Feature
-from sdd.workflow.progress import in_progress, progress
+from sdd.workflow.stages.progress import in_progress, progress
 
 
 @command
@@ -26,7 +26,7 @@ def init(run: Run, language: str | None) -> None:
     Optional: every command works without it. An existing config is left as it is.
     """
     from sdd.workflow.site import published_site
-    from sdd.workflow.start import write_config
+    from sdd.workflow.stages.start import write_config
 
     configured = run.project.config["language"]
     created = write_config(run.project, language or configured)
@@ -50,7 +50,7 @@ def init(run: Run, language: str | None) -> None:
 @click.option("--quick", is_flag=True, help="One artifact and no checkpoint, for a small change.")
 def new(run: Run, name: str, quick: bool) -> None:
     """Start a feature: its folder and its traceability map."""
-    from sdd.workflow.start import new_feature
+    from sdd.workflow.stages.start import new_feature
 
     index, feature, created = new_feature(run.project, name, quick=quick)
     run.event.update(feature=feature.path, created=created)

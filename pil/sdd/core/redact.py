@@ -10,8 +10,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from sdd.core import secret_names
-from sdd.core.secret_rules import Rule, rules
-from sdd.core.secret_values import MARK, is_secret
+from sdd.core.secret_values import MARK, Rule, is_secret, rules
 
 __all__ = ["MARK", "redact", "redact_all"]
 

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from sdd.core.knowledge import table, tables
-from sdd.core.secret_rules import any_word, words
-from sdd.core.secret_values import compiled, is_secret
+from sdd.core.secret_values import any_word, compiled, is_secret, words
 
 _NAMES = words("password", "token", "key")
 # A search for "pass" also finds "password".

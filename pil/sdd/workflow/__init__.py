@@ -1,1 +1,1 @@
-"""Taking a feature from idea to memory."""
+"""Works out every change to a project: stages, ADRs, rules, memory, sharing and install."""

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from sdd.checks.decisions.planning import Planning
-from sdd.core.merge_markers import merge_marker_line
+from sdd.core.markers import merge_marker_line
 from sdd.read.context.decisions import Context, ContextDecision
 from sdd.read.context.labels import ANY_LABEL
 from sdd.read.file_names import is_named_context

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import Any
 
-from sdd.checks.code.evidence import not_found
 from sdd.checks.decisions.planning import Planning
 from sdd.checks.decisions.requirements import Requirement, requirements_of
 from sdd.checks.decisions.wording import judge
+from sdd.checks.stages.evidence import not_found
 from sdd.core.knowledge.phrases import words_for
 from sdd.read import numbered
 from sdd.read.model.finding import Finding, excerpt, report

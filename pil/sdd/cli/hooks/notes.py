@@ -173,7 +173,7 @@ def _active_feature(index: "Index") -> str:
     if not feature:
         recent = live[::-1][:RECENT_FEATURES]
         return render(index.project, "hooks/start.md.j2", feature=None, recent=recent, count=len(live))
-    from sdd.workflow.progress import progress
+    from sdd.workflow.stages.progress import progress
 
     return render(index.project, "hooks/start.md.j2", feature=feature, step=progress(index, feature))
 

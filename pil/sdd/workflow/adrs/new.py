@@ -8,7 +8,7 @@ from glob import glob
 
 from sdd.changes.edits import ABSENT, Write
 from sdd.changes.proposals import commit
-from sdd.checks.outline import as_text
+from sdd.checks.stages.artifacts import as_text
 from sdd.core.config import default_config
 from sdd.core.errors import SddError
 from sdd.core.git import git
@@ -24,7 +24,7 @@ from sdd.read.model.source import Source
 from sdd.read.reader import read
 from sdd.read.records.places import is_proposal_folder
 from sdd.read.writing import in_format_of
-from sdd.workflow.start import slug_of
+from sdd.workflow.stages.start import slug_of
 
 DIGITS = 4  # of the first number in a folder
 _RECORD_SUFFIXES = SUFFIXES + OTHER_PROSE + DATA  # the `figure-12.png` beside them takes no number

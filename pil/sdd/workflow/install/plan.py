@@ -5,8 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from sdd.changes.blocks import block_of, with_block, without_block
-from sdd.changes.edits import Delete, Write, rewrite
-from sdd.changes.link_files import link_target
+from sdd.changes.edits import Delete, Write, link_target, rewrite
 from sdd.core.errors import SddError
 from sdd.core.project import Project
 from sdd.core.text import digest

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from sdd.changes.link_files import link_target
+from sdd.changes.edits import link_target
 from sdd.core.errors import SddError
 from sdd.core.project import Project
 from sdd.core.schemas import validate

@@ -3,11 +3,12 @@
 import os
 import posixpath
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 from sdd.changes.edits import ABSENT, Write
 from sdd.changes.maps import edit_map
 from sdd.changes.proposals import commit
+from sdd.checks.stages.artifacts import blank_artifact
 from sdd.core.config import CONFIG_FILE
 from sdd.core.errors import SddError
 from sdd.core.events import now
@@ -15,9 +16,12 @@ from sdd.core.project import Project
 from sdd.core.templates import render
 from sdd.core.text import one_line, slugify, words
 from sdd.index.index import Index
-from sdd.index.steps import TRACKS
+from sdd.index.steps import TRACKS, Step, steps, unapproved_before
+from sdd.packs.build import Pack, Request, build_pack
+from sdd.packs.store import is_saved, save_pack, saved_digest
 from sdd.read.model.feature import MAP_FILE, Feature
 from sdd.read.model.stages import STAGES
+from sdd.workflow.stages.saving import pack_fields, record, require_map
 
 
 def write_config(project: Project, language: str) -> bool:
@@ -77,3 +81,32 @@ def slug_of(name: str) -> str:
     raise SddError(
         "bad_name", f"{name!r} has no letter or digit", 'Give a name in words, such as "Refund API".'
     )
+
+
+class Started(NamedTuple):
+    step: Step
+    pack: Pack
+    pack_path: str | None
+    pack_is_new: bool
+    late: bool  # the artifact was written before any pack
+    created: bool
+    unapproved: list[Step]
+
+
+def start_stage(index: Index, feature: Feature, request: Request) -> Started:
+    """Call with the project's lock held since before `index` was opened."""
+    project = index.project
+    require_map(feature)
+    found = steps(index, feature)
+    step = found[request.stage]
+    exists = bool(step.source) or os.path.lexists(project.root / step.path)
+    recorded = step.entry.get("pack")
+    late = exists and not recorded and not saved_digest(project, feature, step.stage)
+    pack = build_pack(index, request)
+    create = feature.is_own and not exists and not pack.checkpoint_required
+    edits = [Write(step.path, blank_artifact(project, feature, step.stage), ABSENT)] if create else []
+    is_new = not is_saved(project, pack)
+    pack_path, _ = save_pack(project, pack)
+    if feature.is_own:
+        commit(project, [*edits, record(project, feature, step, pack_fields(step, pack.digest, late=late))])
+    return Started(step, pack, pack_path, is_new, late, create, unapproved_before(found, step.stage))

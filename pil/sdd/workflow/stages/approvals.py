@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from sdd.changes.diff import hunks
-from sdd.changes.ledger import Decision, entry_edit
-from sdd.changes.proposals import commit
-from sdd.checks.stages import map_problem
+from sdd.changes.proposals import Decision, commit, entry_edit
+from sdd.checks.stages.order import map_problem
 from sdd.core.errors import SddError
 from sdd.core.events import now
 from sdd.core.git import git, git_bytes
@@ -16,8 +15,14 @@ from sdd.index.index import Index
 from sdd.index.steps import Step, steps
 from sdd.read.model.feature import Feature
 from sdd.read.model.stages import CHECKPOINTS
-from sdd.workflow.record import record, require_map
-from sdd.workflow.saving import judge, require_artifact, requirement_notes, saved_fields
+from sdd.workflow.stages.saving import (
+    judge,
+    record,
+    require_artifact,
+    require_map,
+    requirement_notes,
+    saved_fields,
+)
 
 MAX_COMMITS = 200  # how far back to look for the approved text
 

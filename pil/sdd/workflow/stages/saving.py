@@ -1,27 +1,29 @@
 """Saving an artifact: the gates that it must pass, and the record that it then gets."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+import posixpath
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from sdd.changes.edits import Write
+from sdd.changes.maps import edit_map
 from sdd.changes.proposals import commit
-from sdd.checks import artifacts, conflicts, decisions, inputs
-from sdd.checks.code import evidence
-from sdd.checks.stages import gaps, no_pack, open_tasks
+from sdd.checks import conflicts, decisions, inputs
+from sdd.checks.stages import artifacts, evidence
+from sdd.checks.stages.order import gaps, map_problem, no_pack, open_tasks
 from sdd.core.errors import FAILED, NEEDS_HUMAN, SddError
 from sdd.core.events import now
+from sdd.core.project import Project
 from sdd.index.index import Index
 from sdd.index.revisions import LATER, requirements_of
-from sdd.index.steps import Step, basis, command_for, steps, unapproved_before
+from sdd.index.steps import SHORT_HASH, Step, basis, command_for, steps, unapproved_before
 from sdd.packs.build import Request, build_pack
 from sdd.packs.store import saved_digest
 from sdd.read.model.feature import Feature
 from sdd.read.model.finding import Finding, configured
 from sdd.read.model.rules import all_rules
 from sdd.read.model.stages import STAGES
-from sdd.workflow.record import record, require_map
-from sdd.workflow.scaffold import pack_fields
 
 # By stage: the checks whose findings in its own files count, and the gaps in the trace that it should close.
 _OWN_FILE_CHECKS: dict[str, tuple[Callable[[Index, list[Feature]], Iterable[Finding]], ...]] = {
@@ -155,3 +157,58 @@ def _findings(index: Index, feature: Feature, found: dict[str, Step], step: Step
         yield from (
             each for each in decisions.check(index, [feature]) if each.rule in _TRACE_RULES[step.stage]
         )
+
+
+def require_map(feature: Feature) -> None:
+    if problem := map_problem(feature):
+        place = "" if problem.path in problem.message else f"{problem.path}: "
+        raise SddError("bad_map", place + problem.message, problem.fix)
+
+
+def record(
+    project: Project,
+    feature: Feature,
+    step: Step,
+    fields: Mapping[str, object],
+    notes: Mapping[str, str] | None = None,
+) -> Write:
+    """Set fields of a stage's entry; None removes one. `notes` gives stages their `rests_on`."""
+
+    def change(data: dict[str, Any]) -> None:
+        if not data:
+            data.update(version=1, orchestration={"name": feature.name, "slug": feature.slug})
+        entry = _child(_child(data, "artifacts"), step.stage)
+        file = posixpath.relpath(step.path, feature.path)
+        if not str(entry.get("file")).replace("\\", "/").endswith(file):  # absent, or the file was renamed
+            entry["file"] = file
+        for key, value in fields.items():
+            if value is None:
+                entry.pop(key, None)
+            elif isinstance(value, dict) and isinstance(entry.get(key), dict):
+                entry[key].update(value)
+            elif entry.get(key) != value:
+                entry[key] = value
+        for stage, note in (notes or {}).items():
+            if note:
+                _child(data["artifacts"], stage)["rests_on"] = note
+            elif data["artifacts"].get(stage):
+                data["artifacts"][stage].pop("rests_on", None)
+        if step.stage == "memory" and fields.get("state") == "saved" and feature.track:
+            data["orchestration"]["state"] = "done"
+
+    return edit_map(project, feature.path, change)
+
+
+def _child(parent: dict[str, Any], key: str) -> dict[str, Any]:
+    if not parent.get(key):
+        parent[key] = {}
+    child: dict[str, Any] = parent[key]
+    return child
+
+
+def pack_fields(step: Step, digest: str, *, late: bool = False) -> dict[str, object]:
+    """The map's note of a pack. `at` stays the time of the first, which is what had to precede the work."""
+    noted: dict[str, object] = {"digest": digest[:SHORT_HASH]}
+    if not step.entry.get("pack"):
+        noted |= {"at": now(), "late": True} if late else {"at": now()}
+    return {"pack": noted}

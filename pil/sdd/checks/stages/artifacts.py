@@ -1,14 +1,15 @@
 """Checks on what an artifact says: its sections, its slots and its IDs."""
 
 import re
+import time
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
-from sdd.checks.outline import blank_artifact, template_of
 from sdd.core.errors import SddError
 from sdd.core.knowledge.words import Words
-from sdd.core.templates import OVERRIDES
-from sdd.core.text import words
+from sdd.core.project import Project
+from sdd.core.templates import OVERRIDES, render
+from sdd.core.text import one_line, words
 from sdd.index.index import Index
 from sdd.index.steps import Step, steps
 from sdd.index.tasks import tasks_named, tasks_of
@@ -156,3 +157,18 @@ def _unknown_ids(artifact: Artifact, defined: set[str]) -> Iterator[Finding]:
         whole = id.partition(".")[0]  # RF-01.2 is a part of RF-01
         if _prefix(id) in prefixes and keys.isdisjoint([id_key(id), id_key(whole)]):
             yield report("id-unknown", artifact.path, line, id=id)
+
+
+def as_text(name: str) -> str:
+    """A name that stays text inside Markdown: it opens no comment and no tag."""
+    return re.sub(r"(?<!\\)<(?=[!/?A-Za-z])", r"\\<", one_line(name))
+
+
+def template_of(feature: Feature, stage: str) -> str:
+    quick = stage == "tasks" and feature.is_quick
+    return f"artifacts/{'quick' if quick else stage}.md.j2"
+
+
+def blank_artifact(project: Project, feature: Feature, stage: str) -> str:
+    names = {"name": as_text(feature.name), "slug": feature.slug, "folder": feature.path}
+    return render(project, template_of(feature, stage), **names, stage=stage, date=time.strftime("%Y-%m-%d"))

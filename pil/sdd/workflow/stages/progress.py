@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from sdd.checks.stages import map_problem
+from sdd.checks.stages.order import map_problem
 from sdd.core import ledger
 from sdd.index.conflicts import Conflict, all_conflicts
 from sdd.index.conflicts.raised import RULING
