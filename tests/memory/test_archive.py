@@ -160,7 +160,10 @@ def test_an_altered_original_is_not_passed_off_as_restored(tree):
     assert tree.json("memory", "restore", TRIAL, code=1)["error"]["code"] == "original_changed"
 
 
-def test_two_branches_that_each_archive_merge(tree):
+@pytest.mark.parametrize("committed", [False, True])
+def test_two_branches_that_each_archive_merge(tree, committed):
+    if committed:
+        (tree.root / "memory/.gitignore").unlink()
     tree.write("memory/sessions/other.md", "# Other\n")
     tree.write("memory/sessions/zeta.md", "# Zeta\n")
     tree.run("memory", "index", code=0)
@@ -171,7 +174,7 @@ def test_two_branches_that_each_archive_merge(tree):
         tree.commit()
     tree.git("merge", "-q", "--no-edit", "other")
     tree.run("memory", "index", code=0)
-    assert broken_links(tree) == set() and tree.git("status", "--porcelain") == ""
+    assert broken_links(tree) == set() and (committed or tree.git("status", "--porcelain") == "")
     assert len(targets(tree, "memory/sessions/archive/index.md")) == 4
 
 
@@ -261,7 +264,7 @@ def test_a_repair_in_an_approved_artifact_is_listed_and_renews_the_approval(tree
     [
         (["archive", "nowhere.md"], "not_found"),
         (["archive", "../outside.md"], "outside_project"),
-        (["archive", "memory"], "not_a_front"),
+        (["archive", "memory"], "not_found"),
         (["archive", "memory/sessions/index.md"], "not_memory"),
         (["archive", "AGENTS.md"], "not_memory"),
         (["archive", "memory/sessions", "--summary", "AGENTS.md"], "one_summary"),

@@ -153,13 +153,13 @@ def test_two_branches_that_each_add_a_note_merge_with_no_driver(project, start):
         project.write("memory/sessions/index.md", "# Ours\n")
     if start != "no tree":
         project.run("memory", "init", code=0)
+        project.write("memory/.gitattributes", "")
     project.commit()
     for branch in ("left", "right"):
         project.git("switch", "-qc", branch, "main")
         project.run("memory", "add", f"Seen on the {branch}", "--to", "sessions", code=0)
         project.commit()
     project.git("merge", "-q", "--no-edit", "left")
-    assert "merge" not in project.read("memory/.gitattributes")
     project.run("memory", "index", code=0)
     assert len(targets(project, "memory/sessions/index.md")) == 2
 

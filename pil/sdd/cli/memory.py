@@ -1,7 +1,5 @@
 """`sdd memory ...`"""
 
-from collections.abc import Callable
-
 import click
 
 from sdd.changes.proposals import commit
@@ -11,11 +9,9 @@ from sdd.core.errors import SddError
 from sdd.core.templates import render
 from sdd.core.text import normalise
 from sdd.workflow.memory import archive as archiving
-from sdd.workflow.memory import confirm as confirming
-from sdd.workflow.memory import indexes, notes, selection
-from sdd.workflow.memory import restore as restoring
+from sdd.workflow.memory import indexes, notes, promote, selection
 from sdd.workflow.memory import status as reporting
-from sdd.workflow.memory.tree import Tree
+from sdd.workflow.memory.tree import INDEX, Tree, join
 
 summary_option = click.option(
     "--summary",
@@ -27,7 +23,7 @@ summary_option = click.option(
 @command
 def init(run: Run) -> None:
     """Create the folders of the four layers, each with its index."""
-    _write_indexes(run, indexes.create)
+    _write_indexes(run, indexes.NEW_FOLDERS)
 
 
 @command
@@ -35,7 +31,7 @@ def index(run: Run) -> None:
     """Bring the index.md of each memory folder up to date."""
     if not run.index.memory_roots:
         raise SddError("no_memory", "This project has no memory tree", "Run `sdd memory init`.")
-    _write_indexes(run, indexes.refresh)
+    _write_indexes(run, ())
 
 
 @command
@@ -90,23 +86,24 @@ def distill(run: Run, path: str, summary: str | None) -> int:
 @click.argument("path")
 def restore(run: Run, path: str) -> int:
     """Propose undoing an archive or a distillation."""
-    return offer(run, restoring.restore(_tree(run, path), path))
+    return offer(run, archiving.restore(_tree(run, path), path))
 
 
 @command
 @click.argument("id")
 def confirm(run: Run, id: str) -> int:
     """Propose marking an outdated statement as still true."""
-    return offer(run, confirming.confirm(run.index, id))
+    return offer(run, promote.confirm(run.index, id))
 
 
 def _tree(run: Run, typed: str | None) -> Tree:
     return Tree(run.open_index(rehash=True), run.project.relative(typed) if typed else "")
 
 
-def _write_indexes(run: Run, write: Callable[[Tree], None]) -> None:
+def _write_indexes(run: Run, new_folders: tuple[str, ...]) -> None:
     with run.project.lock():
-        write(tree := Tree(run.index))
+        tree = Tree(run.index)
+        indexes.refresh(tree, tree.files(tree.root) + [join(tree.root, name, INDEX) for name in new_folders])
         changed = commit(run.project, tree.edits)
     result = {"root": tree.root, "changed": changed}
     run.emit(result, render(run.project, "memory/indexed.md.j2", **result))

@@ -14,7 +14,7 @@ from sdd.read.model.record_names import ADR, own_name
 from sdd.read.model.source import Source
 from sdd.workflow.adrs.decide import propose_with_effect, refuse_shared
 from sdd.workflow.adrs.new import next_number
-from sdd.workflow.memory.relink import always, renew, repair
+from sdd.workflow.memory.relink import renew, repair
 from sdd.workflow.memory.tree import Tree
 
 _TRUNKS = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
@@ -31,7 +31,7 @@ def propose_renumbering(index: Index, adr: Source, base: str | None) -> Proposal
     moved = tree.files(posixpath.dirname(adr.path)) if has_own_folder else [adr.path]
     for path in moved:
         tree.move(path, change.path_of(path))
-    repairs = repair(tree, {path: always(change.path_of(path)) for path in moved})
+    repairs = repair(tree, {path: change.path_of(path) for path in moved})
     renewed = {row["path"]: row for row in repairs.renewed}
     own_lines = _lines_of_its_branch(index, adr, base)
     for path in sorted({*own_lines, *repairs.files} - {*moved}):

@@ -9,12 +9,12 @@ from sdd.core.errors import SddError
 from sdd.core.text import digest, one_line, slugify
 from sdd.read.hyperlinks import href
 from sdd.read.memory_tree import FOLDERS
+from sdd.read.model.ids import id_key
 from sdd.read.notes import read_note
 from sdd.workflow.memory import indexes
 from sdd.workflow.memory.personal import scrub
-from sdd.workflow.memory.records import clean
-from sdd.workflow.memory.selection import with_id
-from sdd.workflow.memory.tree import Tree, join, quoted
+from sdd.workflow.memory.selection import active_items
+from sdd.workflow.memory.tree import Tree, clean, join, quoted
 
 # A note never starts as approved: that is for a human to say.
 STATES = {"raw": "unconfirmed", "episodic": "recorded", "semantic": "draft", "procedural": "draft"}
@@ -51,20 +51,14 @@ def add(tree: Tree, text: str, folder: str, fields: dict[str, str]) -> Added:
     kept = {key: value for key, value in note.front.items() if key not in ("status", "summary")}
     front = {"id": id, "title": title, "date": today.isoformat(), "status": STATES[layer], **fields}
     more = {"summary": note.front.get("summary"), "metadata": kept}
-    ties = {fields[tie]: with_id(tree, fields[tie]) for tie in ("request", "batch") if fields[tie]}
+    ids = list(filter(None, (fields["request"], fields["batch"])))
+    ties = {id: href(each.path, path) for id in ids for each in active_items(tree) if each.id == id_key(id)}
     if not tree.exists(path):
-        written = tree.render(
-            "note",
-            front=quoted(front | more),
-            title="" if body.startswith("# ") else title,
-            body=body,
-            ties={tie: href(found[0], path) for tie, found in ties.items() if found},
-        )
-        tree.write(path, written)
+        tree.write(path, tree.render("note", front=quoted(front | more), title=title, body=body, ties=ties))
         if not indexes.are_committed(tree):  # else two branches that each add a note would edit one file
             indexes.refresh(tree, [path])
         commit(tree.project, tree.edits)
-    return Added(id, path, layer, STATES[layer], dict(removed), [tie for tie in ties if not ties[tie]])
+    return Added(id, path, layer, STATES[layer], dict(removed), [id for id in ids if id not in ties])
 
 
 def folder_named(tree: Tree, typed: str) -> str:

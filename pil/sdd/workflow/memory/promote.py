@@ -1,4 +1,4 @@
-"""Promoting a raw note to an episode, and a recurring approved rule to a skill or contract."""
+"""What a human confirms: a raw note as an episode, a rule as a skill, or an outdated statement as true."""
 
 import posixpath
 from datetime import date
@@ -8,8 +8,10 @@ from sdd.changes.maps import edit_yaml
 from sdd.changes.proposals import Proposal, propose
 from sdd.core.errors import FAILED, SddError
 from sdd.core.knowledge.words import Words
+from sdd.core.templates import render
 from sdd.core.text import fold, slugify
 from sdd.index.index import Index
+from sdd.index.outdated import LEDGER_KIND, outdated, vanished_references
 from sdd.read.hyperlinks import href, key, links, repoint
 from sdd.read.memory_tree import FOLDERS
 from sdd.read.model.source import Source
@@ -19,8 +21,7 @@ from sdd.workflow.memory import indexes
 from sdd.workflow.memory.archive import conclude
 from sdd.workflow.memory.notes import folder_named
 from sdd.workflow.memory.personal import scrub
-from sdd.workflow.memory.records import entry_for
-from sdd.workflow.memory.relink import always, repair
+from sdd.workflow.memory.relink import repair
 from sdd.workflow.memory.selection import require_note
 from sdd.workflow.memory.tree import Tree, is_index, is_markdown, join, quoted
 
@@ -30,41 +31,38 @@ MOST_COMPARED = 30  # documents, those that share most words with the rule
 _AGREED = Words("memory.agreed")
 
 
-def promote_path(index: Index, path: str, to: str | None = None) -> Proposal | None:
+def promote_path(index: Index, path: str, to: str = "") -> Proposal | None:
     tree = Tree(index, path)
     source = index.sources.get(require_note(tree, path))
     if not source or not tree.parts(path) or not is_markdown(path):
         message = f"{path} is not a document of the memory tree"
         raise SddError("not_memory", message, "Add it with `sdd memory add`.")
-    if source.kind != "raw":
-        return _to_rule(tree, source, (to or "skill").lower())
-    if to in RULE_TARGETS or FOLDERS[folder := folder_named(tree, to or "reports")] != "episodic":
-        episodic = ", ".join(name for name, layer in FOLDERS.items() if layer == "episodic")
+    if source.kind == "raw":
+        return _to_episode(tree, path, to or "reports")
+    return _to_rule(tree, source, to or "skill")
+
+
+def _to_episode(tree: Tree, path: str, folder: str) -> Proposal | None:
+    if folder in RULE_TARGETS or FOLDERS[folder := folder_named(tree, folder)] != "episodic":
         message = f"{path} is a raw note, so it can become an episode but not a rule"
-        raise SddError(
-            "raw_has_no_authority", message, f"Give --to one of: {episodic}; or use `sdd remember`."
-        )
-    return _to_episode(tree, path, join(tree.root, folder, posixpath.basename(path)))
-
-
-def _to_episode(tree: Tree, path: str, to: str) -> Proposal | None:
-    if tree.exists(to):
+        hint = "Give --to an episodic folder, such as sessions; or use `sdd remember`."
+        raise SddError("raw_has_no_authority", message, hint)
+    if tree.exists(to := join(tree.root, folder, posixpath.basename(path))):
         raise SddError("exists", f"{to} already exists", "Rename the note, or give --to another folder.")
-    document = read_note(repoint(tree.text(path), path, lambda link: link.target, at=to))
-    front = document.head.strip().split("\n")[1:-1]
+    note = read_note(repoint(tree.text(path), path, lambda link: link.target, at=to))
+    front = "\n".join([*note.head.strip().split("\n")[1:-1], ""])
 
-    def confirm(data: dict[str, Any]) -> None:
+    def mark(data: dict[str, Any]) -> None:
         data.setdefault("date", date.today().isoformat())
         data.update(status="confirmed", promoted_from=path)
 
-    confirmed = edit_yaml("".join(f"{line}\n" for line in front), path, confirm)
     tree.move(path, to)
-    tree.write(to, f"---\n{confirmed}---\n{document.body}")
-    return conclude(tree, "promote", [], repair(tree, {path: always(to)}), path=path, to=to)
+    tree.write(to, f"---\n{edit_yaml(front, path, mark)}---\n{note.body}")
+    return conclude(tree, "promote", [], repair(tree, {path: to}), path=path, to=to)
 
 
 def _to_rule(tree: Tree, source: Source, to: str) -> Proposal | None:
-    path, entry = source.path, entry_for(tree, source.path)
+    path, entry = source.path, tree.entry(source.path)
     if to not in RULE_TARGETS:
         raise SddError("unknown_target", f"{path} cannot become {to!r}", "Give --to skill or --to contract.")
     if source.state != "approved" and not _AGREED.opens(fold(entry.status)):
@@ -110,14 +108,30 @@ def _witnesses(tree: Tree, source: Source) -> list[str]:
         if any(len(stems & other.stems) >= SAME_RULE * len(stems | other.stems) for stems in stated):
             found.add(other.path)
     name = posixpath.basename(href(source.path, source.path))
-    for path in filter(is_markdown, index.sources):
-        text = tree.text(path)
-        if name in text and key(source.path) in [link.target for link in links(text, path)]:
-            found.add(path)
-    others = (index.sources[path] for path in sorted(found - {source.path}))
-    return [other.path for other in others if _is_witness(other)]
+    witnesses = []
+    for path, other_source in sorted(index.sources.items()):
+        # What has no authority does not count, nor what sdd itself derived from the rule.
+        if other_source.traits.authority and other_source.kind != "promoted" and not is_index(path):
+            text = tree.text(path)
+            linked = [link.target for link in links(text, path)] if name in text else []
+            if path != source.path and (path in found or key(source.path) in linked):
+                witnesses.append(path)
+    return witnesses
 
 
-def _is_witness(source: Source) -> bool:
-    """What has no authority does not count, nor what sdd itself derived from the rule."""
-    return bool(source.traits.authority) and source.kind != "promoted" and not is_index(source.path)
+def confirm(index: Index, id: str) -> Proposal | None:
+    """None if the statement is not marked as outdated. Editing it gives it a new ID, which ends the word."""
+    learning = index.statement(id.strip())
+    if learning is None:
+        hint = "`sdd memory status` lists the outdated ones."
+        raise SddError("unknown_learning", f"No statement has the ID {id!r}", hint)
+    if not (gone := outdated(index, [learning])):
+        return None
+    summary = render(index.project, "memory/confirm.md.j2", learning=learning, gone=gone[learning.id])
+    data = {
+        "learning": learning.id,
+        "path": learning.path,
+        "text": learning.summary,
+        "references": sorted(vanished_references(index, learning)),
+    }
+    return propose(index.project, LEDGER_KIND, summary, [], data)

@@ -2,21 +2,19 @@
 
 import os
 import posixpath
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from sdd.changes.maps import edit_yaml
 from sdd.checks.memory import forwards
-from sdd.core.text import approval_digest, digest
+from sdd.core.text import approval_digest, digest, words
 from sdd.index.code.files import Files
 from sdd.index.steps import SHORT_HASH
 from sdd.read.hyperlinks import Link, key, links, repoint
 from sdd.read.model.feature import MAP_FILE
 from sdd.read.model.formats import is_document
-from sdd.workflow.memory.tree import ARCHIVE, COMPACTED, ORIGINAL, Tree, is_index
-
-Targets = dict[str, Callable[[Link], str | None]]  # for each old path, where a link to it should go
+from sdd.workflow.memory.tree import ARCHIVE, COMPACTED, ORIGINAL, Tree, is_index, lies_in
 
 
 class Repairs(NamedTuple):
@@ -25,60 +23,53 @@ class Repairs(NamedTuple):
     renewed: list[dict[str, str]]
 
 
-def always(path: str) -> Callable[[Link], str]:
-    return lambda _link: path
+def repair(tree: Tree, moves: dict[str, str], originals: dict[str, str] | None = None) -> Repairs:
+    """Point links to each old path in `moves` at its new one.
 
-
-def repair(tree: Tree, targets: Targets) -> Repairs:
-    targets = {key(path): target for path, target in targets.items()}
-    names = {posixpath.basename(path).removesuffix(".rst") for path in targets}  # as :doc: writes it
-    repairs = Repairs({}, {}, [])
-    project_name = tree.project.root.name
+    A link to a heading that the file has lost goes to the file's entry in `originals`.
+    """
+    moves = {key(old): new for old, new in moves.items()}
+    originals = {key(old): new for old, new in (originals or {}).items()}
+    names = {posixpath.basename(old).removesuffix(".rst") for old in moves | originals}  # as :doc: writes it
+    repairs, project_name = Repairs({}, {}, []), tree.project.root.name
 
     def new_target(link: Link) -> str | None:
-        return targets[link.target](link) if link.target in targets else None
+        if link.anchor and link.target in originals:
+            headings = ("".join(words(heading.text)) for heading in tree.note(link.target).headings)
+            if "".join(words(link.anchor)) not in headings:
+                return originals[link.target]
+        return moves.get(link.target)
 
     for path in _documents(tree):
         text = tree.text(path)
         spelled = key(unquote(text)).replace("\\", "")
         if not any(name in spelled for name in names):
             continue
-        affected = [link for link in links(text, path, project_name) if new_target(link)]
-        if _is_frozen(tree, path):
-            for link in affected:
-                if not link.written.startswith("file:"):
-                    repairs.frozen[link.target] = path
+        affected = list(filter(new_target, links(text, path, project_name)))
+        # Archived text is history. What sdd derived from it is not, so its links are kept working.
+        is_derived = (is_index(path) and tree.parts(path)) or lies_in(COMPACTED, path) or forwards(text)
+        if _is_archived(tree, path) and not is_derived:
+            repairs.frozen.update((each.target, path) for each in affected if each.written[:5] != "file:")
         elif affected:
             tree.write(path, repoint(text, path, new_target, project_name=project_name))
-            if not _is_derived(tree, path):
+            if not is_derived:
                 repairs.files[path] = len(affected)
                 repairs.renewed.extend(renew(tree, path, text))
     return repairs
 
 
-def _documents(tree: Tree) -> list[str]:
-    """The documents that git knows of, and the sources that sdd reads even where git ignores them."""
-    paths = Files(tree.index).known_to_git or tree.files(".")
-    root = tree.project.root
-    return [
-        path
-        for path in sorted({*paths, *tree.index.sources, *tree.files(tree.root), *tree.changed})
-        if is_document(path)
-        and f"/{ORIGINAL}/" not in f"/{path}"
-        and (path in tree.changed or (os.path.isfile(root / path) and (root / path).resolve() == root / path))
-    ]
+def _documents(tree: Tree) -> Iterator[str]:
+    """The project's documents, and those that sdd reads even where git ignores them. No original is one."""
+    for path in sorted(
+        {*Files(tree.index).listed, *tree.index.sources, *tree.files(tree.root), *tree.changed}
+    ):
+        if is_document(path) and not lies_in(ORIGINAL, path):
+            file = tree.project.root / path
+            if path in tree.changed or (os.path.isfile(file) and file.resolve() == file):
+                yield path
 
 
-def _is_derived(tree: Tree, path: str) -> bool:
-    if is_index(path):
-        return bool(tree.parts(path))
-    return f"/{COMPACTED}/" in f"/{path}" or forwards(tree.text(path))
-
-
-def _is_frozen(tree: Tree, path: str) -> bool:
-    """Archived text is history. What sdd derived from it is not, so its links are kept working."""
-    if _is_derived(tree, path):
-        return False
+def _is_archived(tree: Tree, path: str) -> bool:
     feature = tree.index.feature_at(path)
     return ARCHIVE in (tree.parts(path) or path.split("/")) or bool(feature and feature.archived)
 

@@ -1,14 +1,47 @@
 """What `memory archive` takes: a file, a folder, a feature, a request's ID, or what is past its window."""
 
 import os
+from typing import NamedTuple
 
 from sdd.checks.memory import folders, forwards, is_execution, is_standing
 from sdd.core.errors import SddError
 from sdd.read.hyperlinks import unlinked
 from sdd.read.memory_tree import FOLDERS
 from sdd.read.model.ids import id_key
-from sdd.workflow.memory.records import id_of
-from sdd.workflow.memory.tree import COMPACTED, ORIGINAL, Tree, is_index, is_markdown, join
+from sdd.workflow.memory.tree import COMPACTED, ORIGINAL, Tree, is_index, is_markdown, lies_in
+
+
+class Item(NamedTuple):
+    path: str
+    id: str  # this and the ties as `id_key` gives them
+    layer: str | None
+    ties: set[str]  # the requests and batches that it names, and the folders that it lies in
+
+
+def item(tree: Tree, path: str, id: str, ties: list[str]) -> Item:
+    parts = tree.parts(path)
+    named = [unlinked(value).strip("`* ").removesuffix(".md") for value in ties]
+    keys = set(map(id_key, named + parts[1:-1])) - {"", id_key("active")}
+    return Item(path, id_key(id), FOLDERS.get("".join(parts[:1])), keys)
+
+
+def active_items(tree: Tree) -> list[Item]:
+    paths = (path for path in _notes(tree, tree.root) if not tree.is_archived(path))
+    return [item(tree, path, tree.id_of(path), tree.head(path).ties) for path in paths]
+
+
+def under_id(items: list[Item], id: str) -> list[str]:
+    """The document with this ID, the episodes that name it, and the raw notes that name any of those."""
+    id = id_key(id)
+    found = [each for each in items if each.id == id or (each.layer == "episodic" and id in each.ties)]
+    return _with_raw_notes(items, found, id)
+
+
+def _with_raw_notes(items: list[Item], chosen: list[Item], *names: str) -> list[str]:
+    """The paths of `chosen`, and of the raw notes that belong to one of them or to one of `names`."""
+    ids = {*map(id_key, names), *(each.id for each in chosen)}
+    raw = [each for each in items if each.layer == "raw" and ids & each.ties]
+    return sorted({each.path for each in chosen + raw})
 
 
 def past_the_window(tree: Tree) -> list[str]:
@@ -27,41 +60,19 @@ def files_named(tree: Tree, typed: str, migrate: bool) -> list[str]:
         raise SddError("not_memory", f"{path} is a feature's artifact, which stays with its feature", hint)
     if real.is_file():
         return [require_note(tree, path, migrate)]
-    if real.is_dir() and tree.parts(path) and path != tree.root:
+    if real.is_dir() and tree.is_archived(path):
         _refuse_archived(tree, path, migrate)
-        return _of_folder(tree, path)
-    feature = next((f for f in tree.index.features if path == f.path or typed == f.slug), None)
-    if feature:  # its artifacts stay where its kit expects them
-        return _tied_to(tree, {id_key(feature.slug), id_key(feature.path)}, ("raw",))
-    if real.is_dir():
-        message = f"{typed} is neither a feature nor a folder inside the memory tree"
-        hint = f"Give a file, a request's ID, or a folder such as {join(tree.root, 'sessions')}."
-        raise SddError("not_a_front", message, hint)
-    return _of_id(tree, typed)
-
-
-def _of_folder(tree: Tree, folder: str) -> list[str]:
-    """Its files, and the raw notes that belong to it or to one of them."""
-    inside = [file for file in _items(tree, folder) if tree.is_archived(file) == tree.is_archived(folder)]
-    ids = {id_key(id_of(tree, file)) for file in inside if not tree.is_archived(file)}
-    ids.add(id_key(tree.project.path(folder).name))
-    return sorted({*inside, *_tied_to(tree, ids, ("raw",))})
-
-
-def _of_id(tree: Tree, id: str) -> list[str]:
-    """The document with this ID, those that belong to it, and their raw notes."""
-    tied = _tied_to(tree, {id_key(id)}, ("raw", "episodic"))
-    batches = {id_key(id_of(tree, file)) for file in tied}
-    if found := sorted({*with_id(tree, id), *tied, *_tied_to(tree, batches, ("raw",))}):
+        return _notes(tree, path)
+    items = active_items(tree)
+    if real.is_dir() and tree.parts(path) and path != tree.root:
+        return _with_raw_notes(items, [each for each in items if each.path.startswith(f"{path}/")], real.name)
+    for feature in tree.index.features:
+        if path == feature.path or typed == feature.slug:  # its artifacts stay where its kit expects them
+            return _with_raw_notes(items, [], feature.slug, feature.path)
+    if found := under_id(items, typed):
         return found
-    message = f"{id} is not a file, a folder or an ID in active memory"
-    hint = f"Look for it in {join(tree.root, 'index.md')}, which `sdd memory index` writes."
-    raise SddError("not_found", message, hint)
-
-
-def with_id(tree: Tree, id: str) -> list[str]:
-    active = (path for path in _items(tree, tree.root) if not tree.is_archived(path))
-    return [path for path in active if id_key(id_of(tree, path)) == id_key(id)]
+    message = f"{typed} is no file or feature, and no folder or ID inside {tree.root}/"
+    raise SddError("not_found", message, "The indexes that `sdd memory index` writes list the IDs.")
 
 
 def require_note(tree: Tree, path: str, migrate: bool = False) -> str:
@@ -93,23 +104,9 @@ def _refuse_archived(tree: Tree, path: str, migrate: bool) -> None:
 
 
 def _is_dual(path: str) -> bool:
-    return any(f"/{folder}/" in f"/{path}/" for folder in (ORIGINAL, COMPACTED))
+    return lies_in(ORIGINAL, path) or lies_in(COMPACTED, path)
 
 
-def _items(tree: Tree, folder: str) -> list[str]:
+def _notes(tree: Tree, folder: str) -> list[str]:
     files = tree.files(folder)
     return [path for path in files if not (is_standing(path) or _is_dual(path) or forwards(tree.text(path)))]
-
-
-def _tied_to(tree: Tree, ids: set[str], layers: tuple[str, ...]) -> list[str]:
-    """Active files of these layers that belong to one of `ids`."""
-    active = (path for path in _items(tree, tree.root) if not tree.is_archived(path))
-    layered = (path for path in active if FOLDERS.get(tree.parts(path)[0]) in layers)
-    return [path for path in layered if ids & ties_of(tree, path, tree.head(path).ties)]
-
-
-def ties_of(tree: Tree, path: str, ties: list[str]) -> set[str]:
-    """The IDs of the requests and batches that a document names, and of the folders that it lies in."""
-    named = (unlinked(value).strip("`* ").removesuffix(".md") for value in ties)
-    inner = (name for name in tree.parts(path)[1:-1] if name != "active")
-    return set(map(id_key, (*named, *inner))) - {""}

@@ -9,7 +9,7 @@ from sdd.index.index import Index
 from sdd.read.model.finding import configured
 from sdd.read.model.source import Source
 from sdd.workflow.memory.selection import past_the_window
-from sdd.workflow.memory.tree import COMPACTED, ORIGINAL, Tree, is_index
+from sdd.workflow.memory.tree import COMPACTED, ORIGINAL, Tree, is_index, lies_in
 
 
 def status(index: Index) -> dict[str, Any]:
@@ -44,9 +44,8 @@ def _size(sources: list[Source], layer: str) -> dict[str, int]:
 
 def _archived(trees: list[Tree]) -> dict[str, int]:
     paths = [path for tree in trees for path in tree.files(tree.root) if tree.is_archived(path)]
-    kept = [f"/{path}" for path in paths if not is_index(path) and f"/{COMPACTED}/" not in f"/{path}"]
-    originals = sum(f"/{ORIGINAL}/" in path for path in kept)
-    return {"originals": originals, "legacy": len(kept) - originals}
+    kept = [lies_in(ORIGINAL, path) for path in paths if not is_index(path) and not lies_in(COMPACTED, path)]
+    return {"originals": kept.count(True), "legacy": kept.count(False)}
 
 
 def _plan(trees: list[Tree], sources: list[Source], config: Config) -> list[dict[str, Any]]:
