@@ -227,3 +227,11 @@ def test_a_prompt_brings_a_rule_only_if_it_plainly_bears(toolshed, prompt, told)
     }
     reply = toolshed.run("hook", "--client", "claude", stdin=json.dumps(call), code=0).out
     assert told in reply and ("docs/adr/" in reply) == bool(told)
+
+
+def test_a_decision_comes_with_its_latest_amendment(project):
+    amendments = "## Amendment (May)\n\nThe floor is 83%.\n\n## Amendment (June)\n\nThe floor is 82%."
+    adr(project, "0006-floor", "Test coverage stays above 84%.", more=amendments)
+    decision, latest = project.json("brief", "Follow ADR-6")["quotes"]
+    assert "84%" in decision["text"] and decision["authority"].endswith(f"amended at line {latest['line']}")
+    assert latest["text"].endswith("The floor is 82%.")
