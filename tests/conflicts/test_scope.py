@@ -63,6 +63,15 @@ def test_a_packages_adr_binds_the_features_that_touch_it(project, file, count):
     assert [each["winner"] for each in listed(project)] == ["packages/api/docs/adr/0001-holds.md"] * count
 
 
+def test_a_design_s_pack_has_the_rules_of_the_files_that_the_feature_names(project):
+    rule(project, "apps/books/AGENTS.md", "Request timeouts must be 30 seconds.")
+    rule(project, "apps/kiosk/AGENTS.md", "Request timeouts must be 5 seconds.")
+    requirement = "- **FR-001**: The page MUST show request timeouts, in `apps/kiosk/wait.ts`."
+    project.write("specs/001-wait/spec.md", f"# Timeouts\n\n## Requirements\n\n{requirement}\n")
+    pack, _ = project.pack("001", "techspec")
+    assert "5 seconds" in pack and "30 seconds" not in pack
+
+
 def test_a_tasks_pack_leaves_out_the_rules_of_other_files(project):
     rule(project, "packages/api/AGENTS.md", "Room holds must be expired inside a transaction.")
     rule(project, "packages/web/AGENTS.md", "Room holds must be expired by a browser timer.")

@@ -12,11 +12,13 @@ from sdd.index.index import Index
 from sdd.index.precedence import standing
 from sdd.index.ranking import closeness, rank, weigh
 from sdd.index.related import closest_features, other_features, related_adrs
+from sdd.index.scope import Scopes
 from sdd.index.tasks import next_ready, tasks_named, tasks_of
 from sdd.packs.change import Change, change_since, default_base
 from sdd.packs.choice import may_be_quoted
 from sdd.read.model.artifacts import has_file_for
 from sdd.read.model.feature import Feature
+from sdd.read.model.formats import is_document
 from sdd.read.model.passage import Passage
 from sdd.read.model.source import Source
 from sdd.read.model.stages import ORDER
@@ -71,7 +73,8 @@ class Work:
         close = closeness(index, self.query)
         others = other_features(index, close, self.feature)
         self.closest = closest_features(others)[:CLOSEST]
-        self.in_scope = may_be_quoted(index, [self.folder, *self.change.files] if self.change.files else [])
+        files = self.change.files or self._named_code()
+        self.in_scope = may_be_quoted(index, [self.folder, *files] if files else [])
         related = related_adrs(index, close, others)
         self.adrs = dict.fromkeys(self._cited(), "cited")
         self.adrs |= {adr: why for adr, why in related.items() if adr not in self.adrs and self.admits(adr)}
@@ -114,6 +117,11 @@ class Work:
         if source.is_retired and source.state_from != "archive":
             return False
         return source.kind != "tasks" or not self.task or source.path == self.task.path
+
+    def _named_code(self) -> list[str]:
+        """The files and folders that the feature's documents name, but for other documents."""
+        named = Scopes(self.index).files_of(self.feature.path)[1:] if self.feature else []
+        return [path for path in dict.fromkeys(named) if "/" in path and not is_document(path)]
 
     def _cited(self) -> list[Source]:
         """The ADRs that the request or the task cites, then those that the feature cites or wrote."""
