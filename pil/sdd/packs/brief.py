@@ -19,7 +19,7 @@ from sdd.packs.rendering import Page, budget_for, render, written
 from sdd.packs.validation import validation
 
 HEADING = 100  # characters of the task that head the brief
-TOKENS_A_TITLE = 300  # a brief names one more source for each so many tokens of its budget
+TOKENS_A_TITLE = 200  # a brief names one more source for each so many tokens of its budget
 UNASKED = 500  # tokens; the room of a brief that nobody asked for
 
 

@@ -23,7 +23,7 @@ ROOM = 1200  # tokens; what the list has unless more is asked for
 FLOOR, UNSURE_FLOOR, LOWEST_FLOOR = 0.66, 0.6, 0.45
 # A passage is on the work's topic if it holds this many of its words, or this share of their weight.
 MANY_WORDS, MOST_OF_IT = 3, 0.45
-SPOKEN_OF = 0.18  # if no passage has this share, the project does not speak of the work
+SPOKEN_OF = 0.12  # if no passage has this share, the project does not speak of the work
 OF_FULLEST = 0.4  # the part of the fullest match's share that a source needs to be named by its title
 MOST_ASIDES = 2  # options and background of one source
 MOST_ALWAYS = 6  # lines of one source that come before the ranked ones in every list

@@ -14,7 +14,7 @@ from sdd.read.model.source import Source
 
 RANKED = "binding"  # the ranked list's section, by the key under which users' templates print it
 TITLES = "titles"
-LONGEST, SHORTEST, TITLE = 1200, 260, 70  # characters of a quote, and of a title
+LONGEST, SHORTEST, TITLE = 900, 200, 70  # characters of a quote, and of a title
 
 
 class Line(NamedTuple):
