@@ -64,7 +64,7 @@ def _by_series(documents: Iterable[str]) -> dict[str, list[str]]:
         if main and not places.is_adr_folder(posixpath.basename(folder)):  # such as `09-decisions`
             series[series_folder(main[0])].append(main[0])
         else:
-            series[folder] += paths
+            series[folder] += [path for path in paths if path not in main] or paths
     return series
 
 
