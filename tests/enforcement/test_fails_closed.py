@@ -236,6 +236,42 @@ def test_git_s_settings_change_nothing(branch, setting):
     assert (check(branch, "--base", "HEAD"), check(branch)) == expected
 
 
+@pytest.mark.parametrize("where", ["../ignore", ".git/info/exclude"])
+def test_a_user_s_own_ignore_file_hides_no_code(branch, where):
+    branch.write("app/c.py", "# See ADR-0030.\n")
+    branch.write(where, "*.py\n")
+    branch.git("config", "core.excludesFile", str(branch.root / "../ignore"))
+    expected = {("decision-broken", "error"), ("code-cites-missing-adr", "warning")}
+    assert found(branch, "--base", "main") == found(branch) == expected
+
+
+@pytest.mark.parametrize("target", ["kept/cache.md", "kept/cache.text"])
+def test_a_record_that_is_a_link_cannot_be_removed_unseen(project, target):
+    record(project, ANYWHERE, path=target)
+    (project.root / ADR).parent.mkdir(parents=True)
+    (project.root / ADR).symlink_to(f"../../{target}")
+    project.commit()
+    project.write("notes.md", "A note.\n")
+    project.write("a.py", "x = 1\n")
+    assert found(project, "--base", "HEAD") == set()
+    project.write("a.py", "import redis\n")
+    assert places(project, "--base", "HEAD") == ["a.py:1"]
+    project.git("rm", ADR)
+    assert {("decision-broken", "error"), ("decision-weakened", "warning")} <= found(
+        project, "--base", "HEAD"
+    )
+
+
+def test_a_link_at_the_base_leads_no_write_outside(branch, tmp_path):
+    outside = tmp_path / "outside.yaml"
+    outside.write_text("budget: [")
+    (branch.root / "sdd.config.yaml").symlink_to(outside)
+    branch.commit()
+    branch.git("rm", "sdd.config.yaml")
+    branch.write("app/c.py", "import redis\n")
+    assert places(branch, "--base", "HEAD") == ["app/c.py:1"] and outside.read_text() == "budget: ["
+
+
 def test_a_repository_that_git_refuses_is_an_error(branch, monkeypatch):
     monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
     assert "safe.directory" in branch.run("check", code=2).err

@@ -1,8 +1,10 @@
 """Rules at the moment of a read, an edit, a command and a stop."""
 
 import json
+import re
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -161,6 +163,29 @@ def test_a_breach_left_in_the_tree_holds_the_stop_once(ruled):
     ruled.write("mine.py", f"import os\n{BAD}")
     assert hook(ruled, "Stop") == ""
     assert "mine.py" in json.loads(hook(ruled, "stop", "cursor", session_id="other"))["followup_message"]
+
+
+@pytest.mark.parametrize("has_commits", [True, False])
+@pytest.mark.parametrize("commits", [True, False])
+def test_the_stop_looks_at_all_that_the_session_wrote(project, has_commits, commits):
+    project.write("theirs.py", BAD)
+    project.approved("remember", "--file", "-", stdin=json.dumps(RULES))
+    if has_commits:
+        project.commit()
+    hook(project, "SessionStart", source="startup")
+    project.write("mine.py", BAD)
+    if commits:
+        project.commit()
+    reason = json.loads(hook(project, "Stop"))["reason"]
+    assert "mine.py:1" in reason and "theirs" not in reason
+    assert hook(project, "Stop") == ""
+
+
+@pytest.mark.parametrize("parser", [None, SimpleNamespace(parse=lambda pattern: [("LITERAL", "a", "b")])])
+def test_a_changed_parser_of_patterns_leaves_every_command_to_the_full_check(ruled, monkeypatch, parser):
+    monkeypatch.setattr(watch, "re", SimpleNamespace(search=re.search, _parser=parser))
+    assert not is_refused(ruled, "true") and not watch.is_unwatched(str(ruled.root), "true")
+    assert is_refused(ruled, "npm install")
 
 
 def test_standing_rules_reach_a_session_and_each_subagent(ruled):

@@ -97,6 +97,11 @@ def git_fields(root: Path, *args: str) -> list[str] | None:
     return None if output is None else os.fsdecode(output).split("\0")[:-1]
 
 
+def listed_files(root: Path, *more: str) -> list[str] | None:
+    """The untracked files that no .gitignore names. Other ignore files are one user's, so they hide none."""
+    return git_fields(root, "ls-files", "-z", "--others", "--exclude-per-directory=.gitignore", *more)
+
+
 def blobs(root: Path, ids: list[str]) -> list[bytes]:
     """The content of each object, from one process."""
     if not ids:
@@ -112,14 +117,14 @@ def blobs(root: Path, ids: list[str]) -> list[bytes]:
     return contents
 
 
-def head_of(root: Path) -> str:
-    """Empty without git, or before the first commit."""
-    return git_line(root, "rev-parse", "--verify", "--quiet", "HEAD")
+def commit_of(root: Path, name: str = "HEAD") -> str:
+    """Empty if git knows no such commit, as before the first one."""
+    return git_line(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
 
 
 def fork_point(root: Path, base: str) -> str:
     """The commit at which the current work left `base`."""
-    commit = git_line(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{base}^{{commit}}")
+    commit = commit_of(root, base)
     if not commit:
         require_git(root)
         raise SddError(
@@ -158,8 +163,7 @@ def require_git(root: Path) -> None:
 
 def changed_since(root: Path, commit: str) -> dict[str, tuple[int, int]]:
     """Lines added and removed in each file that differs from `commit`, untracked files included."""
-    untracked = git(root, "ls-files", "-z", "--others", "--exclude-standard") or ""
-    new = [path for path in untracked.split("\0") if path]
+    new = listed_files(root) or []
     changed = {path: (_count_lines(root / path) if len(new) < MOST_COUNTED else 0, 0) for path in new}
     stat = git(root, "diff", "-z", "--numstat", "--no-renames", "--relative", commit, "--")
     if stat is None:

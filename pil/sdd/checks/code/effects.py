@@ -55,4 +55,4 @@ def _rules_after(files: Files, edits: Iterable[Edit]) -> Rulebook:
         documents[change.path] = change.content(project) or b""
         if not change.after:
             del documents[change.path]
-    return rules_among(files.index, documents, stand_ins(files.listed))
+    return rules_among(files.index, documents, stand_ins(files.listed), {})

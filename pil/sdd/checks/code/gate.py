@@ -7,7 +7,7 @@ from sdd.checks.code.breaches import Breach
 from sdd.checks.code.cited import stale_citations
 from sdd.checks.code.judge import Duty, Judge, duties
 from sdd.checks.code.weakened import Weakening
-from sdd.core.git import git, head_of, require_git
+from sdd.core.git import commit_of, git, require_git
 from sdd.index.code.files import Files, and_folders
 from sdd.index.code.rules import rulebook
 from sdd.index.code.versions import Diff, bears_on_rules, not_checked_out, rules_at
@@ -83,7 +83,7 @@ class Gate:
     def _judge_files(self, owed: list[Duty]) -> None:
         """With no base, HEAD still shows what is staged, and which records are gone from the folder."""
         files = self._files
-        head = head_of(files.root)
+        head = commit_of(files.root)
         diff = Diff(files.root, head) if head else None
         gone = {path for path in files.listed if bears_on_rules(path) and not files.exists(path)}
         if diff and gone:

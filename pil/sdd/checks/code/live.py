@@ -12,7 +12,7 @@ from sdd.checks.code.shell import is_forbidden, simple_commands
 from sdd.checks.code.weakened import Weakening
 from sdd.core import ledger
 from sdd.core.config import CONFIG_FILE
-from sdd.core.git import git, git_line, head_of
+from sdd.core.git import commit_of, git, git_line
 from sdd.core.project import Project
 from sdd.index.code.files import Files
 from sdd.index.code.patterns import Pattern, PatternError
@@ -33,7 +33,7 @@ def broken_by(
     if before and not all(breach.line for breach in found):
         old = [each for each in Judge(files).in_texts(owed, {path: before}, {}) if not each.line]
         found = [breach for breach in found if breach not in old]
-    if found and git(project.root, "check-ignore", "--", path):
+    if found and git(project.root, "-c", "core.excludesFile=", "check-ignore", "--", path):
         return []
     return _errors(project, found, project.config["rules"])
 
@@ -67,14 +67,13 @@ def command_patterns(project: Project, index: Index | None = None) -> tuple[list
     return patterns, sorted({CONFIG_FILE, *records, *folders} - {""})
 
 
-def left_in_tree(project: Project, index: Index | None = None) -> list[Finding]:
-    """What the working tree adds to the last commit, judged as `check --base HEAD` judges it."""
-    files = Files(index or _records(project))
-    # Before the first commit, everything is new.
-    head = head_of(project.root) or git_line(project.root, "hash-object", "-t", "tree", "--stdin")
+def left_in_tree(project: Project, since: str = "HEAD", index: Index | None = None) -> list[Finding]:
+    """What the working tree adds to a commit, judged as `check --base` judges it. With none, all is new."""
     if git(project.root, "rev-parse", "--git-dir") is None:
         return []
-    diff = Diff(project.root, head)
+    files = Files(index or _records(project))
+    base = commit_of(project.root, since) or git_line(project.root, "hash-object", "-t", "tree", "--stdin")
+    diff = Diff(project.root, base)
     weakening = Weakening(files, rulebook(files.index), diff)
     found = Judge(files).changes(weakening.duties(diff.working), diff) if weakening.has_rules else []
     return _errors(project, found, weakening.levels)

@@ -116,9 +116,12 @@ def _at_stop(call: Call, project: Project) -> Json | None:
 def _new_breaches(call: Call, project: Project) -> str:
     """The words for those in the working tree that this session has not met. A line that moves is not new."""
     from sdd.checks.code.live import left_in_tree
+    from sdd.core.git import commit_of
 
     held = Told(project, f"held {call.session}")
-    found = left_in_tree(project, notes.ready_index(project))
+    if not held.names:  # the first is the commit at which the session began
+        held.add([commit_of(project.root)])
+    found = left_in_tree(project, held.names[0], notes.ready_index(project))
     new = [finding for finding in found if f"{finding.path} {finding.message}" not in held.names]
     held.add([f"{finding.path} {finding.message}" for finding in new])
     return notes.of_breaches(project, "held", new)

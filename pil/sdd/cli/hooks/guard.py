@@ -36,8 +36,7 @@ def may_approve(line: str) -> bool:
     if any(words[0] in _INDIRECT for words in commands):
         return "sdd" in letters
     texts = [_as_text(words) for words in commands if not " ".join(words).startswith(_ONLY_TEXT)]
-    # A here-document without quotes runs its substitutions.
-    if any(map(_runs_its_input, commands)) or re.search(r"<<-?\s*+\w", line):
+    if any(map(_runs_its_input, commands)):
         texts.append(line)
     return bool(_APPROVAL.search("\n".join(texts).translate(str.maketrans("\"',[]", "     "))))
 

@@ -64,7 +64,7 @@ def _words_of(pattern: str) -> list[str]:
         return [""]
     try:
         return _needed(re._parser.parse(pattern))  # type: ignore[attr-defined]
-    except (re.error, RecursionError, OverflowError):
+    except Exception:  # noqa: BLE001  (the parser is private to Python, so any release may change it)
         return [""]
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from sdd.core.errors import SddError
 from sdd.core.files import change_stamp
-from sdd.core.git import git_fields
+from sdd.core.git import git_fields, listed_files
 from sdd.index.code.files import Files
 from sdd.index.history import history
 from sdd.index.index import Index
@@ -47,8 +47,9 @@ def all_refs(files: Files) -> Refs:
 
     def search() -> tuple[Refs, dict[str, str]]:
         may_cite = "|".join([_MAY_CITE, *(f"{prefix}-[0-9]" for prefix in files.prefixes)])
-        listed = git_fields(files.root, "grep", "--untracked", "-zliIE", may_cite, "--", ".", ":!*.md")
-        likely = signatures.keys() if listed is None else signatures.keys() & listed
+        listed = git_fields(files.root, "grep", "-zliIE", may_cite, "--", ".", ":!*.md")
+        untracked = listed_files(files.root) or ()
+        likely = signatures.keys() if listed is None else signatures.keys() & {*listed, *untracked}
         return refs_in(files, likely), signatures
 
     config = index.project.config

@@ -11,7 +11,7 @@ from pathlib import Path
 from sdd.core import ledger
 from sdd.core.errors import SddError
 from sdd.core.files import inside_git, may_hold_secrets
-from sdd.core.git import git_fields
+from sdd.core.git import listed_files
 from sdd.core.knowledge import table
 from sdd.core.text import decode
 from sdd.index.index import Index
@@ -48,7 +48,7 @@ class Files:
 
     @cached_property
     def known_to_git(self) -> list[str] | None:
-        return git_fields(self.root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        return listed_files(self.root, "--cached")
 
     @cached_property
     def prefixes(self) -> tuple[str, ...]:

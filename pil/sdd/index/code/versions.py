@@ -4,7 +4,10 @@ Which records are in force, and where, depends on the config and on other record
 documents are written to a temporary folder, and read there as a project of their own.
 """
 
+import os
+import posixpath
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +15,7 @@ from typing import NamedTuple
 from sdd.core.config import CONFIG_FILE
 from sdd.core.errors import SddError
 from sdd.core.files import inside_git
-from sdd.core.git import blobs, git_bytes, git_fields
+from sdd.core.git import blobs, git_bytes, git_fields, listed_files
 from sdd.core.project import Project
 from sdd.index.code.files import Files, as_text, stores_secrets
 from sdd.index.code.rules import Rulebook, remembered, rulebook
@@ -23,6 +26,7 @@ from sdd.read.model.shared import PIN_FILE
 
 _BEARING = (*SUFFIXES, ".txt", ".mdc", CONFIG_FILE, MAP_FILE, PIN_FILE, ".adr-dir")
 _FILE_MODE = "100"  # how the mode of a plain file starts
+_LINK_MODE = "120000"
 _SUBMODULE_MODE = "160000"
 
 
@@ -43,9 +47,8 @@ class Diff:
 
     @cached_property
     def working(self) -> dict[str, Changed]:
-        untracked = git_fields(self.root, "ls-files", "-z", "--others", "--exclude-standard") or []
-        tracked = self._compare("diff", self.commit)
-        return {path: Changed(path) for path in untracked} | tracked
+        untracked = {path: Changed(path) for path in listed_files(self.root) or ()}
+        return untracked | self._compare("diff", self.commit)
 
     @cached_property
     def staged(self) -> dict[str, Changed]:
@@ -105,32 +108,39 @@ def bears_on_rules(path: str) -> bool:
 
 def rules_at(index: Index, commit: str) -> Rulebook:
     """The rules that were in force at a commit, under its own config and scopes."""
-    files = _tree(index, index.project.root, commit)
-    documents = {path: stored for path, stored in files.items() if bears_on_rules(path)}
+    files, links = _tree(index, "", commit)
+    linked = {posixpath.normpath(f"{path}/../{to}") for path, to in links.items() if bears_on_rules(path)}
+    documents = {path: stored for path, stored in files.items() if bears_on_rules(path) or path in linked}
     others = stand_ins(files)
 
     def read() -> Rulebook:
         contents: dict[str, bytes] = {}
-        for repository in {repository for repository, _ in documents.values()}:
-            inside = {path: blob for path, (where, blob) in documents.items() if where == repository}
-            contents.update(zip(inside, blobs(repository, list(inside.values())), strict=True))
-        return rules_among(index, contents, others)
+        for folder in {folder for folder, _ in documents.values()}:
+            inside = {path: blob for path, (where, blob) in documents.items() if where == folder}
+            contents.update(zip(inside, blobs(index.project.root / folder, [*inside.values()]), strict=True))
+        return rules_among(index, contents, others, links)
 
-    return remembered(index, "rules-at-commit", repr((documents, others)), read)
+    return remembered(index, "rules-at-commit", repr((documents, others, links)), read)
 
 
-def _tree(index: Index, repository: Path, commit: str) -> dict[str, tuple[Path, str]]:
-    """Each file's repository and blob. A submodule counts if documents are read from it today."""
-    files = {}
+def _tree(index: Index, folder: str, commit: str) -> tuple[dict[str, tuple[str, str]], dict[str, str]]:
+    """Each file's repository and blob, and each link's target. A submodule counts if it is read today."""
+    repository = index.project.root / folder
+    files, links, link_blobs = {}, {}, {}
     for row in git_fields(repository, "ls-tree", "-z", "-r", commit) or ():
-        header, path = row.split("\t", 1)
-        mode, _, name = header.split()
+        header, name = row.split("\t", 1)
+        mode, _, blob = header.split()
+        path = folder + name
         if mode.startswith(_FILE_MODE):
-            files[path] = (repository, name)
-        elif mode == _SUBMODULE_MODE and holds_sources(index, path):
-            inner = _tree(index, repository / path, name)
-            files.update((f"{path}/{below}", stored) for below, stored in inner.items())
-    return files
+            files[path] = (folder, blob)
+        elif mode == _LINK_MODE:
+            link_blobs[path] = blob
+        elif holds_sources(index, path):
+            inner_files, inner_links = _tree(index, f"{path}/", blob)
+            files |= inner_files
+            links |= inner_links
+    links.update(zip(link_blobs, map(os.fsdecode, blobs(repository, [*link_blobs.values()])), strict=True))
+    return files, links
 
 
 def holds_sources(index: Index, folder: str) -> bool:
@@ -147,8 +157,10 @@ def stand_ins(paths: Iterable[str]) -> list[str]:
     return sorted(names)
 
 
-def rules_among(index: Index, documents: dict[str, bytes], others: list[str]) -> Rulebook:
-    """The rules of a project that has these documents, and these other files."""
+def rules_among(
+    index: Index, documents: dict[str, bytes], others: list[str], links: dict[str, str]
+) -> Rulebook:
+    """The rules of a project that has these documents, other files and links."""
     from tempfile import TemporaryDirectory
 
     from sdd.read.code_rules import may_hold_rules
@@ -157,14 +169,20 @@ def rules_among(index: Index, documents: dict[str, bytes], others: list[str]) ->
         return Rulebook([], [], {})
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         root = Path(folder).resolve()
-        for path, data in (dict.fromkeys([*others, CONFIG_FILE], b"") | documents).items():
-            file = (root / path).resolve()
-            if file.is_relative_to(root) and not inside_git(Path(path)):
-                file.parent.mkdir(parents=True, exist_ok=True)
-                file.write_bytes(data)
+        for path, content in (dict.fromkeys([*others, CONFIG_FILE], b"") | documents | links).items():
+            file = Path(os.path.realpath(root / path))
+            if not file.is_relative_to(root) or inside_git(file.relative_to(root)):
+                continue
+            file.parent.mkdir(parents=True, exist_ok=True)
+            if isinstance(content, bytes):
+                file.write_bytes(content)
+            else:
+                with suppress(OSError, ValueError):  # where links cannot be made, the checkout has none
+                    file.symlink_to(content)
         try:
             project = Project(root)
         except SddError:  # the change may be the one that repairs the config
-            (root / CONFIG_FILE).write_bytes(b"")
+            (root / CONFIG_FILE).unlink(missing_ok=True)  # it may be a link
+            (root / CONFIG_FILE).touch()
             project = Project(root)
         return rulebook(Index(project, records_only=True))
