@@ -310,3 +310,16 @@ def test_code_areas_in_one_folder_are_not_taken_for_repeats(project):
     project.write("docs/mask/03-techspec.md", f"## Code areas\n{areas}")
     pack, _ = project.pack("mask", "tasks")
     assert all(name in section(pack, "Where the code is") for name in names)
+
+
+def test_a_command_that_a_feature_only_describes_is_no_validation(project):
+    project.write(
+        "docs/x/02-prd.md", "## Commands\n- `shop release promote` ships it.\n- `make test-shop` tries it.\n"
+    )
+    assert project.pack("x", "techspec")[1]["commands"] == ["make test-shop"]
+
+
+def test_a_cited_adr_that_was_retired_is_not_quoted(project):
+    project.write("docs/adr/0001-x.md", "Status: superseded\n## Decision\nPaint the shed green.\n")
+    project.write("docs/x/02-prd.md", "## Goals\n- Paint the shed, as ADR-1 says.\n")
+    assert "green" not in project.pack("x", "techspec")[0]

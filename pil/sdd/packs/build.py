@@ -18,13 +18,13 @@ from sdd.index.ranking import RULES
 from sdd.index.tasks import summary_of
 from sdd.packs import repeats, task
 from sdd.packs.change import tied_to
-from sdd.packs.choice import ROOM, Pick, choose, close_sources, decided, parts_cited
+from sdd.packs.choice import ROOM, Pick, choose, close_sources, decided, is_rule, parts_cited
 from sdd.packs.lines import RANKED, Line, conflict_lines, quoted, ranked_list, settled, within
 from sdd.packs.manifest import Manifest
 from sdd.packs.rendering import budget_for, render, written
 from sdd.packs.sections import RECIPES, goal_of, section_lines
 from sdd.packs.store import Pack, pack_path
-from sdd.packs.validation import command_line, validation
+from sdd.packs.validation import command_line, purposes_of, validation
 from sdd.packs.work import Request, Work
 from sdd.read.kits import OWN
 from sdd.read.model.artifacts import artifact_path, has_file_for
@@ -34,6 +34,7 @@ __all__ = ["Pack", "Request", "build_pack"]
 COMPACT_BELOW = 1000  # tokens; a smaller pack drops its guidance to keep its statements
 LIST_SHARE = 5  # this part of the budget goes to the ranked list before the feature's sections have theirs
 MOST_TITLES, TOKENS_A_TITLE = 8, 500
+TOKENS_A_LINE = 100  # a feature's documents share words with much, so its list is cut by count too
 FEW_CITED = 3  # a feature that cites more records cites some in passing
 
 
@@ -61,7 +62,9 @@ def _contents(work: Work, budget: int) -> Contents:
         sections = [*task.promise_lines(work), *sections]
     room = max(ROOM, budget // LIST_SHARE)
     ranked = list(_changed_here(work))
-    ranked += ranked_list(index, work.query, _ranked(work, room), room, [*sections, *ranked])
+    ranked += ranked_list(index, work.query, _ranked(work, room), room, [*sections, *ranked])[
+        : room // TOKENS_A_LINE
+    ]
     first = within(ranked, budget // LIST_SHARE)
 
     lines = [
@@ -100,7 +103,7 @@ def _ranked(work: Work, room: int) -> list[Pick]:
             tied += decided(index, adr, reason)
     # A rule that holds the feature's whole name bears on it, even if that is one word.
     name = set(index.stems(work.name))
-    rules = (hit for hit in work.hits if hit.passage.type in RULES and not hit.source.traits.ordinary)
+    rules = (hit for hit in work.hits if is_rule(hit))
     tied += [Pick(hit.source, hit.passage, "text") for hit in rules if name and name <= hit.passage.stems][:1]
     return choose(index, work.hits, cited, tied, room)
 
@@ -120,7 +123,8 @@ def _commands(work: Work) -> Iterator[Line]:
     """The task's own, or else the feature's; then the project's."""
     if not RECIPES[work.stage].get("validates"):
         return iter(())
-    own = [command_line(each.text, each.path, each.line) for each in work.own if each.type == "command"][:2]
+    checking = [each for each in work.own if each.type == "command" and purposes_of(each)]
+    own = [command_line(each.text, each.path, each.line) for each in checking[:2]]
     if work.task and work.task.commands:
         own = [command_line(text, work.task.path, line) for text, line in work.task.commands[:4]]
     lines = {line.text: line for line in [*own, *validation(work.index, work.change.files)]}

@@ -133,15 +133,16 @@ def decided(index: Index, record: Source, reason: str) -> list[Pick]:
 
 def plainly_bearing(index: Index, hits: list[Hit], query: Query) -> list[Pick]:
     """The rules that share many of a prompt's words, or that rule out the very thing that it names."""
-    rules = [hit for hit in hits[:MOST_LOOKED_AT] if _is_rule(hit)]
+    rules = [hit for hit in hits[:MOST_LOOKED_AT] if is_rule(hit)]
     close = [hit for hit in rules if hit.shared >= MANY_WORDS and hit.share >= PLAIN_SHARE]
     close = [hit for hit in close if hit.score >= PLAIN_FLOOR * hits[0].score]
     against = [hit for hit in rules if hit.source.traits.project_wide and _rules_out(hit, query)]
     return list(_with_decisions(index, [*against, *close]))
 
 
-def _is_rule(hit: Hit) -> bool:
-    if hit.source.traits.ordinary or hit.passage.role in (*_ASIDES, "superseded"):
+def is_rule(hit: Hit) -> bool:
+    """Whether it says what is to be done or not, in a source that records such things."""
+    if hit.source.traits.ordinary or hit.passage.role in (*_ASIDES, "superseded", "reference"):
         return False
     return hit.passage.type in (*RULES, "rejected_option", "option") or hit.source.kind == "rules"
 

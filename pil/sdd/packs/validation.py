@@ -26,7 +26,7 @@ def validation(index: Index, files: Sequence[str]) -> list[Line]:
     for path in _sources_for(index, files):
         chosen = []
         for command in sorted(index.statements([path], ["command"]), key=_plainest_first):
-            purposes = {match.lastgroup for match in _PURPOSE.finditer(command.text)}
+            purposes = purposes_of(command)
             # `test:types` is a part of `test`, but `make test lint` is more than `make test`.
             is_new = purposes.isdisjoint(covered) or "lint" in purposes - covered
             if purposes and is_new and not _EXAMPLE.search(command.text):
@@ -37,6 +37,11 @@ def validation(index: Index, files: Sequence[str]) -> list[Line]:
         if "all" in covered or {"test", "lint"} <= covered:
             break
     return lines
+
+
+def purposes_of(command: Passage) -> set[str | None]:
+    """Empty for a command that does not check anything, such as one that a document only describes."""
+    return {match.lastgroup for match in _PURPOSE.finditer(command.text)}
 
 
 def command_line(text: str, path: str, line: int) -> Line:

@@ -129,7 +129,8 @@ class Work:
         cited = [adrs.at(key) for source in self.written for key in adrs.cited_by(source)]
         cited += [source for source in self.written if source.traits.is_record and not source.entries]
         asked = cited_records(self.index, f"{self.text} {self.request.terms}", self.folder)
-        return [*asked, *(adrs.successor(adr.key) or adr for adr in cited)]
+        heirs = (adrs.successor(adr.key) or adr for adr in cited)
+        return [*asked, *(adr for adr in heirs if adr.state != "superseded")]
 
     def _task_in_hand(self) -> tuple[Task | None, str]:
         """With how it was chosen: asked, next, waiting (none is ready) or done (all are)."""
