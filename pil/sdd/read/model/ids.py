@@ -16,10 +16,10 @@ SHORT_ID = r"[A-Z]{1,4}-\d+\b"  # enough to start a new statement in the middle 
 TASK_ID = r"(?:T|TASK|TSK)-?\d{1,4}(?:\.\d+)*[a-z]?"
 TASK_NUMBER = r"\d{1,3}(?:\.\d{1,3}){0,3}"
 # Every form that people give an ID, such as D-LEDGER-SUM. These count only where a document declares them.
-_SEGMENT = r"-(?!D-\d)[A-Z\d][A-Za-z\d]{0,20}+(?:\.\d{1,3}+){0,3}+"
+_SEGMENT = r"-(?!D-\d)[A-Z\d][A-Za-z\d]{0,20}+(?>(?:\.\d{1,3}+){0,3})"
 _FAMILY = r"(?:[A-Z][A-Z\d]{0,14}+(?:\.\d{1,2}+)?[a-z]?|d(?=-\d))(?:(?:-[a-z]{1,20}+){1,3}(?=-\d))?"
 ANY_ID = (
-    rf"(?:{_FAMILY}(?:{_SEGMENT}){{1,5}}+|[A-Z]{{1,4}}+\d{{1,4}}+[a-z]?(?:\.\d{{1,3}}+){{0,2}})(?![^\W_])"
+    rf"(?:{_FAMILY}(?>(?:{_SEGMENT}){{1,5}})|[A-Z]{{1,4}}+\d{{1,4}}+[a-z]?(?:\.\d{{1,3}}+){{0,2}})(?![^\W_])"
 )
 _BARE_NUMBER = r"\d{1,4}[a-z]?(?![\w%]|[.-]\d)"  # the end of D-01..03 or D-01/02
 _LAST_NUMBER = r"\d{1,4}[a-z]?$"
