@@ -1,6 +1,7 @@
 """What the names of folders and files say about where decision records are."""
 
 import posixpath
+import re
 from functools import lru_cache
 
 from sdd.core.knowledge import table
@@ -40,8 +41,10 @@ def suggests_decisions(name: str) -> bool:
 
 def holds_something_else(folder: str) -> bool:
     """Whether it is for plans, tickets or posts, which come in series with a status too, or for samples."""
-    is_among_others = any(map(_OTHER_SERIES.__contains__, _last_words(folder)))
-    return is_among_others or lies_in(folder, "samples") or lies_in(folder, "manuals")
+    if lies_in(folder, "samples") or lies_in(folder, "manuals"):
+        return True
+    is_among_others = any(word in _OTHER_SERIES for word in _last_words(folder))
+    return is_among_others and not suggests_decisions(posixpath.basename(folder))
 
 
 def lies_in(folder: str, group: str) -> bool:
@@ -74,10 +77,14 @@ def calls_itself_adr(path: str) -> bool:
     return ADR in record_name(path).prefix.replace("_", "-").split("-")
 
 
-def series_prefix(path: str) -> str:
-    """What goes before a record's number when it is cited; empty if neither its name nor a folder's says."""
-    if prefix := record_name(path).prefix:
-        return prefix
+def series_prefix(path: str, title: str) -> str:
+    """What goes before a record's number when it is cited; empty if nothing says."""
+    name = record_name(path)
+    if name.prefix:
+        return name.prefix
+    titled = re.match(r"([A-Z]{2,8})[- ]?(\d{1,5})\b", title)
+    if titled and titled[2].lstrip("0") == name.number.lstrip("0"):
+        return titled[1]
     for folder in reversed(path.split("/")[:-1]):
         if is_adr_folder(folder):
             return ADR

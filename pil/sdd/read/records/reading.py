@@ -42,7 +42,7 @@ def records_in(file: Source, document: Document) -> list[Record]:
     file.shape = shape_of(document, file.path)
     if file.shape in NO_RECORD:
         return []
-    file.prefix = places.series_prefix(file.path)
+    file.prefix = places.series_prefix(file.path, file.title)
     file.number = record_name(file.path).number
     file.date = file.date or date_in(own_name(file.path))
     file.declared = file.declared or _state_of_folder(posixpath.basename(file.series))
