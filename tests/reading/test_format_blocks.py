@@ -181,6 +181,7 @@ def test_a_format_gives_the_blocks_of_markdown(path):
     [
         ("a.rst", "Ferries\n=======\n\n:Status: Accepted\n:Date: 2025-03-04\n\nWe sail.\n"),
         ("a.rst", "Title: Ferries\nStatus: Accepted\nDate: 2025-03-04\n\nWe sail.\n"),
+        ("a.adoc", "Ferries\n=======\n:status: Accepted\n:date: 2025-03-04\n\nWe sail.\n"),
         ("a.adoc", "= Ferries\n:page-status: Accepted\n:revdate: 2025-03-04\n\nWe sail.\n"),
         ("a.adoc", "---\ntitle: Ferries\nstatus: Accepted\ndate: 2025-03-04\n---\nWe sail.\n"),
     ],

@@ -4,6 +4,7 @@ import re
 
 from sdd.read.formats.scanner import Scanner
 
+_UNDERLINES = "=-~^+"  # of the older, two-line headings, by level
 _CODE_STYLES = ("[source", "[listing", "[literal", "[,", "[plantuml", "[mermaid", "[graphviz", "[ditaa")
 # Each kind of line that is not prose. The first that fits wins.
 _LINE = re.compile(
@@ -44,7 +45,7 @@ def translate(out: Scanner) -> None:
             if line and not out.lines[out.at - 2]:
                 markers.clear()
             settings = ""
-            out.write(line)
+            _prose(out, line)
         elif match["fence"]:
             _fenced(out, line, settings)
             settings = ""
@@ -66,6 +67,16 @@ def translate(out: Scanner) -> None:
             _item(out, markers, "::", f"**{match['term'].strip('*')}:**{match['definition']}")
         elif match["gap"]:
             out.write("")
+
+
+def _prose(out: Scanner, line: str) -> None:
+    below = out.peek()
+    is_underlined = len(set(below)) == 1 and abs(len(below) - len(line)) <= 1 and len(below) > 2
+    if is_underlined and below[0] in _UNDERLINES and line[:1].isalnum():
+        out.write(f"{'#' * (_UNDERLINES.index(below[0]) + 1)} {line}")
+        out.at += 1
+    else:
+        out.write(line)
 
 
 def _item(out: Scanner, markers: list[str], marker: str, text: str) -> None:
