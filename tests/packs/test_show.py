@@ -93,3 +93,21 @@ def test_no_format_shows_a_password(project, name, written):
     project.write(f"docs/adr/0001-{name}", written.format(password))
     text = project.run("show", "ADR-1", code=0).out
     assert "[REDACTED]" in text and password not in text
+
+
+def test_an_id_that_several_specifications_use_needs_one_of_them(project):
+    for number, name in (1, "mail"), (2, "post"):
+        requirements = (
+            f"### REQ-3: Size\n\nA {name} MUST be small.\n\n### SPEC-{number}-REQ-4: Age\n\nIt MUST be new.\n"
+        )
+        project.write(f"openspec/specs/{name}/spec.md", f"# SPEC-{number}: {name}\n\n{requirements}")
+    assert '"openspec/specs/mail/spec.md REQ-3"' in project.run("show", "REQ-3", code=2).err
+    assert shown(project, "openspec/specs/post/spec.md REQ-3")[0]["text"].endswith("A post MUST be small.")
+    assert shown(project, "SPEC-2 REQ-4")[0]["text"] == "### SPEC-2-REQ-4: Age\n\nIt MUST be new."
+
+
+def test_a_search_result_of_plain_prose_opens(project):
+    project.write("docs/notes.md", "# Notes\n\nZebras like hay.\n")
+    assert (
+        shown(project, project.json("search", "zebra")["results"][0]["id"])[0]["text"] == "Zebras like hay."
+    )

@@ -30,9 +30,15 @@ def cited_parts(index: Index, text: str, near: str = "") -> Iterator[tuple[Sourc
     for number, parts in dict.fromkeys(re.findall(_CITATION, text)):
         records = index.adrs.resolve(number, near)
         if len(records) == 1 and not records[0].is_retired:
-            passages = passages_of(index, records[0])
             for part in re.findall(PART, parts):
-                yield records[0], [each for each in passages if is_part(each.part, part)]
+                yield records[0], part_of(index, records[0], part)
+
+
+def part_of(index: Index, source: Source, name: str) -> list[Passage]:
+    """The passages that have this ID or stand under it, or else whose heading holds it."""
+    passages = passages_of(index, source)
+    numbered = [each for each in passages if is_part(each.part, name)]
+    return numbered or [each for each in passages if f"-{id_key(name)}-" in f"-{id_key(each.section)}-"]
 
 
 def is_part(ref: str, wanted: str) -> bool:

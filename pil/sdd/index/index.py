@@ -110,6 +110,10 @@ class Index:
     def statement(self, statement_id: str) -> Passage | None:
         return next(iter(self.with_ids([statement_id])), None)
 
+    def passage(self, passage_id: str) -> Passage | None:
+        """Typed or not."""
+        return next(iter(self._passages("id = ?", passage_id)), None)
+
     def with_ids(self, ids: Iterable[str]) -> list[Passage]:
         return self._statements(f"id {AMONG}", dump(list(ids)))
 

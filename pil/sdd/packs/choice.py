@@ -24,6 +24,8 @@ FLOOR, UNSURE_FLOOR, LOWEST_FLOOR = 0.66, 0.6, 0.45
 # A passage is on the work's topic if it holds this many of its words, or this share of their weight.
 MANY_WORDS, MOST_OF_IT = 3, 0.45
 SPOKEN_OF = 0.12  # if no passage has this share, the project does not speak of the work
+# If none has this share although the caller gave terms, the matches are probably chance, and few are quoted.
+FAINT, TOKENS_A_FAINT_LINE = 0.2, 400
 OF_FULLEST = 0.4  # the part of the fullest match's share that a source needs to be named by its title
 MOST_ASIDES = 2  # options and background of one source
 MOST_ALWAYS = 6  # lines of one source that come before the ranked ones in every list
@@ -43,11 +45,14 @@ class Pick(NamedTuple):
 def choose(index: Index, hits: list[Hit], cited: list[Pick], tied: list[Pick], room: int) -> list[Pick]:
     """The list, best first. The work itself names what is `cited`; its files or history give the `tied`."""
     always, also_always = _always(index)
-    usual = FLOOR if any(hit.expected for hit in hits) else UNSURE_FLOOR
+    has_terms = any(hit.expected for hit in hits)
+    usual = FLOOR if has_terms else UNSURE_FLOOR
     floor = LOWEST_FLOOR + (usual - LOWEST_FLOOR) * ROOM / max(room, ROOM)
     hits = [hit for hit in hits if not is_manual(hit.source, hit.passage)]
-    best = _with_decisions(index, _bearing(hits, floor))
-    in_turns = filter(None, chain.from_iterable(zip_longest(tied, best)))
+    best = _bearing(hits, floor)
+    if has_terms and all(hit.share < FAINT for hit in best):
+        best = best[: room // TOKENS_A_FAINT_LINE]
+    in_turns = filter(None, chain.from_iterable(zip_longest(tied, _with_decisions(index, best))))
     return [*always, *cited, *in_turns, *also_always]
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sdd.core.errors import SddError
 from sdd.core.redact import MARK, redact
 from sdd.core.text import one_line
-from sdd.index.citations import PART, is_part
+from sdd.index.citations import PART, is_part, part_of
 from sdd.index.conflicts import all_conflicts
 from sdd.index.index import Index
 from sdd.index.lookup import find_adr
@@ -71,8 +71,8 @@ def _passages_named(index: Index, ref: str, feature: Feature | None) -> list[Pas
     """By sdd's ID for a passage or a conflict, or by a document's own ID, which a record's name outranks."""
     if index.adrs.named(ref):
         return []
-    if passages := index.with_ids([ref])[:1]:
-        return passages
+    if passage := index.passage(ref):
+        return [passage]
     for conflict in all_conflicts(index):
         if conflict.id.lower() == ref.lower():
             return list(conflict.sides)
@@ -89,7 +89,13 @@ def _passages_named(index: Index, ref: str, feature: Feature | None) -> list[Pas
     else:
         found = next(iter(by_feature.values()), [])
     # Weaker documents only repeat the ID that a stronger one defines.
-    return sorted(found, key=lambda passage: index.source_of(passage).traits.authority or 99)[:1]
+    found.sort(key=lambda passage: index.source_of(passage).traits.authority or 99)
+    paths = list(dict.fromkeys(each.path for each in found if not index.source_of(each).feature))
+    if sum(index.sources[path].kind == index.sources[paths[0]].kind for path in paths) > 1:
+        raise SddError(
+            "ambiguous_id", f"Several documents have a {ref}", f'Name one, as in "{paths[0]} {ref}".'
+        )
+    return found[:1]
 
 
 def _place(index: Index, source: Source, line: int, end: int) -> Excerpt:
@@ -117,9 +123,11 @@ def _part(index: Index, record: Source, part: str) -> Excerpt:
     for each in parts:
         if is_part(each.part, part):
             return _lines(index, record.path, each.line, each.end)
+    if passages := part_of(index, record, part):
+        return _place(index, index.sources[record.path], passages[0].line, 0)
     known = ", ".join(dict.fromkeys(each.part for each in parts))
     hint = f"It has {known}." if known else "It has no numbered parts; leave that out."
-    raise SddError("unknown_part", f"{record.name} has no part {part}", hint)
+    raise SddError("unknown_part", f"{record.key} has no part {part}", hint)
 
 
 def _around(index: Index, path: str, line: int) -> list[Extent]:

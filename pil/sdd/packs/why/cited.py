@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from sdd.index.citations import is_part, passages_of
+from sdd.index.citations import part_of
 from sdd.index.code.citations import resolve
 from sdd.index.index import Index
 from sdd.packs.why.target import Target
@@ -14,8 +14,6 @@ from sdd.packs.why.ties import Tie
 from sdd.read.model.code import Citation, Mention
 from sdd.read.model.ids import ID, id_key
 from sdd.read.model.kinds import WEAKEST
-from sdd.read.model.passage import Passage
-from sdd.read.model.source import Source
 from sdd.read.source_code import citations, mentions
 
 CITES = 9.0
@@ -86,16 +84,9 @@ def _to_parts(index: Index, whole: Tie, names: Iterable[str]) -> list[Tie]:
     ties = []
     for name in names:
         strongest_first = sorted(sources, key=lambda source: source.traits.authority or WEAKEST)
-        if passages := next(filter(None, (_part(index, source, name) for source in strongest_first)), None):
+        if passages := next(filter(None, (part_of(index, source, name) for source in strongest_first)), None):
             ties.append(whole._replace(passages=passages, strength=whole.strength + PART))
     return ties or [whole]
-
-
-def _part(index: Index, source: Source, name: str) -> list[Passage]:
-    """The passages that have this ID or stand under it, or else whose heading holds it."""
-    passages = passages_of(index, source)
-    numbered = [each for each in passages if is_part(each.part, name)]
-    return numbered or [each for each in passages if f"-{id_key(name)}-" in f"-{id_key(each.section)}-"]
 
 
 @lru_cache(maxsize=1)
