@@ -13,7 +13,7 @@ from sdd.read.headings import NONE, Meaning, meaning_of
 from sdd.read.model.document import Document
 from sdd.read.model.passage import ASIDE, CONSIDERED, UNTYPED, Passage
 from sdd.read.model.source import Source
-from sdd.read.passages.summaries import finished, says_nothing
+from sdd.read.passages.statements import FAULTS, says_nothing
 from sdd.read.passages.walk import walk
 from sdd.read.prose import clip, plain, split_label
 from sdd.read.status import name_of
@@ -27,7 +27,7 @@ _SUMMARY, _PROPOSAL = Words("records.summary"), Words("records.proposal")
 
 def passages_of(document: Document, source: Source) -> list[Passage]:
     """In order of line. They have no path, ID or stems yet."""
-    passages = list(walk(document, source, _meaning_of_file(source)))
+    passages = _with_remedies(list(walk(document, source, _meaning_of_file(source))))
     if source.kind == "promoted":  # its paragraphs and tables only introduce its list, or repeat the ADRs
         items = {block.line for block in document.blocks if block.kind == "item"}
         passages = [each for each in passages if each.line in items]
@@ -46,6 +46,17 @@ def passages_of(document: Document, source: Source) -> list[Passage]:
         problem = f"it holds over {MOST_PASSAGES:,} passages; the rest are not read"
         document.problems.append((passages[MOST_PASSAGES].line, problem))
     return passages[:MOST_PASSAGES]
+
+
+def _with_remedies(passages: list[Passage]) -> list[Passage]:
+    """A remedy that stands by itself goes to the risk or finding before it."""
+    latest = 0
+    for at, passage in enumerate(passages):
+        if passage.summary:
+            latest = at
+        elif passage.remedy and passages[latest].type in FAULTS and not passages[latest].remedy:
+            passages[latest] = passages[latest]._replace(remedy=passage.remedy)
+    return passages
 
 
 def _locks_decisions(source: Source) -> bool:
@@ -108,8 +119,6 @@ def _unexplained(passages: list[Passage]) -> list[Passage]:
 
 def _retyped(passages: list[Passage], chosen: list[Passage], type: str) -> list[Passage]:
     return [
-        each._replace(type=type, role="", summary=clip(finished(each.text)), guessed=True)
-        if each in chosen
-        else each
+        each._replace(type=type, role="", summary=clip(each.text), guessed=True) if each in chosen else each
         for each in passages
     ]

@@ -9,24 +9,25 @@ from sdd.read.formats.builder import MAX_NAME
 from sdd.read.headings import ABOUT_OPTION, IGNORE, NONE, REMEDY, SKIP, Meaning
 from sdd.read.model.document import Block, Document
 from sdd.read.model.ids import leading_id
-from sdd.read.model.passage import TYPES, Passage
+from sdd.read.model.passage import ASIDE, TYPES, Passage
 from sdd.read.model.source import Source
-from sdd.read.passages import places, summaries
-from sdd.read.passages.markup import unmarked
+from sdd.read.passages import places
 from sdd.read.passages.outline import Node, outline
-from sdd.read.passages.pieces import Piece, as_passages
-from sdd.read.passages.places import Place
-from sdd.read.prose import join, sentences
+from sdd.read.passages.places import OPTIONS, TOPICS, Place
+from sdd.read.passages.statements import passage_of, states
+from sdd.read.prose import GAP, join, sentences
 from sdd.read.status import is_status_or_date
+from sdd.read.terms import terms
 
 WHOLE = 600  # characters; a lead-in and its list are one passage up to this size
 SHORT = 60  # characters; a list of items this short on average is one passage up to twice that size
 _TITLED = "risk finding option rejected_option pattern user pending contract requirement".split()
 _EXPLAINS, _WHY_NOT = Words("fields.explains"), Words("fields.why_not")
+_CONDITION, _POINTS_AHEAD = Words("wording.condition"), Words("wording.points_ahead")
 
 
-def walk(document: Document, source: Source, meaning: Meaning = NONE) -> Iterator[Passage]:
-    """Every block of prose is in one passage. `meaning` is that of text which no heading gives one."""
+def walk(document: Document, source: Source, meaning: Meaning) -> Iterator[Passage]:
+    """Every block of prose is in a passage. `meaning` is that of text which no heading gives one."""
     known = dict.fromkeys([(), (document.title,)], Place(source, meaning))
 
     def place_of(scope: tuple[str, ...]) -> Place:
@@ -37,13 +38,16 @@ def walk(document: Document, source: Source, meaning: Meaning = NONE) -> Iterato
     for scope, group in groupby(enumerate(document.blocks), lambda pair: _section_of(pair[1])):
         blocks, place = list(group), place_of(scope)
         first, nodes = blocks[0][1], outline(blocks)
+        untitled = place._replace(title="")
         if is_status_or_date(place.section):  # a quote's label gives the status
             nodes = [node for node in nodes if node.children or len(node.text.split()) > 3]
         if first.kind == "heading" and _names_one_thing(place, nodes):
-            heading = Node(first.text, first, first.line, nodes)
-            yield from as_passages(_titled(heading, place.title, place._replace(lead=place.lead[:-1])), "")
-        else:
-            yield from as_passages((piece for node in nodes for piece in _pieces(node, place)), place.title)
+            heading = Node(first.text, first, first.line)
+            heading.children = nodes
+            yield from _titled(heading, place.title, untitled._replace(lead=place.lead[:-1]))
+            continue
+        for node in nodes:
+            yield from _passages(node, place if node is nodes[0] else untitled)
 
 
 def _section_of(block: Block) -> tuple[str, ...]:
@@ -51,101 +55,110 @@ def _section_of(block: Block) -> tuple[str, ...]:
     return (*block.scope, block.text[:MAX_NAME]) if block.kind == "heading" else block.scope
 
 
-def _pieces(node: Node, outer: Place) -> Iterator[Piece]:
-    if node.label and not node.children and len(node.text) < SHORT and is_status_or_date(node.label):
-        return
+def _passages(node: Node, outer: Place) -> Iterator[Passage]:
     place, own = places.at_node(outer, node)
-    if node.block.cells and place.states:
-        yield Piece(node, [], place, *summaries.gist_of_row(node.block, place.meaning.type))
-    elif not node.children:
-        if _says_something(node, own):  # else it only introduces code
-            yield Piece(node, [], place, own)
+    if not node.children:
+        if node.leads_in and not _finished(node, own):  # to code, most often
+            yield passage_of(node, [], place, "")._replace(role=ASIDE, around="")
+        elif not (node.label and len(node.text) < SHORT and is_status_or_date(node.label)):
+            yield passage_of(node, [], place, _finished(node, own))
     elif node.is_title and _takes_titles(place.meaning) and _has_fields(node.children):
         yield from _titled(node, places.unnumbered(own), place)
-    elif _holds_together(node, own, place):
-        yield from _whole(node, own, place)
     else:
-        yield from _one_by_one(node, own, place)
+        yield from _listed(node, own, place)
 
 
-def _whole(node: Node, own: str, place: Place) -> Iterator[Piece]:
-    """One piece for a node and its list, but for the items that stand apart."""
+def _listed(node: Node, own: str, place: Place) -> Iterator[Passage]:
+    """A lead-in and its list as one passage, but for the items that stand apart; or else one by one."""
     held = [child for child in node.children if not _stands_apart(child, place.meaning)]
-    remedy = next((_unlabelled(child) for child in held if child.meaning is REMEDY), "")
-    yield Piece(node, held, place, _gist(own, held), remedy)
-    for child in node.children:
-        if _stands_apart(child, place.meaning):
-            yield from _pieces(child, places.under_node(place, node))
-
-
-def _one_by_one(node: Node, own: str, place: Place) -> Iterator[Piece]:
-    """A piece for each item, and one for the lead-in if it says something itself."""
     *before, last = sentences(own) or [""]
-    is_needed = summaries.sets_condition(last) or (
-        0 < len(last) <= SHORT and not summaries.points_ahead(last)
-    )
-    if node.block.kind == "item":
-        gist = own and _gist(own, node.children)
+    if _holds_together(node, own, held, place):
+        stated = [child for child in held if child.meaning not in (REMEDY, SKIP, IGNORE)]
+        yield passage_of(node, held, place, node.whole(stated, own))
+        apart, last = [child for child in node.children if _stands_apart(child, place.meaning)], ""
     else:
-        gist = own if place.meaning.type == "decision" and not is_needed else " ".join(before)
-    if _says_something(node, own):
-        yield Piece(node, [], place, gist, preview=node.children[:3] if node.leads_in else [])
-    inner = places.under_node(place, node)._replace(
-        opener=last if is_needed and place.states else place.opener
-    )
+        apart = node.children
+        if _finished(node, own) or not node.leads_in:
+            is_stated = node.block.kind == "item" or place.meaning.type == "decision"
+            yield _lead_in(node, own if is_stated else " ".join(before), place)
+    says_of_what = len(last) <= SHORT and not _POINTS_AHEAD.search(fold(last))
+    is_needed = states(place) and (says_of_what or _CONDITION.search(fold(last)))
+    inner = places.under_node(place, node, last if is_needed else "")
+    for child in apart:
+        yield from _passages(child, inner)
+
+
+def _lead_in(node: Node, stated: str, place: Place) -> Passage:
+    """Its quote shows the first items too, but only its own words find it."""
+    passage = passage_of(node, [], place, stated)
+    if not node.leads_in:
+        return passage
+    text = places.unnumbered(node.whole(node.children[:3]))
+    return passage._replace(text=f"{text} {GAP}", terms=" ".join(terms(node.plain, place.source.language)))
+
+
+def _titled(node: Node, title: str, place: Place) -> Iterator[Passage]:
+    """A title that names one risk, option or requirement is one passage with what explains it."""
+    first: dict[str, Node] = {}
     for child in node.children:
-        yield from _pieces(child, inner)
-
-
-def _titled(node: Node, title: str, place: Place) -> Iterator[Piece]:
-    """A title that names one risk, option or requirement is one piece with what explains it."""
-    prose = [child for child in node.children if not child.block.cells]
-    reasons = [child for child in prose if _WHY_NOT.search(fold(child.label))]
-    explaining = [child for child in prose if not child.label or _EXPLAINS.opens(fold(child.label))]
-    remedies = [child for child in prose if child.meaning is REMEDY]
-    held = [child for child in prose if child in (*reasons[:1], *explaining[:1], *remedies[:1])]
-    explanation = summaries.finished("".join(map(_unlabelled, [*reasons, *explaining][:1])))
-    yield Piece(node, held, place, join(title, explanation), "".join(map(_unlabelled, remedies[:1])))
+        first.setdefault(_field_of(child), child)
+    held = [child for field, child in first.items() if field]
+    explanation = first.get("reason") or first.get("explanation")
+    yield passage_of(node, held, place, join(title, explanation.unlabelled if explanation else ""))
     inner = places.under_node(place, node)
-    detail = inner._replace(meaning=ABOUT_OPTION if places.is_option(place.meaning) else NONE)
+    detail = inner._replace(meaning=ABOUT_OPTION if place.meaning in OPTIONS else NONE)
     for child in node.children:
         is_requirement = place.meaning.type == "requirement" and child.block.kind == "item"
         if child not in held:
-            yield from _pieces(child, inner if is_requirement else detail)
+            yield from _passages(child, inner if is_requirement else detail)
 
 
-def _holds_together(node: Node, own: str, place: Place) -> bool:
-    """Whether a lead-in and its list are one passage."""
+def _field_of(node: Node) -> str:
+    """What it tells of the thing that a title names; empty for a mere detail."""
+    if node.block.cells:
+        return ""
+    if node.meaning is REMEDY:
+        return "remedy"
+    if _WHY_NOT.search(fold(node.label)):
+        return "reason"
+    return "explanation" if not node.label or _EXPLAINS.opens(fold(node.label)) else ""
+
+
+def _holds_together(node: Node, own: str, held: list[Node], place: Place) -> bool:
+    """Whether a lead-in and these of its items are one passage."""
     type, is_item = place.meaning.type, node.block.kind == "item"
-    sizes = [
-        len(each.whole(each.children)) for each in node.children if not _stands_apart(each, place.meaning)
-    ]
-    average = sum(sizes) / max(len(sizes), 1)
-    is_small = len(own) + sum(sizes) <= WHOLE
-    if not own or (node.leads_in and not sizes and not node.ref):
+    if not own or (node.leads_in and not held and not node.ref):
         return False
-    if not place.states and _holds_statement(node):
-        return False
-    if place.states and (node.ref or (is_item and type not in ("decision", "constraint"))):
+    size = sum(len(each.whole(each.children)) for each in held)
+    is_small = len(own) + size <= WHOLE
+    if not states(place):
+        if _holds_statement(node):
+            return False
+    elif node.ref or (is_item and type not in ("decision", "constraint")):
         return True
-    if place.states and not is_item and type != "decision" and average > SHORT / 2:
-        return is_small and summaries.sets_condition(own)  # else each item is a statement
-    return is_small or (average <= SHORT and sum(sizes) <= 2 * WHOLE)
+    elif not is_item and type != "decision" and size > len(held) * SHORT / 2:
+        return is_small and bool(_CONDITION.search(fold(own)))  # else each item is a statement
+    return is_small or size <= min(len(held) * SHORT, 2 * WHOLE)
 
 
 def _names_one_thing(place: Place, nodes: list[Node]) -> bool:
     """A subheading over a plain list or table names a group; over prose or fields it names one thing."""
     takes_titles = _takes_titles(place.meaning) or places.meaning_of_id(leading_id(place.title))
-    if not (place.title and place.states and takes_titles) or place.depth > 1:
+    if not (place.title and states(place) and takes_titles) or place.depth > 1:
         return False
     if sum(bool(inner.ref) for node in nodes for inner in (node, *node.children)) > 1:
         return False
     opens_with_prose = bool(nodes) and nodes[0].block.kind == "paragraph" and not nodes[0].children
-    return place.depth == 0 or places.is_option(place.meaning) or opens_with_prose or _has_fields(nodes)
+    return place.depth == 0 or place.meaning in OPTIONS or opens_with_prose or _has_fields(nodes)
 
 
-def _says_something(node: Node, own: str) -> bool:
-    return not node.leads_in or bool(node.ref) or len(own) > 2 * SHORT or bool(summaries.finished(own))
+def _finished(node: Node, own: str) -> str:
+    """Without a last sentence that only leads in, as "Configure it like this:" does."""
+    if node.ref or not own.endswith(":"):
+        return own
+    *before, last = sentences(own)
+    only_leads_in = last.count(" ") < 6 or (len(last) <= 2 * SHORT and _POINTS_AHEAD.search(fold(last)))
+    return " ".join(before) if only_leads_in else own
 
 
 def _takes_titles(meaning: Meaning) -> bool:
@@ -158,20 +171,9 @@ def _has_fields(nodes: list[Node]) -> bool:
 
 def _stands_apart(child: Node, meaning: Meaning) -> bool:
     """Whether an item is a passage of its own, however short: a row, or one with an ID or another type."""
-    has_own_type = (
-        child.meaning.type in TYPES and child.meaning != meaning and not places.is_topic(child.meaning)
-    )
-    return bool(child.ref or child.block.cells) or has_own_type
+    has_own_type = child.meaning.type in TYPES and child.meaning != meaning and child.meaning not in TOPICS
+    return bool(child.ref or child.block.cells or has_own_type)
 
 
 def _holds_statement(node: Node) -> bool:
     return any(child.meaning.type in TYPES or _holds_statement(child) for child in node.children)
-
-
-def _gist(own: str, items: list[Node]) -> str:
-    """Without the fields that say something about it, such as "Rationale:" and "Mitigation:"."""
-    return summaries.gist(own, [item for item in items if item.meaning not in (REMEDY, SKIP, IGNORE)])
-
-
-def _unlabelled(node: Node) -> str:
-    return summaries.gist(unmarked(node.after_label), node.children)
