@@ -14,6 +14,18 @@ THEN = {  # each side's text, as release 0.2.0 recorded it
 }
 
 
+def rule(project, texts):
+    """The second side wins."""
+    sides = [
+        {"path": path, "sha256": digest(text.strip(".").casefold()), "text": text}
+        for path, text in texts.items()
+    ]
+    data = {"conflict": "C-00000000", "sides": sides, "winner": sides[1]["sha256"], "why": "The bank charges"}
+    entry = {"version": 1, "id": "20261231-ruling-0000aaaa", "kind": "ruling", "outcome": "approved"}
+    entry |= {"by": "Tester", "at": "2026-12-31T11:38:06Z", "via": "chat", "ref": "", "data": data}
+    project.write(LEDGER, json.dumps(entry))
+
+
 @pytest.mark.parametrize(("now", "holds"), [("holds every", True), ("holds not every", False)])
 def test_a_ruling_on_an_option_that_lost_its_letter(project, now, holds):
     adr(project, "0001-cards", "Card numbers are kept by the bank.")
@@ -22,13 +34,24 @@ def test_a_ruling_on_an_option_that_lost_its_letter(project, now, holds):
         "0002-vault",
         more=f"## Rejected options\n\n### A. A vault of our own\n\nIt {now} card number.",
     )
-    sides = [
-        {"path": path, "sha256": digest(text.strip(".").casefold()), "text": text}
-        for path, text in THEN.items()
-    ]
-    data = {"conflict": "C-00000000", "sides": sides, "winner": sides[1]["sha256"], "why": "The bank charges"}
-    entry = {"version": 1, "id": "20261231-ruling-0000aaaa", "kind": "ruling", "outcome": "approved"}
-    entry |= {"by": "Tester", "at": "2026-12-31T11:38:06Z", "via": "chat", "ref": "", "data": data}
-    project.write(LEDGER, json.dumps(entry))
+    rule(project, THEN)
     listed = project.json("conflicts", "list")["conflicts"]
-    assert [(each["settled_by"], each["winner"]) for each in listed] == [("ruling", sides[1]["path"])] * holds
+    assert [(each["settled_by"], each["winner"]) for each in listed] == [
+        ("ruling", "docs/adr/0002-vault.md")
+    ] * holds
+
+
+@pytest.mark.parametrize(
+    ("written", "recorded"),
+    [
+        ("Keep the cards in our vault:\n\n```\nvault on\n```", "Keep the cards in our vault."),
+        ("We keep these:\n\n| Field | Where |\n|---|---|\n| Card | Vault |", "We keep these: Card — Vault"),
+        ("**Chosen option:** a vault of our own.", "Chosen option: a vault of our own."),
+    ],
+)
+def test_a_ruling_on_a_statement_that_is_now_cut_otherwise(project, written, recorded):
+    adr(project, "0001-cards", "Card numbers are kept by the bank.")
+    adr(project, "0002-vault", f"Cards matter to us.\n\n{written}")
+    rule(project, THEN | {"docs/adr/0002-vault.md": recorded})
+    [conflict] = project.json("conflicts", "list")["conflicts"]
+    assert conflict["settled_by"] == "ruling" and "vault" in conflict["sides"][0]["text"].lower()

@@ -6,9 +6,9 @@ from itertools import chain
 from statistics import fmean
 from typing import Any
 
+from sdd.checks.health.decided import Decided
 from sdd.checks.health.features import has_memory
 from sdd.checks.health.recurrence import features_that_repeat
-from sdd.checks.health.themes import Decided
 from sdd.core.events import read_events
 from sdd.index.index import Index
 from sdd.read.model.feature import Feature
@@ -112,7 +112,7 @@ def _conflicts(packs: list[Event]) -> Samples:
 
 def _promoted(index: Index) -> list[float]:
     """How many lessons humans approved; nothing if they never decided on a promotion."""
-    entries = Decided(index.project).entries
+    entries = Decided(index).entries
     rows = (row for entry in entries if entry["outcome"] == "approved" for row in entry["data"]["statements"])
     lessons = {tuple(row["keys"][:1]) for row in rows if row["type"] not in _LANDMARKS}
     return [len(lessons)] if entries else []

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 
 from sdd.checks import memory
 from sdd.checks.health import features
+from sdd.checks.health.decided import Decided
 from sdd.checks.health.recurrence import recurring_commands, recurring_lessons
-from sdd.checks.health.themes import Decided, Sighting
+from sdd.checks.health.themes import Sighting
 from sdd.core.ledger import damaged
 from sdd.core.text import one_line
 from sdd.index.conflicts import all_conflicts
@@ -96,7 +97,7 @@ def _upkeep(index: Index) -> Iterator[Finding]:
 
 def _recurring(index: Index) -> Iterator[Problem]:
     """A risk counts until it has a mitigation; any other theme, until it is written down or turned down."""
-    decided = Decided(index.project)
+    decided = Decided(index)
     for theme in (*recurring_lessons(index), *recurring_commands(index)):
         is_decided = theme.written or decided.targets(theme) or decided.rejected(theme)
         is_settled = theme.detail if theme.type == "risk" else is_decided

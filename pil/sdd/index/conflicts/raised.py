@@ -11,7 +11,6 @@ from sdd.index.conflicts.model import Clash, Ruling, statement_hash
 from sdd.index.index import Index
 from sdd.index.precedence import NO_AUTHORITY, standing
 from sdd.index.scope import Scopes
-from sdd.read.model.identity import is_reworded_from
 from sdd.read.model.passage import Passage
 from sdd.read.prose import clip
 
@@ -80,13 +79,14 @@ def _migrated(index: Index, record: dict[str, Any]) -> dict[str, Any]:
     """A record of release 0.1 or 0.2, whose sides have no `id`, with the hashes that they have today."""
     for side in record["sides"]:
         passages = [] if "id" in side else index.passages(side["path"])
-        same = [
-            statement_hash(each) for each in passages if is_reworded_from(each, str(side.get("text", "")))
-        ]
-        if same and side["sha256"] not in map(statement_hash, passages):
+        if not passages or side["sha256"] in map(statement_hash, passages):
+            continue
+        from sdd.read.earlier import found_again  # slow to load
+
+        if same := found_again(passages, str(side.get("text", ""))):
             if record.get("winner") == side["sha256"]:
-                record["winner"] = same[0]
-            side["sha256"] = same[0]
+                record["winner"] = statement_hash(same)
+            side["sha256"] = statement_hash(same)
     return record
 
 

@@ -6,8 +6,7 @@ from functools import cache
 import Stemmer
 
 from sdd.core.knowledge import table
-from sdd.core.text import digest, fold, words
-from sdd.read.model.passage import Passage
+from sdd.core.text import digest, fold
 
 _WORD = r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W_\u3040-\u30ff\u4e00-\u9fff]{2,40}"
 
@@ -15,22 +14,6 @@ _WORD = r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W_\u3040-\u30ff\u4e00-\u9fff]{2,40}"
 def statement_id(path: str, text: str, task_ref: str = "") -> str:
     """From the path and the text, so that it survives a move within the file."""
     return "L-" + digest(f"{path}\n{task_ref}{text}")[:12]
-
-
-def is_reworded_from(passage: Passage, summary: str) -> bool:
-    """Whether an earlier release made this summary from what the passage still says.
-
-    Those cut and joined sentences in other ways. Each clause must be there word for word, and whole.
-    """
-    today = _clauses(f"{passage.lead}: {passage.text}: {passage.summary}: {passage.remedy}")
-    then = _clauses(summary.rpartition(" …")[0].rpartition(", ")[0] or summary)
-    return (
-        bool(then) and then <= today and not then.isdisjoint(_clauses(f"{passage.text}: {passage.summary}"))
-    )
-
-
-def _clauses(text: str) -> set[str]:
-    return {" ".join(words(clause)) for clause in re.split(r"[.,:;?!] | [—|>] |[()。]", text)} - {""}
 
 
 def frozen_stems(text: str) -> list[str]:

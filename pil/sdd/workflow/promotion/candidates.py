@@ -6,8 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
+from sdd.checks.health.decided import Decided
 from sdd.checks.health.recurrence import in_folder, recurring_commands, recurring_lessons
-from sdd.checks.health.themes import Decided, Sighting, Theme, in_features, keys_of, widespread
+from sdd.checks.health.themes import Sighting, Theme, in_features, keys_of, widespread
 from sdd.core.errors import SddError
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold, one_line
@@ -64,7 +65,7 @@ def candidates(index: Index, to: Collection[str], again: bool) -> list[Candidate
     for name in set(to) - set(TARGETS):
         message = f"A candidate cannot go to {name!r}"
         raise SddError("unknown_target", message, f"Give --to one of: {', '.join(TARGETS)}.")
-    decided, order = Decided(index.project), list(DOCUMENT_OF)
+    decided, order = Decided(index), list(DOCUMENT_OF)
     themes = [*recurring_lessons(index), *recurring_commands(index)]
     themes += [*_purpose(index), *_users(index), *_areas(index), *_adrs(index)]
     themes.sort(key=lambda theme: order.index(theme.type))

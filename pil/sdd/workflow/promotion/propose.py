@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from sdd.changes.blocks import block_of, with_block
 from sdd.changes.edits import Write, rewrite
 from sdd.changes.proposals import Proposal, propose
-from sdd.checks.health.themes import LEDGER_KIND, Sighting, Theme
+from sdd.checks.health.decided import LEDGER_KIND
+from sdd.checks.health.themes import Sighting, Theme
 from sdd.core.errors import SddError
 from sdd.core.escaping import markdown_code, markdown_line, markdown_text
 from sdd.core.project import Project
@@ -42,7 +43,8 @@ def promote(index: Index, chosen: list[Candidate], given: Mapping[str, Any]) -> 
     statements = []
     for theme, targets, _ in chosen:
         row = {"id": theme.id, "type": theme.type, "text": theme.text, "targets": sorted(targets)}
-        statements.append(row | {"features": theme.features, "keys": list(theme.keys)})
+        row |= {"features": theme.features, "evidence": [seen.path for seen in theme.evidence]}
+        statements.append(row | {"keys": list(theme.keys)})
         for target in targets:
             bound_for[target].append(theme)
         if "rule" in targets:  # it is written once. Its document gets a link, which no brief quotes
