@@ -194,3 +194,15 @@ def test_memory_over_its_cap(shop, project):
     assert shop.signals() == {}
     project.write("memory/sessions/note.md", "# Note\n\n" + "A line.\n" * 300)
     assert shop.places("memory_over_cap") == ["memory/sessions/note.md:1"]
+
+
+def test_the_text_of_a_program_is_no_command(shop):
+    shop.saying("tasks", "Validation", *["`python3 -c \"import yaml; yaml.safe_load(open('ci.yml'))\"`"] * 2)
+    assert shop.signals() == {}
+
+
+def test_what_a_kit_has_archived_has_no_broken_links(shop, project):
+    for path in (".planning/ROADMAP.md", ".planning/milestones/v1-ROADMAP.md"):
+        project.write(path, "# Roadmap\n\nSee the [plan](gone.md).\n")
+    project.write(".planning/phases/01-login/01-01-PLAN.md", "# Login\n")
+    assert shop.places("broken_reference") == [".planning/ROADMAP.md:3"]

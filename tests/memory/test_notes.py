@@ -185,3 +185,9 @@ def test_a_folder_that_holds_a_constitution_does_not_become_a_tree(project, comm
     before = project.files()
     assert project.json("memory", *command, code=2)["error"]["code"] == "folder_in_use"
     assert project.files() == before
+
+
+def test_an_episode_of_the_same_name_is_never_replaced(project):
+    for folder in ("raw/active", "reports"):
+        project.write(f"memory/{folder}/slow.md", f"# Slow\n\nIn {folder}.\n")
+    assert project.json("promote", "memory/raw/active/slow.md", code=2)["error"]["code"] == "exists"

@@ -100,15 +100,14 @@ def is_standing(path: str) -> bool:
 
 
 def oversize(source: Source, config: Config) -> Finding | None:
+    """The finding for a file that is over a size or a count of lines."""
     limit, execution = limits(config), is_execution(source)
     size: dict[str, Value] = {"kb": f"{source.size / 1024:.1f}", "lines": source.lines}
     if execution and source.size > limit.ceiling:
         return report("memory-ceiling", source.path, 1, limit=limit.ceiling // 1024, **size)
-    size["limit"] = limit.alert // 1024
-    if execution and (source.size >= limit.alert or source.lines >= limit.lines):
-        return report("memory-alert", source.path, 1, "execution", line_limit=limit.lines, **size)
-    if source.size >= limit.alert:
-        return report("memory-alert", source.path, 1, **size)
+    if source.size >= limit.alert or (execution and source.lines >= limit.lines):
+        size |= {"limit": limit.alert // 1024, "line_limit": limit.lines}
+        return report("memory-alert", source.path, 1, "execution" if execution else "", **size)
     return None
 
 

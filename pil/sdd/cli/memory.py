@@ -51,7 +51,7 @@ def add(run: Run, text: str | None, file: str | None, folder: str, **fields: str
     body = run.read(file or "-") if file or text == "-" else normalise(text or "")
     with run.project.lock():
         note = notes.add(Tree(run.index), body, folder, dict(sorted(fields.items())))
-    run.emit(note._asdict(), render(run.project, "memory/added.md.j2", note=note))
+    run.emit(note, render(run.project, "memory/added.md.j2", note=note))
 
 
 @command

@@ -51,29 +51,26 @@ def _confirmed(index: Index) -> set[tuple[str, str]]:
 
 def vanished_references(index: Index, learning: Passage) -> dict[str, str]:
     """The files that it cites and that are gone, each with its new name or ""."""
-    named = learning.paths
-    if not named or not (history := vanished(index)):
+    if not learning.paths or not (history := vanished(index)):
         return {}
     gone = {}
     folders = learning.path.split("/")[:-1]
-    for path in named:
+    for path in learning.paths:
         # A package's documents cite files from the package's folder, and links from their own.
         readings = [posixpath.normpath("/".join([*folders[:up], path])) for up in range(len(folders) + 1)]
         old = next((reading for reading in readings if reading in history), "")
         if not old or any(os.path.lexists(index.project.root / reading) for reading in readings):
             continue
+        if _reports_removal(learning, path):
+            return {}
         new = history[old]
         archived = archives() & set(new.split("/")) - set(old.split("/"))  # put away, not made untrue
-        if not archived and new not in named:
+        if not archived and new not in learning.paths:
             gone[old] = new
-    return gone if gone and not _reports_removal(learning, named) else {}
+    return gone
 
 
-def _reports_removal(learning: Passage, named: tuple[str, ...]) -> bool:
-    """A word for removing stands right beside a path, as in "deleted `a.py`" or "`a.py` foi removido"."""
-    text = fold(learning.text)
-    for path in map(fold, named):
-        before, found, after = text.partition(path)
-        if found and _REMOVAL.search(" ".join(before.split()[-4:] + after.split()[:3])):
-            return True
-    return False
+def _reports_removal(learning: Passage, path: str) -> bool:
+    """A word for removing stands right beside the path, as in "deleted `a.py`" or "`a.py` foi removido"."""
+    before, _, after = fold(learning.text).partition(fold(path))
+    return bool(_REMOVAL.search(" ".join(before.split()[-4:] + after.split()[:3])))

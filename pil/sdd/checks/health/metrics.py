@@ -81,11 +81,9 @@ def _packed(feature: Feature) -> list[float]:
     """For each saved artifact of a feature whose map records packs, whether its pack came first."""
     answers = []
     for stage in feature.recorded("artifacts"):
-        entry = feature.recorded("artifacts", stage)
-        pack = entry.get("pack")
-        if entry.get("sha256") and (feature.track or pack):
-            came_first = isinstance(pack, dict) and str(pack.get("late")).lower() != "true"
-            answers.append(100.0 * came_first)
+        pack = feature.recorded("artifacts", stage, "pack")
+        if feature.recorded("artifacts", stage).get("sha256") and (feature.track or pack):
+            answers.append(100.0 * (bool(pack) and str(pack.get("late")).lower() != "true"))
     return answers
 
 

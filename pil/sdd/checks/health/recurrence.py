@@ -55,7 +55,7 @@ def recurring_lessons(index: Index) -> list[Theme]:
     for pool, lessons in pools.items():
         for group in _groups(index, pool, lessons + (promoted if pool in FAULTS else standing)):
             said = [lesson for lesson in group if not lesson.source.traits.holds_lessons]
-            if _recurs(index, pool, said):
+            if len({lesson.source.feature for lesson in said}) >= _features_needed(index, pool, said):
                 found.append(_theme(index, pool, said, group))
     return sorted(found, key=lambda theme: -len(theme.evidence))
 
@@ -160,11 +160,11 @@ def likeness(one: Stems, other: Stems, weights: dict[str, float]) -> float:
     return cosine if len(shared) > 2 or cosine >= TWO_WORDS else 0.0
 
 
-def _recurs(index: Index, pool: str, group: list[Lesson]) -> bool:
+def _features_needed(index: Index, pool: str, group: list[Lesson]) -> float:
+    if pool == "finding":
+        return themes.features_needed(index, 0)
     is_deliberate = any(each.statement.type == "pattern" or each.source.stage == "memory" for each in group)
-    share = themes.ON_PURPOSE if is_deliberate else themes.IN_PASSING
-    needed = themes.features_needed(index, 0 if pool == "finding" else share)
-    return len({lesson.source.feature for lesson in group}) >= needed
+    return themes.features_needed(index, themes.ON_PURPOSE if is_deliberate else themes.IN_PASSING)
 
 
 def _theme(index: Index, pool: str, said: list[Lesson], group: list[Lesson]) -> Theme:
@@ -212,6 +212,7 @@ def in_folder(command: str, folder: str | None) -> str:
 def _checks_in(line: str) -> Iterator[tuple[str, str, str]]:
     """Each check in a command line: its name, its text, and the folder that a `cd` before it gives."""
     known, folder = table("commands"), ""
+    line = re.split(r" -[ce] ['\"]", line)[0]  # what follows is a program's text
     for step in re.split(r" ?(?:&&|;|\|\|) ?", line):
         typed = re.split(r" (?:\||\d?>|</)", step)[0].strip()
         name = _name(typed)
@@ -228,10 +229,9 @@ def _name(step: str) -> str:
     program, *arguments = re.sub(frozen["wrappers"], "", step).split() or [""]
     if arguments[:1] == ["run"]:
         del arguments[0]
-    has_subcommand = bool(arguments and re.fullmatch(r"[a-z][\w:-]*", arguments[0]))
-    if program in frozen["interpreters"] and arguments and not has_subcommand:
-        return f"{program} {arguments[0]}"
-    if program in frozen["without_subcommands"]:
+    if program in frozen["without_subcommands"] or not arguments:
         return program
-    name = f"{program} {arguments[0]}" if has_subcommand else program
-    return f"{name} --check" if "--check" in arguments else name
+    flag = " --check" if "--check" in arguments else ""
+    if re.fullmatch(r"[a-z][\w:-]*", arguments[0]):
+        return f"{program} {arguments[0]}{flag}"
+    return f"{program} {arguments[0]}" if program in frozen["interpreters"] else program + flag

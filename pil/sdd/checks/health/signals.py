@@ -19,6 +19,7 @@ from sdd.index.index import Index
 from sdd.index.outdated import outdated_in
 from sdd.packs.learnings.learn import stale_sources
 from sdd.read.hyperlinks import key, links
+from sdd.read.kits import KITS
 from sdd.read.model.artifacts import artifact_path
 from sdd.read.model.finding import Finding, Value, report
 from sdd.read.model.formats import is_document
@@ -150,9 +151,8 @@ def _references(index: Index) -> Iterator[Problem]:
 
 def _is_live(index: Index, source: Source) -> bool:
     """Someone still corrects it."""
-    feature = index.feature_at(source.path)
-    is_past = source.traits.unedited or source.is_retired or (feature and feature.archived)
-    return is_document(source.path) and not is_past
+    is_archived = any(f"/{kit.home}/{kit.archive}/" in f"/{source.path}" for kit in KITS.values())
+    return is_document(source.path) and not (source.traits.unedited or source.is_retired or is_archived)
 
 
 def _linked(index: Index, source: Source) -> list[tuple[str, int]]:

@@ -2,7 +2,7 @@
 
 import json
 from datetime import date
-from typing import NamedTuple
+from typing import Any
 
 from sdd.changes.proposals import commit
 from sdd.core.errors import SddError
@@ -21,17 +21,8 @@ STATES = {"raw": "unconfirmed", "episodic": "recorded", "semantic": "draft", "pr
 DEFAULT_FOLDERS = {"raw": "raw", "episodic": "sessions", "semantic": "decisions", "procedural": "process"}
 
 
-class Added(NamedTuple):
-    id: str
-    path: str
-    layer: str
-    status: str
-    removed: dict[str, int]  # how many credentials and pieces of personal data of each kind
-    unlinked: list[str]  # the request or batch, if no active document has that ID
-
-
-def add(tree: Tree, text: str, folder: str, fields: dict[str, str]) -> Added:
-    """`fields` holds title, origin, request and batch; any may be empty."""
+def add(tree: Tree, text: str, folder: str, fields: dict[str, str]) -> dict[str, Any]:
+    """Write the note, and return what `--json` says of it. `fields` has title, origin, request and batch."""
     folder = folder_named(tree, folder)
     layer, today = FOLDERS[folder], date.today()
     text, removed = scrub(text)
@@ -58,12 +49,13 @@ def add(tree: Tree, text: str, folder: str, fields: dict[str, str]) -> Added:
         if not indexes.are_committed(tree):  # else two branches that each add a note would edit one file
             indexes.refresh(tree, [path])
         commit(tree.project, tree.edits)
-    return Added(id, path, layer, STATES[layer], dict(removed), [id for id in ids if id not in ties])
+    added = {"id": id, "path": path, "layer": layer, "status": STATES[layer]}
+    return added | {"removed": dict(removed), "unlinked": sorted(set(ids) - set(ties))}
 
 
 def folder_named(tree: Tree, typed: str) -> str:
     """One of the tree's folders, from its name, its path or its layer."""
-    name = typed.strip().lower().replace("\\", "/").removeprefix(f"{tree.root}/".lower()).split("/")[0]
+    name = typed.removeprefix(f"{tree.root}/").lower().split("/")[0]
     if (name := DEFAULT_FOLDERS.get(name, name)) not in FOLDERS:
         hint = f"Use one of: {', '.join(FOLDERS)}. For a rule, use `sdd remember`."
         raise SddError("unknown_folder", f"Memory has no folder {typed!r} for notes", hint)

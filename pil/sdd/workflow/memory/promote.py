@@ -47,8 +47,7 @@ def _to_episode(tree: Tree, path: str, folder: str) -> Proposal | None:
         message = f"{path} is a raw note, so it can become an episode but not a rule"
         hint = "Give --to an episodic folder, such as sessions; or use `sdd remember`."
         raise SddError("raw_has_no_authority", message, hint)
-    if tree.exists(to := join(tree.root, folder, posixpath.basename(path))):
-        raise SddError("exists", f"{to} already exists", "Rename the note, or give --to another folder.")
+    to = join(tree.root, folder, posixpath.basename(path))
     note = read_note(repoint(tree.text(path), path, lambda link: link.target, at=to))
     front = "\n".join([*note.head.strip().split("\n")[1:-1], ""])
 

@@ -3,10 +3,9 @@
 import os
 import posixpath
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import unquote
 
-from sdd.changes.maps import edit_yaml
 from sdd.checks.memory import forwards
 from sdd.core.text import approval_digest, digest, words
 from sdd.index.code.files import Files
@@ -76,28 +75,14 @@ def _is_archived(tree: Tree, path: str) -> bool:
 
 def renew(tree: Tree, path: str, old: str) -> list[dict[str, str]]:
     """Carry the approval of a file's `old` text over to its text in the tree. Returns the ledger's rows."""
-    source = tree.index.sources.get(path)
+    source, new = tree.index.sources.get(path), tree.text(path)
     if not source:
         return []
-    new = tree.text(path)
-    swaps = {
-        hashed(old)[:length]: hashed(new)[:length]
-        for hashed in (digest, approval_digest)
-        for length in (None, SHORT_HASH)
-    }
-    map_path = f"{source.feature}/{MAP_FILE}"
-    if source.feature and approval_digest(old)[:SHORT_HASH] in tree.text(map_path):
-        tree.write(map_path, edit_yaml(tree.text(map_path), map_path, lambda data: _swap(data, swaps)))
-    if source.state != "approved" and source.kind != "context":
-        return []
-    return [
-        {"path": path, "stage": source.stage, "sha256": approval_digest(new), "was": approval_digest(old)}
-    ]
-
-
-def _swap(node: dict[str, Any], swaps: dict[str, str]) -> None:
-    for name, value in node.items():
-        if isinstance(value, dict):
-            _swap(value, swaps)
-        elif isinstance(value, str) and value in swaps:
-            node[name] = swaps[value]
+    was, now, map_path = approval_digest(old), approval_digest(new), f"{source.feature}/{MAP_FILE}"
+    if source.feature and was[:SHORT_HASH] in (text := tree.text(map_path)):
+        for before, after in ((was, now), (digest(old), digest(new))):
+            text = text.replace(before, after).replace(before[:SHORT_HASH], after[:SHORT_HASH])
+        tree.write(map_path, text)
+    if source.state == "approved" or source.kind == "context":
+        return [{"path": path, "stage": source.stage, "sha256": now, "was": was}]
+    return []

@@ -11,6 +11,8 @@ from sdd.read.model.source import Source
 from sdd.workflow.memory.selection import past_the_window
 from sdd.workflow.memory.tree import COMPACTED, ORIGINAL, Tree, is_index, lies_in
 
+KB = 1024
+
 
 def status(index: Index) -> dict[str, Any]:
     config = index.project.config
@@ -18,44 +20,34 @@ def status(index: Index) -> dict[str, Any]:
     trees = [Tree(index, root) for root in index.memory_roots]
     unreadable = [why for path, why in sorted(index.unreadable.items()) if policy.root_of(index, path)]
     findings = configured(policy.check(index, index.features), config)
+    layers = {layer: {"files": 0, "bytes": 0} for layer in policy.LAYERS}
+    for source in sources:
+        layers[source.kind]["files"] += 1
+        layers[source.kind]["bytes"] += source.size
+    archived = [path for tree in trees for path in filter(tree.is_archived, tree.files(tree.root))]
+    kept = [lies_in(ORIGINAL, path) for path in archived if not (is_index(path) or lies_in(COMPACTED, path))]
+    folders = [{"path": f.path, "items": len(f.items), "window": f.window} for f in policy.folders(index)]
     return {
-        "roots": [tree.root for tree in trees],
+        "roots": index.memory_roots,
         "healthy": not findings and not unreadable,
         "unreadable": unreadable,
-        "policy": {
-            "alert_kb": limit.alert // 1024,
-            "alert_lines": limit.lines,
-            "max_kb": limit.ceiling // 1024,
-        },
-        "layers": {layer: _size(sources, layer) for layer in policy.LAYERS},
-        "folders": [
-            {"path": f.path, "items": len(f.items), "window": f.window} for f in policy.folders(index)
-        ],
-        "archive": _archived(trees),
+        "policy": {"alert_kb": limit.alert // KB, "alert_lines": limit.lines, "max_kb": limit.ceiling // KB},
+        "layers": layers,
+        "folders": folders,
+        "archive": {"originals": kept.count(True), "legacy": kept.count(False)},
         "findings": [finding.as_json() for finding in findings],
         "plan": _plan(trees, sources, config),
     }
 
 
-def _size(sources: list[Source], layer: str) -> dict[str, int]:
-    sizes = [source.size for source in sources if source.kind == layer]
-    return {"files": len(sizes), "bytes": sum(sizes)}
-
-
-def _archived(trees: list[Tree]) -> dict[str, int]:
-    paths = [path for tree in trees for path in tree.files(tree.root) if tree.is_archived(path)]
-    kept = [lies_in(ORIGINAL, path) for path in paths if not is_index(path) and not lies_in(COMPACTED, path)]
-    return {"originals": kept.count(True), "legacy": kept.count(False)}
-
-
 def _plan(trees: list[Tree], sources: list[Source], config: Config) -> list[dict[str, Any]]:
     """Archive what is past its window, then distil what is still too large, largest first."""
-    plan: list[dict[str, Any]] = []
+    plan, leaving = [], set()
     for tree in trees:
         if paths := past_the_window(tree):
             inside = f" -C {shlex.quote(tree.root)}" if len(trees) > 1 else ""
             plan.append({"command": f"sdd{inside} memory archive", "paths": paths})
-    leaving = {path for step in plan for path in step["paths"]}
+            leaving.update(paths)
     for source in sorted(sources, key=lambda source: -source.size):
         if policy.oversize(source, config) and source.path not in leaving:
             plan.append({"command": f"sdd memory distill {shlex.quote(source.path)}", "paths": [source.path]})
