@@ -11,7 +11,7 @@ from sdd.core.config import parse_config
         ("language: klingon", "language"),
         ("budget:\n  default: 12", "at least 500"),
         ("paths:\n  features: ../elsewhere", "inside the project"),
-        ("sources:\n  include:\n    essay: [x]", "'essay' is not one of"),
+        ("sources:\n  include:\n    essay: [x]", "The kinds are adr, rules"),
         ("budget: [1,\n", "invalid YAML"),
         ("- a list", "Keys and values"),
         ("version: 2", "this release reads 1"),

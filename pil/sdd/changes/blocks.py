@@ -50,9 +50,7 @@ def _span(text: str, name: str, shown: str) -> tuple[int, int] | None:
     if not found:
         return None
     if list(found.values()) != [start, end]:
-        raise SddError(
-            "broken_block",
-            f"{shown} has unpaired or repeated sdd:{name} markers, from line {min(found) + 1}",
-            f"Leave one `{start}` line and one `{end}` line after it, or delete them all.",
-        )
+        message = f"{shown} has unpaired or repeated sdd:{name} markers, from line {min(found) + 1}"
+        hint = f"Leave one `{start}` line and one `{end}` line after it, or delete them all."
+        raise SddError("broken_block", message, hint)
     return min(found), max(found)

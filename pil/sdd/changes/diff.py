@@ -7,6 +7,7 @@ import zlib
 from base64 import b85encode
 from collections.abc import Iterator, Sequence
 from io import StringIO
+from string import ascii_lowercase, ascii_uppercase
 
 from sdd.changes.edits import Lines, bytes_of
 from sdd.changes.plan import Change, Splice
@@ -43,14 +44,17 @@ def _patch(project: Project, source: str, target: str, new: bytes | None, splice
     header = _header(project, source, target)
     if (old or b"") == (new or b""):
         return header
-    shown = hunks(old, new)
-    if shown == _hunks(_exact(old), _exact(new)):
-        return header + _file_lines(source, target) + shown
+    readable = _readable(old), _readable(new)
+    shown = _hunks(*readable)
+    exact = tuple((data or b"").decode(errors="surrogateescape") for data in (old, new))
+    if readable == exact or shown == _hunks(*exact):
+        return f"{header}--- {_side('a/', source)}\n+++ {_side('b/', target)}\n{shown}"
     # Another encoding, or a secret close by: the person reads a comment, and git gets the exact bytes.
     comment = "".join(f"# {line}" for line in StringIO(f"{_name('', target or source)}\n{shown}"))
-    if _adds_a_secret(splices):
+    added = b"\n".join(splice.new for splice in splices).replace(b"\0", b"").decode(errors="replace")
+    if redact(added) != added:
         return comment
-    return comment + header + binary_patch(old, new, splices)
+    return comment + header + _binary_patch(old, new, splices)
 
 
 def _header(project: Project, source: str, target: str) -> str:
@@ -65,20 +69,10 @@ def _header(project: Project, source: str, target: str) -> str:
     return first
 
 
-def _file_lines(source: str, target: str) -> str:
-    tab = "\t" if " " in source + target else ""  # git's way to end a name that holds a space
-    left = _name("a/", source) + tab if source else "/dev/null"
-    right = _name("b/", target) + tab if target else "/dev/null"
-    return f"--- {left}\n+++ {right}\n"
-
-
-def _exact(data: bytes | None) -> str:
-    return (data or b"").decode(errors="surrogateescape")
-
-
-def _adds_a_secret(splices: Sequence[Splice]) -> bool:
-    added = b"\n".join(splice.new for splice in splices).replace(b"\0", b"").decode(errors="replace")
-    return redact(added) != added
+def _side(prefix: str, path: str) -> str:
+    if not path:
+        return "/dev/null"
+    return _name(prefix, path) + ("\t" if " " in path else "")  # git's way to end a name that holds a space
 
 
 def _name(prefix: str, path: str) -> str:
@@ -91,8 +85,7 @@ def _readable(data: bytes | None) -> str:
         saved = as_saved(data or b"")
     except ValueError:
         return f"({len(data or b'')} bytes, not text)\n"
-    text = redact(saved.text)
-    return without_ci_commands(with_visible_controls(text))
+    return without_ci_commands(with_visible_controls(redact(saved.text)))
 
 
 def _hunks(old: str, new: str) -> str:
@@ -118,12 +111,15 @@ def _range(start: int, end: int) -> str:
     return f"{start + 1 if end > start else start},{end - start}"
 
 
-def binary_patch(old: bytes | None, new: bytes | None, splices: Sequence[Splice]) -> str:
+def _binary_patch(old: bytes | None, new: bytes | None, splices: Sequence[Splice]) -> str:
+    """Git's binary patch. An edit goes as a delta, which repeats none of the file's other bytes."""
+    kind, data = "literal", new or b""
     if old and new:
         kind, data = "delta", _delta(len(old), len(new), splices)
-    else:
-        kind, data = "literal", new or b""
-    return f"index {_blob(old)}..{_blob(new)}\nGIT binary patch\n{kind} {len(data)}\n{_b85(data)}\n"
+    lengths = ascii_uppercase + ascii_lowercase  # each line opens with a letter for its length
+    pieces = _pieces(zlib.compress(data), len(lengths))
+    lines = "".join(f"{lengths[len(piece) - 1]}{b85encode(piece, pad=True).decode()}\n" for piece in pieces)
+    return f"index {_blob(old)}..{_blob(new)}\nGIT binary patch\n{kind} {len(data)}\n{lines}\n"
 
 
 def _blob(data: bytes | None) -> str:
@@ -149,13 +145,6 @@ def _varint(number: int) -> Iterator[int]:
         yield number & 0x7F | 0x80
         number >>= 7
     yield number
-
-
-def _b85(data: bytes) -> str:
-    """Git's binary lines: a letter for the length, then base 85."""
-    lengths = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
-    pieces = _pieces(zlib.compress(data), len(lengths))
-    return "".join(f"{lengths[len(piece) - 1]}{b85encode(piece, pad=True).decode()}\n" for piece in pieces)
 
 
 def _pieces(data: bytes, size: int) -> list[bytes]:

@@ -16,7 +16,7 @@ from sdd.core.project import Project
 from sdd.core.text import as_saved, normalise
 
 ABSENT = ""  # the hash of a file that is not there
-_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
+_LONGEST_PATH = 1024
 
 
 @dataclass(frozen=True)
@@ -53,9 +53,7 @@ def bytes_of(project: Project, path: str) -> bytes | None:
     if real.is_file():
         return project.readable(path).read_bytes()
     if real.exists():
-        raise SddError(
-            "not_a_file", f"{path} is not a regular file", "Move it out of the way, then try again."
-        )
+        raise SddError("not_a_file", f"{path} is not a regular file", "Move it out of the way.")
     return None
 
 
@@ -69,26 +67,18 @@ def like(original: bytes | None, text: str) -> bytes:
     """`text` in the encoding, BOM and line ends of `original`. Lines that did not change keep their bytes."""
     original = original or b""
     bom, codec = _form_of(original)
-    saved = _LINE.findall(original[len(bom) :].decode(codec, "surrogateescape"))
-    endings = [line[len(line.rstrip("\r\n")) :] for line in saved]
-    ending = max(("\n", "\r\n", "\r"), key=endings.count)
-    new = _LINE.findall(text.replace("\r\n", "\n"))
+    parts = re.split(r"(\r\n?|\n)", original[len(bom) :].decode(codec, "surrogateescape"))
+    saved, endings = [line.encode(codec, "surrogateescape") for line in parts[::2]], parts[1::2]
+    usual = max(("\n", "\r\n", "\r"), key=endings.count)
+    kept = list(zip(saved, [*endings, usual], strict=True))
+    old = [normalise(line.decode(codec, "replace")) for line in saved]
+    new = text.replace("\r\n", "\n").split("\n")
     # A character that the encoding lacks becomes a reference, which Markdown shows as that character.
-    lines = [line.replace("\n", ending).encode(codec, "xmlcharrefreplace") for line in new]
-    kept = [line.encode(codec, "surrogateescape") for line in saved]
-    old = [normalise(line.decode(codec, "replace")) for line in kept]
-    if kept != [line.replace("\n", ending).encode(codec, "replace") for line in old]:  # an uneven file
-        bare_old, bare_new = ([line.rstrip("\n") for line in side] for side in (old, new))
-        matcher = Lines(bare_old, bare_new)
-        for at_old, at_new, count in matcher.get_matching_blocks():
-            for was, now in zip(range(at_old, at_old + count), range(at_new, at_new + count), strict=True):
-                line = saved[was]
-                if old[was] != new[now]:  # the last line has gained or lost its line break
-                    line = line.rstrip("\r\n")
-                    if new[now].endswith("\n"):
-                        line += ending
-                lines[now] = line.encode(codec, "surrogateescape")
-    return bom + b"".join(lines)
+    lines = [(line.encode(codec, "xmlcharrefreplace"), usual) for line in new]
+    for was, now, count in Lines(old, new).get_matching_blocks():
+        lines[now : now + count] = kept[was : was + count]
+    ended = [line + ending.encode(codec) for line, ending in lines[:-1]]
+    return bom + b"".join(ended) + lines[-1][0]
 
 
 def _form_of(data: bytes) -> tuple[bytes, str]:
@@ -102,44 +92,22 @@ def _form_of(data: bytes) -> tuple[bytes, str]:
 
 
 class Lines(SequenceMatcher[Hashable]):
-    """difflib's opcodes and hunks, over a faster search."""
+    """difflib's opcodes and hunks. Its own search takes cubic time where many lines repeat."""
 
     def __init__(self, old: Sequence[Hashable], new: Sequence[Hashable]) -> None:
+        from rapidfuzz.distance import Levenshtein
+
         super().__init__(None, old, new)
-        self._blocks = _edited_in_place(old, new)
-        if self._blocks is None:
-            self._blocks = _fewest_edits(old, new)
-        self._end = Match(len(old), len(new), 0)
+        # The library would compare hashes. With a number for each line, equal means equal.
+        number = {line: at for at, line in enumerate([*old, *new])}.get
+        self._edits = Levenshtein.editops(list(map(number, old)), list(map(number, new)), score_hint=32)
 
     def get_matching_blocks(self) -> list[Match]:
-        return [*(self._blocks or ()), self._end]
-
-
-def _edited_in_place(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Match] | None:
-    """In linear time, if no line came, went or moved. That is how links are repaired."""
-    if len(old) != len(new):
-        return None
-    edited = [at for at in range(len(old)) if old[at] != new[at]]
-    if {old[at] for at in edited} & {new[at] for at in edited}:
-        return None
-    starts, ends = [0, *(at + 1 for at in edited)], [*edited, len(old)]
-    return [Match(start, start, end - start) for start, end in zip(starts, ends, strict=True) if end > start]
-
-
-def _fewest_edits(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Match]:
-    from rapidfuzz.distance import Levenshtein
-
-    # The library would compare hashes. With a number for each line, equal means equal.
-    numbers = {line: number for number, line in enumerate(dict.fromkeys([*old, *new]))}
-    edits = Levenshtein.editops([numbers[line] for line in old], [numbers[line] for line in new])
-    return [Match(block.a, block.b, block.size) for block in edits.as_matching_blocks() if block.size]
-
-
-_LONGEST_PATH = 1024
+        return [Match(block.a, block.b, block.size) for block in self._edits.as_matching_blocks()]
 
 
 def link_target(project: Project, path: str) -> str | None:
-    """The path that such a file stands for, or None for an ordinary file."""
+    """Where a link leads that git checked out as a one-line file, as on Windows. None for any other file."""
     file = project.path(path)
     if not file.is_file() or not 0 < file.stat().st_size < _LONGEST_PATH:
         return None

@@ -12,10 +12,10 @@ import errno
 import json
 import os
 import re
-import stat
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
+from shutil import copymode
 from typing import Any
 
 from sdd.changes.edits import Delete, Edit, Write, bytes_of, hash_of
@@ -66,7 +66,8 @@ def recover(project: Project) -> list[str]:
         return []
     with project.lock():  # if its writer is still alive, this waits for it
         plan = _plan(project)
-        if plan and not _is_own(project, plan):
+        seal = project.state.stamp(_SEAL)
+        if plan and not (seal and plan.get("seal") == seal):
             return [f"warning: {_FOREIGN}. {_DECIDE}"]
         notes = _undo(project, plan) if plan else []
         _tidy(project)
@@ -78,20 +79,9 @@ def undoing(project: Project) -> list[Edit] | None:
     if not (plan := _plan(project)):
         return None
     edits: list[Edit] = []
-    whole = True  # a new file may be the only copy of an old one, unless every old one is back
-    for number, file in reversed(list(enumerate(plan["files"]))):
-        path, old = file["path"], _earlier(project, number, file["before"])
-        if is_state(path) or may_hold_secrets(Path(path).name):
-            continue
-        now = hash_of(bytes_of(project, path))
-        if now == file["before"]:
-            continue
-        if old:
-            edits.append(Write(path if now == file["after"] else _aside(file), old.read_bytes()))
-        elif file["before"]:
-            whole = False
-        elif whole and now == file["after"]:
-            edits.append(Delete(path))
+    for _, target, old in _reversal(project, plan):
+        if target and not is_state(target):
+            edits.append(Write(target, old.read_bytes()) if old else Delete(target))
     return edits
 
 
@@ -109,28 +99,30 @@ def _plan(project: Project) -> dict[str, Any] | None:
         plan: dict[str, Any] = json.loads(project.state.path(PLAN).read_bytes())
         validate(plan, "journal", shown(PLAN))
     except (ValueError, RecursionError, SddError) as error:
-        raise SddError(
-            "bad_journal",
-            f"{shown(PLAN)} is damaged, so an interrupted change cannot be undone",
-            "The *.old files beside it hold the earlier text. "
-            f"Check `git status`, then delete {shown(JOURNAL)}.",
-        ) from error
+        message = f"{shown(PLAN)} is damaged, so an interrupted change cannot be undone"
+        hint = (
+            "The *.old files beside it hold the earlier text. Check `git status`, then delete their folder."
+        )
+        raise SddError("bad_journal", message, hint) from error
     return plan
 
 
-def _is_own(project: Project, plan: dict[str, Any]) -> bool:
-    stamp = project.state.stamp(_SEAL)
-    return bool(stamp) and plan.get("seal") == stamp
+def _reversal(project: Project, plan: dict[str, Any]) -> Iterator[tuple[str, str, Path | None]]:
+    """For each file that differs from before: its path, the path to restore, and its earlier bytes.
 
-
-def _earlier(project: Project, number: int, before: str) -> Path | None:
-    """The copy of a file's earlier bytes, if it is there and is what the plan says."""
-    name = f"{JOURNAL}/{number}.old"
-    return project.state.path(name) if before and hash_of(project.state.read(name)) == before else None
-
-
-def _aside(file: dict[str, str]) -> str:
-    return f"{file['path']}.{file['before'][:8]}.orig"
+    With no earlier bytes, restoring deletes. With no path to restore, the file has to stay as it is.
+    """
+    whole = True  # a new file may be the only copy of an old one, unless every old one is back
+    for number, file in reversed(list(enumerate(plan["files"]))):
+        path, before, copy = file["path"], file["before"], f"{JOURNAL}/{number}.old"
+        if may_hold_secrets(Path(path).name) or (now := hash_of(bytes_of(project, path))) == before:
+            continue
+        is_untouched = now == file["after"]  # else a person has edited it since, and both texts matter
+        if before and hash_of(project.state.read(copy)) == before:
+            yield path, path if is_untouched else f"{path}.{before[:8]}.orig", project.state.path(copy)
+        else:
+            whole = whole and not before
+            yield path, path if whole and is_untouched else "", None
 
 
 def _tidy(project: Project) -> None:
@@ -146,17 +138,8 @@ def _prepare(project: Project, changes: Sequence[Change]) -> None:
     journal = project.state.path(JOURNAL, folder=True)
     project.state.write(_SEAL, b"")
     for number, change in enumerate(changes):
-        copies = (
-            ("old", bytes_of(project, change.path), change.path),
-            ("new", change.content(project), change.origin or change.path),
-        )
-        for suffix, content, model in copies:
-            if content is not None:
-                project.state.write(f"{JOURNAL}/{number}.{suffix}", content)
-                if (project.root / model).exists():
-                    os.chmod(
-                        journal / f"{number}.{suffix}", stat.S_IMODE((project.root / model).stat().st_mode)
-                    )
+        _keep(project, f"{number}.old", bytes_of(project, change.path), change.path)
+        _keep(project, f"{number}.new", change.content(project), change.origin or change.path)
     above = {folder.as_posix() for change in changes for folder in Path(change.path).parents}
     plan = {
         "version": 1,
@@ -168,23 +151,23 @@ def _prepare(project: Project, changes: Sequence[Change]) -> None:
     _sync([journal, journal.parent])
 
 
+def _keep(project: Project, name: str, content: bytes | None, model: str) -> None:
+    """Put a file's bytes in the journal, with the permissions of the file at `model`."""
+    if content is not None:
+        project.state.write(f"{JOURNAL}/{name}", content)
+        with suppress(FileNotFoundError, NotADirectoryError):
+            copymode(project.root / model, project.state.path(f"{JOURNAL}/{name}"))
+
+
 def _undo(project: Project, plan: dict[str, Any]) -> list[str]:
     notes = ["An interrupted change was undone. Run its command again."]
-    whole = True  # a new file may be the only copy of an old one, unless every old one is back
-    for number, file in reversed(list(enumerate(plan["files"]))):
-        path, old = real_path(project, file["path"]), _earlier(project, number, file["before"])
-        now = hash_of(bytes_of(project, path))
-        if now == file["before"]:
-            continue
-        if now == file["after"] and (old if file["before"] else whole):
-            _put(old, project.root / path)
-        elif old:  # a person has edited it since, and both texts matter
-            aside = _aside(file)
-            _put(old, project.root / aside)
-            notes.append(f"{path} was edited meanwhile and is kept; its earlier text is in {aside}.")
-        else:
-            whole = whole and not file["before"]
+    for path, target, old in _reversal(project, plan):
+        if not target:
             notes.append(f"{path} was left as it is.")
+            continue
+        _put(old, project.root / real_path(project, target))
+        if target != path:
+            notes.append(f"{path} was edited meanwhile and is kept; its earlier text is in {target}.")
     _sync(project.root / folder for file in plan["files"] for folder in Path(file["path"]).parents)
     _prune(project, plan["folders"])
     project.state.path(PLAN).unlink()

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from io import BytesIO
-from itertools import accumulate
+from itertools import accumulate, takewhile
+from operator import eq
 from typing import NamedTuple
 
 from sdd.changes.edits import Edit, Lines, Move, Write, bytes_of, hash_of, link_target
@@ -71,9 +72,7 @@ def plan(project: Project, edits: Iterable[Edit]) -> list[Change]:
             if after[path][1] is None:
                 raise SddError("no_file", f"There is no file {edit.path} to move", "Check the path.")
             if after[to := touch(edit.to)][1] is not None:
-                raise SddError(
-                    "exists", f"{edit.to} already exists", "Move it out of the way, then try again."
-                )
+                raise SddError("exists", f"{edit.to} already exists", "Move it out of the way.")
             after[to] = after[path]
         after[path] = ("", None)
     return [
@@ -87,9 +86,7 @@ def real_path(project: Project, path: str) -> str:
     """The project path with links followed, so that a link survives and its target is changed once."""
     real = project.path(path).relative_to(project.root)
     if inside_git(real):
-        raise SddError(
-            "inside_git", f"{path} is inside git's own folder", "Use a path among the project's files."
-        )
+        raise SddError("inside_git", f"{path} is inside git's own folder", "Use a project file.")
     return real.as_posix()
 
 
@@ -107,13 +104,9 @@ def outgrown(project: Project, changes: Iterable[Change]) -> list[str]:
 
 
 def changed_base(paths: list[str]) -> SddError:
-    more = f" and {len(paths) - 3} more" if len(paths) > 3 else ""
-    return SddError(
-        "changed_base",
-        f"{', '.join(paths[:3])}{more} changed after this change was worked out, so nothing was applied",
-        "Run the command that made it again, to get one for today's files.",
-        FAILED,
-    )
+    message = f"{', '.join(paths[:3])} changed after this change was worked out, so nothing was applied"
+    hint = "Run the command that made it again, to get one for today's files."
+    return SddError("changed_base", message, hint, FAILED)
 
 
 def _splices(old: bytes | None, new: bytes | None) -> Iterator[Splice]:
@@ -131,5 +124,4 @@ def _splices(old: bytes | None, new: bytes | None) -> Iterator[Splice]:
 
 def _shared(one: bytes, other: bytes) -> int:
     """How many bytes the two have in common at their start."""
-    differing = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
-    return next(differing, min(len(one), len(other)))
+    return sum(takewhile(bool, map(eq, one, other)))

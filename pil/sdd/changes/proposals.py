@@ -76,8 +76,8 @@ def propose(
 def withdraw(project: Project, kinds: Iterable[str], but: Proposal | None) -> None:
     """Drop waiting proposals that a newer request replaces. Nobody decided, so nothing is recorded."""
     with project.lock():
-        for name in (name for kind in kinds for name in _waiting(project, f"{kind}-*")):
-            if not but or name != but.id:
+        for kind in kinds:
+            for name in set(_waiting(project, f"{kind}-*")) - {but.id if but else ""}:
                 project.state.delete(_file(name))
                 _unpin(project, name)
 
@@ -87,9 +87,7 @@ def pending(project: Project) -> list[Proposal]:
     with project.lock():
         recover(project)
         found = []
-        for name in sorted(
-            _waiting(project), key=lambda id: project.state.path(_file(id)).stat().st_mtime_ns
-        ):
+        for name in sorted(_waiting(project), key=lambda id: project.state.path(_file(id)).stat().st_mtime):
             with suppress(SddError):
                 found.append(load(project, name))
         return [proposal for proposal in found if not outgrown(project, proposal.changes)]
@@ -150,11 +148,8 @@ def _decide(
 ) -> None:
     with project.lock():
         load(project, proposal.id)  # another process may have decided it first
-        about = {
-            "proposal": proposal.id,
-            "summary": proposal.summary.partition("\n")[0],
-            "files": proposal.files,
-        }
+        summary = proposal.summary.partition("\n")[0]
+        about = {"proposal": proposal.id, "summary": summary, "files": proposal.files}
         entry = entry_edit(project, proposal.kind, outcome, decision, proposal.data, **about)
         carry_out(project, [*changes, *plan(project, [entry, Delete(state.shown(_file(proposal.id)))])])
         with suppress(OSError):  # the decision stands
@@ -217,9 +212,10 @@ def _stored(change: Change) -> dict[str, object]:
 def _proposal(stored: dict[str, Any]) -> Proposal:
     changes = []
     for row in stored["changes"]:
-        splices = (
-            Splice(start, end, new.encode(errors="surrogateescape")) for start, end, new in row["splices"]
-        )
+        splices = [
+            Splice(int(start), int(end), str(new).encode(errors="surrogateescape"))
+            for start, end, new in row["splices"]
+        ]
         changes.append(Change(**row | {"splices": tuple(splices)}))
     return Proposal(stored["id"], stored["kind"], stored["summary"], tuple(changes), stored["data"])
 
@@ -227,7 +223,7 @@ def _proposal(stored: dict[str, Any]) -> Proposal:
 def entry_edit(
     project: Project, kind: str, outcome: str, decision: Decision, data: Mapping[str, object], **more: object
 ) -> Write:
-    """A new file, under a name that no other branch or process takes."""
+    """A decision's file in the ledger, under a name that no other branch or process takes."""
     at = datetime.now(UTC)
     name = f"{at:%Y%m%d}-{kind}-{os.urandom(4).hex()}"
     entry = {

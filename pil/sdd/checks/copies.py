@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from sdd.core.config import CONFIG_FILE
@@ -25,49 +26,35 @@ def files_in_copy(project: Project, name: str) -> list[str]:
     return sorted(path for path in paths if is_document(path) or path.endswith(_RULE_ENDINGS))
 
 
+def hash_at(project: Project, path: str) -> str:
+    """The hash of a file's text, as a pin has it. Empty if the file cannot be read."""
+    with suppress(SddError):
+        return digest(project.read(path))
+    return ""
+
+
 def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
     project = index.project
     copied = copy_names(project)
-    for name in copied:
-        yield from _edits(project, name)
-    for entry in project.config["shared"]:
-        name = entry["name"]
-        if name not in copied and files_in_copy(project, name):
-            yield report(
-                "shared-copy-edited", f"{shared_folder(project)}/{name}/{PIN_FILE}", 1, "gone", name=name
-            )
-        elif name not in copied:
+    refs = {entry["name"]: entry.get("ref", "") for entry in project.config["shared"]}
+    for name in dict.fromkeys([*copied, *refs]):
+        folder = f"{shared_folder(project)}/{name}"
+        if name not in copied and not files_in_copy(project, name):
             yield report("shared-not-synced", CONFIG_FILE, 1, name=name)
-        elif _ref(project, name) not in (None, entry.get("ref", "")):
+            continue
+        try:
+            pin = read_pin(project, name)
+        except SddError:
+            how = "damaged" if name in copied else "gone"
+            yield report("shared-copy-edited", f"{folder}/{PIN_FILE}", 1, how, name=name)
+            continue
+        if refs.get(name, pin.ref) != pin.ref:
             yield report("shared-not-synced", CONFIG_FILE, 1, "other_ref", name=name)
-
-
-def _ref(project: Project, name: str) -> str | None:
-    try:
-        return read_pin(project, name).ref
-    except SddError:
-        return None
-
-
-def _edits(project: Project, name: str) -> Iterator[Finding]:
-    folder = f"{shared_folder(project)}/{name}"
-    try:
-        pinned = read_pin(project, name).files
-    except SddError:
-        yield report("shared-copy-edited", f"{folder}/{PIN_FILE}", 1, "damaged", name=name)
-        return
-    present = files_in_copy(project, name)
-    for path in sorted({*present, *pinned}):
-        if path not in pinned:
-            yield report("shared-copy-edited", f"{folder}/{path}", 1, "added", name=name)
-        elif path not in present:
-            yield report("shared-copy-edited", f"{folder}/{path}", 1, "gone", name=name)
-        elif not _has_hash(project, f"{folder}/{path}", pinned[path].sha256):
-            yield report("shared-copy-edited", f"{folder}/{path}", 1, name=name)
-
-
-def _has_hash(project: Project, path: str, sha256: str) -> bool:
-    try:
-        return digest(project.read(path)) == sha256
-    except SddError:
-        return False
+        present = files_in_copy(project, name)
+        for path in sorted({*present, *pin.files}):
+            if path not in pin.files:
+                yield report("shared-copy-edited", f"{folder}/{path}", 1, "added", name=name)
+            elif path not in present:
+                yield report("shared-copy-edited", f"{folder}/{path}", 1, "gone", name=name)
+            elif hash_at(project, f"{folder}/{path}") != pin.files[path].sha256:
+                yield report("shared-copy-edited", f"{folder}/{path}", 1, name=name)

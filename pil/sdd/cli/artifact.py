@@ -1,4 +1,4 @@
-"""`sdd artifact new` and `sdd artifact save`."""
+"""`sdd artifact new` and `save`, and `--next`, which goes straight on to the stage that a step opened."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -21,13 +21,8 @@ from sdd.workflow.stages import saving
 from sdd.workflow.stages.progress import progress
 from sdd.workflow.stages.start import new_feature, start_stage
 
-# For each action of `next` that needs no human and no edit: the command that --next runs.
-_COMMANDS = {
-    "start": "artifact new",
-    "catch_up": "artifact new",
-    "task": "context build",
-    "kit": "context build",
-}
+# The actions of `next` that need no human and no edit: those that start a stage, and those that are a pack.
+_STARTS, _PACKS = ("start", "catch_up"), ("task", "kit")
 
 
 class Onward(NamedTuple):
@@ -41,104 +36,25 @@ class Onward(NamedTuple):
 def next_options(function: Callable[..., int]) -> Callable[..., int]:
     """--next and its options, which the command gets as `onward`."""
 
-    @click.option(
-        "--next",
-        "go_on",
-        is_flag=True,
-        help="Then start the next stage or task, if nothing stands before it.",
-    )
+    @click.option("--next", is_flag=True, help="Then start the next stage or task, if nothing blocks it.")
     @terms_option
     @only_new_option
-    @click.option(
-        "--base", default="", metavar="REF", help="With --next: what a review's pack diffs against."
-    )
+    @click.option("--base", default="", metavar="REF", help="With --next: what a review diffs against.")
     @wraps(function)
-    def with_onward(run: Run, go_on: bool, terms: str, base: str, only_new: bool, **options: Any) -> int:
+    def with_onward(run: Run, next: bool, terms: str, base: str, only_new: bool, **options: Any) -> int:
         onward = Onward(terms, base, only_new)
-        if any(onward) and not go_on:
+        if any(onward) and not next:
             raise click.UsageError("these options are for the next pack: add --next")
-        return function(run, onward=onward if go_on else None, **options)
+        return function(run, onward=onward if next else None, **options)
 
     return with_onward
-
-
-def finish_step(run: Run, data: dict[str, Any], text: str, onward: Onward | None) -> int:
-    """Print a step's result, and then its next step: taken if that is asked and possible, else named."""
-    standing = data["next"]
-    if onward is None or standing["action"] not in _COMMANDS:
-        run.emit(data, text + next_step(run, standing))
-        return 0
-    try:
-        result = _take(run, standing, onward)
-    except SddError as error:
-        message = f"{text.strip()}\nThe next stage did not start: {error.message}".strip()
-        raise SddError(
-            error.code, message, f"{error.hint}\nThen run `{standing['command']}`.", error.exit_code
-        ) from error
-    text += render(run.project, "workflow/left_behind.md.j2", **standing)
-    run.emit(data | {"started": result.data | {"text": result.text}}, f"{text}\n{result.text}")
-    return result.exit_code
-
-
-def _take(run: Run, standing: dict[str, Any], onward: Onward) -> Result:
-    """As a run of its own, so that the events show both commands."""
-    inner, stage = Run(), standing["stage"]
-    inner.project = run.project
-    command = inner.event["command"] = _COMMANDS[standing["action"]]
-    base = onward.base if stage == "review" else ""
-    with run.project.lock():
-        inner.open_index(rehash=True)
-        feature = inner.feature(standing["feature"]["path"])
-        request = Request(stage, feature, base=base, terms=onward.terms, only_new=onward.only_new)
-        result = started(inner, feature, request) if command == "artifact new" else built(inner, request)
-    inner.log(result.exit_code)
-    return result
-
-
-def started(run: Run, feature: Feature, request: Request) -> Result:
-    """Call with the project's lock held since before the index was opened."""
-    begun, stage = start_stage(run.index, feature, request._replace(starts_stage=True)), request.stage
-    warn(run.index.warnings)
-    pack = begun.pack
-    show = begun.pack_is_new or pack.checkpoint_required
-    if show:
-        note_said(run.project, pack.path, pack.said)
-    run.event.update(pack_event(pack), created=begun.created, pack_printed=show, pack_late=begun.late)
-    data: dict[str, object] = {
-        "feature": feature.path,
-        "stage": stage,
-        "artifact": begun.step.path,
-        "created": begun.created,
-        "pack": begun.pack_path,
-        "pack_text": pack.printed if show else None,
-        "checkpoint_required": pack.checkpoint_required,
-        "unapproved": unapproved_rows(run, feature, begun.unapproved),
-        "command": command_for(run.index, feature, "artifact save", stage),
-    }
-    text = render(run.project, "workflow/started.md.j2", **data, own=feature.is_own, late=begun.late)
-    return Result(data, text, NEEDS_HUMAN if pack.checkpoint_required else 0)
-
-
-def unapproved_rows(run: Run, feature: Feature, unapproved: list[Step]) -> list[dict[str, str]]:
-    verbs = {"missing": "artifact new", "draft": "artifact save", "rejected": "artifact save"}
-    return [
-        {
-            "stage": step.stage,
-            "path": step.path,
-            "status": step.status,
-            "command": command_for(run.index, feature, verbs.get(step.status, "approve"), step.stage),
-        }
-        for step in unapproved
-    ]
 
 
 @command
 @name_option
 @stage_option()
 @pack_options
-def new(
-    run: Run, name: str | None, stage: str, about: str, terms: str, task: str, base: str, only_new: bool
-) -> int:
+def new(run: Run, name: str | None, stage: str, **wishes: Any) -> int:
     """Print the stage's Context Pack, and start its artifact from the template.
 
     Never overwrites. A pack that is already current is not printed again.
@@ -146,12 +62,14 @@ def new(
     run.event["stage"] = stage
     with run.project.lock():
         run.open_index(rehash=True)
-        feature = _feature_or_new(run, name) if name and stage == "idea" else run.feature(name)
-        result = started(
-            run,
-            feature,
-            Request(stage, feature, about=about, task=task, base=base, terms=terms, only_new=only_new),
-        )
+        try:
+            feature = run.feature(name)
+        except SddError as error:
+            if not name or stage != "idea" or error.code != "unknown_feature":
+                raise
+            run.index, feature, _ = new_feature(run.project, name)  # an idea may come before its folder
+            run.event["feature"] = feature.path
+        result = _started(run, feature, Request(stage, feature, **wishes))
     run.emit(result.data, result.text)
     return result.exit_code
 
@@ -167,60 +85,102 @@ def save(run: Run, name: str | None, stage: str, onward: Onward | None) -> int:
     """
     run.event["stage"] = stage
     with run.project.lock():
-        index = run.open_index(rehash=True)
-        verdict = saving.judge(index, run.feature(name), stage)
-        saving.save(index, verdict)
+        verdict = saving.judge(run.open_index(rehash=True), run.feature(name), stage)
+        saving.save(run.index, verdict)
     data, text = report(run, verdict)
     if verdict.exit_code:
         run.emit(data, text)
         return verdict.exit_code
-    index = run.open_index()
-    feature = run.feature(verdict.feature.path)
-    learn(index, feature)
-    data["next"] = progress(index, feature).as_json()
-    return finish_step(run, data, text, onward)
+    return finish_step(run, data | {"next": learn_from(run, verdict.feature)}, text, onward)
 
 
 def report(run: Run, verdict: saving.Verdict, *, approving: bool = False) -> tuple[dict[str, Any], str]:
     """A verdict as JSON and as text."""
-    errors = len(verdict.errors)
+    feature, stage = verdict.feature, verdict.step.stage
     data = {
-        "feature": verdict.feature.path,
-        "stage": verdict.step.stage,
+        "feature": feature.path,
+        "stage": stage,
         "artifact": verdict.step.path,
         "saved": not verdict.exit_code,
-        "passed": not errors,
+        "passed": not verdict.errors,
         "sha256": verdict.step.digest,
         "findings": [finding.as_json() for finding in verdict.findings],
-        "unapproved": unapproved_rows(run, verdict.feature, verdict.unapproved),
+        "unapproved": _unapproved_rows(run, feature, verdict.unapproved),
         "conflicts": verdict.conflicts,
         "next": None,
     }
-    run.event.update(
-        passed=not errors, saved=data["saved"], errors=errors, conflicts=[c["id"] for c in verdict.conflicts]
-    )
-    had_pack = bool(verdict.pack or verdict.step.entry.get("pack"))
-    run.event.update(warnings=len(verdict.findings) - errors, pack=had_pack)
-    stage = verdict.step.stage
-    review = (
-        command_for(run.index, verdict.feature, "conflicts review", stage) if STAGES[stage].reviewed else ""
-    )
-    return data, render(
-        run.project,
-        "workflow/saved.md.j2",
-        **data,
-        own=verdict.feature.is_own,
-        approving=approving,
-        review=review,
-    )
+    run.event["conflicts"] = [conflict["id"] for conflict in verdict.conflicts]
+    review = command_for(run.index, feature, "conflicts review", stage) if STAGES[stage].reviewed else ""
+    more = {"own": feature.is_own, "approving": approving, "review": review}
+    return data, render(run.project, "workflow/saved.md.j2", **data, **more)
 
 
-def _feature_or_new(run: Run, name: str) -> Feature:
-    """An idea may come before its folder."""
+def learn_from(run: Run, feature: Feature) -> dict[str, Any]:
+    """Learn from a feature that has just changed, and return where it now stands."""
+    index, feature = run.open_index(), run.feature(feature.path)
+    learn(index, feature)
+    return progress(index, feature).as_json()
+
+
+def finish_step(run: Run, data: dict[str, Any], text: str, onward: Onward | None) -> int:
+    """Print a step's result, and then its next step: taken if that is asked and possible, else named."""
+    standing = data["next"]
+    if onward is None or standing["action"] not in _STARTS + _PACKS:
+        run.emit(data, text + next_step(run, standing))
+        return 0
     try:
-        return run.feature(name)
+        result = _take(run, standing, onward)
     except SddError as error:
-        if error.code != "unknown_feature":
-            raise
-    run.index, feature, _ = new_feature(run.project, name)
-    return run.feature(feature.path)
+        error.message = f"{text.strip()}\nThe next stage did not start: {error.message}".strip()
+        error.hint += f"\nThen run `{standing['command']}`."
+        raise
+    text += render(run.project, "workflow/left_behind.md.j2", **standing)
+    run.emit(data | {"started": result.data | {"text": result.text}}, f"{text}\n{result.text}")
+    return result.exit_code
+
+
+def _take(run: Run, standing: dict[str, Any], onward: Onward) -> Result:
+    """Take the next step as a run of its own, so that the events show both commands."""
+    inner, stage, starts = Run(), standing["stage"], standing["action"] in _STARTS
+    inner.project = run.project
+    inner.event["command"] = "artifact new" if starts else "context build"
+    base = onward.base if stage == "review" else ""
+    with run.project.lock():
+        inner.open_index(rehash=True)
+        feature = inner.feature(standing["feature"]["path"])
+        request = Request(stage, feature, base=base, terms=onward.terms, only_new=onward.only_new)
+        result = _started(inner, feature, request) if starts else built(inner, request)
+    inner.log(result.exit_code)
+    return result
+
+
+def _started(run: Run, feature: Feature, request: Request) -> Result:
+    """Call with the project's lock held since before the index was opened."""
+    begun = start_stage(run.index, feature, request._replace(starts_stage=True))
+    warn(run.index.warnings)
+    pack = begun.pack
+    if show := begun.pack_is_new or pack.checkpoint_required:
+        note_said(run.project, pack.path, pack.said)
+    run.event |= pack_event(pack)
+    data: dict[str, object] = {
+        "feature": feature.path,
+        "stage": request.stage,
+        "artifact": begun.step.path,
+        "created": begun.created,
+        "pack": begun.pack_path,
+        "pack_text": pack.printed if show else None,
+        "checkpoint_required": pack.checkpoint_required,
+        "unapproved": _unapproved_rows(run, feature, begun.unapproved),
+        "command": command_for(run.index, feature, "artifact save", request.stage),
+    }
+    text = render(run.project, "workflow/started.md.j2", **data, own=feature.is_own, late=begun.late)
+    return Result(data, text, NEEDS_HUMAN if pack.checkpoint_required else 0)
+
+
+def _unapproved_rows(run: Run, feature: Feature, unapproved: list[Step]) -> list[dict[str, str]]:
+    verbs = {"missing": "artifact new", "draft": "artifact save", "rejected": "artifact save"}
+    rows = []
+    for step in unapproved:
+        remedy = command_for(run.index, feature, verbs.get(step.status, "approve"), step.stage)
+        rows.append({"stage": step.stage, "path": step.path, "status": step.status, "command": remedy})
+    return rows

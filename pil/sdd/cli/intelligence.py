@@ -35,13 +35,9 @@ def status(run: Run, everything: bool) -> None:
     index = run.open_index(rehash=True)
     data = status_of(index)
     living_specs = [each for each in index.sources.values() if each.kind == "spec" and not each.feature]
-    text = render(
-        run.project,
-        "intelligence/status.md.j2",
-        **data,
-        everything=everything,
-        kits={feature.kit.name: feature.kit.title for feature in index.features},
-        specs=Counter(kit_at(each.path).title for each in living_specs),
-        stale_lines=[f"{source['path']} ({source['reason']})" for source in data["stale"]],
-    )
-    run.emit(data, text)
+    more = {
+        "kits": {feature.kit.name: feature.kit.title for feature in index.features},
+        "specs": Counter(kit_at(each.path).title for each in living_specs),
+        "stale_lines": [f"{source['path']} ({source['reason']})" for source in data["stale"]],
+    }
+    run.emit(data, render(run.project, "intelligence/status.md.j2", **data, **more, everything=everything))

@@ -12,6 +12,20 @@ from sdd.core.project import Project
 from sdd.core.templates import BUILTIN, render, words_for
 from sdd.core.text import one_line
 
+LONG = 15  # lines
+# These add or remove text that comes with sdd. In any other proposal, new text is what the person judges.
+_SHIPPED_KINDS = ("install", "uninstall")
+_SHIPPED_FILES = (".md", ".mdc", "/installed.json")  # a client's settings grant things, so they stay in full
+
+
+class Row(NamedTuple):
+    change: Change
+    effect: str  # new, copy, changed, moved or removed
+    path: str
+    other: str  # the file that it copies, or moves from
+    lines: int
+    folded: bool  # this line stands in for its diff
+
 
 def screen(run: Run, template: str, **variables: object) -> str:
     """What a human decides on. An override may add to the built-in text, but cannot take from it."""
@@ -32,22 +46,14 @@ def describe(run: Run, proposal: Proposal, *, full: bool = False) -> tuple[dict[
         "diff": diff(run.project, proposal),
         "question": words_for(run.project, "changes")["question"].format(id=proposal.id),
     }
-    rows = overview(run.project, proposal)
-    folded = set() if full else {row.change.path for row in rows if row.folded}
-    rest = proposal._replace(
-        changes=tuple(change for change in proposal.changes if change.path not in folded)
-    )
+    rows = _rows(run.project, proposal, fold=not full)
+    folded = {row.change.path for row in rows if row.folded}
+    rest = proposal._replace(changes=tuple(each for each in proposal.changes if each.path not in folded))
     brief = {"diff": diff(run.project, rest)} if folded else {}
-    notice = "" if proposal.made_here else _notice(run, proposal)
-    return shown, notice + screen(
-        run, "changes/proposal.md.j2", **shown | brief, rows=rows, folded=len(folded)
-    )
-
-
-def _notice(run: Run, proposal: Proposal) -> str:
-    """A stranger's summary can say anything, so what would go to the ledger is shown too."""
-    notice = words_for(run.project, "changes")["from_elsewhere"]
-    return f"{notice} {json.dumps(proposal.data)}\n"
+    text = screen(run, "changes/proposal.md.j2", **shown | brief, rows=rows, folded=len(folded))
+    if not proposal.made_here:  # a stranger's summary can say anything, so the ledger's data is shown too
+        text = f"{words_for(run.project, 'changes')['from_elsewhere']} {json.dumps(proposal.data)}\n{text}"
+    return shown, text
 
 
 def offer(run: Run, proposal: Proposal | None, **extra_json: object) -> int:
@@ -61,22 +67,8 @@ def offer(run: Run, proposal: Proposal | None, **extra_json: object) -> int:
     return NEEDS_HUMAN
 
 
-LONG = 15  # lines
-# These add or remove text that comes with sdd. In any other proposal, new text is what the person judges.
-_SHIPPED_KINDS = ("install", "uninstall")
-_SHIPPED_FILES = (".md", ".mdc", "/installed.json")  # a client's settings grant things, so they stay in full
-
-
-class Row(NamedTuple):
-    change: Change
-    effect: str  # new, copy, changed, moved or removed
-    path: str
-    other: str  # the file that it copies, or moves from
-    lines: int
-    folded: bool  # this line stands in for its diff
-
-
-def overview(project: Project, proposal: Proposal) -> list[Row]:
+def _rows(project: Project, proposal: Proposal, *, fold: bool) -> list[Row]:
+    """A line for each file. With `fold`, a long copy or shipped file needs no diff besides."""
     moved = {change.origin for change in proposal.changes if change.origin != change.path}
     first: dict[str, str] = {}  # the first new file of each content
     installs = proposal.made_here and proposal.kind in _SHIPPED_KINDS
@@ -87,7 +79,7 @@ def overview(project: Project, proposal: Proposal) -> list[Row]:
         effect, other = _effect(change, first)
         lines = len((change.content(project) or bytes_of(project, change.path) or b"").splitlines())
         shipped = installs and change.path.endswith(_SHIPPED_FILES)
-        folded = lines > LONG and (effect == "copy" or (shipped and effect in ("new", "removed")))
+        folded = fold and lines > LONG and (effect == "copy" or (shipped and effect in ("new", "removed")))
         rows.append(Row(change, effect, one_line(change.path), one_line(other), lines, folded))
     return rows
 

@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from functools import cached_property, wraps
+from functools import cached_property, partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
@@ -95,7 +95,7 @@ class Run:
                 hint = "Move it into the project, or give `-` and send its text on standard input."
                 raise SddError("outside_project", f"{file} lies outside the project", hint)
             return read_text(path, file)
-        data = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read(MAX_BYTES + 1)
+        data = b"" if sys.stdin.isatty() else sys.stdin.buffer.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise SddError("too_large", f"{STDIN} is over {MAX_BYTES // 1024:,} KB", "Send it in parts.")
         return text_of(data, STDIN)
@@ -137,18 +137,11 @@ def _complete_name(context: click.Context, _: click.Parameter, typed: str) -> li
     return feature_names(context, typed)
 
 
-name_option = click.option(
-    "--name",
-    shell_complete=_complete_name,
-    help="The feature's title, slug, number or folder. Default: from the branch or the current folder.",
+_name_option = partial(click.option, "--name", shell_complete=_complete_name)
+name_option = _name_option(
+    help="The feature's title, slug, number or folder. Default: from the branch or the current folder."
 )
-
-
-only_option = click.option(
-    "--name", shell_complete=_complete_name, help="Only this feature: its title, slug, number or folder."
-)
-
-
+only_option = _name_option(help="Only this feature: its title, slug, number or folder.")
 terms_option = click.option(
     "--terms",
     default="",

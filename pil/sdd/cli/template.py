@@ -37,13 +37,8 @@ def eject(run: Run, name: str) -> None:
 @click.argument("name", required=False)
 def diff(run: Run, name: str | None) -> None:
     """Compare an override, or all of them, with the built-in template."""
-    project = run.project
-    overridden = (template.name for template in overrides.templates(project) if template.source == "override")
-    diffs = {
-        found: overrides.diff(project, found) for found in ([overrides.resolve(name)] if name else overridden)
-    }
-    same = words_for(project, "workflow")["no_difference"]
-    run.emit(
-        {"diffs": [{"name": key, "diff": text} for key, text in diffs.items()]},
-        "".join(diffs.values()) or same,
-    )
+    overridden = [each.name for each in overrides.templates(run.project) if each.source == "override"]
+    names = [overrides.resolve(name)] if name else overridden
+    diffs = [{"name": each, "diff": overrides.diff(run.project, each)} for each in names]
+    same = words_for(run.project, "workflow")["no_difference"]
+    run.emit({"diffs": diffs}, "".join(each["diff"] for each in diffs) or same)

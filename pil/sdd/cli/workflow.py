@@ -11,7 +11,7 @@ from sdd.core.errors import SddError
 from sdd.core.templates import render, words_for
 from sdd.core.text import one_line
 from sdd.read.model.feature import Feature
-from sdd.workflow.stages.progress import in_progress, progress
+from sdd.workflow.stages.progress import Progress, progress
 
 
 @command
@@ -25,22 +25,21 @@ def init(run: Run, language: str | None) -> None:
 
     Optional: every command works without it. An existing config is left as it is.
     """
-    from sdd.workflow.site import published_site
-    from sdd.workflow.stages.start import write_config
+    from sdd.workflow.init import published_site, write_config
 
     configured = run.project.config["language"]
-    created = write_config(run.project, language or configured)
-    if not created and language not in (None, configured):
+    if created := write_config(run.project, language or configured):
+        configured = language or configured
+    if language not in (None, configured):
         say(f"warning: {CONFIG_FILE} exists. To change the language, set `language: {language}` in it.")
     in_use = any(feature.track for feature in run.index.features)  # then the choice has been made
-    site = None if in_use else published_site(run.project)
     data = {
         "config": CONFIG_FILE,
         "created": created,
-        "language": language if created and language else configured,
+        "language": configured,
         "features": dict(Counter(feature.kit.name for feature in run.index.features)),
         "adrs": len(run.index.adrs.all),
-        "site": site._asdict() if site else None,
+        "site": None if in_use else published_site(run.project),
     }
     run.emit(data, render(run.project, "workflow/init.md.j2", **data))
 
@@ -73,7 +72,8 @@ def next_(run: Run, name: str | None) -> None:
     except SddError:
         if name is not None:
             raise
-        unfinished = [each.as_json() for each in in_progress(index)]
+        every = [Progress(index, feature) for feature in index.features if not feature.archived]
+        unfinished = [each.as_json() for each in every if each.action != "done"]
         text = render(run.project, "workflow/features.md.j2", features=unfinished, one_line=one_line)
         run.emit({"features": unfinished}, text)
         return

@@ -3,7 +3,7 @@
 import posixpath
 from typing import Any
 
-from sdd.core.schemas import fits, schema, validate
+from sdd.core.schemas import schema, validate
 from sdd.core.text import fold, one_line
 
 CONFIG_FILE = "sdd.config.yaml"
@@ -21,13 +21,14 @@ def parse_config(text: str) -> tuple[Config, list[str]]:
 
     # Text pasted from a web page has no-break spaces, which YAML does not take for spaces.
     written = load_yaml(text.replace("\xa0", " "), CONFIG_FILE, typed=True)
-    if written is not None and not isinstance(written, dict):
+    if not isinstance(written, dict | None):
         validate(written, "config", CONFIG_FILE)
     warnings: list[str] = []
     config = _with_defaults(written or {}, schema("config"), "", warnings)
     _tidy(config)
-    if not fits(config, "config"):
-        validate(config, "config", CONFIG_FILE)
+    defaults = default_config()
+    if changed := {key: value for key, value in config.items() if value != defaults[key]}:
+        validate(changed, "config", CONFIG_FILE)
     return config, warnings
 
 

@@ -45,11 +45,8 @@ def read_saved(path: Path, shown: str, limit: int = MAX_BYTES) -> Saved:
         if not stat.S_ISREG(info.st_mode):
             raise SddError("unreadable", f"{shown} is not a regular file", "Give the path of a text file.")
         if info.st_size > limit:
-            raise SddError(
-                "too_large",
-                f"{shown} is {info.st_size // 1024:,} KB, over the limit of {limit // 1024:,} KB",
-                "Split the file, or raise limits.file_kb in sdd.config.yaml.",
-            )
+            message = f"{shown} is {info.st_size // 1024:,} KB, over the limit of {limit // 1024:,} KB"
+            raise SddError("too_large", message, "Split it, or raise limits.file_kb in sdd.config.yaml.")
         return _saved(path.read_bytes(), shown)
     except (OSError, ValueError) as error:  # a NUL in the name is a ValueError
         message = f"{shown} cannot be read: {getattr(error, 'strerror', error)}"

@@ -1,4 +1,4 @@
-"""The comments that enclose what sdd writes into a file that people also write."""
+"""Marks that tools leave in a file: those around sdd's own blocks, and those of an unresolved merge."""
 
 import re
 

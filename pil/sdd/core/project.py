@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sdd.core.config import CONFIG_FILE, Config, default_config, parse_config
+from sdd.core.config import CONFIG_FILE, default_config, parse_config
 from sdd.core.errors import SddError
 from sdd.core.files import inside_git, read_text, refuse_secrets
 from sdd.core.knowledge import tables
@@ -30,13 +30,9 @@ def marked_root(start: Path) -> Path | None:
 
 def _holds_a_kit(folder: Path) -> bool:
     """A clone that only has a kit's name, such as the kit's own source, does not count."""
-    homes = (folder / marker for marker in _kit_markers())
-    return any(os.path.exists(home) and not os.path.exists(home / ".git") for home in homes)
-
-
-def _kit_markers() -> list[str]:
     kits = [kit for kit in tables("kits").values() if "home" in kit and "writes" in kit]
-    return [kit.get("marker") or kit["home"] for kit in kits]
+    homes = [folder / kit.get("marker", kit["home"]) for kit in kits]
+    return any(os.path.exists(home) and not os.path.exists(home / ".git") for home in homes)
 
 
 class Project:
@@ -44,7 +40,10 @@ class Project:
         self.cwd = start.resolve()
         self.root = find_root(self.cwd)
         self.state = State(self.root)
-        self.config, self.warnings = self._load_config()
+        self.config = default_config()
+        self.warnings: list[str] = []
+        if os.path.lexists(self.root / CONFIG_FILE):
+            self.config, self.warnings = parse_config(self.read(CONFIG_FILE))
 
     def path(self, relative: str) -> Path:
         """The real location of a project path. Refuses one that `..` or a link takes outside."""
@@ -85,8 +84,3 @@ class Project:
             raise SddError(
                 "locked", f"Another sdd process holds {shown('lock')}", "Wait for it to end, then try again."
             ) from error
-
-    def _load_config(self) -> tuple[Config, list[str]]:
-        if not os.path.lexists(self.root / CONFIG_FILE):
-            return default_config(), []
-        return parse_config(read_text(self.readable(CONFIG_FILE), CONFIG_FILE))

@@ -79,9 +79,7 @@ def _secrets(text: str) -> Iterator[Span]:
 
 
 def _by_rules(text: str, lowered: bytes, table: dict[bytes, list[Rule]], searched: bytes) -> Iterator[Span]:
-    if not searched:
-        return
-    for keyword in table:
+    for keyword in table if searched else ():
         if searched.find(keyword) >= 0:
             for rule in table[keyword]:
                 yield from _matches(text, lowered, keyword, rule)

@@ -1,12 +1,17 @@
 """The JSON Schemas in `sdd/schemas`, one for each stored or printed format."""
 
 import json
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from sdd.core.errors import SddError
+from sdd.core.redact import redact
 
 FOLDER = Path(__file__).parent.parent / "schemas"
+# For these keywords, the library's message quotes a regular expression or speaks of the schema's insides.
+_UNEXPLAINED = ("not", "pattern", "oneOf", "anyOf", "propertyNames")
 
 
 def schema(name: str) -> dict[str, Any]:
@@ -15,28 +20,35 @@ def schema(name: str) -> dict[str, Any]:
 
 
 def fits(data: object, name: str) -> bool:
-    """A quick answer for what every command reads: importing `validate`'s library is slow."""
-    import fastjsonschema
-
     try:
-        fastjsonschema.validate(schema(name), data, use_default=False)
-    except (fastjsonschema.JsonSchemaException, TypeError):
+        validate(data, name, "")
+    except SddError:
         return False
     return True
 
 
 def validate(data: object, name: str, shown: str) -> None:
     """Raise an error that names the file, the key and what belongs there."""
-    import jsonschema
+    from fastjsonschema import JsonSchemaValueException
 
-    from sdd.core.redact import redact
+    try:
+        _validator(name, frozenset(data if isinstance(data, dict) else ()))(data)
+    except JsonSchemaValueException as error:
+        key = ".".join(error.path[1:]) or "the top level"
+        said = error.message.removeprefix(f"{error.name} ")
+        cause = "is not allowed" if error.rule in _UNEXPLAINED else said
+        value = redact(repr(error.value))[:100]
+        wanted = error.definition.get("description", "Correct it.")
+        code = f"bad_{name.replace('-', '_')}"
+        raise SddError(code, f"{shown}: {key}: {value} {cause}", f"{key}: {wanted}") from error
 
-    error = jsonschema.exceptions.best_match(jsonschema.Draft202012Validator(schema(name)).iter_errors(data))
-    if error is None:
-        return
-    key = ".".join(map(str, error.absolute_path)) or "the top level"
-    wanted = error.schema.get("description") if isinstance(error.schema, dict) else None
-    hint = f"{key}: {wanted}" if wanted else f"Correct {key}."
-    # For these two the library's message quotes the schema's regular expression.
-    cause = f"{error.instance!r} is not allowed" if error.validator in ("not", "pattern") else error.message
-    raise SddError(f"bad_{name.replace('-', '_')}", f"{shown}: {key}: {redact(cause)[:200]}", hint)
+
+@cache
+def _validator(name: str, keys: frozenset[object]) -> Callable[[object], object]:
+    """Only the part of the schema for these keys is compiled, since every command pays for the config's."""
+    import fastjsonschema
+
+    shape = schema(name)
+    shape["properties"] = {key: inner for key, inner in shape.get("properties", {}).items() if key in keys}
+    validator: Callable[[object], object] = fastjsonschema.compile(shape, use_default=False)
+    return validator

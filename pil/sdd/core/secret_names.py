@@ -73,7 +73,9 @@ def _assigned(text: str, at: int) -> Iterator[tuple[int, int]]:
         return
     stop = match.end() if match["quote"] else end
     value, after = text[start:end], text[stop : stop + 80]
-    if not _is_closed(match, after):
+    if match["cell"] and not re.match(r"[*\s]*\|", after):  # a value must fill its cell, or its tags
+        return
+    if match["tag"] and not after.startswith("</"):
         return
     if " " in value and (kind == "token" or match["quote"] in _CODE_SPAN):
         return
@@ -81,15 +83,6 @@ def _assigned(text: str, at: int) -> Iterator[tuple[int, int]]:
         kind = "literal"
     if is_secret(value, kind):
         yield start, end
-
-
-def _is_closed(match: re.Match[str], after: str) -> bool:
-    """A value in a cell or between tags must fill it."""
-    if match["cell"]:
-        return bool(re.match(r"[*\s]*\|", after))
-    if match["tag"]:
-        return after.startswith("</")
-    return True
 
 
 def _in_column(text: str, at: int) -> Iterator[tuple[int, int]]:

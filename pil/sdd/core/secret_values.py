@@ -1,4 +1,4 @@
-"""The rules of `knowledge/secrets.toml`, and the language files' words for secrets."""
+"""What the redactor looks for: the rules of `knowledge/secrets.toml`, and which values count as secrets."""
 
 import re
 from functools import cache
@@ -93,10 +93,7 @@ def _random(value: str) -> bool:
     """Whether it holds a long run of letters that no one would have typed as a name."""
     for run in re.findall(r"[A-Za-z0-9]{16,}", value):
         pieces = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", run)
-        if (
-            len(run) < 3 * len(pieces)
-            or (len(pieces) == 1 and len(run) >= 24)
-            or re.fullmatch("[a-f0-9]+", run)
-        ):
+        is_one_long_piece = len(pieces) == 1 and len(run) >= 24
+        if len(run) < 3 * len(pieces) or is_one_long_piece or re.fullmatch("[a-f0-9]+", run):
             return True
     return False

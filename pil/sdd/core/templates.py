@@ -84,12 +84,8 @@ def _environment(project: Project, overridden: bool) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {
-        "markdown_text": markdown_text,
-        "markdown_line": markdown_line,
-        "markdown_cell": markdown_cell,
-        "markdown_code": markdown_code,
-    }
+    for escape in (markdown_text, markdown_line, markdown_cell, markdown_code):
+        environment.filters[escape.__name__] = escape
     with suppress(OSError, RuntimeError):
         # With no temporary folder to write in, Python falls back on the current one.
         if not Path(tempfile.gettempdir()).resolve().is_relative_to(project.root):
@@ -121,11 +117,9 @@ def render(project: Project, template: str, /, **variables: object) -> str:
             if (size := size + len(part)) > MAX_OUTPUT:
                 raise OverflowError(f"it writes more than {MAX_OUTPUT:,} characters")
     except _FAULTS as error:
-        raise SddError(
-            "bad_template",
-            f"{_place(error) or template}: {getattr(error, 'message', None) or error}",
-            "Fix the template, or delete the override to use the built-in one.",
-        ) from error
+        message = f"{_place(error) or template}: {getattr(error, 'message', None) or error}"
+        hint = "Fix the template, or delete the override to use the built-in one."
+        raise SddError("bad_template", message, hint) from error
     return "".join(parts)
 
 

@@ -23,23 +23,14 @@ class Approvals:
         self._standing: list[Approval] = []
         self.latest: dict[tuple[str, str], Approval] = {}  # by feature and stage, unless it was withdrawn
         for entry in ledger.entries(project):
-            data = entry["data"]
+            data, approved = entry["data"], entry["outcome"] == "approved"
             if entry["kind"] == LEDGER_KIND:
-                feature, stage, path, digest = (
-                    str(data.get(key)) for key in ("feature", "stage", "path", "sha256")
-                )
-                decided = Approval(feature, stage, path, digest, entry["at"])
-                if entry["outcome"] == "approved":
-                    self._approve(decided)
-                else:
-                    self._withdraw(decided)
-            elif entry["outcome"] == "approved" and isinstance(data.get("renewed"), list):
+                about = [str(data.get(key)) for key in ("feature", "stage", "path", "sha256")]
+                record = self._approve if approved else self._withdraw
+                record(Approval._make([*about, entry["at"]]))
+            elif approved and isinstance(data.get("renewed"), list):
                 self._renew(data["renewed"])
         self._texts = {(approval.stage, approval.digest) for approval in self._standing}
-
-    def holds(self, stage: str, digest: str) -> bool:
-        """Whether this text is approved, in any feature: its folder may have been renamed since."""
-        return (stage, digest) in self._texts
 
     def last_digest(self, feature: Feature, stage: str) -> str:
         """The hash last approved for a stage. What an earlier feature of the same name got does not count."""
@@ -52,12 +43,11 @@ class Approvals:
         self.latest[approval.feature, approval.stage] = approval
 
     def _withdraw(self, rejected: Approval) -> None:
-        def is_rejected(approval: Approval) -> bool:
-            same_place = (approval.feature, approval.stage) == (rejected.feature, rejected.stage)
-            return same_place and approval.digest == rejected.digest
+        def stays(approval: Approval) -> bool:
+            return approval._replace(path=rejected.path, at=rejected.at) != rejected
 
-        self._standing = [approval for approval in self._standing if not is_rejected(approval)]
-        self.latest = {key: approval for key, approval in self.latest.items() if not is_rejected(approval)}
+        self._standing = list(filter(stays, self._standing))
+        self.latest = {key: approval for key, approval in self.latest.items() if stays(approval)}
 
     def _renew(self, rows: list[object]) -> None:
         """The human approved a proposal that repaired links in approved artifacts."""
@@ -69,6 +59,7 @@ class Approvals:
     def demote_unrecorded(self, feature: Feature) -> None:
         """In a feature made by `sdd new`, a text is a draft unless both the map and the ledger approve it."""
         for source in feature.of_kind(*(STAGES[stage].kind for stage in CHECKPOINTS)):
-            recorded = source.state_from == "map" and self.holds(source.stage, source.approval_hash)
+            # The text counts in any feature, since its folder may have been renamed.
+            recorded = source.state_from == "map" and (source.stage, source.approval_hash) in self._texts
             if source.state == "approved" and not recorded:
                 source.state = "draft"

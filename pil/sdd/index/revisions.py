@@ -32,14 +32,8 @@ class Dependent(NamedTuple):
     entry: "Entry"
 
     def as_json(self) -> dict[str, object]:
-        entry = self.entry
-        return {
-            "id": entry.id,
-            "stage": self.stage,
-            "path": self.path,
-            "line": entry.line,
-            "text": entry.lead,
-        }
+        place = {"stage": self.stage, "path": self.path, "line": self.entry.line}
+        return {"id": self.entry.id, **place, "text": self.entry.lead}
 
 
 class Revision(NamedTuple):
@@ -108,9 +102,11 @@ class Requirements:
 
     def behind(self, stage: str) -> list[str]:
         """The IDs whose change this stage's artifact has not taken up."""
-        if stage not in LATER or not self._prd_changed_since(stage):
-            return []
         noted = _noted(self.feature, stage)
+        if stage not in LATER or not noted or not self.feature.of_kind(STAGES[stage].kind):
+            return []
+        if not self._whole or noted.get(PRD) == _Noted(self._whole, ""):  # so nothing needs parsing
+            return []
         ids = dict.fromkeys([*self.stated, *noted])
         ids.pop(PRD, None)
         return [id for id in ids if self._is_behind(stage, id, noted.get(id, _Noted("", "")))]
@@ -143,13 +139,6 @@ class Requirements:
     @property
     def _whole(self) -> str:
         return _hash("".join(source.approval_hash for source in self.feature.of_kind(PRD)))
-
-    def _prd_changed_since(self, stage: str) -> bool:
-        """Known from the map alone, so that nothing is parsed for a feature that is in step."""
-        noted = _noted(self.feature, stage)
-        if not (noted and self._whole and self.feature.of_kind(STAGES[stage].kind)):
-            return False
-        return noted.get(PRD) != _Noted(self._whole, "")
 
     def _is_behind(self, stage: str, id: str, then: _Noted) -> bool:
         now = self._now(stage, id)

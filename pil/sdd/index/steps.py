@@ -35,6 +35,18 @@ class Step:
     behind: list[str] = field(default_factory=list)  # changed requirements that it has not taken up
 
     @property
+    def needs_approval(self) -> bool:
+        return STAGES[self.stage].needs_approval
+
+    @property
+    def is_in_use(self) -> bool:
+        return self.required or bool(self.source)
+
+    @property
+    def is_owed(self) -> bool:
+        return self.is_in_use and self.status != "done"
+
+    @property
     def digest(self) -> str:
         return self.source.approval_hash if self.source else ""
 
@@ -75,7 +87,8 @@ def required_stages(feature: Feature) -> Collection[str]:
 
 
 def command_for(index: Index, feature: Feature, verb: str, stage: str) -> str:
-    return f"sdd {verb} --name {name_argument(index.features, feature)} --stage {stage}"
+    command = f"sdd {verb} --name {name_argument(index.features, feature)}"
+    return f"{command} --stage {stage}" if stage else command
 
 
 def steps(index: Index, feature: Feature) -> dict[str, Step]:
@@ -113,23 +126,19 @@ def basis(found: dict[str, Step], stage: str) -> dict[str, str]:
 
 def unapproved_before(found: dict[str, Step], stage: str) -> list[Step]:
     """The checkpoints that stand between a feature and this stage."""
-    return [
-        step
-        for step in before(found, stage)
-        if STAGES[step.stage].needs_approval and step.status != "done" and (step.required or step.source)
-    ]
+    return [step for step in before(found, stage) if step.needs_approval and step.is_owed]
 
 
 def _step(feature: Feature, stage: str, required: bool) -> Step:
-    entry = feature.recorded("artifacts", stage)
     path = artifact_path(feature, stage)
-    written = feature.of_kind(STAGES[stage].kind)
-    source = next((source for source in written if source.path == path), written[0] if written else None)
-    return Step(stage, source.path if source else path, required, source, entry)
+    written = {source.path: source for source in feature.of_kind(STAGES[stage].kind)}
+    if path not in written:
+        path = next(iter(written), path)
+    return Step(stage, path, required, written.get(path), feature.recorded("artifacts", stage))
 
 
 def _status(feature: Feature, step: Step, source: Source) -> Status:
-    if not STAGES[step.stage].needs_approval:
+    if not step.needs_approval:
         unwatched = step.stage == "discuss" or (not feature.track and not step.entry.get("pack"))
         return "done" if step.saved or unwatched else "draft"
     if step.state == "rejected" and step.saved:

@@ -27,14 +27,11 @@ class Template(NamedTuple):
 
 def templates(project: Project) -> list[Template]:
     built_in, own = _names(bundled("templates"), "*.j2"), _names(project.path(OVERRIDES), "*")
-    return [
-        Template(
-            name, "override" if name in built_in else "extra", f"{OVERRIDES}/{name}", _error(project, name)
-        )
-        if name in own
-        else Template(name, "builtin", None, None)
-        for name in sorted(built_in | own)
-    ]
+    found = {name: Template(name, "builtin", None, None) for name in built_in}
+    for name in own:
+        source = "override" if name in built_in else "extra"
+        found[name] = Template(name, source, f"{OVERRIDES}/{name}", _error(project, name))
+    return sorted(found.values())
 
 
 def resolve(typed: str) -> str:

@@ -63,7 +63,7 @@ def no_pack(index: Index, feature: Feature, step: Step) -> Finding:
 
 def gaps(found: dict[str, Step], step: Step) -> Iterator[Finding]:
     for earlier in before(found, step.stage):
-        if earlier.required and not earlier.source and not STAGES[earlier.stage].needs_approval:
+        if earlier.required and not earlier.source and not earlier.needs_approval:
             yield report("stage-skipped", step.path, 1, earlier=earlier.path)
 
 
@@ -74,7 +74,7 @@ def open_tasks(index: Index, feature: Feature) -> Iterator[Finding]:
 
 
 def _approval(index: Index, feature: Feature, step: Step) -> Iterator[Finding]:
-    if not STAGES[step.stage].needs_approval or step.status == "done":
+    if not step.needs_approval or step.status == "done":
         return
     approve = command_for(index, feature, "approve", step.stage)
     if step.void:

@@ -18,20 +18,9 @@ def words_for(concept: str) -> Words:
     return Words(concept)
 
 
-@cache
-def any_of(concept: str) -> str:
-    """A regular expression for one of the concept's phrases, as whole words."""
-    return rf"(?:\b{words_for(concept).pattern}\b)"
-
-
 def as_written(concept: str) -> str:
-    """The same for text that is not folded: in any case, and with or without accents."""
+    """A regular expression for the concept's phrases in any case, and with or without accents."""
     return f"(?i:{words_for(concept).as_written})"
-
-
-def expand(template: str) -> str:
-    """A regular expression in which each `{concept}` is replaced by its phrases."""
-    return re.sub(r"\{([a-z_.]+)\}", lambda name: any_of(name[1]), template)
 
 
 class Phrase:
@@ -58,7 +47,9 @@ class Phrase:
 
 @cache
 def _compiled(template: str) -> re.Pattern[str]:
-    return re.compile(expand(template))
+    """The regular expression in which each `{concept}` stands for one of its phrases, as whole words."""
+    expanded = re.sub(r"\{([a-z_.]+)\}", lambda name: rf"(?:\b{words_for(name[1]).pattern}\b)", template)
+    return re.compile(expanded)
 
 
 # Parts of templates: "a later phase" or "v2", and the same after "in", "for" or "until".

@@ -25,9 +25,8 @@ class Pin(NamedTuple):
 
     def as_text(self) -> str:
         files = {path: copied._asdict() for path, copied in sorted(self.files.items())}
-        return (
-            json.dumps({"version": 1, **self._asdict(), "files": files}, indent=2, ensure_ascii=False) + "\n"
-        )
+        stored = {"version": 1, **self._asdict(), "files": files}
+        return json.dumps(stored, indent=2, ensure_ascii=False) + "\n"
 
 
 def shared_folder(project: Project) -> str:

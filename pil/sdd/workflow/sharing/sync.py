@@ -6,17 +6,16 @@ from typing import NamedTuple
 from sdd.changes.edits import Delete, Edit, Write
 from sdd.changes.proposals import Proposal, propose
 from sdd.checks.code.effects import effect_of
-from sdd.checks.copies import files_in_copy
+from sdd.checks.copies import files_in_copy, hash_at
 from sdd.core.config import CONFIG_FILE
 from sdd.core.errors import SddError
 from sdd.core.project import Project
 from sdd.core.templates import render
 from sdd.core.text import digest
 from sdd.index.index import Index
-from sdd.read.model.shared import PIN_FILE, Copied, Pin, copy_names, read_pin, shared_folder
-from sdd.workflow.sharing.upstream import Upstream, read_upstream
+from sdd.read.model.shared import PIN_FILE, Pin, copy_names, read_pin, shared_folder
+from sdd.workflow.sharing.upstream import read_upstream
 
-LEDGER_KIND = "shared"
 # A copy keeps folder names such as `.claude/`, which the project may tell git to ignore.
 _IGNORE_FILE = ".gitignore"
 _IGNORE_NOTHING = "!*\n"
@@ -34,70 +33,43 @@ class Update(NamedTuple):
 def propose_sync(index: Index, only: tuple[str, ...]) -> Proposal | None:
     """One proposal for all the sources, or for those named. None if every copy is current."""
     project = index.project
-    entries = _entries(project)
+    entries = {entry["name"]: entry for entry in project.config["shared"]}
+    if len(set(map(str.lower, entries))) < len(project.config["shared"]):
+        raise SddError("bad_config", f"{CONFIG_FILE}: two shared sources have one name", "Rename one.")
     names = sorted({*entries, *copy_names(project)})
     if not names:
-        hint = (
-            "Add one, such as `shared: [{name: org, git: URL, ref: main}]` or `[{name: org, path: ../org}]`."
-        )
+        hint = "Add one, such as `shared: [{name: org, git: URL}]` or `[{name: org, path: ../org}]`."
         raise SddError("no_shared", f"{CONFIG_FILE} names no shared source", hint)
-    for name in only:
-        if name not in names:
-            raise SddError(
-                "unknown_shared", f"No shared source is called {name!r}", f"Use: {', '.join(names)}."
-            )
-    updates = [
-        _update(project, name, read_upstream(project, entries[name]) if name in entries else None)
-        for name in dict.fromkeys(only or names)
-    ]
-    updates = [update for update in updates if update.edits]
-    if not updates:
+    if unknown := sorted(set(only).difference(names)):
+        message = f"No shared source is called {unknown[0]!r}"
+        raise SddError("unknown_shared", message, f"Use: {', '.join(names)}.")
+    updates = [_update(project, name, entries.get(name)) for name in dict.fromkeys(only or names)]
+    if not (updates := [update for update in updates if update.edits]):
         return None
-    summary = render(project, "shared/sync.md.j2", updates=updates)
-    commits = {update.name: update.pin.commit if update.pin else None for update in updates}
     edits = [edit for update in updates for edit in update.edits]
     effect = effect_of(index, edits)
-    return propose(
-        project, LEDGER_KIND, f"{summary}\n{effect.text}", edits, {"commits": commits} | effect.data
-    )
+    summary = render(project, "shared/sync.md.j2", updates=updates)
+    commits = {update.name: update.pin.commit if update.pin else None for update in updates}
+    return propose(project, "shared", f"{summary}\n{effect.text}", edits, {"commits": commits} | effect.data)
 
 
-def _entries(project: Project) -> dict[str, dict[str, str]]:
-    entries = {entry["name"]: entry for entry in project.config["shared"]}
-    if len({name.lower() for name in entries}) < len(project.config["shared"]):
-        raise SddError(
-            "bad_config", f"{CONFIG_FILE}: two shared sources have one name", "Rename one of them."
-        )
-    return entries
-
-
-def _update(project: Project, name: str, upstream: Upstream | None) -> Update:
+def _update(project: Project, name: str, entry: dict[str, str] | None) -> Update:
     folder = f"{shared_folder(project)}/{name}"
-    present = files_in_copy(project, name)
-    if upstream is None:
+    present = {path: hash_at(project, f"{folder}/{path}") for path in files_in_copy(project, name)}
+    if entry is None:
         deletions: list[Edit] = [Delete(f"{folder}/{path}") for path in (*present, PIN_FILE, _IGNORE_FILE)]
-        return Update(name, None, [], [], present, deletions)
-    documents = upstream.documents
-    files = {path: Copied(each.kind, digest(each.text)) for path, each in documents.items()}
-    pin = Pin(upstream.source, upstream.ref, upstream.commit, files)
-    added = sorted(documents.keys() - set(present))
-    changed = [
-        path for path in present if path in files and _hash(project, f"{folder}/{path}") != files[path].sha256
-    ]
-    removed = [path for path in present if path not in files]
-    edits: list[Edit] = [Write(f"{folder}/{path}", documents[path].text) for path in added + changed]
+        return Update(name, None, [], [], list(present), deletions)
+    pin, texts = read_upstream(project, entry)
+    added = sorted(texts.keys() - present.keys())
+    removed = sorted(present.keys() - texts.keys())
+    changed = [path for path in present if path in texts and present[path] != pin.files[path].sha256]
+    edits: list[Edit] = [Write(f"{folder}/{path}", texts[path]) for path in added + changed]
     edits += [Delete(f"{folder}/{path}") for path in removed]
-    if _hash(project, f"{folder}/{_IGNORE_FILE}") != digest(_IGNORE_NOTHING):
+    if hash_at(project, f"{folder}/{_IGNORE_FILE}") != digest(_IGNORE_NOTHING):
         edits.append(Write(f"{folder}/{_IGNORE_FILE}", _IGNORE_NOTHING))
     if edits or not _is_pinned(project, name, pin):
         edits.append(Write(f"{folder}/{PIN_FILE}", pin.as_text()))
     return Update(name, pin, added, changed, removed, edits)
-
-
-def _hash(project: Project, path: str) -> str:
-    with suppress(SddError):
-        return digest(project.read(path))
-    return ""
 
 
 def _is_pinned(project: Project, name: str, pin: Pin) -> bool:

@@ -15,14 +15,14 @@ from sdd.core.git import git, git_line
 from sdd.core.knowledge import table
 from sdd.core.project import Project
 from sdd.core.redact import redact
-from sdd.core.text import one_line
+from sdd.core.text import digest, one_line
 from sdd.index.index import Index
 from sdd.index.scope import Scopes, home_of
 from sdd.read.code_rules import rules_in
 from sdd.read.model.code import CodeRule
 from sdd.read.model.formats import SUFFIXES
 from sdd.read.model.record_names import is_numbered, series_folder
-from sdd.read.model.shared import KINDS
+from sdd.read.model.shared import KINDS, Copied, Pin
 from sdd.read.model.source import Source
 from sdd.read.records.places import is_adr_folder
 
@@ -32,12 +32,7 @@ MAX_BYTES = 200 * 1024 * 1024
 _ENDINGS = (*SUFFIXES, ".mdc", "rules", CONFIG_FILE, table("files")["records"]["pointer"])
 # Any other transport, such as `ext::`, starts a program that the URL names.
 _GIT_SETTINGS = {"GIT_ALLOW_PROTOCOL": "file:https:http:ssh:git", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
-_OF_THIS_REPOSITORY = (
-    "GIT_DIR",
-    "GIT_WORK_TREE",
-    "GIT_INDEX_FILE",
-    "GIT_OBJECT_DIRECTORY",
-)  # set in a git hook
+_SET_IN_A_GIT_HOOK = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
 
 
 class Document(NamedTuple):
@@ -45,34 +40,31 @@ class Document(NamedTuple):
     text: str  # redacted, so that a secret is not spread to other repositories
 
 
-class Upstream(NamedTuple):
-    source: str  # without any password
-    ref: str
-    commit: str
-    documents: dict[str, Document]  # by path at the source
-
-
-def read_upstream(project: Project, entry: dict[str, str]) -> Upstream:
-    """`entry` is one of the config's `shared`."""
-    source = without_credentials(entry.get("git") or entry["path"])
+def read_upstream(project: Project, entry: dict[str, str]) -> tuple[Pin, dict[str, str]]:
+    """The pin for one of the config's `shared` sources, and the text of each file that it lists."""
+    url = entry.get("git") or entry["path"]
+    source = without_credentials(url)
     with tempfile.TemporaryDirectory(prefix="sdd-shared-") as scratch:
         try:
             if "git" in entry:
-                commit, files = _from_git(project, entry["git"], entry.get("ref", "HEAD"), scratch)
+                commit, files = _from_git(project, url, entry.get("ref", "HEAD"), scratch)
             else:
-                commit, files = _from_folder(project.root / os.path.expanduser(entry["path"]))
+                commit, files = _from_folder(project.root / os.path.expanduser(url))
             documents = _records_and_rules(Path(scratch, "as-it-is"), "", files)
             # The source may be the ADR folder itself.
             if not any(document.kind == "adr" for document in documents.values()):
-                documents = _records_and_rules(Path(scratch, "as-adrs"), "adr/", _numbered(files)) | documents
+                numbered = {path: data for path, data in files.items() if is_numbered(path)}
+                documents = _records_and_rules(Path(scratch, "as-adrs"), "adr/", numbered) | documents
         except (OSError, subprocess.TimeoutExpired, SddError) as error:
-            raise _unreachable(entry, error) from error
+            message = f"Shared source {entry['name']} ({source}) cannot be read: {_cause(url, error)}"
+            hint = f"Check its entry in {CONFIG_FILE}, and your access. A copy already pinned still applies."
+            raise SddError("shared_unreachable", message, hint) from error
     if not documents:
         message = f"Shared source {entry['name']} ({source}) holds no decision record or rules file"
-        raise SddError(
-            "shared_empty", message, f"Check its path or ref in {CONFIG_FILE}. Nothing was changed."
-        )
-    return Upstream(source, entry.get("ref", ""), commit, documents)
+        raise SddError("shared_empty", message, f"Nothing changed. Check its path or ref in {CONFIG_FILE}.")
+    pinned = {path: Copied(each.kind, digest(each.text)) for path, each in documents.items()}
+    texts = {path: each.text for path, each in documents.items()}
+    return Pin(source, entry.get("ref", ""), commit, pinned), texts
 
 
 def without_credentials(url: str) -> str:
@@ -94,19 +86,16 @@ def _login(url: str) -> str:
     return "" if is_host_and_path else login
 
 
-def _unreachable(entry: dict[str, str], error: Exception) -> SddError:
-    url = entry.get("git") or entry["path"]
+def _cause(url: str, error: Exception) -> str:
+    """What went wrong, without the URL's password."""
     if isinstance(error, subprocess.TimeoutExpired):
-        cause = f"git gave no answer in {WAIT_SECONDS} seconds"
-    else:
-        cause = one_line(getattr(error, "strerror", None) or str(error))
+        return f"git gave no answer in {WAIT_SECONDS} seconds"
+    cause = one_line(getattr(error, "strerror", None) or str(error))
     # Git repeats a URL that it cannot parse in pieces, so each piece of the login is taken out.
     secret = _login(url) if url.lower().startswith("http") else _login(url).partition(":")[2]
     for piece in sorted(re.findall(r"[^:/@?#]{3,}", secret), key=len, reverse=True):
         cause = cause.replace(piece, "***").replace(unquote(piece), "***")
-    message = f"Shared source {entry['name']} ({without_credentials(url)}) cannot be read: {cause}"
-    hint = f"Check its entry in {CONFIG_FILE}, and your access. A copy already pinned still applies."
-    return SddError("shared_unreachable", message, hint)
+    return cause
 
 
 def _is_wanted(path: str) -> bool:
@@ -124,7 +113,6 @@ def _require_modest(sizes: list[int]) -> None:
 def _from_folder(folder: Path) -> tuple[str, dict[str, bytes]]:
     if not folder.is_dir():
         raise OSError("there is no such folder")
-
     found = {path: folder / path for path in _paths_in(folder) if _is_wanted(path)}
     found = {path: file for path, file in found.items() if file.is_file() and not file.is_symlink()}
     _require_modest([file.stat().st_size for file in found.values()])
@@ -150,21 +138,17 @@ def _paths_in(folder: Path) -> list[str]:
 
 
 def _from_git(project: Project, url: str, ref: str, scratch: str) -> tuple[str, dict[str, bytes]]:
+    environment = {name: value for name, value in os.environ.items() if name not in _SET_IN_A_GIT_HOOK}
+    environment |= _GIT_SETTINGS
+
     def ask(*args: str, given: bytes = b"") -> bytes:
-        environment = {name: value for name, value in os.environ.items() if name not in _OF_THIS_REPOSITORY}
         command = ["git", f"--git-dir={scratch}/fetched.git", *args]
         done = subprocess.run(
-            command,
-            cwd=project.root,
-            input=given,
-            capture_output=True,
-            timeout=WAIT_SECONDS,
-            env=environment | _GIT_SETTINGS,
+            command, cwd=project.root, input=given, capture_output=True, timeout=WAIT_SECONDS, env=environment
         )
         if done.returncode:
-            raise OSError(
-                done.stderr.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ")
-            )
+            first_line = os.fsdecode(done.stderr).strip().partition("\n")[0]
+            raise OSError(first_line.removeprefix("fatal: "))
         return done.stdout
 
     ask("init", "--quiet", "--bare", "--template=")
@@ -185,18 +169,13 @@ def _from_git(project: Project, url: str, ref: str, scratch: str) -> tuple[str, 
     return commit, files
 
 
-def _numbered(files: dict[str, bytes]) -> dict[str, bytes]:
-    return {path: data for path, data in files.items() if is_numbered(path)}
-
-
 def _records_and_rules(root: Path, under: str, files: dict[str, bytes]) -> dict[str, Document]:
     """Lay the documents out as a project, and read that as any other."""
     (root / ".git").mkdir(parents=True)
     for path, data in files.items():
         (root / under / path).parent.mkdir(parents=True, exist_ok=True)
         (root / under / path).write_bytes(data)
-    project = Project(root)
-    index = Index(project)
+    index = Index(Project(root))
     series = {adr.series for adr in index.adrs.all}
     for path, why in index.unreadable.items():
         if series_folder(path) in series or is_adr_folder(Path(path).parent.name):
@@ -217,20 +196,14 @@ def _is_shared(index: Index, source: Source) -> bool:
 def _copy_of(index: Index, path: str) -> str:
     """A document's text, redacted but for its rules: a pattern against secrets often looks like one."""
     text = index.project.read(path)
-    redacted = redact(text)
-    if redacted == text:
-        return text
-    rules = _checks(path, text)
-    original, lines = text.split("\n"), redacted.split("\n")
-    for number, line in enumerate(original):
-        if line == lines[number] or not rules:
-            continue
-        trial = [*original[:number], lines[number], *original[number + 1 :]]
-        if _checks(path, "\n".join(trial)) != rules:
-            lines[number] = line
+    original, lines = text.split("\n"), redact(text).split("\n")
+    if lines != original and (rules := _checks(path, original)):
+        for at, line in enumerate(original):
+            if line != lines[at] and _checks(path, [*original[:at], lines[at], *original[at + 1 :]]) != rules:
+                lines[at] = line
     return "\n".join(lines)
 
 
-def _checks(path: str, text: str) -> list[CodeRule]:
+def _checks(path: str, lines: list[str]) -> list[CodeRule]:
     """The rules of a text, without their messages, which are prose and get redacted."""
-    return [rule._replace(message="") for rule in rules_in(path, text).rules]
+    return [rule._replace(message="") for rule in rules_in(path, "\n".join(lines)).rules]

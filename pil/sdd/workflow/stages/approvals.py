@@ -1,5 +1,6 @@
 """A human's decision on an Idea, a PRD or a Tech Spec. It is tied to the text that they were shown."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from sdd.changes.diff import hunks
@@ -75,13 +76,10 @@ def since_approval(project: Project, step: Step) -> str:
     """The diff from the approved text; empty if git has no copy of that."""
     commits = git(project.root, "log", f"-{MAX_COMMITS}", "--format=%H", "--", f":(literal){step.path}") or ""
     for revision in ("", *commits.split()):  # "" is what is staged
-        blob = git_bytes(project.root, "cat-file", "blob", f"{revision}:./{step.path}")
-        try:
-            text = decode(blob or b"")
-        except ValueError:
-            continue
-        if approval_digest(text) == step.approved_digest:
-            return hunks(text.encode(), project.read(step.path).encode())
+        with suppress(ValueError):  # it is not text
+            text = decode(git_bytes(project.root, "cat-file", "blob", f"{revision}:./{step.path}") or b"")
+            if approval_digest(text) == step.approved_digest:
+                return hunks(text.encode(), project.read(step.path).encode())
     return ""
 
 
@@ -108,7 +106,7 @@ def decide(project: Project, shown: Checkpoint, outcome: str, decision: Decision
         elif step.approved_digest == step.digest:  # an approval is withdrawn
             fields |= dict.fromkeys(("approved_at", "approved_by", "approved_sha256"))
         data = {"feature": feature.path, "stage": step.stage, "path": step.path, "sha256": step.digest}
-        entry = entry_edit(
-            project, LEDGER_KIND, outcome, decision, data | ({"reason": reason} if reason else {})
-        )
+        if reason:
+            data["reason"] = reason
+        entry = entry_edit(project, LEDGER_KIND, outcome, decision, data)
         commit(project, [record(project, feature, step, fields, notes), entry])

@@ -1,10 +1,9 @@
-"""Saving an artifact: the gates that it must pass, and the record that it then gets."""
+"""Saving an artifact: the gates that it must pass, and what the traceability map then records."""
 
 import os
 import posixpath
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from sdd.changes.edits import Write
 from sdd.changes.maps import edit_map
@@ -25,19 +24,18 @@ from sdd.read.model.finding import Finding, configured
 from sdd.read.model.rules import all_rules
 from sdd.read.model.stages import STAGES
 
-# By stage: the checks whose findings in its own files count, and the gaps in the trace that it should close.
-_OWN_FILE_CHECKS: dict[str, tuple[Callable[[Index, list[Feature]], Iterable[Finding]], ...]] = {
-    "discuss": (decisions.check, conflicts.check),
-    "techspec": (conflicts.check,),
-    "tasks": (evidence.check,),
-    "execution": (evidence.check,),
-    "review": (evidence.check,),
+# By stage: the checks whose findings in its own files count, and the gap in the trace that it should close.
+_OWN_FILE_CHECKS: dict[str, list[Callable[[Index, list[Feature]], Iterable[Finding]]]] = {
+    "discuss": [decisions.check, conflicts.check],
+    "techspec": [conflicts.check],
+    "tasks": [evidence.check],
+    "execution": [evidence.check],
+    "review": [evidence.check],
 }
-_TRACE_RULES = {"tasks": ("requirement-without-task",), "review": ("criterion-without-evidence",)}
+_TRACE_RULES = {"tasks": "requirement-without-task", "review": "criterion-without-evidence"}
 
 
-@dataclass(slots=True)
-class Verdict:
+class Verdict(NamedTuple):
     feature: Feature
     steps: dict[str, Step]
     step: Step
@@ -77,10 +75,10 @@ def judge(index: Index, feature: Feature, stage: str) -> Verdict:
     step = found[stage]
     step.source = step.source or index.sources.get(step.path)  # some kits keep two stages in one file
     require_artifact(index, feature, step)
-    pack = "" if step.entry.get("pack") else saved_digest(index.project, feature, stage) or ""
-    findings = list(_findings(index, feature, found, step))
-    if not pack and not step.entry.get("pack"):
-        findings.append(no_pack(index, feature, step))
+    findings, pack = list(_findings(index, feature, found, step)), ""
+    if not step.entry.get("pack"):
+        pack = saved_digest(index.project, feature, stage) or ""
+        findings += [] if pack else [no_pack(index, feature, step)]
     blocking = []
     if STAGES[stage].stops_on_conflict:
         manifest = build_pack(index, Request(stage, feature)).manifest
@@ -91,25 +89,22 @@ def judge(index: Index, feature: Feature, stage: str) -> Verdict:
 
 def save(index: Index, verdict: Verdict) -> None:
     """Record the verdict. Call with the project's lock held since before `index` was opened."""
-    if not verdict.feature.is_own:
-        return
-    step = verdict.step
-    fields = saved_fields(verdict) if not verdict.exit_code else {}
-    if verdict.errors:
-        fields = {"validation_status": "failed", **(pack_fields(step, verdict.pack) if verdict.pack else {})}
-    notes = {} if verdict.exit_code else requirement_notes(index, verdict)
-    if fields:
-        commit(index.project, [record(index.project, verdict.feature, step, fields, notes)])
+    project, feature, step = index.project, verdict.feature, verdict.step
+    if feature.is_own and not verdict.exit_code:
+        notes = requirement_notes(index, verdict)
+        commit(project, [record(project, feature, step, saved_fields(verdict), notes)])
+    elif feature.is_own and verdict.errors:
+        fields = {"validation_status": "failed", **pack_fields(step, verdict.pack)}
+        commit(project, [record(project, feature, step, fields, {})])
 
 
 def saved_fields(verdict: Verdict) -> dict[str, object]:
     step = verdict.step
-    fields = pack_fields(step, verdict.pack) if verdict.pack else {}
+    fields = pack_fields(step, verdict.pack)
     fields |= {"state": _state(step), "sha256": step.digest, "validation_status": "passed"}
     if not step.saved or not step.entry.get("saved_at"):
         fields["saved_at"] = now()
-    if step.stage != next(iter(STAGES)):
-        fields["based_on"] = basis(verdict.steps, step.stage) or None
+    fields["based_on"] = basis(verdict.steps, step.stage) or None
     if step.void:
         fields["approved_sha256"] = step.approved_digest  # kept, for the diff at the next approval
     return fields
@@ -128,12 +123,12 @@ def requirement_notes(index: Index, verdict: Verdict, *, approved: bool = False)
 
 
 def _state(step: Step) -> str:
-    if not STAGES[step.stage].needs_approval:
+    if not step.needs_approval:
         return "saved"
-    if step.status in ("done", "rejected"):
-        return "approved" if step.status == "done" else "rejected"
-    if step.approved_digest == step.digest:
-        return "approved"  # an edit was undone, or the file renamed
+    if step.status == "rejected":
+        return "rejected"
+    if step.status == "done" or step.approved_digest == step.digest:  # an edit may have been undone
+        return "approved"
     return "edited" if step.void else "draft"
 
 
@@ -154,9 +149,8 @@ def _findings(index: Index, feature: Feature, found: dict[str, Step], step: Step
     if step.stage == "review":
         yield from open_tasks(index, feature)
     if feature.is_own and step.stage in _TRACE_RULES:
-        yield from (
-            each for each in decisions.check(index, [feature]) if each.rule in _TRACE_RULES[step.stage]
-        )
+        rule = _TRACE_RULES[step.stage]
+        yield from (finding for finding in decisions.check(index, [feature]) if finding.rule == rule)
 
 
 def require_map(feature: Feature) -> None:
@@ -166,11 +160,7 @@ def require_map(feature: Feature) -> None:
 
 
 def record(
-    project: Project,
-    feature: Feature,
-    step: Step,
-    fields: Mapping[str, object],
-    notes: Mapping[str, str] | None = None,
+    project: Project, feature: Feature, step: Step, fields: Mapping[str, object], notes: Mapping[str, str]
 ) -> Write:
     """Set fields of a stage's entry; None removes one. `notes` gives stages their `rests_on`."""
 
@@ -188,7 +178,7 @@ def record(
                 entry[key].update(value)
             elif entry.get(key) != value:
                 entry[key] = value
-        for stage, note in (notes or {}).items():
+        for stage, note in notes.items():
             if note:
                 _child(data["artifacts"], stage)["rests_on"] = note
             elif data["artifacts"].get(stage):
@@ -211,4 +201,4 @@ def pack_fields(step: Step, digest: str, *, late: bool = False) -> dict[str, obj
     noted: dict[str, object] = {"digest": digest[:SHORT_HASH]}
     if not step.entry.get("pack"):
         noted |= {"at": now(), "late": True} if late else {"at": now()}
-    return {"pack": noted}
+    return {"pack": noted} if digest else {}

@@ -1,19 +1,17 @@
-"""Starting things: a project's config and a feature. Neither overwrites a file."""
+"""Starting a feature, and each of its stages. No file is ever overwritten."""
 
 import os
 import posixpath
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sdd.changes.edits import ABSENT, Write
 from sdd.changes.maps import edit_map
 from sdd.changes.proposals import commit
 from sdd.checks.stages.artifacts import blank_artifact
-from sdd.core.config import CONFIG_FILE
 from sdd.core.errors import SddError
 from sdd.core.events import now
 from sdd.core.project import Project
-from sdd.core.templates import render
 from sdd.core.text import one_line, slugify, words
 from sdd.index.index import Index
 from sdd.index.steps import TRACKS, Step, steps, unapproved_before
@@ -22,15 +20,6 @@ from sdd.packs.store import is_saved, save_pack, saved_digest
 from sdd.read.model.feature import MAP_FILE, Feature
 from sdd.read.model.stages import STAGES
 from sdd.workflow.stages.saving import pack_fields, record, require_map
-
-
-def write_config(project: Project, language: str) -> bool:
-    """True if the config is new."""
-    with project.lock():
-        if os.path.lexists(project.root / CONFIG_FILE):
-            return False
-        text = render(project, "workflow/config.yaml.j2", language=language, config=project.config)
-        return bool(commit(project, [Write(CONFIG_FILE, text, ABSENT)]))
 
 
 def new_feature(project: Project, name: str, *, quick: bool = False) -> tuple[Index, Feature, bool]:
@@ -45,27 +34,21 @@ def new_feature(project: Project, name: str, *, quick: bool = False) -> tuple[In
         taken = project.path(path).exists() and any(os.scandir(project.path(path)))
         if alike or taken or path in project.config["paths"].values():
             holds = f'holds the feature "{alike[0].name}"' if alike else "is in use, and is not a feature"
-            raise SddError(
-                "name_taken", f"{alike[0].path if alike else path} {holds}", "Choose another name."
-            )
+            place = alike[0].path if alike else path
+            raise SddError("name_taken", f"{place} {holds}", "Choose another name.")
         track = "quick" if quick else "full"
-
-        def lay_out(data: dict[str, Any]) -> None:
-            data["version"] = 1
-            data["orchestration"] = {"name": name, "slug": slug, "created_at": now()}
-            data["orchestration"] |= {"state": "active", "track": track}
-            # With every entry there from the start, work on two stages never touches neighbouring lines.
-            stages = TRACKS[track] if quick else STAGES
-            data["artifacts"] = {stage: {"file": STAGES[stage].file, "state": "draft"} for stage in stages}
-
-        commit(project, [edit_map(project, path, lay_out)])
+        about = {"name": name, "slug": slug, "created_at": now(), "state": "active", "track": track}
+        # With every entry there from the start, work on two stages never touches neighbouring lines.
+        stages = TRACKS[track] if quick else STAGES
+        artifacts = {stage: {"file": STAGES[stage].file, "state": "draft"} for stage in stages}
+        content = {"version": 1, "orchestration": about, "artifacts": artifacts}
+        commit(project, [edit_map(project, path, lambda data: data.update(content))])
         index = Index(project)
         if feature := next((feature for feature in index.features if feature.path == path), None):
             return index, feature, True
+        message = f"{path}/{MAP_FILE} is written, but sdd does not read that folder"
         hint = f"Take {path} out of .gitignore and sources.exclude, or choose another name."
-        raise SddError(
-            "feature_hidden", f"{path}/{MAP_FILE} is written, but sdd does not read that folder", hint
-        )
+        raise SddError("feature_hidden", message, hint)
 
 
 def _spelling(name: str) -> list[str]:
@@ -78,9 +61,7 @@ def slug_of(name: str) -> str:
         raise SddError("bad_name", f"{name!a} is not valid text", "Use a UTF-8 locale, or set PYTHONUTF8=1.")
     if slug := slugify(name):
         return slug
-    raise SddError(
-        "bad_name", f"{name!r} has no letter or digit", 'Give a name in words, such as "Refund API".'
-    )
+    raise SddError("bad_name", f"{name!r} has no letter or digit", 'Give one such as "Refund API".')
 
 
 class Started(NamedTuple):
@@ -108,5 +89,6 @@ def start_stage(index: Index, feature: Feature, request: Request) -> Started:
     is_new = not is_saved(project, pack)
     pack_path, _ = save_pack(project, pack)
     if feature.is_own:
-        commit(project, [*edits, record(project, feature, step, pack_fields(step, pack.digest, late=late))])
+        fields = pack_fields(step, pack.digest, late=late)
+        commit(project, [*edits, record(project, feature, step, fields, {})])
     return Started(step, pack, pack_path, is_new, late, create, unapproved_before(found, step.stage))
