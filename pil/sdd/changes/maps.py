@@ -35,7 +35,7 @@ class _Constructor(RoundTripConstructor):
 
 
 class _Representer(RoundTripRepresenter):
-    pass
+    """A class of our own, since representers are registered on the class."""
 
 
 for _type in ("int", "float", "bool", "timestamp"):
@@ -59,9 +59,7 @@ def edit_yaml(text: str, shown: str, change: Callable[[dict[str, Any]], None]) -
         raise YamlError(shown, line, str(getattr(error, "problem", error))) from error
     data = CommentedMap() if loaded is None else loaded
     if not isinstance(data, dict):
-        raise SddError(
-            "bad_map", f"{shown} does not hold keys and values", "Restore it from git, or delete it."
-        )
+        raise SddError("bad_map", f"{shown} does not hold keys and values", "Restore it from git.")
     empty = [value for value in (data, *data.values()) if isinstance(value, CommentedMap) and not value]
     before = _dump(yaml, data)
     change(data)

@@ -58,7 +58,7 @@ class Run:
         return self.open_index()
 
     def open_index(self, *, rehash: bool = False) -> "Index":
-        """Read today's files again."""
+        """Open the index afresh, so that it shows the files as they are now."""
         from sdd.index.index import Index
 
         self.index = Index(self.project, rehash=rehash, progress=sys.stderr.isatty())

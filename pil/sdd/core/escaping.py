@@ -38,12 +38,12 @@ def _harmless(match: re.Match[str]) -> str:
 
 
 def markdown_line(text: str) -> str:
-    """The same, for the start of a paragraph or a list item, where it may not open a block of its own."""
+    """Safe text for the start of a paragraph or a list item, where it may not open a block of its own."""
     return re.sub(_OPENS_BLOCK, r"\g<0>\\", markdown_text(text))
 
 
 def markdown_cell(text: str) -> str:
-    """The same, for a table's cell, which it may not end."""
+    """Safe text for a table's cell, which it may not end."""
     return markdown_text(text).replace("\\|", "|").replace("|", "\\|")
 
 
@@ -60,12 +60,12 @@ def for_terminal(text: str) -> str:
 
 
 def with_visible_controls(text: str) -> str:
-    """For a diff, which may leave nothing out."""
+    """The text with its control codes spelled out, since a diff may leave nothing out."""
     return re.sub(_CONTROL, lambda match: "\n" if match[0] == "\r" else ascii(match[0])[1:-1], text)
 
 
 def without_ci_commands(text: str) -> str:
-    """A backslash breaks each one."""
+    """The text with a backslash in each command that a CI service would obey."""
     if "::" not in text and "##" not in text:
         return text
     return re.sub(_CI_COMMAND, r"\g<0>\\", text)

@@ -49,9 +49,7 @@ class Project:
         """The real location of a project path. Refuses one that `..` or a link takes outside."""
         real = Path(os.path.realpath(self.root / relative))
         if not real.is_relative_to(self.root):
-            raise SddError(
-                "outside_project", f"{relative} leads outside the project", "Use a path inside the project."
-            )
+            raise SddError("outside_project", f"{relative} leads outside the project", "Use a path in it.")
         return real
 
     def relative(self, typed: str) -> str:
@@ -62,7 +60,7 @@ class Project:
         return self.path(str(base / typed)).relative_to(self.root).as_posix()
 
     def readable(self, relative: str) -> Path:
-        """The same, for a file to open. Also refuses git's own folder, and what may hold secrets."""
+        """The real location of a file to open. Refuses git's own folder, and what may hold secrets."""
         real = self.path(relative)
         if inside_git(real.relative_to(self.root)):
             raise SddError("unreadable", f"{relative} leads into git's own folder", "Use a project file.")
@@ -81,6 +79,5 @@ class Project:
             with FileLock(self.state.in_place("lock"), timeout=LOCK_SECONDS, is_singleton=True):
                 yield
         except Timeout as error:
-            raise SddError(
-                "locked", f"Another sdd process holds {shown('lock')}", "Wait for it to end, then try again."
-            ) from error
+            message = f"Another sdd process holds {shown('lock')}"
+            raise SddError("locked", message, "Wait for it to end, then try again.") from error

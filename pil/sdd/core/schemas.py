@@ -37,10 +37,11 @@ def validate(data: object, name: str, shown: str) -> None:
         key = ".".join(error.path[1:]) or "the top level"
         said = error.message.removeprefix(f"{error.name} ")
         cause = "is not allowed" if error.rule in _UNEXPLAINED else said
-        value = redact(repr(error.value))[:100]
+        if not isinstance(error.value, dict | list):
+            cause = f"{redact(repr(error.value))[:100]} {cause}"
         wanted = error.definition.get("description", "Correct it.")
         code = f"bad_{name.replace('-', '_')}"
-        raise SddError(code, f"{shown}: {key}: {value} {cause}", f"{key}: {wanted}") from error
+        raise SddError(code, f"{shown}: {key}: {cause}", f"{key}: {wanted}") from error
 
 
 @cache

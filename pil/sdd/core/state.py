@@ -66,7 +66,7 @@ class State:
         return self._root.joinpath(*parts)
 
     def writable(self, name: str) -> Path:
-        """The same, with its folders made. Raises OSError in a read-only checkout."""
+        """The path of a file, with its folders made. Raises OSError in a read-only checkout."""
         if self.is_read_only:
             raise PermissionError(errno.EROFS, "is not to be written", shown(name))
         path = self.path(name)
@@ -76,7 +76,7 @@ class State:
         return path
 
     def in_place(self, name: str) -> Path:
-        """The same, for a file that is changed rather than replaced, which a hard link would share."""
+        """The path of a file that is changed rather than replaced. Refuses a hard link."""
         path = self.writable(name)
         with suppress(FileNotFoundError):
             if path.lstat().st_nlink > 1:
@@ -84,16 +84,14 @@ class State:
         return path
 
     def info(self, name: str) -> os.stat_result | None:
-        try:
+        with suppress(OSError):
             return self.path(name).lstat()
-        except OSError:
-            return None
+        return None
 
     def has_folder(self, name: str) -> bool:
-        try:
+        with suppress(OSError):
             return self.path(name, folder=True).exists()
-        except OSError:
-            return False
+        return False
 
     def names(self, folder: str, pattern: str = "*") -> list[str]:
         """The regular files directly in a folder, sorted."""
@@ -105,10 +103,9 @@ class State:
         return [prefix + name for name in listed if fnmatchcase(name, pattern) and self.info(prefix + name)]
 
     def read(self, name: str) -> bytes | None:
-        try:
+        with suppress(OSError):
             return self.path(name).read_bytes()
-        except OSError:
-            return None
+        return None
 
     def records(self, name: str) -> Iterator[dict[str, Any]]:
         """The whole records of a JSONL file. Torn lines are skipped."""

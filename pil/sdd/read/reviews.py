@@ -1,18 +1,17 @@
 """What a review says: its remarks, whether each passes or fails its subject, and its verdict."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from sdd.core.knowledge.phrases import Phrase, plain
 from sdd.read.context.blocks import heading_words
 from sdd.read.headings import meaning_of
-from sdd.read.model.document import Block, Document
+from sdd.read.model.document import Block
 from sdd.read.model.ids import leading_id, plain_hyphens
 from sdd.read.parsing import parse
 
 MAX_REMARK = 2000
 _EVIDENCE = Phrase("{evidence_heading}")
-_NOT_EVIDENCE = Phrase("{findings_heading}")
+_FINDINGS = Phrase("{findings_heading}")
 _VERDICT_HEADING = Phrase("{verdict_heading}")
 _UNPROVEN = Phrase(r"\[todo|{no_evidence}|{not} (?:{be} )?{tested}", r"(?:^|[:|—-] ?){pending} ?(?:$|[.,;|])")
 _NOT_MET = Phrase(r"❌|✗|(?:^|[:|—-] ?){not_met} ?(?:$|[.,;:|(—-])")
@@ -39,24 +38,18 @@ class Remark(NamedTuple):
 
 
 def read_review(path: str, text: str, *, evidence_only: bool) -> tuple[list[Remark], int]:
-    """Its remarks, and the line on which it refuses the work; 0 if it does not."""
+    """Its remarks, and the line on which it refuses the work; 0 if it does not.
+
+    With `evidence_only`, the remarks are those under an Evidence heading; else all but findings.
+    """
     review = parse(text, path=path)
-    return list(_remarks(path, review, evidence_only=evidence_only)), _refusal_line(review)
-
-
-def _remarks(path: str, review: Document, *, evidence_only: bool) -> Iterator[Remark]:
-    """With `evidence_only`, those under an Evidence heading; else all but findings."""
+    remarks = []
     for block, whole in zip(review.blocks, _whole_texts(review.blocks), strict=True):
-        section = _section(block)
-        wanted = _EVIDENCE.match(section) if evidence_only else not _NOT_EVIDENCE.match(section)
+        wanted = _EVIDENCE.match(_section(block)) if evidence_only else not _FINDINGS.match(_section(block))
         if wanted and block.kind != "code":
-            yield Remark(path, block.line, plain_hyphens(block.text), whole)
-
-
-def _refusal_line(review: Document) -> int:
-    """The line of a verdict against the work, or 0."""
+            remarks.append(Remark(path, block.line, plain_hyphens(block.text), whole))
     verdict = next((block for block in review.blocks if _VERDICT_HEADING.fullmatch(_section(block))), None)
-    return verdict.line if verdict and _NOT_READY.match(plain(verdict.text)) else 0
+    return remarks, verdict.line if verdict and _NOT_READY.match(plain(verdict.text)) else 0
 
 
 def open_findings(text: str, path: str) -> list[str]:
@@ -77,6 +70,7 @@ def _section(block: Block) -> str:
 
 
 def _whole_texts(blocks: list[Block]) -> list[str]:
+    """Each block's text, with what is nested under it or follows it as a heading."""
     texts = [block.text for block in blocks]
     heading = -1
     for at, block in enumerate(blocks):

@@ -1,4 +1,4 @@
-"""Checks on what an artifact says: its sections, its slots and its IDs."""
+"""Checks on an artifact's sections, slots and IDs, against the blank artifact that it started from."""
 
 import re
 import time
@@ -47,12 +47,14 @@ def validate(index: Index, feature: Feature, found: dict[str, Step], stages: lis
         try:
             blank = blank_artifact(index.project, feature, stage)
         except SddError as error:
-            yield report(
-                "template-broken", f"{OVERRIDES}/{template_of(feature, stage)}", 1, cause=error.message
-            )
+            override = f"{OVERRIDES}/{template_of(feature, stage)}"
+            yield report("template-broken", override, 1, cause=error.message)
         else:
             artifacts[stage] = Artifact(index.project.read(step.path), step.path, blank)
-    defined = set().union(*(_defined_in(stage, artifact) for stage, artifact in artifacts.items()))
+    defined: set[str] = set()
+    for stage, artifact in artifacts.items():
+        leading = [leading_id(block.text) for block in artifact.blocks]
+        defined.update(id for id in leading if stage in _HOMES.get(_family(id), ()))
     for stage, artifact in artifacts.items():
         if stage in stages:
             yield from _findings(found[stage], artifact, defined)
@@ -111,11 +113,6 @@ def _family(id: str) -> str:
 
 def _defines_ids(stage: str, section: Section) -> bool:
     return bool(section.example_id) and stage in _HOMES.get(_family(section.example_id), [stage])
-
-
-def _defined_in(stage: str, artifact: Artifact) -> set[str]:
-    leading = (leading_id(block.text) for block in artifact.blocks)
-    return {id for id in leading if stage in _HOMES.get(_family(id), ())}
 
 
 def _missing_ids(path: str, section: Section) -> Iterator[Finding]:

@@ -59,21 +59,16 @@ class _Finder:
 
     def finds(self, proof: Proof, document: str) -> bool:
         if not proof.file:
-            return self._is_a_module(proof.test) or any(self._holds(path, proof) for path in self._code)
-        paths = [
-            path for path in self._by_name[posixpath.basename(proof.file)] if _is_called(path, proof.file)
-        ]
-        if paths:
+            is_a_module = any(name.partition(".")[0] == proof.test for name in self._by_name)
+            return is_a_module or any(self._holds(path, proof) for path in self._code)
+        named = self._by_name.get(posixpath.basename(proof.file), [])
+        if paths := [path for path in named if _is_called(path, proof.file)]:
             return not proof.test or any(self._holds(path, proof) for path in paths)
-        # What git ignores, such as a report that the tests write, is in no checkout.
         beside = (proof.file, posixpath.join(posixpath.dirname(document), proof.file))
-        return any(os.path.lexists(self.root / path) for path in beside) or self._is_ignored(proof.file)
-
-    def _is_ignored(self, path: str) -> bool:
-        return git(self.root, "check-ignore", "--", path) is not None
-
-    def _is_a_module(self, name: str) -> bool:
-        return any(file.partition(".")[0] == name for file, paths in self._by_name.items() if paths)
+        if any(os.path.lexists(self.root / path) for path in beside):
+            return True
+        # What git ignores, such as a report that the tests write, is in no checkout.
+        return git(self.root, "check-ignore", "--", proof.file) is not None
 
     def _holds(self, path: str, proof: Proof) -> bool:
         with suppress(SddError):
@@ -97,12 +92,11 @@ class _Finder:
         return sorted(own, key=lambda path: "test" not in path.lower())
 
 
-@lru_cache(maxsize=1)
-def _finder(index: Index) -> _Finder:
-    return _Finder(index)
+_finder = lru_cache(maxsize=1)(_Finder)
 
 
 def _was_there(index: Index, proof: Proof, document: str) -> bool:
+    """Whether the file or test existed at the document's last commit."""
     root, literal = index.project.root, f":(literal){document}"
     commit = git_line(root, "log", "-1", "--format=%H", "--", literal)
     if not commit:
