@@ -3,7 +3,7 @@
 import pytest
 
 from code_records import ADR, NO_REDIS, record
-from sdd.checks.code import live
+from sdd.checks.code.live import Live
 from sdd.core.project import Project
 
 COMMANDS = """
@@ -43,7 +43,7 @@ forbid_command:
 )
 def test_a_forbidden_command_is_found(project, line):
     record(project, COMMANDS)
-    [finding] = live.broken_by_command(Project(project.root), line)
+    [finding] = Live(Project(project.root)).broken_by_command(line)
     assert "ADR-0007" in finding.message and "ask the human" in finding.fix
 
 
@@ -69,7 +69,7 @@ def test_a_forbidden_command_is_found(project, line):
 )
 def test_a_mention_is_not_the_command(project, line):
     record(project, COMMANDS)
-    assert live.broken_by_command(Project(project.root), line) == []
+    assert Live(Project(project.root)).broken_by_command(line) == []
 
 
 def test_only_what_an_edit_adds_counts(project):
@@ -77,7 +77,7 @@ def test_only_what_an_edit_adds_counts(project):
     project.write(".gitignore", "app/made.py\n")
 
     def lines(path, before, after):
-        return [each.line for each in live.broken_by(Project(project.root), path, before, after)]
+        return [each.line for each in Live(Project(project.root)).broken_by_edit(path, before, after)]
 
     assert lines("app/a.py", "import redis\n", "import redis\nx = 1\nimport redis.x\n") == [3]
     assert lines("app/a.py", "", "import redis  # sdd-allow ADR-7: agreed with the team\n") == []
@@ -93,10 +93,10 @@ def test_the_tree_answers_to_the_last_commit_s_rules(project):
     project.commit()
     project.write("app/new.py", "import redis\n")
     (project.root / ADR).unlink()
-    assert [each.path for each in live.left_in_tree(Project(project.root))] == ["app/new.py"]
+    assert [each.path for each in Live(Project(project.root)).broken_since("HEAD")] == ["app/new.py"]
 
 
 def test_before_the_first_commit_all_of_the_tree_is_new(project):
     record(project)
     project.write("app/a.py", "import redis\n")
-    assert [each.path for each in live.left_in_tree(Project(project.root))] == ["app/a.py"]
+    assert [each.path for each in Live(Project(project.root)).broken_since("HEAD")] == ["app/a.py"]

@@ -1,7 +1,6 @@
 """`sdd check` as the gate of a commit or a pull request."""
 
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -188,11 +187,3 @@ def test_sarif_alerts_keep_their_fingerprints_when_lines_move(old):
     prints = [[each["partialFingerprints"] for each in run["results"]] for run in (before, after)]
     assert prints[0] == prints[1] and len(set(map(str, prints[0]))) == len(prints[0])
     assert all(rule["fullDescription"]["text"] for rule in after["tool"]["driver"]["rules"])
-
-
-def test_each_rule_is_among_the_first_annotations(old):
-    for number in range(12):
-        old.write(f"src/a{number}.py", "# See ADR-0077.\n")
-    titles = re.findall(r"title=sdd ([a-z-]+)", old.run("check", "--format", "github").out)
-    assert len(titles) > 12 and len(set(titles)) > 1
-    assert set(titles[: len(set(titles))]) == set(titles)

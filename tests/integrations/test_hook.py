@@ -195,7 +195,7 @@ def test_every_installed_event_and_tool_is_understood(client):
     for event, tools in table("clients")[client]["hooks"]["events"].items():
         for tool in tools.split("|"):
             sent = json.dumps({"hook_event_name": event, "tool_name": tool}).encode()
-            assert calls.read_call(sent, client, False, "").moment, (event, tool)
+            assert calls.Call(sent, client, False, "").moment, (event, tool)
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable
 
+from sdd.checks.code.weakened import entries_among
 from sdd.checks.stages.order import lost_maps
 from sdd.core import ledger
 from sdd.core.config import CONFIG_FILE
@@ -65,7 +66,8 @@ def about(index: Index, findings: list[Finding], changed: list[str]) -> list[Fin
     """
     paths = set(changed)
     deleted = [path for path in changed if not (index.project.root / path).exists()]
-    features = touched_features(index, [*changed, *_decided_on(index, paths)])
+    decided_on = [str(entry["data"].get("feature", "")) for entry in entries_among(index.project, paths)]
+    features = touched_features(index, changed + decided_on)
     rules = _rules_at_stake(index, paths, deleted)
     documents = {*deleted, *paths.intersection(index.sources)} - {CONFIG_FILE}
     deleted_adrs = {
@@ -86,13 +88,6 @@ def about(index: Index, findings: list[Finding], changed: list[str]) -> list[Fin
     # A cap on a folder is broken by any file in it.
     folders = {folder for path in changed for folder in and_folders(path)} - {"."}
     return [finding for finding in findings if finding.path in folders or concerns(finding)]
-
-
-def _decided_on(index: Index, paths: set[str]) -> list[str]:
-    """The features that the changed ledger entries decide on."""
-    folder = ledger.folder(index.project)
-    entries = (entry for entry in ledger.entries(index.project) if f"{folder}/{entry['id']}.json" in paths)
-    return [str(entry["data"].get("feature", "")) for entry in entries]
 
 
 def _rules_at_stake(index: Index, paths: set[str], deleted: list[str]) -> list[str]:

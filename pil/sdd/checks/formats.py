@@ -3,7 +3,7 @@
 import json
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import quote
 
@@ -42,76 +42,43 @@ def as_text(
 def github(findings: list[Finding], prefix: str) -> str:
     """GitHub Actions annotations. `prefix` leads from the repository's root to the project's."""
     lines = []
-    for finding in _spread(findings):
-        where = {
-            "file": one_line(prefix + finding.path),
-            "line": max(finding.line, 1),
-            "title": f"sdd {finding.rule}",
-        }
-        properties = ",".join(f"{key}={str(value).translate(_PROPERTY)}" for key, value in where.items())
-        lines.append(f"::{finding.severity} {properties}::{_message(finding).translate(_MESSAGE)}\n")
+    for finding in findings:
+        file = one_line(prefix + finding.path).translate(_PROPERTY)
+        where = f"file={file},line={max(finding.line, 1)},title=sdd {finding.rule}"
+        lines.append(f"::{finding.severity} {where}::{_message(finding).translate(_MESSAGE)}\n")
     return "".join(lines)
 
 
-def _spread(findings: list[Finding]) -> list[Finding]:
-    """GitHub shows only the first few annotations of a step, so each rule's first goes before any second."""
-    turns = _occurrences(finding.rule for finding in findings)
-    return [finding for _, finding in sorted(zip(turns, findings, strict=True), key=lambda pair: pair[0])]
-
-
-def _occurrences(keys: Iterable[str]) -> list[int]:
-    """For each key, how often it has come so far."""
-    seen: Counter[str] = Counter()
-    numbers = []
-    for key in keys:
-        seen[key] += 1
-        numbers.append(seen[key])
-    return numbers
-
-
-def _fingerprints(findings: list[Finding]) -> list[str]:
-    """They leave out the line, so that an alert outlives an edit above it."""
-    hashes = [digest(redact(f"{each.rule}\n{each.path}\n{each.message}"))[:16] for each in findings]
-    return [f"{hash}:{number}" for hash, number in zip(hashes, _occurrences(hashes), strict=True)]
-
-
 def sarif(findings: list[Finding], prefix: str, language: str) -> str:
-    """A SARIF 2.1.0 log. Of too many findings, it keeps errors first, and counts the rest."""
+    """A SARIF 2.1.0 log. Of too many findings it keeps the first, which are the errors, and counts the rest."""
     notices = []
     if len(findings) > MOST_RESULTS:
         said = words_of("check", language)["and_more"] % (len(findings) - MOST_RESULTS)
         notices.append({"level": "warning", "message": {"text": said}})
-        findings = sorted(_spread(findings), key=lambda finding: finding.severity)[:MOST_RESULTS]
     invocation = {"executionSuccessful": True, "toolExecutionNotifications": notices}
     used = {finding.rule for finding in findings}
-    driver = {
-        "name": "sdd",
-        "version": __version__,
-        "rules": [_described(rule, language) for rule in all_rules().values() if rule.id in used],
-    }
-    results = [
-        {
+    rules = [_described(rule, language) for rule in all_rules().values() if rule.id in used]
+    tool = {"driver": {"name": "sdd", "version": __version__, "rules": rules}}
+    run = {"tool": tool, "invocations": [invocation], "results": [*_results(findings[:MOST_RESULTS], prefix)]}
+    log = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+    return json.dumps(redact_all(log), indent=2)
+
+
+def _results(findings: list[Finding], prefix: str) -> Iterator[dict[str, object]]:
+    """A fingerprint leaves out the line, so that an alert outlives an edit above it."""
+    seen: Counter[str] = Counter()
+    for finding in findings:
+        fingerprint = digest(redact(f"{finding.rule}\n{finding.path}\n{finding.message}"))[:16]
+        seen[fingerprint] += 1
+        file = {"uri": quote(os.fsencode(prefix + finding.path))}
+        location = {"artifactLocation": file, "region": {"startLine": max(finding.line, 1)}}
+        yield {
             "ruleId": finding.rule,
             "level": finding.severity,
             "message": {"text": _message(finding)},
-            "locations": [
-                {
-                    "physicalLocation": {
-                        "artifactLocation": {"uri": quote(os.fsencode(prefix + finding.path))},
-                        "region": {"startLine": max(finding.line, 1)},
-                    }
-                }
-            ],
-            "partialFingerprints": {"primaryLocationLineHash": fingerprint},
+            "locations": [{"physicalLocation": location}],
+            "partialFingerprints": {"primaryLocationLineHash": f"{fingerprint}:{seen[fingerprint]}"},
         }
-        for finding, fingerprint in zip(findings, _fingerprints(findings), strict=True)
-    ]
-    log = {
-        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-        "version": "2.1.0",
-        "runs": [{"tool": {"driver": driver}, "invocations": [invocation], "results": results}],
-    }
-    return json.dumps(redact_all(log), indent=2)
 
 
 def _described(rule: Rule, language: str) -> dict[str, object]:

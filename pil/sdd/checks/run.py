@@ -4,10 +4,11 @@ import shlex
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from typing import Any
 
 from sdd.checks import adrs, conflicts, copies, decisions, inputs, memory
 from sdd.checks.changed import about, deleted_maps, is_only_code, of_feature
-from sdd.checks.code.gate import Gate, Waived
+from sdd.checks.code.gate import Gate
 from sdd.checks.stages import artifacts, evidence, order
 from sdd.core import ledger
 from sdd.core.config import CONFIG_FILE
@@ -28,7 +29,7 @@ class Outcome:
     findings: list[Finding]
     outside: int  # findings that lie outside the feature or the change
     sources: int
-    waived: list[Waived]
+    waived: list[dict[str, Any]]
     unread: list[str]  # named paths in which no rule looks, or nested projects that were not checked
 
     def add(self, folder: str, nested: "Outcome") -> None:
@@ -38,7 +39,7 @@ class Outcome:
             self.findings.append(replace(finding, path=f"{folder}/{finding.path}", fix=fix))
         self.findings.sort(key=lambda finding: finding.severity)
         for each in nested.waived:
-            self.waived.append(each._replace(path=f"{folder}/{each.path}", record=f"{folder}/{each.record}"))
+            self.waived.append(each | {key: f"{folder}/{each[key]}" for key in ("path", "record")})
         self.outside += nested.outside
         self.sources += nested.sources
         self.unread += [f"{folder}/{path}" for path in nested.unread]

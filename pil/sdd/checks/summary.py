@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any
 
 from sdd.checks.changed import touched_features
+from sdd.checks.code.weakened import entries_among
 from sdd.checks.run import Outcome
-from sdd.core import ledger
 from sdd.core.escaping import markdown_code, markdown_text
 from sdd.core.templates import render
 from sdd.index.code.versions import Diff
@@ -40,8 +40,6 @@ def summary(
         each for each in scope.values() if each.traits.needs_approval and not each.traits.memory_layer
     ]
     approvals.sort(key=lambda source: source.state == "approved")
-    folder = ledger.folder(index.project)
-    decided = [entry for entry in ledger.entries(index.project) if f"{folder}/{entry['id']}.json" in paths]
     new = list(_new_records(index, diff)) if diff else []
     return render(
         index.project,
@@ -54,7 +52,7 @@ def summary(
         more=len(new) - LIMIT,
         conflicts=[c for c in all_conflicts(index) if any(side.path in scope for side in c.sides)],
         approvals=[(source.path, label_of(index, source)) for source in approvals],
-        decided=[entry | {"subject": _subject(entry)} for entry in decided],
+        decided=[entry | {"subject": _subject(entry)} for entry in entries_among(index.project, paths)],
         limit=LIMIT,
         plain=partial(markdown_text, mentions=False),
         code=markdown_code,

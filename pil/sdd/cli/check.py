@@ -71,7 +71,7 @@ def check(
         run.emit({}, formats.as_text(index, [], shown))
     else:
         data = {"passed": not errors, **counts, "findings": [finding.as_json() for finding in findings]}
-        data |= {"unread": outcome.unread, "waivers": [each._asdict() for each in waived]}
+        data |= {"unread": outcome.unread, "waivers": waived}
         text = formats.as_text(index, findings, shown, everything=everything)
         if feature and not errors:
             from sdd.cli.workflow import what_next

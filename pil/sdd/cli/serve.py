@@ -13,7 +13,7 @@ from sdd.core.errors import SddError
 def mcp(run: Run) -> None:
     """Serve packs, search and checks to an MCP client, over stdio."""
     try:
-        from sdd.cli.mcp.server import build_server
+        from sdd.cli.mcp import build_server
     except ImportError as error:
         raise SddError(
             "missing_extra",

@@ -102,17 +102,17 @@ def listed_files(root: Path, *more: str) -> list[str] | None:
     return git_fields(root, "ls-files", "-z", "--others", "--exclude-per-directory=.gitignore", *more)
 
 
-def blobs(root: Path, ids: list[str]) -> list[bytes]:
-    """The content of each object, from one process."""
-    if not ids:
-        return []
-    output = BytesIO(_run(root, ["cat-file", "--batch"], {}, "\n".join(ids).encode()) or b"")
-    contents = []
-    for name in ids:
+def blobs(root: Path, names: dict[str, str]) -> dict[str, bytes]:
+    """The content of each path's object, from one process."""
+    if not names:
+        return {}
+    output = BytesIO(_run(root, ["cat-file", "--batch"], {}, "\n".join(names.values()).encode()) or b"")
+    contents = {}
+    for path, name in names.items():
         size = output.readline().rpartition(b" ")[2].strip()
         if not size.isdigit():
             raise SddError("git_failed", f"git cannot read the object {name}", "Fetch it, or run `git fsck`.")
-        contents.append(output.read(int(size)))
+        contents[path] = output.read(int(size))
         output.readline()
     return contents
 
@@ -127,34 +127,23 @@ def fork_point(root: Path, base: str) -> str:
     commit = commit_of(root, base)
     if not commit:
         require_git(root)
-        raise SddError(
-            "unknown_ref",
-            f"git knows no commit called {base!r} here",
-            "Give --base a branch, tag or commit. In a shallow clone, fetch it first.",
-        )
+        hint = "Give --base a branch, tag or commit. In a shallow clone, fetch it first."
+        raise SddError("unknown_ref", f"git knows no commit called {base!r} here", hint)
     if shared := git_line(root, "merge-base", commit, "HEAD"):
         return shared
-    if git_line(root, "rev-parse", "--is-shallow-repository") == "true" and commit not in _parents(root):
-        raise SddError(
-            "shallow_clone",
-            f"This clone is too shallow to show where the work left {base!r}",
-            "Run `git fetch --unshallow`. In GitHub Actions, check out with `fetch-depth: 0`.",
-        )
+    # A shallow clone hides HEAD's parents from the history, but the commit still states them.
+    is_parent = f"\nparent {commit}" in git_line(root, "cat-file", "commit", "HEAD").partition("\n\n")[0]
+    if git_line(root, "rev-parse", "--is-shallow-repository") == "true" and not is_parent:
+        message = f"This clone is too shallow to show where the work left {base!r}"
+        hint = "Run `git fetch --unshallow`. In GitHub Actions, check out with `fetch-depth: 0`."
+        raise SddError("shallow_clone", message, hint)
     return commit
-
-
-def _parents(root: Path) -> list[str]:
-    """HEAD's, as the commit states them: a shallow clone hides them from the history."""
-    header = git_line(root, "cat-file", "commit", "HEAD").partition("\n\n")[0]
-    return [line.removeprefix("parent ") for line in header.split("\n") if line.startswith("parent ")]
 
 
 def require_git(root: Path) -> None:
     """Raises an error that says why, unless git can open a repository here."""
     if git(root, "--version") is None:
-        raise SddError(
-            "unknown_ref", "This needs git, which was not found", "Install git, or put it on PATH."
-        )
+        raise SddError("unknown_ref", "This needs git, which was not found", "Install it, or put it on PATH.")
     if git(root, "rev-parse", "--git-dir") is None:
         message = f"This needs a git repository, and git cannot open one at {root}"
         hint = "Run `git status` there to see why. If another user owns it, add it to git's safe.directory."
@@ -176,9 +165,6 @@ def changed_since(root: Path, commit: str) -> dict[str, tuple[int, int]]:
 
 def _count_lines(path: Path) -> int:
     """Zero for what is binary, huge, or not to be opened."""
-    if path.is_symlink():
-        return 0
-    try:
-        return read_text(path, path.name).count("\n")
-    except SddError:
-        return 0
+    with suppress(SddError):
+        return 0 if path.is_symlink() else read_text(path, path.name).count("\n")
+    return 0

@@ -37,9 +37,9 @@ def effect_of(index: Index, edits: Iterable[Edit]) -> Effect:
     ends = [rule for rule in today.rules if check_id(rule) not in new]
     if not begins and not ends:
         return Effect("", {})
-    judge = Judge(files)
-    found = judge.on_disk(duties(files, begins, files.listed))
-    failing = sorted((each for each in found if not each.is_waived), key=lambda each: (each.path, each.line))
+    judge = Judge(files, duties(files, begins, files.listed))
+    failing = [each for each in judge.on_disk() if not each.is_waived]
+    failing.sort(key=lambda each: (each.path, each.line))
     variables = {"begins": begins, "ends": ends, "failing": failing, "failures": judge.failures}
     text = render(index.project, "builtin/check/effect.md.j2", **variables, limit=MOST_LINES, line=one_line)
     return Effect(text.strip(), {LIFTS: sorted(set(map(check_id, ends)))} if ends else {})

@@ -1,13 +1,10 @@
-"""The rules that an agent breaks while it works: by an edit, by a command, or in what it leaves behind.
-
-Each function returns only errors, in the project's language. Given no index, it reads the records alone.
-"""
+"""The rules that an agent breaks while it works: by an edit, by a command, or in what it leaves behind."""
 
 import posixpath
 from contextlib import suppress
+from functools import partial
 
-from sdd.checks.code.breaches import Breach, Code
-from sdd.checks.code.judge import Judge, duties
+from sdd.checks.code.judge import Breach, Code, Judge, duties
 from sdd.checks.code.shell import is_forbidden, simple_commands
 from sdd.checks.code.weakened import Weakening
 from sdd.core import ledger
@@ -22,69 +19,54 @@ from sdd.index.index import Index
 from sdd.read.model.finding import Finding, configured
 
 
-def broken_by(
-    project: Project, path: str, before: str, after: str, index: Index | None = None
-) -> list[Finding]:
-    """What an edit would add to one file. A file that git ignores answers to no rule."""
-    files = Files(index or _records(project))
-    owed = duties(files, rulebook(files.index).rules, [path])
-    found = Judge(files).in_texts(owed, {path: after}, {path: Code(path, before)})
-    # An edit is not refused for what the file lacked before it.
-    if before and not all(breach.line for breach in found):
-        old = [each for each in Judge(files).in_texts(owed, {path: before}, {}) if not each.line]
-        found = [breach for breach in found if breach not in old]
-    if found and git(project.root, "-c", "core.excludesFile=", "check-ignore", "--", path):
-        return []
-    return _errors(project, found, project.config["rules"])
+class Live:
+    """Each `broken_` method returns only errors, in the project's language."""
 
+    def __init__(self, project: Project, index: Index | None = None) -> None:
+        """Given no index, it reads the records alone."""
+        self.project = project
+        self.files = Files(index or Index(project, records_only=True))
+        self.book = rulebook(self.files.index)
+        self.command_rules = [rule for rule in self.book.rules if rule.kind == "forbid_command"]
 
-def broken_by_command(project: Project, line: str, index: Index | None = None) -> list[Finding]:
-    """The rules that a shell line would break. Each finding stands at its rule."""
-    rules = rulebook(index or _records(project)).rules
-    commands = list(simple_commands(line))
-    found = []
-    for rule in rules:
-        if rule.kind == "forbid_command":
-            pattern = Pattern(rule.pattern)
+    def broken_by_edit(self, path: str, before: str, after: str) -> list[Finding]:
+        """What an edit would add to one file. A file that the project ignores answers to no rule."""
+        judge = Judge(self.files, duties(self.files, self.book.rules, [path]))
+        found = judge.in_texts({path: after}, {path: Code(path, before)})
+        if found and before:  # an edit is not refused for what the file lacked before it
+            old = judge.in_texts({path: before}, {})
+            found = [breach for breach in found if breach.line or breach not in old]
+        if found and git(self.project.root, "-c", "core.excludesFile=", "check-ignore", "--", path):
+            return []
+        return self._errors(found, self.book.levels)
+
+    def broken_by_command(self, line: str) -> list[Finding]:
+        """Each finding stands at its rule."""
+        commands = list(simple_commands(line))
+        found = []
+        for rule in self.command_rules:
             with suppress(PatternError):  # it ran out of time, and the agent's work goes on
-                broken = (words for words in commands if is_forbidden(pattern, words))
-                found += [Breach(rule, rule.path, rule.line, " ".join(words)) for words in broken]
-    return _errors(project, found, project.config["rules"])
+                for words in filter(partial(is_forbidden, Pattern(rule.pattern)), commands):
+                    found.append(Breach(rule, rule.path, rule.line, " ".join(words)))
+        return self._errors(found, self.book.levels)
 
+    def broken_since(self, commit: str) -> list[Finding]:
+        """What the working tree adds to a commit, as `check --base` judges it. With none, all is new."""
+        root = self.project.root
+        if git(root, "rev-parse", "--git-dir") is None:
+            return []
+        diff = Diff(root, commit_of(root, commit) or git_line(root, "hash-object", "-t", "tree", "--stdin"))
+        weakening = Weakening(self.files, self.book, diff)
+        return self._errors(weakening.judge(diff.working).on_disk(diff.working), weakening.levels)
 
-def command_patterns(project: Project, index: Index | None = None) -> tuple[list[str], list[str]]:
-    """The patterns of the forbidden commands, and the files and folders whose change could alter them."""
-    index = index or _records(project)
-    patterns = [rule.pattern for rule in rulebook(index).rules if rule.kind == "forbid_command"]
-    records = [path for path, source in index.sources.items() if source.traits.enforced]
-    paths = project.config["paths"]
-    folders = {
-        paths["adrs"],
-        f"{paths['memory']}/rules",
-        ledger.folder(project),
-        *map(posixpath.dirname, records),
-    }
-    return patterns, sorted({CONFIG_FILE, *records, *folders} - {""})
+    def rule_paths(self) -> list[str]:
+        """The files and folders whose change could alter the rules."""
+        records = [path for path, source in self.files.index.sources.items() if source.traits.enforced]
+        paths = self.project.config["paths"]
+        folders = [paths["adrs"], f"{paths['memory']}/rules", ledger.folder(self.project)]
+        return sorted({CONFIG_FILE, *records, *folders, *map(posixpath.dirname, records)} - {""})
 
-
-def left_in_tree(project: Project, since: str = "HEAD", index: Index | None = None) -> list[Finding]:
-    """What the working tree adds to a commit, judged as `check --base` judges it. With none, all is new."""
-    if git(project.root, "rev-parse", "--git-dir") is None:
-        return []
-    files = Files(index or _records(project))
-    base = commit_of(project.root, since) or git_line(project.root, "hash-object", "-t", "tree", "--stdin")
-    diff = Diff(project.root, base)
-    weakening = Weakening(files, rulebook(files.index), diff)
-    found = Judge(files).changes(weakening.duties(diff.working), diff) if weakening.has_rules else []
-    return _errors(project, found, weakening.levels)
-
-
-def _records(project: Project) -> Index:
-    return Index(project, records_only=True)
-
-
-def _errors(project: Project, found: list[Breach], levels: dict[str, str]) -> list[Finding]:
-    findings = [breach.as_finding() for breach in found if not breach.is_waived]
-    return [
-        each for each in configured(findings, project.config | {"rules": levels}) if each.severity == "error"
-    ]
+    def _errors(self, found: list[Breach], levels: dict[str, str]) -> list[Finding]:
+        findings = [breach.as_finding() for breach in found if not breach.is_waived]
+        in_force = configured(findings, self.project.config | {"rules": levels})
+        return [finding for finding in in_force if finding.severity == "error"]

@@ -9,18 +9,12 @@ from functools import cache
 from sdd.core.errors import SddError
 from sdd.core.globs import covers
 from sdd.index.code.files import Files, starting_like
-from sdd.index.code.rules import Problem, is_enforced
+from sdd.index.code.rules import is_enforced
 from sdd.index.code.versions import bears_on_rules, holds_sources
 from sdd.read.model.code import EVERY_FILE, CodeRule, Reach
 from sdd.read.model.finding import Finding, report
 from sdd.read.records.places import is_adr_folder
 from sdd.read.source_code import describes_a_line, reads_imports
-
-
-def as_finding(problem: Problem) -> Finding:
-    if problem.cause:
-        return report("decision-rule-malformed", problem.path, problem.line, cause=problem.cause)
-    return report("decision-not-enforced", problem.path, problem.line, problem.case)
 
 
 def unread_records(files: Files, submodules: list[str]) -> Iterator[Finding]:
@@ -32,12 +26,9 @@ def unread_records(files: Files, submodules: list[str]) -> Iterator[Finding]:
     for path in submodules:
         if files.is_own(path) and not holds_sources(index, path) and _leads_to_records(files, path):
             yield report("decision-not-enforced", path, 1, "submodule")
-    documents = (
-        path
-        for path, each in index.sources.items()
-        if not each.traits.enforced and not each.traits.left_as_is
-    )
-    skipped = (path for path in index.skipped if path not in index.unreadable and files.is_own(path))
+    sources = index.sources.values()
+    documents = (each.path for each in sources if not each.traits.enforced and not each.traits.left_as_is)
+    skipped = filter(files.is_own, index.skipped.keys() - index.unreadable.keys())
     found = index.memo("rules-outside-records", index.fingerprint, lambda: _first_rules(files, documents))
     for path, line in (found | _first_rules(files, skipped)).items():
         if "template" not in path.lower():
@@ -79,23 +70,21 @@ def idle_rules(files: Files, rules: list[CodeRule], absent: set[str]) -> Iterato
     """The rules that govern no file, or only files whose imports sdd cannot read."""
 
     @cache
-    def first_file(reach: Reach, with_imports: bool) -> str:
+    def has_files(reach: Reach, with_imports: bool) -> bool:
         for path in files.under(CodeRule("", 0, "forbid_pattern", "", "", reach), files.listed):
-            is_there = files.exists(path) or path in absent
-            if is_there and (
-                not with_imports or reads_imports(path) or reads_imports(path, _text(files, path))
-            ):
-                return path
-        return ""
+            will_do = not with_imports or reads_imports(path) or reads_imports(path, _text(files, path))
+            if will_do and (files.exists(path) or path in absent):
+                return True
+        return False
 
     for rule in rules:
         if rule.kind in ("forbid_path", "forbid_command"):
             continue
         needs_imports = rule.kind == "forbid_import" and not describes_a_line(rule.pattern)
-        if not first_file(rule.reach, False):
+        if not has_files(rule.reach, False):
             if rule.globs and rule.reach.globs != EVERY_FILE:  # else it is the record that is stale
                 yield report("decision-scope-empty", rule.path, rule.line, globs=rule.globs[:3])
-        elif needs_imports and not first_file(rule.reach, True):
+        elif needs_imports and not has_files(rule.reach, True):
             yield report("decision-scope-empty", rule.path, rule.line, "language")
 
 
@@ -107,7 +96,6 @@ def empty_scopes(files: Files) -> Iterator[Finding]:
             if not link.target.startswith("!"):
                 by_line[link.line].append(link.target)
         for line, globs in by_line.items():
-            if not any(
-                covers(globs, path) and files.exists(path) for path in starting_like(globs, files.listed)
-            ):
+            covered = (path for path in starting_like(globs, files.listed) if covers(globs, path))
+            if not any(map(files.exists, covered)):
                 yield report("decision-scope-empty", record.path, line, globs=tuple(globs[:3]))

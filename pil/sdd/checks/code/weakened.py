@@ -4,9 +4,10 @@ An earlier rule goes on judging each file that no equal rule of today governs, u
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
+from typing import Any
 
-from sdd.checks.code.judge import Duty, duties
+from sdd.checks.code.judge import Judge, duties
 from sdd.core import ledger
 from sdd.core.config import CONFIG_FILE
 from sdd.core.project import Project
@@ -21,13 +22,7 @@ from sdd.read.source_code import reads_imports
 
 LIFTS = "lifts"  # the key of a ledger entry's data
 _STRICTEST_FIRST = ("error", "warning", "off")
-_GATE = (
-    "decision-broken",
-    "decision-weakened",
-    "decision-rule-malformed",
-    "decision-not-enforced",
-    "code-unreadable",
-)
+_GATE = "decision-broken decision-weakened decision-rule-malformed decision-not-enforced code-unreadable"
 
 
 def check_id(rule: CodeRule) -> str:
@@ -36,11 +31,17 @@ def check_id(rule: CodeRule) -> str:
     return digest("\n".join([rule.kind, rule.pattern, *globs, "", *excluded, "", *within]))[:12]
 
 
+def entries_among(project: Project, paths: Container[str]) -> list[dict[str, Any]]:
+    """The ledger's entries whose files are among the paths."""
+    return [
+        each for each in ledger.entries(project) if f"{ledger.folder(project)}/{each['id']}.json" in paths
+    ]
+
+
 def _lifted(project: Project, diff: Diff) -> Iterator[object]:
     """The checks that the change's own approvals lift. An older approval was for an older change."""
-    for entry in ledger.entries(project):
-        is_new = f"{ledger.folder(project)}/{entry['id']}.json" in diff.working
-        if is_new and entry["outcome"] == "approved" and isinstance(entry["data"].get(LIFTS), list):
+    for entry in entries_among(project, diff.working):
+        if entry["outcome"] == "approved" and isinstance(entry["data"].get(LIFTS), list):
             yield from entry["data"][LIFTS]
 
 
@@ -63,26 +64,25 @@ class Weakening:
         lifted = list(_lifted(files.index.project, diff)) if earlier.rules else []
         self._earlier = [rule for rule in earlier.rules if check_id(rule) not in lifted]
         self._lowered = {}  # the earlier severities, where the change lowers one
-        for name in _GATE if earlier.rules else ():
+        for name in _GATE.split() if earlier.rules else ():
             then, now = (book.levels.get(name, all_rules()[name].severity) for book in (earlier, today))
             if _STRICTEST_FIRST.index(then) < _STRICTEST_FIRST.index(now):
                 self._lowered[name] = then
         self.levels = today.levels | self._lowered
 
-    def duties(self, paths: Iterable[str]) -> list[Duty]:
-        """Today's rules, and each earlier one with the paths that it alone still governs."""
+    def judge(self, paths: Iterable[str]) -> Judge:
+        """For today's rules, and for each earlier one in the paths that it alone still governs."""
         ordered = sorted(paths)
         owed = duties(self._files, self._today.rules, ordered)
         for rule in filter(self._is_altered, self._earlier):
-            owed.append(Duty([rule], self._freed(rule, self._files.under(rule, ordered))))
-        return owed
+            owed.append(([rule], self._freed(rule, self._files.under(rule, ordered))))
+        return Judge(self._files, owed)
 
     def findings(self) -> Iterator[Finding]:
         files = self._files
         for name in self._lowered:
-            yield report(
-                "decision-weakened", CONFIG_FILE, 1, "severity", name=name, level=self._today.levels[name]
-            )
+            level = self._today.levels.get(name, all_rules()[name].severity)
+            yield report("decision-weakened", CONFIG_FILE, 1, "severity", name=name, level=level)
         moved = {each.old_path: path for path, each in self._diff.working.items() if each.old_path != path}
         old_paths = sorted(moved)
         for rule in self._earlier:
@@ -95,9 +95,8 @@ class Weakening:
             if self._is_altered(rule):
                 freed += self._freed(rule, files.under(rule, files.listed)) or self._unwritten(rule)
             if freed:
-                yield report(
-                    "decision-weakened", equal[0].path, equal[0].line, "narrowed", file=freed[0], **values
-                )
+                path, line = equal[0].path, equal[0].line
+                yield report("decision-weakened", path, line, "narrowed", file=freed[0], **values)
 
     def _is_altered(self, rule: CodeRule) -> bool:
         return all(each.reach != rule.reach for each in self._equal[rule.kind, rule.pattern])

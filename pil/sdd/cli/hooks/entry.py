@@ -5,7 +5,7 @@ import os
 import sys
 
 from sdd.cli.hooks import watch
-from sdd.cli.hooks.calls import Call, read_call
+from sdd.cli.hooks.calls import Call
 
 DEADLINE_SECONDS = 8  # clients wait ten, and some then refuse the action
 
@@ -23,7 +23,7 @@ def run_alone(client: str, from_plugin: bool) -> int:
 
 
 def respond(client: str | None, from_plugin: bool, folder: str = "", deadline: int = 0) -> None:
-    call = read_call(b"" if sys.stdin.isatty() else sys.stdin.buffer.read(), client, from_plugin, folder)
+    call = Call(b"" if sys.stdin.isatty() else sys.stdin.buffer.read(), client, from_plugin, folder)
     if _needs_no_answer(call):
         return
     if deadline:
@@ -43,6 +43,6 @@ def respond(client: str | None, from_plugin: bool, folder: str = "", deadline: i
 def _needs_no_answer(call: Call) -> bool:
     if call.moment != "shell":
         return not call.moment
-    if call.read_paths or (call.can_allow and call.command.startswith("sdd ")):
+    if call.read_paths() or (call.can_allow and call.command.startswith("sdd ")):
         return False
     return watch.is_unwatched(call.folder, call.command)

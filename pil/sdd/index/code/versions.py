@@ -69,9 +69,8 @@ class Diff:
         return as_text(git_bytes(self.root, "cat-file", "blob", f"{self.commit}:./{old_path}") or b"") or ""
 
     def _compare(self, command: str, *sides: str) -> dict[str, Changed]:
-        listed = git_fields(
-            self.root, command, "-z", "--raw", "--no-abbrev", "-M", "--relative", *sides, "--"
-        )
+        options = ("-z", "--raw", "--no-abbrev", "-M", "--relative")
+        listed = git_fields(self.root, command, *options, *sides, "--")
         if listed is None:
             hint = "Run `git status` to see why."
             raise SddError("git_failed", f"git could not diff against {self.commit}", hint)
@@ -117,7 +116,7 @@ def rules_at(index: Index, commit: str) -> Rulebook:
         contents: dict[str, bytes] = {}
         for folder in {folder for folder, _ in documents.values()}:
             inside = {path: blob for path, (where, blob) in documents.items() if where == folder}
-            contents.update(zip(inside, blobs(index.project.root / folder, [*inside.values()]), strict=True))
+            contents |= blobs(index.project.root / folder, inside)
         return rules_among(index, contents, others, links)
 
     return remembered(index, "rules-at-commit", repr((documents, others, links)), read)
@@ -139,8 +138,7 @@ def _tree(index: Index, folder: str, commit: str) -> tuple[dict[str, tuple[str, 
             inner_files, inner_links = _tree(index, f"{path}/", blob)
             files |= inner_files
             links |= inner_links
-    links.update(zip(link_blobs, map(os.fsdecode, blobs(repository, [*link_blobs.values()])), strict=True))
-    return files, links
+    return files, links | {path: os.fsdecode(to) for path, to in blobs(repository, link_blobs).items()}
 
 
 def holds_sources(index: Index, folder: str) -> bool:

@@ -1,22 +1,26 @@
 """The CLI's reading commands as MCP tools, and the skills as prompts. No tool approves anything."""
 
 import sys
-from collections.abc import Awaitable, Callable
 from pathlib import Path
 from subprocess import DEVNULL
 from typing import Annotated, Any
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 import anyio
-from mcp.server.mcpserver import MCPServer, Resolve
+from mcp.server.mcpserver import Context, ListRoots, MCPServer, Resolve
 from mcp.server.mcpserver.exceptions import ToolError
+from mcp.server.mcpserver.prompts import Prompt
 from mcp.types import ListRootsResult, ToolAnnotations
 from pydantic import Field
 
 from sdd import __version__
-from sdd.cli.mcp.folders import client_roots, project_folder
-from sdd.cli.mcp.prompts import skill_prompts
-from sdd.core.errors import FAILED, NEEDS_HUMAN
+from sdd.core.errors import FAILED, NEEDS_HUMAN, SddError
+from sdd.core.files import bundled, read_text
+from sdd.core.project import Project, marked_root
 from sdd.core.templates import words_of
+from sdd.read.extents import front_and_body
+from sdd.read.inventory import take_inventory
 from sdd.read.model.passage import TYPES
 from sdd.read.model.stages import STAGES
 
@@ -27,8 +31,17 @@ def _about(argument: str, **more: Any) -> Any:
     return Field(description=WORDS["arguments"][argument], **more)
 
 
-Roots = Annotated[ListRootsResult, Resolve(client_roots)]  # filled in by the SDK, unseen by the model
+def _client_roots(context: Context) -> ListRoots | ListRootsResult:
+    """A request for the folders that the client has open, if it can tell."""
+    can_tell = getattr(context.client_capabilities, "roots", None) is not None
+    return ListRoots() if can_tell else ListRootsResult(roots=[])
+
+
+Roots = Annotated[ListRootsResult, Resolve(_client_roots)]  # filled in by the SDK, unseen by the model
 Name = Annotated[str, _about("name")]
+OnlyName = Annotated[str, _about("only_name")]
+Paths = Annotated[list[str], _about("paths", min_length=1)]
+Refs = Annotated[list[str], _about("refs", min_length=1)]
 Base = Annotated[str, _about("base")]
 Terms = Annotated[str, _about("terms")]
 Budget = Annotated[int | None, _about("budget")]
@@ -52,12 +65,7 @@ class Tools:
     ) -> str:
         return await self._run(roots, "brief", task, terms=terms, path=paths, base=base, budget=budget)
 
-    async def show(
-        self,
-        roots: Roots,
-        refs: Annotated[list[str], _about("refs", min_length=1)],
-        name: Annotated[str, _about("id_name")] = "",
-    ) -> str:
+    async def show(self, roots: Roots, refs: Refs, name: Annotated[str, _about("id_name")] = "") -> str:
         return await self._run(roots, "show", *refs, name=name)
 
     async def pack(
@@ -78,19 +86,16 @@ class Tools:
         self,
         roots: Roots,
         query: Annotated[str, _about("query")],
-        name: Annotated[str, _about("only_name")] = "",
+        name: OnlyName = "",
         type: Annotated[str, _about("type", examples=list(TYPES))] = "",
         status: Annotated[str, _about("status")] = "",
         limit: Limit = 10,
         terms: Terms = "",
     ) -> str:
-        return await self._run(
-            roots, "search", query, terms=terms, name=name, type=type, status=status, limit=limit
-        )
+        options = {"terms": terms, "name": name, "type": type, "status": status, "limit": limit}
+        return await self._run(roots, "search", query, **options)
 
-    async def why(
-        self, roots: Roots, paths: Annotated[list[str], _about("paths", min_length=1)], limit: Limit = 10
-    ) -> str:
+    async def why(self, roots: Roots, paths: Paths, limit: Limit = 10) -> str:
         return await self._run(roots, "why", *paths, limit=limit)
 
     async def rules(self, roots: Roots, paths: Annotated[list[str] | None, _about("paths")] = None) -> str:
@@ -99,9 +104,7 @@ class Tools:
     async def next(self, roots: Roots, name: Name = "") -> str:
         return await self._run(roots, "next", name=name)
 
-    async def check(
-        self, roots: Roots, name: Annotated[str, _about("only_name")] = "", base: Base = ""
-    ) -> str:
+    async def check(self, roots: Roots, name: OnlyName = "", base: Base = "") -> str:
         return await self._run(roots, "check", name=name, base=base)
 
     async def health(self, roots: Roots) -> str:
@@ -114,7 +117,7 @@ class Tools:
         for key, given in options.items():
             repeated = given if isinstance(given, list) else [given]
             flags += [f"--{key}={value}" for value in repeated if value not in ("", None)]
-        folder = self.folder or project_folder(roots)
+        folder = self.folder or _project_folder(roots)
         line = [sys.executable, "-P", "-m", "sdd", "-C", str(folder), *command.split(), *flags]
         try:
             done = await anyio.run_process([*line, "--", *values], stdin=DEVNULL, check=False)
@@ -128,15 +131,44 @@ class Tools:
         return "\n".join(filter(None, parts))
 
 
+def _project_folder(listed: ListRootsResult) -> Path:
+    """The server's own folder if the client has it open or names none, else the client's first."""
+    here = Path.cwd().resolve()
+    named = (Path(url2pathname(urlsplit(str(root.uri)).path)).resolve() for root in listed.roots)
+    roots = list(filter(Path.is_dir, named))
+    folder = roots[0] if roots and not any(map(here.is_relative_to, roots)) else here
+    try:
+        if marked_root(folder) or take_inventory(Project(folder), lambda _folder, _samples: True).sources:
+            return folder
+    except SddError as error:
+        raise ToolError(error.message) from error
+    raise ToolError(f"{folder} is not a project. Start the server as `sdd -C DIR mcp`.")
+
+
+def _prompt(skill: Path) -> Prompt:
+    """A prompt has no folder, so the files that the skill links to come with it."""
+    front, body = front_and_body(read_text(skill, skill.name))
+    parts = [body.strip()]
+    for file in sorted(skill.parent.glob("references/*.md")):
+        title = WORDS["reference"] % f"references/{file.name}"
+        parts.append(f"{title}\n\n{read_text(file, file.name).strip()}")
+
+    def text(request: Annotated[str, _about("request")] = "") -> str:
+        return "\n\n---\n\n".join([*parts, WORDS["request"] % request] if request else parts)
+
+    return Prompt.from_function(text, name=skill.parent.name, description=front["description"])
+
+
 def build_server(folder: Path | None) -> MCPServer:
     """Without a `folder`, each call finds its own."""
     server = MCPServer("sdd", instructions=WORDS["instructions"], version=__version__, log_level="WARNING")
     tools = Tools(folder)
     # Nothing is written but the disposable .sdd/ folder.
     hints = ToolAnnotations(read_only_hint=True, open_world_hint=False)
-    for name, description in WORDS["tools"].items():
-        tool: Callable[..., Awaitable[str]] = getattr(tools, name)
-        server.add_tool(tool, name, description=description, annotations=hints, structured_output=False)
-    for prompt in skill_prompts():
-        server.add_prompt(prompt)
+    for name, about in WORDS["tools"].items():
+        tool = getattr(tools, name)
+        server.add_tool(tool, name, description=about, annotations=hints, structured_output=False)
+    skills = [*bundled("skills").glob("*/SKILL.md"), *bundled("companion").glob("skills/*/SKILL.md")]
+    for skill in sorted(skills, key=lambda skill: skill.parent.name):
+        server.add_prompt(_prompt(skill))
     return server
