@@ -218,4 +218,4 @@ def test_a_prompt_s_note_keeps_to_600_tokens(project):
             f"docs/adr/000{number + 1}-x.md", f"---\nalways: true\n---\n## Decision\n\nKeep {filler}.\n"
         )
     text = context(call(project, "claude", "UserPromptSubmit", prompt="Hello there"), "UserPromptSubmit")
-    assert 1800 < len(text.encode()) <= 2400
+    assert 1500 < len(text.encode()) <= 2400

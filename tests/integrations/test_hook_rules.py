@@ -82,6 +82,12 @@ def test_only_added_lines_count(ruled, arguments):
     assert '"deny"' not in tool(ruled, "Edit", {"file_path": "old.py", **arguments})
 
 
+def test_a_refusal_quotes_a_remembered_rule_with_its_reason(ruled):
+    reply = json.loads(tool(ruled, "Write", {"file_path": "a.py", "content": BAD}))["hookSpecificOutput"]
+    said = 'which a rule forbids: "Use httpx for the network. Why: It has timeouts." (memory/rules/'
+    assert said in reply["permissionDecisionReason"]
+
+
 def test_the_project_is_found_from_the_file(ruled, tmp_path):
     ruled.git("worktree", "add", "-q", str(tmp_path / "tree"))
     ruled.write("../tree/sdd.config.yaml", "")

@@ -50,7 +50,7 @@ def github(findings: list[Finding], prefix: str) -> str:
 
 
 def sarif(findings: list[Finding], prefix: str, language: str) -> str:
-    """A SARIF 2.1.0 log. Of too many findings it keeps the first, which are the errors, and counts the rest."""
+    """A SARIF 2.1.0 log. Errors come first, and the findings past the limit are only counted."""
     notices = []
     if len(findings) > MOST_RESULTS:
         said = words_of("check", language)["and_more"] % (len(findings) - MOST_RESULTS)

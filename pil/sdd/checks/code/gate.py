@@ -96,9 +96,8 @@ class Gate:
         for breach in found:
             if breach.waiver and breach.is_waived:
                 line, rule = breach.line or breach.waiver.line, breach.rule
-                waived.add(
-                    (breach.path, line, rule.name, rule.path, excerpt(breach.waiver.reason, 200)[1:-1])
-                )
+                reason = excerpt(breach.waiver.reason, 200)[1:-1]
+                waived.add((breach.path, line, rule.name, rule.path, reason))
             else:
                 self.findings.append(breach.as_finding())
         self.waived = [dict(zip(_WAIVER_KEYS, row, strict=True)) for row in sorted(waived)]
@@ -115,9 +114,8 @@ def _stale_citations(files: Files, cited: Refs, diff: Diff | None) -> Iterator[F
     for path, refs in cited.items():
         if not any(_stale(files.index, path, line, ref, refs) for ref, line in refs.items()):
             continue
-        known = {
-            citation.ref for citation in citations(diff.text_before(path) if diff else "", files.prefixes)
-        }
+        before = diff.text_before(path) if diff else ""
+        known = {citation.ref for citation in citations(before, files.prefixes)}
         for line, comment in comments(path, code_text(files, path), ("comment", "remark")).items():
             for ref, _, _ in citations(comment, files.prefixes):
                 if ref not in known and (finding := _stale(files.index, path, line, ref, refs)):

@@ -60,6 +60,7 @@ class Breach(NamedTuple):
         rule = self.rule
         values: dict[str, Value] = {
             "adr": rule.name,
+            "by": Term("a_rule") if rule.is_remembered else rule.name,
             "found": self.shown,
             "pattern": excerpt(rule.written),
             "decision": excerpt(rule.quote, QUOTE_SIZE),
@@ -112,7 +113,7 @@ class Judge:
         return [each for each in found if not each.is_waived and (each.rule, each.path) not in failing]
 
     def in_texts(self, texts: dict[str, str | None], before: dict[str, Code]) -> list[Breach]:
-        """The breaches in these texts; a binary file has none. Given a version `before`, only the new ones."""
+        """A binary file has no text. Where there is a version `before`, only new breaches count."""
         codes = {path: Code(path, text, before.get(path)) for path, text in texts.items() if text is not None}
         found: list[Breach] = []
         for rules, paths in self.duties:

@@ -33,9 +33,8 @@ def check_id(rule: CodeRule) -> str:
 
 def entries_among(project: Project, paths: Container[str]) -> list[dict[str, Any]]:
     """The ledger's entries whose files are among the paths."""
-    return [
-        each for each in ledger.entries(project) if f"{ledger.folder(project)}/{each['id']}.json" in paths
-    ]
+    folder = ledger.folder(project)
+    return [entry for entry in ledger.entries(project) if f"{folder}/{entry['id']}.json" in paths]
 
 
 def _lifted(project: Project, diff: Diff) -> Iterator[object]:

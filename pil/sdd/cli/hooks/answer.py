@@ -95,8 +95,9 @@ def _at_edit(call: Call) -> Json | None:
         drafts = [draft_of(project, path, edits[name], written=call.is_after) for name, path in paths.items()]
         index = ready_index(project)
         live = Live(project, index)
-        broken = [finding for draft in drafts for finding in live.broken_by_edit(*draft)]
-        if broken and not call.is_after:
+        unwritten = [] if call.is_after else drafts
+        broken = [finding for draft in unwritten for finding in live.broken_by_edit(*draft)]
+        if broken:
             return call.permission("deny", of_breaches(project, "refused_edit", broken))
         if index and call.takes_notes:
             allowed.append((index, drafts))

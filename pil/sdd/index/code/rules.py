@@ -110,8 +110,8 @@ def _completed(index: Index, scopes: Scopes, rule: CodeRule) -> CodeRule:
         reach = Reach()
     elif not reach.globs:
         reach = reach._replace(spared=spared(index))
-    message = redact(rule.message)
-    return rule._replace(reach=reach, message=message, name=record.name, quote=quote, quote_line=line)
+    rule = rule._replace(name=record.name, is_remembered=record.kind == "remembered")
+    return rule._replace(reach=reach, message=redact(rule.message), quote=quote, quote_line=line)
 
 
 def _placed(home: str, globs: tuple[str, ...]) -> tuple[str, ...]:
@@ -128,7 +128,7 @@ def _decision(index: Index, record: Source, rule: CodeRule) -> tuple[str, int]:
         for each in index.statements_of(record, _DECIDING)
         if each.line != rule.line and each.role not in ("consequence", "reference")
     ]
-    if not said or record.why:
-        return f"{record.title} {record.why}".strip(), record.first_line or record.title_line or 1
+    if not said:
+        return record.title, record.first_line or record.title_line or 1
     best = max(said, key=lambda s: (len(named & s.stems), s.type == "decision", len(advised & s.stems)))
     return best.text, best.line

@@ -125,7 +125,8 @@ def rules_at(index: Index, commit: str) -> Rulebook:
 def _tree(index: Index, folder: str, commit: str) -> tuple[dict[str, tuple[str, str]], dict[str, str]]:
     """Each file's repository and blob, and each link's target. A submodule counts if it is read today."""
     repository = index.project.root / folder
-    files, links, link_blobs = {}, {}, {}
+    links: dict[str, str] = {}
+    files, link_blobs = {}, {}
     for row in git_fields(repository, "ls-tree", "-z", "-r", commit) or ():
         header, name = row.split("\t", 1)
         mode, _, blob = header.split()

@@ -49,6 +49,7 @@ class CodeRule(NamedTuple):
     name: str = ""  # such as ADR-0007
     quote: str = ""  # the decision that the rule enforces
     quote_line: int = 1
+    is_remembered: bool = False
 
     @property
     def globs(self) -> tuple[str, ...]:
