@@ -1,18 +1,13 @@
-"""A theme is something that several features say: its evidence, and what humans have decided about it."""
+"""A theme is something that several features say. This is its record, and what counts as evidence."""
 
-from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sdd.core import ledger
-from sdd.core.project import Project
-from sdd.core.schemas import fits
 from sdd.core.text import digest, words
 from sdd.index.index import Index
 from sdd.packs.learnings.learn import statuses
 from sdd.read.model.passage import Passage
 
-LEDGER_KIND = "promotion"
 # The share of all features that must say a thing, so that a long history does not make everything recur.
 ON_PURPOSE = 0.03  # what is written down as a lesson
 IN_PASSING = 0.07  # what features list as a matter of course: risks, decisions, commands, users and folders
@@ -44,31 +39,6 @@ class Theme(NamedTuple):
     @property
     def features(self) -> list[str]:
         return [sighting.feature for sighting in self.evidence if sighting.feature]
-
-
-class Decided:
-    """The ledger's approvals and rejections of promotions."""
-
-    def __init__(self, project: Project) -> None:
-        found = ledger.entries(project, LEDGER_KIND)
-        self.entries = [entry for entry in found if fits(entry["data"], LEDGER_KIND)]
-        self._rows: dict[tuple[str, str], list[dict[str, Any]]] = defaultdict(list)
-        for entry in self.entries:
-            for row in entry["data"]["statements"]:
-                for key in row["keys"]:
-                    self._rows[entry["outcome"], key].append(row)
-
-    def targets(self, theme: Theme) -> set[str]:
-        """Where the theme has been promoted to."""
-        return self._recorded(theme, "approved", "targets")
-
-    def rejected(self, theme: Theme) -> bool:
-        """It was turned down, and no further feature has said it since."""
-        was_rejected = self._recorded(theme, "rejected", "keys")
-        return bool(was_rejected) and self._recorded(theme, "rejected", "features") >= set(theme.features)
-
-    def _recorded(self, theme: Theme, outcome: str, field: str) -> set[str]:
-        return {value for key in theme.keys for row in self._rows[outcome, key] for value in row[field]}
 
 
 def keys_of(type: str, wordings: Iterable[str]) -> tuple[str, ...]:
