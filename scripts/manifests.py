@@ -13,7 +13,7 @@ import yaml
 from sdd import __version__
 from sdd.core.knowledge import table
 from sdd.workflow.install.clients import hook_settings
-from sdd.workflow.install.companion import instruction, kit_steps
+from sdd.workflow.install.contents import kit_steps
 
 REPO = Path(__file__).parent.parent
 DESCRIPTION = tomllib.loads((REPO / "pyproject.toml").read_text("utf-8"))["project"]["description"]
@@ -58,7 +58,7 @@ def _codex_entry() -> dict[str, Any]:
 
 def _speckit_extension() -> dict[str, Any]:
     command = "speckit.sdd.context"
-    steps = kit_steps()["speckit"]["steps"]
+    steps = kit_steps()["kits"]["speckit"]["steps"]
     return {
         "schema_version": "1.0",
         "extension": {"id": "sdd", **ABOUT},
@@ -69,12 +69,12 @@ def _speckit_extension() -> dict[str, Any]:
 
 
 def _gsd_capability() -> dict[str, Any]:
-    kit = kit_steps()["gsd"]
+    kit = kit_steps()["kits"]["gsd"]
     contributions = [
         {
             "point": step["point"],
             "into": step["into"],
-            "fragment": {"inline": instruction(kit, step["stage"])},
+            "fragment": {"inline": kit_steps()["instruction"].format(stage=step["stage"], name=kit["name"])},
             "produces": [],
             "consumes": [],
             "onError": "skip",

@@ -85,8 +85,8 @@ def test_a_second_install_changes_nothing_and_choices_are_remembered(project):
     assert not (project.root / ".codex/hooks.json").exists()
 
 
-def test_an_unknown_client_gets_a_suggestion(project):
-    assert "Did you mean cursor?" in project.run("install", "--client", "curser", code=2).err
+def test_an_unknown_client_is_shown_the_known_ones(project):
+    assert "codex, cursor" in project.run("install", "--client", "curser", code=2).err
 
 
 @pytest.mark.parametrize(
@@ -233,11 +233,9 @@ def test_a_file_that_is_no_longer_shipped(project, release):
     assert project.json("install")["proposal"] is None
 
 
-@pytest.mark.parametrize("kit", [".specify", "openspec", ".kiro/specs", ".planning"])
-def test_companion_is_suggested_beside_another_kit_and_replaces_the_workflow(project, kit):
-    project.write(f"{kit}/README.md", "# Kit\n")
-    assert "--companion" in notes(project.approved("install"))["try_companion", ""]
-    assert ("try_companion", "") not in notes(project.approved("install", "--companion"))
+def test_the_companion_replaces_the_workflow(project):
+    project.approved("install")
+    project.approved("install", "--companion")
     assert skills_in(project, ".agents/skills") == {"sdd-companion", "sdd-remember", "sdd-adopt"}
     assert "sdd-companion" in project.read("AGENTS.md") and "sdd-prd" not in project.read("AGENTS.md")
     assert project.json("install")["proposal"] is None

@@ -94,8 +94,8 @@ def test_entries_are_printed_when_a_file_cannot_be_edited_safely(project, text):
     project.write(CLAUDE, text)
     offer = project.approved("install", "--client", "claude", "--no-hooks")
     assert project.read(CLAUDE) == text
-    ask, allow = (note["message"] for note in offer["notes"] if note["id"] == "add_by_hand")
-    assert ASK in ask and "sdd brief" in allow and "sdd show" in allow and ("unsafe", CLAUDE) in notes(offer)
+    said = notes(offer)["add_by_hand", CLAUDE]
+    assert ASK in said and "sdd brief" in said and "sdd show" in said and ("unsafe", CLAUDE) in notes(offer)
 
 
 def test_toml_keeps_its_comments(project):

@@ -33,9 +33,7 @@ client_option = click.option(
 @command
 @client_option
 @click.option("--companion/--no-companion", default=None, help="One skill that serves another kit.")
-@click.option(
-    "--hooks/--no-hooks", default=None, help="Give rules and refusals as the agent works. Default: on."
-)
+@click.option("--hooks/--no-hooks", default=None, help="Give rules and refusals during work. Default: on.")
 @click.option("--mcp/--no-mcp", default=None, help="Register `sdd mcp` with the clients.")
 def install(run: Run, clients: list[str], **options: bool | None) -> int:
     """Install or upgrade the skills, rules and hooks.
@@ -98,12 +96,11 @@ def _offer(run: Run, kind: str, plan: Plan, notes: list[Note], choice: Choice, u
 def _ask(run: Run, proposal: Proposal) -> int:
     """Apply the proposal on a yes. Any answer but that or a wish to see the diff leaves it waiting."""
     words = words_for(run.project, "install")
-    while True:
-        say(words["question"], end=" ")
-        answer = fold(sys.stdin.readline()).strip()
-        if answer not in ("d", "diff"):
-            break
+    say(words["question"], end=" ")
+    answer = fold(sys.stdin.readline()).strip()
+    if answer in ("d", "diff"):
         say(describe(run, proposal, full=True)[1])
+        return _ask(run, proposal)
     if answer not in Words("answers.approve"):
         say(words["left"].format(id=proposal.id))
         return NEEDS_HUMAN
@@ -113,22 +110,14 @@ def _ask(run: Run, proposal: Proposal) -> int:
 
 
 def _about(choice: Choice) -> dict[str, object]:
-    names = [CLIENTS[client].name for client in choice.clients]
-    return {
-        **asdict(choice),
-        "clients": names,
-        "skills": [skill.name for skill in shipped_skills(choice.companion)],
-    }
+    skills = [skill.name for skill in shipped_skills(choice.companion)]
+    return asdict(choice) | {"clients": [client.name for client in choice.chosen()], "skills": skills}
 
 
 def _rows(run: Run, notes: list[Note]) -> list[dict[str, str]]:
     words = words_for(run.project, "install")["notes"]
-    return [
-        {
-            "id": note.id,
-            "level": level(note),
-            "path": note.path,
-            "message": words[note.id].format(path=one_line(note.path), detail=note.detail),
-        }
-        for note in notes
-    ]
+    rows = []
+    for note in notes:
+        message = words[note.id].format(path=one_line(note.path), detail=note.detail)
+        rows.append({"id": note.id, "level": level(note), "path": note.path, "message": message})
+    return rows

@@ -70,7 +70,7 @@ COMMANDS = {
     "template diff": "template:diff",
     "completion": "completion:completion",
     "mcp": "serve:mcp",
-    "hook": "hook:hook",
+    "hook": "serve:hook",
 }
 GROUPS = {
     "context": "Build the Context Pack for a stage.",

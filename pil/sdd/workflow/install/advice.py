@@ -8,21 +8,11 @@ from collections.abc import Iterator
 from sdd.core.git import git
 from sdd.core.markers import blanked
 from sdd.core.project import Project
-from sdd.read.kits import KITS
-from sdd.workflow.install.clients import CLIENTS, Client, detected_clients
+from sdd.workflow.install import rules
+from sdd.workflow.install.clients import Client, detected_clients
 from sdd.workflow.install.contents import shipped_skills
 from sdd.workflow.install.plan import Note, Plan
 from sdd.workflow.install.record import RECORD, Choice, load_record, real_path
-from sdd.workflow.install.rules import (
-    AGENTS,
-    BLOCK,
-    FALLBACKS,
-    SHARED_SKILLS,
-    file_for,
-    reads_rules,
-    shared_file,
-    text_at,
-)
 
 LEVELS = ("error", "warning", "info")
 _ERRORS = "not_installed not_on_path missing no_mcp_extra hides denies_shell".split()
@@ -43,37 +33,31 @@ def advice(project: Project, choice: Choice, plan: Plan) -> Iterator[Note]:
         yield Note("no_mcp_extra")
     if not choice.clients:
         yield Note("no_client")
-    if not choice.companion and (kits := _detected_kits(project)):
-        yield Note("try_companion", detail=", ".join(kits))
-    shared = (*plan.wanted.rule_files, SHARED_SKILLS, *plan.wanted.settings)
+    shared = (*plan.wanted.rule_files, rules.SHARED_SKILLS, *plan.wanted.settings)
     for path in (git(project.root, "check-ignore", "--", *shared) or "").splitlines():
         yield Note("ignored", path)
     names: dict[str, list[str]] = {}
-    for client in (CLIENTS[client] for client in choice.clients):
+    for client in choice.chosen():
         yield from _unread_or_repeated(project, client, choice, plan)
         for gap in _gaps(client, choice):
             names.setdefault(gap, []).append(client.name)
     yield from (Note(gap, detail=", ".join(clients)) for gap, clients in names.items())
 
 
-def _detected_kits(project: Project) -> list[str]:
-    """Those with a workflow of their own."""
-    homes = ((kit.title, kit.marker or kit.home) for kit in KITS.values() if kit.home and kit.writes)
-    return [title for title, folder in homes if (project.root / folder).is_dir()]
-
-
 def _unread_or_repeated(project: Project, client: Client, choice: Choice, plan: Plan) -> Iterator[Note]:
     """Rules that the client would not load, and skills that it would list twice."""
-    file = file_for(project, client)
+    file = rules.file_for(project, client)
     if not file:
         by_hook = choice.hooks and client.hooks
-        yield Note("rules_by_hook" if by_hook else "rules_unread", shared_file(project), client.name)
-    elif client.rules_limit and not reads_rules(client, plan.texts.get(real_path(project, file.path)) or ""):
-        yield Note("rules_cut", file.path, client.name)
+        yield Note("rules_by_hook" if by_hook else "rules_unread", rules.shared_file(project), client.name)
+    elif client.rules_limit:
+        text = plan.texts.get(real_path(project, file.path)) or ""
+        if not rules.reads_rules(client, text):
+            yield Note("rules_cut", file.path, client.name)
     for skill in shipped_skills(choice.companion):
         copy = f"{client.lists_twice}/{skill.name}"
         if client.lists_twice and os.path.exists(project.root / copy):
-            yield Note("listed_twice", copy, f"{client.name} ({SHARED_SKILLS}/{skill.name})")
+            yield Note("listed_twice", copy, f"{client.name} ({rules.SHARED_SKILLS}/{skill.name})")
 
 
 def _gaps(client: Client, choice: Choice) -> list[str]:
@@ -107,11 +91,12 @@ def diagnose(project: Project) -> tuple[Choice | None, list[Note]]:
 
 def _harm_done(project: Project, plan: Plan) -> Iterator[Note]:
     """What an earlier installation takes away from a client."""
-    if AGENTS in plan.by_effect["removed"]:
-        yield Note("hides", AGENTS, shared_file(project))
-    elif (rules := text_at(project, AGENTS)) and not blanked(rules, BLOCK, "lessons").strip():
-        hidden = (name for name in FALLBACKS if text_at(project, name) not in ("", rules))
-        yield from (Note("lessons_hide", AGENTS, name) for name in hidden)
+    text = rules.text_at(project, rules.AGENTS)
+    if rules.AGENTS in plan.by_effect["removed"]:
+        yield Note("hides", rules.AGENTS, rules.shared_file(project))
+    elif text and not blanked(text, rules.BLOCK, "lessons").strip():
+        hidden = (name for name in rules.FALLBACKS if rules.text_at(project, name) not in ("", text))
+        yield from (Note("lessons_hide", rules.AGENTS, name) for name in hidden)
     for path, row in plan.old.settings.items():
         if any(entry["keys"] == ["tools", "allowed"] for entry in row["entries"]):
             yield Note("denies_shell", path)

@@ -1,8 +1,7 @@
 """The coding clients of `knowledge/clients.toml`, which explains each key, and their settings."""
 
 import os
-from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sdd.core.errors import SddError
@@ -26,10 +25,10 @@ class Client(NamedTuple):
     signs: Sequence[str]
     rules: Sequence[RuleFile]
     ask: Sequence[Setting]
-    allow: Sequence[Setting]
-    hooks: Sequence[Setting]
     mcp: Sequence[Setting]
-    files: dict[str, str]
+    allow: Sequence[Setting] = ()
+    hooks: Sequence[Setting] = ()
+    files: Mapping[str, str] = {}
     shares: Sequence[str] = ()
     imports: Sequence[str] = ()
     named_in: dict[str, Any] | None = None
@@ -57,24 +56,16 @@ def hook_settings(client_id: str, hooks: dict[str, Any], flags: str = "") -> lis
     return settings
 
 
-def _allow_settings(place: dict[str, Any]) -> list[Setting]:
-    return [
-        Setting(place["path"], tuple(place["keys"]), place["value"].format(command=command), in_list=True)
-        for command in table("permissions")["ordinary"]
-    ]
-
-
 def _client(id: str, row: dict[str, Any]) -> Client:
-    typed = {
-        "rules": [RuleFile(**rule) for rule in row.get("rules", ())],
-        "ask": [Setting(**ask | {"keys": tuple(ask["keys"])}) for ask in row.get("ask", ())],
-        "allow": _allow_settings(row["allow"]) if "allow" in row else [],
-        "hooks": hook_settings(id, row["hooks"]) if "hooks" in row else [],
-        "mcp": [
-            Setting(at["path"], (at["key"], "sdd"), at.get("entry", _SERVER)) for at in row.get("mcp", ())
-        ],
-        "files": row.get("files", {}),
-    }
+    typed: dict[str, Any] = {"rules": [RuleFile(**rule) for rule in row.get("rules", ())]}
+    typed["ask"] = [Setting(**ask | {"keys": tuple(ask["keys"])}) for ask in row.get("ask", ())]
+    servers = row.get("mcp", ())
+    typed["mcp"] = [Setting(at["path"], (at["key"], "sdd"), at.get("entry", _SERVER)) for at in servers]
+    if at := row.get("allow"):
+        values = (at["value"].format(command=command) for command in table("permissions")["ordinary"])
+        typed["allow"] = [Setting(at["path"], tuple(at["keys"]), value, in_list=True) for value in values]
+    if "hooks" in row:
+        typed["hooks"] = hook_settings(id, row["hooks"])
     return Client(id, **row | typed)
 
 
@@ -82,11 +73,8 @@ CLIENTS = {id: _client(id, row) for id, row in table("clients").items()}
 
 
 def detected_clients(project: Project) -> list[str]:
-    return [
-        client.id
-        for client in CLIENTS.values()
-        if any(os.path.lexists(project.root / sign) for sign in client.signs)
-    ]
+    signs = ((client.id, sign) for client in CLIENTS.values() for sign in client.signs)
+    return list(dict.fromkeys(id for id, sign in signs if os.path.lexists(project.root / sign)))
 
 
 def clients_named(typed: Iterable[str]) -> list[str]:
@@ -99,8 +87,7 @@ def clients_named(typed: Iterable[str]) -> list[str]:
     for name in filter(None, ",".join(typed).split(",")):
         key = "".join(words(name))
         if key not in known:
-            guess = "".join(f"Did you mean {known[near][0]}? " for near in get_close_matches(key, known, 1))
-            hint = f"{guess}Use one of: {', '.join(CLIENTS)}, all."
+            hint = f"Use one of: {', '.join(CLIENTS)}, all."
             raise SddError("unknown_client", f"There is no client called {name!r}", hint)
         ids += known[key]
     return ids

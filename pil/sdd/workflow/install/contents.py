@@ -1,17 +1,19 @@
 """What an installation consists of, given the choices made."""
 
+import tomllib
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from sdd.core.files import bundled, read_text
 from sdd.core.project import Project
-from sdd.workflow.install.clients import CLIENTS
-from sdd.workflow.install.companion import kit_settings
+from sdd.workflow.install.merge import UNSAFE, editor_for
 from sdd.workflow.install.record import Choice, real_path
-from sdd.workflow.install.rules import rule_files, rules_text, skill_folders
+from sdd.workflow.install.rules import rule_files, rules_text, skill_folders, text_at
 from sdd.workflow.install.settings import Setting
 
-_FOR_ANY_KIT = ("sdd-adopt", "sdd-remember")
+_COMPANION = (("companion", "skills/sdd-companion"), ("skills", "sdd-adopt"), ("skills", "sdd-remember"))
 
 
 @dataclass
@@ -24,17 +26,12 @@ class Contents:
 
 def shipped_skills(companion: bool) -> list[Path]:
     """Their folders. The companion lies apart, since a plugin offers all of `skills/`."""
-    skills = sorted(path.parent for path in bundled("skills").glob("*/SKILL.md"))
-    if not companion:
-        return skills
-    return [
-        bundled("companion") / "skills/sdd-companion",
-        *(each for each in skills if each.name in _FOR_ANY_KIT),
-    ]
+    if companion:
+        return [bundled(folder) / skill for folder, skill in _COMPANION]
+    return sorted(path.parent for path in bundled("skills").glob("*/SKILL.md"))
 
 
 def contents_for(project: Project, choice: Choice) -> Contents:
-    clients = [CLIENTS[client] for client in choice.clients]
     contents = Contents(rules=rules_text(choice.companion), rule_files=rule_files(project, choice.clients))
     folders = skill_folders(project, choice.clients)
     for skill in shipped_skills(choice.companion):
@@ -42,21 +39,41 @@ def contents_for(project: Project, choice: Choice) -> Contents:
             name = file.relative_to(skill.parent).as_posix()
             text = read_text(file, name)
             contents.files |= {real_path(project, f"{folder}/{name}"): text for folder in folders}
-    settings = kit_settings(project) if choice.companion else []
-    for client in clients:
+    settings = _kit_settings(project) if choice.companion else []
+    for client in choice.chosen():
         contents.files |= {real_path(project, path): text for path, text in client.files.items()}
         settings += [*client.ask, *client.allow]
         settings += client.hooks if choice.hooks else []
         settings += client.mcp if choice.mcp else []
     for setting in settings:
-        path = _settings_path(project, setting.path)
-        entries = contents.settings.setdefault(path, [])
-        if (entry := setting._replace(path=path)) not in entries:
-            entries.append(entry)
+        path = _first_there(project, [setting.path, f"{setting.path}c"]) or setting.path  # or opencode.jsonc
+        entry = setting._replace(path=real_path(project, path))
+        if entry not in contents.settings.setdefault(entry.path, []):
+            contents.settings[entry.path].append(entry)
     return contents
 
 
-def _settings_path(project: Project, path: str) -> str:
-    """`opencode.jsonc` stands in for `opencode.json`."""
-    commented = (project.root / f"{path}c").exists() and not (project.root / path).exists()
-    return real_path(project, f"{path}c" if commented else path)
+def kit_steps() -> dict[str, Any]:
+    """Where each other kit calls sdd, and the instruction that makes it do so."""
+    return tomllib.loads(read_text(bundled("companion") / "steps.toml", "steps.toml"))
+
+
+def _kit_settings(project: Project) -> list[Setting]:
+    """OpenSpec is the kit that takes instructions in a settings file."""
+    table = kit_steps()
+    kit = table["kits"]["openspec"]
+    if not (path := _first_there(project, kit["files"])):
+        return []
+    steps = kit["schema_steps"] | kit["steps"]
+    with suppress(*UNSAFE):  # the plan reports a file that cannot be read
+        if editor_for(path).read(text_at(project, path)).get("schema") not in (None, kit["schema"]):
+            steps = kit["steps"]
+    settings = []
+    for place, stage in steps.items():
+        instruction = table["instruction"].format(stage=stage, name=kit["name"])
+        settings.append(Setting(path, tuple(place.split(".")), instruction, in_list=True))
+    return settings
+
+
+def _first_there(project: Project, paths: list[str]) -> str:
+    return next((path for path in paths if (project.root / path).exists()), "")

@@ -29,10 +29,6 @@ def read(text: str) -> dict[str, Any]:
     return dict(_root(text).value) if text.strip() else {}
 
 
-def show(setting: Setting) -> str:
-    return json.dumps(setting.nested())
-
-
 def add(text: str, setting: Setting, empty: dict[str, str]) -> str:
     """`empty` notes how each empty container that gets filled was written, for `remove`."""
     if not text.strip():
@@ -83,10 +79,9 @@ def _chain(text: str, keys: Keys) -> list[_Node]:
     """The root, and the nodes along `keys` for as long as they exist."""
     chain = [_root(text)]
     for key in keys:
-        child = {child.key: child for child in _children(text, chain[-1])}.get(key)
-        if child is None:
+        if not isinstance(chain[-1].value, dict) or key not in chain[-1].value:
             break
-        chain.append(child)
+        chain.append({child.key: child for child in _children(text, chain[-1])}[key])
     return chain
 
 
@@ -99,8 +94,7 @@ def _append(text: str, node: _Node, label: str, value: Any) -> str:
         first_indent = re.search(r'^[ \t]+(?=")', text, re.M)
         step = first_indent[0] if first_indent else "  "
         outer = _indent_at(text, node.start)
-        own_line = last and "\n" in text[node.start : last.key_start]
-        inner = _indent_at(text, last.key_start) if last and own_line else outer + step
+        inner = _indent_at(text, last.key_start) if last else outer + step
         entry = f"\n{label}{json.dumps(value, indent=step)}".replace("\n", f"\n{inner}")
         entry += f"\n{outer}" if one_line else ""
     at = len(text[: node.end - 1].rstrip())  # after any comment on the last entry
@@ -129,12 +123,7 @@ def _indent_at(text: str, position: int) -> str:
 
 def _root(text: str) -> _Node:
     plain = _blanked(_LAST_COMMA, _blanked(_COMMENT, text))
-    try:
-        value = json.loads(plain)
-    except json.JSONDecodeError as error:
-        raise ValueError(f"line {error.lineno} is not valid JSON") from None
-    except RecursionError:
-        raise ValueError("it nests too deeply") from None
+    value = json.loads(plain)
     if not isinstance(value, dict):
         raise ValueError("its top level is not an object")
     return _Node(plain.index("{"), plain.rindex("}") + 1, value)
@@ -146,7 +135,7 @@ def _children(text: str, node: _Node) -> list[_Node]:
     plain, decode = _blanked(_LAST_COMMA, with_commas), json.JSONDecoder().raw_decode
     children = []
     position = _after_gap(plain, node.start + 1)
-    while isinstance(node.value, dict | list) and position < node.end - 1:
+    while position < node.end - 1:
         key, key_start = None, position
         if isinstance(node.value, dict):
             key, end = decode(plain, position)

@@ -1,12 +1,15 @@
 """Bringing one settings file from the entries that sdd put there to those that it wants there."""
 
 import json
+from collections import Counter
+from collections.abc import Iterator
 from types import ModuleType
 from typing import Any, NamedTuple
 
 from sdd.workflow.install import jsonc, toml_tables, yaml_lists
-from sdd.workflow.install.settings import Setting, leaves, value_at
+from sdd.workflow.install.settings import Keys, Setting, value_at
 
+UNSAFE = (ValueError, RecursionError)
 _HOOK = "sdd hook"
 _EDITORS = {"toml": toml_tables, "yaml": yaml_lists, "yml": yaml_lists}
 
@@ -27,70 +30,42 @@ def recorded(path: str, row: dict[str, Any] | None) -> list[Setting]:
 
 
 def merge(path: str, text: str | None, row: dict[str, Any] | None, wanted: list[Setting]) -> Merged:
-    """Raises ValueError if the file cannot be changed safely."""
-    ours = recorded(path, row)
-    file = _SettingsFile(path, text, row)
+    """Raises one of UNSAFE if the file cannot be changed safely."""
+    editor, ours = editor_for(path), recorded(path, row)
+    created = text is None or bool(row and row["created"])  # by sdd
+    empty = dict(row["empty"]) if row and text is not None else {}
+    text = text or ""
     kept, clashes = [], []
     for entry in reversed([entry for entry in ours if entry not in wanted]):
-        data = file.data()
-        if entry.held_by(data):
-            if not (file.created and _others_need(entry, data)):
-                file.remove(entry)
-        elif _rewritten(entry, data, wanted):
+        data = editor.read(text)
+        if _rewritten(entry, data, wanted):
             clashes.append(entry)
+        elif entry.held_by(data) and not (created and _others_need(entry, data)):
+            text = editor.remove(text, entry, empty)
+            _verify(editor.read(text), entry, data)
     for entry in wanted:
-        data = file.data()
-        if not entry.held_by(data):
-            if not _rewritten(entry, data, wanted):
-                file.add(entry)
-                kept.append(entry)
-                continue
+        data = editor.read(text)
+        is_ours = entry in ours
+        if _rewritten(entry, data, wanted):
             clashes.append(entry)
-        if entry in ours:
-            kept.append(entry)
-    return Merged(file.final_text(), file.row(kept), clashes)
-
-
-class _SettingsFile:
-    """A file under edit. Each edit is checked to have changed its own entry alone."""
-
-    def __init__(self, path: str, text: str | None, row: dict[str, Any] | None) -> None:
-        self.editor = editor_for(path)
-        self.text = text or ""
-        self.created = text is None or bool(row and row["created"])  # by sdd
-        self.empty = dict(row["empty"]) if row and text is not None else {}
-
-    def data(self) -> Any:
-        return self.editor.read(self.text)
-
-    def add(self, entry: Setting) -> None:
-        before = leaves(self.data())
-        self.text = self.editor.add(self.text, entry, self.empty)
-        _verify(leaves(self.data()) == before + leaves(entry.nested()))
-
-    def remove(self, entry: Setting) -> None:
-        before = leaves(self.data())
-        self.text = self.editor.remove(self.text, entry, self.empty)
-        _verify(leaves(self.data()) + leaves(entry.nested()) == before)
-
-    def final_text(self) -> str | None:
-        return None if self.created and not self.text.strip() else self.text
-
-    def row(self, kept: list[Setting]) -> dict[str, Any] | None:
-        if not kept:
-            return None
-        entries = [{"keys": list(each.keys), "value": each.value, "in_list": each.in_list} for each in kept]
-        return {"created": self.created, "entries": entries, "empty": self.empty}
+        elif not entry.held_by(data):
+            text, is_ours = editor.add(text, entry, empty), True
+            _verify(data, entry, editor.read(text))
+        if is_ours:
+            kept.append({"keys": list(entry.keys), "value": entry.value, "in_list": entry.in_list})
+    row = {"created": created, "entries": kept, "empty": empty} if kept else None
+    return Merged(None if created and not text.strip() else text, row, clashes)
 
 
 def _rewritten(entry: Setting, data: Any, wanted: list[Setting]) -> bool:
     """Whether the file has this entry in someone's own words."""
     found = value_at(data, entry.keys)
-    if not entry.in_list:
-        return found is not None
-    if not isinstance(found, list):
+    if found is None or entry.held_by(data):
         return False
-    others = [item for item in found if all(item != setting.value for setting in wanted)]
+    if not entry.in_list:
+        return True
+    known = [setting.value for setting in wanted]
+    others = [item for item in found if item not in known] if isinstance(found, list) else []
     return _HOOK in json.dumps(entry.value) and _HOOK in json.dumps(others, default=str)
 
 
@@ -99,6 +74,17 @@ def _others_need(entry: Setting, data: Any) -> bool:
     return "sdd" not in json.dumps(entry.nested()) and data != entry.nested()
 
 
-def _verify(only_ours_changed: bool) -> None:
-    if not only_ours_changed:
+def _verify(without: Any, entry: Setting, with_it: Any) -> None:
+    """An edit must have changed its own entry alone."""
+    if Counter([*_leaves(without), *_leaves(entry.nested())]) != Counter(_leaves(with_it)):
         raise ValueError("its layout does not allow an edit of sdd's entries alone")
+
+
+def _leaves(data: Any, keys: Keys = ()) -> Iterator[tuple[Keys, str]]:
+    """Every value with its place. A key with nothing under it is a place for entries, not a value."""
+    if isinstance(data, dict):
+        for key, inner in data.items():
+            yield from _leaves(inner, (*keys, key))
+    elif data is not None:
+        for item in data if isinstance(data, list) else [data]:
+            yield keys, json.dumps(item, sort_keys=True, default=str)

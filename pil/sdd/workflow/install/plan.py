@@ -1,7 +1,7 @@
 """The edits from what is installed to what is wanted: install, upgrade and uninstall are one job."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from sdd.changes.blocks import block_of, with_block, without_block
@@ -10,11 +10,11 @@ from sdd.core.errors import SddError
 from sdd.core.project import Project
 from sdd.core.text import digest
 from sdd.workflow.install.contents import Contents, contents_for
-from sdd.workflow.install.merge import editor_for, merge, recorded
+from sdd.workflow.install.merge import UNSAFE, merge, recorded
 from sdd.workflow.install.record import RECORD, Choice, Record, real_path
 from sdd.workflow.install.rules import BLOCK
-from sdd.workflow.install.settings import by_list
 
+_Decide = Callable[[str, str | None], str | None]  # a file's new text, from its path and its text
 _UNTOUCHABLE = ("outside_project", "unreadable", "too_large")
 
 
@@ -39,26 +39,26 @@ class Plan:
         self.texts: dict[str, str | None] = {}  # each file as it will be
         self.missing: set[str] = set()  # where an edit puts back what was installed and has gone
         self.notes: list[Note] = []
-        for path in sorted({*self.wanted.files, *self.old.files}):
-            self._visit(path, self._file, "files")
-        for path in sorted({*self.wanted.rule_files, *self.old.blocks}):
-            self._visit(path, self._block, "blocks")
-        for path in sorted({*self.wanted.settings, *self.old.settings}):
-            self._visit(path, self._settings, "settings")
+        self._visit("files", self.wanted.files, self._file)
+        self._visit("blocks", self.wanted.rule_files, self._block)
+        self._visit("settings", self.wanted.settings, self._settings)
         path = real_path(project, RECORD)
         self._change(path, self._read(path), self.new.text() if choice else None)
 
-    def _visit(self, path: str, decide: Callable[[str, str | None], str | None], table: str) -> None:
-        try:
-            text = self._read(path)
-        except SddError as error:
-            if error.code not in _UNTOUCHABLE:
-                raise
-            self.notes.append(Note("skipped", path, error.message))
-            if path in (rows := getattr(self.old, table)):
-                getattr(self.new, table)[path] = rows[path]
-            return
-        self._change(path, text, decide(path, text))
+    def _visit(self, table: str, wanted: Iterable[str], decide: _Decide) -> None:
+        """Decide the text of each file that is wanted, or that one table of the record lists."""
+        rows = getattr(self.old, table)
+        for path in sorted({*wanted, *rows}):
+            try:
+                text = self._read(path)
+            except SddError as error:
+                if error.code not in _UNTOUCHABLE:
+                    raise
+                self.notes.append(Note("skipped", path, error.message))
+                if path in rows:
+                    getattr(self.new, table)[path] = rows[path]
+            else:
+                self._change(path, text, decide(path, text))
 
     def _read(self, path: str) -> str | None:
         real = self.project.path(path)
@@ -83,30 +83,23 @@ class Plan:
             self.edits.append(rewrite(self.project, path, lambda _: after))
 
     def _file(self, path: str, text: str | None) -> str | None:
-        wanted, sha = self.wanted.files.get(path), self.old.files.get(path)
+        wanted, sha = self.wanted.files.get(path), self.old.files.get(path, "")
         if text is None and sha:
             self.missing.add(path)
-        if text is None or (sha and (digest(text) == sha or text == wanted)):
-            if wanted is not None:
-                self.new.files[path] = digest(wanted)
+        is_ours = text is None or (sha and (digest(text) == sha or text == wanted))
+        if wanted is not None and (is_ours or sha):
+            self.new.files[path] = digest(wanted) if is_ours else sha
+        if is_ours or text == wanted:
             return wanted
-        if sha and wanted is not None:
-            self.new.files[path] = sha
-        if text == wanted:
-            return text
-        if not sha:
-            self.notes.append(Note("own", path))
-        else:
-            self.notes.append(Note("left" if wanted is None else "edited", path))
+        edited = "left" if wanted is None else "edited"
+        self.notes.append(Note(edited if sha else "own", path))
         return text
 
     def _block(self, path: str, text: str | None) -> str | None:
         row, start = self.old.blocks.get(path), self.wanted.rule_files.get(path)
         body = block_of(text or "", BLOCK, path)
-        if body is not None and _block_hash(body) not in (
-            row and row["sha256"],
-            _block_hash(self.wanted.rules),
-        ):
+        sha = _block_hash(self.wanted.rules)
+        if body is not None and _block_hash(body) not in (sha, row and row["sha256"]):
             self.notes.append(Note("left_block" if start is None else "edited_block", path))
             if row and start is not None:
                 self.new.blocks[path] = row
@@ -119,24 +112,22 @@ class Plan:
         if start is None:
             rest = text if text is None else without_block(text, BLOCK)
             return None if rest == began else rest
-        self.new.blocks[path] = {"sha256": _block_hash(self.wanted.rules), "began_as": began}
+        self.new.blocks[path] = {"sha256": sha, "began_as": began}
         return with_block(start if text is None else text, BLOCK, self.wanted.rules, path)
 
     def _settings(self, path: str, text: str | None) -> str | None:
         row, wanted = self.old.settings.get(path), self.wanted.settings.get(path, [])
-        show, ours = editor_for(path).show, recorded(path, row)
+        ours = recorded(path, row)
         if wanted == ours:  # nothing is new, so an edit can only put an entry back
             self.missing.add(path)
         try:
             text, row, clashes = merge(path, text, row, wanted)
-        except ValueError as error:
+            self.notes += [Note("own_setting", path, entry.shown()) for entry in clashes]
+        except UNSAFE as error:
             self.notes.append(Note("unsafe", path, str(error)))
-            new = by_list(entry for entry in wanted if entry not in ours)
-            gone = by_list(entry for entry in ours if entry not in wanted)
-            self.notes += [Note("add_by_hand", path, show(entry)) for entry in new]
-            self.notes += [Note("remove_by_hand", path, show(entry)) for entry in gone]
-        else:
-            self.notes += [Note("own_setting", path, show(entry)) for entry in clashes]
+            for what, these, but in (("add_by_hand", wanted, ours), ("remove_by_hand", ours, wanted)):
+                if shown := " ".join(entry.shown() for entry in these if entry not in but):
+                    self.notes.append(Note(what, path, shown))
         if row:
             self.new.settings[path] = row
         return text

@@ -10,11 +10,10 @@ from sdd.changes.edits import link_target
 from sdd.core.errors import SddError
 from sdd.core.project import Project
 from sdd.core.schemas import validate
-from sdd.workflow.install.clients import CLIENTS, detected_clients
+from sdd.workflow.install.clients import CLIENTS, Client, detected_clients
 
 RECORD = ".agents/sdd/installed.json"
 _TABLES = ("files", "blocks", "settings")
-_RESTORE = f"Restore {RECORD} from git. Without it, sdd treats the installed files as your own."
 
 
 @dataclass
@@ -23,6 +22,9 @@ class Choice:
     companion: bool = False
     hooks: bool = True
     mcp: bool = False
+
+    def chosen(self) -> list[Client]:
+        return [CLIENTS[client] for client in self.clients]
 
 
 @dataclass
@@ -61,19 +63,14 @@ def load_record(project: Project) -> Record | None:
         return None
     try:
         data = json.loads(project.read(RECORD))
-        if isinstance(data, dict) and isinstance(data.get("version"), int) and data["version"] > 1:
-            raise SddError("newer_format", f"{RECORD} was written by a newer sdd", "Upgrade sdd.")
-        validate(data, "installed", RECORD)
     except (ValueError, RecursionError) as error:
-        raise SddError("bad_installed", f"{RECORD} is not valid JSON: {error}", _RESTORE) from error
-    except SddError as error:
-        if error.code == "bad_installed":
-            error.hint = _RESTORE
-        raise
+        hint = f"Restore {RECORD} from git. Without it, sdd treats the installed files as your own."
+        raise SddError("bad_installed", f"{RECORD} is not valid JSON: {error}", hint) from error
+    if isinstance(data, dict) and isinstance(data.get("version"), int) and data["version"] > 1:
+        raise SddError("newer_format", f"{RECORD} was written by a newer sdd", "Upgrade sdd.")
+    validate(data, "installed", RECORD)
     if unknown := [client for client in data["clients"] if client not in CLIENTS]:
         raise SddError("newer_format", f"{RECORD} names an unknown client, {unknown[0]!r}", "Upgrade sdd.")
-    files, blocks, settings = (
-        {real_path(project, path): row for path, row in data[table].items()} for table in _TABLES
-    )
+    tables = {name: {real_path(project, path): row for path, row in data[name].items()} for name in _TABLES}
     choice = Choice(data["clients"], data["companion"], data["hooks"], data["mcp"])
-    return Record(choice, files, blocks, settings, data.get("no_hooks", False))
+    return Record(choice, **tables, no_hooks=data.get("no_hooks", False))

@@ -1,7 +1,7 @@
 """Where the rules and skills go, so that each client finds them and loses nothing of its own."""
 
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from sdd.changes.blocks import with_block, without_block
@@ -11,7 +11,7 @@ from sdd.core.files import bundled, read_text
 from sdd.core.markers import markers
 from sdd.core.project import Project
 from sdd.workflow.install.clients import CLIENTS, Client, RuleFile, detected_clients
-from sdd.workflow.install.merge import editor_for
+from sdd.workflow.install.merge import UNSAFE, editor_for
 from sdd.workflow.install.record import load_record, real_path
 from sdd.workflow.install.settings import value_at
 
@@ -53,7 +53,7 @@ def shared_file(project: Project) -> str:
 def file_for(project: Project, client: Client) -> RuleFile | None:
     """The file that takes the rules to this client, if there is one."""
     shared = shared_file(project)
-    own = next(iter(_usable(project, client.rules)), None)
+    own = next(_usable(project, client.rules), None)
     if own and own.needs == own.path:
         return own
     named = _named_files(project, client)
@@ -78,17 +78,18 @@ def text_at(project: Project, path: str) -> str:
     return ""
 
 
-def _usable(project: Project, places: Iterable[RuleFile]) -> list[RuleFile]:
+def _usable(project: Project, places: Iterable[RuleFile]) -> Iterator[RuleFile]:
     """A file may lie where a folder is needed: `.clinerules` can be either."""
-    needed = [place for place in places if (project.root / place.needs).exists()]
-    return [place for place in needed if not (project.root / place.path).parent.is_file()]
+    for place in places:
+        if (project.root / place.needs).exists() and not (project.root / place.path).parent.is_file():
+            yield place
 
 
 def _named_files(project: Project, client: Client) -> list[str]:
     """The rule files that the project's settings for this client name."""
     names = None
     if setting := client.named_in:
-        with suppress(ValueError):  # the plan reports a settings file that cannot be read
+        with suppress(*UNSAFE):  # the plan reports a settings file that cannot be read
             data = editor_for(setting["path"]).read(text_at(project, setting["path"]))
             names = value_at(data, setting["keys"])
     return [name for name in (names if isinstance(names, list) else [names]) if isinstance(name, str)]

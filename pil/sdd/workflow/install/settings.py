@@ -1,8 +1,7 @@
 """One entry in a client's settings file."""
 
 import json
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 Keys = tuple[str, ...]
@@ -21,6 +20,14 @@ class Setting(NamedTuple):
             data = {key: data}
         return data
 
+    def shown(self) -> str:
+        """As a person would write it in its file."""
+        if not self.path.endswith(".toml"):
+            return json.dumps(self.nested())
+        # JSON's strings, numbers, booleans and lists of them are also TOML's.
+        rows = "".join(f"{key} = {json.dumps(value)}\n" for key, value in self.value.items())
+        return f"[{'.'.join(self.keys)}]\n{rows}"
+
     def held_by(self, data: Any) -> bool:
         found = value_at(data, self.keys)
         if self.in_list:
@@ -33,29 +40,3 @@ def value_at(data: Any, keys: Iterable[str]) -> Any:
     for key in keys:
         data = data.get(key) if isinstance(data, dict) else None
     return data
-
-
-def by_list(settings: Iterable[Setting]) -> list[Setting]:
-    """The same entries, with the items of each list as one, for a person to read."""
-    joined: dict[Keys, Setting] = {}
-    for setting in settings:
-        if setting.in_list:
-            whole = joined.setdefault(setting.keys, Setting(setting.path, setting.keys, []))
-            whole.value.append(setting.value)
-        else:
-            joined[setting.keys] = setting
-    return list(joined.values())
-
-
-def leaves(data: Any) -> Counter[tuple[Keys, str]]:
-    """Every value with its place, so that two versions of a file can be subtracted."""
-
-    def walk(keys: Keys, value: Any) -> Iterator[tuple[Keys, str]]:
-        if isinstance(value, dict):
-            for key, inner in value.items():
-                yield from walk((*keys, key), inner)
-        else:
-            for item in value if isinstance(value, list) else [value]:
-                yield keys, json.dumps(item, sort_keys=True, default=str)
-
-    return Counter(walk((), data))

@@ -4,12 +4,11 @@ Whole lines are spliced, so comments and layout survive. Anything but block styl
 """
 
 import json
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sdd.workflow.install.settings import Keys, Setting
 
-if TYPE_CHECKING:
-    from yaml import Node
+Node = Any  # of PyYAML, which knows where each value was written
 
 
 def read(text: str) -> dict[str, Any]:
@@ -17,17 +16,11 @@ def read(text: str) -> dict[str, Any]:
 
     try:
         data = yaml.safe_load(text) or {}
-    except (yaml.YAMLError, RecursionError) as error:
+    except yaml.YAMLError as error:
         raise ValueError("it is not valid YAML") from error
-    if not isinstance(data, dict):
-        raise ValueError("its top level is not a mapping")
-    if any(isinstance(token, yaml.AliasToken) for token in yaml.scan(text)):
-        raise ValueError("it uses aliases")
-    return _without_blanks(data)
-
-
-def show(setting: Setting) -> str:
-    return json.dumps(setting.nested())
+    if not isinstance(data, dict) or any(isinstance(token, yaml.AliasToken) for token in yaml.scan(text)):
+        raise ValueError("it is not a mapping without aliases")
+    return data
 
 
 def add(text: str, setting: Setting, empty: dict[str, str]) -> str:
@@ -62,34 +55,24 @@ def remove(text: str, setting: Setting, empty: dict[str, str]) -> str:
     return text
 
 
-def _chain(text: str, keys: Keys) -> list[tuple["Node", "Node"]]:
+def _chain(text: str, keys: Keys) -> list[tuple[Node, Node]]:
     """The key and the value of each of `keys`, for as long as they exist."""
     import yaml
 
     chain = []
     node = yaml.compose(text, yaml.SafeLoader)
     for name in keys:
-        if not isinstance(node, yaml.MappingNode):
+        pairs = {pair[0].value: pair for pair in node.value} if isinstance(node, yaml.MappingNode) else {}
+        if name not in pairs:
             break
-        if not (pair := next((pair for pair in reversed(node.value) if pair[0].value == name), None)):
-            break
-        chain.append(pair)
-        node = pair[1]
-    if any(getattr(value, "flow_style", False) for _, value in chain):
-        raise ValueError(f"{'.'.join(keys)} is not a block of lines")
+        chain.append(pairs[name])
+        node = pairs[name][1]
+        if getattr(node, "flow_style", False):
+            raise ValueError(f"{'.'.join(keys)} is not a block of lines")
     return chain
 
 
-def _without_lines(text: str, node: "Node") -> str:
+def _without_lines(text: str, node: Node) -> str:
     lines = text.split("\n")
     del lines[node.start_mark.line : node.end_mark.line + 1]
     return "\n".join(lines)
-
-
-def _without_blanks(data: dict[str, Any]) -> dict[str, Any]:
-    """A key with nothing under it is a place for entries, not a value."""
-    return {
-        key: _without_blanks(value) if isinstance(value, dict) else value
-        for key, value in data.items()
-        if value is not None
-    }
