@@ -55,3 +55,22 @@ def test_a_ruling_on_a_statement_that_is_now_cut_otherwise(project, written, rec
     rule(project, THEN | {"docs/adr/0002-vault.md": recorded})
     [conflict] = project.json("conflicts", "list")["conflicts"]
     assert conflict["settled_by"] == "ruling" and "vault" in conflict["sides"][0]["text"].lower()
+
+
+def test_two_confirmed_statements_that_are_now_one(project):
+    project.write("src/a.py", "a")
+    project.write("src/b.py", "b")
+    adr(project, "0001-tax", "Tax is rounded in `src/a.py` and summed in `src/b.py`.")
+    project.commit()
+    project.git("rm", "-qr", "src")
+    project.commit()
+    for name, status in (("a", "stale"), ("b", "active")):
+        data = {
+            "learning": f"L-{name * 12}",
+            "path": "docs/adr/0001-tax.md",
+            "references": [f"src/{name}.py"],
+        }
+        entry = {"version": 1, "id": f"20261231-confirm-{name * 8}", "kind": "confirm", "outcome": "approved"}
+        entry |= {"by": "Tester", "at": "2026-12-31T11:38:06Z", "via": "chat", "ref": "", "data": data}
+        project.write(f"docs/_project-intelligence/ledger/{entry['id']}.json", json.dumps(entry))
+        assert [record["status"] for record in project.learned()] == [status]

@@ -21,11 +21,11 @@ _REMOVAL = Words("wording.removal")
 def outdated(index: Index, learnings: Iterable[Passage]) -> dict[str, str]:
     """Each outdated learning's ID, with its references: `old` if deleted, `old -> new` if renamed."""
     found = [(learning, gone) for learning in learnings if (gone := vanished_references(index, learning))]
-    confirmed = _confirmed(index) if found else set()
+    confirmed = _confirmed(index) if found else {}
     return {
         learning.id: ", ".join(f"{old} -> {new}" if new else old for old, new in gone.items())
         for learning, gone in found  # one more vanished file asks again
-        if confirmed.isdisjoint((name, str(sorted(gone))) for name in (learning.id, learning.path))
+        if not confirmed.get(learning.id, confirmed.get(learning.path, set())).issuperset(gone)
     }
 
 
@@ -36,17 +36,20 @@ def outdated_in(index: Index, sources: Iterable[Source]) -> list[tuple[Passage, 
     return [(each, gone[each.id]) for each in statements if each.id in gone]
 
 
-def _confirmed(index: Index) -> set[tuple[str, str]]:
+def _confirmed(index: Index) -> dict[str, set[str]]:
     """Each confirmed statement's ID, with the files that were gone.
 
-    An entry with no `text` is from a release whose IDs were other ones, so its file's path stands in.
+    An entry with no `text` is from a release that cut statements otherwise, so its file's path stands in.
     """
-    outcomes = {}
+    latest = {}
     for entry in entries(index.project, LEDGER_KIND):
         data = entry["data"]
-        name = data.get("learning" if "text" in data else "path")
-        outcomes[str(name), str(data.get("references"))] = entry["outcome"]
-    return {key for key, outcome in outcomes.items() if outcome == "approved"}
+        latest[str(data.get("learning" if "text" in data else "path")), str(data.get("references"))] = entry
+    confirmed: dict[str, set[str]] = {}
+    for (name, _), entry in latest.items():
+        if entry["outcome"] == "approved" and isinstance(gone := entry["data"].get("references"), list):
+            confirmed.setdefault(name, set()).update(map(str, gone))
+    return confirmed
 
 
 def vanished_references(index: Index, learning: Passage) -> dict[str, str]:
