@@ -5,6 +5,7 @@ import re
 import pytest
 
 from sdd.core.yamlio import YamlError, load_yaml
+from sdd.read.parsing import parse
 from sdd.read.terms import terms
 
 
@@ -22,3 +23,17 @@ def test_ascii_text_has_the_terms_that_it_has_beside_other_letters(text):
 def test_small_yaml_that_nests_deeply_is_refused(text):
     with pytest.raises(YamlError, match=re.escape("nests deeper")):
         load_yaml(text, "file")
+
+
+@pytest.mark.parametrize(
+    ("text", "kinds"),
+    [
+        ("Title\n===\nText\n- item", "heading paragraph item"),
+        ("> Title\n> ---", "paragraph"),
+        ("Name | Age\n---|---\nAda | 36", "row"),
+        ("Text\nName | Age\n---|---\nAda | 36", "paragraph row"),
+        ("    code\n\n``x``\n```sh\nmake\n```", "code paragraph code"),
+    ],
+)
+def test_a_line_that_opens_with_a_word_may_still_be_no_paragraph(text, kinds):
+    assert [block.kind for block in parse(text).blocks] == kinds.split()

@@ -91,6 +91,8 @@ def is_unspaced(text: str) -> bool:
 
 def one_line(text: str) -> str:
     """Text on one line, without the control codes that could drive a terminal."""
+    if text.isprintable() and "  " not in text:  # most text, and far quicker
+        return text.strip()
     return " ".join((text if text.replace("\n", "").isprintable() else _CONTROL.sub("", text)).split())
 
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import zip_longest
+from operator import attrgetter
 from typing import Any
 
 from sdd.core.errors import SddError
@@ -18,7 +19,6 @@ from sdd.read.deltas import changed_sections
 from sdd.read.headings import MEANINGS, meaning_of
 from sdd.read.kits import unquoted_tags
 from sdd.read.model.document import Document
-from sdd.read.model.identity import statement_id
 from sdd.read.model.ids import cited_ids, named_paths
 from sdd.read.model.link import Link
 from sdd.read.model.passage import UNTYPED, Passage
@@ -188,20 +188,20 @@ def _complete(reading: Reading) -> None:
     found: dict[str, Passage] = {}
     tasks, said = [], set()
     for draft, task in zip_longest(drafts, reading.tasks):
-        record = source.part_at(draft.line).key
+        record = source.part_at(draft.line).key if source.entries else source.path
         if (key := (record, draft.ref, draft.lead, draft.text)) in said:
             continue
         said.add(key)
         passage = _completed(draft, source, governed[record])
         if passage.id in found:  # the same words under another heading
-            passage = passage._replace(id=statement_id(source.path, "\n".join(key)))
-        if passage.terms or passage.is_statement:
+            passage = passage._replace(id=_hashed("L", source.path, "\n".join(key)))
+        if passage.terms or passage.summary:
             found[passage.id] = passage
         if task:
             tasks.append(Task(passage, *redact_all(task[1:])))
         for path in passage.paths:
             reading.links.append(Link(source.path, passage.line, "names", path.rstrip("/"), 1, passage.id))
-    reading.passages, reading.tasks = sorted(found.values(), key=lambda passage: passage.line), tasks
+    reading.passages, reading.tasks = sorted(found.values(), key=attrgetter("line")), tasks
 
 
 def _completed(draft: Passage, source: Source, governed: list[str]) -> Passage:
@@ -209,23 +209,29 @@ def _completed(draft: Passage, source: Source, governed: list[str]) -> Passage:
     searched = draft.text if draft.remedy in draft.text else f"{draft.text} {draft.remedy}"
     stems = draft.terms or " ".join(terms(searched, source.language))
     end = max(draft.end, draft.line)
-    if source.traits.ordinary or draft.type == UNTYPED:
-        name = "P-" + digest(f"{source.path}\n{draft.quote}")[:12]
+    if draft.type == UNTYPED or source.traits.ordinary:
+        name = _hashed("P", source.path, draft.quote)
         return draft._replace(path=source.path, id=name, terms=stems, end=end, summary="")
-    summary = draft.summary or draft.text
-    declared_paths = governed[:MOST_PATHS] if draft.type in ("decision", "option", "rejected_option") else []
-    paths = dict.fromkeys([*draft.paths, *declared_paths, *named_paths(draft.text)])
-    cites = dict.fromkeys([*draft.cites, *cited_ids(draft.text, worded=True)])
-    cites.pop(draft.ref, None)
+    summary, ref, cites = draft.summary or draft.text, "", []
+    if draft.type == "task":
+        ref, cited = draft.ref, dict.fromkeys([*draft.cites, *cited_ids(draft.text, worded=True)])
+        cites = [each for each in cited if each != ref]
+    declared_paths = governed if draft.type in ("decision", "option", "rejected_option") else []
+    paths = dict.fromkeys([*draft.paths, *declared_paths[:MOST_PATHS], *named_paths(draft.text)])
     return draft._replace(
         path=source.path,
-        id=statement_id(source.path, summary, draft.ref if draft.type == "task" else ""),
+        id=_hashed("L", source.path, ref + summary),
         terms=stems,
         end=end,
         summary=summary,
         paths=tuple(paths)[:MOST_PATHS],
-        cites=tuple(cites)[:MOST_IDS],
+        cites=tuple(cites[:MOST_IDS]),
     )
+
+
+def _hashed(prefix: str, path: str, text: str) -> str:
+    """An ID that survives a move within the file."""
+    return f"{prefix}-" + digest(f"{path}\n{text}")[:12]
 
 
 def _redacted_again(passages: list[Passage], source: Source) -> list[Passage]:

@@ -6,7 +6,7 @@ import sys
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,6 +34,7 @@ class Job(NamedTuple):
     signature: str
     known_hash: str
     limit: int
+    is_stored: bool  # the cache has rows of it
 
 
 class Outcome(NamedTuple):
@@ -85,7 +86,9 @@ def _work(
         if rehash or signature != old_signature or kind != source.kind:
             signature = signature if info.st_ctime_ns < settled else ""
             old_hash = old_hash if kind == source.kind else ""
-            jobs.append(Job(f"{project.root}/{path}", path, source.kind, signature, old_hash, limit))
+            jobs.append(
+                Job(f"{project.root}/{path}", path, source.kind, signature, old_hash, limit, bool(kind))
+            )
     return jobs, list(known)
 
 
@@ -131,9 +134,8 @@ def _texts(source: Source, passages: list[Passage]) -> Iterator[tuple[rows.Row, 
         by_part[source.part_at(passage.line)].append(passage)
     for part in filter(by_part.__contains__, source.entries or [source]):
         held, title = by_part[part], terms(part.title, part.language)
-        counts = Counter(title)  # how many of its passages hold each stem
-        for passage in held:
-            counts.update(set(f"{passage.terms} {passage.around}".split()))
+        stems = (set(f"{passage.terms} {passage.around}".split()) for passage in held)
+        counts = Counter(chain(title, *stems))  # how many of its passages hold each stem
         text = part.key, part.path, counts.total(), held[0].line, held[-1].line
         yield text, (" ".join(title), rows.dump(counts))
 
@@ -172,7 +174,8 @@ def _store(database: sqlite3.Connection, outcome: Outcome) -> list[int | None]:
     if not outcome.tables:
         database.execute("UPDATE files SET signature = ? WHERE path = ?", (job.signature, job.path))
         return []
-    _forget(database, job.path)
+    if job.is_stored:
+        _forget(database, job.path)
     for table, new_rows in outcome.tables.items():
         if new_rows:
             database.executemany(f"INSERT INTO {table} VALUES ({','.join('?' * len(new_rows[0]))})", new_rows)

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from typing import Literal
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, reference
+from markdown_it.rules_block import StateBlock, lheading, paragraph, reference
 from markdown_it.token import Token
 
 from sdd.read.formats.scanner import Scanner
@@ -16,6 +16,9 @@ MAX_NESTING = 2 * MAX_LISTS + 2  # a list and its item are a level each
 MAX_STEPS = 550_000  # about 60,000 list items
 DEFINITION_LINES = 20
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]{0,40})((?:[ \t][^<>\n]{0,500})?)>")
+_UNDERLINE = re.compile(r"\n(?<!\n\n)[ >]*+[=-]++ *+(?!.)")
+_OPENS_WITH_WORD = re.compile(r"[*`]{0,2}[^\W\d_]")
+_UNREAD_TOKENS = frozenset(("paragraph_close", "heading_close", "td_close", "th_close"))
 _VOID_HTML = frozenset(("br", "hr", "img", "input", "source"))
 # MkDocs' `!!! note "Title"` over indented text, or a `:::note` line, as in Docusaurus.
 _ADMONITION = re.compile(
@@ -34,6 +37,8 @@ class State(StateBlock):
     def __init__(self, text: str, indents_code: bool) -> None:
         super().__init__(text, PARSER, {}, [])
         self.indents_code = indents_code
+        self.has_underlines = bool(_UNDERLINE.search(text))
+        self.unread = Token("", "", -1)  # stands for each of _UNREAD_TOKENS
         self.comment_ends = [match.start() for match in re.finditer("-->", text)]
         # In proportion to the text, and past MAX_STEPS only where limits.file_kb was raised.
         self.steps_left = min(10_000 + 4 * len(text), max(MAX_STEPS, len(text) // 4))
@@ -46,7 +51,10 @@ class State(StateBlock):
 
     def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
         self.step()
-        return super().push(ttype, tag, nesting)
+        if ttype in _UNREAD_TOKENS:
+            self.level -= 1
+            return self.unread
+        return StateBlock.push(self, ttype, tag, nesting)
 
     def is_code_block(self, line: int) -> bool:
         return self.indents_code and self.sCount[line] - self.blkIndent >= 4
@@ -79,6 +87,16 @@ def _extras(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return True
 
 
+def _prose(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """A shortcut past the rules that cannot match a line which opens with a word and is no table's."""
+    assert isinstance(state, State)
+    line = state.src[state.bMarks[start] + state.tShift[start] : state.eMarks[start]]
+    if not _OPENS_WITH_WORD.match(line) or "|" in line or state.is_code_block(start):
+        return False
+    is_heading = state.has_underlines and lheading(state, start, end, silent)
+    return is_heading or paragraph(state, start, end, silent)
+
+
 def _line_after_comment(state: State, line: str, at: int) -> int:
     """0 if the line opens no comment that is closed, or if it is a paragraph that opens with one."""
     following = bisect_right(state.comment_ends, at + 1)
@@ -99,6 +117,7 @@ PARSER = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable("table").d
 PARSER.block.ruler.before(
     "table", "extras", _extras, {"alt": ["paragraph", "reference", "blockquote", "list"]}
 )
+PARSER.block.ruler.before("extras", "prose", _prose)
 PARSER.block.ruler.at("reference", _definition)
 
 
@@ -148,7 +167,7 @@ class _Builder:
             case "list_item_close":
                 self.items.pop()
             case "tr_close":
-                self._row(self.tokens[at - 2])
+                self._row(self.tokens[at - 1])
             case "table_close":
                 self.header = ()
             case "blockquote_open" | "blockquote_close":

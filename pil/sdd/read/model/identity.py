@@ -1,4 +1,4 @@
-"""The hashes by which the ledger knows a statement again. They are frozen: a change would undo rulings."""
+"""The stems by which the ledger knows a promoted kind of user. A change would undo those promotions."""
 
 import re
 from functools import cache
@@ -6,14 +6,9 @@ from functools import cache
 import Stemmer
 
 from sdd.core.knowledge import table
-from sdd.core.text import digest, fold
+from sdd.core.text import fold
 
 _WORD = r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W_\u3040-\u30ff\u4e00-\u9fff]{2,40}"
-
-
-def statement_id(path: str, text: str, task_ref: str = "") -> str:
-    """From the path and the text, so that it survives a move within the file."""
-    return "L-" + digest(f"{path}\n{task_ref}{text}")[:12]
 
 
 def frozen_stems(text: str) -> list[str]:

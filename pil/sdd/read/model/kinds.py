@@ -1,6 +1,5 @@
 """The kinds of source, from `knowledge/kinds.toml`."""
 
-from collections.abc import Collection
 from typing import NamedTuple
 
 from sdd.core.knowledge import table
@@ -29,8 +28,11 @@ class Kind(NamedTuple):
     ordinary: bool = False  # its passages can be found, but it gives no statements and nothing checks it
     rule_book: bool = False  # under any heading, a sentence that is worded as a rule is one
     opens_with: str = ""  # the type of its opening text, when no heading gives one
-    never_states: Collection[str] = ()  # types that it only repeats from elsewhere, or means in another sense
+    never_states: tuple[str, ...] = ()  # types that it only repeats from elsewhere, or means in another sense
 
 
-KINDS = {name: Kind(name, **keys) for name, keys in table("kinds").items()}
+KINDS = {
+    name: Kind(name, **keys | {"never_states": tuple(keys.get("never_states", ()))})
+    for name, keys in table("kinds").items()
+}
 WEAKEST = max(kind.authority for kind in KINDS.values())

@@ -43,17 +43,17 @@ class Passage(NamedTuple):
     role: str = ""  # a finer meaning, such as locked, deferred or superseded; see `headings.MEANINGS`
     section: str = ""  # the nearest heading
     lead: str = ""  # the headings and lead-ins that a quote of it needs, joined by " > "
-    summary: str = ""  # a statement in short, standing alone. The ledger knows a statement by this
+    summary: str = ""  # a statement in short, standing alone
     remedy: str = ""  # a risk's mitigation, or a finding's fix
     end: int = 0  # its last line
     part: str = ""  # its `ref`, or else the ID or number of the heading or item that it stands under
     around: str = ""  # the stems of its headings and lead-ins, joined by spaces
     path: str = ""
-    id: str = ""  # see `identity.statement_id`
+    id: str = ""  # a hash of its path and its summary, or else its quote
     terms: str = ""  # its own stems in order, joined by spaces
     guessed: bool = False  # typed by its wording or its position, since no heading says what it is
     paths: tuple[str, ...] = ()  # the files, folders and globs that a statement names
-    cites: tuple[str, ...] = ()  # the IDs that a statement names
+    cites: tuple[str, ...] = ()  # the IDs that a task names
 
     @property
     def is_statement(self) -> bool:

@@ -1,6 +1,7 @@
 """What a piece of text inherits from the headings, tags, labels and IDs above it."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from sdd.core.knowledge import table
@@ -10,7 +11,7 @@ from sdd.core.text import fold
 from sdd.read import kits
 from sdd.read.headings import ABOUT_OPTION, CONSEQUENCES, IGNORE, MEANINGS, NONE, SKIP, Meaning, read_heading
 from sdd.read.model.ids import leading_id
-from sdd.read.model.source import Source
+from sdd.read.model.kinds import Kind
 from sdd.read.passages.outline import Node, unmarked
 from sdd.read.prose import clip, sentences
 from sdd.read.terms import terms
@@ -37,7 +38,8 @@ _NUMBERING = re.compile(r"^(?:\d+[.)]|\d+(?:\.\d+)+\.?) ")
 class Place(NamedTuple):
     """The fields from `section` on are those of a Passage."""
 
-    source: Source
+    kind: Kind  # of the source
+    language: str
     meaning: Meaning
     depth: int = 1  # how many headings lie between the one that gave the meaning and the text
     title: str = ""  # what a summary opens with: "Lost mail" under "Risk 2: Lost mail", or a lead-in
@@ -48,14 +50,15 @@ class Place(NamedTuple):
     around: str = ""
 
 
+@lru_cache(maxsize=4096)  # the files of one kit have the same headings
 def under_heading(outer: Place, name: str) -> Place:
     """`name` is a heading or a `<tag>` inside `outer`."""
-    source, (found, title) = outer.source, read_heading(name)
-    if key := kits.headings(source.kind).get(name.lower()):
+    found, title = read_heading(name)
+    if key := kits.headings(outer.kind.name).get(name.lower()):
         found, title = MEANINGS[key], ""
     if name in kits.tags("task"):  # a decision that a task cites is not one that it makes
         found = IGNORE
-    if found is MEANINGS["amendment"] and not source.traits.is_record:
+    if found is MEANINGS["amendment"] and not outer.kind.is_record:
         found = MEANINGS["decision"]
     meaning, depth = _meaning_under(outer, found, meaning_of_id(leading_id(title)))
     heading = unmarked(name)
@@ -64,7 +67,8 @@ def under_heading(outer: Place, name: str) -> Place:
     if name.startswith("<") and name.find(">") == len(name) - 1:
         return outer._replace(meaning=meaning, depth=depth, title="", section=heading[:80])
     return Place(
-        source,
+        outer.kind,
+        outer.language,
         meaning,
         depth,
         title=unnumbered(unmarked(title or name) if depth else unmarked(title)),
@@ -72,7 +76,7 @@ def under_heading(outer: Place, name: str) -> Place:
         section=heading[:80],
         lead=(*_lead_kept(outer, title), _as_lead(heading)),
         part=part_named(heading) or outer.part,
-        around=" ".join([outer.around, *terms(heading, source.language)]),
+        around=" ".join([outer.around, *terms(heading, outer.language)]),
     )
 
 
@@ -83,7 +87,7 @@ def under_node(place: Place, node: Node, title: str = "") -> Place:
         title=title,
         lead=(*place.lead, _as_lead(said[-1 if node.leads_in else 0])),
         part=node.ref or place.part,
-        around=" ".join([place.around, *terms(node.plain[-200:], place.source.language)]),
+        around=" ".join([place.around, *terms(node.plain[-200:], place.language)]),
     )
 
 
@@ -138,7 +142,7 @@ def _holds_against(outer: Place, inner: Meaning) -> bool:
     """Whether the outer meaning holds under a heading that has another."""
     if outer.meaning.role in ("spec_lock", "reference", "removed"):
         return inner is not IGNORE
-    is_context = outer.meaning is SKIP and outer.source.traits.is_record
+    is_context = outer.meaning is SKIP and outer.kind.is_record
     return inner in TOPICS and (outer.meaning.type == "decision" or is_context)
 
 

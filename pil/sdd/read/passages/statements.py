@@ -34,7 +34,7 @@ _NOTHING = re.compile(
 def states(place: Place) -> bool:
     """Whether text in this place is a statement."""
     type = place.meaning.type
-    return type in TYPES and type != "command" and type not in place.source.traits.never_states
+    return type in TYPES and type != "command" and type not in place.kind.never_states
 
 
 def says_nothing(text: str) -> bool:
@@ -49,7 +49,7 @@ def passage_of(node: Node, held: list[Node], place: Place, stated: str) -> Passa
         place = place._replace(meaning=Meaning("constraint"))
     summary, remedy = _summary(node, held, place, stated) if states(place) else ("", "")
     if summary:
-        type, role = _tagged(place.meaning, summary, place.source.kind)
+        type, role = _tagged(place.meaning, summary, place.kind.name)
     else:
         type, role = UNTYPED, ASIDE if _ADDRESS.fullmatch(text) else _ROLES.get(place.meaning, "")
     ref = leading_id(summary) or node.ref
@@ -72,7 +72,7 @@ def passage_of(node: Node, held: list[Node], place: Place, stated: str) -> Passa
 
 def _is_worded_as_rule(node: Node, place: Place) -> bool:
     """Where no heading says what a text is, "must" or "never" makes it a constraint."""
-    traits = place.source.traits
+    traits = place.kind
     if place.meaning is NONE:
         may_be_rule = traits.rule_book or traits.ordinary
     else:

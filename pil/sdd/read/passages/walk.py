@@ -28,7 +28,7 @@ _CONDITION, _POINTS_AHEAD = Words("wording.condition"), Words("wording.points_ah
 
 def walk(document: Document, source: Source, meaning: Meaning) -> Iterator[Passage]:
     """Every block of prose is in a passage. `meaning` is that of text which no heading gives one."""
-    known = dict.fromkeys([(), (document.title,)], Place(source, meaning))
+    known = dict.fromkeys([(), (document.title,)], Place(source.traits, source.language, meaning))
 
     def place_of(scope: tuple[str, ...]) -> Place:
         if scope not in known:
@@ -94,7 +94,7 @@ def _lead_in(node: Node, stated: str, place: Place) -> Passage:
     if not node.leads_in:
         return passage
     text = places.unnumbered(node.whole(node.children[:3]))
-    return passage._replace(text=f"{text} {GAP}", terms=" ".join(terms(node.plain, place.source.language)))
+    return passage._replace(text=f"{text} {GAP}", terms=" ".join(terms(node.plain, place.language)))
 
 
 def _titled(node: Node, title: str, place: Place) -> Iterator[Passage]:
