@@ -43,3 +43,17 @@ def test_only_a_declared_dependency_makes_a_cycle(project, note, is_cycle):
 def test_only_the_plans_own_status_finishes_it(project, status, note, task):
     plan(project, note, status)
     assert (project.json("next", "--name", "shelf")["task"] or {}).get("id") == task
+
+
+@pytest.mark.parametrize(
+    ("text", "total"),
+    [
+        ("- T-01 Store\n  - [ ] It is tested\n- T-02 Helper", 2),
+        ("- [ ] T-01 Store\n\n<task>\n<name>Helper</name>\n\n- [ ] It is tested\n</task>", 2),
+        ("- T-01 Store in files (dropped)\n- T-01 Store in a table", 1),
+        ("## Task 1: Store\n\n### Task 1.1: Files\n\nStatus: cancelled\n\n### Task 1.2: Table", 2),
+    ],
+)
+def test_each_live_task_is_counted_once(project, text, total):
+    project.write(PLAN, f"# Plan\n\n{text}\n")
+    assert project.json("next", "--name", "shelf")["tasks"]["total"] == total

@@ -36,8 +36,7 @@ def capture(
     from sdd.checks.decisions.form import form_findings
     from sdd.cli.proposals import offer
     from sdd.read.model.finding import configured
-    from sdd.workflow.capture import express, write
-    from sdd.workflow.capture.input import read_record
+    from sdd.workflow.capture import given, write
 
     index = run.open_index(rehash=True)
     feature = run.feature(name, planned=True)
@@ -45,10 +44,10 @@ def capture(
     if not (file or from_prd or from_adr or refresh):
         file = "-"
     if file:
-        records.append(read_record(run.read(file), STDIN if file == "-" else file))
+        records.append(given.read_record(run.read(file), STDIN if file == "-" else file))
     if from_prd:
-        records.append(express.from_prd(index, from_prd))
-    records += [express.from_adr(index, feature, adr) for adr in from_adr]
+        records.append(given.from_prd(index, from_prd))
+    records += [given.from_adr(index, feature, adr) for adr in from_adr]
     done = write.capture(index, feature, records)
     findings = configured(form_findings(index, feature, done.context), run.project.config)
     data = {

@@ -2,8 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from sdd.core.knowledge.words import Words
 from sdd.core.text import natural_key, slugify
@@ -18,28 +17,27 @@ _USUAL = ("ROADMAP.md", "docs/ROADMAP.md")
 
 def entry_of(index: Index, feature: Feature) -> RoadmapEntry | None:
     """The feature's section of the nearest roadmap that has one."""
-    paths = sorted(_roadmaps(index), key=lambda path: _distance(path, feature))
-    return next(
-        (entry for path in paths for entry in _entries(index, path) if _is_about(entry, feature)), None
-    )
+    named = [path for path in index.sources if path.endswith("ROADMAP.md")]
+    roadmaps = [path for path in named if index.sources[path].kind == "roadmap" or path in _USUAL]
+    for path in sorted(roadmaps, key=partial(_distance, feature)):
+        for entry in _entries(index, path):
+            if _is_about(entry, feature):
+                return entry
+    return None
 
 
 def planned_phase(index: Index, name: str) -> Feature | None:
     """A phase that a kit's roadmap lists, by number or title, and that has no folder yet."""
     typed = re.sub(f"(?i)^{_PHASE} ?", "", name.strip())
     taken = {(feature.kit, natural_key(feature.number)) for feature in index.features}
-    for phase in _phases(index):
-        number = natural_key(phase.number)
-        is_meant = natural_key(typed) == number or slugify(typed) in (slugify(phase.name), phase.slug)
-        if is_meant and (phase.kit, number) not in taken:
-            return phase
+    for kit in KITS.values():
+        for entry in _entries(index, kit.roadmap) if kit.roadmap in index.sources else ():
+            number = re.sub(r"^\d(?!\w)", r"0\g<0>", entry.number)
+            key, slug = natural_key(number), f"{number}-{slugify(entry.name)}"
+            is_meant = natural_key(typed) == key or slugify(typed) in (slugify(entry.name), slug)
+            if number and is_meant and (kit, key) not in taken:
+                return Feature(f"{kit.planned_in}/{slug}", slug, entry.name, kit, number)
     return None
-
-
-@lru_cache(maxsize=1)
-def _roadmaps(index: Index) -> list[str]:
-    named = [path for path in index.sources if path.endswith("ROADMAP.md")]
-    return [path for path in named if index.sources[path].kind == "roadmap" or path in _USUAL]
 
 
 @lru_cache(maxsize=100)
@@ -55,17 +53,7 @@ def _is_about(entry: RoadmapEntry, feature: Feature) -> bool:
     return slugify(entry.name) in (feature.slug, slugify(feature.name))
 
 
-def _distance(path: str, feature: Feature) -> tuple[bool, int, int]:
+def _distance(feature: Feature, path: str) -> tuple[bool, int, int]:
     """A milestone's own roadmap comes first for its phases, and after the current one for any other."""
     own = feature.path.startswith(f"{path.removesuffix('-ROADMAP.md')}-phases/")
     return not own, -len(posixpath.commonpath([path, feature.path])), path.count("/")
-
-
-def _phases(index: Index) -> Iterator[Feature]:
-    for kit in KITS.values():
-        for entry in _entries(index, kit.roadmap) if kit.roadmap in index.sources else ():
-            if entry.number:
-                whole, dot, part = entry.number.partition(".")
-                number = whole.zfill(2) + dot + part
-                slug = f"{number}-{slugify(entry.name)}"
-                yield Feature(f"{kit.planned_in}/{slug}", slug, entry.name, kit, number)

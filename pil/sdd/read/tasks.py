@@ -1,4 +1,4 @@
-"""A plan's tasks as records: the whole file as one, or each of its entries, with what it says of itself."""
+"""A plan's tasks with all that each says of itself: its files, its dependencies and when it is done."""
 
 import posixpath
 import re
@@ -15,7 +15,7 @@ from sdd.read.model.document import Block, Document
 from sdd.read.model.ids import TASK_ID, TASK_NUMBER, adr_refs, cited_ids, named_paths
 from sdd.read.model.passage import Passage
 from sdd.read.model.task import Task
-from sdd.read.plans.entries import PlanEntry, without_name
+from sdd.read.plans.marks import without_name
 from sdd.read.plans.plan import Plan
 from sdd.read.prose import clip, plain, split_label
 from sdd.read.status import STATUS_NAMES, state_of
@@ -33,67 +33,22 @@ _NEEDS = re.compile(
     rf"(?:^|[(\[|,;.—–] ?| - )[*_]{{0,2}}{_DEPENDS.as_written}((?:{_BETWEEN}{_TASK}){{1,50}})", re.I | re.M
 )
 _PLAN_NUMBER = re.compile(r"(?<!\d)\d[\w.-]{0,100}?(?=-PLAN|\.md)", re.I)
-_TITLE_MARKS = re.compile(r"^(?:\[(?:P|US\d+)\] ?|\| )+")
+_TITLE_MARKS = re.compile(r"^(?:\[(?:P|US\d+)\] ?)+")
 # In a list of files, any name is one: `Makefile`.
 _LISTED_NAME = re.compile(r"(?:^|[,;] )`([\w.-]{1,100})`(?=[,;.]|$)")
 
 
 def tasks_in(plan: Plan) -> list[Task]:
+    """The whole file as one task, or each task that it lists."""
     if plan.is_plan_file:
         tasks = [_plan_file(plan)]
     elif plan.task_file:
         title = without_name(plain(plan.title)) or posixpath.basename(plan.path)
-        task = _task(plan.task_file, title, 1, plan.blocks)
-        tasks = [task._replace(own_file=True, state="done" if plan.status.state == "approved" else "open")]
+        task = _detailed(Task(Passage("task", title, 1, plan.task_file), 1, own_file=True), plan.blocks)
+        tasks = [task._replace(state="done" if plan.status.state == "approved" else "open")]
     else:
-        tasks = [_of_entry(plan, e) for e in plan.entries if e.is_task and (e.title or e.id[:1] != "#")]
-    return list(map(_cancelled, tasks)) if plan.is_retired else tasks
-
-
-def _plan_file(plan: Plan) -> Task:
-    """Such a plan is one unit of work; its inner tasks are its steps."""
-    document, name = plan.document, posixpath.basename(plan.path)
-    prose = [block for block in plan.blocks if block.kind == "paragraph"]
-    objectives = [(block.text, block.line) for block in prose if kits.tags("objective") & set(block.scope)]
-    title, line = objectives[0] if objectives else (plan.title or name, 1)
-    inside = [block for block in plan.blocks if kits.tags("threats").isdisjoint(block.scope)]
-    truths = _must_haves(document, "truths")
-    work = document.text.partition("\n<tasks>")[2].partition("</tasks>")[0]  # the blocks lack its actions
-    more = " ".join([work, *texts_of(document.front.get("requirements")), *truths])
-    task = _task([*_PLAN_NUMBER.findall(name), "1"][0], plain(title), line, inside, more)
-    files = texts_of(document.front.get("files_modified"))
-    steps = [entry for entry in plan.entries if entry.form == "element"]
-    task = task._replace(
-        statement=task.statement._replace(paths=(*files, *task.statement.paths)),
-        state="open",  # its summary says when it is done
-        files=files,
-        depends=texts_of(document.front.get("depends_on")),
-        done_when=[clip(plain(truth)) for truth in truths[:MOST_CRITERIA]] or task.done_when,
-        steps=[clip(step.title) for step in steps if step.title and not step.is_cancelled],
-    )
-    return _cancelled(task) if steps and all(step.is_cancelled for step in steps) else task
-
-
-def _of_entry(plan: Plan, entry: PlanEntry) -> Task:
-    blocks = plan.blocks[entry.span.start : entry.span.stop]
-    if entry.form == "heading":
-        task = _task(entry.id, entry.title, entry.line, blocks[1:])
-        opening = [b.text for b in blocks[1:2] if b.kind == "paragraph" and not split_label(b.text)[0]]
-        task = task._replace(steps=[] if task.prompt else [clip(plain(text)) for text in opening])
-        boxes = {block.checkbox for block in blocks} - {""}
-        is_done = task.done or boxes == {"x"} or blocks[0].text.lower().startswith("[x]")
-    elif entry.form == "row":
-        row = blocks[0]
-        task = _task(entry.id, plain(max(row.cells[1:3], key=len, default="")), entry.line, blocks)
-        task = task._replace(
-            depends=_needs("\n".join(map(": ".join, zip(row.header, row.cells, strict=False))))
-        )
-        is_done = any(state_of(cell) == "approved" for cell in row.cells[2:] if len(cell) < 14)
-    else:
-        task = _task(entry.id, _TITLE_MARKS.sub("", entry.title), entry.line, blocks)
-        task = task._replace(optional=any(block.starred for block in blocks[:1]))
-        is_done = blocks[0].checkbox == "x" if entry.form == "box" else task.done
-    return _cancelled(task) if entry.is_cancelled else task._replace(state="done" if is_done else "open")
+        tasks = [_listed(plan, task) for task in plan.tasks if task.statement.text or task.id[0] != "#"]
+    return [_cancelled(task) if plan.is_retired or task.state == "cancelled" else task for task in tasks]
 
 
 def _cancelled(task: Task) -> Task:
@@ -101,17 +56,52 @@ def _cancelled(task: Task) -> Task:
     return task._replace(state="cancelled", statement=task.statement._replace(role="superseded"))
 
 
-def _task(ref: str, title: str, line: int, body: list[Block], more: str = "") -> Task:
-    """`more` is further text in which to look for paths and IDs."""
-    prose = "\n".join(block.text for block in body if block.kind != "code")
+def _plan_file(plan: Plan) -> Task:
+    """Such a plan is one unit of work, and its summary says when it is done."""
+    document, name = plan.document, posixpath.basename(plan.path)
+    prose = [block for block in plan.blocks if block.kind == "paragraph"]
+    objectives = [(block.text, block.line) for block in prose if kits.tags("objective") & set(block.scope)]
+    title, line = objectives[0] if objectives else (plan.title or name, 1)
+    inside = [block for block in plan.blocks if kits.tags("threats").isdisjoint(block.scope)]
+    truths, files = _must_haves(document, "truths"), texts_of(document.front.get("files_modified"))
+    work = document.text.partition("\n<tasks>")[2].partition("</tasks>")[0]  # the blocks lack its actions
+    more = " ".join([work, *texts_of(document.front.get("requirements")), *truths])
+    statement = Passage("task", plain(title), line, [*_PLAN_NUMBER.findall(name), "1"][0], paths=tuple(files))
+    task = _detailed(Task(statement, line), inside, more)
+    live = [step for step in plan.tasks if step.state != "cancelled"]
+    return task._replace(
+        state="cancelled" if plan.tasks and not live else "open",
+        files=files,
+        depends=texts_of(document.front.get("depends_on")),
+        done_when=_criteria(truths) or task.done_when,
+        steps=[clip(step.statement.text) for step in live if step.name and step.statement.text],
+    )
+
+
+def _listed(plan: Plan, task: Task) -> Task:
+    blocks = plan.blocks_in(task.lines)
+    task = _detailed(task, blocks)
+    is_headed = [block.kind for block in blocks[:2]] == ["heading", "paragraph"]
+    if is_headed and not task.prompt and not split_label(blocks[1].text)[0]:
+        return task._replace(steps=[clip(plain(blocks[1].text))])
+    return task
+
+
+def _detailed(task: Task, body: list[Block], more: str = "") -> Task:
+    """The task with what these blocks say. `more` is further text in which to look for paths and IDs."""
+    title = _TITLE_MARKS.sub("", task.statement.text)
+    prose = "\n".join(_with_columns(block) for block in body if block.kind != "code")
     whole = f"{title}\n{prose} {more}"
-    cited = [name for name in cited_ids(whole, worded=True) if name != ref] + numbered.cited_numbers(whole)
-    state, prompt, files, done_when, depends = "", "", [], [], _needs(prose)
+    cited = [name for name in cited_ids(whole, worded=True) if name != task.id] + numbered.cited_numbers(
+        whole
+    )
+    paths = (*task.statement.paths, *named_paths(whole))
+    status, prompt, files, done_when, depends = "", "", [], [], _needs(prose)
     for label, value, block in _fields(body):
         key, meaning = " ".join(words(label)), meaning_of(label)
         holds = meaning.type if meaning else ""
-        if key in STATUS_NAMES:
-            state = state or str(state_of(value))
+        if key in STATUS_NAMES and not body[0].checkbox:  # a box speaks for itself
+            status = status or str(state_of(value))
         elif holds == "code_area" and value != block.text:
             files = [*named_paths(value), *_LISTED_NAME.findall(value)]
         elif key in _PROMPT:
@@ -120,17 +110,26 @@ def _task(ref: str, title: str, line: int, body: list[Block], more: str = "") ->
             done_when.append(value)
         elif key in _DEPENDS and not value[:1].isdigit():
             depends += _needs(f"{label}: {value}")
-    return Task(
-        Passage("task", clip(title), line, ref, paths=tuple(named_paths(whole)), cites=tuple(cited)),
-        end=max((block.end for block in body), default=line),
-        state="done" if state == "approved" else "open",
-        depends=[other for other in dict.fromkeys(depends) if other != ref],
+    return task._replace(
+        statement=task.statement._replace(text=clip(title), paths=paths, cites=tuple(cited)),
+        end=max((block.end for block in body), default=task.line),
+        state="done" if (task.state, status) == ("open", "approved") else task.state,
+        depends=[other for other in dict.fromkeys(depends) if other != task.id],
         files=list(dict.fromkeys(files)),
-        done_when=list(islice(map(clip, filter(None, map(plain, done_when))), MOST_CRITERIA)),
+        done_when=_criteria(done_when),
         prompt=prompt,
         commands=list(islice(commands_in(body), MOST_COMMANDS)),
         adrs=list(filter(str.isdecimal, dict.fromkeys(adr_refs(whole)))),
     )
+
+
+def _with_columns(block: Block) -> str:
+    """Its text. That of a row has a line for each cell, behind its column's name."""
+    return "\n".join(map(": ".join, zip(block.header, block.cells, strict=False))) or block.text
+
+
+def _criteria(texts: list[str]) -> list[str]:
+    return list(islice(map(clip, filter(None, map(plain, texts))), MOST_CRITERIA))
 
 
 def _fields(body: list[Block]) -> Iterator[tuple[str, str, Block]]:

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
 
-from sdd.checks.decisions.requirements import shared_requirements
+from sdd.checks.decisions.trace import Row, shared_requirements
 from sdd.index.code.versions import Diff
 from sdd.index.index import Index
 from sdd.index.revisions import Change, Dependent, Revision, requirements_of
@@ -13,8 +12,6 @@ from sdd.index.tasks import tasks_of
 from sdd.read.entries import Entry, entries
 from sdd.read.model.feature import Feature
 from sdd.read.model.ids import id_key
-
-Row = dict[str, Any]  # a requirement or a criterion of the trace
 
 
 def changed_since(index: Index, feature: Feature, rows: list[Row], commit: str) -> Iterator[Revision]:
@@ -62,6 +59,6 @@ def _dependents(index: Index, feature: Feature, row: Row) -> Iterator[Dependent]
             continue
         id, text = tied.get("task", ""), tied.get("text", "")
         for task in tasks:  # the last that holds the line is the innermost
-            if task.path == path and task.line <= line <= task.end:
+            if task.path == path and line in task.lines:
                 id, text = task.id, task.title
         yield Dependent(index.sources[path].stage, path, Entry(id, line, line, (), text, text, frozenset()))

@@ -1,6 +1,6 @@
 """What could hide a decision or a task from the gate. None of it is passed over in silence."""
 
-import os
+import glob
 import posixpath
 import re
 from collections.abc import Iterator
@@ -27,7 +27,11 @@ def damage(planning: Planning) -> Iterator[Finding]:
         yield from _broken_markdown(context.path, context.document)
         yield from _broken_block(context)
         yield from _missing_ids(context)
-    yield from _duplicates(planning.decisions)
+    first: dict[str, ContextDecision] = {}
+    for decision in planning.decisions:
+        if decision.exempt != "superseded" and first.setdefault(decision.key, decision) is not decision:
+            place = f"{first[decision.key].path}:{first[decision.key].line}"
+            yield report("decision-duplicate", decision.path, decision.line, id=decision.id, place=place)
 
 
 def _unread_files(planning: Planning) -> Iterator[Finding]:
@@ -36,11 +40,11 @@ def _unread_files(planning: Planning) -> Iterator[Finding]:
     for path, cause in index.unreadable.items():
         if path == folder or (path.startswith(f"{folder}/") and _is_gate_input(path)):
             yield report(_UNREADABLE, path, 1, "file", cause=cause)
-    if folder in index.unreadable or planning.feature.file_name:
-        return
-    paths = {f"{folder}/{name}" for name in os.listdir(index.project.root / folder)}
-    for path in sorted(paths - index.skipped.keys()):
-        is_other_text = path.lower().endswith((".txt", ".mdx", ".rst", ".adoc"))
+    for name in sorted(glob.glob("*", root_dir=index.project.root / folder)):
+        path = f"{folder}/{name}"
+        is_other_text = name.lower().endswith((".txt", ".mdx", ".rst", ".adoc"))
+        if path in index.skipped:
+            continue
         if _is_gate_input(path) and (index.project.root / path).is_dir():
             yield report(_UNREADABLE, path, 1, "folder")
         elif is_other_text and is_named_context(path) and not planning.contexts:
@@ -63,7 +67,7 @@ def _broken_markdown(path: str, document: Document) -> Iterator[Finding]:
 
 def _broken_block(context: Context) -> Iterator[Finding]:
     tags = [tag for tag in context.document.tags if tag.name == "decisions"]
-    if not (tags or context.decisions or "decisions" in context.sections):
+    if not (tags or context.decisions or context.sections["decisions"]):
         yield report(_UNREADABLE, context.path, 1)
     for tag in tags:
         if not tag.closed:
@@ -74,26 +78,14 @@ def _broken_block(context: Context) -> Iterator[Finding]:
 
 
 def _missing_ids(context: Context) -> Iterator[Finding]:
-    """Each <decisions> block is judged alone, so that a numbered one does not vouch for another."""
-    blocks = context.document.blocks
+    """An error for each <decisions> block in which nothing has an ID; else a warning for each such item."""
     spans = [range(tag.line, tag.end + 1) for tag in context.document.tags if tag.name == "decisions"]
-    code = [block for block in context.sections.get("decisions", []) if block.kind == "code"]
     numbered = {decision.line for decision in context.decisions if decision.exempt != "discretion"}
-    lead_ins = {blocks[b.parent].line for b in blocks if b.parent >= 0 and b.line in context.owners}
-    unnamed = {block.line: block for block in context.unnumbered + code if block.parent < 0}
+    unnamed = {block.line: block for block in context.unnumbered if block.parent < 0}
     for span in spans or [range(len(context.lines) + 1)]:
-        lines = sorted((unnamed.keys() & span) - numbered)
-        if lines and numbered.isdisjoint(span):
-            yield report("decisions-without-ids", context.path, lines[0])
-            continue
-        for line in lines:
-            if unnamed[line].kind in ("item", "row") and line not in lead_ins:
+        for line in sorted((unnamed.keys() & span) - numbered):
+            if numbered.isdisjoint(span):
+                yield report("decisions-without-ids", context.path, line)
+                break
+            if unnamed[line].kind in ("item", "row"):
                 yield report("decision-without-id", context.path, line, quote=excerpt(unnamed[line].text))
-
-
-def _duplicates(decisions: list[ContextDecision]) -> Iterator[Finding]:
-    first: dict[str, ContextDecision] = {}
-    for decision in decisions:
-        if decision.exempt != "superseded" and first.setdefault(decision.key, decision) is not decision:
-            place = f"{first[decision.key].path}:{first[decision.key].line}"
-            yield report("decision-duplicate", decision.path, decision.line, id=decision.id, place=place)

@@ -9,7 +9,7 @@ from sdd.core.knowledge.phrases import IN_NEXT_RELEASE, NEXT_RELEASE, Phrase, pl
 from sdd.read.context.blocks import says_nothing
 from sdd.read.model.finding import Finding, excerpt, report
 from sdd.read.model.ids import id_key
-from sdd.read.plans.entries import without_name
+from sdd.read.plans.marks import without_name
 from sdd.read.plans.sentences import Sentence
 from sdd.read.terms import terms
 
@@ -60,7 +60,7 @@ def _ideas(planning: Planning) -> Iterator[tuple[str, str, str]]:
         for decision in context.decisions:
             if decision.exempt == "deferred":
                 yield plain(decision.id), f"{decision.id} {decision.text}", f"{context.path}:{decision.line}"
-        prose = [block for block in context.sections.get("deferred", []) if block.kind == "paragraph"]
+        prose = [block for block in context.sections["deferred"] if block.kind == "paragraph"]
         for block in context.items("deferred") or prose:
             for name in _names(html.unescape(block.text)):
                 yield name, block.text, f"{context.path}:{block.line}"

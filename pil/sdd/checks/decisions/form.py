@@ -7,8 +7,7 @@ from sdd.core.knowledge.phrases import Phrase
 from sdd.core.text import fold, natural_key, slugify
 from sdd.index.index import Index
 from sdd.read.context.decisions import Context
-from sdd.read.context.paths import listed_paths, locate, paths_in
-from sdd.read.context.spec import Spec, spec_of
+from sdd.read.context.references import Spec, listed_paths, locate, paths_in, spec_of
 from sdd.read.model.feature import Feature
 from sdd.read.model.finding import Finding, Term, excerpt, report
 from sdd.read.model.ids import adr_refs
@@ -31,7 +30,7 @@ def form_findings(index: Index, feature: Feature, context: Context) -> Iterator[
     yield from _spec_lock(context, spec)
     yield from _header(feature, context)
     yield from _footer(feature, context)
-    listed = [path for block in context.sections.get("canonical_refs", []) for path in paths_in(block.text)]
+    listed = [path for block in context.sections["canonical_refs"] for path in paths_in(block.text)]
     for decision in context.decisions:
         if decision.exempt:
             continue
@@ -44,7 +43,7 @@ def form_findings(index: Index, feature: Feature, context: Context) -> Iterator[
 
 
 def _references(index: Index, feature: Feature, context: Context) -> Iterator[Finding]:
-    section = context.sections.get("canonical_refs", [])
+    section = context.sections["canonical_refs"]
     entries = [block for block in section if block.kind not in ("heading", "code")]
     listed = [(block.line, path) for block in entries for path in listed_paths(block.text)]
     if not listed and not any(_NO_FILES.search(fold(block.text)) for block in entries):
@@ -68,7 +67,7 @@ def _unlisted_adrs(index: Index, text: str, path: str, listed: list[str]) -> Ite
 
 
 def _spec_lock(context: Context, spec: Spec | None) -> Iterator[Finding]:
-    lock = context.sections.get("spec_lock", [])
+    lock = context.sections["spec_lock"]
     if spec and lock:
         counts = [(block.line, int(count[1])) for block in lock for count in _COUNT.all_in(fold(block.text))]
         line, count = counts[0] if counts else (lock[0].line, -1)

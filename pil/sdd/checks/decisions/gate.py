@@ -1,8 +1,6 @@
 """The coverage gate: every locked decision reaches a task, whole, and nothing deferred does."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +12,6 @@ from sdd.core.knowledge.phrases import NEXT_RELEASE, Phrase, plain
 from sdd.core.text import one_line
 from sdd.read.context.decisions import ContextDecision
 from sdd.read.model.finding import Finding, excerpt, report
-from sdd.read.model.ids import citation_key
 
 MOST_TAKERS = 50  # of a decision's last citations, that may take up what another leaves
 _ANOTHER_FEATURE = Phrase(NEXT_RELEASE, "{this_phase}")
@@ -43,102 +40,93 @@ class Coverage:
 
 def assess(planning: Planning) -> Coverage:
     """The gate's result at the rules' default severities."""
-    findings = [*damage(planning), *deferred_built(planning)]
+    contexts, plans = [each.path for each in planning.contexts], [each.path for each in planning.plans]
+    result = Coverage(
+        planning.feature.path, contexts, plans, [], [], [*damage(planning), *deferred_built(planning)]
+    )
     covering: dict[str, list[Citation]] = {}
     for decision in planning.decisions:
-        if not decision.exempt and decision.key not in covering:  # a duplicate ID is reported as damage
-            covering[decision.key], found = _judge_decision(decision, planning)
-            findings += found
-    rows = [_row(each, [] if each.exempt else covering[each.key]) for each in planning.decisions]
-    discretion = [
-        {"text": one_line(block.text), "path": context.path, "line": block.line}
-        for context in planning.contexts
-        for block in context.discretion
-    ]
-    contexts, plans = [each.path for each in planning.contexts], [each.path for each in planning.plans]
-    return Coverage(planning.feature.path, contexts, plans, rows, discretion, findings)
+        if decision.exempt:
+            result.decisions.append(_row(decision, "exempt", []))
+            continue
+        if decision.key not in covering:  # a duplicate ID is reported as damage
+            covering[decision.key], findings = _judge_decision(decision, planning)
+            result.findings += findings
+        cited = covering[decision.key]
+        result.decisions.append(_row(decision, "covered" if cited else "uncovered", cited))
+    for context in planning.contexts:
+        for area in context.discretion:
+            result.discretion.append({"text": one_line(area.text), "path": context.path, "line": area.line})
+    return result
 
 
-def _row(decision: ContextDecision, cited: list[Citation]) -> dict[str, Any]:
-    places = dict.fromkeys((each.sentence.path, each.line) for each in cited)
-    status = "covered" if cited else "uncovered"
+def _row(decision: ContextDecision, status: str, cited: list[Citation]) -> dict[str, Any]:
+    places = {_place(each): {"path": each.path, "line": each.line} for each in cited}
     return {
         "id": decision.id,
-        "status": "exempt" if decision.exempt else status,
+        "status": status,
         "reason": decision.exempt,
         "text": decision.text,
         "path": decision.path,
         "line": decision.line,
-        "cited": [{"path": path, "line": line} for path, line in places],
+        "cited": list(places.values()),
     }
 
 
 def _judge_decision(decision: ContextDecision, planning: Planning) -> tuple[list[Citation], list[Finding]]:
     """The citations that cover it, and what is wrong."""
-    every = sorted({cited for name in _names(decision, planning) for cited in planning.citations_of(name)})
-    found: dict[tuple[Verdict, str], list[Citation]] = defaultdict(list)
-    for cited in every:
-        found[judge(cited, decision.detail), cited.sentence.place].append(cited)
-    tasks, parts = found["delivers", "task"], found["splits", "task"]
-    findings = [
-        _shortfall(decision.id, cited, verdict, tasks + parts if verdict == "splits" else tasks)
-        for (verdict, place), citations in found.items()
-        if verdict != "delivers" and place != "cancelled"
-        for cited in citations
-    ]
+    citations = planning.citations_of(decision.id)
+    claims: dict[str, list[Citation]] = defaultdict(list)  # by place
+    shortfalls = []
+    for cited in citations:
+        verdict = judge(cited, decision.detail, planning.following(cited))
+        if verdict in ("delivers", "splits"):
+            claims[cited.sentence.place].append(cited)
+        if verdict != "delivers" and cited.sentence.place != "cancelled":
+            shortfalls.append((cited, verdict))
+    tasks, outline = claims["task"], claims["outline"]
+    findings = [_shortfall(decision.id, cited, verdict, tasks, planning) for cited, verdict in shortfalls]
     if any(finding.severity == "error" for finding in findings):
         return [], findings
-    if tasks or parts:
-        return tasks or parts, findings
-    if outline := found["delivers", "outline"]:
-        path, line = outline[0].sentence.path, outline[0].line
-        return outline, [*findings, report("decision-outside-task", path, line, id=decision.id)]
-    return [], [_uncovered(decision, every, planning)]
-
-
-def _names(decision: ContextDecision, planning: Planning) -> Iterator[str]:
-    """What cites it: its ID, and D-09.2 for the second numbered point of D-09, unless that is a decision."""
-    yield decision.id
-    for point in re.findall(r"(?:^| )\(?(\d{1,2})[.)] ", decision.detail):
-        if citation_key(name := f"{decision.id}.{point}") not in planning.declared:
-            yield name
-
-
-def _uncovered(decision: ContextDecision, mentions: list[Citation], planning: Planning) -> Finding:
+    if tasks:
+        return tasks, findings
+    if outline:
+        return outline, [report("decision-outside-task", outline[0].path, outline[0].line, id=decision.id)]
     values = {"id": decision.id, "quote": excerpt(decision.text)}
     case = "uncited" if planning.plans else "unplanned"
-    if mentions:
-        nearest = max(mentions, key=lambda cited: cited.sentence.place == "cancelled")
-        case = "cancelled" if nearest.sentence.place == "cancelled" else "mentioned"
-        values["place"] = nearest.where
-    return report("decision-uncovered", decision.path, decision.line, case, **values)
+    if citations:
+        case = "cancelled" if citations[0].sentence.place == "cancelled" else "mentioned"
+        values["place"] = _place(citations[0])
+    return [], [report("decision-uncovered", decision.path, decision.line, case, **values)]
 
 
-def _shortfall(name: str, cited: Citation, verdict: Verdict, others: list[Citation]) -> Finding:
-    """A blocker, unless one of the other tasks takes the decision up."""
-    rule = "decision-declined" if verdict == "declines" else "decision-reduced"
-    taker = _taker(cited, verdict, others[-MOST_TAKERS:])
-    values = {"id": name, "quote": _quote(cited), "place": taker}
-    return report("decision-handed-on" if taker else rule, cited.sentence.path, cited.line, "", **values)
-
-
-def _taker(cited: Citation, verdict: Verdict, others: list[Citation]) -> str:
-    """The place of the task that takes up what this sentence leaves; or empty."""
-    sentence, said = cited.sentence, plain(f"{_quote(cited)} {cited.following[:200]}")
-    if _ANOTHER_FEATURE.search(said):
-        return ""
-    any_will_do = verdict == "splits" or sentence.place == "aside" or _ANOTHER_TASK.search(said)
-    for other in others:
-        # Outside a task, a sentence speaks for its whole plan.
-        speaks_for_it = sentence.place != "task" and other.sentence.path == sentence.path
-        if speaks_for_it or other.sentence.in_task_of(sentence):
-            continue
-        may_finish = verdict == "reduces" and other.order > cited.order
-        if any_will_do or (may_finish and _FINISHES.search(plain(other.sentence.text[:2000]))):
-            return other.where
-    return ""
-
-
-def _quote(cited: Citation) -> str:
+def _shortfall(
+    name: str, cited: Citation, verdict: Verdict, tasks: list[Citation], planning: Planning
+) -> Finding:
+    """A blocker, unless another of the tasks that cite the decision takes it up."""
     text, start = cited.sentence.text, cited.run.start
-    return excerpt(text if start < 100 else "…" + text[start - 60 : start + 2000], 160)
+    quote = excerpt(text if start < 100 else "…" + text[start - 60 : start + 2000], 160)
+    said = plain(f"{quote} {planning.following(cited)[:200]}")
+    for other in tasks[-MOST_TAKERS:]:
+        if _takes_up(other, cited, verdict, said):
+            return report(
+                "decision-handed-on", cited.path, cited.line, id=name, quote=quote, place=_place(other)
+            )
+    rule = "decision-declined" if verdict == "declines" else "decision-reduced"
+    return report(rule, cited.path, cited.line, id=name, quote=quote)
+
+
+def _takes_up(other: Citation, cited: Citation, verdict: Verdict, said: str) -> bool:
+    """Whether the other task does what is left here. Outside a task, a sentence speaks for its plan."""
+    place = cited.sentence.place
+    is_its_own = other.sentence.in_task_of(cited.sentence) if place == "task" else other.path == cited.path
+    if is_its_own or _ANOTHER_FEATURE.search(said):
+        return False
+    if verdict == "splits" or place == "aside" or _ANOTHER_TASK.search(said):
+        return True
+    finishes = _FINISHES.search(plain(other.sentence.text[:2000]))
+    return verdict == "reduces" and other.order > cited.order and bool(finishes)
+
+
+def _place(cited: Citation) -> str:
+    return f"{cited.path}:{cited.line}"

@@ -1,10 +1,11 @@
 """What the gate and the trace read of a feature: its CONTEXT.md files, its live plans, and what they cite."""
 
-from collections import Counter, defaultdict
+import re
+from collections import defaultdict
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
-from sdd.core.knowledge.words import ENGLISH
 from sdd.core.text import natural_key
 from sdd.index.index import Index
 from sdd.index.tasks import cancelled_keys, plan_copies, task_key
@@ -14,8 +15,12 @@ from sdd.read.file_names import is_named_context, is_named_copy
 from sdd.read.kits import suffixes
 from sdd.read.model.feature import Feature
 from sdd.read.model.ids import IdRun, citation_key, id_runs
-from sdd.read.plans.plan import read_plan
+from sdd.read.model.source import Source
+from sdd.read.parsing import parse
+from sdd.read.plans.plan import Plan
 from sdd.read.plans.sentences import Sentence, sentences_of
+
+_POINT = re.compile(r"(?:^| )\(?(\d{1,2})[.)] ")
 
 
 class Citation(NamedTuple):
@@ -24,15 +29,14 @@ class Citation(NamedTuple):
     order: int  # the position of its sentence
     sentence: Sentence
     run: IdRun
-    following: str  # what its task says next
+
+    @property
+    def path(self) -> str:
+        return self.sentence.path
 
     @property
     def line(self) -> int:
         return self.sentence.line + self.sentence.text.count("\n", 0, self.run.start)
-
-    @property
-    def where(self) -> str:
-        return f"{self.sentence.path}:{self.line}"
 
 
 class Planning:
@@ -40,31 +44,20 @@ class Planning:
 
     def __init__(self, index: Index, feature: Feature) -> None:
         self.index, self.feature = index, feature
+        # Words are compared by their stems in one language.
+        self.language = max(feature.sources, key=attrgetter("size"), default=Source("", "")).language
         self.contexts = contexts_of(index, feature)
         self.decisions = [decision for context in self.contexts for decision in context.decisions]
-        self.declared = {decision.key for decision in self.decisions}
         self.copies = plan_copies(feature)
         paths = [path for path in _paths(feature, "tasks") if path not in self.copies]
-        plans = (read_plan(path, index.project.read(path)) for path in paths)
-        self.plans = [plan for plan in plans if not plan.is_retired]
+        plans = (Plan(path, parse(index.project.read(path), path=path)) for path in paths)
+        self._cancelled = cancelled_keys(index, feature) - {""}  # perhaps by another file
+        self.plans = [p for p in plans if not p.is_retired and task_key(p.task_file) not in self._cancelled]
         self._folders = {other.path.rpartition("/")[2] for other in index.features}
 
     @cached_property
-    def language(self) -> str:
-        """Words are compared by their stems in one language, that of most of the feature's text."""
-        sizes = Counter[str]()
-        for source in self.feature.sources:
-            sizes[source.language] += source.size
-        return max(sizes, key=sizes.__getitem__, default=ENGLISH)
-
-    @cached_property
     def sentences(self) -> list[Sentence]:
-        cancelled = cancelled_keys(self.index, self.feature) - {""}  # perhaps by another file
-        return [
-            sentence._replace(place="cancelled") if task_key(sentence.task_id) in cancelled else sentence
-            for plan in self.plans
-            for sentence in sentences_of(plan)
-        ]
+        return [each for plan in self.plans for each in sentences_of(plan, self._cancelled_in(plan))]
 
     def citations_of(self, name: str) -> list[Citation]:
         """Those that name an ID, in order, without those that say that they mean another feature's."""
@@ -72,18 +65,28 @@ class Planning:
         found = sorted({*ranges, *self._citations[citation_key(name)]})
         return [c for c in found if not is_foreign(c.sentence.text, c.run, self.feature, self._folders)]
 
+    def following(self, cited: Citation) -> str:
+        """What its task says next."""
+        later = self.sentences[cited.order + 1 : cited.order + 2]
+        return "".join(each.text for each in later if each.in_task_of(cited.sentence))
+
     @cached_property
     def _citations(self) -> dict[str, list[Citation]]:
         """By the key of each ID that is written out. Those with a range are under the empty key too."""
+        # D-09.2 cites D-09 if that has a second numbered point, unless it is a decision itself.
+        points = {f"{d.key}.{n}": d.key for d in self.decisions for n in _POINT.findall(d.detail)}
+        points |= {decision.key: decision.key for decision in self.decisions}
         found = defaultdict(list)
         for order, sentence in enumerate(self.sentences):
-            following = [
-                each.text for each in self.sentences[order + 1 : order + 2] if each.in_task_of(sentence)
-            ]
             for run in id_runs(sentence.text):
                 for key in run.keys | {""} if run.has_range else run.keys:
-                    found[key].append(Citation(order, sentence, run, "".join(following)))
+                    found[points.get(key, key)].append(Citation(order, sentence, run))
         return found
+
+    def _cancelled_in(self, plan: Plan) -> set[int]:
+        """The first line of each cancelled task. Steps in a task's own file have IDs of their own."""
+        keys = () if plan.is_plan_file or plan.task_file else self._cancelled
+        return {task.line for task in plan.tasks if task.state == "cancelled" or task_key(task.id) in keys}
 
 
 def contexts_of(index: Index, feature: Feature) -> list[Context]:
@@ -96,7 +99,7 @@ def contexts_of(index: Index, feature: Feature) -> list[Context]:
         declared = {decision.key for context in contexts for decision in context.decisions}
         near = read_context(path, index.project.read(path))
         near.decisions = [decision for decision in near.decisions if decision.key not in declared]
-        if near.decisions or (not contexts and "decisions" in near.sections):
+        if near.decisions or (near.sections["decisions"] and not contexts):
             contexts.append(near)
     return contexts
 

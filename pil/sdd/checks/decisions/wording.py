@@ -65,7 +65,7 @@ _RULES_OUT = Phrase("{drop}|{out}|{put_off}", NEXT_RELEASE)
 _DENIAL = Phrase(r"(?:{not}|{none}|{instead}|{avoid})(?:(?! {but} |, {deliver})[^.;:§]){0,40}$", "{if} $")
 
 
-def judge(citation: Citation, decided: str) -> Verdict:
+def judge(citation: Citation, decided: str, following: str = "") -> Verdict:
     """A phrase that the decision itself uses is no shortfall: a task may repeat that it "is deferred"."""
     sentence, run = citation.sentence, citation.run
     text, own = sentence.text.replace("§", " "), plain(decided)
@@ -83,7 +83,7 @@ def judge(citation: Citation, decided: str) -> Verdict:
     if _is_said(_REDUCED, near, own):
         return "reduces"
     if near.count(" ") < 3:  # "Implement D-01." leaves it to the next sentence to say how
-        near += f" {plain(citation.following[:REACH])}"
+        near += f" {plain(following[:REACH])}"
     is_about_it = len(run.keys) <= 2 and sentence.place != "aside" and not rules_out
     return "reduces" if is_about_it and _is_stopgap(near, own) else "delivers"
 

@@ -2,28 +2,36 @@
 
 import re
 from functools import lru_cache
+from itertools import filterfalse
 
 from sdd.core.knowledge.phrases import Phrase
 from sdd.core.text import fold, words
+from sdd.read.model.document import Block
 
+# Only the agent's discretion exempts: "Manager's discretion" is a subject like any other.
+DISCRETION = (
+    "(?:{left_to} )?(?:(?:{the} )?(?:(?:{agent}(?: s)?|{agents}) )?{discretion}|{discretion_of} {of} {agent})"
+)
 # In their written order, each with the headings that stand for it in a file without tags.
 BLOCKS = {
     "domain": Phrase("{domain_heading}"),
     "spec_lock": Phrase(".*{spec_lock_heading} spec md"),
-    "decisions": Phrase(r"(?:\w+ ){0,3}{decision}(?: .*)?"),
+    "decisions": Phrase(r"(?:\w+ ){0,3}{decision}(?: .*)?", DISCRETION),
     "canonical_refs": Phrase("{references_heading}"),
     "code_context": Phrase("{code_heading}"),
     "specifics": Phrase("{specifics_heading}"),
     "deferred": Phrase("{deferred_heading}", "{deferred} (?:{to}|{in}) .*"),
 }
-# Only the agent's discretion exempts: "Manager's discretion" is a subject like any other.
-DISCRETION = (
-    "(?:{left_to} )?(?:(?:{the} )?(?:(?:{agent}(?: s)?|{agents}) )?{discretion}|{discretion_of} {of} {agent})"
-)
+_BEFORE_WORDS = re.compile(r"^[\W\d]+")
 _NOTHING = Phrase(
     r"[\W_]{0,4}(?:{empty}(?: ?[^\w\s]|$)|{empty_opening}"
     r"|(?:{none}|{without}) (?:\w+ ){0,2}(?:{decision}|{idea}))"
 )
+
+
+def scope_of(block: Block) -> tuple[str, ...]:
+    """The headings and tags around a block. A heading stands in its own section."""
+    return (*block.scope, block.text) if block.kind == "heading" else block.scope
 
 
 def block_name(tag: str) -> str:
@@ -33,10 +41,8 @@ def block_name(tag: str) -> str:
 @lru_cache(maxsize=4096)
 def heading_words(heading: str) -> str:
     """A heading without its numbering, emoji, accents or a remark that follows it."""
-    for part in re.split(r" [(—–-]", heading[:200]):
-        if said := [word for word in words(part) if not word.isdigit()]:
-            return " ".join(said)
-    return ""
+    title = re.split(r" [(—–-]", _BEFORE_WORDS.sub("", heading[:200]))[0]
+    return " ".join(filterfalse(str.isdigit, words(title)))
 
 
 def is_discretion(heading: str) -> bool:
@@ -58,11 +64,6 @@ def block_of(scope: tuple[str, ...], title: str) -> str:
     tags = [block_name(name) for name in reversed(scope) if name.startswith("<")]
     # A title such as "Phase 3: Record decisions" names the feature, and no block.
     headings = [name for name in scope if name != title or heading_words(name).count(" ") < 2]
-    found = next(filter(BLOCKS.__contains__, [*tags, *map(_block_headed, headings)]), "")
-    return "deferred" if found == "decisions" and any(map(is_deferred, headings)) else found
-
-
-def _block_headed(heading: str) -> str:
-    if is_discretion(heading):
-        return "decisions"
-    return next((name for name, phrase in BLOCKS.items() if phrase.fullmatch(heading_words(heading))), "")
+    named = [name for each in headings for name in BLOCKS if BLOCKS[name].fullmatch(heading_words(each))]
+    found = next(filter(BLOCKS.__contains__, tags + named), "")
+    return "deferred" if found == "decisions" and "deferred" in named else found

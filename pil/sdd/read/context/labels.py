@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from sdd.core.knowledge.phrases import Phrase, as_written
 from sdd.core.text import one_line, words
+from sdd.read.citations import OWNER_AFTER
 from sdd.read.context.blocks import DISCRETION
+from sdd.read.model.document import Block
 from sdd.read.model.ids import ANY_ID, is_decision_id, plain_hyphens
 
 _TAG = Phrase(
@@ -35,51 +37,52 @@ _TAGS = re.compile(
 
 
 class Label(NamedTuple):
-    opening: str  # the marks before the ID
     id: str
-    rest: str
-
-    @property
-    def is_decision(self) -> bool:
-        return is_decision_id(self.id)
-
-    @property
-    def separated(self) -> bool:
-        """A colon or a dash follows, so the ID is not just the subject of a sentence."""
-        return bool(_SEPARATOR.match(self.rest))
-
-    @property
-    def text(self) -> str:
-        text = _MARKS.sub("", self.rest, count=1)
-        if "**" in self.opening and "**" not in self.rest.removesuffix(text):
-            text = text.replace("**", "", 1)  # the end of a bold title
-        return html.unescape(one_line(text))
-
-    @property
-    def tag(self) -> str:
-        """The tag that exempts the decision, in English; or empty."""
-        if "~~" in self.opening:
-            return "superseded"
-        brackets = _TAGS.match(self.rest)
-        if not brackets or (brackets[1] and "**" not in self.opening):
-            return ""
-        for piece in re.split(r"[\[\](),;:—–]", brackets[1] or brackets[0]):
-            if tag := _TAG.fullmatch(" ".join(words(piece))):
-                return str(tag.lastgroup)
-        return ""
+    text: str  # what follows it
+    tag: str  # the one that exempts the decision, in English; or empty
+    declares: bool  # a colon or a dash follows, so the ID is not just the subject of a sentence
 
 
 def label_of(text: str) -> Label | None:
+    """The label that opens a text, whatever its ID stands for."""
     match = _LABEL.match(plain_hyphens(text[:200]))
-    return Label(match["opening"], match["id"], text[match.end() :]) if match else None
+    if not match:
+        return None
+    opening, rest = match["opening"], text[match.end() :]
+    said = _MARKS.sub("", rest, count=1)
+    if "**" in opening and "**" not in rest.removesuffix(said):
+        said = said.replace("**", "", 1)  # the end of a bold title
+    tag = "superseded" if "~~" in opening else _tag(rest, in_bold="**" in opening)
+    return Label(match["id"], html.unescape(one_line(said)), tag, bool(_SEPARATOR.match(rest)))
 
 
-def trailing_label(text: str) -> Label | None:
-    """A decision's ID in brackets after a title or at the end, as in `**Paging (D-02):** by cursor`."""
-    match = _TRAILING.search(plain_hyphens(text))
-    if match and is_decision_id(match[1]):
-        return Label("", match[1], f" {text[: match.start()]}{text[match.end() :]}")
-    return None
+def decision_label(text: str) -> Label | None:
+    """The same for a decision's ID. "D-07 from Phase 3 still holds" has none."""
+    label = label_of(text)
+    if not label or not is_decision_id(label.id):
+        return None
+    return label if label.declares or not OWNER_AFTER.match(f" {label.text}") else None
+
+
+def _tag(rest: str, *, in_bold: bool) -> str:
+    brackets = _TAGS.match(rest)
+    if not brackets or (brackets[1] and not in_bold):
+        return ""
+    for piece in re.split(r"[\[\](),;:—–]", brackets[1] or brackets[0]):
+        if tag := _TAG.fullmatch(" ".join(words(piece))):
+            return str(tag.lastgroup)
+    return ""
+
+
+def with_id_first(block: Block, *, stands_alone: bool) -> str:
+    """A block's text. The ID may stand in any column, or in brackets: `**Paging (D-02):** by cursor`."""
+    for at, cell in enumerate(block.cells):
+        if re.fullmatch(ANY_ID, cell.strip("*`")):
+            return " | ".join(block.cells[at:] + block.cells[:at])
+    trailing = _TRAILING.search(plain_hyphens(block.text)) if stands_alone and block.kind == "item" else None
+    if trailing and is_decision_id(trailing[1]) and not decision_label(block.text):
+        return f"{trailing[1]} {block.text[: trailing.start()]}{block.text[trailing.end() :]}"
+    return block.text
 
 
 def later_labels(text: str) -> Iterator[tuple[int, Label]]:
@@ -88,6 +91,6 @@ def later_labels(text: str) -> Iterator[tuple[int, Label]]:
     for match in _LATER.finditer(plain_hyphens(text), 1):
         start = match.end()
         lines, counted = lines + text.count("\n", counted, start), start
-        label = label_of(text[start : start + 500].partition("\n")[0])
-        if label and label.is_decision and label.separated:
+        label = decision_label(text[start : start + 500].partition("\n")[0])
+        if label and label.declares:
             yield lines, label

@@ -26,7 +26,7 @@ def with_decisions(passages: list[Passage], context: Context) -> list[Passage]:
     standings |= {decision.line: decision.exempt for decision in context.decisions}
     for passage in passages:
         if passage not in taken:
-            found.append(_settled(passage, standings.get(context.owners.get(passage.line, passage.line))))
+            found.append(_settled(passage, standings.get(context.owners.get(passage.line) or passage.line)))
     return found
 
 

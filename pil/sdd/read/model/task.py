@@ -12,6 +12,7 @@ class Task(NamedTuple):
     statement: Passage
     end: int  # its last line
     state: TaskState = "open"
+    name: str = ""  # as its title gives it, such as "T-01" or "Task 2"
     depends: Sequence[str] = ()  # other tasks' IDs, as written
     files: Sequence[str] = ()  # those that it says it changes
     done_when: Sequence[str] = ()
@@ -37,6 +38,10 @@ class Task(NamedTuple):
     @property
     def line(self) -> int:
         return self.statement.line
+
+    @property
+    def lines(self) -> range:
+        return range(self.line, self.end + 1)
 
     @property
     def done(self) -> bool:

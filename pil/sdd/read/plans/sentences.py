@@ -2,18 +2,16 @@
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from typing import Literal, NamedTuple
 
 from sdd.core.knowledge.phrases import Phrase, plain
-from sdd.read.context.blocks import block_name, heading_words
-from sdd.read.context.decisions import scope_of
+from sdd.read.context.blocks import block_name, heading_words, scope_of
 from sdd.read.kits import tag_names, tags
 from sdd.read.model.document import Block
 from sdd.read.model.ids import plain_hyphens
-from sdd.read.plans.entries import NAME, NOTES_HEADING, TASKS_HEADING
-from sdd.read.plans.marks import is_marked
-from sdd.read.plans.plan import Plan
+from sdd.read.plans.marks import NAME, giving_up, is_marked
+from sdd.read.plans.plan import NOTES_HEADING, TASKS_HEADING, Plan
 
 # "task" is a live task's work, "outline" says what a plan is for, and "aside" promises no work.
 Place = Literal["task", "outline", "aside", "cancelled"]
@@ -36,61 +34,72 @@ class Sentence(NamedTuple):
     place: Place
     lead: str = ""  # the line that introduces its list, such as "Do not build:"
     starts: int = 0  # the first line of its task, or else of its block
-    task: str = ""  # its task's name as written, such as T03 or Task 2
-    task_id: str = ""  # as in `Task.id`; empty in a PLAN.md, which is one task as a whole
+    task: str = ""  # its task's name as written, or else its ID
 
     def in_task_of(self, other: "Sentence") -> bool:
         return (self.path, self.starts) == (other.path, other.starts)
 
 
-def sentences_of(plan: Plan) -> Iterator[Sentence]:
+def sentences_of(plan: Plan, cancelled: Set[int]) -> Iterator[Sentence]:
+    """`cancelled` has the first line of each task that will not be done."""
     yield from _in_frontmatter(plan)
-    listed = [entry for entry in reversed(plan.entries) if entry.form not in ("heading", "element")]
-    first_listed = {plan.blocks[entry.span.start].scope: entry.line for entry in listed}
-    for at, (block, lead) in enumerate(zip(plan.blocks, _leads(plan.blocks), strict=True)):
+    listing = set()  # the sections that have listed a task so far
+    dropped = set()  # the positions of the blocks that are marked as cancelled, or stand under one
+    for at, (block, lead) in enumerate(_with_leads(plan.blocks)):
         if block.kind == "code" or tags("option") & set(block.scope):  # an option on offer says nothing
             continue
-        owner = plan.owners.get(at)
-        place = _place(plan, at, lead, first_listed.get(block.scope, 0))
-        if at in plan.cancelled or (not owner and block.kind in ("item", "row") and is_marked(block)):
+        task, given_up = plan.owners.get(block.line), giving_up(scope_of(block), plan.title)
+        place = _place(plan, block, lead, follows_task=block.scope in listing)
+        starts, name = block.line, ""
+        if task:
+            starts, name = task.line, task.name or task.id
+            listing.add(block.scope)
+        elif given_up:
+            place, lead = "aside", f"{given_up}:"
+        may_be_marked = _looks_like_task(block) or (not task and block.kind in ("item", "row"))
+        if block.parent in dropped or (may_be_marked and is_marked(block)):
+            dropped.add(at)
+        if starts in cancelled or at in dropped or (given_up and task and not task.done):
             place = "cancelled"
-        elif not owner and (heading := plan.given_up_by(at)):
-            place, lead = "aside", heading.strip("<>").replace("_", " ") + ":"
-        whole = Sentence(block.text, plan.path, block.line, place, lead[-200:], block.line)
-        if owner:
-            whole = whole._replace(starts=owner.line, task=owner.name)
-        yield from _split(whole._replace(task_id=plan.task_id_at(at)))
+        yield from _split(Sentence(block.text, plan.path, block.line, place, lead[-200:], starts, name))
 
 
-def _place(plan: Plan, at: int, lead: str, first_listed: int) -> Place:
-    """`first_listed` is the line of the first task in the block's own section, or 0."""
-    block, owner = plan.blocks[at], plan.owners.get(at)
+def _looks_like_task(block: Block) -> bool:
+    return bool(block.checkbox or NAME.match(block.text))
+
+
+def _with_leads(blocks: list[Block]) -> Iterator[tuple[Block, str]]:
+    """Each block, with the item that holds it or the line that introduces its list."""
+    introduction = ""
+    for block in blocks:
+        if block.parent >= 0:
+            yield block, blocks[block.parent].text
+        elif block.kind == "item":
+            yield block, introduction
+        else:
+            introduction = block.text if block.text.rstrip("*").endswith(":") else ""
+            yield block, ""
+
+
+def _place(plan: Plan, block: Block, lead: str, *, follows_task: bool) -> Place:
     scope = scope_of(block)
     around = {block_name(name) for name in scope if name.startswith("<")}
     for kind, place in _TAGS.items():
         if around & tag_names(kind):
             return place
-    if any(map(NAME.match, scope)) or (owner and owner.is_task and not plan.is_plan_file):
+    is_in_task = block.line in plan.owners
+    if any(map(NAME.match, scope)) or (is_in_task and not plan.is_plan_file):
         return "task"
     section = _section([name for name in scope if name != plan.title])
-    if owner and around <= tag_names("tasks"):
+    if (is_in_task or _looks_like_task(block)) and around <= tag_names("tasks"):
         return section or "task"
     if block.kind == "paragraph" and _GOAL_LINE.match(plain(block.text[:20])):
         return "outline"
     section = section or _under_title(plan, block)
-    if section == "task" and first_listed:  # what stands beside listed tasks introduces them, or is a note
-        section = "aside" if block.kind == "paragraph" and block.line > first_listed else "outline"
+    if section == "task" and plan.tasks:  # what stands beside the tasks introduces them, or is a note
+        section = "aside" if block.kind == "paragraph" and follows_task else "outline"
     # Outside a task, "D-02 has no task yet" is the opposite of a promise.
     return "aside" if section != "aside" and _GAP.search(plain(f"{lead} {block.text}")) else section
-
-
-def _section(headings: list[str]) -> Place | None:
-    """By the innermost heading that tells."""
-    for heading in reversed(headings):
-        for phrase, place in _HEADINGS.items():
-            if phrase.match(heading_words(heading)):
-                return place
-    return None
 
 
 def _under_title(plan: Plan, block: Block) -> Place:
@@ -102,17 +111,13 @@ def _under_title(plan: Plan, block: Block) -> Place:
     return "task" if block.kind in ("item", "row") or " " not in plan.title else "aside"
 
 
-def _leads(blocks: list[Block]) -> Iterator[str]:
-    """For each block, the item that holds it or the line that introduces its list."""
-    introduction = ""
-    for block in blocks:
-        if block.parent >= 0:
-            yield blocks[block.parent].text
-        elif block.kind == "item":
-            yield introduction
-        else:
-            introduction = block.text if block.text.rstrip("*").endswith(":") else ""
-            yield ""
+def _section(headings: list[str]) -> Place | None:
+    """By the innermost heading that tells."""
+    for heading in reversed(headings):
+        for phrase, place in _HEADINGS.items():
+            if phrase.match(heading_words(heading)):
+                return place
+    return None
 
 
 def _split(whole: Sentence) -> Iterator[Sentence]:

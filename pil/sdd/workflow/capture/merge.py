@@ -3,14 +3,14 @@
 import html
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from sdd.core.knowledge.phrases import Phrase
 from sdd.core.text import fold, words
 from sdd.read.context.blocks import BLOCKS, block_name, is_discretion, says_nothing
 from sdd.read.context.decisions import Context, ContextDecision
-from sdd.read.context.paths import listed_paths
+from sdd.read.context.references import listed_paths
 from sdd.read.model.document import Block
 
 _FOOTER = Phrase(r"(?m:^--- *\n\W{0,8}{units.phase}:(?:.*\n?){1,6}\Z)")
@@ -49,13 +49,8 @@ def merge(old: Context, new: Context, replace: set[str]) -> str:
 
 def raw_item(context: Context, block: Block) -> list[str]:
     """A list item's lines, with all that is nested in it."""
-    lines = context.lines
-    end = at = block.end
-    while at < len(lines) and lines[at][:1] in " \t":
-        at += 1
-        if lines[at - 1].strip():
-            end = at
-    return lines[block.line - 1 : end]
+    nested = takewhile(lambda line: line[:1] in " \t", context.lines[block.end :])
+    return "\n".join([*context.lines[block.line - 1 : block.end], *nested]).rstrip().split("\n")
 
 
 def _span(context: Context, name: str) -> range:
@@ -64,7 +59,7 @@ def _span(context: Context, name: str) -> range:
         if block_name(tag.name) == name and tag.closed:
             return range(tag.line - 1, tag.end)
     footer = _footer(context)
-    blocks = [block for block in context.sections.get(name, []) if block.line <= footer]
+    blocks = [block for block in context.sections[name] if block.line <= footer]
     return range(blocks[0].line - 1, blocks[-1].end) if blocks else range(0)
 
 
@@ -83,7 +78,7 @@ def _identity(context: Context, name: str, block: Block) -> str:
 
 def _additions(old: Context, new: Context, name: str, span: range) -> Iterator[Splice]:
     """The changes to one block, which lies at `span` in the old file."""
-    section = [block for block in old.sections.get(name, []) if block.line - 1 in span]
+    section = [block for block in old.sections[name] if block.line - 1 in span]
     known = {_identity(old, name, block) for block in old.items(name)}
     earlier = {decision.key: decision for decision in old.decisions}
     changed = {decision.line: decision for decision in new.decisions if decision.key in earlier}
@@ -135,10 +130,7 @@ def _rewritten(lines: list[str], old: ContextDecision, new: ContextDecision, ite
     if old.text == new.text and not old.exempt:
         return Splice(old.line - 1, old.line, [first.replace(old.id, label, 1)])
     text, marker = item.partition(":** ")[2], _MARKER.findall(first)[0]
+    line = f"{marker}{label}: {text}" if "#" in marker else f"{marker}**{label}:** {text}"
     if "|" in marker:
         line = "| {} | {} |".format(label, text.replace("|", "\\|"))
-    elif "#" in marker:
-        line = f"{marker}{label}: {text}"
-    else:
-        line = f"{marker}**{label}:** {text}"
     return Splice(old.line - 1, old.end, [line])

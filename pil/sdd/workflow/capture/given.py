@@ -1,6 +1,7 @@
-"""Reading what `decisions capture` is given: YAML or JSON, as people and their editors save it."""
+"""What `decisions capture` is given: the record of a discussion, or a PRD or ADR that stands in for one."""
 
 import json
+import posixpath
 import re
 from typing import Any
 
@@ -10,6 +11,11 @@ from sdd.core.errors import SddError
 from sdd.core.schemas import validate
 from sdd.core.text import normalise, words
 from sdd.core.yamlio import YamlError, load_yaml
+from sdd.index.index import Index
+from sdd.index.lookup import find_adr
+from sdd.read.model.feature import Feature
+from sdd.read.model.passage import Passage
+from sdd.read.reader import read
 
 Record = dict[str, Any]
 CODE_LISTS = ("assets", "patterns", "integration_points")
@@ -22,6 +28,7 @@ _MARGIN = re.compile(r"^[ \xa0-]*+(?:\w{1,30}+:\xa0)?", re.M)
 _JSON_COMMENT = re.compile(r"^[ \t]*+//.*", re.M)
 _GLUED_COMMENT = re.compile(r" (#\S.{0,40})")
 _FENCED = re.compile(r"\A\s*+```\w*+\n(.*)\n```\s*+\Z", re.S)
+_PUT_OFF = ("deferred", "out_of_scope")
 
 
 def read_record(text: str, shown: str) -> Record:
@@ -114,3 +121,56 @@ def _tidy_text(text: str, key: str) -> Any:
     if key == "version" and text in ("1", "1.0"):
         return 1
     return text.lower() if key == "tag" else text
+
+
+def from_prd(index: Index, typed: str) -> Record:
+    """Its requirements and decisions are locked, and what it leaves out is deferred."""
+    path = index.project.relative(typed)
+    source = index.sources.get(path)
+    if source and source.is_retired:
+        raise SddError("not_in_force", f"{path} is {source.state}", "Give the PRD that is in force.")
+    return _record(index, path, "prd", "PRD", ("requirement", "decision", "constraint"))
+
+
+def from_adr(index: Index, feature: Feature, typed: str) -> Record:
+    """`typed` is the ADR's path or number. Only an accepted ADR can lock anything."""
+    source = find_adr(index.project, index.adrs, typed, feature)
+    path = source.path
+    if successor := index.adrs.successor(path):
+        raise SddError("not_in_force", f"{path} is superseded", f"Use its successor, {successor.path}.")
+    if source.state != "approved":
+        hint = "Have the human accept it first, or record the decision in a capture file."
+        raise SddError("not_in_force", f"{path} is not accepted (its state is {source.state})", hint)
+    return _record(index, path, "adr", "ADRs", ("decision", "constraint"))
+
+
+def _record(index: Index, path: str, kind: str, topic: str, locked: tuple[str, ...]) -> Record:
+    """`locked` are the types of the statements that become decisions."""
+    reading = read(path, kind, index.project.read(path))
+    statements = [each for each in reading.passages if each.is_statement and each.role != "superseded"]
+    title = reading.source.title or posixpath.basename(path)
+    decisions = [
+        {
+            "text": f"{_in_full(found)} (`{path}`)",
+            "category": title if kind == "adr" else found.section or title,
+            "stated": found.summary,
+        }
+        for found in statements
+        if found.type in locked and found.role not in (*_PUT_OFF, "consequence", "question", "discretion")
+    ]
+    if not decisions:
+        hint = f"Put them under a {locked[0].title()}s heading, or record the decisions in a capture file."
+        raise SddError("nothing_to_capture", f"{path} states no {locked[0]}s that sdd can find", hint)
+    return {
+        "goals": [found.summary for found in statements if found.type == "goal"],
+        "decisions": decisions,
+        "deferred": [_in_full(found) for found in statements if found.role in _PUT_OFF],
+        "references": [{"path": path, "description": title, "topic": topic}],
+    }
+
+
+def _in_full(statement: Passage) -> str:
+    """A summary may be cut short; a locked decision may not."""
+    at = statement.summary.find(statement.text[:40])
+    is_cut = len(statement.text) > len(statement.summary) - at
+    return statement.summary[:at] + statement.text if at >= 0 and is_cut else statement.summary
