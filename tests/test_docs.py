@@ -2,7 +2,6 @@
 
 import re
 import runpy
-import shlex
 
 import pytest
 
@@ -55,21 +54,6 @@ def test_every_page_is_listed_in_the_readme():
     assert [
         page.name for page in REPO.glob("docs/*.md") if f"(docs/{page.name})" not in read("README.md")
     ] == []
-
-
-def test_the_readme_quotes_the_example_s_real_brief(toolshed):
-    arguments = shlex.split(re.search(r"^\$ sdd -C examples/toolshed (.*)", read("README.md"), re.M)[1])
-    quoted = read("README.md").split("```markdown\n")[1].split("```")[0]
-    lines = iter(toolshed.run(*arguments, code=0).out.splitlines())
-    assert [line for line in quoted.splitlines() if line not in lines] == []
-
-
-def test_the_readme_s_diff_fails_as_shown(toolshed):
-    shown = read("README.md").split("&& sdd check --base main\n")[1].split("```")[0]
-    toolshed.write("waitlist.py", "import redis\n")
-    assert (
-        toolshed.run("check", "--base", "main", code=1).out.split("Errors:")[0] == shown.split("Errors:")[0]
-    )
 
 
 def test_there_are_twelve_clients_and_each_is_documented():

@@ -65,7 +65,7 @@ def engine(tmp_path):
 
 
 def example(language):
-    return re.search(rf"```{language}\n(.*?)```", (REPO / "docs/architecture.md").read_text("utf-8"), re.S)[1]
+    return re.search(rf"```{language}\n(.*?)```", (REPO / "docs/extending.md").read_text("utf-8"), re.S)[1]
 
 
 def test_the_manual_s_kit_works_by_its_file_alone(project, engine):
