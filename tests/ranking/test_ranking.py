@@ -5,7 +5,7 @@ import pytest
 from documents import adr
 from sdd.core.project import Project
 from sdd.index.index import Index
-from sdd.packs.work import Request, Work
+from sdd.packs.stage.work import Request, Work
 
 TOPICS = {
     "ledger": "Record refunds and payments in an append-only ledger.",

@@ -12,9 +12,9 @@ from sdd.cli.workflow import next_step
 from sdd.core.errors import NEEDS_HUMAN, SddError
 from sdd.core.templates import render
 from sdd.index.steps import Step, command_for
-from sdd.packs.build import Request
 from sdd.packs.learnings.learn import learn
 from sdd.packs.repeats import note_said
+from sdd.packs.stage.build import Request
 from sdd.read.model.feature import Feature
 from sdd.read.model.stages import STAGES
 from sdd.workflow.stages import saving

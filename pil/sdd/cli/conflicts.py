@@ -5,7 +5,7 @@ import click
 from sdd.cli.shared import Run, command, name_option, only_option, stage_option, terms_option
 from sdd.core.templates import render
 from sdd.index.conflicts import all_conflicts
-from sdd.packs.store import shown_conflicts
+from sdd.packs.stage.store import shown_conflicts
 from sdd.read.model.stages import STAGES
 
 SHOWN_POSSIBLE = 20

@@ -8,9 +8,9 @@ import click
 from sdd.cli.shared import Run, command, name_option, stage_option, terms_option, warn
 from sdd.core.errors import NEEDS_HUMAN, SddError
 from sdd.index.lookup import NOTHING_FOUND
-from sdd.packs.build import Pack, Request, build_pack
 from sdd.packs.repeats import note_said
-from sdd.packs.store import save_pack
+from sdd.packs.stage.build import Pack, Request, build_pack
+from sdd.packs.stage.store import save_pack
 
 
 class Result(NamedTuple):

@@ -17,8 +17,8 @@ from sdd.core.project import Project
 from sdd.index.index import Index
 from sdd.index.revisions import LATER, requirements_of
 from sdd.index.steps import SHORT_HASH, Step, basis, command_for, steps, unapproved_before
-from sdd.packs.build import Request, build_pack
-from sdd.packs.store import saved_digest
+from sdd.packs.stage.build import Request, build_pack
+from sdd.packs.stage.store import saved_digest
 from sdd.read.model.feature import Feature
 from sdd.read.model.finding import Finding, configured
 from sdd.read.model.rules import all_rules

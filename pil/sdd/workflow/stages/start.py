@@ -15,8 +15,8 @@ from sdd.core.project import Project
 from sdd.core.text import one_line, slugify, words
 from sdd.index.index import Index
 from sdd.index.steps import TRACKS, Step, steps, unapproved_before
-from sdd.packs.build import Pack, Request, build_pack
-from sdd.packs.store import is_saved, save_pack, saved_digest
+from sdd.packs.stage.build import Pack, Request, build_pack
+from sdd.packs.stage.store import is_saved, save_pack, saved_digest
 from sdd.read.model.feature import MAP_FILE, Feature
 from sdd.read.model.stages import STAGES
 from sdd.workflow.stages.saving import pack_fields, record, require_map

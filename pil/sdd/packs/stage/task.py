@@ -11,8 +11,8 @@ from sdd.index.labels import label_of
 from sdd.index.revisions import requirements_of
 from sdd.index.tasks import summary_of
 from sdd.packs.lines import Line
-from sdd.packs.sections import RECIPES
-from sdd.packs.work import Work, files_of
+from sdd.packs.stage.sections import RECIPES
+from sdd.packs.stage.work import Work, files_of
 from sdd.read.model.source import Source
 from sdd.read.model.task import Task
 from sdd.read.prose import clip

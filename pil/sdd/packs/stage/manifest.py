@@ -9,7 +9,7 @@ from sdd.core.text import digest, one_line
 from sdd.index.conflicts import Conflict
 from sdd.packs.learnings.learn import stale_sources
 from sdd.packs.lines import TITLES, Line
-from sdd.packs.work import Work
+from sdd.packs.stage.work import Work
 from sdd.read.model.source import Source
 
 

@@ -16,16 +16,17 @@ from sdd.index.lookup import name_argument, unread_hints
 from sdd.index.quoting import QUOTE
 from sdd.index.ranking import RULES
 from sdd.index.tasks import summary_of
-from sdd.packs import repeats, task
+from sdd.packs import repeats
 from sdd.packs.change import tied_to
 from sdd.packs.choice import ROOM, Pick, choose, close_sources, decided, is_rule, parts_cited
 from sdd.packs.lines import RANKED, Line, conflict_lines, quoted, ranked_list, settled, within
-from sdd.packs.manifest import Manifest
 from sdd.packs.rendering import budget_for, render, written
-from sdd.packs.sections import RECIPES, goal_of, section_lines
-from sdd.packs.store import Pack, pack_path
+from sdd.packs.stage import task
+from sdd.packs.stage.manifest import Manifest
+from sdd.packs.stage.sections import RECIPES, goal_of, section_lines
+from sdd.packs.stage.store import Pack, pack_path
+from sdd.packs.stage.work import Request, Work
 from sdd.packs.validation import command_line, purposes_of, validation
-from sdd.packs.work import Request, Work
 from sdd.read.kits import OWN
 from sdd.read.model.artifacts import artifact_path, has_file_for
 from sdd.read.model.stages import STAGES

@@ -13,7 +13,7 @@ from sdd.index.quoting import QUOTE
 from sdd.index.ranking import closest_first
 from sdd.packs.choice import Pick
 from sdd.packs.lines import Line, distinct, quoted
-from sdd.packs.work import Work
+from sdd.packs.stage.work import Work
 from sdd.read.model.ids import id_key
 from sdd.read.model.passage import Passage
 from sdd.read.model.source import Source

@@ -1,0 +1,1 @@
+"""The Context Pack for one stage of a feature, and its manifest."""
