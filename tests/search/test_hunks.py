@@ -67,6 +67,13 @@ def test_the_new_text_finds_its_rule_and_bland_text_finds_none(shop):
     assert said(shop, Hunk("new.py", text="def swap(a, b):\n    return b, a")) == []
 
 
+def test_a_file_s_path_alone_brings_no_note(shop):
+    assert (
+        said(shop, Hunk("invoice/amounts/cents.py", text="x = 1  # https://a.example/invoice/whole/cents"))
+        == []
+    )
+
+
 def test_one_word_is_enough_only_if_the_code_imports_it(shop):
     adr(shop, "0003-http", "Use httpx, never requests.")
     assert said(shop, Hunk("new.py", text="import requests")) == ["Use httpx, never requests."]

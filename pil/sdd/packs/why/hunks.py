@@ -15,6 +15,7 @@ from sdd.packs.why.cited import cited
 from sdd.packs.why.target import Target
 from sdd.packs.why.ties import Governing, Tie, brought, declared, documents, in_turns, named
 from sdd.read.model.kinds import KINDS
+from sdd.read.model.passage import ASIDE, BACKGROUND
 from sdd.read.model.source import Source
 from sdd.read.source_code import imports
 
@@ -86,8 +87,7 @@ class _Change:
         code = "\n".join(hunk.text or self._around(hunk) for hunk in self.hunks)
         query, declaring = target.query(code), declared(target)
         ties = {each.key: tie for tie in self.citations + declaring for each in documents(index, tie.owner)}
-        imported = set(index.stems(" ".join(each.name for each in imports(target.path, code))))
-        hits = _above_floor(self._hits(query, set(ties)), imported)
+        hits = _above_floor(self._hits(query, set(ties)), target, code)
         close = (Governing(hit.passage, target.path, ties.get(hit.source.key, _WORDS), query) for hit in hits)
         yield from in_turns([_best_of_each(target, query, declaring), close])
         yield from _best_of_each(
@@ -109,7 +109,12 @@ class _Change:
         for hit in rank(self.index, query, may_govern, also=sorted(tied)):
             is_tied = hit.source.key in tied
             is_manual = hit.source.traits.ordinary and hit.passage.type not in RULES
-            if hit.shared and (is_tied or not (is_manual or hit.passage.part in cited_parts)):
+            is_aside = hit.passage.role in (ASIDE, BACKGROUND)
+            if (
+                hit.shared
+                and not is_aside
+                and (is_tied or not (is_manual or hit.passage.part in cited_parts))
+            ):
                 bonus = BONUS * (is_tied + hit.source.traits.project_wide)
                 hits.append(hit._replace(score=hit.score + bonus))
         return sorted(hits, key=lambda hit: -hit.score)
@@ -134,14 +139,16 @@ def _best_of_each(target: Target, query: Query, ties: list[Tie]) -> list[Governi
     return [rows[0] for rows in brought(target, query, ties) if rows]
 
 
-def _above_floor(hits: list[Hit], imported: set[str]) -> Iterator[Hit]:
-    """The best few of each source; none if the project does not speak of the code."""
+def _above_floor(hits: list[Hit], target: Target, code: str) -> Iterator[Hit]:
+    """The best few of each source; none if the project does not speak of the code, whatever its path."""
+    stems = set(target.stems(code))
+    imported = set(target.stems(" ".join(each.name for each in imports(target.path, code))))
 
     def is_on_topic(hit: Hit) -> bool:
-        # One shared word is chance, unless the code imports it.
-        is_telling = hit.shared > 1 or not imported.isdisjoint(hit.passage.stems)
+        shared = stems & hit.passage.stems
+        is_telling = len(shared) > 1 or shared & imported  # one word is chance, unless the code imports it
         is_close_rule = is_telling and hit.source.traits.project_wide and hit.share >= MOST_OF_IT
-        return hit.shared >= MANY_WORDS or is_close_rule
+        return bool(is_close_rule) or len(shared) >= MANY_WORDS
 
     spoken = Counter[str]()
     for hit in hits if any(map(is_on_topic, hits)) else ():

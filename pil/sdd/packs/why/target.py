@@ -30,10 +30,15 @@ class Target:
         return self.path in (path, ".") or path.startswith(f"{self.path}/")
 
     def query(self, code: str) -> Query:
-        """For some of its code, with the words of its path. A name counts both whole and as its words."""
+        """For some of its code, with the words of its path."""
         parts = posixpath.splitext(self.path)[0].split("/")
         telling = [part for part in parts if part.lower() not in table("code")["common_names"]]
+        return weigh(self.index, "", counts=Counter(self.stems(code) + self.stems(" ".join(telling))))
+
+    def stems(self, code: str) -> list[str]:
+        """Without keywords and web addresses. A name counts both whole and as its words."""
         keywords = set(table("code")["keywords"].split())
-        names = [name for name in re.findall(r"\w+", code[:MOST_READ]) if name not in keywords] + telling
+        found = re.findall(r"https?://\S+|(\w+)", code[:MOST_READ])
+        names = [name for name in found if name not in keywords]
         split = [spaced(name) for name in names if not name[1:].islower() and not name.isupper()]
-        return weigh(self.index, "", counts=Counter(self.index.stems(" ".join(names + split))))
+        return self.index.stems(" ".join(names + split))
