@@ -1,4 +1,4 @@
-"""What a human decided with release 0.1 or 0.2 holds, although statements are now cut and grouped otherwise."""
+"""What a human decided with release 0.1 or 0.2 holds, although statements are now cut otherwise."""
 
 import json
 

@@ -11,7 +11,7 @@ from sdd.index.conflicts import all_conflicts
 from sdd.index.index import Index
 from sdd.index.lookup import find_adr
 from sdd.packs.why.cited import names_in_code
-from sdd.read.extents import Extent, extents
+from sdd.read.entries import Extent, extents
 from sdd.read.model.feature import Feature
 from sdd.read.model.ids import id_key
 from sdd.read.model.passage import Passage

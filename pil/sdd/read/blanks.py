@@ -7,6 +7,7 @@ from sdd.read.kits import Kit
 
 FEWEST_GAPS = 5
 _GAP = re.compile(r"\[[^\[\]\n]{4,200}\](?![(\[])")
+_SAID = re.compile(r"^(?!#).*\S", re.M)  # a line that is no heading
 _CODE = re.compile(r"`[^`\n]*`")
 
 
@@ -17,8 +18,8 @@ def is_unfilled(text: str, kit: Kit) -> bool:
         return False
     if _has_placeholder(title[0], kit):
         return len(_GAP.findall(text)) >= FEWEST_GAPS
-    said = [line for line in text[title.end() :].split("\n") if line.strip() and line[0] != "#"]
-    return bool(said) and all(_is_prompt(line, kit) for line in said)
+    prompts = (_is_prompt(line[0], kit) for line in _SAID.finditer(text, title.end()))
+    return next(prompts, False) and all(prompts)
 
 
 def without_placeholders(text: str, kit: Kit) -> str:

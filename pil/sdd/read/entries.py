@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sdd.read.model.document import Block
-from sdd.read.model.ids import ID, cited_ids, id_key, leading_id
+from sdd.read.model.ids import ID, cited_ids, id_key, leading_id, part_named
 from sdd.read.parsing import parse
 from sdd.read.prose import plain
 
@@ -27,6 +27,27 @@ class Entry(NamedTuple):
     cites: frozenset[str]  # the keys of the IDs in its text, and of the ID that it stands under
 
 
+class Extent(NamedTuple):
+    """A heading with its section, or a block with all that it holds."""
+
+    line: int
+    end: int  # the line before whatever follows
+    is_section: bool
+    part: str  # the ID or number by which it is cited, if it has one
+
+
+def extents(path: str, text: str) -> list[Extent]:
+    """In order of their first lines."""
+    blocks = parse(text, path=path).blocks
+    starts = [*(block.line for block in blocks), text.count("\n") + 2]
+    found = []
+    for at, block in enumerate(blocks):
+        is_section = block.kind == "heading"
+        part = part_named(block.text) if is_section else leading_id(block.text)
+        found.append(Extent(block.line, starts[_after(blocks, at)] - 1, is_section, part))
+    return found
+
+
 def entries(path: str, text: str, *, every: bool = False) -> list[Entry]:
     """Each block that stands by itself or has an ID of its own; or, with `every`, each block."""
     blocks = list(_split_at_ids(parse(text, path=path).blocks))
@@ -39,15 +60,19 @@ def entries(path: str, text: str, *, every: bool = False) -> list[Entry]:
         stands_alone = block.kind != "heading" and block.parent < 0 and not holders
         if not (every or id or stands_alone):
             continue
-        end = at + 1
-        while end < len(blocks) and _holds(block, blocks[end]):
-            end += 1
+        end = _after(blocks, at)
         whole = " ".join(texts[at:end])
         cites = frozenset(map(id_key, [*cited_ids(whole), *(id for _, id in holders)]))
         found.append(Entry(id, block.line, blocks[end - 1].end, block.scope, texts[at], whole, cites))
         if id:
             holders.append((end, id))
     return found
+
+
+def _after(blocks: list[Block], at: int) -> int:
+    """The position of the first block that this one does not hold."""
+    later = range(at + 1, len(blocks))
+    return next((end for end in later if not _holds(blocks[at], blocks[end])), len(blocks))
 
 
 def _holds(block: Block, later: Block) -> bool:

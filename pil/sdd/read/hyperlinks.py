@@ -84,10 +84,6 @@ def unlinked(text: str) -> str:
     )
 
 
-def is_definition(line: str) -> bool:
-    return bool(_DEFINITION.match(line))
-
-
 def key(path: str) -> str:
     """Text is read composed, while a file's name may be stored decomposed."""
     return unicodedata.normalize("NFC", path)

@@ -1,6 +1,7 @@
 """What a source points to: the records that it cites, and the code that it governs."""
 
 from collections.abc import Iterator
+from itertools import compress
 
 from sdd.read.code_rules import read_rules
 from sdd.read.declared_files import declared_files
@@ -47,9 +48,12 @@ def enforced(source: Source, document: Document) -> list[Link]:
 
 def _lines_as_markdown(source: Source, document: Document) -> Iterator[tuple[int, str]]:
     """Another format may name a file without its suffix, or through a name defined elsewhere."""
+    lines = document.text.split("\n")
     if not is_markdown(source.path):
         yield from ((1, str(value)) for value in document.front.values())
         for block in document.blocks:
             yield from enumerate(block.text.split("\n"), block.line)
-    elif source.prefix not in ("", ADR) or source.entries or may_cite_adr(document.text):
-        yield from enumerate(document.text.split("\n"), 1)
+    elif source.prefix not in ("", ADR) or source.entries:
+        yield from enumerate(lines, 1)
+    elif may_cite_adr(document.text):
+        yield from compress(enumerate(lines, 1), map(may_cite_adr, lines))

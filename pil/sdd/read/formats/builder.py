@@ -18,7 +18,7 @@ DEFINITION_LINES = 20
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]{0,40})((?:[ \t][^<>\n]{0,500})?)>")
 _UNDERLINE = re.compile(r"\n(?<!\n\n)[ >]*+[=-]++ *+(?!.)")
 _OPENS_WITH_WORD = re.compile(r"[*`]{0,2}[^\W\d_]")
-_UNREAD_TOKENS = frozenset(("paragraph_close", "heading_close", "td_close", "th_close"))
+_UNREAD_TOKENS = frozenset("paragraph_close heading_close tr_open td_open td_close th_open th_close".split())
 _VOID_HTML = frozenset(("br", "hr", "img", "input", "source"))
 # MkDocs' `!!! note "Title"` over indented text, or a `:::note` line, as in Docusaurus.
 _ADMONITION = re.compile(
@@ -52,7 +52,7 @@ class State(StateBlock):
     def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
         self.step()
         if ttype in _UNREAD_TOKENS:
-            self.level -= 1
+            self.level += nesting
             return self.unread
         return StateBlock.push(self, ttype, tag, nesting)
 

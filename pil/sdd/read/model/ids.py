@@ -12,6 +12,7 @@ from sdd.read.model.formats import SUFFIX_PATTERN
 # The usual forms, which can be told from all other prose.
 _PREFIX = r"(?:[A-Z][A-Z0-9]{0,7}(?:-[A-Z][A-Z0-9]{0,11}){0,2}-|(?:T|D|R|RF|RNF|RN|FR|NFR|US|AC|CA|SC))"
 ID = rf"{_PREFIX}\d{{1,4}}(?:[.-]\d{{1,3}}){{0,2}}[a-z]?(?!\w)"
+_LEADING_ID = rf"[*_`\[ ]{{0,6}}({ID})"
 SHORT_ID = r"[A-Z]{1,4}-\d+\b"  # enough to start a new statement in the middle of a paragraph
 TASK_ID = r"(?:T|TASK|TSK)-?\d{1,4}(?:\.\d+)*[a-z]?"
 TASK_NUMBER = r"\d{1,3}(?:\.\d{1,3}){0,3}"
@@ -157,16 +158,17 @@ def id_key(name: str) -> str:
     return "-".join(part.lstrip("0") or "0" for part in re.findall(r"\d+|[^\W\d_]+", name.upper()))
 
 
-@lru_cache(maxsize=1)
-def _leading() -> re.Pattern[str]:
-    return re.compile(rf"[*_`\[ ]{{0,6}}({ID})")
-
-
 @lru_cache(maxsize=4096)
 def leading_id(text: str) -> str:
     """The ID that a statement opens with, whatever emphasis is around it."""
-    match = _leading().match(text)
+    match = re.match(_LEADING_ID, text)
     return match[1] if match and not match[1].startswith(_STANDARDS) else ""
+
+
+def part_named(heading: str) -> str:
+    """The ID or number by which a section is cited, as in "ADR-4 D7" or "ADR-4 §3.2"."""
+    numbered = re.match(r"(\d{1,2}(?:\.\d{1,2}){0,2})[.)]? ", heading)
+    return leading_id(heading) or (numbered[1] if numbered else "")
 
 
 def may_cite_adr(text: str) -> bool:
@@ -176,8 +178,6 @@ def may_cite_adr(text: str) -> bool:
 
 def adr_refs(text: str) -> list[str]:
     """Each mention of an ADR: its file or `org:ADR-7` as written, or its number without leading zeros."""
-    if not may_cite_adr(text):
-        return []
     refs = []
     for file, shared, number, more in re.findall(_ADR, "\n".join(filter(may_cite_adr, text.split("\n")))):
         if file or shared:

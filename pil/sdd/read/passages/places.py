@@ -10,7 +10,7 @@ from sdd.core.redact import redact
 from sdd.core.text import fold
 from sdd.read import kits
 from sdd.read.headings import ABOUT_OPTION, CONSEQUENCES, IGNORE, MEANINGS, NONE, SKIP, Meaning, read_heading
-from sdd.read.model.ids import leading_id
+from sdd.read.model.ids import leading_id, part_named
 from sdd.read.model.kinds import Kind
 from sdd.read.passages.outline import Node, unmarked
 from sdd.read.prose import clip, sentences
@@ -31,7 +31,6 @@ _ID_TYPES = {prefix: Meaning(type) for type, prefixes in table("files")["ids"].i
 _RETIRED = Words("states.superseded")
 _BAD_BECAUSE = re.compile(rf"{Words('wording.bad').pattern}, {Words('wording.because').pattern} ", re.I)
 _QUALIFIER = re.compile(r"[(\[]([^()\[\]]{1,60})[)\]]| [—–-] (\w+)$")
-_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2}){0,2})[.)]? ")
 _NUMBERING = re.compile(r"^(?:\d+[.)]|\d+(?:\.\d+)+\.?) ")
 
 
@@ -110,12 +109,6 @@ def at_node(place: Place, node: Node) -> tuple[Place, str]:
 def meaning_of_id(ref: str) -> Meaning | None:
     """An ID such as RF-01 types its text wherever it stands."""
     return _ID_TYPES.get(ref.partition("-")[0].rstrip("0123456789."))
-
-
-def part_named(heading: str) -> str:
-    """The ID or number by which a section is cited, as in "ADR-4 D7" or "ADR-4 §3.2"."""
-    numbered = _NUMBER.match(heading)
-    return leading_id(heading) or (numbered[1] if numbered else "")
 
 
 def unnumbered(title: str) -> str:
