@@ -108,7 +108,7 @@ def test_other_commands_pass(command):
     assert not may_approve(command)
 
 
-@pytest.mark.parametrize("filler", [" ", "'", '"', "\\", "sdd ", "sdd -C ", "a", "$", "\n"])
+@pytest.mark.parametrize("filler", [" ", "'", '"', "\\", "sdd ", "sdd -C ", "a", "$", "\n", "a b|"])
 def test_a_huge_command_is_read_to_its_end(filler):
     assert may_approve("true " + filler * 200_000 + " ; sdd approve x")
 

@@ -29,18 +29,14 @@ _ON_TEMPLATES = ("template-broken", "section-missing", "slot-unfilled", "id-none
 
 def of_feature(index: Index, findings: list[Finding], feature: Feature) -> list[Finding]:
     """The findings in a feature, and those in the settings by which it was checked."""
-    return [
-        finding
-        for finding in findings
-        if index.feature_at(finding.path) is feature or finding.rule in ("template-broken", "rule-unknown")
-    ]
+    in_settings = ("template-broken", "rule-unknown")
+    return [each for each in findings if index.feature_at(each.path) is feature or each.rule in in_settings]
 
 
 def deleted_maps(index: Index, changed: list[str]) -> list[Finding]:
     """Only the change shows that a feature had a map, if its ledger entries went too."""
     folders = {posixpath.dirname(path) for path in changed if posixpath.basename(path) == MAP_FILE}
-    features = {feature.path for feature in index.features if feature.sources}
-    return list(lost_maps(index, folders & features))
+    return list(lost_maps(index, folders & {feature.path for feature in index.features if feature.sources}))
 
 
 def touched_features(index: Index, changed: Iterable[str]) -> set[str]:
@@ -70,9 +66,8 @@ def about(index: Index, findings: list[Finding], changed: list[str]) -> list[Fin
     features = touched_features(index, changed + decided_on)
     rules = _rules_at_stake(index, paths, deleted)
     documents = {*deleted, *paths.intersection(index.sources)} - {CONFIG_FILE}
-    deleted_adrs = {
-        str(int(number)) for path in deleted if is_document(path) and (number := record_name(path).number)
-    }
+    numbers = (record_name(path).number for path in filter(is_document, deleted))
+    deleted_adrs = {str(int(number)) for number in numbers if number}
 
     def concerns(finding: Finding) -> bool:
         if finding.rule in rules or not paths.isdisjoint(and_folders(finding.path)):

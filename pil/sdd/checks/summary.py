@@ -36,9 +36,7 @@ def summary(
     scope = {s.path: s for s in index.sources.values() if whole or s.path in paths or s.feature in features}
     code = sorted(filter(str.isprintable, paths - index.sources.keys()))  # the index stores only text
     hunks = hunks_since(index, diff.commit, code) if diff else list(map(Hunk, code))
-    approvals = [
-        each for each in scope.values() if each.traits.needs_approval and not each.traits.memory_layer
-    ]
+    approvals = [s for s in scope.values() if s.traits.needs_approval and not s.traits.memory_layer]
     approvals.sort(key=lambda source: source.state == "approved")
     new = list(_new_records(index, diff)) if diff else []
     return render(
@@ -64,11 +62,12 @@ def _new_records(index: Index, diff: Diff) -> Iterator[Source]:
     """The decisions and remembered rules that a change adds: a new file, or a new entry of a log."""
     for path in sorted(diff.working.keys() & index.sources.keys()):
         file = index.sources[path]
-        before = diff.text_before(path) if file.traits.enforced else ""
-        for record in file.entries or [file]:
-            is_new = not before or (record.is_entry and record.short_title not in before)
-            if file.traits.enforced and is_new and not record.is_retired:
-                yield record
+        if file.traits.enforced:
+            before = diff.text_before(path)
+            for record in file.entries or [file]:
+                is_new = not before or (record.is_entry and record.short_title not in before)
+                if is_new and not record.is_retired:
+                    yield record
 
 
 def _closest(index: Index, record: Source) -> list[str]:

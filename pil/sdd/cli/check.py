@@ -43,10 +43,8 @@ def check(
     if run.json and form != "text":
         raise click.UsageError("--json and --format exclude each other")
     named = _named(run, paths)
-    changed = named or None
     diff = None if base is None else Diff(run.project.root, fork_point(run.project.root, base))
-    if diff:
-        changed = [*named, *diff.paths]
+    changed = [*named, *diff.paths] if diff else named or None
     index = run.index
     feature = run.feature(name) if name else None
     outcome = _check(run, feature, named, changed, diff)

@@ -2,7 +2,9 @@
 
 import re
 import textwrap
+from collections.abc import Iterator
 from difflib import get_close_matches
+from itertools import takewhile
 from typing import Any
 
 import yaml
@@ -33,7 +35,7 @@ Node = Any  # of PyYAML, which knows where and how each value was written
 
 
 class _Malformed(Exception):
-    pass
+    """Its text says what is wrong with a rule."""
 
 
 def may_hold_rules(text: str) -> bool:
@@ -51,35 +53,37 @@ def read_rules(document: Document, path: str) -> Rules:
     found = Rules()
     if not may_hold_rules(document.text):
         return found
-    key_lines = _key_lines(document.text)
+    key_lines = set(_key_lines(document.text))
     unread = set(key_lines)
     for block in document.blocks:
         lines = range(block.line, block.end + 1)
         has_our_keys = block.text.lower().startswith("forbid") or not key_lines.isdisjoint(lines)
-        if has_our_keys and _is_rule_fence(block):
-            _read_fence(block, path, found)
-            unread.difference_update(lines)
-        elif block.kind == "item" and _DIRECTIVE.match(block.text) and is_under(block, _CONSTRAINTS):
-            try:
+        try:
+            if has_our_keys and _is_rule_fence(block):
+                _read_fence(block, path, found)
+            elif block.kind == "item" and _DIRECTIVE.match(block.text) and is_under(block, _CONSTRAINTS):
                 found.rules += _directive(block, document, path)
-            except _Malformed as error:
-                found.problems.append((block.line, str(error)))
-            unread.difference_update(lines)
+            else:
+                continue
+        except YamlError as error:
+            syntax = "JSON" if block.info.startswith("json") else "YAML"
+            cause = f"the rules are not valid {syntax}: {error.cause}"
+            found.problems.append((block.line + error.line, cause))
+        except _Malformed as error:
+            found.problems.append((block.line + (block.kind == "code"), str(error)))
+        unread.difference_update(lines)
     if unread:
         found.problems.append((min(unread), f"these look like rules, but are not read; {_RIGHT_FORM}"))
     return found
 
 
-def _key_lines(text: str) -> set[int]:
+def _key_lines(text: str) -> Iterator[int]:
     """The lines, outside comments, with a key that is one of ours or a misspelling of one."""
     visible = _HTML_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
-    found = set()
     for number, line in enumerate(visible.split("\n"), 1):
-        for key, kind in _KEY.findall(line):
-            word = key or kind
+        for word in map("".join, _KEY.findall(line)):
             if word in DIRECTIVES or get_close_matches(word.lower(), (*KINDS, "path_glob"), 1, 0.83):
-                found.add(number)
-    return found
+                yield number
 
 
 def _is_rule_fence(block: Block) -> bool:
@@ -91,16 +95,7 @@ def _read_fence(block: Block, path: str, found: Rules) -> None:
     """Ours and adr-kit's have a list for each kind. AsDecided has one list, whose rules name their kind."""
     first_line = block.line + 1
     source = block.text.split("\n")
-    try:
-        lists = _pairs(_nodes(block.text, path, first_line), f"one of the keys {', '.join(KINDS)}")
-    except YamlError as error:
-        syntax = "JSON" if block.info.startswith("json") else "YAML"
-        found.problems.append((error.line, f"the rules are not valid {syntax}: {error.cause}"))
-        return
-    except _Malformed as error:
-        found.problems.append((first_line, str(error)))
-        return
-    for key, value in lists.items():
+    for key, value in _mapping(block.text, f"one of the keys {', '.join(KINDS)}").items():
         line = first_line + value.start_mark.line
         try:
             for entry in _entries(key, value):
@@ -110,12 +105,12 @@ def _read_fence(block: Block, path: str, found: Rules) -> None:
             found.problems.append((line, str(error)))
 
 
-def _nodes(text: str, shown: str, first_line: int = 1) -> Node:
-    load_yaml(text, shown, first_line=first_line)  # which refuses what is invalid or too large
-    return yaml.compose(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+def _mapping(text: str, needed: str, known: tuple[str, ...] = ()) -> dict[str, Node]:
+    load_yaml(text, "")  # which refuses what is invalid or too large
+    return _pairs(yaml.compose(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)), needed, known)
 
 
-def _pairs(node: Node, needed: str) -> dict[str, Node]:
+def _pairs(node: Node, needed: str, known: tuple[str, ...] = ()) -> dict[str, Node]:
     if node is None or node.id != "mapping":
         raise _Malformed(f"it needs {needed}")
     pairs = {}
@@ -123,6 +118,8 @@ def _pairs(node: Node, needed: str) -> dict[str, Node]:
         name = key.value if key.id == "scalar" else "?"
         if name in pairs:
             raise _Malformed(f"{name} stands twice, so the first would be lost")
+        if known and name not in known:
+            raise _unknown(name, known)
         pairs[name] = value
     return pairs
 
@@ -134,19 +131,16 @@ def _entries(key: str, value: Node) -> list[Node]:
             raise _Malformed(f"{key} must be a list of rules, each with a pattern")
         return list(value.value)
     if value.id != "scalar" or get_close_matches(key, (*KINDS, "pattern", "path_glob"), 1, 0.8):
-        raise _Malformed(_unknown(key, KINDS))
+        raise _unknown(key, KINDS)
     return []
 
 
 def _rule(key: str, entry: Node, path: str, line: int, source: list[str]) -> CodeRule:
-    fields = _pairs(entry, "keys, as in {pattern: ..., path_glob: ...}")
+    fields = _pairs(entry, "keys, as in {pattern: ..., path_glob: ...}", _RULE_KEYS)
     values = {name: _texts(node, source) for name, node in fields.items() if name != "message"}
-    for name in fields:
-        if name not in _RULE_KEYS:
-            raise _Malformed(_unknown(name, _RULE_KEYS))
     kind: Any = "".join(values.get("kind", "")) if key == "rules" else key
     if kind not in KINDS:
-        raise _Malformed(_unknown(kind, KINDS))
+        raise _unknown(kind, KINDS)
     pattern = "".join(values.get("pattern", ""))
     if not pattern or fields["pattern"].id != "scalar":
         raise _Malformed("the rule needs a pattern, in single quotes")
@@ -186,24 +180,24 @@ def _is_garbled(bare: Node, source: list[str]) -> bool:
     return from_start.startswith(("‘", "’", "“", "”", "!")) or bool(re.match(r" #\S", after))
 
 
-def _globs(written: list[str]) -> list[str]:
+def _globs(written: list[str]) -> tuple[str, ...]:
     globs: list[str] = []
     for glob in written:
         if ".." in glob.split("/"):
             raise _Malformed("a glob starts at the project's root, and cannot hold `..`")
         globs += filter(None, expanded(glob.strip()))
-    return [re.sub(r"\*\*(?=[^/*])", "**/*", glob) for glob in globs]
+    return tuple(re.sub(r"\*\*(?=[^/*])", "**/*", glob) for glob in globs)
 
 
 def _directive(block: Block, document: Document, path: str) -> list[CodeRule]:
     """One of Mneme's bullets."""
     name, colon, value = next(_DIRECTIVE.finditer(block.text)).groups()
-    if name not in DIRECTIVES:
-        if name in KINDS:
-            raise _Malformed(f"rules are not read from bullets; {_RIGHT_FORM}")
-        if name.isupper() or name.upper().replace("-", "_") in DIRECTIVES:
-            raise _Malformed(_unknown(name, DIRECTIVES))
+    if name in KINDS:
+        raise _Malformed(f"rules are not read from bullets; {_RIGHT_FORM}")
+    if not name.isupper() and name.upper().replace("-", "_") not in DIRECTIVES:
         return []  # prose, such as "require-corp is set on every page"
+    if name not in DIRECTIVES:
+        raise _unknown(name, DIRECTIVES)
     value = value.strip()
     reach = Reach()
     if name == "FORBID_LITERAL" and colon and not value:
@@ -219,34 +213,20 @@ def _directive(block: Block, document: Document, path: str) -> list[CodeRule]:
         pattern = rf"(?i)^(?:@|\w+\.\w+/(?:[^/]+/)*)?{package}(?:/|$)"  # also `@name/x` and `host/x/name`
         return [CodeRule(path, block.line, "forbid_import", pattern, value)]
     if name == "FORBID_PATH":
-        return [CodeRule(path, block.line, "forbid_path", "", value, Reach(tuple(_globs([value]))))]
+        return [CodeRule(path, block.line, "forbid_path", "", value, Reach(_globs([value])))]
     return []  # REQUIRE_PATH says where work belongs, which no file can break
 
 
 def _scoped_literal(block: Block, document: Document) -> tuple[str, Reach]:
     """The YAML that is indented under the bullet."""
     bullet, *following = document.text.split("\n")[block.line - 1 :]
-    inside = []
-    for line in following:
-        if line.strip() and _indent(line) <= _indent(bullet):
-            break
-        inside.append(line)
+    deeper = " " * (len(bullet) - len(bullet.lstrip()) + 1)
+    inside = takewhile(lambda line: line.expandtabs().startswith(deeper) or not line.strip(), following)
     text = textwrap.dedent("\n".join(inside))
-    try:
-        fields = _pairs(_nodes(text, "rule"), "a value")
-    except YamlError as error:
-        raise _Malformed(f"the rule is not valid YAML: {error.cause}") from error
-    values: dict[str, list[str]] = {"value": [], "include_paths": [], "exclude_paths": []}
-    for name, node in fields.items():
-        if name not in values:
-            raise _Malformed(_unknown(name, tuple(values)))
-        values[name] = _texts(node, text.split("\n"))
-    reach = Reach(tuple(_globs(values["include_paths"])), tuple(_globs(values["exclude_paths"])))
-    return "".join(values["value"]), reach
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
+    fields = _mapping(text, "a value", ("value", "include_paths", "exclude_paths"))
+    values = {name: _texts(node, text.split("\n")) for name, node in fields.items()}
+    reach = Reach(_globs(values.get("include_paths", [])), _globs(values.get("exclude_paths", [])))
+    return "".join(values.get("value", [])), reach
 
 
 def _edge(character: str, anchor: str) -> str:
@@ -254,5 +234,5 @@ def _edge(character: str, anchor: str) -> str:
     return f"(?:{anchor}|[^A-Za-z0-9_-])" if re.match(r"[A-Za-z0-9_-]", character) else ""
 
 
-def _unknown(name: str, known: tuple[str, ...]) -> str:
-    return f"{name[:60]!r} is not one of {', '.join(known)}"
+def _unknown(name: str, known: tuple[str, ...]) -> _Malformed:
+    return _Malformed(f"{name[:60]!r} is not one of {', '.join(known)}")

@@ -47,7 +47,9 @@ def simple_commands(line: str, depth: int = 0) -> Iterator[list[str]]:
         elif token["end"] and words:
             yield words
             scripts.append(_given_to_shell(words, piped))
-            piped = [*piped, *words[1:]] if token["end"] == "|" else []
+            piped += words[1:]
+            if token["end"] != "|" or scripts[-1]:
+                piped = []
             words = []
     if words:  # a quote was left open
         yield words

@@ -24,7 +24,9 @@ def run_alone(client: str, from_plugin: bool) -> int:
 
 def respond(client: str | None, from_plugin: bool, folder: str = "", deadline: int = 0) -> None:
     call = Call(b"" if sys.stdin.isatty() else sys.stdin.buffer.read(), client, from_plugin, folder)
-    if _needs_no_answer(call):
+    may_be_allowed = call.can_allow and call.command.startswith("sdd ")
+    is_plain_command = call.moment == "shell" and not may_be_allowed and not call.read_paths()
+    if not call.moment or (is_plain_command and watch.is_unwatched(call.folder, call.command)):
         return
     if deadline:
         from threading import Timer
@@ -38,11 +40,3 @@ def respond(client: str | None, from_plugin: bool, folder: str = "", deadline: i
 
     if reply := answer(call):
         print(json_without_ci_commands(json.dumps(redact_all(reply))), flush=True)
-
-
-def _needs_no_answer(call: Call) -> bool:
-    if call.moment != "shell":
-        return not call.moment
-    if call.read_paths() or (call.can_allow and call.command.startswith("sdd ")):
-        return False
-    return watch.is_unwatched(call.folder, call.command)

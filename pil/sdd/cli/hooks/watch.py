@@ -8,6 +8,7 @@ import json
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 FILE = "cache/watched-commands.json"  # under .sdd/
@@ -29,14 +30,11 @@ def saved_words(folder: str) -> list[str] | None:
         if root == os.path.dirname(root):
             return None
         root = os.path.dirname(root)
-    try:
-        with open(file, "rb") as opened:
-            saved = json.loads(opened.read(_MOST_BYTES))
+    with suppress(OSError, ValueError, TypeError, KeyError, RecursionError), open(file, "rb") as opened:
+        saved = json.loads(opened.read(_MOST_BYTES))
         stamps = _stamps(root, saved["paths"])
         if saved["folder"] == folder and stamps[0] and saved["stamps"] == stamps:
             return [*_ALWAYS, *map(str, saved["words"])]
-    except (OSError, ValueError, TypeError, KeyError, RecursionError):
-        pass
     return None
 
 

@@ -5,7 +5,7 @@ import posixpath
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from sdd.core import ledger
@@ -30,7 +30,7 @@ class Files:
         self.index = index
         self.root = index.project.root
         self._own = Reach(spared=spared(index))
-        self._texts: dict[str, str | None] = {}
+        self.text = cache(self._read)
 
     @cached_property
     def all(self) -> list[str]:
@@ -78,13 +78,8 @@ class Files:
         near = starting_like(rule.globs or EVERY_FILE, among)
         return (path for path in near if self.governs(rule, path))
 
-    def text(self, path: str) -> str | None:
-        """None for what is gone, binary, a link or a store of secrets. Raises if it is unreadable."""
-        if path not in self._texts:
-            self._texts[path] = self._read(path)
-        return self._texts[path]
-
     def _read(self, path: str) -> str | None:
+        """None for what is gone, binary, a link or a store of secrets. Raises if it is unreadable."""
         file = f"{self.root}/{path}"
         is_plain = self.exists(path) and os.path.realpath(file) == os.path.normpath(file)
         if not is_plain or stores_secrets(path) or inside_git(Path(path)):

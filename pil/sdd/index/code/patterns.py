@@ -71,8 +71,6 @@ class Pattern:
 
 def _repeats(pattern: str) -> int:
     """At most how often the engine would unroll one part: counts on groups may be nested."""
-    of_groups = [1]
-    of_characters = [1]
-    for after_group, count in re.findall(r"(\)?)\{0*([1-9]\d{0,9})", pattern):
-        (of_groups if after_group else of_characters).append(int(count))
-    return prod(of_groups) * max(of_characters)
+    of_groups = re.findall(r"\)\{0*([1-9]\d{0,9})", pattern)
+    of_characters = re.findall(r"(?<!\))\{0*([1-9]\d{0,9})", pattern)
+    return prod(map(int, of_groups)) * max(map(int, of_characters), default=1)
