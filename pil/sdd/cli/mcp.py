@@ -22,7 +22,7 @@ from sdd.core.templates import words_of
 from sdd.read.inventory import take_inventory
 from sdd.read.model.passage import TYPES
 from sdd.read.model.stages import STAGES
-from sdd.read.parsing import front_and_body
+from sdd.read.notes import read_note
 
 WORDS = words_of("mcp", "en")
 
@@ -147,8 +147,8 @@ def _project_folder(listed: ListRootsResult) -> Path:
 
 def _prompt(skill: Path) -> Prompt:
     """A prompt has no folder, so the files that the skill links to come with it."""
-    front, body = front_and_body(read_text(skill, skill.name))
-    parts = [body.strip()]
+    note = read_note(read_text(skill, skill.name))
+    front, parts = note.front, [note.body.strip()]
     for file in sorted(skill.parent.glob("references/*.md")):
         title = WORDS["reference"] % f"references/{file.name}"
         parts.append(f"{title}\n\n{read_text(file, file.name).strip()}")

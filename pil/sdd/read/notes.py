@@ -57,6 +57,12 @@ def read_head(text: str) -> Note:
     return read_note("\n".join(text.split("\n")[: front + HEAD_LINES]))
 
 
+def code_lines(text: str) -> set[int]:
+    """The numbers of the lines that are code."""
+    code = (block for block in parse(text).blocks if block.kind == "code")
+    return {line for block in code for line in range(block.line, block.end + 1)}
+
+
 def _is_field(text: str) -> bool:
     """A short line such as `Owner: billing`."""
     match = _FIELD.match(text)
