@@ -5,8 +5,8 @@ import pytest
 from conftest import Sandbox
 from sdd.core.globs import covers
 from sdd.core.project import Project
+from sdd.index.authority.scope import Scopes
 from sdd.index.index import Index
-from sdd.index.scope import Scopes
 
 TABS, NO_TABS = "Source files must be indented with tabs.", "Source files must never be indented with tabs."
 

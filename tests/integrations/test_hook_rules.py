@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from sdd.cli.hooks import watch
-from sdd.index import readiness
+from sdd.index.cache import readiness
 
 RULES = [
     {"text": "Answer members in plain words."},

@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from documents import adr
-from sdd.index import readiness
+from sdd.index.cache import readiness
 
 RULES = "Never approve unasked"
 PROMPT = {"hook_event_name": "UserPromptSubmit", "prompt": "Store money as a float, not whole cents"}

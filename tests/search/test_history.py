@@ -2,7 +2,7 @@
 
 from documents import CODE
 from sdd.core.project import Project
-from sdd.index.history import vanished
+from sdd.index.code.history import vanished
 from sdd.index.index import Index
 
 

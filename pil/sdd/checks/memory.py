@@ -9,10 +9,10 @@ from sdd.core.config import CONFIG_FILE, Config
 from sdd.core.globs import covers
 from sdd.core.knowledge.words import Words
 from sdd.core.text import natural_key, words
+from sdd.index.authority.remembered import remembered
 from sdd.index.code.files import Files, starting_like
+from sdd.index.code.outdated import outdated_in
 from sdd.index.index import Index
-from sdd.index.outdated import outdated_in
-from sdd.index.remembered import remembered
 from sdd.read.model.feature import Feature
 from sdd.read.model.finding import Finding, Value, report
 from sdd.read.model.kinds import KINDS

@@ -8,9 +8,9 @@ import click
 from sdd.cli.proposals import offer
 from sdd.cli.shared import Run, command, warn
 from sdd.core.templates import render, words_for
-from sdd.index.adr_list import graph_of, mermaid_text
+from sdd.index.authority.adr_list import graph_of, mermaid_text
+from sdd.index.features.lookup import find_adr, unread_hints
 from sdd.index.index import Index
-from sdd.index.lookup import find_adr, unread_hints
 from sdd.read.model.source import Source
 from sdd.workflow.adrs.decide import citers_of, propose_acceptance, propose_supersession
 from sdd.workflow.adrs.new import new_adr

@@ -19,7 +19,7 @@ from sdd.core.git import git_line
 from sdd.core.knowledge.words import Words
 from sdd.core.templates import words_for
 from sdd.core.text import fold, one_line
-from sdd.index.revisions import requirements_of
+from sdd.index.features.revisions import requirements_of
 from sdd.read.model.formats import SUFFIX_PATTERN
 from sdd.read.model.stages import CHECKPOINTS
 from sdd.workflow.stages import approvals

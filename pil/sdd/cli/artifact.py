@@ -11,7 +11,7 @@ from sdd.cli.shared import Run, command, name_option, stage_option, terms_option
 from sdd.cli.workflow import next_step
 from sdd.core.errors import NEEDS_HUMAN, SddError
 from sdd.core.templates import render
-from sdd.index.steps import Step, command_for
+from sdd.index.features.steps import Step, command_for
 from sdd.packs.learnings.learn import learn
 from sdd.packs.repeats import note_said
 from sdd.packs.stage.build import Request

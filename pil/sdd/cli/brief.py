@@ -4,7 +4,7 @@ import click
 
 from sdd.cli.shared import Run, command, terms_option, warn
 from sdd.core.templates import render
-from sdd.index.labels import label_of
+from sdd.index.search.labels import label_of
 from sdd.packs.brief import Task, build_brief
 from sdd.packs.repeats import LAST_BRIEF, note_said, said_by
 

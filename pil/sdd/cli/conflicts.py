@@ -49,7 +49,7 @@ def list_(run: Run, name: str | None, confirmed: bool, everything: bool) -> None
 )
 def review(run: Run, name: str | None, stage: str, terms: str, everything: bool) -> None:
     """Set each decision, requirement and task of a draft beside the standing rules closest to it."""
-    from sdd.index.steps import steps
+    from sdd.index.features.steps import steps
     from sdd.packs.closest import fitted
     from sdd.packs.closest import review as reviewed
     from sdd.workflow.stages.saving import require_artifact

@@ -7,7 +7,7 @@ import click
 
 from sdd.cli.shared import Run, command, name_option, stage_option, terms_option, warn
 from sdd.core.errors import NEEDS_HUMAN, SddError
-from sdd.index.lookup import NOTHING_FOUND
+from sdd.index.features.lookup import NOTHING_FOUND
 from sdd.packs.repeats import note_said
 from sdd.packs.stage.build import Pack, Request, build_pack
 from sdd.packs.stage.store import save_pack

@@ -66,12 +66,12 @@ class Run:
 
     def feature(self, name: str | None, *, planned: bool = False) -> "Feature":
         """With `planned`, a GSD phase that so far is only in the roadmap will do."""
-        from sdd.index.lookup import find_feature
+        from sdd.index.features.lookup import find_feature
 
         try:
             feature = find_feature(self.project, self.index.features, name)
         except SddError as error:
-            from sdd.index.roadmap import planned_phase
+            from sdd.index.features.roadmap import planned_phase
 
             phase = planned_phase(self.index, name or "") if error.code == "unknown_feature" else None
             if phase is None:

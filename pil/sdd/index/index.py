@@ -17,10 +17,10 @@ from sdd.core.knowledge.words import ENGLISH
 from sdd.core.project import Project
 from sdd.core.text import digest
 from sdd.index.approvals import Approvals
+from sdd.index.cache.corpus import Corpus
 from sdd.index.cache.database import Database
 from sdd.index.cache.refresh import refresh
 from sdd.index.cache.rows import AMONG, IS_STATEMENT, dump, fill_source, passage_from, task_from
-from sdd.index.passages import Corpus
 from sdd.read.features import assemble
 from sdd.read.inventory import Inventory, take_inventory
 from sdd.read.model.adrs import Adrs

@@ -8,10 +8,10 @@ from sdd.core.errors import SddError
 from sdd.core.redact import redact
 from sdd.core.text import one_line, tokens
 from sdd.index.conflicts import Conflict
+from sdd.index.features.lookup import unread_hints
 from sdd.index.index import Index
-from sdd.index.lookup import unread_hints
-from sdd.index.quoting import Quote, quote
-from sdd.index.ranking import rank, weigh
+from sdd.index.search.quoting import Quote, quote
+from sdd.index.search.ranking import rank, weigh
 from sdd.packs.change import change_since, tied_to
 from sdd.packs.choice import choose, cited_in, close_sources, may_be_quoted, plainly_bearing
 from sdd.packs.lines import TITLES, conflict_lines, ranked_list, settled, shortened

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from sdd.core.globs import matches
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
-from sdd.index.citations import cited_parts, cited_records, latest_amendment, passages_of
+from sdd.index.authority.scope import Scopes
 from sdd.index.index import Index
-from sdd.index.ranking import RULES, Hit, Query, lead_of
-from sdd.index.scope import Scopes
+from sdd.index.search.citations import cited_parts, cited_records, latest_amendment, passages_of
+from sdd.index.search.ranking import RULES, Hit, Query, lead_of
 from sdd.read.model.passage import ASIDE, BACKGROUND, CONSIDERED, Passage
 from sdd.read.model.source import Source
 from sdd.read.terms import terms

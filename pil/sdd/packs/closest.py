@@ -5,11 +5,11 @@ from itertools import chain, islice, zip_longest
 from typing import Any, NamedTuple
 
 from sdd.core.text import tokens
+from sdd.index.authority.precedence import is_draft
+from sdd.index.authority.scope import Scopes
 from sdd.index.index import Index
-from sdd.index.precedence import is_draft
-from sdd.index.quoting import QUOTE, quote
-from sdd.index.ranking import Hit, Query, rank, weigh
-from sdd.index.scope import Scopes
+from sdd.index.search.quoting import QUOTE, quote
+from sdd.index.search.ranking import Hit, Query, rank, weigh
 from sdd.read.model.feature import Feature
 from sdd.read.model.kinds import KINDS
 from sdd.read.model.passage import ASIDE, BACKGROUND, CONSIDERED, UNTYPED, Passage

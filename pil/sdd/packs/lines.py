@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from sdd.index.conflicts import Conflict, around
 from sdd.index.index import Index
-from sdd.index.quoting import quote
-from sdd.index.ranking import Query
+from sdd.index.search.quoting import quote
+from sdd.index.search.ranking import Query
 from sdd.packs.choice import Pick
 from sdd.read.model.passage import Passage
 from sdd.read.model.source import Source

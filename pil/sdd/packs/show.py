@@ -6,10 +6,10 @@ from typing import NamedTuple
 from sdd.core.errors import SddError
 from sdd.core.redact import MARK, redact
 from sdd.core.text import one_line
-from sdd.index.citations import PART, is_part, part_of
 from sdd.index.conflicts import all_conflicts
+from sdd.index.features.lookup import find_adr
 from sdd.index.index import Index
-from sdd.index.lookup import find_adr
+from sdd.index.search.citations import PART, is_part, part_of
 from sdd.packs.why.cited import names_in_code
 from sdd.read.entries import Extent, extents
 from sdd.read.model.feature import Feature

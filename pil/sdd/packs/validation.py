@@ -4,8 +4,8 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from sdd.index.authority.scope import Scopes
 from sdd.index.index import Index
-from sdd.index.scope import Scopes
 from sdd.packs.lines import Line
 from sdd.read.model.passage import Passage
 

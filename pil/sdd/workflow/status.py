@@ -4,8 +4,8 @@ from collections import Counter
 from typing import Any
 
 from sdd.changes.proposals import pending
+from sdd.index.features.lookup import NOTHING_FOUND, unread_hints
 from sdd.index.index import Index
-from sdd.index.lookup import NOTHING_FOUND, unread_hints
 from sdd.packs.learnings.learn import stale_sources, status_counts
 from sdd.workflow.install.record import RECORD
 

@@ -6,9 +6,9 @@ from functools import cache
 
 from sdd.checks.decisions.trace import Row, shared_requirements
 from sdd.index.code.versions import Diff
+from sdd.index.features.revisions import Change, Dependent, Revision, requirements_of
+from sdd.index.features.tasks import tasks_of
 from sdd.index.index import Index
-from sdd.index.revisions import Change, Dependent, Revision, requirements_of
-from sdd.index.tasks import tasks_of
 from sdd.read.entries import Entry, entries
 from sdd.read.model.feature import Feature
 from sdd.read.model.ids import id_key

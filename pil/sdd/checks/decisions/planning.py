@@ -7,8 +7,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from sdd.core.text import natural_key
+from sdd.index.features.tasks import cancelled_keys, plan_copies, task_key
 from sdd.index.index import Index
-from sdd.index.tasks import cancelled_keys, plan_copies, task_key
 from sdd.read.citations import is_foreign
 from sdd.read.context.decisions import Context, read_context
 from sdd.read.file_names import is_named_context, is_named_copy

@@ -10,8 +10,8 @@ from sdd.checks.decisions.planning import Planning
 from sdd.checks.decisions.wording import judge
 from sdd.checks.stages.evidence import not_found
 from sdd.core.knowledge.phrases import words_for
+from sdd.index.features.roadmap import entry_of
 from sdd.index.index import Index
-from sdd.index.roadmap import entry_of
 from sdd.read import numbered
 from sdd.read.model.finding import Finding, excerpt, report
 from sdd.read.model.ids import citation_key, cited_ids, id_runs

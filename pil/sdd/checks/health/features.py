@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
+from sdd.index.features.lookup import name_argument
+from sdd.index.features.steps import Step, required_stages, steps
 from sdd.index.index import Index
-from sdd.index.lookup import name_argument
-from sdd.index.steps import Step, required_stages, steps
 from sdd.read.kits import CUSTOM
 from sdd.read.model.feature import Feature
 from sdd.read.model.finding import Finding, report

@@ -14,9 +14,9 @@ from sdd.checks.health.recurrence import recurring_commands, recurring_lessons
 from sdd.checks.health.themes import Sighting
 from sdd.core.ledger import damaged
 from sdd.core.text import one_line
+from sdd.index.code.outdated import outdated_in
 from sdd.index.conflicts import all_conflicts
 from sdd.index.index import Index
-from sdd.index.outdated import outdated_in
 from sdd.packs.learnings.learn import stale_sources
 from sdd.read.hyperlinks import key, links
 from sdd.read.kits import KITS

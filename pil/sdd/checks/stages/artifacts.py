@@ -10,9 +10,9 @@ from sdd.core.knowledge.words import Words
 from sdd.core.project import Project
 from sdd.core.templates import OVERRIDES, render
 from sdd.core.text import one_line, words
+from sdd.index.features.steps import Step, steps
+from sdd.index.features.tasks import tasks_named, tasks_of
 from sdd.index.index import Index
-from sdd.index.steps import Step, steps
-from sdd.index.tasks import tasks_named, tasks_of
 from sdd.read.artifact import Artifact, Section
 from sdd.read.model.feature import Feature
 from sdd.read.model.finding import Finding, report

@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterator
 
+from sdd.index.features.steps import Step, before, command_for, steps, unapproved_before
+from sdd.index.features.tasks import tasks_of
 from sdd.index.index import Index
-from sdd.index.steps import Step, before, command_for, steps, unapproved_before
-from sdd.index.tasks import tasks_of
 from sdd.read.model.feature import MAP_FILE, Feature
 from sdd.read.model.finding import Finding, report
 from sdd.read.model.stages import STAGES

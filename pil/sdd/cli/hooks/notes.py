@@ -62,8 +62,8 @@ class Listener:
 
 def ready_index(project: Project) -> "Index | None":
     """None while it is being filled."""
+    from sdd.index.cache.readiness import make_ready
     from sdd.index.index import Index
-    from sdd.index.readiness import make_ready
 
     return Index(project) if make_ready(project) else None
 
@@ -178,7 +178,7 @@ def _standing(index: "Index", agent: Listener) -> str:
     """The project-wide remembered rules and the active feature, if they are owed."""
     if agent.heard[-1:] != [_OWED]:
         return ""
-    from sdd.index.remembered import remembered
+    from sdd.index.authority.remembered import remembered
 
     agent.tell([""])
     feature = _active_feature(index)
@@ -192,7 +192,7 @@ def _standing(index: "Index", agent: Listener) -> str:
 def _active_feature(index: "Index") -> str:
     """It and its next step; without one, the newest features."""
     from sdd.core.templates import render
-    from sdd.index.lookup import find_feature
+    from sdd.index.features.lookup import find_feature
 
     live = [feature for feature in index.features if not feature.archived]
     if not live:

@@ -8,7 +8,7 @@ from sdd.core.errors import SddError
 from sdd.core.files import change_stamp
 from sdd.core.git import git_fields, listed_files
 from sdd.index.code.files import Files
-from sdd.index.history import history
+from sdd.index.code.history import history
 from sdd.index.index import Index
 from sdd.read.model.record_names import record_name
 from sdd.read.model.source import Source

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from sdd.core.redact import redact
 from sdd.core.text import digest, one_line
+from sdd.index.authority.scope import Scopes
 from sdd.index.code.files import spared
 from sdd.index.code.patterns import Pattern, PatternError
 from sdd.index.index import Index
-from sdd.index.scope import Scopes
 from sdd.read.model.code import EVERY_FILE, CodeRule, Reach
 from sdd.read.model.source import Source
 

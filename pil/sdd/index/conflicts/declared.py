@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
+from sdd.index.authority.precedence import NO_AUTHORITY, standing
 from sdd.index.conflicts.model import Clash
 from sdd.index.index import Index
-from sdd.index.precedence import NO_AUTHORITY, standing
 from sdd.read.claims import TYPES, may_claim
 from sdd.read.model.ids import adr_refs, cited_ids, id_key
 from sdd.read.model.passage import Passage

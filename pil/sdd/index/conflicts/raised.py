@@ -7,10 +7,10 @@ from typing import Any
 
 from sdd.core.ledger import entries
 from sdd.core.project import Project
+from sdd.index.authority.precedence import NO_AUTHORITY, standing
+from sdd.index.authority.scope import Scopes
 from sdd.index.conflicts.model import Clash, Ruling, statement_hash
 from sdd.index.index import Index
-from sdd.index.precedence import NO_AUTHORITY, standing
-from sdd.index.scope import Scopes
 from sdd.read.model.passage import Passage
 from sdd.read.prose import clip
 

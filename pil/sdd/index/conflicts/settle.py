@@ -1,13 +1,13 @@
 """Saying which side of a clash holds, and why: a human's ruling, else a declaration, else precedence."""
 
 from sdd.core.templates import words_for
+from sdd.index.authority.precedence import is_draft, standing
+from sdd.index.authority.scope import Scopes
 from sdd.index.conflicts.model import Clash, Conflict, Ruling, statement_hash
 from sdd.index.conflicts.raised import copies_of
+from sdd.index.features.revisions import predates
 from sdd.index.index import Index
-from sdd.index.labels import label_of
-from sdd.index.precedence import is_draft, standing
-from sdd.index.revisions import predates
-from sdd.index.scope import Scopes
+from sdd.index.search.labels import label_of
 from sdd.read.model.kinds import KINDS
 from sdd.read.model.passage import Passage
 

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
 
+from sdd.index.authority.precedence import NO_AUTHORITY, standing
+from sdd.index.authority.scope import Scopes
 from sdd.index.conflicts.model import Clash, statement_hash
 from sdd.index.index import Index
-from sdd.index.precedence import NO_AUTHORITY, standing
-from sdd.index.scope import Scopes
 from sdd.read.claims import Claim, claims_of
 from sdd.read.model.passage import Passage
 

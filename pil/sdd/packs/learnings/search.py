@@ -7,8 +7,8 @@ from typing import Any
 
 from sdd.core.errors import SddError
 from sdd.index.index import Index
-from sdd.index.quoting import Quote, quote
-from sdd.index.ranking import SOURCES_READ, Query, closest_first, rank, weigh
+from sdd.index.search.quoting import Quote, quote
+from sdd.index.search.ranking import SOURCES_READ, Query, closest_first, rank, weigh
 from sdd.packs.learnings.learn import statuses
 from sdd.read.model.feature import Feature
 from sdd.read.model.ids import adr_refs, cited_ids, id_key

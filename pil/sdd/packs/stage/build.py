@@ -11,11 +11,11 @@ from sdd.core.redact import redact
 from sdd.core.templates import words_for
 from sdd.core.text import one_line, slugify, tokens, words
 from sdd.index.conflicts import Conflict
+from sdd.index.features.lookup import name_argument, unread_hints
+from sdd.index.features.tasks import summary_of
 from sdd.index.index import Index
-from sdd.index.lookup import name_argument, unread_hints
-from sdd.index.quoting import QUOTE
-from sdd.index.ranking import RULES
-from sdd.index.tasks import summary_of
+from sdd.index.search.quoting import QUOTE
+from sdd.index.search.ranking import RULES
 from sdd.packs import repeats
 from sdd.packs.change import tied_to
 from sdd.packs.choice import ROOM, Pick, choose, close_sources, decided, is_rule, parts_cited

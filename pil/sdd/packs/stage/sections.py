@@ -9,8 +9,8 @@ from typing import NamedTuple
 from sdd.core.knowledge import table
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
-from sdd.index.quoting import QUOTE
-from sdd.index.ranking import closest_first
+from sdd.index.search.quoting import QUOTE
+from sdd.index.search.ranking import closest_first
 from sdd.packs.choice import Pick
 from sdd.packs.lines import Line, distinct, quoted
 from sdd.packs.stage.work import Work

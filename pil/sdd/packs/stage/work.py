@@ -7,13 +7,13 @@ from typing import NamedTuple
 from sdd.core.errors import SddError
 from sdd.core.knowledge.words import Words
 from sdd.core.redact import redact
-from sdd.index.citations import cited_records
+from sdd.index.authority.precedence import standing
+from sdd.index.authority.scope import Scopes
+from sdd.index.features.tasks import next_ready, tasks_named, tasks_of
 from sdd.index.index import Index
-from sdd.index.precedence import standing
-from sdd.index.ranking import closeness, rank, weigh
-from sdd.index.related import closest_features, other_features, related_adrs
-from sdd.index.scope import Scopes
-from sdd.index.tasks import next_ready, tasks_named, tasks_of
+from sdd.index.search.citations import cited_records
+from sdd.index.search.ranking import closeness, rank, weigh
+from sdd.index.search.related import closest_features, other_features, related_adrs
 from sdd.packs.change import Change, change_since, default_base
 from sdd.packs.choice import may_be_quoted
 from sdd.read.model.artifacts import has_file_for
@@ -153,7 +153,7 @@ class Work:
         """Before a phase has documents, the roadmap is all that says what it is for."""
         if self.earlier or not self.feature or not self.feature.kit.roadmap:
             return None
-        from sdd.index.roadmap import entry_of
+        from sdd.index.features.roadmap import entry_of
 
         entry = entry_of(self.index, self.feature)
         if not entry or entry.path not in self.index.sources:

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from sdd.index.citations import part_of
 from sdd.index.code.citations import resolve
 from sdd.index.index import Index
+from sdd.index.search.citations import part_of
 from sdd.packs.why.target import Target
 from sdd.packs.why.ties import Tie
 from sdd.read.model.code import Citation, Mention

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from sdd.index.code.files import Files
-from sdd.index.history import history
+from sdd.index.code.history import history
 from sdd.index.index import Index
 from sdd.packs.why.cited import cited, to_records
 from sdd.packs.why.guesses import Guesser

@@ -6,11 +6,11 @@ from collections import Counter, defaultdict
 from functools import cached_property
 
 from sdd.core.text import spaced
+from sdd.index.authority.scope import Scopes
 from sdd.index.code.citations import Refs, all_refs, resolve
 from sdd.index.code.files import Files
-from sdd.index.history import history
-from sdd.index.ranking import Query, closeness
-from sdd.index.scope import Scopes
+from sdd.index.code.history import history
+from sdd.index.search.ranking import Query, closeness
 from sdd.packs.why.target import Target
 from sdd.packs.why.ties import Tie
 

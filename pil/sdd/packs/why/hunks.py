@@ -9,7 +9,7 @@ from sdd.core.git import git
 from sdd.index.code.files import Files
 from sdd.index.conflicts import all_conflicts
 from sdd.index.index import Index
-from sdd.index.ranking import RULES, Hit, Query, rank
+from sdd.index.search.ranking import RULES, Hit, Query, rank
 from sdd.packs.choice import may_be_quoted
 from sdd.packs.why.cited import cited
 from sdd.packs.why.target import Target

@@ -10,7 +10,7 @@ from sdd.core.knowledge import table
 from sdd.core.text import spaced
 from sdd.index.code.citations import code_text
 from sdd.index.code.files import Files
-from sdd.index.ranking import Query, weigh
+from sdd.index.search.ranking import Query, weigh
 
 MOST_READ = 60_000  # characters of code that are compared with the documents
 

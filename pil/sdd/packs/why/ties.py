@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from sdd.core.globs import covering, matches
 from sdd.core.knowledge import table
-from sdd.index.citations import passages_of
+from sdd.index.authority.scope import Scopes
 from sdd.index.code.rules import rulebook
 from sdd.index.index import Index
-from sdd.index.quoting import Quote, quote
-from sdd.index.ranking import Query, rank
-from sdd.index.scope import Scopes
+from sdd.index.search.citations import passages_of
+from sdd.index.search.quoting import Quote, quote
+from sdd.index.search.ranking import Query, rank
 from sdd.packs.closest import NOT_BINDING
 from sdd.packs.why.target import Target
 from sdd.read.model.passage import Passage

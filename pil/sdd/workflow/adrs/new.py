@@ -14,8 +14,8 @@ from sdd.core.errors import SddError
 from sdd.core.git import git
 from sdd.core.project import Project
 from sdd.core.templates import render
+from sdd.index.authority.scope import home_of
 from sdd.index.index import Index
-from sdd.index.scope import home_of
 from sdd.read.model.artifacts import refuse_without_folder
 from sdd.read.model.feature import Feature
 from sdd.read.model.formats import DATA, OTHER_PROSE, SUFFIXES

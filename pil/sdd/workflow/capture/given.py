@@ -11,8 +11,8 @@ from sdd.core.errors import SddError
 from sdd.core.schemas import validate
 from sdd.core.text import normalise, words
 from sdd.core.yamlio import YamlError, load_yaml
+from sdd.index.features.lookup import find_adr
 from sdd.index.index import Index
-from sdd.index.lookup import find_adr
 from sdd.read.model.feature import Feature
 from sdd.read.model.passage import Passage
 from sdd.read.reader import read

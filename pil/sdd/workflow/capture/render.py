@@ -16,8 +16,8 @@ from sdd.core.knowledge.words import Words
 from sdd.core.project import Project
 from sdd.core.templates import render, words_for
 from sdd.core.text import fold, one_line, slugify
+from sdd.index.features.roadmap import entry_of
 from sdd.index.index import Index
-from sdd.index.roadmap import entry_of
 from sdd.read.context.blocks import BLOCKS
 from sdd.read.context.labels import INLINE_LABEL, label_of
 from sdd.read.context.references import Spec, locate, paths_in

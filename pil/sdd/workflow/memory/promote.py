@@ -10,8 +10,8 @@ from sdd.core.errors import FAILED, SddError
 from sdd.core.knowledge.words import Words
 from sdd.core.templates import render
 from sdd.core.text import fold, slugify
+from sdd.index.code.outdated import LEDGER_KIND, outdated, vanished_references
 from sdd.index.index import Index
-from sdd.index.outdated import LEDGER_KIND, outdated, vanished_references
 from sdd.read.hyperlinks import href, key, links, repoint
 from sdd.read.memory_tree import FOLDERS
 from sdd.read.model.source import Source

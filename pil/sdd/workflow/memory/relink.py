@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from sdd.checks.memory import forwards
 from sdd.core.text import approval_digest, digest, words
 from sdd.index.code.files import Files
-from sdd.index.steps import SHORT_HASH
+from sdd.index.features.steps import SHORT_HASH
 from sdd.read.hyperlinks import Link, key, links, repoint
 from sdd.read.model.feature import MAP_FILE
 from sdd.read.model.formats import is_document

@@ -4,9 +4,9 @@ from typing import Any
 
 from sdd.checks.memory import stale_rules
 from sdd.core.globs import covers
+from sdd.index.authority.remembered import remembered
 from sdd.index.code.rules import rulebook
 from sdd.index.index import Index
-from sdd.index.remembered import remembered
 
 
 def listed(index: Index, paths: list[str]) -> list[dict[str, Any]]:

@@ -13,9 +13,9 @@ from sdd.core.project import Project
 from sdd.core.redact import MARK, redact
 from sdd.core.templates import render
 from sdd.core.text import one_line
+from sdd.index.authority.remembered import Remembered, remembered
 from sdd.index.code.files import Files
 from sdd.index.index import Index
-from sdd.index.remembered import Remembered, remembered
 from sdd.packs.closest import closest_in_force
 from sdd.read.memory_tree import rules_folder
 from sdd.workflow.rules.rule import NewRule, path_for, rule_in, sentence_key, text_of

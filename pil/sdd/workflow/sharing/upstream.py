@@ -16,8 +16,8 @@ from sdd.core.knowledge import table
 from sdd.core.project import Project
 from sdd.core.redact import redact
 from sdd.core.text import digest, one_line
+from sdd.index.authority.scope import Scopes, home_of
 from sdd.index.index import Index
-from sdd.index.scope import Scopes, home_of
 from sdd.read.code_rules import rules_in
 from sdd.read.model.code import CodeRule
 from sdd.read.model.formats import SUFFIXES

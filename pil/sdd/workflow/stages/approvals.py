@@ -12,8 +12,8 @@ from sdd.core.git import git, git_bytes
 from sdd.core.project import Project
 from sdd.core.text import approval_digest, decode, digest
 from sdd.index.approvals import LEDGER_KIND
+from sdd.index.features.steps import Step, steps
 from sdd.index.index import Index
-from sdd.index.steps import Step, steps
 from sdd.read.model.feature import Feature
 from sdd.read.model.stages import CHECKPOINTS
 from sdd.workflow.stages.saving import (

@@ -8,10 +8,10 @@ from sdd.checks.stages.order import map_problem
 from sdd.core import ledger
 from sdd.index.conflicts import all_conflicts
 from sdd.index.conflicts.raised import RULING
+from sdd.index.features.revisions import Revision, requirements_of
+from sdd.index.features.steps import Step, command_for, steps, track_or_kit
+from sdd.index.features.tasks import next_ready, summary_of, tasks_of
 from sdd.index.index import Index
-from sdd.index.revisions import Revision, requirements_of
-from sdd.index.steps import Step, command_for, steps, track_or_kit
-from sdd.index.tasks import next_ready, summary_of, tasks_of
 from sdd.read.model.feature import Feature
 from sdd.read.model.stages import ORDER
 from sdd.read.model.task import Task

@@ -14,9 +14,9 @@ from sdd.checks.stages.order import gaps, map_problem, no_pack, open_tasks
 from sdd.core.errors import FAILED, NEEDS_HUMAN, SddError
 from sdd.core.events import now
 from sdd.core.project import Project
+from sdd.index.features.revisions import LATER, requirements_of
+from sdd.index.features.steps import SHORT_HASH, Step, basis, command_for, steps, unapproved_before
 from sdd.index.index import Index
-from sdd.index.revisions import LATER, requirements_of
-from sdd.index.steps import SHORT_HASH, Step, basis, command_for, steps, unapproved_before
 from sdd.packs.stage.build import Request, build_pack
 from sdd.packs.stage.store import saved_digest
 from sdd.read.model.feature import Feature

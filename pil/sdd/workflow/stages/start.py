@@ -13,8 +13,8 @@ from sdd.core.errors import SddError
 from sdd.core.events import now
 from sdd.core.project import Project
 from sdd.core.text import one_line, slugify, words
+from sdd.index.features.steps import TRACKS, Step, steps, unapproved_before
 from sdd.index.index import Index
-from sdd.index.steps import TRACKS, Step, steps, unapproved_before
 from sdd.packs.stage.build import Pack, Request, build_pack
 from sdd.packs.stage.store import is_saved, save_pack, saved_digest
 from sdd.read.model.feature import MAP_FILE, Feature

@@ -1,8 +1,8 @@
 """A statement's authority, in the project's language."""
 
 from sdd.core.templates import words_for
+from sdd.index.features.revisions import behind
 from sdd.index.index import Index
-from sdd.index.revisions import behind
 from sdd.read.model.source import Source
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from sdd.core.knowledge.words import Words
 from sdd.core.ledger import entries
 from sdd.core.text import fold
-from sdd.index.history import vanished
+from sdd.index.code.history import vanished
 from sdd.index.index import Index
 from sdd.read.kits import archives
 from sdd.read.model.passage import Passage

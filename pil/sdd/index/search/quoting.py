@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from sdd.core.templates import words_for
-from sdd.index.citations import latest_amendment, passages_of
+from sdd.index.code.outdated import outdated
 from sdd.index.index import Index
-from sdd.index.labels import label_of
-from sdd.index.outdated import outdated
-from sdd.index.ranking import Query
+from sdd.index.search.citations import latest_amendment, passages_of
+from sdd.index.search.labels import label_of
+from sdd.index.search.ranking import Query
 from sdd.read.model.passage import Passage
 from sdd.read.prose import excerpt
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from sdd.index.index import Index
-from sdd.index.ranking import Closeness
+from sdd.index.search.ranking import Closeness
 from sdd.read.model.feature import Feature
 from sdd.read.model.source import Source
 

@@ -7,9 +7,9 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from sdd.core.text import words
+from sdd.index.authority.precedence import is_draft
+from sdd.index.cache.corpus import Corpus, Text, rarity
 from sdd.index.index import Index
-from sdd.index.passages import Corpus, Text, rarity
-from sdd.index.precedence import is_draft
 from sdd.read.model.passage import ASIDE, BACKGROUND, CONSIDERED, UNTYPED, Passage
 from sdd.read.model.source import Source
 from sdd.read.terms import terms as stems_in

@@ -4,9 +4,9 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from sdd.index.features.lookup import name_argument
+from sdd.index.features.revisions import PRD, requirements_of
 from sdd.index.index import Index
-from sdd.index.lookup import name_argument
-from sdd.index.revisions import PRD, requirements_of
 from sdd.read.model.artifacts import artifact_path
 from sdd.read.model.feature import Feature
 from sdd.read.model.source import Source

@@ -1,0 +1,1 @@
+"""Features: finding one, and the state of its stages, tasks and requirements."""
