@@ -42,7 +42,7 @@ def read_every_way(text):
     assert all(1 <= block.line <= block.end <= lines for block in parse(text).blocks)
     for path, kind in KINDS.items():
         reading = read(path, kind, text)
-        assert all(1 <= record.line <= lines for record in (*reading.statements, *reading.links))
+        assert all(1 <= record.line <= lines for record in (*reading.passages, *reading.links))
     assert all(name[0].isupper() and ids.id_key(name) for name in ids.cited_ids(text))
     assert all(path in text for path in ids.named_paths(text))
     assert all(ids.adr_refs(text))

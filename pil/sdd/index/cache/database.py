@@ -19,7 +19,7 @@ from sdd.read.inventory import Inventory
 T = TypeVar("T")
 FILE = "index.sqlite"
 WAIT_SECONDS = 300
-_DAMAGE = (sqlite3.Error, OSError, ValueError, TypeError, KeyError, SddError)
+_DAMAGE = (sqlite3.Error, OSError, ValueError, TypeError, KeyError, AttributeError, SddError)
 
 
 class Database:
