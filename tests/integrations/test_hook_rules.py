@@ -88,6 +88,12 @@ def test_a_refusal_quotes_a_remembered_rule_with_its_reason(ruled):
     assert said in reply["permissionDecisionReason"]
 
 
+def test_a_patch_that_moves_a_breach_under_a_rule_is_refused(ruled):
+    ruled.write("vendor/a.py", BAD)
+    patch = "*** Begin Patch\n*** Update File: vendor/a.py\n*** Move to: a.py\n*** End Patch\n"
+    assert '"deny"' in tool(ruled, "apply_patch", {"command": patch}, "codex")
+
+
 def test_the_project_is_found_from_the_file(ruled, tmp_path):
     ruled.git("worktree", "add", "-q", str(tmp_path / "tree"))
     ruled.write("../tree/sdd.config.yaml", "")

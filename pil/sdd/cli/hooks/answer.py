@@ -92,7 +92,7 @@ def _at_edit(call: Call) -> Json | None:
     edits = edits_in(call.arguments)
     allowed = []
     for project, paths in _by_project(call, list(edits)):
-        drafts = [draft_of(project, path, edits[name], written=call.is_after) for name, path in paths.items()]
+        drafts = [draft_of(project, paths, name, edits[name], call.is_after) for name in paths]
         index = ready_index(project)
         live = Live(project, index)
         unwritten = [] if call.is_after else drafts

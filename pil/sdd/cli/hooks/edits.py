@@ -23,6 +23,7 @@ class Edit(NamedTuple):
     new: str
     is_whole: bool = False  # `new` is all of the file
     everywhere: bool = False
+    moved_from: str = ""
 
 
 def edits_in(arguments: Any) -> dict[str, list[Edit]]:
@@ -40,15 +41,22 @@ def edits_in(arguments: Any) -> dict[str, list[Edit]]:
     return edits
 
 
-def draft_of(project: Project, path: str, edits: list[Edit], *, written: bool) -> Draft:
-    """If the edits are already `written`, they are undone to find the earlier text."""
-    text = ""
-    with suppress(SddError):
-        text = project.read(path)
+def draft_of(project: Project, paths: dict[str, str], name: str, edits: list[Edit], written: bool) -> Draft:
+    """`paths` gives the project's path for each name in the call. Edits already `written` are undone."""
+    path = paths[name]
+    text = _text(project, path)
+    if origin := paths.get(edits[0].moved_from):
+        return path, text, _applied(_text(project, origin), edits)[1]
     if not written:
         return path, *_applied(text, edits)
     after, before = _applied(text, [edit._replace(old=edit.new, new=edit.old) for edit in edits[::-1]])
     return path, before, after
+
+
+def _text(project: Project, path: str) -> str:
+    with suppress(SddError):
+        return project.read(path)
+    return ""
 
 
 def _applied(before: str, edits: list[Edit]) -> tuple[str, str]:
@@ -69,8 +77,10 @@ def _edits_in_patch(patch: str) -> dict[str, list[Edit]]:
     edits: dict[str, list[Edit]] = {}
     parts = _HEADER.split(normalise(patch))
     for action, path, body in zip(parts[1::3], map(str.strip, parts[2::3]), parts[3::3], strict=True):
+        moved_from = next(reversed(edits), "") if action == "Move to" else ""
         for hunk in re.split(r"(?m)^@@.*\n", body):
-            edit = Edit(_side(hunk, "-"), _side(hunk, "+"), is_whole=action == "Add File")
+            old, new = _side(hunk, "-"), _side(hunk, "+")
+            edit = Edit(old, new, is_whole=action == "Add File", moved_from=moved_from)
             edits.setdefault(path, []).append(edit)
     return edits
 
