@@ -46,7 +46,7 @@ def passage_of(node: Node, held: list[Node], place: Place, stated: str) -> Passa
     """`held` are the children that are part of it, and `stated` is what its summary is made from."""
     text = unnumbered(node.whole(held) if held else node.plain)
     if is_guess := _is_worded_as_rule(node, place):
-        place = place._replace(meaning=Meaning("constraint"))
+        place = place._replace(meaning=Meaning("constraint"), title="")
     summary, remedy = _summary(node, held, place, stated) if states(place) else ("", "")
     if summary:
         type, role = _tagged(place.meaning, summary, place.kind.name)
