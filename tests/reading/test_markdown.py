@@ -85,7 +85,7 @@ def test_invalid_frontmatter_warns_with_its_line_and_the_rest_is_read(project):
 def test_a_list_pasted_from_a_word_processor_is_a_list(project, bullet):
     project.write(ADR, f"# Fila\n\n## Decision\n\n{bullet}Use one queue.\n{bullet}Retry each job twice.\n")
     assert project.said("decision") == ["Use one queue.", "Retry each job twice."]
-    assert "- Decision: Retry each job twice. [" in project.run("search", "retry", code=0).out
+    assert "- Retry each job twice. [" in project.run("search", "retry", code=0).out
 
 
 @pytest.mark.parametrize(

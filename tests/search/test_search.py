@@ -53,7 +53,7 @@ def test_rejected_and_superseded_statements_say_so_first(shop):
     [rejected] = (line for line in lines if "cookies" in line)
     assert old.startswith("- Superseded: ") and "replaced by docs/adr/0002-database.md" in old
     assert rejected.startswith("- Rejected alternatives: ")
-    assert lines[0].startswith("- Decision: Sessions are kept in PostgreSQL.")
+    assert lines[0].startswith("- Sessions are kept in PostgreSQL.")
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 from sdd.core.errors import SddError
+from sdd.core.text import fold
 from sdd.index.index import Index
 from sdd.index.search.quoting import Quote, quote
 from sdd.index.search.ranking import SOURCES_READ, Query, closest_first, rank, weigh
@@ -52,8 +53,14 @@ def search(
         for passage in batch:
             if not wanted or status[passage.id] in wanted:
                 found.setdefault((passage.quote, status[passage.id]), passage)
-    best = islice(found.items(), limit)
-    return [as_result(index, quote(index, passage, query), status) for (_, status), passage in best]
+    best = [(_without_idle_lead(index, each), status) for (_, status), each in islice(found.items(), limit)]
+    return [as_result(index, quote(index, passage, query), status) for passage, status in best]
+
+
+def _without_idle_lead(index: Index, passage: Passage) -> Passage:
+    """The heading "Decision" adds nothing to a result that is labelled as a decision record's."""
+    is_idle = index.source_of(passage).traits.is_record and fold(passage.lead) == passage.type == "decision"
+    return passage._replace(lead="") if is_idle else passage
 
 
 def as_result(index: Index, said: Quote, status: str) -> dict[str, Any]:
