@@ -16,8 +16,7 @@ from sdd.read.kits import suffixes
 from sdd.read.model.feature import Feature
 from sdd.read.model.ids import IdRun, citation_key, id_runs
 from sdd.read.model.source import Source
-from sdd.read.parsing import parse
-from sdd.read.plans.plan import Plan
+from sdd.read.plans.plan import Plan, read_plan
 from sdd.read.plans.sentences import Sentence, sentences_of
 
 _POINT = re.compile(r"(?:^| )\(?(\d{1,2})[.)] ")
@@ -50,7 +49,7 @@ class Planning:
         self.decisions = [decision for context in self.contexts for decision in context.decisions]
         self.copies = plan_copies(feature)
         paths = [path for path in _paths(feature, "tasks") if path not in self.copies]
-        plans = (Plan(path, parse(index.project.read(path), path=path)) for path in paths)
+        plans = (read_plan(path, index.project.read(path)) for path in paths)
         self._cancelled = cancelled_keys(index, feature) - {""}  # perhaps by another file
         self.plans = [p for p in plans if not p.is_retired and task_key(p.task_file) not in self._cancelled]
         self._folders = {other.path.rpartition("/")[2] for other in index.features}

@@ -17,6 +17,7 @@ from sdd.read.model.document import Block, Document, in_task_tag, is_tagged
 from sdd.read.model.ids import TASK_NUMBER, id_key
 from sdd.read.model.passage import Passage
 from sdd.read.model.task import Task, TaskState
+from sdd.read.parsing import parse
 from sdd.read.plans.marks import NAME, giving_up, has_cancelled_status, is_marked, without_name
 from sdd.read.prose import plain
 from sdd.read.status import declared, says_finished, state_of
@@ -141,6 +142,10 @@ class Plan:
         boxes = {first.checkbox} if first.checkbox else {block.checkbox for block in inside} - {""}
         says_done = any(state_of(cell) == "approved" for cell in first.cells[2:] if len(cell) < 14)
         return "done" if boxes == {"x"} or says_done or first.text.lower().startswith("[x]") else "open"
+
+
+def read_plan(path: str, text: str) -> Plan:
+    return Plan(path, parse(text, path=path))
 
 
 def _speaks_for(first: Block, at: int, block: Block) -> bool:
