@@ -98,3 +98,11 @@ def test_a_new_required_section_spares_what_is_done_until_it_changes(project):
     assert rules(check(project)) == set()
     flow.edit("01-idea.md", "one minute", "two minutes")
     assert "section-missing" in rules(flow.on("artifact save", "idea", code=1))
+
+
+def test_an_override_of_a_message_that_an_upgrade_outdated_stops_nothing(toolshed):
+    plain = toolshed.run("intelligence", "status", code=0).out
+    toolshed.write(f"{OWN}/intelligence/status.md.j2", "{{ t.not_learned }}\n")
+    result = toolshed.run("intelligence", "status", code=0)
+    assert result.out == plain
+    assert f"{OWN}/intelligence/status.md.j2:1" in result.err and "built-in template was used" in result.err

@@ -44,8 +44,7 @@ class Run:
         if not self.folder.is_dir():
             raise SddError("no_folder", f"{self.folder} is not a folder", "Give -C the project's folder.")
         project = Project(self.folder)
-        for warning in project.warnings:
-            say(f"warning: {warning}")
+        _say_warnings(project)
         if project.state.has_folder("journal"):  # a change was cut off; nothing may read half of it
             from sdd.changes.journal import recover
 
@@ -111,8 +110,15 @@ class Run:
         if "project" in vars(self) and "command" in self.event:
             milliseconds = round((time.perf_counter() - self._started) * 1000)
             log_event(self.project, **self.event, exit=code, ms=milliseconds)
+            _say_warnings(self.project)
             for obstacle in sorted(self.project.state.obstacles)[:MOST_WARNINGS]:
                 say(f"warning: {one_line(obstacle)}, so sdd did without it. Remove it.")
+
+
+def _say_warnings(project: Project) -> None:
+    for warning in dict.fromkeys(project.warnings):
+        say(f"warning: {warning}")
+    project.warnings.clear()
 
 
 def command(function: Callable[..., int | None]) -> click.Command:

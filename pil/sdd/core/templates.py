@@ -19,6 +19,8 @@ from sdd.core.project import Project
 OVERRIDES = ".agents/sdd/templates"
 BUILTIN = "builtin/"  # `{% extends "builtin/packs/prd.md.j2" %}` reaches past an override
 MAX_OUTPUT = 5_000_000
+# Only these have documented variables. The others' may change in a release, which must not stop a command.
+_STABLE_AREAS = ("artifacts", "packs", "promotion")
 # What a mistake in a template can raise. Python refuses deeply nested blocks with a SyntaxError.
 _FAULTS = (
     jinja2.TemplateError, ArithmeticError, AssertionError, AttributeError, LookupError, MemoryError,
@@ -108,18 +110,28 @@ def words_for(project: Project, area: str) -> dict[str, Any]:
 def render(project: Project, template: str, /, **variables: object) -> str:
     """Render `<area>/<name>`. The template also gets `language`, and its area's words as `t`."""
     language = str(variables.setdefault("language", project.config["language"]))
-    variables["t"] = words_of(template.removeprefix(BUILTIN).split("/")[0], language)
-    parts, size = [], 0
-    environment = _environment(project, (project.root / OVERRIDES).is_dir())
+    area = template.removeprefix(BUILTIN).split("/")[0]
+    variables["t"] = words_of(area, language)
+    is_overridden = (project.root / OVERRIDES).is_dir()
     try:
-        for part in environment.get_template(template).generate(variables):
-            parts.append(part)
-            if (size := size + len(part)) > MAX_OUTPUT:
-                raise OverflowError(f"it writes more than {MAX_OUTPUT:,} characters")
+        return _rendered(_environment(project, is_overridden), template, variables)
     except _FAULTS as error:
         message = f"{_place(error) or template}: {getattr(error, 'message', None) or error}"
         hint = "Fix the template, or delete the override to use the built-in one."
-        raise SddError("bad_template", message, hint) from error
+        lacks_a_name = isinstance(error, jinja2.UndefinedError | jinja2.TemplateNotFound)
+        if not is_overridden or not lacks_a_name or area in _STABLE_AREAS:
+            raise SddError("bad_template", message, hint) from error
+    project.warnings.append(f"{message}, so the built-in template was used. Eject it again, or delete it.")
+    return _rendered(_environment(project, False), template, variables)
+
+
+def _rendered(environment: jinja2.Environment, template: str, variables: dict[str, object]) -> str:
+    parts, size = [], 0
+    for part in environment.get_template(template).generate(variables):
+        parts.append(part)
+        size += len(part)
+        if size > MAX_OUTPUT:
+            raise OverflowError(f"it writes more than {MAX_OUTPUT:,} characters")
     return "".join(parts)
 
 
