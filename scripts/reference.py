@@ -10,7 +10,7 @@ import click
 
 from sdd.cli.main import COMMANDS, cli
 from sdd.core.schemas import schema
-from sdd.read.model.rules import all_rules
+from sdd.read.model.finding import all_rules
 
 DOCS = Path(__file__).parent.parent / "docs"
 COMMANDS_HEAD = """\

@@ -7,8 +7,8 @@ import pytest
 
 from conftest import REPO
 from sdd.core.schemas import FOLDER, schema
-from sdd.read.headings import meaning_of
-from sdd.read.model.kinds import KINDS
+from sdd.read.model.source import KINDS
+from sdd.read.text.headings import meaning_of
 from sdd.workflow.install.clients import CLIENTS
 
 PAGES = [REPO / "README.md", REPO / "AGENTS.md", REPO / "CHANGELOG.md", *sorted(REPO.glob("docs/**/*.md"))]

@@ -9,7 +9,7 @@ import pytest
 from conftest import REPO
 from sdd.core.knowledge import tables
 from sdd.core.text import fold
-from sdd.read.kits import KITS
+from sdd.read.model.kits import KITS
 
 ENGINE = REPO / "pil/sdd"
 

@@ -5,7 +5,7 @@ import tomllib
 from string import Formatter
 
 from conftest import REPO
-from sdd.read.model.rules import all_rules
+from sdd.read.model.finding import all_rules
 
 WORDS = tomllib.loads((REPO / "templates/rules/words.toml").read_text("utf-8"))
 

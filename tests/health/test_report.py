@@ -3,7 +3,7 @@
 import pytest
 
 from sdd.core.templates import words_of
-from sdd.read.model.rules import all_rules
+from sdd.read.model.finding import all_rules
 
 
 @pytest.mark.parametrize(

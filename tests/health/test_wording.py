@@ -3,7 +3,7 @@
 import pytest
 
 from sdd.checks.health import recurrence
-from sdd.read.terms import language_of
+from sdd.read.text.terms import language_of
 
 SAME = [
     ("Missing input validation on the refund endpoint.", "The checkout route does not validate its input."),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sdd.read.entries import entries
+from sdd.read.artifacts.entries import entries
 
 
 @pytest.mark.parametrize(

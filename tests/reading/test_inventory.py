@@ -7,7 +7,7 @@ import pytest
 
 from sdd.core.project import Project
 from sdd.index.index import Index
-from sdd.read import inventory
+from sdd.read.project import inventory
 
 DECISION = "## Decision\n\nUse one queue.\n"
 

@@ -8,7 +8,7 @@ import pytest
 from conftest import REPO
 from sdd.core.project import Project
 from sdd.index.index import Index
-from sdd.read.status import state_of
+from sdd.read.records.status import state_of
 
 FILES = {
     path.stem: tomllib.loads(path.read_text("utf-8"))

@@ -6,7 +6,7 @@ import pytest
 
 from sdd.core.yamlio import YamlError, load_yaml
 from sdd.read.parsing import parse
-from sdd.read.terms import terms
+from sdd.read.text.terms import terms
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,7 @@ def _span(text: str, name: str, shown: str) -> tuple[int, int] | None:
     start, end = markers(name)
     found = {at: line.strip() for at, line in enumerate(text.split("\n")) if line.strip() in (start, end)}
     if found and ("```" in text or "~~~" in text or "    <!--" in text):
-        from sdd.read.notes import code_lines
+        from sdd.read.artifacts.notes import code_lines
 
         code = code_lines(text)
         found = {at: marker for at, marker in found.items() if at + 1 not in code}

@@ -8,12 +8,12 @@ from operator import attrgetter
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
 from sdd.index.index import Index
-from sdd.read.artifact import Artifact
+from sdd.read.artifacts.artifact import Artifact
 from sdd.read.model.document import Block
 from sdd.read.model.feature import Feature
 from sdd.read.model.finding import Finding, Term, report
 from sdd.read.model.formats import is_markdown
-from sdd.read.model.link import BETWEEN_RECORDS
+from sdd.read.model.passage import BETWEEN_RECORDS
 from sdd.read.model.record_names import own_name
 from sdd.read.model.source import Source
 

@@ -12,8 +12,7 @@ from sdd.core.redact import redact, redact_all
 from sdd.core.templates import render, words_of
 from sdd.core.text import digest, one_line
 from sdd.index.index import Index
-from sdd.read.model.finding import Finding
-from sdd.read.model.rules import Rule, all_rules
+from sdd.read.model.finding import Finding, Rule, all_rules
 
 FEW = 30  # this many findings are all listed
 PER_RULE = {"error": 20, "warning": 3}

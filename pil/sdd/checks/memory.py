@@ -15,8 +15,7 @@ from sdd.index.code.outdated import outdated_in
 from sdd.index.index import Index
 from sdd.read.model.feature import Feature
 from sdd.read.model.finding import Finding, Value, report
-from sdd.read.model.kinds import KINDS
-from sdd.read.model.source import Source
+from sdd.read.model.source import KINDS, Source
 
 LAYERS = [kind.name for kind in KINDS.values() if kind.memory_layer]
 CEILING_KB = 50  # a config may lower it, and cannot lift it

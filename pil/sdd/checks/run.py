@@ -17,8 +17,7 @@ from sdd.index.code.files import and_folders
 from sdd.index.code.versions import Diff
 from sdd.index.index import Index
 from sdd.read.model.feature import Feature
-from sdd.read.model.finding import Finding, configured, report
-from sdd.read.model.rules import all_rules
+from sdd.read.model.finding import Finding, all_rules, configured, report
 
 # Each has `check(index, features)`.
 MODULES = (inputs, order, artifacts, adrs, decisions, evidence, conflicts, memory, copies)

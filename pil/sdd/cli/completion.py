@@ -10,7 +10,7 @@ from click.shell_completion import get_completion_class
 from sdd.cli.shared import Run, command
 from sdd.core.errors import SddError
 from sdd.core.project import Project
-from sdd.read.inventory import take_inventory
+from sdd.read.project.inventory import take_inventory
 
 
 @command

@@ -5,7 +5,7 @@ import click
 from sdd.cli.shared import Run, command
 from sdd.core.errors import FAILED
 from sdd.core.templates import render
-from sdd.read.model.rules import all_rules
+from sdd.read.model.finding import all_rules
 
 _GATES = ("error", "warning", *(rule.id for rule in all_rules().values() if rule.health))
 

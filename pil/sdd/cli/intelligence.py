@@ -8,7 +8,7 @@ from sdd.cli.shared import Run, command, only_option, warn
 from sdd.core import state
 from sdd.core.templates import render
 from sdd.packs.learnings import learn as learning
-from sdd.read.kits import kit_at
+from sdd.read.model.kits import kit_at
 from sdd.workflow.status import status_of, warnings_of
 
 

@@ -19,10 +19,10 @@ from sdd.core.errors import FAILED, NEEDS_HUMAN, SddError
 from sdd.core.files import bundled, read_text
 from sdd.core.project import Project, marked_root
 from sdd.core.templates import words_of
-from sdd.read.inventory import take_inventory
+from sdd.read.artifacts.notes import read_note
 from sdd.read.model.passage import TYPES
 from sdd.read.model.stages import STAGES
-from sdd.read.notes import read_note
+from sdd.read.project.inventory import take_inventory
 
 WORDS = words_of("mcp", "en")
 

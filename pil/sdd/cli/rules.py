@@ -7,8 +7,8 @@ import click
 
 from sdd.cli.shared import STDIN, Run, command, warn
 from sdd.core.templates import render
-from sdd.read.memory_tree import is_rule_file
 from sdd.read.model.record_names import own_name
+from sdd.read.project.memory_tree import is_rule_file
 
 _RULE_OPTIONS = (
     ("--in", "GLOB", "The files that it applies to, from the project's root. Default: all."),

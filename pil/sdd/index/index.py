@@ -21,16 +21,14 @@ from sdd.index.cache.corpus import Corpus
 from sdd.index.cache.database import Database
 from sdd.index.cache.refresh import refresh
 from sdd.index.cache.rows import AMONG, IS_STATEMENT, dump, fill_source, passage_from, task_from
-from sdd.read.features import assemble
-from sdd.read.inventory import Inventory, take_inventory
 from sdd.read.model.adrs import Adrs
 from sdd.read.model.feature import Feature
-from sdd.read.model.link import Link, Relation
-from sdd.read.model.passage import Passage
+from sdd.read.model.passage import Link, Passage, Relation, Task
 from sdd.read.model.source import Source
-from sdd.read.model.task import Task
+from sdd.read.project.features import assemble
+from sdd.read.project.inventory import Inventory, take_inventory
 from sdd.read.records.series import Unread, unread_folders
-from sdd.read.terms import query_terms
+from sdd.read.text.terms import query_terms
 
 
 class Located(Protocol):

@@ -59,7 +59,7 @@ def tied_to(index: Index, change: Change, among: Callable[[Source], bool]) -> li
     if not change.files:
         return []
     from sdd.packs.why.hunks import Hunk, governing, hunks_since
-    from sdd.read.source_code import is_prose
+    from sdd.read.code.source_code import is_prose
 
     # The documents and agents' settings that a branch changes are the rules themselves.
     changed = [

@@ -15,7 +15,7 @@ from sdd.index.search.citations import cited_parts, cited_records, latest_amendm
 from sdd.index.search.ranking import RULES, Hit, Query, lead_of
 from sdd.read.model.passage import ASIDE, BACKGROUND, CONSIDERED, Passage
 from sdd.read.model.source import Source
-from sdd.read.terms import terms
+from sdd.read.text.terms import terms
 
 ROOM = 1200  # tokens; what the list has unless more is asked for
 # A passage must reach this part of the best one's score. Without the caller's terms the order is less sure,

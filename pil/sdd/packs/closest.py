@@ -11,9 +11,8 @@ from sdd.index.index import Index
 from sdd.index.search.quoting import QUOTE, quote
 from sdd.index.search.ranking import Hit, Query, rank, weigh
 from sdd.read.model.feature import Feature
-from sdd.read.model.kinds import KINDS
 from sdd.read.model.passage import ASIDE, BACKGROUND, CONSIDERED, UNTYPED, Passage
-from sdd.read.model.source import Source
+from sdd.read.model.source import KINDS, Source
 from sdd.read.model.stages import ORDER
 
 MOST_RULES = 5

@@ -11,7 +11,7 @@ from sdd.index.features.lookup import find_adr
 from sdd.index.index import Index
 from sdd.index.search.citations import PART, is_part, part_of
 from sdd.packs.why.cited import names_in_code
-from sdd.read.entries import Extent, extents
+from sdd.read.artifacts.entries import Extent, extents
 from sdd.read.model.feature import Feature
 from sdd.read.model.ids import id_key
 from sdd.read.model.passage import Passage

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from itertools import compress
 
-from sdd.read.code_rules import read_rules
-from sdd.read.declared_files import declared_files
 from sdd.read.model.document import Document
 from sdd.read.model.formats import is_markdown
 from sdd.read.model.ids import adr_refs, cited_ids, may_cite_adr, named_paths
-from sdd.read.model.link import Link
+from sdd.read.model.passage import Link
 from sdd.read.model.record_names import ADR
 from sdd.read.model.source import Source
+from sdd.read.records.code_rules import read_rules
+from sdd.read.records.declared_files import declared_files
 
 
 def citations(source: Source, document: Document) -> list[Link]:

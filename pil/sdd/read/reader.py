@@ -14,26 +14,26 @@ from sdd.core.markers import blanked
 from sdd.core.redact import redact, redact_all
 from sdd.core.templates import words_of
 from sdd.core.text import TICKED_BOX, approval_digest, digest
-from sdd.read import blanks, layouts, links, numbered
-from sdd.read.deltas import changed_sections
-from sdd.read.headings import MEANINGS, meaning_of
-from sdd.read.kits import unquoted_tags
+from sdd.read import links
+from sdd.read.artifacts import numbered
+from sdd.read.artifacts.deltas import changed_sections
 from sdd.read.model.document import Document
 from sdd.read.model.ids import cited_ids, named_paths
-from sdd.read.model.link import Link
-from sdd.read.model.passage import UNTYPED, Passage
+from sdd.read.model.kits import unquoted_tags
+from sdd.read.model.passage import UNTYPED, Link, Passage, Task
 from sdd.read.model.source import NO_RECORD, Source
-from sdd.read.model.task import Task
 from sdd.read.parsing import parse
 from sdd.read.passages.extract import passages_of
 from sdd.read.plans.plan import Plan
-from sdd.read.prose import clip, plain
+from sdd.read.plans.tasks import prohibitions, tasks_in, texts_of
+from sdd.read.project import blanks, layouts
 from sdd.read.records.reading import records_in
-from sdd.read.relations import relations
-from sdd.read.remembered import read_rule_file
-from sdd.read.status import declared
-from sdd.read.tasks import prohibitions, tasks_in, texts_of
-from sdd.read.terms import language_of, terms
+from sdd.read.records.relations import relations
+from sdd.read.records.remembered import read_rule_file
+from sdd.read.records.status import declared
+from sdd.read.text.headings import MEANINGS, meaning_of
+from sdd.read.text.prose import clip, plain
+from sdd.read.text.terms import language_of, terms
 
 HEADER_LINES = 20  # all that is parsed of a file that gives only its title and state
 MOST_PROBLEMS = 10
@@ -60,7 +60,7 @@ def read(path: str, kind: str, text: str) -> Reading:
     if kind == "map":
         source.map = _map(path, text)
     elif kind in ("manifest", "events"):
-        from sdd.read import manifests
+        from sdd.read.code import manifests
 
         reading.passages = manifests.read(path, text)
     elif kind == "remembered":

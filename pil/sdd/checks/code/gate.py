@@ -12,8 +12,8 @@ from sdd.index.code.files import Files, and_folders
 from sdd.index.code.rules import rulebook
 from sdd.index.code.versions import Diff, bears_on_rules, not_checked_out, rules_at
 from sdd.index.index import Index
+from sdd.read.code.source_code import citations, comments
 from sdd.read.model.finding import Finding, Term, excerpt, report
-from sdd.read.source_code import citations, comments
 
 _WAIVER_KEYS = ("path", "line", "adr", "record", "reason")
 

@@ -14,7 +14,7 @@ from sdd.core.git import blobs
 from sdd.index.code.files import Files, as_text
 from sdd.index.code.patterns import Pattern, PatternError
 from sdd.index.code.versions import Changed
-from sdd.read import source_code
+from sdd.read.code import source_code
 from sdd.read.model.code import CodeRule, Import, Waiver
 from sdd.read.model.finding import Finding, Term, Value, excerpt, report
 from sdd.read.model.ids import id_key

@@ -11,10 +11,10 @@ from sdd.core.globs import covers
 from sdd.index.code.files import Files, starting_like
 from sdd.index.code.rules import is_enforced
 from sdd.index.code.versions import bears_on_rules, holds_sources
+from sdd.read.code.source_code import describes_a_line, reads_imports
 from sdd.read.model.code import EVERY_FILE, CodeRule, Reach
 from sdd.read.model.finding import Finding, report
 from sdd.read.records.places import is_adr_folder
-from sdd.read.source_code import describes_a_line, reads_imports
 
 
 def unread_records(files: Files, submodules: list[str]) -> Iterator[Finding]:
@@ -41,7 +41,7 @@ def _first_rules(files: Files, paths: Iterable[str]) -> dict[str, int]:
     for path in filter(bears_on_rules, paths):
         text = _text(files, path)
         if "forbid_" in text or "require_pattern" in text or "FORBID_" in text:
-            from sdd.read.code_rules import rules_in
+            from sdd.read.records.code_rules import rules_in
 
             for rule in rules_in(path, text).rules[:1]:
                 found[path] = rule.line

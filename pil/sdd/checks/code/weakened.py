@@ -15,10 +15,9 @@ from sdd.core.text import digest
 from sdd.index.code.files import Files
 from sdd.index.code.rules import Rulebook
 from sdd.index.code.versions import Diff, rules_at
+from sdd.read.code.source_code import reads_imports
 from sdd.read.model.code import EVERY_FILE, CodeRule
-from sdd.read.model.finding import Finding, excerpt, report
-from sdd.read.model.rules import all_rules
-from sdd.read.source_code import reads_imports
+from sdd.read.model.finding import Finding, all_rules, excerpt, report
 
 LIFTS = "lifts"  # the key of a ledger entry's data
 _STRICTEST_FIRST = ("error", "warning", "off")

@@ -9,7 +9,7 @@ from sdd.index.code.versions import Diff
 from sdd.index.features.revisions import Change, Dependent, Revision, requirements_of
 from sdd.index.features.tasks import tasks_of
 from sdd.index.index import Index
-from sdd.read.entries import Entry, entries
+from sdd.read.artifacts.entries import Entry, entries
 from sdd.read.model.feature import Feature
 from sdd.read.model.ids import id_key
 

@@ -9,9 +9,9 @@ from sdd.checks.decisions.planning import Planning
 from sdd.core.markers import merge_marker_line
 from sdd.read.context.decisions import Context, ContextDecision
 from sdd.read.context.labels import ANY_LABEL
-from sdd.read.file_names import is_named_context
 from sdd.read.model.document import Document
 from sdd.read.model.finding import Finding, excerpt, report
+from sdd.read.project.file_names import is_named_context
 
 _UNREADABLE = "decisions-unreadable"
 _PLAN_NAME = re.compile(r"(?:^plan-|plan(?=\.)|tasks)", re.I)

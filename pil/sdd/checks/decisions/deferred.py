@@ -11,7 +11,7 @@ from sdd.read.model.finding import Finding, excerpt, report
 from sdd.read.model.ids import id_key
 from sdd.read.plans.marks import without_name
 from sdd.read.plans.sentences import Sentence
-from sdd.read.terms import terms
+from sdd.read.text.terms import terms
 
 # Only an order builds. "Phase 12 adds webhooks" describes work that is done elsewhere.
 _BUILD = Phrase(r"(?:^\W{0,4}(?:\d{1,3}[.)] )?|[,—–] |{also} ){build}(?= )")

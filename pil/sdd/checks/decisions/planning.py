@@ -9,15 +9,15 @@ from typing import NamedTuple
 from sdd.core.text import natural_key
 from sdd.index.features.tasks import cancelled_keys, plan_copies, task_key
 from sdd.index.index import Index
-from sdd.read.citations import is_foreign
+from sdd.read.context.citations import is_foreign
 from sdd.read.context.decisions import Context, read_context
-from sdd.read.file_names import is_named_context, is_named_copy
-from sdd.read.kits import suffixes
 from sdd.read.model.feature import Feature
 from sdd.read.model.ids import IdRun, citation_key, id_runs
+from sdd.read.model.kits import suffixes
 from sdd.read.model.source import Source
 from sdd.read.plans.plan import Plan, read_plan
 from sdd.read.plans.sentences import Sentence, sentences_of
+from sdd.read.project.file_names import is_named_context, is_named_copy
 
 _POINT = re.compile(r"(?:^| )\(?(\d{1,2})[.)] ")
 

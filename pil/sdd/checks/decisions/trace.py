@@ -12,14 +12,14 @@ from sdd.checks.stages.evidence import not_found
 from sdd.core.knowledge.phrases import words_for
 from sdd.index.features.roadmap import entry_of
 from sdd.index.index import Index
-from sdd.read import numbered
+from sdd.read.artifacts import numbered
+from sdd.read.artifacts.reviews import Remark, read_review
 from sdd.read.model.finding import Finding, excerpt, report
 from sdd.read.model.ids import citation_key, cited_ids, id_runs
 from sdd.read.model.passage import Passage
 from sdd.read.plans.roadmap import RoadmapEntry
 from sdd.read.plans.sentences import Sentence
-from sdd.read.reviews import Remark, read_review
-from sdd.read.terms import terms
+from sdd.read.text.terms import terms
 
 Row = dict[str, Any]  # as in the JSON of `sdd trace`
 RESTATED = 0.7  # the share of a statement's words that a text must repeat to stand for it

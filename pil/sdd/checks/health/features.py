@@ -7,12 +7,12 @@ from sdd.core.text import fold
 from sdd.index.features.lookup import name_argument
 from sdd.index.features.steps import Step, required_stages, steps
 from sdd.index.index import Index
-from sdd.read.kits import CUSTOM
 from sdd.read.model.feature import Feature
 from sdd.read.model.finding import Finding, report
+from sdd.read.model.kits import CUSTOM
 from sdd.read.model.passage import Passage
 from sdd.read.model.stages import ORDER
-from sdd.read.prose import sentences
+from sdd.read.text.prose import sentences
 
 Steps = dict[str, Step]
 

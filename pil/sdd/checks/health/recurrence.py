@@ -17,7 +17,7 @@ from sdd.core.text import fold
 from sdd.index.index import Index
 from sdd.read.model.passage import Passage
 from sdd.read.model.source import Source
-from sdd.read.terms import terms
+from sdd.read.text.terms import terms
 
 Stems = frozenset[str]
 

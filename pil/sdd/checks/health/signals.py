@@ -19,11 +19,10 @@ from sdd.index.conflicts import all_conflicts
 from sdd.index.index import Index
 from sdd.packs.learnings.learn import stale_sources
 from sdd.read.hyperlinks import key, links
-from sdd.read.kits import KITS
-from sdd.read.model.artifacts import artifact_path
-from sdd.read.model.finding import Finding, Value, report
+from sdd.read.model.feature import artifact_path
+from sdd.read.model.finding import Finding, Value, all_rules, report
 from sdd.read.model.formats import is_document
-from sdd.read.model.rules import all_rules
+from sdd.read.model.kits import KITS
 from sdd.read.model.source import Source
 from sdd.read.model.stages import STAGES
 

@@ -1,9 +1,14 @@
 """A theme is something that several features say. This is its record, and what counts as evidence."""
 
+import re
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
-from sdd.core.text import digest, words
+import Stemmer
+
+from sdd.core.knowledge import table
+from sdd.core.text import digest, fold, words
 from sdd.index.index import Index
 from sdd.packs.learnings.learn import statuses
 from sdd.read.model.passage import Passage
@@ -84,3 +89,19 @@ def widespread(index: Index, groups: dict[str, list[Passage]]) -> dict[str, tupl
     needed = features_needed(index, IN_PASSING)
     shared = [(name, seen) for name in groups if len(seen := sightings(index, groups[name])) >= needed]
     return dict(sorted(shared, key=lambda pair: -len(pair[1])))
+
+
+_WORD = r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W_\u3040-\u30ff\u4e00-\u9fff]{2,40}"
+
+
+def frozen_stems(text: str) -> list[str]:
+    """Stems that stay the same whatever becomes of the language files."""
+    return list(filter(None, map(frozen_stem, re.findall(_WORD, fold(text)))))
+
+
+@cache
+def frozen_stem(word: str) -> str:
+    frozen = table("identity")
+    if word in frozen["stop_words"].split() or word.isdigit():
+        return ""
+    return str(Stemmer.Stemmer("english").stemWord(re.sub(frozen["endings"], "", word)))

@@ -13,7 +13,7 @@ from sdd.core.text import one_line, words
 from sdd.index.features.steps import Step, steps
 from sdd.index.features.tasks import tasks_named, tasks_of
 from sdd.index.index import Index
-from sdd.read.artifact import Artifact, Section
+from sdd.read.artifacts.artifact import Artifact, Section
 from sdd.read.model.feature import Feature
 from sdd.read.model.finding import Finding, report
 from sdd.read.model.ids import id_key, leading_id

@@ -12,11 +12,11 @@ from sdd.core.errors import SddError
 from sdd.core.git import git, git_line
 from sdd.index.code.files import Files
 from sdd.index.index import Index
+from sdd.read.artifacts.proofs import Proof, evidence_in, proofs_in
 from sdd.read.model.feature import Feature
 from sdd.read.model.finding import Finding, report
 from sdd.read.model.formats import is_document
 from sdd.read.model.source import Source
-from sdd.read.proofs import Proof, evidence_in, proofs_in
 
 
 def check(index: Index, features: list[Feature]) -> Iterator[Finding]:

@@ -1,7 +1,6 @@
 """Which of two sources is believed when they disagree."""
 
-from sdd.read.model.kinds import WEAKEST
-from sdd.read.model.source import Source
+from sdd.read.model.source import WEAKEST, Source
 
 NO_AUTHORITY = 2 * WEAKEST + 1
 

@@ -9,8 +9,8 @@ from itertools import chain, takewhile
 
 from sdd.core.globs import covers
 from sdd.index.index import Index
-from sdd.read.kits import homes
 from sdd.read.model.formats import SUFFIXES
+from sdd.read.model.kits import homes
 from sdd.read.model.record_names import ADR
 from sdd.read.model.source import Source
 from sdd.read.records.places import suggests_decisions

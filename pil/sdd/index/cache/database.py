@@ -14,7 +14,7 @@ import sdd
 from sdd.core.errors import SddError
 from sdd.core.project import Project
 from sdd.index.cache.rows import TABLES
-from sdd.read.inventory import Inventory
+from sdd.read.project.inventory import Inventory
 
 T = TypeVar("T")
 FILE = "index.sqlite"

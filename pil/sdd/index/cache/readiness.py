@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from sdd.core.project import Project
 from sdd.index.cache.database import connect, is_current
 from sdd.index.cache.refresh import MUCH_TO_READ
-from sdd.read.inventory import take_inventory
+from sdd.read.project.inventory import take_inventory
 
 PATIENCE_MS = 500  # long enough for another process's small write
 

@@ -15,10 +15,10 @@ from sdd.core.files import change_stamp, read_saved
 from sdd.core.project import Project
 from sdd.core.text import digest, normalise
 from sdd.index.cache import rows
-from sdd.read.inventory import Inventory
 from sdd.read.model.passage import Passage
 from sdd.read.model.source import Source
-from sdd.read.terms import terms
+from sdd.read.project.inventory import Inventory
+from sdd.read.text.terms import terms
 
 MUCH_TO_READ = 600_000  # bytes; below this, starting processes costs more than it saves
 BATCH = 16
@@ -107,7 +107,7 @@ def _read(job: Job) -> Outcome:
 
 
 def _outcome(job: Job, text: str, is_unicode: bool) -> Outcome:
-    from sdd.read.claims import claims_of
+    from sdd.read.artifacts.claims import claims_of
     from sdd.read.reader import read
 
     reading = read(job.path, job.kind, text)

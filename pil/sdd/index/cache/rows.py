@@ -4,10 +4,8 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from sdd.read.model.link import Link
-from sdd.read.model.passage import Passage
+from sdd.read.model.passage import Link, Passage, Task
 from sdd.read.model.source import READ_FROM_TEXT, Source
-from sdd.read.model.task import Task
 
 Row = tuple[Any, ...]
 IS_STATEMENT = "summary != ''"  # the condition on a row of `passages`

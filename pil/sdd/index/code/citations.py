@@ -10,9 +10,9 @@ from sdd.core.git import git_fields, listed_files
 from sdd.index.code.files import Files
 from sdd.index.code.history import history
 from sdd.index.index import Index
+from sdd.read.code.source_code import citations, is_prose
 from sdd.read.model.record_names import record_name
 from sdd.read.model.source import Source
-from sdd.read.source_code import citations, is_prose
 
 MAX_BYTES = 1024 * 1024  # a larger file is generated
 _MAY_CITE = r"adrs?[-_ #:(/\"']{0,3}[0-9]|[0-9]{3}[-_][^ ]*\.md"

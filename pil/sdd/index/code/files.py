@@ -15,10 +15,10 @@ from sdd.core.git import listed_files
 from sdd.core.knowledge import table
 from sdd.core.text import decode
 from sdd.index.index import Index
+from sdd.read.code.source_code import reads_imports
 from sdd.read.model.code import EVERY_FILE, CodeRule, Reach
 from sdd.read.model.record_names import ADR
-from sdd.read.source_code import reads_imports
-from sdd.read.walk import walk
+from sdd.read.project.walk import walk
 
 MAX_BYTES = 32 * 1024 * 1024
 SNIFFED = 8000  # bytes; git looks as far to tell a binary file

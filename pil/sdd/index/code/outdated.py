@@ -9,7 +9,7 @@ from sdd.core.ledger import entries
 from sdd.core.text import fold
 from sdd.index.code.history import vanished
 from sdd.index.index import Index
-from sdd.read.kits import archives
+from sdd.read.model.kits import archives
 from sdd.read.model.passage import Passage
 from sdd.read.model.source import Source
 

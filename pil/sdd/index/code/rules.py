@@ -65,7 +65,7 @@ def _read(index: Index, records: list[Source], scopes: Scopes) -> Rulebook:
     book = Rulebook([], [], index.project.config["rules"])
     if not records:
         return book
-    from sdd.read.code_rules import rules_in
+    from sdd.read.records.code_rules import rules_in
 
     for path in dict.fromkeys(record.path for record in records):
         written = rules_in(path, index.project.read(path))

@@ -162,7 +162,7 @@ def rules_among(
     """The rules of a project that has these documents, other files and links."""
     from tempfile import TemporaryDirectory
 
-    from sdd.read.code_rules import may_hold_rules
+    from sdd.read.records.code_rules import may_hold_rules
 
     if not any(may_hold_rules(as_text(data) or "") for data in documents.values()):
         return Rulebook([], [], {})

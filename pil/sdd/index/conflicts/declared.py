@@ -8,7 +8,7 @@ from sdd.core.text import fold
 from sdd.index.authority.precedence import NO_AUTHORITY, standing
 from sdd.index.conflicts.model import Clash
 from sdd.index.index import Index
-from sdd.read.claims import TYPES, may_claim
+from sdd.read.artifacts.claims import TYPES, may_claim
 from sdd.read.model.ids import adr_refs, cited_ids, id_key
 from sdd.read.model.passage import Passage
 from sdd.read.model.record_names import ADR

@@ -12,7 +12,7 @@ from sdd.index.authority.scope import Scopes
 from sdd.index.conflicts.model import Clash, Ruling, statement_hash
 from sdd.index.index import Index
 from sdd.read.model.passage import Passage
-from sdd.read.prose import clip
+from sdd.read.text.prose import clip
 
 RULING = "ruling"
 REPORTS = "conflicts"
@@ -81,7 +81,7 @@ def _migrated(index: Index, record: dict[str, Any]) -> dict[str, Any]:
         passages = [] if "id" in side else index.passages(side["path"])
         if not passages or side["sha256"] in map(statement_hash, passages):
             continue
-        from sdd.read.earlier import found_again  # slow to load
+        from sdd.read.passages.earlier import found_again
 
         if same := found_again(passages, str(side.get("text", ""))):
             if record.get("winner") == side["sha256"]:

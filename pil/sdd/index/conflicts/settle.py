@@ -8,8 +8,8 @@ from sdd.index.conflicts.raised import copies_of
 from sdd.index.features.revisions import predates
 from sdd.index.index import Index
 from sdd.index.search.labels import label_of
-from sdd.read.model.kinds import KINDS
 from sdd.read.model.passage import Passage
+from sdd.read.model.source import KINDS
 
 # Each reason for an outcome, and what it counts as. The words of `conflicts` explain them.
 _SETTLED_BY = {

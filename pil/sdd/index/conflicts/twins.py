@@ -8,7 +8,7 @@ from sdd.index.authority.precedence import NO_AUTHORITY, standing
 from sdd.index.authority.scope import Scopes
 from sdd.index.conflicts.model import Clash, statement_hash
 from sdd.index.index import Index
-from sdd.read.claims import Claim, claims_of
+from sdd.read.artifacts.claims import Claim, claims_of
 from sdd.read.model.passage import Passage
 
 MOST_COMPARED = 20  # the strongest versions of one sentence, so that pairs do not grow without limit

@@ -13,9 +13,9 @@ from sdd.core.project import Project
 from sdd.core.templates import words_for
 from sdd.core.text import fold, natural_key, one_line, slugify
 from sdd.index.index import Index
-from sdd.read.kits import KITS
 from sdd.read.model.adrs import Adrs
 from sdd.read.model.feature import Feature
+from sdd.read.model.kits import KITS
 from sdd.read.model.source import Source
 
 FEATURE_FOLDERS = ", ".join(["docs/<feature>/", *(kit.shown for kit in KITS.values() if kit.shown)])

@@ -16,7 +16,7 @@ from sdd.read.model.source import Source
 from sdd.read.model.stages import ORDER, STAGES
 
 if TYPE_CHECKING:
-    from sdd.read.entries import Entry
+    from sdd.read.artifacts.entries import Entry
 
 PRD = "prd"
 LATER = [stage for stage in STAGES if ORDER[stage] > ORDER[PRD]]
@@ -66,7 +66,7 @@ class Requirements:
     @cached_property
     def _entries(self) -> dict[str, list[Dependent]]:
         """By stage, in the stages' order."""
-        from sdd.read.entries import entries  # a feature that is in step needs no parser
+        from sdd.read.artifacts.entries import entries
 
         return {
             stage: [

@@ -7,8 +7,8 @@ from functools import lru_cache, partial
 from sdd.core.knowledge.words import Words
 from sdd.core.text import natural_key, slugify
 from sdd.index.index import Index
-from sdd.read.kits import KITS
 from sdd.read.model.feature import Feature
+from sdd.read.model.kits import KITS
 from sdd.read.plans.roadmap import RoadmapEntry, roadmap_entries
 
 _PHASE = Words("units.phase").pattern

@@ -7,8 +7,7 @@ from typing import Any, Literal
 from sdd.index.features.lookup import name_argument
 from sdd.index.features.revisions import PRD, requirements_of
 from sdd.index.index import Index
-from sdd.read.model.artifacts import artifact_path
-from sdd.read.model.feature import Feature
+from sdd.read.model.feature import Feature, artifact_path
 from sdd.read.model.source import Source
 from sdd.read.model.stages import ORDER, STAGES
 

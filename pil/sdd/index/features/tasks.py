@@ -4,12 +4,12 @@ from collections import defaultdict
 
 from sdd.core.text import natural_key
 from sdd.index.index import Index
-from sdd.read.file_names import spare_copies
-from sdd.read.kits import KITS
 from sdd.read.model.feature import Feature
 from sdd.read.model.ids import id_key
+from sdd.read.model.kits import KITS
+from sdd.read.model.passage import Task
 from sdd.read.model.source import Source
-from sdd.read.model.task import Task
+from sdd.read.project.file_names import spare_copies
 
 
 def tasks_of(index: Index, feature: Feature) -> list[Task]:

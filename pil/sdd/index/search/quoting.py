@@ -9,7 +9,7 @@ from sdd.index.search.citations import latest_amendment, passages_of
 from sdd.index.search.labels import label_of
 from sdd.index.search.ranking import Query
 from sdd.read.model.passage import Passage
-from sdd.read.prose import excerpt
+from sdd.read.text.prose import excerpt
 
 QUOTE = 360  # characters; a longer passage is cut to the sentences that bear most
 TELLING = 3  # words; an ADR's passage with fewer, such as "Option B", is quoted under the ADR's title

@@ -12,7 +12,7 @@ from sdd.index.cache.corpus import Corpus, Text, rarity
 from sdd.index.index import Index
 from sdd.read.model.passage import ASIDE, BACKGROUND, CONSIDERED, UNTYPED, Passage
 from sdd.read.model.source import Source
-from sdd.read.terms import terms as stems_in
+from sdd.read.text.terms import terms as stems_in
 
 # A word of the task weighs 1.
 TERM = 3.0  # a word that the caller expects the rule to use

@@ -27,8 +27,8 @@ from sdd.packs.stage.sections import RECIPES, goal_of, section_lines
 from sdd.packs.stage.store import Pack, pack_path
 from sdd.packs.stage.work import Request, Work
 from sdd.packs.validation import command_line, purposes_of, validation
-from sdd.read.kits import OWN
-from sdd.read.model.artifacts import artifact_path, has_file_for
+from sdd.read.model.feature import artifact_path, has_file_for
+from sdd.read.model.kits import OWN
 from sdd.read.model.stages import STAGES
 
 __all__ = ["Pack", "Request", "build_pack"]

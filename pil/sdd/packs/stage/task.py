@@ -13,9 +13,9 @@ from sdd.index.search.labels import label_of
 from sdd.packs.lines import Line
 from sdd.packs.stage.sections import RECIPES
 from sdd.packs.stage.work import Work, files_of
+from sdd.read.model.passage import Task
 from sdd.read.model.source import Source
-from sdd.read.model.task import Task
-from sdd.read.prose import clip
+from sdd.read.text.prose import clip
 
 READABLE = 12_000  # tokens; a longer document is never to be read whole
 MOST = 8  # documents, steps, or conditions for being done

@@ -16,14 +16,12 @@ from sdd.index.search.ranking import closeness, rank, weigh
 from sdd.index.search.related import closest_features, other_features, related_adrs
 from sdd.packs.change import Change, change_since, default_base
 from sdd.packs.choice import may_be_quoted
-from sdd.read.model.artifacts import has_file_for
-from sdd.read.model.feature import Feature
+from sdd.read.model.feature import Feature, has_file_for
 from sdd.read.model.formats import is_document
-from sdd.read.model.passage import Passage
+from sdd.read.model.passage import Passage, Task
 from sdd.read.model.source import Source
 from sdd.read.model.stages import ORDER
-from sdd.read.model.task import Task
-from sdd.read.prose import clip, plain
+from sdd.read.text.prose import clip, plain
 
 CLOSEST = 3  # features
 

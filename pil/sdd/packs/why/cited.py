@@ -11,10 +11,10 @@ from sdd.index.index import Index
 from sdd.index.search.citations import part_of
 from sdd.packs.why.target import Target
 from sdd.packs.why.ties import Tie
+from sdd.read.code.source_code import citations, mentions
 from sdd.read.model.code import Citation, Mention
 from sdd.read.model.ids import ID, id_key
-from sdd.read.model.kinds import WEAKEST
-from sdd.read.source_code import citations, mentions
+from sdd.read.model.source import WEAKEST
 
 CITES = 9.0
 SUCCEEDS = 7.0  # it replaces an ADR that the code cites

@@ -14,10 +14,9 @@ from sdd.packs.choice import may_be_quoted
 from sdd.packs.why.cited import cited
 from sdd.packs.why.target import Target
 from sdd.packs.why.ties import Governing, Tie, brought, declared, documents, in_turns, named
-from sdd.read.model.kinds import KINDS
+from sdd.read.code.source_code import imports
 from sdd.read.model.passage import ASIDE, BACKGROUND
-from sdd.read.model.source import Source
-from sdd.read.source_code import imports
+from sdd.read.model.source import KINDS, Source
 
 __all__ = ["Governing", "Hunk", "governing", "hunks_since", "line_of", "surely_tied"]
 REACH = 80  # lines; a citation further above a change speaks of other code

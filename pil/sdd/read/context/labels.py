@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from sdd.core.knowledge.phrases import Phrase, as_written
 from sdd.core.text import one_line, words
-from sdd.read.citations import OWNER_AFTER
 from sdd.read.context.blocks import DISCRETION
+from sdd.read.context.citations import OWNER_AFTER
 from sdd.read.model.document import Block
 from sdd.read.model.ids import ANY_ID, is_decision_id, plain_hyphens
 

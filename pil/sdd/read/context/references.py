@@ -17,7 +17,7 @@ from sdd.read.model.document import Block, Document
 from sdd.read.model.feature import Feature
 from sdd.read.model.ids import ANY_ID
 from sdd.read.parsing import parse
-from sdd.read.terms import terms
+from sdd.read.text.terms import terms
 
 _CODE_LINK_OR_WORD = re.compile(
     r"`([^`\n]{1,400})`|\]\(<?([^()<>\n]{1,400}?)>?\)|(?<![^\s*(@])([\w.-][\w./\\-]{0,400})"

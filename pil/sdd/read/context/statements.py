@@ -3,7 +3,7 @@
 from sdd.read.context.decisions import Context
 from sdd.read.model.ids import is_decision_id
 from sdd.read.model.passage import Passage
-from sdd.read.prose import LIMIT, clip, plain
+from sdd.read.text.prose import LIMIT, clip, plain
 
 # By the reason that a decision is exempt from the gate, where that is not its role.
 _ROLES = {"": "locked", "folded": "informational"}

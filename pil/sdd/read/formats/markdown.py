@@ -3,7 +3,7 @@
 import re
 
 from sdd.read.formats.scanner import Scanner
-from sdd.read.prose import TYPED_BULLETS
+from sdd.read.text.prose import TYPED_BULLETS
 
 _OPENER = re.compile(r" *(<([A-Za-z][\w-]{0,40})(?: [^<>\n]{0,500})?>)")
 _CLOSER = re.compile(r"</([A-Za-z][\w-]{0,40})> *+")

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from itertools import product
 
 from sdd.core.text import natural_key
-from sdd.read.model.link import Link, Relation
+from sdd.read.model.passage import Link, Relation
 from sdd.read.model.record_names import ADR, own_name, series_folder
 from sdd.read.model.source import Source
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from sdd.read import kits
+from sdd.read.model import kits
 
 BlockKind = Literal["heading", "paragraph", "item", "row", "code"]
 

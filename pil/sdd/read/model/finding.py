@@ -1,13 +1,33 @@
-"""The one finding type, shared by check, save, coverage, health and memory."""
+"""The one finding type, and the table of its rules: `knowledge/rules.toml` and `rules/words.toml`."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any, Literal, NamedTuple
 
 from sdd.core.config import Config
+from sdd.core.knowledge import table
 from sdd.core.redact import redact
 from sdd.core.templates import words_of
 from sdd.core.text import one_line
-from sdd.read.model.rules import Severity, all_rules
+
+Severity = Literal["error", "warning", "off"]
+
+
+class Rule(NamedTuple):
+    id: str
+    severity: Severity
+    health: bool = False  # only `intelligence health` looks for it
+
+    def words(self, language: str = "en") -> dict[str, Any]:
+        """Its `summary`, `fix` and `message`, and a table for each case."""
+        words: dict[str, Any] = words_of("rules", language)[self.id]
+        return words
+
+
+@cache
+def all_rules() -> dict[str, Rule]:
+    return {name: Rule(name, **row) for name, row in table("rules").items()}
 
 
 @dataclass(frozen=True)

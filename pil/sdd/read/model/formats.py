@@ -1,4 +1,4 @@
-"""Which format a file is in, by its name."""
+"""The formats of documents: which one a file has, and how it writes a heading or a comment."""
 
 import re
 
@@ -33,3 +33,23 @@ def is_markdown(path: str) -> bool:
 def syntax_of(path: str, key: str) -> list[re.Pattern[str]]:
     """The patterns for `links` or `code_spans` in the file's format; none where they are Markdown's."""
     return [re.compile(pattern, re.M) for pattern in table("formats")[format_name(path)].get(key, ())]
+
+
+def in_format_of(path: str, markdown: str) -> str:
+    """Only headings and comments differ; bullets and bold read the same in every format."""
+    syntax = table("formats")[format_name(path)]
+
+    def heading(match: re.Match[str]) -> str:
+        forms: list[str] = syntax["headings"]
+        form = forms[min(len(match[1]), len(forms)) - 1]
+        text, _, rule = form.partition("\n")
+        return text.replace("TEXT", match[2]) + (f"\n{rule * len(match[2].encode())}" if rule else "")
+
+    def comment(match: re.Match[str]) -> str:
+        return str(syntax["comment"]).replace("TEXT", " ".join(match[1].split()))
+
+    if "headings" in syntax:
+        markdown = re.sub(r"(?m)^(#{1,6}) (.*)$", heading, markdown)
+    if "comment" in syntax:
+        markdown = re.sub(r"(?s)<!--(.{0,5000}?)-->", comment, markdown)
+    return markdown

@@ -1,6 +1,7 @@
-"""The one record for a piece of text: a paragraph, a list item, a table row, a task or a command."""
+"""What a file's text is read into: passages, tasks and links."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 UNTYPED = "passage"  # the type of text that no heading, label or ID gives one
 TYPES = (
@@ -70,3 +71,80 @@ class Passage(NamedTuple):
     @property
     def quote(self) -> str:
         return f"{self.lead}: {self.text}" if self.lead else self.text
+
+
+TaskState = Literal["open", "done", "cancelled"]
+
+
+class Task(NamedTuple):
+    statement: Passage
+    end: int  # its last line
+    state: TaskState = "open"
+    name: str = ""  # as its title gives it, such as "T-01" or "Task 2"
+    depends: Sequence[str] = ()  # other tasks' IDs, as written
+    files: Sequence[str] = ()  # those that it says it changes
+    done_when: Sequence[str] = ()
+    steps: Sequence[str] = ()
+    prompt: str = ""  # written for the agent that will do it
+    commands: Sequence[tuple[str, int]] = ()  # each with its line
+    adrs: Sequence[str] = ()  # the numbers of those that it cites
+    own_file: bool = False  # its file details it alone, and a list may name it too
+    optional: bool = False  # nothing waits for it
+
+    @property
+    def id(self) -> str:
+        return self.statement.ref
+
+    @property
+    def title(self) -> str:
+        return self.statement.summary
+
+    @property
+    def path(self) -> str:
+        return self.statement.path
+
+    @property
+    def line(self) -> int:
+        return self.statement.line
+
+    @property
+    def lines(self) -> range:
+        return range(self.line, self.end + 1)
+
+    @property
+    def done(self) -> bool:
+        return self.state == "done"
+
+    @property
+    def is_owed(self) -> bool:
+        return not self.done and not self.optional
+
+
+# The first seven point to an ADR, as it is written: by its number or its file.
+# "affects" is a glob that a source declares, or leaves out with a leading `!`.
+# "enforces" is a glob of a record's rule for code, or is empty for a rule without one.
+# "mentions" is a path anywhere in a record.
+# "names" is a file, folder or glob in a statement's text.
+Relation = Literal[
+    "cites",
+    "supersedes",
+    "superseded_by",
+    "amends",
+    "amended_by",
+    "departs",
+    "departs_in_part",
+    "affects",
+    "enforces",
+    "mentions",
+    "names",
+]
+BETWEEN_RECORDS: tuple[Relation, ...] = ("superseded_by", "amended_by", "supersedes", "amends")
+
+
+class Link(NamedTuple):
+    path: str  # of the source that it stands in
+    line: int  # where it first stands
+    relation: Relation
+    target: str
+    times: int = 1
+    statement: str = ""  # the ID of the statement that holds it, if one does

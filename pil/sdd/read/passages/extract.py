@@ -5,18 +5,18 @@ from itertools import islice
 from sdd.core.knowledge import table
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
-from sdd.read.commands import commands_in
+from sdd.read.code.commands import commands_in
 from sdd.read.context.decisions import Context
 from sdd.read.context.statements import with_decisions
-from sdd.read.file_names import is_named_context, is_named_copy
-from sdd.read.headings import NONE, Meaning, meaning_of
 from sdd.read.model.document import Document
 from sdd.read.model.passage import ASIDE, CONSIDERED, UNTYPED, Passage
 from sdd.read.model.source import Source
 from sdd.read.passages.statements import FAULTS, says_nothing
 from sdd.read.passages.walk import walk
-from sdd.read.prose import clip, plain, split_label
-from sdd.read.status import name_of
+from sdd.read.project.file_names import is_named_context, is_named_copy
+from sdd.read.records.status import name_of
+from sdd.read.text.headings import NONE, Meaning, meaning_of
+from sdd.read.text.prose import clip, plain, split_label
 
 MOST_PASSAGES = 10_000
 MOST_COMMANDS = 15

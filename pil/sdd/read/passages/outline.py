@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold, one_line
-from sdd.read.headings import NONE, meaning_of
 from sdd.read.model.document import Block
 from sdd.read.model.ids import SHORT_ID, leading_id
-from sdd.read.prose import join, plain, split_label
-from sdd.read.terms import is_stop_word
+from sdd.read.text.headings import NONE, meaning_of
+from sdd.read.text.prose import join, plain, split_label
+from sdd.read.text.terms import is_stop_word
 
 # Fields often have no blank line between them. An ID in the middle of a sentence starts none.
 _FIELD_START = re.compile(

@@ -8,13 +8,22 @@ from sdd.core.knowledge import table
 from sdd.core.knowledge.words import Words
 from sdd.core.redact import redact
 from sdd.core.text import fold
-from sdd.read import kits
-from sdd.read.headings import ABOUT_OPTION, CONSEQUENCES, IGNORE, MEANINGS, NONE, SKIP, Meaning, read_heading
+from sdd.read.model import kits
 from sdd.read.model.ids import leading_id, part_named
-from sdd.read.model.kinds import Kind
+from sdd.read.model.source import Kind
 from sdd.read.passages.outline import Node, unmarked
-from sdd.read.prose import clip, sentences
-from sdd.read.terms import terms
+from sdd.read.text.headings import (
+    ABOUT_OPTION,
+    CONSEQUENCES,
+    IGNORE,
+    MEANINGS,
+    NONE,
+    SKIP,
+    Meaning,
+    read_heading,
+)
+from sdd.read.text.prose import clip, sentences
+from sdd.read.text.terms import terms
 
 LEAD = 160  # characters of one heading or lead-in
 OPTIONS = (Meaning("option"), Meaning("rejected_option"))

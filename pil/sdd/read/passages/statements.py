@@ -5,13 +5,13 @@ import re
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
 from sdd.read.context.labels import label_of
-from sdd.read.headings import ABOUT_OPTION, CONSEQUENCES, IGNORE, NONE, REMEDY, SKIP, Meaning, meaning_of
 from sdd.read.model.document import Block
 from sdd.read.model.ids import leading_id
 from sdd.read.model.passage import ASIDE, BACKGROUND, CONSIDERED, TYPES, UNTYPED, Passage
 from sdd.read.passages.outline import Node, unmarked
 from sdd.read.passages.places import OPTIONS, Place, unnumbered
-from sdd.read.prose import GAP, LIMIT, clip, join
+from sdd.read.text.headings import ABOUT_OPTION, CONSEQUENCES, IGNORE, NONE, REMEDY, SKIP, Meaning, meaning_of
+from sdd.read.text.prose import GAP, LIMIT, clip, join
 
 REMEDY_LIMIT = 240
 FAULTS = ("risk", "finding")

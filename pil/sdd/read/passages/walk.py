@@ -6,7 +6,6 @@ from itertools import groupby
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
 from sdd.read.formats.builder import MAX_NAME
-from sdd.read.headings import ABOUT_OPTION, IGNORE, NONE, REMEDY, SKIP, Meaning
 from sdd.read.model.document import Block, Document
 from sdd.read.model.ids import leading_id
 from sdd.read.model.passage import ASIDE, TYPES, Passage
@@ -15,9 +14,10 @@ from sdd.read.passages import places
 from sdd.read.passages.outline import Node, outline
 from sdd.read.passages.places import OPTIONS, TOPICS, Place
 from sdd.read.passages.statements import passage_of, states
-from sdd.read.prose import GAP, join, sentences
-from sdd.read.status import is_status_or_date
-from sdd.read.terms import terms
+from sdd.read.records.status import is_status_or_date
+from sdd.read.text.headings import ABOUT_OPTION, IGNORE, NONE, REMEDY, SKIP, Meaning
+from sdd.read.text.prose import GAP, join, sentences
+from sdd.read.text.terms import terms
 
 WHOLE = 600  # characters; a lead-in and its list are one passage up to this size
 SHORT = 60  # characters; a list of items this short on average is one passage up to twice that size

@@ -10,17 +10,17 @@ from operator import attrgetter
 
 from sdd.core.knowledge.phrases import Phrase
 from sdd.core.knowledge.words import Words
-from sdd.read import kits, layouts
 from sdd.read.context.blocks import heading_words, scope_of
-from sdd.read.headings import meaning_of
+from sdd.read.model import kits
 from sdd.read.model.document import Block, Document, in_task_tag, is_tagged
 from sdd.read.model.ids import TASK_NUMBER, id_key
-from sdd.read.model.passage import Passage
-from sdd.read.model.task import Task, TaskState
+from sdd.read.model.passage import Passage, Task, TaskState
 from sdd.read.parsing import parse
 from sdd.read.plans.marks import NAME, giving_up, has_cancelled_status, is_marked, without_name
-from sdd.read.prose import plain
-from sdd.read.status import declared, says_finished, state_of
+from sdd.read.project import layouts
+from sdd.read.records.status import declared, says_finished, state_of
+from sdd.read.text.headings import meaning_of
+from sdd.read.text.prose import plain
 
 TASKS_HEADING = Phrase(r"(?:\w+ ){0,2}{tasks_heading}", "{steps_heading}$")
 NOTES_HEADING = Phrase(r"{notes_heading}$", r"(?:\w+ )?{matrix_heading}$", "{matrix_opening}")

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 
 from sdd.core.knowledge.phrases import Phrase, plain
 from sdd.read.context.blocks import block_name, heading_words, scope_of
-from sdd.read.kits import tag_names, tags
 from sdd.read.model.document import Block
 from sdd.read.model.ids import plain_hyphens
+from sdd.read.model.kits import tag_names, tags
 from sdd.read.plans.marks import NAME, giving_up, is_marked
 from sdd.read.plans.plan import NOTES_HEADING, TASKS_HEADING, Plan
 

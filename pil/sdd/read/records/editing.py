@@ -9,7 +9,7 @@ from itertools import pairwise
 from sdd.core.knowledge.words import Words
 from sdd.read.model.source import Source
 from sdd.read.parsing import parse
-from sdd.read.status import STATUS_NAMES, date_in, name_of, state_of
+from sdd.read.records.status import STATUS_NAMES, date_in, name_of, state_of
 
 _WORD = rf"(?P<word>(?:{Words('artifacts.status_lead').as_written} ){{0,2}}[^\W\d_]++)"
 _MARKS = r"(?:[^\w\[#<|]|_){0,20}?"  # emphasis, quotes or an emoji

@@ -8,15 +8,15 @@ from itertools import pairwise, takewhile
 
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
-from sdd.read.headings import meaning_of
-from sdd.read.kits import archives
 from sdd.read.model.document import Block, Document
+from sdd.read.model.kits import archives
 from sdd.read.model.record_names import ADR, is_numbered, own_name, record_name
 from sdd.read.model.source import NO_RECORD, Source, State
-from sdd.read.prose import clip, plain
 from sdd.read.records import places
 from sdd.read.records.shape import linked_records, shape_of
-from sdd.read.status import STATUS_NAMES, date_in, declared, name_of, state_of
+from sdd.read.records.status import STATUS_NAMES, date_in, declared, name_of, state_of
+from sdd.read.text.headings import meaning_of
+from sdd.read.text.prose import clip, plain
 
 Record = tuple[Source, Document]  # a log's entry has a document as if it stood in a file of its own
 _RECORD = Words("units.record")

@@ -4,13 +4,13 @@ import re
 
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold, words
-from sdd.read.headings import meaning_of
 from sdd.read.model.document import Block, Document
 from sdd.read.model.record_names import RecordName, own_name, record_name
 from sdd.read.model.source import Shape
 from sdd.read.parsing import parse
-from sdd.read.prose import plain, split_label
-from sdd.read.status import declared, name_of
+from sdd.read.records.status import declared, name_of
+from sdd.read.text.headings import meaning_of
+from sdd.read.text.prose import plain, split_label
 
 OPENING_NAMES = 4  # headings or labels, the title among them
 _DECISION = Words("records.decision")

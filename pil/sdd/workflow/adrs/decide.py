@@ -18,7 +18,7 @@ from sdd.index.index import Index
 from sdd.packs.closest import closest_in_force
 from sdd.read.hyperlinks import relative
 from sdd.read.model.formats import is_markdown
-from sdd.read.model.link import Link, Relation
+from sdd.read.model.passage import Link, Relation
 from sdd.read.model.source import Source, State
 from sdd.read.reader import read
 from sdd.read.records.editing import with_line, with_status

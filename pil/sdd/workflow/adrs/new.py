@@ -16,14 +16,12 @@ from sdd.core.project import Project
 from sdd.core.templates import render
 from sdd.index.authority.scope import home_of
 from sdd.index.index import Index
-from sdd.read.model.artifacts import refuse_without_folder
-from sdd.read.model.feature import Feature
-from sdd.read.model.formats import DATA, OTHER_PROSE, SUFFIXES
+from sdd.read.model.feature import Feature, refuse_without_folder
+from sdd.read.model.formats import DATA, OTHER_PROSE, SUFFIXES, in_format_of
 from sdd.read.model.record_names import own_name, record_name, series_folder
 from sdd.read.model.source import Source
 from sdd.read.reader import read
 from sdd.read.records.places import is_proposal_folder
-from sdd.read.writing import in_format_of
 from sdd.workflow.stages.start import slug_of
 
 DIGITS = 4  # of the first number in a folder

@@ -17,10 +17,9 @@ from sdd.read.context.blocks import is_deferred, is_discretion
 from sdd.read.context.decisions import Context, ContextDecision, read_context
 from sdd.read.context.labels import ANY_LABEL, decision_label
 from sdd.read.context.references import spec_of
-from sdd.read.file_names import is_named_context
-from sdd.read.model.artifacts import refuse_without_folder
-from sdd.read.model.feature import Feature
+from sdd.read.model.feature import Feature, refuse_without_folder
 from sdd.read.model.ids import citation_key, leading_id
+from sdd.read.project.file_names import is_named_context
 from sdd.workflow.capture.given import LISTS, Record
 from sdd.workflow.capture.merge import merge
 from sdd.workflow.capture.render import TEMPLATE, grouped, rendered

@@ -12,8 +12,8 @@ from sdd.core.errors import FAILED, SddError
 from sdd.core.git import git
 from sdd.core.redact import redact
 from sdd.core.text import digest
+from sdd.read.artifacts.notes import Note, read_note
 from sdd.read.hyperlinks import href, key, relative, repoint
-from sdd.read.notes import Note, read_note
 from sdd.workflow.memory import indexes
 from sdd.workflow.memory.personal import scrub
 from sdd.workflow.memory.relink import Repairs, repair

@@ -7,7 +7,7 @@ from sdd.changes.blocks import block_of, with_block, without_block
 from sdd.core.errors import SddError
 from sdd.core.text import natural_key
 from sdd.read.hyperlinks import href
-from sdd.read.memory_tree import FOLDERS
+from sdd.read.project.memory_tree import FOLDERS
 from sdd.workflow.memory.tree import (
     ARCHIVE,
     INDEX,

@@ -7,10 +7,10 @@ from typing import Any
 from sdd.changes.proposals import commit
 from sdd.core.errors import SddError
 from sdd.core.text import digest, one_line, slugify
+from sdd.read.artifacts.notes import read_note
 from sdd.read.hyperlinks import href
-from sdd.read.memory_tree import FOLDERS
 from sdd.read.model.ids import id_key
-from sdd.read.notes import read_note
+from sdd.read.project.memory_tree import FOLDERS
 from sdd.workflow.memory import indexes
 from sdd.workflow.memory.personal import scrub
 from sdd.workflow.memory.selection import active_items

@@ -12,10 +12,10 @@ from sdd.core.templates import render
 from sdd.core.text import fold, slugify
 from sdd.index.code.outdated import LEDGER_KIND, outdated, vanished_references
 from sdd.index.index import Index
+from sdd.read.artifacts.notes import read_note
 from sdd.read.hyperlinks import href, key, links, repoint
-from sdd.read.memory_tree import FOLDERS
 from sdd.read.model.source import Source
-from sdd.read.notes import read_note
+from sdd.read.project.memory_tree import FOLDERS
 from sdd.workflow.install.rules import skill_folders
 from sdd.workflow.memory import indexes
 from sdd.workflow.memory.archive import conclude

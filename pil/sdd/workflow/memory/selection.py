@@ -6,8 +6,8 @@ from typing import NamedTuple
 from sdd.checks.memory import folders, forwards, is_execution, is_standing
 from sdd.core.errors import SddError
 from sdd.read.hyperlinks import unlinked
-from sdd.read.memory_tree import FOLDERS
 from sdd.read.model.ids import id_key
+from sdd.read.project.memory_tree import FOLDERS
 from sdd.workflow.memory.tree import COMPACTED, ORIGINAL, Tree, is_index, is_markdown, lies_in
 
 

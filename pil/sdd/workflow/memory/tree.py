@@ -16,9 +16,9 @@ from sdd.core.templates import render
 from sdd.core.text import one_line
 from sdd.index.code.files import as_text
 from sdd.index.index import Index
+from sdd.read.artifacts.notes import Note, read_head, read_note
 from sdd.read.hyperlinks import unlinked
-from sdd.read.memory_tree import rules_folder
-from sdd.read.notes import Note, read_head, read_note
+from sdd.read.project.memory_tree import rules_folder
 from sdd.workflow.memory.personal import scrub
 
 ARCHIVE, ORIGINAL, COMPACTED = "archive", "archive/original", "archive/compacted"

@@ -8,14 +8,13 @@ from typing import Any, NamedTuple
 
 from sdd.checks.health.decided import Decided
 from sdd.checks.health.recurrence import in_folder, recurring_commands, recurring_lessons
-from sdd.checks.health.themes import Sighting, Theme, in_features, keys_of, widespread
+from sdd.checks.health.themes import Sighting, Theme, frozen_stems, in_features, keys_of, widespread
 from sdd.core.errors import SddError
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold, one_line
 from sdd.index.index import Index
 from sdd.read.hyperlinks import key, links
 from sdd.read.model.formats import is_document
-from sdd.read.model.identity import frozen_stems
 from sdd.read.model.source import Source
 
 TARGETS = ("docs", "rule", "skill", "clients")

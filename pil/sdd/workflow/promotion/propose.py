@@ -19,10 +19,10 @@ from sdd.core.redact import redact
 from sdd.core.templates import render, words_for
 from sdd.core.text import decode, words
 from sdd.index.index import Index
+from sdd.read.artifacts.notes import read_note
 from sdd.read.hyperlinks import href
 from sdd.read.model.record_names import own_name
-from sdd.read.notes import read_note
-from sdd.read.prose import clip
+from sdd.read.text.prose import clip
 from sdd.workflow.install.rules import rule_edits, skill_folders
 from sdd.workflow.promotion.candidates import DOCUMENT_OF, DOCUMENTS, Candidate
 from sdd.workflow.rules.remember import describe, plan_rules

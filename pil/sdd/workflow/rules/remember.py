@@ -17,7 +17,7 @@ from sdd.index.authority.remembered import Remembered, remembered
 from sdd.index.code.files import Files
 from sdd.index.index import Index
 from sdd.packs.closest import closest_in_force
-from sdd.read.memory_tree import rules_folder
+from sdd.read.project.memory_tree import rules_folder
 from sdd.workflow.rules.rule import NewRule, path_for, rule_in, sentence_key, text_of
 
 LIST = "remember-list"  # the kind of a proposal made with --file

@@ -18,12 +18,12 @@ from sdd.core.redact import redact
 from sdd.core.text import digest, one_line
 from sdd.index.authority.scope import Scopes, home_of
 from sdd.index.index import Index
-from sdd.read.code_rules import rules_in
 from sdd.read.model.code import CodeRule
 from sdd.read.model.formats import SUFFIXES
 from sdd.read.model.record_names import is_numbered, series_folder
 from sdd.read.model.shared import KINDS, Copied, Pin
 from sdd.read.model.source import Source
+from sdd.read.records.code_rules import rules_in
 from sdd.read.records.places import is_adr_folder
 
 WAIT_SECONDS = 120

@@ -13,8 +13,8 @@ from sdd.index.features.steps import Step, command_for, steps, track_or_kit
 from sdd.index.features.tasks import next_ready, summary_of, tasks_of
 from sdd.index.index import Index
 from sdd.read.model.feature import Feature
+from sdd.read.model.passage import Task
 from sdd.read.model.stages import ORDER
-from sdd.read.model.task import Task
 
 if TYPE_CHECKING:
     from sdd.checks.decisions.trace import Trace
@@ -164,7 +164,7 @@ def progress(index: Index, feature: Feature) -> Progress:
     """Where a feature stands. Once no stage is left, this includes what is still unverified or open."""
     result = Progress(index, feature)
     if result.action == "done" and not feature.archived:
-        from sdd.read.reviews import open_findings
+        from sdd.read.artifacts.reviews import open_findings
 
         result.unproven = _criteria(_trace(index, feature), failed_only=False)
         for review in feature.of_kind("review"):

@@ -20,8 +20,7 @@ from sdd.index.index import Index
 from sdd.packs.stage.build import Request, build_pack
 from sdd.packs.stage.store import saved_digest
 from sdd.read.model.feature import Feature
-from sdd.read.model.finding import Finding, configured
-from sdd.read.model.rules import all_rules
+from sdd.read.model.finding import Finding, all_rules, configured
 from sdd.read.model.stages import STAGES
 
 # By stage: the checks whose findings in its own files count, and the gap in the trace that it should close.

@@ -10,9 +10,9 @@ from contextlib import suppress
 
 from sdd.core.errors import SddError
 from sdd.core.redact import redact
-from sdd.read.commands import WATCHES
+from sdd.read.code.commands import WATCHES
 from sdd.read.model.passage import TYPES, Passage
-from sdd.read.prose import clip, plain
+from sdd.read.text.prose import clip, plain
 
 _CHECK = re.compile(r"(?:test|lint|check|verify|typecheck|type-check|build|ci|e2e)(?:[:_-][\w:-]{1,30})?")
 _WATCHES_OUTSIDE_CI = re.compile(r"\bvitest\b(?! (?:--)?run)|react-scripts test")

@@ -11,8 +11,8 @@ from sdd.core.globs import matches
 from sdd.core.knowledge import table
 from sdd.core.project import Project
 from sdd.core.state import shown
-from sdd.read.kits import KITS, homes
 from sdd.read.model.feature import MAP_FILE
+from sdd.read.model.kits import KITS, homes
 from sdd.read.records.places import is_adr_folder
 
 NEVER_ENTERED = frozenset(table("files")["skipped_folders"]).union(*(kit.installed for kit in KITS.values()))

@@ -14,11 +14,11 @@ from sdd.core.globs import matches
 from sdd.core.project import Project
 from sdd.core.state import shown
 from sdd.core.text import digest
-from sdd.read.kits import kit_named
+from sdd.read.model.kits import kit_named
 from sdd.read.model.shared import PIN_FILE, copy_names, read_pin, shared_folder
 from sdd.read.model.source import Source
+from sdd.read.project.survey import Survey, survey
 from sdd.read.records.series import Test
-from sdd.read.survey import Survey, survey
 
 # A folder written this recently could change again within the same tick of the file system's clock.
 _UNSETTLED_NS = 2_000_000_000

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from sdd.read.model.document import Block
 from sdd.read.model.ids import ID, cited_ids, id_key, leading_id, part_named
 from sdd.read.parsing import parse
-from sdd.read.prose import plain
+from sdd.read.text.prose import plain
 
 _ID_LABEL = re.compile(rf"\*\*{ID}|{ID}(?::| [—–-] )")
 _NEXT_ID_LABEL = re.compile(rf"\n(?={_ID_LABEL.pattern})")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
 from sdd.read.model.passage import Passage
-from sdd.read.prose import sentences
+from sdd.read.text.prose import sentences
 
 # The types of statement that say how things must be.
 TYPES = ("decision", "constraint", "requirement", "pattern", "contract", "task")

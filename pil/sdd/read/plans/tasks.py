@@ -8,17 +8,17 @@ from typing import Any
 
 from sdd.core.knowledge.words import Words
 from sdd.core.text import words
-from sdd.read import kits, numbered
-from sdd.read.commands import commands_in
-from sdd.read.headings import meaning_of
+from sdd.read.artifacts import numbered
+from sdd.read.code.commands import commands_in
+from sdd.read.model import kits
 from sdd.read.model.document import Block, Document
 from sdd.read.model.ids import TASK_ID, TASK_NUMBER, adr_refs, cited_ids, named_paths
-from sdd.read.model.passage import Passage
-from sdd.read.model.task import Task
+from sdd.read.model.passage import Passage, Task
 from sdd.read.plans.marks import without_name
 from sdd.read.plans.plan import Plan
-from sdd.read.prose import clip, plain, split_label
-from sdd.read.status import STATUS_NAMES, state_of
+from sdd.read.records.status import STATUS_NAMES, state_of
+from sdd.read.text.headings import meaning_of
+from sdd.read.text.prose import clip, plain, split_label
 
 MOST_CRITERIA = 12
 MOST_COMMANDS = 8

@@ -12,10 +12,10 @@ import yaml
 from sdd.core.globs import expanded
 from sdd.core.knowledge.words import Words
 from sdd.core.yamlio import YamlError, load_yaml
-from sdd.read.declared_files import is_under
 from sdd.read.model.code import CodeRule, Reach, RuleKind, Rules
 from sdd.read.model.document import Block, Document
 from sdd.read.parsing import parse
+from sdd.read.records.declared_files import is_under
 
 KINDS: tuple[RuleKind, ...] = ("forbid_import", "forbid_pattern", "require_pattern", "forbid_command")
 DIRECTIVES = ("FORBID_LITERAL", "FORBID_DEPENDENCY", "FORBID_PATH", "REQUIRE_PATH")

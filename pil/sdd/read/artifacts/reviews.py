@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from sdd.core.knowledge.phrases import Phrase, plain
 from sdd.read.context.blocks import heading_words
-from sdd.read.headings import meaning_of
 from sdd.read.model.document import Block
 from sdd.read.model.ids import leading_id, plain_hyphens
 from sdd.read.parsing import parse
+from sdd.read.text.headings import meaning_of
 
 MAX_REMARK = 2000
 _EVIDENCE = Phrase("{evidence_heading}")

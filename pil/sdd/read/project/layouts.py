@@ -12,14 +12,14 @@ from sdd.core.globs import matches
 from sdd.core.knowledge import table
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold, words
-from sdd.read.kits import CUSTOM, KITS, NONE, OWN, Kit, kit_at, kit_of
-from sdd.read.memory_tree import is_memory_root, is_rule_file, memory_kind
 from sdd.read.model.feature import MAP_FILE
 from sdd.read.model.formats import NAMES, SUFFIXES, is_document
+from sdd.read.model.kits import CUSTOM, KITS, NONE, OWN, Kit, kit_at, kit_of
 from sdd.read.model.record_names import is_numbered
 from sdd.read.model.stages import ORDER
+from sdd.read.project.memory_tree import is_memory_root, is_rule_file, memory_kind
+from sdd.read.project.walk import Folder
 from sdd.read.records.places import is_adr_folder
-from sdd.read.walk import Folder
 
 _FILES = table("files")
 _FEATURE_FILES = {Words(f"files.{concept}"): role for concept, role in _FILES["feature"].items()}

@@ -4,8 +4,8 @@ import re
 
 from sdd.core.knowledge.words import Words
 from sdd.read.model.document import Document
-from sdd.read.prose import plain
-from sdd.read.status import name_of
+from sdd.read.records.status import name_of
+from sdd.read.text.prose import plain
 
 _CHANGES = (Words("headings.modified"), Words("headings.removed"), Words("headings.renamed"))
 _QUOTED_HEADING = re.compile(r"### ([^`\n]+)")  # as in "FROM: `### Requirement: Fee`"

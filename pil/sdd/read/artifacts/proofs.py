@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
-from sdd.read.entries import Entry, entries
-from sdd.read.headings import meaning_of
+from sdd.read.artifacts.entries import Entry, entries
 from sdd.read.model.ids import named_paths
+from sdd.read.text.headings import meaning_of
 
 _WORD = re.compile(r"[^\s`'\"(),;=|]+")
 _TEST = re.compile(r"test_\w{2,200}")

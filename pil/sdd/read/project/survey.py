@@ -13,16 +13,16 @@ from typing import NamedTuple
 from sdd.core.errors import SddError
 from sdd.core.knowledge import table
 from sdd.core.project import Project
-from sdd.read import layouts
-from sdd.read.kits import KITS, Kit
-from sdd.read.layouts import Claim, Place
 from sdd.read.model.formats import DATA, OTHER_PROSE, is_document
-from sdd.read.model.kinds import KINDS
+from sdd.read.model.kits import KITS, Kit
 from sdd.read.model.record_names import is_numbered
 from sdd.read.model.shared import copy_names, shared_folder
+from sdd.read.model.source import KINDS
+from sdd.read.project import layouts
+from sdd.read.project.layouts import Claim, Place
+from sdd.read.project.walk import NEVER_ENTERED, Folder, walk
 from sdd.read.records.places import suggests_decisions
 from sdd.read.records.series import SAMPLES, Test, find_records
-from sdd.read.walk import NEVER_ENTERED, Folder, walk
 
 _POINTER = table("files")["records"]["pointer"]
 # `@path` in a rules file. Code is matched too, so that a path in it is passed over.

@@ -14,10 +14,10 @@ from sdd.core.text import fold
 from sdd.read.model.document import Document
 from sdd.read.model.formats import SUFFIX_PATTERN, is_document
 from sdd.read.model.ids import adr_refs
-from sdd.read.model.link import Link, Relation
+from sdd.read.model.passage import Link, Relation
 from sdd.read.model.record_names import ADR, is_numbered
 from sdd.read.model.source import Source
-from sdd.read.status import STATUS_NAMES, name_of, relation_words
+from sdd.read.records.status import STATUS_NAMES, name_of, relation_words
 
 
 def _passive(verb: str, between: str) -> str:

@@ -11,8 +11,8 @@ from sdd.read.model.code import Rules
 from sdd.read.model.document import Block, Document
 from sdd.read.model.source import State
 from sdd.read.parsing import parse
-from sdd.read.prose import split_label
-from sdd.read.status import state_of
+from sdd.read.records.status import state_of
+from sdd.read.text.prose import split_label
 
 _ESCAPE = re.compile(r"^\\(?=\W)|(?<=\d)\\(?=[.)] )|\\(?=[\]`])")  # what `markdown_line` adds
 
@@ -57,7 +57,7 @@ def read_rule_file(document: Document) -> RuleFile:
 
 def whole_rule(text: str) -> tuple[RuleFile, Rules]:
     """A file's parts and its checks, from its text as it is saved."""
-    from sdd.read.code_rules import read_rules
+    from sdd.read.records.code_rules import read_rules
 
     document = parse(text)
     return read_rule_file(document), read_rules(document, "")

@@ -8,11 +8,11 @@ from typing import Any
 
 from sdd.core.knowledge.words import Words
 from sdd.core.text import natural_key, one_line, slugify
-from sdd.read import layouts
-from sdd.read.kits import OWN, Kit, archives
 from sdd.read.model.feature import MAP_FILE, Feature
+from sdd.read.model.kits import OWN, Kit, archives
 from sdd.read.model.source import Source, State
 from sdd.read.model.stages import CHECKPOINTS, ORDER, STAGES
+from sdd.read.project import layouts
 
 _APPROVED = Words("states.recorded_approval")
 _RETIRED: dict[str, State] = {"superseded": "superseded", "rejected": "rejected"}

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from sdd.core.templates import words_of
 from sdd.core.text import words
-from sdd.read.headings import meaning_of
 from sdd.read.model.document import Block
 from sdd.read.model.ids import ID, cited_ids, leading_id
 from sdd.read.parsing import parse
+from sdd.read.text.headings import meaning_of
 
 _FILL = re.compile(r"<!--\s*+fill\b", re.I)
 _EXAMPLE = re.compile(r"^(?:- (?:\[ \] )?|#++ )(.+)", re.M)

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from sdd.read.kits import Kit
+from sdd.read.model.kits import Kit
 
 FEWEST_GAPS = 5
 _GAP = re.compile(r"\[[^\[\]\n]{4,200}\](?![(\[])")

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from sdd.core.text import one_line
-from sdd.read.headings import Meaning, meaning_of
 from sdd.read.model.document import Block, is_tagged
-from sdd.read.prose import split_label, unescape
+from sdd.read.text.headings import Meaning, meaning_of
+from sdd.read.text.prose import split_label, unescape
 
 _RUNNER = re.compile(
     r"(?:cd \S+ && )?(?:[A-Z_]+=\S+ )*(?:make|just|npm|npx|pnpm|yarn|bunx?|deno|turbo|cargo|go|uv|poetry"

@@ -1,0 +1,1 @@
+"""Reads a feature's documents and memory notes for the checks and the workflow."""

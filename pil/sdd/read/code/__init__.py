@@ -1,0 +1,1 @@
+"""Reads source code, build manifests and the commands in documents."""

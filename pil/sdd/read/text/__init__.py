@@ -1,0 +1,1 @@
+"""Plain sentences, stems, and what a heading means."""
