@@ -43,15 +43,19 @@ def touched_features(index: Index, changed: Iterable[str]) -> set[str]:
     return {feature.path for feature in map(index.feature_at, changed) if feature}
 
 
-def is_only_code(index: Index, changed: list[str]) -> bool:
-    """Whether the change leaves alone all that a feature is checked by, so that no feature needs checking."""
-    read = [*index.sources, *index.unreadable, ledger.folder(index.project), OVERRIDES]
-    if not set(changed).isdisjoint(folder for path in read for folder in and_folders(path)):
-        return False
-    settings = (f"{ledger.folder(index.project)}/", f"{OVERRIDES}/")
-    if any(path.startswith(settings) or not (index.project.root / path).exists() for path in changed):
-        return False
-    return not touched_features(index, changed)
+def features_at_stake(index: Index, changed: list[str]) -> list[Feature]:
+    """The features that a change touches; or all, if it touches what any of them is checked against."""
+    settings = [ledger.folder(index.project), OVERRIDES]
+    records = [record.path for record in index.adrs.all]
+    common = [path for path in (*index.sources, *index.unreadable) if not index.feature_at(path)]
+    above_features = [posixpath.dirname(feature.path) for feature in index.features]
+    folders = {each for path in (*settings, *records, *common, *above_features) for each in and_folders(path)}
+    for path in changed:
+        is_gone = not (index.project.root / path).exists()
+        if is_gone or path in folders or not set(settings).isdisjoint(and_folders(path)):
+            return index.features
+    touched = touched_features(index, changed)
+    return [feature for feature in index.features if feature.path in touched]
 
 
 def about(index: Index, findings: list[Finding], changed: list[str]) -> list[Finding]:

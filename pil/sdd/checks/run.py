@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from sdd.checks import adrs, conflicts, copies, decisions, inputs, memory
-from sdd.checks.changed import about, deleted_maps, is_only_code, of_feature
+from sdd.checks.changed import about, deleted_maps, features_at_stake, of_feature
 from sdd.checks.code.gate import Gate
 from sdd.checks.stages import artifacts, evidence, order
 from sdd.core import ledger
@@ -20,7 +20,7 @@ from sdd.read.model.feature import Feature
 from sdd.read.model.finding import Finding, all_rules, configured, report
 
 # Each has `check(index, features)`.
-MODULES = (inputs, order, artifacts, adrs, decisions, evidence, conflicts, memory, copies)
+MODULES = (inputs, order, artifacts, adrs, conflicts, memory, copies)
 
 
 @dataclass
@@ -50,9 +50,11 @@ def check_project(
     """Run every rule, and keep what concerns the feature and the change, where they are given."""
     config = index.project.config
     features = [feature] if feature else index.features
-    if changed is not None and is_only_code(index, changed):
-        features = []
+    if changed is not None and not feature:
+        features = features_at_stake(index, changed)
     found = [finding for module in MODULES for finding in module.check(index, features)]
+    found += decisions.check(index, features, by_name=bool(feature))
+    found += evidence.check(index, features, by_name=bool(feature))
     found += [*_unknown_rules(index), *deleted_maps(index, changed or [])]
     gate = Gate(index)
     if changed is not None or not feature:

@@ -18,12 +18,12 @@ def coverage(index: Index, feature: Feature) -> Coverage:
     return result
 
 
-def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
+def check(index: Index, features: list[Feature], *, by_name: bool = True) -> Iterator[Finding]:
     """Another kit's finished work is history: it is checked only by name, and then only warned about."""
     for feature in filter(_has_input, features):
         if feature.is_own or not _is_finished(feature):
             yield from _findings(index, feature)
-        elif len(features) == 1:
+        elif by_name:
             yield from map(Finding.as_warning, _findings(index, feature))
 
 

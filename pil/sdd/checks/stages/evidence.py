@@ -19,10 +19,10 @@ from sdd.read.model.formats import is_document
 from sdd.read.model.source import Source
 
 
-def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
+def check(index: Index, features: list[Feature], *, by_name: bool = True) -> Iterator[Finding]:
     """Another kit's reports are mostly history, so they are checked only by name."""
     for feature in features:
-        if feature.archived or not (feature.is_own or len(features) == 1):
+        if feature.archived or not (feature.is_own or by_name):
             continue
         for source in feature.of_kind("execution", "review"):
             stated = index.statements([each.path for each in feature.of_kind("prd", "spec")], ["criterion"])
