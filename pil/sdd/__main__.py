@@ -1,15 +1,16 @@
 """Starts the command line."""
 
 import gc
+import os
 import sys
 
 
 def run() -> None:
-    # A command builds many small objects and few cycles, so collecting often, and at exit, only costs time.
+    # A command builds many small objects and few cycles, so collecting them often only costs time.
     gc.set_threshold(200_000)
     code = _start(sys.argv[1:])
-    gc.freeze()
-    sys.exit(code)
+    # Every command has flushed its output and closed its files, so taking the interpreter apart is skipped.
+    os._exit(code)
 
 
 def _start(args: list[str]) -> int:

@@ -157,7 +157,11 @@ def main() -> int:
         import subprocess
 
         return subprocess.call([sys.executable, "-X", "utf8", "-P", "-m", "sdd", *sys.argv[1:]])
-    return execute(sys.argv[1:])
+    code = execute(sys.argv[1:])
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, ValueError):
+            stream.flush()
+    return code
 
 
 def execute(args: list[str]) -> int:
