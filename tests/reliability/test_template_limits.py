@@ -49,7 +49,7 @@ def test_ejecting_every_template_changes_no_output(toolshed):
     commands = [(*BUILD, "techspec"), (*BUILD, "review"), ("intelligence", "health"), ("search", "tool")]
     before = [toolshed.run(*command, code=0) for command in commands]
     shutil.copytree(REPO / "templates", toolshed.root / ".agents/sdd/templates")
-    (toolshed.root / ".git/info/exclude").write_text(".agents\n")
+    toolshed.write(".agents/.gitignore", "*\n")
     assert [toolshed.run(*command) for command in commands] == before
 
 

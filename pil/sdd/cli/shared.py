@@ -2,8 +2,10 @@
 
 import json
 import os
+import posixpath
 import sys
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property, partial, wraps
@@ -138,9 +140,17 @@ def command(function: Callable[..., int | None]) -> click.Command:
 
 
 def _complete_name(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
-    from sdd.cli.completion import feature_names
+    """From the folders alone: a key press must not wait for documents to be read."""
+    from sdd.read.project.inventory import take_inventory
 
-    return feature_names(context, typed)
+    try:
+        project = Project(Path(context.find_root().params["folder"] or "."))
+        folders = list(take_inventory(project, are_records=lambda folder, samples: False).features)
+    except (SddError, OSError):
+        return []
+    names = Counter(map(posixpath.basename, folders))
+    short = (base if names[base := posixpath.basename(path)] == 1 else path for path in folders)
+    return sorted(name for name in (folders if "/" in typed else short) if name.startswith(typed))
 
 
 _name_option = partial(click.option, "--name", shell_complete=_complete_name)

@@ -17,7 +17,6 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.visitor import NodeTransformer
 
 from sdd.core.project import Project
-from sdd.core.templates import BUILTIN
 
 MAX_WORK = 50_000_000  # in characters
 PER_VALUE = 50
@@ -32,8 +31,10 @@ _GROWING = frozenset(
 class Metered(ImmutableSandboxedEnvironment):
     intercepted_binops = frozenset(("*", "**", "%"))
 
-    def __init__(self, **options: Any) -> None:
+    def __init__(self, trusted: str, **options: Any) -> None:
+        """Templates whose file name starts with `trusted` are not charged."""
         super().__init__(**options)
+        self.trusted = trusted
         self.spent = 0
         del self.globals["lipsum"]
         self.filters |= {name: _judged(name, self.filters[name]) for name in _GROWING & self.filters.keys()}
@@ -45,7 +46,7 @@ class Metered(ImmutableSandboxedEnvironment):
         return super().get_template(name, parent, globals)
 
     def compile(self, source: Any, name: Any = None, filename: Any = None, *args: Any, **options: Any) -> Any:
-        if filename and not filename.startswith(BUILTIN):
+        if filename and not filename.startswith(self.trusted):
             source = _Charging().visit(self.parse(source, name, filename)).set_environment(self)
         return super().compile(source, name, filename, *args, **options)
 

@@ -1,6 +1,7 @@
 """The JSON Schemas in `sdd/schemas`, one for each stored or printed format."""
 
 import json
+import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -35,13 +36,22 @@ def validate(data: object, name: str, shown: str) -> None:
         _validator(name, frozenset(data if isinstance(data, dict) else ()))(data)
     except JsonSchemaValueException as error:
         key = ".".join(error.path[1:]) or "the top level"
-        said = error.message.removeprefix(f"{error.name} ")
-        cause = "is not allowed" if error.rule in _UNEXPLAINED else said
+        cause = _cause(error.rule, error.message.removeprefix(f"{error.name} "))
         if not isinstance(error.value, dict | list):
             cause = f"{redact(repr(error.value))[:100]} {cause}"
         wanted = error.definition.get("description", "Correct it.")
         code = f"bad_{name.replace('-', '_')}"
         raise SddError(code, f"{shown}: {key}: {cause}", f"{key}: {wanted}") from error
+
+
+def _cause(keyword: str | None, message: str) -> str:
+    """The library's message in plainer words."""
+    keys = ", ".join(sorted(re.findall(r"'[^']*'", message)))
+    if keyword == "required":
+        return f"it lacks the key {keys}"
+    if keyword == "additionalProperties":
+        return f"the key {keys} is not known"
+    return "is not allowed" if keyword in _UNEXPLAINED else message
 
 
 @cache

@@ -4,7 +4,7 @@ import tempfile
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -74,12 +74,12 @@ class _Compiled(jinja2.FileSystemBytecodeCache):
 @cache
 def _environment(project: Project, overridden: bool) -> jinja2.Environment:
     """A project's own templates run in a sandbox. The built-in ones alone need none."""
-    kind: type[jinja2.Environment] = jinja2.Environment
+    make: Callable[..., jinja2.Environment] = jinja2.Environment
     if overridden:
         from sdd.core.metering import Metered
 
-        kind = Metered
-    environment = kind(
+        make = partial(Metered, BUILTIN)
+    environment = make(
         loader=_Loader(project, overridden),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -91,7 +91,7 @@ def _environment(project: Project, overridden: bool) -> jinja2.Environment:
     with suppress(OSError, RuntimeError):
         # With no temporary folder to write in, Python falls back on the current one.
         if not Path(tempfile.gettempdir()).resolve().is_relative_to(project.root):
-            environment.bytecode_cache = _Compiled(pattern=f"sdd-{kind.__name__}-%s.code")
+            environment.bytecode_cache = _Compiled(pattern=f"sdd-{type(environment).__name__}-%s.code")
     return environment
 
 

@@ -59,9 +59,9 @@ def kit_steps() -> dict[str, Any]:
 
 
 def _kit_settings(project: Project) -> list[Setting]:
-    """OpenSpec is the kit that takes instructions in a settings file."""
+    """For the one kit that takes instructions in a settings file."""
     table = kit_steps()
-    kit = table["kits"]["openspec"]
+    [kit] = [each for each in table["kits"].values() if "files" in each]
     if not (path := _first_there(project, kit["files"])):
         return []
     steps = kit["schema_steps"] | kit["steps"]
