@@ -111,3 +111,10 @@ def test_a_search_result_of_plain_prose_opens(project):
     assert (
         shown(project, project.json("search", "zebra")["results"][0]["id"])[0]["text"] == "Zebras like hay."
     )
+
+
+def test_a_waiting_proposal_and_a_candidate_open(toolshed):
+    waiting = toolshed.json("remember", "Never lend ladders overnight.", code=3)["proposal"]["id"]
+    assert "+Never lend ladders overnight." in shown(toolshed, waiting)[0]["text"]
+    candidate = toolshed.json("promote")["candidates"][0]
+    assert shown(toolshed, candidate["id"])[0]["path"] == candidate["evidence"][0]["path"]

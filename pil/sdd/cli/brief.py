@@ -1,12 +1,20 @@
 """`sdd brief` and `sdd show`."""
 
+from typing import TYPE_CHECKING, Any
+
 import click
 
 from sdd.cli.shared import Run, command, terms_option, warn
+from sdd.core import state
+from sdd.core.errors import SddError
 from sdd.core.templates import render
 from sdd.index.search.labels import label_of
 from sdd.packs.brief import Task, build_brief
 from sdd.packs.repeats import LAST_BRIEF, note_said, said_by
+from sdd.read.model.feature import Feature
+
+if TYPE_CHECKING:
+    from sdd.packs.show import Excerpt
 
 
 @command
@@ -39,15 +47,43 @@ def show(run: Run, refs: tuple[str, ...], name: str | None) -> None:
     """
     from sdd.index.code.citations import all_refs, citing
     from sdd.index.code.files import Files
-    from sdd.packs.show import excerpts
 
     index, feature = run.index, run.feature(name) if name else None
-    found = [(ref, each, index.source_of(each)) for ref in refs for each in excerpts(index, ref, feature)]
+    found, results = [], []
+    for ref in refs:
+        if f"proposals/{ref}.json" in run.project.state.names("proposals"):
+            results.append(_proposal(run, ref))
+        else:
+            found += [(ref, each, index.source_of(each)) for each in _excerpts(run, ref, feature)]
     in_code = all_refs(Files(index)) if any(source.traits.is_record for _, _, source in found) else {}
-    results = []
     for ref, excerpt, source in found:
         successor = index.adrs.successor(source.key)
         cited_in = [{"path": path, "line": line} for path, line in citing(index, in_code, source).items()]
         about = {"authority": label_of(index, source), "superseded_by": successor.key if successor else None}
         results.append({"ref": ref, **excerpt._asdict(), **about, "cited_in": cited_in})
     run.emit({"results": results}, render(run.project, "search/show.md.j2", results=results))
+
+
+def _excerpts(run: Run, ref: str, feature: Feature | None) -> list["Excerpt"]:
+    """What the documents have under this name, or else the evidence of a candidate for promotion."""
+    from sdd.packs.show import excerpts
+
+    try:
+        return excerpts(run.index, ref, feature)
+    except SddError:
+        from sdd.workflow.promotion.candidates import candidates
+
+        themes = [each.theme for each in candidates(run.index, (), again=True) if each.theme.id == ref]
+        if not themes:
+            raise
+    places = [f"{sighting.path}:{sighting.line}" for sighting in themes[0].evidence]
+    return [each for place in places for each in excerpts(run.index, place, None)]
+
+
+def _proposal(run: Run, id: str) -> dict[str, Any]:
+    from sdd.changes.proposals import load
+    from sdd.cli.proposals import describe
+
+    _, text = describe(run, load(run.project, id), full=True)
+    place = {"path": state.shown(f"proposals/{id}.json"), "line": 1, "end": 1}
+    return {"ref": id, **place, "text": text, "authority": "proposal", "superseded_by": None, "cited_in": []}
