@@ -2,7 +2,7 @@ schema_version: '1.0'
 extension:
   id: sdd
   name: sdd
-  version: 0.2.0
+  version: 0.3.0
   description: Short, ranked, auditable Context Packs for spec-driven development
     with coding agents
 requires:

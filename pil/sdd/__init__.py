@@ -1,3 +1,3 @@
 """The Project Intelligence Layer. The command line and its JSON are the public interface."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

@@ -61,6 +61,11 @@ def write_project(project):
     )
     approve("shared", "sync")
     approve("promote", "--all")
+    approve("remember", "Never print in the tax code.", "--in", "src/**", "--forbid-pattern", r"print\(")
+    approve(
+        "remember", "Name each branch after its ticket.", "--why", "The release notes are made from them."
+    )
+    approve("forget", "name-each-branch-after-its-ticket", "--why", "The notes are written by hand now.")
 
     project.run("memory", "init", code=0)
     project.write("memory/sessions/launch.md", b"# Launch\r\n\r\nThe launch moved to a Monday.\r\n")

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from sdd import __version__
 from sdd.core.schemas import validate
 
 RELEASES = sorted(path for path in Path(__file__).parent.glob("[0-9]*") if path.is_dir())
@@ -42,8 +43,8 @@ def records(path):
     return [json.loads(each) for each in (text.splitlines() if path.suffix == ".jsonl" else [text])]
 
 
-def test_the_first_release_is_there():
-    assert "0.1.0" in [folder.name for folder in RELEASES]
+def test_every_release_is_there():
+    assert {"0.1.0", "0.2.0", __version__} <= {folder.name for folder in RELEASES}
 
 
 def test_each_stored_format_fits_its_schema(old):
@@ -79,6 +80,13 @@ def test_shared_decisions_are_still_pinned(old):
     for pin in pins:
         validate(records(pin)[0], "pin", pin.name)
         assert "org:ADR-0001" in old.run("adr", "list", code=0).out
+
+
+def test_remembered_rules_are_still_enforced(old):
+    stored = [path.stem for path in old.root.glob("memory/rules/*.md")]
+    assert [rule["id"] for rule in old.json("rules")["rules"]] == stored
+    old.write("src/rates.py", "print(1)\n")
+    old.run("check", "--base", "HEAD", code=1 if stored else 0)
 
 
 def test_what_was_left_open_can_be_finished(old):
