@@ -5,7 +5,7 @@ from bisect import bisect_right
 from typing import Literal
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, lheading, paragraph, reference
+from markdown_it.rules_block import StateBlock, heading, lheading, list_block, paragraph, reference
 from markdown_it.token import Token
 
 from sdd.read.formats.scanner import Scanner
@@ -17,7 +17,7 @@ MAX_STEPS = 550_000  # about 60,000 list items
 DEFINITION_LINES = 20
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]{0,40})((?:[ \t][^<>\n]{0,500})?)>")
 _UNDERLINE = re.compile(r"\n(?<!\n\n)[ >]*+[=-]++ *+(?!.)")
-_OPENS_WITH_WORD = re.compile(r"[*`]{0,2}[^\W\d_]")
+_USUAL_OPENING = re.compile(r"(?P<prose>[*`]{0,2}[^\W\d_])|(?P<item>- [*`\[]{0,2}[^\W_])|#{1,6} ")
 _UNREAD_TOKENS = frozenset("paragraph_close heading_close tr_open td_open td_close th_open th_close".split())
 _VOID_HTML = frozenset(("br", "hr", "img", "input", "source"))
 # MkDocs' `!!! note "Title"` over indented text, or a `:::note` line, as in Docusaurus.
@@ -87,12 +87,16 @@ def _extras(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return True
 
 
-def _prose(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """A shortcut past the rules that cannot match a line which opens with a word and is no table's."""
+def _usual(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """A shortcut past the rules that cannot match a usual line: prose, an item or a heading."""
     assert isinstance(state, State)
     line = state.src[state.bMarks[start] + state.tShift[start] : state.eMarks[start]]
-    if not _OPENS_WITH_WORD.match(line) or "|" in line or state.is_code_block(start):
+    opening = _USUAL_OPENING.match(line)
+    if not opening or (silent and opening["prose"]) or "|" in line or state.is_code_block(start):
         return False
+    if not opening["prose"]:
+        state.step()
+        return (list_block if opening["item"] else heading)(state, start, end, silent)
     is_heading = state.has_underlines and lheading(state, start, end, silent)
     return is_heading or paragraph(state, start, end, silent)
 
@@ -117,7 +121,7 @@ PARSER = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable("table").d
 PARSER.block.ruler.before(
     "table", "extras", _extras, {"alt": ["paragraph", "reference", "blockquote", "list"]}
 )
-PARSER.block.ruler.before("extras", "prose", _prose)
+PARSER.block.ruler.before("extras", "usual", _usual, {"alt": ["paragraph"]})
 PARSER.block.ruler.at("reference", _definition)
 
 
@@ -140,7 +144,8 @@ def add_blocks(source: Scanner) -> None:
             "it has too many blocks to read past this line; split the file", source.numbers[state.line]
         )
     for at, token in enumerate(state.tokens):
-        builder.take(token, at)
+        if token is not state.unread and token.type != "paragraph_open":
+            builder.take(token, at)
 
 
 class _Builder:

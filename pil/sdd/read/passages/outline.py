@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold, one_line
@@ -71,6 +72,7 @@ class Node:
         return min(self.line + self.text.count("\n"), self.block.end)
 
 
+@lru_cache(maxsize=4096)  # column names, cells and stock lines come again and again
 def unmarked(text: str) -> str:
     """Inline Markdown as one plain line, without HTML, anchors and the like."""
     if _SIGN.search(text):

@@ -65,6 +65,7 @@ def name_of(label: str) -> str:
     return " ".join(word for word in words(label[:40]) if not word.isdigit())
 
 
+@lru_cache(maxsize=4096)
 def is_status_or_date(label: str) -> bool:
     return name_of(label) in STATUS_NAMES or name_of(label) in _DATE_NAMES
 
