@@ -28,7 +28,6 @@ from sdd.read.plans.plan import Plan
 from sdd.read.plans.tasks import prohibitions, tasks_in, texts_of
 from sdd.read.project import blanks, layouts
 from sdd.read.records.reading import records_in
-from sdd.read.records.relations import relations
 from sdd.read.records.remembered import read_rule_file
 from sdd.read.records.status import declared
 from sdd.read.text.headings import MEANINGS, meaning_of
@@ -151,6 +150,8 @@ def _describe(source: Source, document: Document) -> None:
 
 def _read_records(reading: Reading, document: Document) -> None:
     """The file may be one record, a log of many, or none."""
+    from sdd.read.records.relations import relations  # its patterns are slow to compile
+
     records = records_in(reading.source, document)
     for record, its_document in records:
         reading.passages += passages_of(its_document, record)

@@ -19,12 +19,12 @@ _TAG = Phrase(
 INLINE_LABEL = re.compile(rf"\*\*{ANY_ID}(?::\*\*|\*\*:)")
 # Anything that looks like a label, also where no task could cite it: `D-cursor:` or `D 02:`.
 ANY_LABEL = re.compile(r"[*_]{0,2}((?:D|DEC)(?:[-_#][^\s:*]{1,30}|[ .] ?#?\d{1,3}))(?=[*_]{0,2}:)")
-_LABEL = re.compile(
+_LABEL = (
     r"(?P<opening>[^\w\"“(]{0,8}+_{0,2}+)(?:\d{1,3}[.)] )?"
     rf"(?:{as_written('decision')} )?(?P<id>{ANY_ID})(?![*`]{{0,2}}['’]s)"
 )
-_LATER = re.compile(rf"(?={INLINE_LABEL.pattern})|\n(?=[|•· ]{{0,3}}(?:\*\*{ANY_ID}|{ANY_ID}(?::| ?\|)))")
-_TRAILING = re.compile(rf" [(\[]({ANY_ID})[)\]](?=\*{{0,2}}(?::|\.?$)|\*\*)")
+_LATER = rf"(?={INLINE_LABEL.pattern})|\n(?=[|•· ]{{0,3}}(?:\*\*{ANY_ID}|{ANY_ID}(?::| ?\|)))"
+_TRAILING = rf" [(\[]({ANY_ID})[)\]](?=\*{{0,2}}(?::|\.?$)|\*\*)"
 _SEPARATOR = re.compile(r"[*_`~\]]{0,4}(?: ?[\[(][^\])\n]{0,80}[\])]){0,3}[*_]{0,2}(?: ?[:—–|]| -|[.)] )")
 _MARKS = re.compile(
     r"[*_`~\]]{0,4}(?: ?\[[^\]\n]{0,80}\])?(?:[*_]{2})?(?: ?[:—–|]| -|\.)?(?:[*_]{2}(?=\s|$))?"
@@ -45,7 +45,7 @@ class Label(NamedTuple):
 
 def label_of(text: str) -> Label | None:
     """The label that opens a text, whatever its ID stands for."""
-    match = _LABEL.match(plain_hyphens(text[:200]))
+    match = re.match(_LABEL, plain_hyphens(text[:200]))
     if not match:
         return None
     opening, rest = match["opening"], text[match.end() :]
@@ -79,7 +79,8 @@ def with_id_first(block: Block, *, stands_alone: bool) -> str:
     for at, cell in enumerate(block.cells):
         if re.fullmatch(ANY_ID, cell.strip("*`")):
             return " | ".join(block.cells[at:] + block.cells[:at])
-    trailing = _TRAILING.search(plain_hyphens(block.text)) if stands_alone and block.kind == "item" else None
+    is_lone_item = stands_alone and block.kind == "item"
+    trailing = re.search(_TRAILING, plain_hyphens(block.text)) if is_lone_item else None
     if trailing and is_decision_id(trailing[1]) and not decision_label(block.text):
         return f"{trailing[1]} {block.text[: trailing.start()]}{block.text[trailing.end() :]}"
     return block.text
@@ -88,7 +89,7 @@ def with_id_first(block: Block, *, stands_alone: bool) -> str:
 def later_labels(text: str) -> Iterator[tuple[int, Label]]:
     """Decisions that Markdown runs into the one before, each with the count of lines above it."""
     lines = counted = 0
-    for match in _LATER.finditer(plain_hyphens(text), 1):
+    for match in re.compile(_LATER).finditer(plain_hyphens(text), 1):
         start = match.end()
         lines, counted = lines + text.count("\n", counted, start), start
         label = decision_label(text[start : start + 500].partition("\n")[0])

@@ -19,11 +19,11 @@ _MAY_BE_SHORT = ("decision", "option", "rejected_option", "code_area", "user")
 _ROLES = {SKIP: BACKGROUND, IGNORE: ASIDE, ABOUT_OPTION: CONSIDERED}
 _NORMATIVE = Words("wording.normative")
 _BOOKKEEPING, _IMPACT = Words("fields.bookkeeping"), Words("fields.impact")
-_REMEDY_MARK = re.compile(
+_REMEDY_MARK = (
     rf"(?:(?<=[\].a-z]) (?:→|->)(?= [A-Z])|[ —(-]{{1,3}}(?i:{Words('fields.remedy').as_written}):){{1,2}} "
 )
 _ADDRESS = re.compile(r"(?:[\w ]{1,30}: )?(?:https?://\S+|`[^`]+`)")
-_NOTHING = re.compile(
+_NOTHING = (
     rf"{Words('wording.nothing').pattern}(?:$|[.,]| [—–-]| \w+\.?$| {Words('wording.nothing_then').pattern})"
     rf"|{Words('wording.there_is_no').pattern} (?:[\w/,-]+ ){{0,4}}{Words('wording.absent').pattern}\b"
     rf"|{Words('fields.effort').pattern}: |{Words('wording.boilerplate').pattern}"
@@ -39,7 +39,7 @@ def states(place: Place) -> bool:
 
 def says_nothing(text: str) -> bool:
     """Whether it is what an empty section holds, such as "None found"."""
-    return bool(_NOTHING.match(fold(text[:200])))
+    return bool(re.match(_NOTHING, fold(text[:200])))
 
 
 def passage_of(node: Node, held: list[Node], place: Place, stated: str) -> Passage:
@@ -85,7 +85,7 @@ def _summary(node: Node, held: list[Node], place: Place, stated: str) -> tuple[s
     title, remedy = place.title, next((child.unlabelled for child in held if child.meaning is REMEDY), "")
     if node.block.cells:
         title, (stated, remedy) = "", _of_row(node.block, place)
-    if place.meaning.type in FAULTS and (mark := _REMEDY_MARK.search(stated, 16)):
+    if place.meaning.type in FAULTS and (mark := re.compile(_REMEDY_MARK).search(stated, 16)):
         stated, remedy = stated[: mark.start()], stated[mark.end() :]
     if leading_id(stated):
         return stated, remedy

@@ -3,15 +3,11 @@
 import re
 import textwrap
 from collections.abc import Iterator
-from difflib import get_close_matches
 from itertools import takewhile
 from typing import Any
 
-import yaml
-
 from sdd.core.globs import expanded
 from sdd.core.knowledge.words import Words
-from sdd.core.yamlio import YamlError, load_yaml
 from sdd.read.model.code import CodeRule, Reach, RuleKind, Rules
 from sdd.read.model.document import Block, Document
 from sdd.read.parsing import parse
@@ -53,6 +49,8 @@ def read_rules(document: Document, path: str) -> Rules:
     found = Rules()
     if not may_hold_rules(document.text):
         return found
+    from sdd.core.yamlio import YamlError
+
     key_lines = set(_key_lines(document.text))
     unread = set(key_lines)
     for block in document.blocks:
@@ -79,6 +77,8 @@ def read_rules(document: Document, path: str) -> Rules:
 
 def _key_lines(text: str) -> Iterator[int]:
     """The lines, outside comments, with a key that is one of ours or a misspelling of one."""
+    from difflib import get_close_matches
+
     visible = _HTML_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
     for number, line in enumerate(visible.split("\n"), 1):
         for word in map("".join, _KEY.findall(line)):
@@ -106,6 +106,10 @@ def _read_fence(block: Block, path: str, found: Rules) -> None:
 
 
 def _mapping(text: str, needed: str, known: tuple[str, ...] = ()) -> dict[str, Node]:
+    import yaml
+
+    from sdd.core.yamlio import load_yaml
+
     load_yaml(text, "")  # which refuses what is invalid or too large
     return _pairs(yaml.compose(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)), needed, known)
 
@@ -126,6 +130,8 @@ def _pairs(node: Node, needed: str, known: tuple[str, ...] = ()) -> dict[str, No
 
 def _entries(key: str, value: Node) -> list[Node]:
     """The rules under a top-level key. Other tools keep plain settings there too, such as `version`."""
+    from difflib import get_close_matches
+
     if key in (*KINDS, "rules"):
         if value.value and value.id != "sequence":
             raise _Malformed(f"{key} must be a list of rules, each with a pattern")
