@@ -325,3 +325,33 @@ def test_the_summary_shows_a_new_decision_beside_the_closest(branch):
     text = branch.run("check", "--base", "main", "--format", "markdown").out
     section = text.split("### New decisions")[1].split("###")[0]
     assert f"- Sessions `{SUCCESSOR}`\n  - " in section and "Never use Redis" in section
+
+
+@pytest.mark.parametrize(
+    ("path", "is_named"),
+    [
+        ("pkg/memory/rules/no-redis.md", True),
+        ("memory/rules/no-redis.txt", True),
+        ("docs/template-policy.md", True),
+        ("docs/adr-template.md", False),
+    ],
+)
+def test_rules_in_the_wrong_place_are_named(branch, path, is_named):
+    branch.write(path, f"No Redis.\n\n## Enforcement\n\n```yaml\n{ANYWHERE}\n```\n")
+    assert places(branch, rule="decision-not-enforced") == [f"{path}:6"] * is_named
+
+
+@pytest.mark.parametrize(("indent", "line"), [(1, 14), (None, 1)])
+def test_the_imports_of_a_notebook_are_read_in_its_code_cells(branch, indent, line):
+    def notebook(*code):
+        prose = {"cell_type": "markdown", "source": ["import redis\n"]}
+        cells = [prose, {"cell_type": "code", "outputs": [], "source": code}]
+        return json.dumps({"cells": cells}, indent=indent)
+
+    branch.write("app/b.py", "")
+    branch.write("app/broken.ipynb", notebook("# The cache\n", "import redis"))
+    branch.write("app/sound.ipynb", notebook("import os"))
+    branch.write(
+        "app/waived.ipynb", notebook("import redis  # sdd-allow ADR-0007: it measures the old cache")
+    )
+    assert places(branch, "--base", "main") == [f"app/broken.ipynb:{line}"]

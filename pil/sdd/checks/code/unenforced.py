@@ -30,9 +30,15 @@ def unread_records(files: Files, submodules: list[str]) -> Iterator[Finding]:
     documents = (each.path for each in sources if not each.traits.enforced and not each.traits.left_as_is)
     skipped = filter(files.is_own, index.skipped.keys() - index.unreadable.keys())
     found = index.memo("rules-outside-records", index.fingerprint, lambda: _first_rules(files, documents))
-    for path, line in (found | _first_rules(files, skipped)).items():
-        if "template" not in path.lower():
+    unread = (path for path in files.listed if "memory/rules/" in path and files.is_own(path))
+    for path, line in (found | _first_rules(files, [*skipped, *unread])).items():
+        if not _is_template(path):
             yield report("decision-not-enforced", path, line)
+
+
+def _is_template(path: str) -> bool:
+    """As `adr-template.md` or `templates/adr.md` is, and `template-policy.md` is not."""
+    return any(name.partition(".")[0].endswith(("template", "templates")) for name in path.lower().split("/"))
 
 
 def _first_rules(files: Files, paths: Iterable[str]) -> dict[str, int]:

@@ -1,9 +1,11 @@
 """What a source file imports, waives and cites. The syntax is in `knowledge/code.toml`; no code is run."""
 
+import json
 import posixpath
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -52,6 +54,26 @@ def _language(path: str, text: str) -> _Language:
     return _language_of(suffix)
 
 
+def _program(path: str, text: str) -> str:
+    """Of a notebook, what its code cells hold, each piece on the line where it is stored."""
+    if not path.lower().endswith(".ipynb") or not text.startswith("{"):
+        return text
+    line_at, key, cell = _line_finder(text), "", ""
+    lines: list[list[str]] = [[] for _ in text.split("\n")]
+    for token in re.finditer(r'("(?>(?:[^"\\\n]|\\.)*)"?)( *+:)?', text):
+        if token[2]:
+            key = token[1]
+        elif key == '"cell_type"':
+            cell = token[1]
+        elif (key, cell) == ('"source"', '"code"'):
+            with suppress(ValueError):
+                lines[line_at(token.start()) - 1] += json.loads(token[1]).splitlines()
+    # Where pieces share a line, a comment would hide those after it.
+    return "\n".join(
+        ";".join([*(piece.partition("#")[0] for piece in pieces[:-1]), *pieces[-1:]]) for pieces in lines
+    )
+
+
 def reads_imports(path: str, text: str = "") -> bool:
     return bool(_language(path, text).imports)
 
@@ -72,6 +94,7 @@ def imports(path: str, text: str) -> Iterator[Import]:
     language = _language(path, text)
     if not language.imports:
         return
+    text = _program(path, text)
     line_at = _line_finder(text)
     for token in language.tokens.finditer(text):
         if token.lastgroup != "import":
@@ -139,6 +162,7 @@ def _line_finder(text: str) -> Callable[[int], int]:
 def comments(path: str, text: str, kinds: tuple[str, ...] = ("comment",)) -> dict[int, str]:
     """The text of the comments on each line that has any. "remark" adds docstrings and annotations."""
     found: dict[int, str] = {}
+    text = _program(path, text)
     line_at = _line_finder(text)
     for token in _language(path, text).tokens.finditer(text):
         if token.lastgroup in kinds:
@@ -151,7 +175,7 @@ def waivers(path: str, text: str) -> Iterator[Waiver]:
     """Each comment of the form `sdd-allow ADR-0007: why`."""
     if "sdd-allow" not in text:
         return
-    lines = text.split("\n")
+    lines = _program(path, text).split("\n")
     for number, comment in comments(path, text).items():
         if match := re.search(_WAIVER, comment[:LONG_LINE]):
             alone = lines[number - 1].lstrip(" \t{").startswith(comment.lstrip(" \t{")[:8])
