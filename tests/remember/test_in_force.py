@@ -126,3 +126,16 @@ def test_a_project_with_no_rules_is_pointed_to_the_adopt_skill(team, project):
     for command in (["rules"], ["brief", "Add refunds"]):
         assert "sdd-adopt" in project.run(*command, code=0).out
     assert "sdd-adopt" in project.run("install", "--client", "claude", code=3).out.partition("diff --git")[0]
+
+
+def test_a_rule_that_only_excludes_files_is_not_stale(team, project):
+    project.write("memory/rules/no-mocks.md", f"---\nin: ['!tests/**']\n---\n{NO_MOCKS}\n")
+    assert [rule["stale"] for rule in team.rules()] == [False]
+
+
+@pytest.mark.parametrize(("first", "again"), [((), "app/**"), (("--in", "app/**"), "!app/mail.py")])
+def test_only_replacing_a_rule_narrows_it(team, project, first, again):
+    rule = team.remember(NO_MOCKS, *first)
+    assert f"--replaces {rule['id']}" in project.run("remember", NO_MOCKS, "--in", again, code=2).err
+    team.remember(NO_MOCKS, "--in", again, "--replaces", rule["id"])
+    assert [again in each["in"] for each in team.rules()] == [True]

@@ -144,9 +144,9 @@ def stale_rules(index: Index) -> Iterator[Finding]:
 
 def matches_nothing(files: Files, globs: tuple[str, ...]) -> bool:
     """Whether a rule has globs, and no file under them."""
-    return bool(globs) and not any(
-        covers(globs, path) and files.exists(path) for path in starting_like(globs, files.listed)
-    )
+    wanted = [glob for glob in globs if not glob.startswith("!")]
+    near = starting_like(wanted, files.listed) if wanted else files.listed
+    return bool(globs) and not any(covers(globs, path) and files.exists(path) for path in near)
 
 
 def _oldest_first(items: list[Source]) -> list[Source]:

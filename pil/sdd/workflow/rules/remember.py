@@ -66,7 +66,7 @@ def plan_rules(index: Index, rules: list[NewRule]) -> RuleChange:
             written[path_of.setdefault(key, path_for(project, rule))] = rule
         else:
             known = written.get(path_of[key]) or rule_in(project.read(path_of[key]), path_of[key])
-            if (extended := _extended(known, rule)) != known:
+            if (extended := _extended(known, rule, path_of[key])) != known:
                 written[path_of[key]] = extended
         replaced.add(old)
         paths.append(path_of[key])
@@ -77,8 +77,12 @@ def plan_rules(index: Index, rules: list[NewRule]) -> RuleChange:
     return RuleChange(written, retired, edits + _retiring(index, retired), paths)
 
 
-def _extended(known: NewRule, new: NewRule) -> NewRule:
+def _extended(known: NewRule, new: NewRule, path: str) -> NewRule:
     """Saying a rule again may add files, checks or a missing reason. Only --replaces takes any away."""
+    excludes_more = any(glob.startswith("!") and glob not in known.globs for glob in new.globs)
+    if excludes_more or (new.globs and not known.globs):
+        hint = f"To narrow it, add --replaces {PurePosixPath(path).stem}. To keep its files, leave out --in."
+        raise SddError("narrower_rule", f"{path} already holds this rule for other files too", hint)
     had = {check._replace(message="") for check in known.checks}
     return known._replace(
         why=known.why or new.why,
