@@ -59,3 +59,9 @@ def test_a_watcher_is_never_offered(project, given, offered):
     project.write("AGENTS.md", "While you work, keep `npm run test -- --watch` open.\n")
     scripts(project, **given)
     assert commands(project) == offered
+
+
+def test_a_watcher_is_not_offered_because_the_instructions_name_its_script(project):
+    project.write("AGENTS.md", "Before you commit, run `npm run lint` and `npm test`.\n")
+    scripts(project, **{"test": "jest --watchAll", "test:ci": "jest", "lint": "eslint ."})
+    assert commands(project) == ["npm run lint", "npm run test:ci"]

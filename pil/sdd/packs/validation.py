@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from sdd.index.authority.scope import Scopes
 from sdd.index.index import Index
 from sdd.packs.lines import Line
+from sdd.read.code.manifests import runs_watcher
 from sdd.read.model.passage import Passage
 
 # What a command is for, by its words.
@@ -29,7 +30,7 @@ def validation(index: Index, files: Sequence[str]) -> list[Line]:
             purposes = purposes_of(command)
             # `test:types` is a part of `test`, but `make test lint` is more than `make test`.
             is_new = purposes.isdisjoint(covered) or "lint" in purposes - covered
-            if purposes and is_new and not _EXAMPLE.search(command.text):
+            if purposes and is_new and not _EXAMPLE.search(command.text) and not _watches(index, command):
                 covered |= purposes
                 chosen.append(command)
         chosen.sort(key=lambda command: command.line)
@@ -76,6 +77,13 @@ def _folders_above(path: str) -> Iterable[str]:
 def _plainest_first(command: Passage) -> tuple[bool, int, int]:
     """`npm test` goes before `npm run test:unit`, and `pytest` before `pytest tests/test_a.py`."""
     return " " not in command.text, command.text.count(":") + command.text.count("/"), command.line
+
+
+def _watches(index: Index, command: Passage) -> bool:
+    """Instructions may name a script that the nearest package.json makes a watcher."""
+    above = (posixpath.join(folder, "package.json") for folder in _folders_above(command.path))
+    package = next(filter(index.sources.__contains__, above), None)
+    return bool(package and runs_watcher(command.text, index.project.read(package)))
 
 
 def _as_run_here(index: Index, command: Passage) -> str:

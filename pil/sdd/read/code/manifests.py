@@ -39,6 +39,16 @@ def _package(text: str) -> Found:
             yield f"{once}{(runner and runner[0]) or 'npm'} run {name}", f'"{name}"'
 
 
+def runs_watcher(command: str, package: str) -> bool:
+    """Whether a command such as `yarn test` runs a script of this package.json that never ends."""
+    runner, *arguments = command.replace(" run ", " ").split(" ")
+    if runner not in ("npm", "pnpm", "yarn", "bun"):
+        return False
+    with suppress(ValueError, LookupError, TypeError, RecursionError):
+        return bool(WATCHES.search(json.loads(package)["scripts"][" ".join(arguments)]))
+    return False
+
+
 def _pyproject(text: str) -> Found:
     tools = tomllib.loads(text).get("tool", {})
     return ((command, f"[tool.{tool}") for tool, command in _PYTHON_TOOLS.items() if tool in tools)
