@@ -118,3 +118,8 @@ def test_a_waiting_proposal_and_a_candidate_open(toolshed):
     assert "+Never lend ladders overnight." in shown(toolshed, waiting)[0]["text"]
     candidate = toolshed.json("promote")["candidates"][0]
     assert shown(toolshed, candidate["id"])[0]["path"] == candidate["evidence"][0]["path"]
+
+
+def test_an_id_that_heads_plain_prose_opens(project):
+    project.write("docs/paging.md", "# Paging\n\n### REQ-3: Limit\n\nThe default limit MUST be 50.\n")
+    assert "MUST be 50" in shown(project, "REQ-3")[0]["text"]

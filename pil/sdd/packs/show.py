@@ -78,9 +78,9 @@ def _passages_named(index: Index, ref: str, feature: Feature | None) -> list[Pas
             return list(conflict.sides)
     key = id_key(ref)
     by_feature: dict[str, list[Passage]] = {}
-    for passage in index.statements():
-        if passage.ref and id_key(passage.ref) == key:
-            by_feature.setdefault(index.source_of(passage).feature, []).append(passage)
+    named = [passage for passage in index.statements() if passage.ref and id_key(passage.ref) == key]
+    for passage in named or index.with_refs([ref.upper()]):  # plain prose may stand under an ID too
+        by_feature.setdefault(index.source_of(passage).feature, []).append(passage)
     if feature:
         found = by_feature.get(feature.path) or by_feature.get("", [])
     elif len(by_feature) > 1:
