@@ -73,6 +73,14 @@ def test_a_github_folder_alone_is_no_sign_of_copilot(project):
     assert ("no_client", "") in notes(project.approved("install"))
 
 
+@pytest.mark.parametrize(
+    ("clients", "parts"),
+    [([], "rules"), (["--client", "cline"], "rules"), (["--client", "claude"], "rules, hooks, MCP server")],
+)
+def test_the_summary_names_only_what_a_client_gets(project, clients, parts):
+    assert f"skills, {parts}) for" in project.run("install", "--mcp", *clients, code=3).out
+
+
 def test_a_second_install_changes_nothing_and_choices_are_remembered(project):
     project.write(".cursorrules", "Be brief.\n")
     project.approved("install", "--client", "Claude Code, codex", "--hooks", "--mcp")

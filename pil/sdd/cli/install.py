@@ -111,7 +111,13 @@ def _ask(run: Run, proposal: Proposal) -> int:
 
 def _about(choice: Choice) -> dict[str, object]:
     skills = [skill.name for skill in shipped_skills(choice.companion)]
-    return asdict(choice) | {"clients": [client.name for client in choice.chosen()], "skills": skills}
+    clients = choice.chosen()
+    return asdict(choice) | {
+        "clients": [client.name for client in clients],
+        "skills": skills,
+        "hooks": choice.hooks and any(client.hooks for client in clients),
+        "mcp": choice.mcp and any(client.mcp for client in clients),
+    }
 
 
 def _rows(run: Run, notes: list[Note]) -> list[dict[str, str]]:
