@@ -139,3 +139,11 @@ def test_only_replacing_a_rule_narrows_it(team, project, first, again):
     assert f"--replaces {rule['id']}" in project.run("remember", NO_MOCKS, "--in", again, code=2).err
     team.remember(NO_MOCKS, "--in", again, "--replaces", rule["id"])
     assert [again in each["in"] for each in team.rules()] == [True]
+
+
+def test_the_pull_request_summary_names_a_deleted_rule_that_had_no_check(team, project):
+    rule = team.remember(NO_MOCKS)
+    project.commit()
+    project.git("rm", "-q", rule["path"])
+    summary = project.run("check", "--base", "HEAD", "--format", "markdown").out
+    assert f"### Rules that this change deletes\n- `{rule['path']}`" in summary

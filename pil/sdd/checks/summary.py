@@ -17,6 +17,7 @@ from sdd.packs.closest import closest_in_force
 from sdd.packs.why.hunks import Hunk, governing, hunks_since, line_of
 from sdd.read.model.feature import Feature
 from sdd.read.model.source import Source
+from sdd.read.project.memory_tree import rules_folder
 
 LIMIT = 10  # rows in a section
 MOST_GOVERNING = 6
@@ -34,7 +35,8 @@ def summary(
     features = {feature.path} if feature else touched_features(index, paths)
     whole = changed is None and not feature
     scope = {s.path: s for s in index.sources.values() if whole or s.path in paths or s.feature in features}
-    code = sorted(filter(str.isprintable, paths - index.sources.keys()))  # the index stores only text
+    deleted = _deleted_rules(index, diff) if diff else []
+    code = sorted(filter(str.isprintable, paths.difference(index.sources, deleted)))  # the index stores text
     hunks = hunks_since(index, diff.commit, code) if diff else list(map(Hunk, code))
     approvals = [s for s in scope.values() if s.traits.needs_approval and not s.traits.memory_layer]
     approvals.sort(key=lambda source: source.state == "approved")
@@ -48,6 +50,7 @@ def summary(
         governing=[(line_of(index, row), row.path) for row in governing(index, hunks, MOST_GOVERNING)],
         new=[(record, _closest(index, record)) for record in new[:LIMIT]],
         more=len(new) - LIMIT,
+        deleted=deleted,
         conflicts=[c for c in all_conflicts(index) if any(side.path in scope for side in c.sides)],
         approvals=[(source.path, label_of(index, source)) for source in approvals],
         decided=[entry | {"subject": _subject(entry)} for entry in entries_among(index.project, paths)],
@@ -68,6 +71,13 @@ def _new_records(index: Index, diff: Diff) -> Iterator[Source]:
                 is_new = not before or (record.is_entry and record.short_title not in before)
                 if is_new and not record.is_retired:
                     yield record
+
+
+def _deleted_rules(index: Index, diff: Diff) -> list[str]:
+    """A rule with no check leaves no finding when its file goes."""
+    folder = f"{rules_folder(index.project.config)}/"
+    changed = (path for path in sorted(diff.working) if path.startswith(folder))
+    return [path for path in changed if not (index.project.root / path).exists()]
 
 
 def _closest(index: Index, record: Source) -> list[str]:
