@@ -252,3 +252,8 @@ run()
     line = [sys.executable, "-c", program, "hook", "--client", "claude"]
     done = subprocess.run(line, cwd=project.root, input=b'{"hook_event_name": "Stop"}', capture_output=True)
     assert (done.returncode, done.stdout) == (0, b"") and b"Traceback" not in done.stderr
+
+
+def test_a_patch_that_the_shell_applies_is_refused_too(ruled):
+    tool(ruled, "Bash", {"command": "ls"}, "codex")  # from now on, a plain command is not looked into
+    assert '"deny"' in tool(ruled, "Bash", {"command": f"apply_patch <<'END'\n{PATCH}\nEND"}, "codex")

@@ -147,3 +147,10 @@ def test_the_pull_request_summary_names_a_deleted_rule_that_had_no_check(team, p
     project.git("rm", "-q", rule["path"])
     summary = project.run("check", "--base", "HEAD", "--format", "markdown").out
     assert f"### Rules that this change deletes\n- `{rule['path']}`" in summary
+
+
+def test_a_file_with_checks_and_no_sentence_is_listed_by_its_name(project):
+    block = "## Enforcement\n\n```yaml\nforbid_import: [{pattern: '^redis$'}]\n```\n"
+    project.write("memory/rules/no-redis.md", block)
+    [rule] = project.json("rules")["rules"]
+    assert (rule["id"], rule["enforced"]) == ("no-redis", True)

@@ -66,7 +66,7 @@ def _at_shell(call: Call) -> Json | None:
             return call.permission("deny", of_breaches(project, "refused_command", broken))
     if call.can_allow and is_ordinary(call.command):
         return _decision(call, "allow")
-    return _at_read(call)
+    return _at_edit(call) if call.is_patch else _at_read(call)
 
 
 def _decision(call: Call, decision: str) -> Json:

@@ -46,6 +46,7 @@ class Call:
         self.agent = self.text("agent_id") or self.session  # a subagent may share its parent's session
         self.arguments: Any = self.data.get("tool_input")
         self.command = self.text("command") or text_in(self.arguments, "command")
+        self.is_patch = "apply_patch" in self.command and "*** Begin Patch" in self.command
         # Gemini CLI and Cursor add context only after a tool.
         self.takes_notes = self.is_after or self.client not in ("gemini", "cursor")
         # No installed list spares ordinary commands a prompt there, so the hook does.

@@ -25,7 +25,7 @@ def run_alone(client: str, from_plugin: bool) -> int:
 def respond(client: str | None, from_plugin: bool, folder: str = "", deadline: int = 0) -> None:
     call = Call(b"" if sys.stdin.isatty() else sys.stdin.buffer.read(), client, from_plugin, folder)
     may_be_allowed = call.can_allow and call.command.startswith("sdd ")
-    is_plain_command = call.moment == "shell" and not may_be_allowed and not call.read_paths()
+    is_plain_command = call.moment == "shell" and not (may_be_allowed or call.is_patch or call.read_paths())
     if not call.moment or (is_plain_command and watch.is_unwatched(call.folder, call.command)):
         return
     if deadline:

@@ -23,15 +23,16 @@ class Remembered(NamedTuple):
 def remembered(index: Index) -> list[Remembered]:
     """In order of path. No file is opened: all of it comes from the cache."""
     sources = [source for source in index.sources.values() if source.kind == "remembered"]
-    return [_rule(index, source) for source in sources if source.is_in_force and source.title]
+    in_force = [source for source in sources if source.is_in_force]
+    return [_rule(index, source) for source in in_force if source.title or index.links(source, "enforces")]
 
 
 def _rule(index: Index, source: Source) -> Remembered:
     return Remembered(
         id=source.name,
         path=source.path,
-        line=source.title_line,
-        text=source.title,
+        line=source.title_line or 1,
+        text=source.title or source.name,
         why=source.why,
         globs=tuple(link.target for link in index.links(source, "affects")),
         has_checks=bool(index.links(source, "enforces")),
