@@ -14,7 +14,7 @@ from sdd.read.parsing import parse
 
 MAX_DETAIL = 10_000
 _BOLD_LINE = re.compile(r"\*\*[^*]++\*\*:?")
-_OWN_NUMBERING = re.compile(r"(?!ADR).*-\d")
+_OWN_NUMBERING = re.compile(r"^(?!ADR).*-\d")
 _TODOS = Phrase("{todos_heading}")
 
 

@@ -165,7 +165,7 @@ def _banner() -> re.Pattern[str]:
     state = Words("states.superseded").pattern
     ending = rf" ?[.!,(—–-]|$|: (?!{nothing}\b|no\b|\W|adr\b)|(?(subject) (?!{by}\W.*\d)|(?!))"
     return re.compile(
-        rf"\W*+(?:{being}\W++)*(?P<subject>{subject})?(?:{being} )*(?P<state>{state})(?:{ending})"
+        rf"^\W*+(?:{being}\W++)*(?P<subject>{subject})?(?:{being} )*(?P<state>{state})(?:{ending})"
     )
 
 

@@ -69,7 +69,7 @@ class _Renumbering:
             for position, piece in enumerate(pieces):
                 if position % 2 and self.new_name in piece:
                     pieces[position] = re.sub(
-                        rf"(?<!\w){self._old_number}(?=.*\]\()", self._renumbered, piece, count=1
+                        rf"(?<!\w){self._old_number}(?=.{{0,300}}\]\()", self._renumbered, piece, count=1
                     )
                 elif position % 2 == 0 and is_own:
                     pieces[position] = self._citation.sub(self._renumbered, self._renamed(piece))

@@ -14,7 +14,7 @@ from sdd.read.context.references import listed_paths
 from sdd.read.model.document import Block
 
 _FOOTER = Phrase(r"(?m:^--- *\n\W{0,8}{units.phase}:(?:.*\n?){1,6}\Z)")
-_MARKER = re.compile(r"\s*(?:#{1,6} |[-*+] |\d+[.)] |\|)?")
+_MARKER = re.compile(r"^\s*(?:#{1,6} |[-*+] |\d+[.)] |\|)?")
 
 
 class Splice(NamedTuple):
