@@ -164,9 +164,8 @@ def _banner() -> re.Pattern[str]:
     subject = rf"{this} {Words('units.record').pattern} "
     state = Words("states.superseded").pattern
     ending = rf" ?[.!,(—–-]|$|: (?!{nothing}\b|no\b|\W|adr\b)|(?(subject) (?!{by}\W.*\d)|(?!))"
-    return re.compile(
-        rf"^\W*+(?:{being}\W++)*(?P<subject>{subject})?(?:{being} )*(?P<state>{state})(?:{ending})"
-    )
+    opening = rf"^\W*+(?:{being}\W++){{0,9}}(?P<subject>{subject})?(?:{being} ){{0,9}}"
+    return re.compile(rf"{opening}(?P<state>{state})(?:{ending})")
 
 
 def _front_fields(document: Document) -> list[Field]:
