@@ -52,6 +52,8 @@ def _diff(root: Path, args: Sequence[str]) -> bytes | None:
         with suppress(OSError):  # there is no index yet, or nowhere to write
             folder = stack.enter_context(tempfile.TemporaryDirectory())
             variables["GIT_INDEX_FILE"] = shutil.copy2(index, os.path.join(folder, "index"))
+            # This takes `assume-unchanged` off the files that did change, in the copy alone.
+            _run(root, ["update-index", "-q", "--ignore-submodules", "--really-refresh"], variables)
         options = ("--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty")
         return _run(root, ["diff", *options, *args[1:]], variables)
 
