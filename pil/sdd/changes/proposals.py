@@ -65,9 +65,9 @@ def propose(
         for length in range(4, len(seal)):  # never take over an ID that a human may be about to approve
             name = f"{slugify(kind)}-{seal[:length]}"
             text = json.dumps({"version": 1, "id": name, **body}).encode()
-            if project.state.read(_file(name)) in (None, text):
+            if project.state.read(file_of(name)) in (None, text):
                 break
-        project.state.write(_file(name), text)
+        project.state.write(file_of(name), text)
         project.state.write(_pin(project, "made", name), seal, durable=False)
         project.state.delete(_pin(project, "seen", name))
         return _proposal(json.loads(text))._replace(made_here=True)
@@ -77,8 +77,8 @@ def withdraw(project: Project, kinds: Iterable[str], but: Proposal | None) -> No
     """Drop waiting proposals that a newer request replaces. Nobody decided, so nothing is recorded."""
     with project.lock():
         for kind in kinds:
-            for name in set(_waiting(project, f"{kind}-*")) - {but.id if but else ""}:
-                project.state.delete(_file(name))
+            for name in set(waiting_ids(project, f"{kind}-*")) - {but.id if but else ""}:
+                project.state.delete(file_of(name))
                 _unpin(project, name)
 
 
@@ -87,7 +87,9 @@ def pending(project: Project) -> list[Proposal]:
     with project.lock():
         recover(project)
         found = []
-        for name in sorted(_waiting(project), key=lambda id: project.state.path(_file(id)).stat().st_mtime):
+        for name in sorted(
+            waiting_ids(project), key=lambda id: project.state.path(file_of(id)).stat().st_mtime
+        ):
             with suppress(SddError):
                 found.append(load(project, name))
         return [proposal for proposal in found if not outgrown(project, proposal.changes)]
@@ -96,12 +98,12 @@ def pending(project: Project) -> list[Proposal]:
 def load(project: Project, id: str) -> Proposal:
     recover(project)
     name = id.strip().lower()
-    if name not in (names := _waiting(project)):
+    if name not in (names := waiting_ids(project)):
         hint = f"Use one of: {', '.join(names)}." if names else "Run the command that makes it again."
         raise SddError("unknown_proposal", f"No proposal called {id!r} is waiting", hint)
-    shown = state.shown(_file(name))
+    shown = state.shown(file_of(name))
     try:
-        stored = json.loads(project.state.read(_file(name)) or b"")
+        stored = json.loads(project.state.read(file_of(name)) or b"")
         validate(stored, "proposal", shown)
         body = {key: stored[key] for key in ("kind", "summary", "changes", "data")}
         if stored["id"] != name or not _seal(body).startswith(name.rpartition("-")[2]):
@@ -151,12 +153,12 @@ def _decide(
         summary = proposal.summary.partition("\n")[0]
         about = {"proposal": proposal.id, "summary": summary, "files": proposal.files}
         entry = entry_edit(project, proposal.kind, outcome, decision, proposal.data, **about)
-        carry_out(project, [*changes, *plan(project, [entry, Delete(state.shown(_file(proposal.id)))])])
+        carry_out(project, [*changes, *plan(project, [entry, Delete(state.shown(file_of(proposal.id)))])])
         with suppress(OSError):  # the decision stands
             _unpin(project, proposal.id)
 
 
-def _file(id: str) -> str:
+def file_of(id: str) -> str:
     return f"{FOLDER}/{id}.json"
 
 
@@ -196,7 +198,7 @@ def _is_well_formed(changes: Sequence[Change]) -> bool:
     )
 
 
-def _waiting(project: Project, pattern: str = "*") -> list[str]:
+def waiting_ids(project: Project, pattern: str = "*") -> list[str]:
     return [PurePosixPath(name).stem for name in project.state.names(FOLDER, f"{pattern}.json")]
 
 

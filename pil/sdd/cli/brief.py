@@ -45,13 +45,15 @@ def show(run: Run, refs: tuple[str, ...], name: str | None) -> None:
 
     REF is "ADR-41", "ADR-41 D2", "D-03" with --name, any other ID that sdd printed, PATH or PATH:LINE.
     """
+    from sdd.changes.proposals import waiting_ids
     from sdd.index.code.citations import all_refs, citing
     from sdd.index.code.files import Files
 
     index, feature = run.index, run.feature(name) if name else None
+    waiting = waiting_ids(run.project)
     found, results = [], []
     for ref in refs:
-        if f"proposals/{ref}.json" in run.project.state.names("proposals"):
+        if ref in waiting:
             results.append(_proposal(run, ref))
         else:
             found += [(ref, each, index.source_of(each)) for each in _excerpts(run, ref, feature)]
@@ -81,9 +83,9 @@ def _excerpts(run: Run, ref: str, feature: Feature | None) -> list["Excerpt"]:
 
 
 def _proposal(run: Run, id: str) -> dict[str, Any]:
-    from sdd.changes.proposals import load
+    from sdd.changes.proposals import file_of, load
     from sdd.cli.proposals import describe
 
     _, text = describe(run, load(run.project, id), full=True)
-    place = {"path": state.shown(f"proposals/{id}.json"), "line": 1, "end": 1}
+    place = {"path": state.shown(file_of(id)), "line": 1, "end": 1}
     return {"ref": id, **place, "text": text, "authority": "proposal", "superseded_by": None, "cited_in": []}

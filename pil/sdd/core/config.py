@@ -7,6 +7,7 @@ from sdd.core.schemas import schema, validate
 from sdd.core.text import fold, one_line
 
 CONFIG_FILE = "sdd.config.yaml"
+INSTALL_RECORD = ".agents/sdd/installed.json"
 Config = dict[str, Any]
 _LANGUAGES = {"en": "en", "english": "en", "pt": "pt-BR", "portugues": "pt-BR", "portuguese": "pt-BR"}
 
@@ -24,9 +25,10 @@ def parse_config(text: str) -> tuple[Config, list[str]]:
     if not isinstance(written, dict | None):
         validate(written, "config", CONFIG_FILE)
     warnings: list[str] = []
-    config = _with_defaults(written or {}, schema("config"), "", warnings)
+    shape = schema("config")
+    config = _with_defaults(written or {}, shape, "", warnings)
     _tidy(config)
-    defaults = default_config()
+    defaults = _with_defaults({}, shape, "", [])
     if changed := {key: value for key, value in config.items() if value != defaults[key]}:
         validate(changed, "config", CONFIG_FILE)
     return config, warnings

@@ -3,11 +3,11 @@
 from collections import Counter
 from typing import Any
 
-from sdd.changes.proposals import pending
+from sdd.changes.proposals import pending, waiting_ids
+from sdd.core.config import INSTALL_RECORD
 from sdd.index.features.lookup import NOTHING_FOUND, unread_hints
 from sdd.index.index import Index
 from sdd.packs.learnings.learn import stale_sources, status_counts
-from sdd.workflow.install.record import RECORD
 
 
 def status_of(index: Index) -> dict[str, Any]:
@@ -41,9 +41,9 @@ def _next_step(index: Index, status: dict[str, Any]) -> str:
     project = index.project
     if index.unreadable:
         return "check"
-    if project.state.has_folder("proposals") and pending(project):
+    if waiting_ids(project) and pending(project):
         return "approve"
-    if not (project.root / RECORD).exists():
+    if not (project.root / INSTALL_RECORD).exists():
         return "install"
     if not status["sources"].keys() & {"adr", "remembered"}:
         return "adopt"

@@ -17,6 +17,7 @@ from sdd.index.code.rules import rulebook
 from sdd.index.code.versions import Diff
 from sdd.index.index import Index
 from sdd.read.model.finding import Finding, configured
+from sdd.read.project.memory_tree import rules_folder
 
 
 class Live:
@@ -62,8 +63,8 @@ class Live:
     def rule_paths(self) -> list[str]:
         """The files and folders whose change could alter the rules."""
         records = [path for path, source in self.files.index.sources.items() if source.traits.enforced]
-        paths = self.project.config["paths"]
-        folders = [paths["adrs"], f"{paths['memory']}/rules", ledger.folder(self.project)]
+        config = self.project.config
+        folders = [config["paths"]["adrs"], rules_folder(config), ledger.folder(self.project)]
         return sorted({CONFIG_FILE, *records, *folders, *map(posixpath.dirname, records)} - {""})
 
     def _errors(self, found: list[Breach], levels: dict[str, str]) -> list[Finding]:

@@ -10,7 +10,7 @@ from sdd.cli.hooks.calls import Call, Json
 from sdd.cli.hooks.edits import draft_of, edits_in
 from sdd.cli.hooks.notes import Listener, of_breaches, ready_index
 from sdd.core import ledger
-from sdd.core.config import CONFIG_FILE
+from sdd.core.config import CONFIG_FILE, INSTALL_RECORD
 from sdd.core.errors import SddError
 from sdd.core.files import read_text
 from sdd.core.knowledge import table
@@ -19,7 +19,6 @@ from sdd.core.project import Project, find_root, marked_root
 if TYPE_CHECKING:
     from sdd.index.index import Index
 
-INSTALLED = ".agents/sdd/installed.json"
 _SAME_SESSION = ("compact", "resume")  # the sources of a start after which earlier work is still the agent's
 
 
@@ -131,7 +130,7 @@ def _new_breaches(call: Call, project: Project, index: "Index | None") -> str:
 def _project_to_answer(call: Call, folder: str | Path) -> Project | None:
     """Where sdd is not used, nothing is written, and only a hook that someone set up there speaks."""
     project = Project(Path(folder))
-    signs = (CONFIG_FILE, INSTALLED, ledger.folder(project))
+    signs = (CONFIG_FILE, INSTALL_RECORD, ledger.folder(project))
     if project.state.has_folder("") or any((project.root / sign).exists() for sign in signs):
         return None if call.from_plugin and _project_hook_runs(call, project.root) else project
     project.state.is_read_only = True

@@ -5,6 +5,7 @@ import os
 import shutil
 from collections.abc import Iterator
 
+from sdd.core.config import INSTALL_RECORD
 from sdd.core.git import git
 from sdd.core.markers import blanked
 from sdd.core.project import Project
@@ -12,7 +13,7 @@ from sdd.workflow.install import rules
 from sdd.workflow.install.clients import Client, detected_clients
 from sdd.workflow.install.contents import shipped_skills
 from sdd.workflow.install.plan import Note, Plan
-from sdd.workflow.install.record import RECORD, Choice, load_record, real_path
+from sdd.workflow.install.record import Choice, load_record, real_path
 
 LEVELS = ("error", "warning", "info")
 _ERRORS = "not_installed not_on_path missing no_mcp_extra hides denies_shell".split()
@@ -82,7 +83,7 @@ def diagnose(project: Project) -> tuple[Choice | None, list[Note]]:
     notes = [*plan.notes, *advice(project, record.choice, plan), *_harm_done(project, plan)]
     notes += [Note("obsolete", path) for path in plan.by_effect["removed"]]
     for path in (*plan.by_effect["added"], *plan.by_effect["changed"]):
-        if path != real_path(project, RECORD):
+        if path != real_path(project, INSTALL_RECORD):
             notes.append(Note("missing" if path in plan.missing else "outdated", path))
     others = [client for client in detected_clients(project) if client not in record.choice.clients]
     notes += [Note("client_not_installed", detail=client) for client in others]

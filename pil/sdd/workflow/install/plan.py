@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from sdd.changes.blocks import block_of, with_block, without_block
 from sdd.changes.edits import Delete, Write, link_target, rewrite
+from sdd.core.config import INSTALL_RECORD
 from sdd.core.errors import SddError
 from sdd.core.project import Project
 from sdd.core.text import digest
 from sdd.workflow.install.contents import Contents, contents_for
 from sdd.workflow.install.merge import UNSAFE, merge, recorded
-from sdd.workflow.install.record import RECORD, Choice, Record, real_path
+from sdd.workflow.install.record import Choice, Record, real_path
 from sdd.workflow.install.rules import BLOCK
 
 _Decide = Callable[[str, str | None], str | None]  # a file's new text, from its path and its text
@@ -42,7 +43,7 @@ class Plan:
         self._visit("files", self.wanted.files, self._file)
         self._visit("blocks", self.wanted.rule_files, self._block)
         self._visit("settings", self.wanted.settings, self._settings)
-        path = real_path(project, RECORD)
+        path = real_path(project, INSTALL_RECORD)
         self._change(path, self._read(path), self.new.text() if choice else None)
 
     def _visit(self, table: str, wanted: Iterable[str], decide: _Decide) -> None:

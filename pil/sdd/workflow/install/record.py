@@ -7,12 +7,12 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from sdd.changes.edits import link_target
+from sdd.core.config import INSTALL_RECORD
 from sdd.core.errors import SddError
 from sdd.core.project import Project
 from sdd.core.schemas import validate
 from sdd.workflow.install.clients import CLIENTS, Client, detected_clients
 
-RECORD = ".agents/sdd/installed.json"
 _TABLES = ("files", "blocks", "settings")
 
 
@@ -59,18 +59,20 @@ def real_path(project: Project, path: str) -> str:
 
 
 def load_record(project: Project) -> Record | None:
-    if not os.path.lexists(project.root / RECORD):
+    if not os.path.lexists(project.root / INSTALL_RECORD):
         return None
     try:
-        data = json.loads(project.read(RECORD))
+        data = json.loads(project.read(INSTALL_RECORD))
     except (ValueError, RecursionError) as error:
-        hint = f"Restore {RECORD} from git. Without it, sdd treats the installed files as your own."
-        raise SddError("bad_installed", f"{RECORD} is not valid JSON: {error}", hint) from error
+        hint = f"Restore {INSTALL_RECORD} from git. Without it, sdd treats the installed files as your own."
+        raise SddError("bad_installed", f"{INSTALL_RECORD} is not valid JSON: {error}", hint) from error
     if isinstance(data, dict) and isinstance(data.get("version"), int) and data["version"] > 1:
-        raise SddError("newer_format", f"{RECORD} was written by a newer sdd", "Upgrade sdd.")
-    validate(data, "installed", RECORD)
+        raise SddError("newer_format", f"{INSTALL_RECORD} was written by a newer sdd", "Upgrade sdd.")
+    validate(data, "installed", INSTALL_RECORD)
     if unknown := [client for client in data["clients"] if client not in CLIENTS]:
-        raise SddError("newer_format", f"{RECORD} names an unknown client, {unknown[0]!r}", "Upgrade sdd.")
+        raise SddError(
+            "newer_format", f"{INSTALL_RECORD} names an unknown client, {unknown[0]!r}", "Upgrade sdd."
+        )
     tables = {name: {real_path(project, path): row for path, row in data[name].items()} for name in _TABLES}
     choice = Choice(data["clients"], data["companion"], data["hooks"], data["mcp"])
     return Record(choice, **tables, no_hooks=data.get("no_hooks", False))
