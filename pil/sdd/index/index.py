@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from contextlib import suppress
@@ -20,7 +19,7 @@ from sdd.index.approvals import Approvals
 from sdd.index.cache.corpus import Corpus
 from sdd.index.cache.database import Database
 from sdd.index.cache.refresh import refresh
-from sdd.index.cache.rows import AMONG, IS_STATEMENT, dump, fill_source, passage_from, task_from
+from sdd.index.cache.rows import AMONG, dump, fill_source, passage_from, task_from
 from sdd.read.model.adrs import Adrs
 from sdd.read.model.feature import Feature
 from sdd.read.model.passage import Link, Passage, Relation, Task
@@ -119,12 +118,6 @@ class Index:
         """The passages that have one of these IDs, such as FR-003, or stand under it."""
         return self._passages(f"part != '' AND part {AMONG}", dump(list(refs)))
 
-    def containing(self, texts: Collection[str], types: Iterable[str]) -> list[Passage]:
-        """The statements that hold any of the texts, whatever the case of their ASCII letters."""
-        patterns = ["%" + re.sub(r"[%_!]", r"!\g<0>", text) + "%" for text in texts]
-        held = " OR ".join(["text LIKE ? ESCAPE '!'"] * len(texts)) or "0"
-        return self._statements(f"type {AMONG} AND ({held})", dump(list(types)), *patterns)
-
     def naming(self, path: str, exactly: Iterable[str] = ()) -> list[Passage]:
         """Statements that name a path, a folder above it, a glob over it, a file below it, or `exactly`."""
         parts = path.split("/")
@@ -147,17 +140,17 @@ class Index:
         return self._statements(f"id IN (SELECT statement FROM claims WHERE skeleton IN ({twice}))")
 
     def _statements(self, condition: str, *arguments: object) -> list[Passage]:
-        return self._passages(f"{IS_STATEMENT} AND {condition}", *arguments)
+        return self._passages(f"is_statement AND {condition}", *arguments)
 
     def _passages(self, condition: str, *arguments: object) -> list[Passage]:
-        sql = f"SELECT * FROM passages WHERE {condition} ORDER BY path, line, rowid"
+        sql = f"SELECT fields FROM passages WHERE {condition} ORDER BY path, line, rowid"
         found = self._database.ask(sql, arguments, passage_from)
         return [each for each in found if each.path in self.sources]
 
     def tasks(self, paths: Iterable[str]) -> list[Task]:
         """As each of these files writes them, in order of path and line."""
         sql = (
-            "SELECT passages.*, details FROM tasks CROSS JOIN passages USING (path, id) "
+            "SELECT fields, details FROM tasks CROSS JOIN passages USING (path, id) "
             f"WHERE tasks.path {AMONG} ORDER BY tasks.path, line, tasks.rowid"
         )
         return self._database.ask(sql, [dump(list(paths))], task_from)
@@ -166,7 +159,7 @@ class Index:
         """What a source points to in one way, in the order written."""
         if relation not in self._links:
             self._links[relation] = defaultdict(list)
-            sql = "SELECT * FROM links WHERE relation = ? ORDER BY rowid"
+            sql = "SELECT * FROM links WHERE relation = ? ORDER BY +rowid"
             for link in self._database.ask(sql, [relation], Link._make):
                 self._links[relation][link.path].append(link)
         links = self._links[relation].get(source.path, [])

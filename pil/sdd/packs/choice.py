@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, zip_longest
+from itertools import chain, takewhile, zip_longest
 from typing import NamedTuple
 
 from sdd.core.globs import matches
@@ -70,14 +70,19 @@ def close_sources(hits: list[Hit]) -> list[Source]:
 
 def _bearing(hits: list[Hit], floor: float) -> list[Hit]:
     """The hits that reach this part of the best score; none if the project does not speak of the work."""
-    hits = [hit for hit in hits if hit.passage.role != "superseded" and hit.passage.type != "command"]
-    hits = [hit for hit in hits if not hit.source.traits.ordinary or _is_on_topic(hit)]
-    if not any(hit.share >= SPOKEN_OF for hit in hits):
+    if not any(hit.share >= SPOKEN_OF for hit in filter(_may_bear, hits)):
         return []
-    hits = [hit for hit in hits if hit.score >= floor * hits[0].score]
+    least = floor * next(filter(_may_bear, hits)).score
+    hits = list(filter(_may_bear, takewhile(lambda hit: hit.score >= least, hits)))
     if any(map(_is_on_topic, hits)):
         return hits
     return [hit for hit in hits if hit.shared > 1 or (hit.expected and hit.source.traits.project_wide)]
+
+
+def _may_bear(hit: Hit) -> bool:
+    if hit.passage.role == "superseded" or hit.passage.type == "command":
+        return False
+    return not hit.source.traits.ordinary or _is_on_topic(hit)
 
 
 def _is_on_topic(hit: Hit) -> bool:

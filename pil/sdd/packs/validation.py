@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from sdd.index.authority.scope import Scopes
 from sdd.index.index import Index
 from sdd.packs.lines import Line
-from sdd.read.code.manifests import runs_watcher
 from sdd.read.model.passage import Passage
 
 # What a command is for, by its words.
@@ -83,7 +82,11 @@ def _watches(index: Index, command: Passage) -> bool:
     """Instructions may name a script that the nearest package.json makes a watcher."""
     above = (posixpath.join(folder, "package.json") for folder in _folders_above(command.path))
     package = next(filter(index.sources.__contains__, above), None)
-    return bool(package and runs_watcher(command.text, index.project.read(package)))
+    if not package:
+        return False
+    from sdd.read.code.manifests import runs_watcher
+
+    return runs_watcher(command.text, index.project.read(package))
 
 
 def _as_run_here(index: Index, command: Passage) -> str:

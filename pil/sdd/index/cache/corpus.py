@@ -63,7 +63,7 @@ class Corpus:
         keys = list(keys)
         if new := [key for key in keys if key not in self._texts]:
             sql = f"SELECT key, title, path, first, last FROM texts JOIN stems ON text = id WHERE key {AMONG}"
-            within = "SELECT * FROM passages WHERE path = ? AND line BETWEEN ? AND ? ORDER BY rowid"
+            within = "SELECT fields FROM passages WHERE path = ? AND line BETWEEN ? AND ? ORDER BY rowid"
             for key, title, *lines in self._ask(sql, [dump(new)], tuple):
                 self._texts[key] = Text(set(title.split()), self._ask(within, lines, passage_from))
         return {key: self._texts[key] for key in keys if key in self._texts}

@@ -19,7 +19,14 @@ from sdd.read.project.inventory import Inventory
 T = TypeVar("T")
 FILE = "index.sqlite"
 WAIT_SECONDS = 300
-_DAMAGE = (sqlite3.Error, OSError, ValueError, TypeError, KeyError, AttributeError, SddError)
+_SETTINGS = (
+    f"busy_timeout = {WAIT_SECONDS * 1000}",
+    "synchronous = OFF",
+    "cache_size = -32000",
+    "page_size = 16384",
+    "temp_store = MEMORY",
+)
+_DAMAGE = (sqlite3.Error, OSError, EOFError, ValueError, TypeError, KeyError, AttributeError, SddError)
 
 
 class Database:
@@ -138,7 +145,7 @@ def _is_busy(connection: sqlite3.Connection) -> bool:
 
 
 def _prepare(connection: sqlite3.Connection) -> None:
-    for setting in (f"busy_timeout = {WAIT_SECONDS * 1000}", "synchronous = OFF", "cache_size = -32000"):
+    for setting in _SETTINGS:
         connection.execute(f"PRAGMA {setting}")
     if is_current(connection):
         return

@@ -1,22 +1,21 @@
 """The cache's tables, and records as their rows."""
 
 import json
-from collections.abc import Sequence
+import marshal
 from typing import Any
 
 from sdd.read.model.passage import Link, Passage, Task
 from sdd.read.model.source import READ_FROM_TEXT, Source
 
 Row = tuple[Any, ...]
-IS_STATEMENT = "summary != ''"  # the condition on a row of `passages`
 AMONG = "IN (SELECT value FROM json_each(?))"  # one of a JSON list
 # `texts`, `stems`, `postings` and `holders` are the inverted index. A text is a file, or an entry of a log.
 TABLES = f"""
     CREATE TABLE files (path TEXT PRIMARY KEY, kind, signature, hash, error, fields) WITHOUT ROWID;
-    CREATE TABLE passages ({", ".join(Passage._fields)});
+    CREATE TABLE passages (path, line, id, type, part, is_statement, fields);
     CREATE INDEX passages_by_path ON passages(path);
-    CREATE INDEX statements_by_id ON passages(id) WHERE {IS_STATEMENT};
-    CREATE INDEX statements_by_type ON passages(type) WHERE {IS_STATEMENT};
+    CREATE INDEX statements_by_id ON passages(id) WHERE is_statement;
+    CREATE INDEX statements_by_type ON passages(type) WHERE is_statement;
     CREATE INDEX parts ON passages(part) WHERE part != '';
     CREATE TABLE tasks (path, id, details);
     CREATE INDEX tasks_by_path ON tasks(path);
@@ -34,7 +33,6 @@ TABLES = f"""
     CREATE TABLE memos (name TEXT PRIMARY KEY, key, value)
 """
 _UNREAD = Source("", "")
-_BETWEEN = "\x1f"  # the unit separator, which is in no path or ID
 dump = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
@@ -58,14 +56,13 @@ def fill_source(source: Source, fields: dict[str, Any]) -> None:
 
 
 def passage_row(passage: Passage) -> Row:
-    """The table has a column for each field."""
-    *scalars, paths, cites = passage
-    return (*scalars, _BETWEEN.join(paths), _BETWEEN.join(cites))
+    """The columns that queries go by, and all its fields in one, which is read three times as quickly."""
+    fields = marshal.dumps(tuple(passage), 4)
+    return passage.path, passage.line, passage.id, passage.type, passage.part, passage.is_statement, fields
 
 
-def passage_from(row: Sequence[Any]) -> Passage:
-    *scalars, guessed, paths, cites = row
-    return Passage._make((*scalars, bool(guessed), _split(paths), _split(cites)))
+def passage_from(row: Row) -> Passage:
+    return Passage._make(marshal.loads(row[0]))
 
 
 def task_row(task: Task) -> Row:
@@ -74,11 +71,5 @@ def task_row(task: Task) -> Row:
     return task.path, task.statement.id, dump(details)
 
 
-def task_from(row: Sequence[Any]) -> Task:
-    """From a statement's columns, and the task's details after them."""
-    *statement, details = row
-    return Task(passage_from(statement), **json.loads(details))
-
-
-def _split(names: str) -> tuple[str, ...]:
-    return tuple(names.split(_BETWEEN)) if names else ()
+def task_from(row: Row) -> Task:
+    return Task(passage_from(row), **json.loads(row[1]))

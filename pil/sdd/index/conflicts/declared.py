@@ -27,7 +27,8 @@ def announced(index: Index) -> Iterator[Clash]:
             old = next(iter(index.statements_of(adr, ["decision"])), None)
             if old and (new := _closest_decision(index, successor, old)):
                 yield Clash(old, new, "superseded")
-    for statement in index.containing([ADR], TYPES) if index.adrs.all else ():
+    citing = {source.path for source in index.parts.values() if index.adrs.cited_by(source)}
+    for statement in index.statements(citing, TYPES):
         source = index.source_of(statement)
         if source.traits.is_record or standing(source) == NO_AUTHORITY or not may_claim(statement):
             continue

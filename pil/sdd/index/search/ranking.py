@@ -3,7 +3,9 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator
-from itertools import islice, pairwise
+from dataclasses import dataclass
+from itertools import chain, islice, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from sdd.core.text import words
@@ -17,7 +19,7 @@ from sdd.read.text.terms import terms as stems_in
 # A word of the task weighs 1.
 TERM = 3.0  # a word that the caller expects the rule to use
 UNWRITTEN = 10  # sources to come; without them, the one subject of a young project would tell nothing
-MOST_STEMS = 200  # the rest of a long query adds time and no accuracy
+MOST_STEMS = 150  # the rest of a long query adds time and no accuracy
 PASSAGE_STEMS = 100  # the same, for passages
 FULL_MATCH = 12  # no passage holds all of a long query, so a share is of its heaviest words
 
@@ -43,6 +45,7 @@ AROUND, IN_TITLE = 0.5, 0.25  # what a word counts for in a passage's headings o
 PAIR = 0.5  # what two words that follow each other, as they do in the query, count for once more
 SOURCES_READ = 40  # the best sources, whose passages are scored
 
+_SCORE = attrgetter("score")
 Closeness = dict[str, float]  # of each source as a whole, by key, from 0 to 1
 
 
@@ -60,7 +63,8 @@ class Query(NamedTuple):
         return math.fsum([self.weights.get(stem, 0) for stem in set(self.stems(text))])
 
 
-class Hit(NamedTuple):
+@dataclass(slots=True, eq=False, repr=False)
+class Hit:
     source: Source
     passage: Passage
     score: float  # comparable within one query only
@@ -74,12 +78,8 @@ class Hit(NamedTuple):
         return self.source.path
 
     @property
-    def line(self) -> int:
-        return self.passage.line
-
-    @property
     def place(self) -> str:
-        return f"{self.path}:{self.line}"
+        return self.passage.place
 
 
 def weigh(
@@ -159,15 +159,16 @@ def rank(
     best = sorted(admitted, key=prior, reverse=True)[:most_sources]
     texts = query.corpus.texts(dict.fromkeys([*best, *also]))
     matches = {key: list(_matches(query, sources[key], text)) for key, text in texts.items()}
-    top = max((hit.score for hits in matches.values() for hit in hits), default=0) or 1
-    ranked = []
+    top = max(map(_SCORE, chain(*matches.values())), default=0) or 1
     for key, hits in matches.items():
         base = prior(key)
-        scored = [(base + hit.score / top + _standing(hit), hit) for hit in hits]
-        scored.sort(key=lambda pair: -pair[0])
-        for better, (score, hit) in enumerate(scored):
-            ranked.append(hit._replace(score=round(score + REPEAT * better, 6)))
-    return sorted(ranked, key=lambda hit: (-hit.score, hit.path))
+        for hit in hits:
+            hit.score = base + hit.score / top + _standing(hit)
+        hits.sort(key=_SCORE, reverse=True)
+        for better, hit in enumerate(hits):
+            hit.score += REPEAT * better
+    by_path = chain.from_iterable(matches[key] for key in sorted(matches))
+    return sorted(by_path, key=_SCORE, reverse=True)
 
 
 def closest_first(query: Query, statements: Iterable[Passage], least_share: float = 0) -> list[Passage]:
@@ -213,7 +214,7 @@ def _measure(
         count = stems.count(stem) + AROUND * (stem in around) + IN_TITLE * (stem in title)
         score += query.weights[stem] * count / (count + damping)
         share += query.shares.get(stem, 0)
-    for pair in sorted(query.pairs.intersection(pairwise(stems))) if len(shared) > 1 else ():
+    for pair in sorted(query.pairs.intersection(pairwise(stems))) if query.pairs else ():
         score += PAIR * min(map(query.weights.__getitem__, pair)) / (1 + damping)
     return score, share
 

@@ -36,6 +36,7 @@ COMPACT_BELOW = 1000  # tokens; a smaller pack drops its guidance to keep its st
 LIST_SHARE = 5  # this part of the budget goes to the ranked list before the feature's sections have theirs
 MOST_TITLES, TOKENS_A_TITLE = 8, 500
 TOKENS_A_LINE = 100  # a feature's documents share words with much, so its list is cut by count too
+MOST_NAMED = 200  # hits that are searched for the feature's name
 FEW_CITED = 3  # a feature that cites more records cites some in passing
 
 
@@ -104,7 +105,7 @@ def _ranked(work: Work, room: int) -> list[Pick]:
             tied += decided(index, adr, reason)
     # A rule that holds the feature's whole name bears on it, even if that is one word.
     name = set(index.stems(work.name))
-    rules = (hit for hit in work.hits if is_rule(hit))
+    rules = filter(is_rule, work.hits[:MOST_NAMED])
     tied += [Pick(hit.source, hit.passage, "text") for hit in rules if name and name <= hit.passage.stems][:1]
     return choose(index, work.hits, cited, tied, room)
 

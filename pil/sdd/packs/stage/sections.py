@@ -124,15 +124,15 @@ def _bearing(work: Work, slot: Slot) -> Iterable[Passage]:
 
 def _handed(work: Work, slot: Slot) -> Iterator[Passage]:
     """What other features deferred or left pending that names this one, or its number."""
-    names = {work.name: re.escape(fold(work.name))} if len(work.name) > 3 else {}
+    names = [re.escape(fold(work.name)) if len(work.name) > 3 else "(?!)"]
     if feature := work.feature:
         if number := feature.number.lstrip("0"):
             unit = Words(f"units.{feature.kit.unit}").pattern
-            names[number] = f"(?:{unit}) #?0*" * number[-1].isdigit() + re.escape(fold(number))
+            names.append(f"(?:{unit}) #?0*" * number[-1].isdigit() + re.escape(fold(number)))
         if "-" in feature.slug:
-            names[feature.slug] = re.escape(fold(feature.slug))
-    naming = re.compile(rf"\b(?:{'|'.join(names.values())})\b(?![.-]\d)")
-    for each in filter(slot.takes, work.index.containing(names, slot.types)):
+            names.append(re.escape(fold(feature.slug)))
+    naming = re.compile(rf"\b(?:{'|'.join(names)})\b(?![.-]\d)")
+    for each in filter(slot.takes, work.index.statements(types=slot.types)):
         if naming.search(fold(each.text)) and work.admits(work.index.source_of(each)):
             yield each
 

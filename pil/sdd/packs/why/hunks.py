@@ -114,8 +114,8 @@ class _Change:
                 and not is_aside
                 and (is_tied or not (is_manual or hit.passage.part in cited_parts))
             ):
-                bonus = BONUS * (is_tied + hit.source.traits.project_wide)
-                hits.append(hit._replace(score=hit.score + bonus))
+                hit.score += BONUS * (is_tied + hit.source.traits.project_wide)
+                hits.append(hit)
         return sorted(hits, key=lambda hit: -hit.score)
 
     def _cited_near(self, hunk: Hunk) -> list[Tie]:

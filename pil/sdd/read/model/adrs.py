@@ -74,7 +74,7 @@ class Adrs:
     def cited_by(self, source: Source) -> dict[str, int]:
         """How often a source cites each record."""
         cited: Counter[str] = Counter()
-        for link in self._links(source, "cites"):
+        for link in self._links(source, "cites") if self.all else ():
             for adr in self.resolve(link.target, source.path):
                 cited[adr.key] += link.times
         cited.pop(source.key, None)
