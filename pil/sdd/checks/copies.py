@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from sdd.core.config import CONFIG_FILE
@@ -24,13 +23,6 @@ def files_in_copy(project: Project, name: str) -> list[str]:
     files = (Path(above, file) for above, _, names in os.walk(folder) for file in names)
     paths = (file.relative_to(folder).as_posix() for file in files)
     return sorted(path for path in paths if is_document(path) or path.endswith(_RULE_ENDINGS))
-
-
-def hash_at(project: Project, path: str) -> str:
-    """The hash of a file's text, as a pin has it. Empty if the file cannot be read."""
-    with suppress(SddError):
-        return digest(project.read(path))
-    return ""
 
 
 def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
@@ -56,5 +48,5 @@ def check(index: Index, features: list[Feature]) -> Iterator[Finding]:
                 yield report("shared-copy-edited", f"{folder}/{path}", 1, "added", name=name)
             elif path not in present:
                 yield report("shared-copy-edited", f"{folder}/{path}", 1, "gone", name=name)
-            elif hash_at(project, f"{folder}/{path}") != pin.files[path].sha256:
+            elif digest(project.text(f"{folder}/{path}")) != pin.files[path].sha256:
                 yield report("shared-copy-edited", f"{folder}/{path}", 1, name=name)

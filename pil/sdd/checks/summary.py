@@ -13,8 +13,8 @@ from sdd.index.code.versions import Diff
 from sdd.index.conflicts import all_conflicts
 from sdd.index.index import Index
 from sdd.index.search.labels import label_of
-from sdd.packs.closest import closest_in_force
-from sdd.packs.why.hunks import Hunk, governing, hunks_since, line_of
+from sdd.packs.closest import closest_to
+from sdd.packs.why.hunks import Hunk, governing, hunks_since
 from sdd.read.model.feature import Feature
 from sdd.read.model.source import Source
 from sdd.read.project.memory_tree import rules_folder
@@ -47,8 +47,10 @@ def summary(
         findings=outcome.findings,
         changed=changed,
         waived=outcome.waived,
-        governing=[(line_of(index, row), row.path) for row in governing(index, hunks, MOST_GOVERNING)],
-        new=[(record, _closest(index, record)) for record in new[:LIMIT]],
+        governing=[
+            (row.quoted(index).as_line(), row.path) for row in governing(index, hunks, MOST_GOVERNING)
+        ],
+        new=[(record, [rule.line for rule in closest_to(index, record)]) for record in new[:LIMIT]],
         more=len(new) - LIMIT,
         deleted=deleted,
         conflicts=[c for c in all_conflicts(index) if any(side.path in scope for side in c.sides)],
@@ -78,11 +80,6 @@ def _deleted_rules(index: Index, diff: Diff) -> list[str]:
     folder = f"{rules_folder(index.project.config)}/"
     changed = (path for path in sorted(diff.working) if path.startswith(folder))
     return [path for path in changed if not (index.project.root / path).exists()]
-
-
-def _closest(index: Index, record: Source) -> list[str]:
-    decisions = [each.text for each in index.statements_of(record, ["decision"])]
-    return [rule.line for rule in closest_in_force(index, " ".join([record.title, *decisions]), [record.key])]
 
 
 def _subject(entry: dict[str, Any]) -> str:

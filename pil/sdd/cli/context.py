@@ -1,7 +1,7 @@
 """`sdd context build`."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import click
 
@@ -52,17 +52,7 @@ def pack_event(pack: Pack) -> dict[str, object]:
 @click.option(
     "--budget", type=int, metavar="TOKENS", help="The pack's size limit, at least 500. Default: 6000."
 )
-def build(
-    run: Run,
-    name: str | None,
-    stage: str,
-    about: str,
-    terms: str,
-    task: str,
-    base: str,
-    budget: int | None,
-    only_new: bool,
-) -> int:
+def build(run: Run, name: str | None, stage: str, **wishes: Any) -> int:
     """Print the few statements that bind one stage of a feature, each with its source."""
     try:
         feature = run.feature(name, planned=True)
@@ -72,9 +62,7 @@ def build(
         if stage != "idea" or error.code != "unknown_feature":  # an idea may come before its folder
             raise
         feature = None
-    result = built(
-        run, Request(stage, feature, name or "", about, task, base, budget, terms, only_new=only_new)
-    )
+    result = built(run, Request(stage, feature, name or "", **wishes))
     run.emit(result.data, result.text)
     return result.exit_code
 

@@ -1,17 +1,15 @@
 """`sdd search`."""
 
+from typing import Any
+
 import click
 
-from sdd.cli.shared import Run, command, only_option, terms_option
+from sdd.cli.shared import Run, command, limit_option, only_option, terms_option
 from sdd.core.templates import render
 from sdd.core.text import one_line
 from sdd.packs.learnings import search as searching
 from sdd.packs.learnings.learn import STATUSES
 from sdd.read.model.passage import TYPES
-
-_limit_option = click.option(
-    "--limit", type=click.IntRange(1, 10_000), default=10, show_default=True, help="The most to show."
-)
 
 
 @command
@@ -28,25 +26,15 @@ _limit_option = click.option(
 )
 @terms_option
 @only_option
-@_limit_option
-def search(
-    run: Run,
-    query: tuple[str, ...],
-    types: tuple[str, ...],
-    wanted: tuple[str, ...],
-    terms: str,
-    name: str | None,
-    limit: int,
-) -> None:
+@limit_option
+def search(run: Run, query: tuple[str, ...], name: str | None, **filters: Any) -> None:
     """Find what the project says about some words, or under an ID.
 
     Searches every feature unless --name picks one.
     """
     text = one_line(" ".join(query))
     feature = run.feature(name) if name else None
-    results = searching.search(
-        run.index, text, terms=terms, types=types, feature=feature, wanted=wanted, limit=limit
-    )
+    results = searching.search(run.index, text, feature=feature, **filters)
     run.event["results"] = len(results)
     data = {"query": text, "results": results}
     run.emit(data, render(run.project, "search/search.md.j2", **data))

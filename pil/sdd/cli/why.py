@@ -1,14 +1,13 @@
 """`sdd why`."""
 
 import os
-import re
 
 import click
 from click.core import ParameterSource
 
-from sdd.cli.shared import Run, command, say
+from sdd.cli.shared import Run, command, limit_option, say
 from sdd.core.templates import render
-from sdd.core.text import one_line
+from sdd.core.text import one_line, split_place
 from sdd.packs.learnings.learn import statuses
 from sdd.packs.learnings.search import as_result
 from sdd.packs.why.files import governing_places
@@ -18,9 +17,7 @@ from sdd.packs.why.ties import GUESSES
 
 @command
 @click.argument("paths", nargs=-1, required=True, type=click.Path(readable=False), metavar="PATH...")
-@click.option(
-    "--limit", type=click.IntRange(1, 10_000), default=10, show_default=True, help="The most to show."
-)
+@limit_option
 def why(run: Run, paths: tuple[str, ...], limit: int) -> None:
     """Show the decisions, rules and risks that govern these files.
 
@@ -51,7 +48,7 @@ def why(run: Run, paths: tuple[str, ...], limit: int) -> None:
 def _place(run: Run, typed: str) -> Hunk:
     """`a.py:12`, also with a column or a last line, unless a file has that very name."""
     whole = run.project.relative(typed)
-    numbered = re.search(r":(\d{1,9})(?:-(\d{1,9})|:\d{1,9})?$", typed)
-    if not numbered or os.path.lexists(run.project.root / whole):
+    path, line, end = split_place(typed)
+    if os.path.lexists(run.project.root / whole):
         return Hunk(whole)
-    return Hunk(run.project.relative(typed[: numbered.start()]), int(numbered[1]), int(numbered[2] or 0))
+    return Hunk(run.project.relative(path), line, end)

@@ -3,7 +3,6 @@
 import json
 import time
 from contextlib import suppress
-from typing import Any
 
 from sdd.core.project import Project
 from sdd.core.redact import redact_all
@@ -20,7 +19,3 @@ def log_event(project: Project, **fields: object) -> None:
     line = json.dumps({"version": 1, "at": now(), **redact_all(fields)})
     with suppress(OSError):
         project.state.append(EVENTS, f"{line}\n")
-
-
-def read_events(project: Project) -> list[dict[str, Any]]:
-    return list(project.state.records(EVENTS))

@@ -10,6 +10,8 @@ from sdd.core.knowledge import table
 from sdd.core.text import Saved, as_saved, normalise
 
 MAX_BYTES = 2 * 1024 * 1024
+# What was written this recently could change again within the same tick of the file system's clock.
+UNSETTLED_NS = 2_000_000_000
 _SECRET_FILES = {key: tuple(names) for key, names in table("secrets")["files"].items()}
 
 

@@ -108,8 +108,14 @@ def blobs(root: Path, names: dict[str, str]) -> dict[str, bytes]:
     """The content of each path's object, from one process."""
     if not names:
         return {}
-    output = BytesIO(_run(root, ["cat-file", "--batch"], {}, "\n".join(names.values()).encode()) or b"")
-    contents = {}
+    return from_batch(
+        names, _run(root, ["cat-file", "--batch"], {}, "\n".join(names.values()).encode()) or b""
+    )
+
+
+def from_batch(names: dict[str, str], printed: bytes) -> dict[str, bytes]:
+    """The same, from what `git cat-file --batch` printed for these objects."""
+    output, contents = BytesIO(printed), {}
     for path, name in names.items():
         size = output.readline().rpartition(b" ")[2].strip()
         if not size.isdigit():

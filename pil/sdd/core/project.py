@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sdd.core.config import CONFIG_FILE, default_config, parse_config
@@ -69,6 +69,12 @@ class Project:
 
     def read(self, relative: str) -> str:
         return read_text(self.readable(relative), relative, self.config["limits"]["file_kb"] * 1024)
+
+    def text(self, relative: str) -> str:
+        """Empty for a file that is absent or cannot be read."""
+        with suppress(SddError):
+            return self.read(relative)
+        return ""
 
     @contextmanager
     def lock(self) -> Iterator[None]:

@@ -107,6 +107,12 @@ class State:
             return self.path(name).read_bytes()
         return None
 
+    def table(self, name: str) -> dict[str, Any]:
+        """The object in a JSON file; empty if the file is absent or damaged."""
+        with suppress(ValueError, TypeError, RecursionError):
+            return dict(json.loads(self.read(name) or b""))
+        return {}
+
     def records(self, name: str) -> Iterator[dict[str, Any]]:
         """The whole records of a JSONL file. Torn lines are skipped."""
         with suppress(OSError), open(self.path(name), "rb") as file:

@@ -119,3 +119,13 @@ def _rank(part: str) -> tuple[int, int, str]:
 def tokens(text: str) -> int:
     """The budget's unit: UTF-8 bytes / 4, rounded up."""
     return (len(text.encode(errors="replace")) + 3) // 4
+
+
+def shortened(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[:limit].rsplit(' ', 1)[0]}…"
+
+
+def split_place(typed: str) -> tuple[str, int, int]:
+    """The path, first line and last line of `a.py:12`, `a.py:12-20` or `a.py:12:3`. A missing line is 0."""
+    place = re.search(r":(\d{1,9})(?:-(\d{1,9})|:\d{1,9})?$", typed)
+    return (typed[: place.start()], int(place[1]), int(place[2] or 0)) if place else (typed, 0, 0)

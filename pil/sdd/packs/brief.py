@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from sdd.core.errors import SddError
 from sdd.core.redact import redact
-from sdd.core.text import one_line, tokens
+from sdd.core.text import one_line, shortened, tokens
 from sdd.index.conflicts import Conflict
 from sdd.index.features.lookup import unread_hints
 from sdd.index.index import Index
@@ -14,7 +14,7 @@ from sdd.index.search.quoting import Quote, quote
 from sdd.index.search.ranking import rank, weigh
 from sdd.packs.change import change_since, tied_to
 from sdd.packs.choice import choose, cited_in, close_sources, may_be_quoted, plainly_bearing
-from sdd.packs.lines import TITLES, conflict_lines, ranked_list, settled, shortened
+from sdd.packs.lines import TITLES, conflict_lines, ranked_list, settled
 from sdd.packs.rendering import Page, budget_for, render, written
 from sdd.packs.validation import validation
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, takewhile, zip_longest
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from sdd.core.globs import matches
 from sdd.core.knowledge.words import Words
@@ -32,6 +32,7 @@ MOST_ALWAYS = 6  # lines of one source that come before the ranked ones in every
 MOST_OF_A_PART = 3
 # To be told unasked, a rule must be among the first hits, near the best score, with this share of the prompt.
 MOST_LOOKED_AT, PLAIN_FLOOR, PLAIN_SHARE = 60, 0.8, 0.25
+T = TypeVar("T")
 _ASIDES = (BACKGROUND, ASIDE, CONSIDERED)
 _NEGATION = Words("conflicts.negation")
 
@@ -40,6 +41,11 @@ class Pick(NamedTuple):
     source: Source
     passage: Passage
     reason: str  # a key of `reasons` in the packs' words
+
+
+def in_turns(lists: Iterable[Iterable[T]]) -> Iterator[T]:
+    """The first of each list, then the second of each, and so on."""
+    return filter(None, chain.from_iterable(zip_longest(*lists)))
 
 
 def choose(index: Index, hits: list[Hit], cited: list[Pick], tied: list[Pick], room: int) -> list[Pick]:
@@ -52,8 +58,7 @@ def choose(index: Index, hits: list[Hit], cited: list[Pick], tied: list[Pick], r
     best = _bearing(hits, floor)
     if has_terms and all(hit.share < FAINT for hit in best):
         best = best[: room // TOKENS_A_FAINT_LINE]
-    in_turns = filter(None, chain.from_iterable(zip_longest(tied, _with_decisions(index, best))))
-    return [*always, *cited, *in_turns, *also_always]
+    return [*always, *cited, *in_turns([tied, _with_decisions(index, best)]), *also_always]
 
 
 def is_manual(source: Source, passage: Passage) -> bool:

@@ -1,7 +1,7 @@
 """The decisions and rules in force that are closest to a text, for a reader to compare it with."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice, zip_longest
+from itertools import islice
 from typing import Any, NamedTuple
 
 from sdd.core.text import tokens
@@ -10,6 +10,7 @@ from sdd.index.authority.scope import Scopes
 from sdd.index.index import Index
 from sdd.index.search.quoting import QUOTE, quote
 from sdd.index.search.ranking import Hit, Query, rank, weigh
+from sdd.packs.choice import in_turns
 from sdd.read.model.feature import Feature
 from sdd.read.model.passage import ASIDE, BACKGROUND, CONSIDERED, UNTYPED, Passage
 from sdd.read.model.source import KINDS, Source
@@ -59,6 +60,12 @@ def closest_in_force(index: Index, text: str, besides: Iterable[str] = (), most:
     return [_quoted(index, hit, query, QUOTE) for hit in islice(best.values(), most)]
 
 
+def closest_to(index: Index, record: Source) -> list[Rule]:
+    """Those to compare a new decision record or rule with."""
+    decisions = [each.text for each in index.statements_of(record, ["decision"])]
+    return closest_in_force(index, " ".join([record.short_title, *decisions]), [record.key])
+
+
 def review(index: Index, feature: Feature, stage: str, drafts: list[str], terms: str) -> Iterator[Pair]:
     """Each statement of a feature's drafts, beside the standing rules that are closest to it."""
     standing = _standing(index, feature, stage) - set(drafts)
@@ -77,8 +84,7 @@ def review(index: Index, feature: Feature, stage: str, drafts: list[str], terms:
         # The terms are for the whole draft. What they alone find would come up under every statement.
         wider = found(weigh(index, statement.text, terms, hidden=drafts)) if terms else []
         repeats = given - {hit.place for hit in own}
-        in_turns = chain.from_iterable(zip_longest(own, [hit for hit in wider if hit.place not in repeats]))
-        best = _varied(filter(None, in_turns))
+        best = _varied(in_turns([own, [hit for hit in wider if hit.place not in repeats]]))
         given.update(hit.place for hit in best)
         # A judge needs the rule with its conditions and exceptions.
         yield Pair(statement, [_quoted(index, hit, query, 2 * QUOTE) for hit in best])

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
+from sdd.core.text import shortened
 from sdd.index.conflicts import Conflict, around
 from sdd.index.index import Index
 from sdd.index.search.quoting import quote
@@ -130,7 +131,3 @@ def _title(index: Index, source: Source) -> Line:
     name = source.name if is_named else source.key
     title = source.short_title if (is_named and source.number) or source.is_entry else ""
     return Line(TITLES, shortened(title, TITLE), source.path, ref=name)
-
-
-def shortened(text: str, limit: int) -> str:
-    return text if len(text) <= limit else f"{text[:limit].rsplit(' ', 1)[0]}…"

@@ -44,10 +44,10 @@ def summary(index: Index, repeated: list[Line]) -> dict[str, Any]:
 
 
 def already_said(project: Project, pack_path: str) -> Said:
-    with suppress(OSError, ValueError):
-        for name in (_name(project, pack_path), _name(project, LAST_BRIEF)):
-            if saved := project.state.read(name):
-                return dict(json.loads(saved))
+    with suppress(OSError):
+        return project.state.table(_name(project, pack_path)) or project.state.table(
+            _name(project, LAST_BRIEF)
+        )
     return {}
 
 

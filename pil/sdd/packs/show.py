@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sdd.core.errors import SddError
 from sdd.core.redact import MARK, redact
-from sdd.core.text import one_line
+from sdd.core.text import one_line, split_place
 from sdd.index.conflicts import all_conflicts
 from sdd.index.features.lookup import find_adr
 from sdd.index.index import Index
@@ -18,7 +18,6 @@ from sdd.read.model.passage import Passage
 from sdd.read.model.source import Source
 
 LONGEST_SECTION = 80  # lines; of a longer one, a place shows only its own paragraph or item
-_PLACE = re.compile(r"(.+?):(\d{1,9})(?:-(\d{1,9}))?")
 _WITH_PART = re.compile(rf"(.+?),? ({PART}|\d{{1,2}}(?:\.\d{{1,2}}){{1,2}})", re.I)
 _FORMS = 'Give "ADR-41", "ADR-41 D2", "D-03" with --name, any other ID that sdd printed, PATH or PATH:LINE.'
 
@@ -34,9 +33,10 @@ def excerpts(index: Index, typed: str, feature: Feature | None) -> list[Excerpt]
     """One excerpt; or, for a conflict, its two sides. An ID that features share is that of `feature`."""
     ref = one_line(typed).strip("`")
     if source := _source_named(index, ref):
-        return [_lines(index, source.path, source.first_line or 1, source.last_line or source.lines)]
-    if (place := _PLACE.fullmatch(ref)) and (source := _source_named(index, place[1])):
-        return [_place(index, source, int(place[2]), int(place[3] or 0))]
+        return [_whole(index, source)]
+    path, line, end = split_place(ref)
+    if source := _source_named(index, path):
+        return [_place(index, source, line, end)]
     if passages := _passages_named(index, ref, feature):
         return [_block(index, passage) for passage in passages]
     both = _WITH_PART.fullmatch(ref)
@@ -44,7 +44,11 @@ def excerpts(index: Index, typed: str, feature: Feature | None) -> list[Excerpt]
     source = _source_named(index, name) or _record(index, name, feature)
     if both:
         return [_part(index, source, both[2])]
-    return [_lines(index, source.path, source.first_line or 1, source.last_line or source.lines)]
+    return [_whole(index, source)]
+
+
+def _whole(index: Index, source: Source) -> Excerpt:
+    return _lines(index, source.path, source.first_line or 1, source.last_line or source.lines)
 
 
 def _source_named(index: Index, name: str) -> Source | None:

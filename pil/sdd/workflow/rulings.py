@@ -1,21 +1,18 @@
 """Reporting a conflict, and proposing a human's ruling on one."""
 
 import json
-import re
 
 from sdd.changes.proposals import Proposal, propose
 from sdd.core.errors import SddError
 from sdd.core.redact import redact
 from sdd.core.templates import render
-from sdd.core.text import one_line
+from sdd.core.text import one_line, split_place
 from sdd.index.conflicts import Conflict, all_conflicts
 from sdd.index.conflicts.model import Clash, statement_hash
 from sdd.index.conflicts.raised import REPORTS, RULING, raised, side_at, side_record
 from sdd.index.conflicts.settle import settle
 from sdd.index.index import Index
 from sdd.read.model.passage import Passage
-
-_PLACE = re.compile(r"(.+):(\d{1,9})(?:-\d{1,9})?")
 
 
 def report(index: Index, first: str, second: str, why: str, sure: bool) -> Conflict:
@@ -91,7 +88,5 @@ def _statement_at(index: Index, typed: str) -> Passage:
 
 def _split(index: Index, typed: str) -> tuple[str, int]:
     """A path and its line, which is 0 if none is given."""
-    typed = typed.strip().strip("`")
-    if place := _PLACE.fullmatch(typed):
-        return index.project.relative(place[1]), int(place[2])
-    return index.project.relative(typed), 0
+    path, line, _ = split_place(typed.strip().strip("`"))
+    return index.project.relative(path), line

@@ -1,10 +1,11 @@
 """What a proposal would do to the checks, for the human who decides on it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from sdd.changes.edits import Edit
 from sdd.changes.plan import plan
+from sdd.changes.proposals import Proposal, propose
 from sdd.checks.code.judge import Judge, duties
 from sdd.checks.code.weakened import LIFTS, check_id
 from sdd.core.errors import SddError
@@ -43,6 +44,14 @@ def effect_of(index: Index, edits: Iterable[Edit]) -> Effect:
     variables = {"begins": begins, "ends": ends, "failing": failing, "failures": judge.failures}
     text = render(index.project, "builtin/check/effect.md.j2", **variables, limit=MOST_LINES, line=one_line)
     return Effect(text.strip(), {LIFTS: sorted(set(map(check_id, ends)))} if ends else {})
+
+
+def propose_with_effect(
+    index: Index, kind: str, summary: str, edits: Sequence[Edit], data: dict[str, Any]
+) -> Proposal | None:
+    """The summary ends with the checks that begin or end, and the lines that would then fail."""
+    effect = effect_of(index, edits)
+    return propose(index.project, kind, f"{summary}\n{effect.text}".strip(), edits, data | effect.data)
 
 
 def _rules_after(files: Files, edits: Iterable[Edit]) -> Rulebook:

@@ -1,6 +1,5 @@
 """The requirements and criteria that differ from a commit, and what rests on each."""
 
-import re
 from collections.abc import Iterator
 from functools import cache
 
@@ -11,7 +10,7 @@ from sdd.index.features.tasks import tasks_of
 from sdd.index.index import Index
 from sdd.read.artifacts.entries import Entry, entries
 from sdd.read.model.feature import Feature
-from sdd.read.model.ids import id_key
+from sdd.read.model.ids import id_key, id_prefix
 
 
 def changed_since(index: Index, feature: Feature, rows: list[Row], commit: str) -> Iterator[Revision]:
@@ -26,12 +25,12 @@ def changed_since(index: Index, feature: Feature, rows: list[Row], commit: str) 
         if holding and (change := _change(holding[-1], then(path))):
             others = [each for each in _dependents(index, feature, row) if each[1:] != (path, holding[-1])]
             yield Revision(row["id"], change, path, line, row["text"], others)
-    prefixes = {_prefix(row["id"]) for row in rows} - {""}
+    prefixes = {id_prefix(row["id"]) for row in rows} - {""}
     known = {id_key(row["id"]) for row in rows}
     for path in filter(index.feature_at, dict.fromkeys(row["path"] for row in rows)):
         known.update(id_key(entry.id) for entry in now(path))
         for entry in then(path):
-            if _prefix(entry.id) in prefixes and id_key(entry.id) not in known:
+            if id_prefix(entry.id) in prefixes and id_key(entry.id) not in known:
                 known.add(id_key(entry.id))
                 left = requirements_of(index, feature).dependents(entry.id)
                 yield Revision(entry.id, "removed", path, 1, entry.lead, left)
@@ -42,10 +41,6 @@ def _change(entry: Entry, old: list[Entry]) -> Change | None:
     if any(each.text == entry.text for each in old):
         return None
     return "edited" if any((each.id or each.lead) == (entry.id or entry.lead) for each in old) else "added"
-
-
-def _prefix(id: str) -> str:
-    return re.split(r"\d", id)[0]
 
 
 def _dependents(index: Index, feature: Feature, row: Row) -> Iterator[Dependent]:

@@ -9,7 +9,7 @@ from typing import Any
 from sdd.checks.health.decided import Decided
 from sdd.checks.health.features import has_memory
 from sdd.checks.health.recurrence import features_that_repeat
-from sdd.core.events import read_events
+from sdd.core.events import EVENTS
 from sdd.index.index import Index
 from sdd.read.model.feature import Feature
 from sdd.read.model.stages import STAGES
@@ -26,7 +26,7 @@ _LANDMARKS = ("adr", "code_area", "user", "goal")  # promoted too, but no lesson
 
 
 def metrics(index: Index) -> list[Metric]:
-    events = [event for event in read_events(index.project) if event.get("exit") in (0, 3)]
+    events = [event for event in index.project.state.records(EVENTS) if event.get("exit") in (0, 3)]
     packs = [event for event in events if event.get("command") in _PACK_COMMANDS]
     lookups = [event for event in events if event.get("command") in _LOOKUP_COMMANDS]
     saved = {f.path: [100.0 * has] for f in index.features if (has := has_memory(index, f)) is not None}

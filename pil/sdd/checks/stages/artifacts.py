@@ -16,7 +16,7 @@ from sdd.index.index import Index
 from sdd.read.artifacts.artifact import Artifact, Section
 from sdd.read.model.feature import Feature
 from sdd.read.model.finding import Finding, report
-from sdd.read.model.ids import id_key, leading_id
+from sdd.read.model.ids import id_key, id_prefix, leading_id
 
 _NOTHING = Words("artifacts.nothing")
 # The stages that define each kind of ID. Elsewhere, an item that leads with one cites it.
@@ -102,13 +102,8 @@ def _questions(artifact: Artifact) -> Iterator[Finding]:
         yield report("clarification-open", artifact.path, line, marker=marker)
 
 
-def _prefix(id: str) -> str:
-    """What stands before the number: `RF-` for RF-01."""
-    return re.split(r"\d", id)[0]
-
-
 def _family(id: str) -> str:
-    return _prefix(id).partition("-")[0].upper()
+    return id_prefix(id).partition("-")[0].upper()
 
 
 def _defines_ids(stage: str, section: Section) -> bool:
@@ -149,10 +144,10 @@ def _duplicates(path: str, sections: list[Section]) -> Iterator[Finding]:
 
 def _unknown_ids(artifact: Artifact, defined: set[str]) -> Iterator[Finding]:
     """Only IDs spelled as this feature spells its own count: beside T-01, T3 is no task."""
-    prefixes, keys = set(map(_prefix, defined)), set(map(id_key, defined))
+    prefixes, keys = set(map(id_prefix, defined)), set(map(id_key, defined))
     for line, id in artifact.traces():
         whole = id.partition(".")[0]  # RF-01.2 is a part of RF-01
-        if _prefix(id) in prefixes and keys.isdisjoint([id_key(id), id_key(whole)]):
+        if id_prefix(id) in prefixes and keys.isdisjoint([id_key(id), id_key(whole)]):
             yield report("id-unknown", artifact.path, line, id=id)
 
 

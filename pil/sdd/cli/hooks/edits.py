@@ -1,11 +1,9 @@
 """What an editing tool's call makes of a file's text."""
 
 import re
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from sdd.cli.hooks.calls import path_in, text_in
-from sdd.core.errors import SddError
 from sdd.core.project import Project
 from sdd.core.text import normalise
 
@@ -44,19 +42,13 @@ def edits_in(arguments: Any) -> dict[str, list[Edit]]:
 def draft_of(project: Project, paths: dict[str, str], name: str, edits: list[Edit], written: bool) -> Draft:
     """`paths` gives the project's path for each name in the call. Edits already `written` are undone."""
     path = paths[name]
-    text = _text(project, path)
+    text = project.text(path)
     if origin := paths.get(edits[0].moved_from):
-        return path, text, _applied(_text(project, origin), edits)[1]
+        return path, text, _applied(project.text(origin), edits)[1]
     if not written:
         return path, *_applied(text, edits)
     after, before = _applied(text, [edit._replace(old=edit.new, new=edit.old) for edit in edits[::-1]])
     return path, before, after
-
-
-def _text(project: Project, path: str) -> str:
-    with suppress(SddError):
-        return project.read(path)
-    return ""
 
 
 def _applied(before: str, edits: list[Edit]) -> tuple[str, str]:

@@ -15,7 +15,7 @@ from sdd.core.text import digest, one_line
 
 if TYPE_CHECKING:
     from sdd.index.index import Index
-    from sdd.packs.why.hunks import Governing
+    from sdd.packs.why.ties import Governing
     from sdd.read.model.finding import Finding
 
 MOST_BYTES = 2400  # 600 tokens
@@ -144,11 +144,10 @@ def _tied(index: "Index", paths: list[str]) -> list["Governing"]:
 
 
 def _of_files(index: "Index", agent: Listener, paths: list[str], rows: list["Governing"]) -> str:
-    from sdd.packs.why.hunks import line_of
 
     lines: dict[str, str] = {}
     for row in rows:
-        lines.setdefault(row.statement.place, line_of(index, row))
+        lines.setdefault(row.statement.place, row.quoted(index).as_line())
     text = _standing(index, agent) + _note(agent, "files", lines, one_line(shlex.join(paths[:3])))
     agent.tell(paths)
     return text

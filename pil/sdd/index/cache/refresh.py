@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sdd.core.errors import SddError
-from sdd.core.files import change_stamp, read_saved
+from sdd.core.files import UNSETTLED_NS, change_stamp, read_saved
 from sdd.core.project import Project
 from sdd.core.text import digest, normalise
 from sdd.index.cache import rows
@@ -23,8 +23,6 @@ from sdd.read.text.terms import terms
 MUCH_TO_READ = 600_000  # bytes; below this, starting processes costs more than it saves
 BATCH = 16
 INDEXED_AT_ONCE = 256  # files; indexing many is quicker, and the workers read on meanwhile
-# A file written this recently could change again within the same tick of the file system's clock.
-_UNSETTLED_NS = 2_000_000_000
 
 
 class Job(NamedTuple):
@@ -77,7 +75,7 @@ def _work(
 ) -> tuple[list[Job], list[str]]:
     """The files to read, and the paths that are gone."""
     known = {row[0]: row for row in database.execute("SELECT path, kind, signature, hash FROM files")}
-    limit, settled = project.config["limits"]["file_kb"] * 1024, time.time_ns() - _UNSETTLED_NS
+    limit, settled = project.config["limits"]["file_kb"] * 1024, time.time_ns() - UNSETTLED_NS
     jobs = []
     for path, source in inventory.sources.items():
         info = inventory.stats[path]

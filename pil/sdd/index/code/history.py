@@ -33,11 +33,6 @@ class History(NamedTuple):
         ]
 
 
-def vanished(index: Index) -> dict[str, str]:
-    """Each path that commits took away, with its name at HEAD, or "" if it was deleted."""
-    return history(index).vanished
-
-
 @lru_cache(maxsize=1)
 def history(index: Index) -> History:
     """Empty without git, or before the first commit."""

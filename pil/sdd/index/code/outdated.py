@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from sdd.core.knowledge.words import Words
 from sdd.core.ledger import entries
 from sdd.core.text import fold
-from sdd.index.code.history import vanished
+from sdd.index.code.history import history
 from sdd.index.index import Index
 from sdd.read.model.kits import archives
 from sdd.read.model.passage import Passage
@@ -54,19 +54,19 @@ def _confirmed(index: Index) -> dict[str, set[str]]:
 
 def vanished_references(index: Index, learning: Passage) -> dict[str, str]:
     """The files that it cites and that are gone, each with its new name or ""."""
-    if not learning.paths or not (history := vanished(index)):
+    if not learning.paths or not (vanished := history(index).vanished):
         return {}
     gone = {}
     folders = learning.path.split("/")[:-1]
     for path in learning.paths:
         # A package's documents cite files from the package's folder, and links from their own.
         readings = [posixpath.normpath("/".join([*folders[:up], path])) for up in range(len(folders) + 1)]
-        old = next((reading for reading in readings if reading in history), "")
+        old = next((reading for reading in readings if reading in vanished), "")
         if not old or any(os.path.lexists(index.project.root / reading) for reading in readings):
             continue
         if _reports_removal(learning, path):
             return {}
-        new = history[old]
+        new = vanished[old]
         archived = archives() & set(new.split("/")) - set(old.split("/"))  # put away, not made untrue
         if not archived and new not in learning.paths:
             gone[old] = new

@@ -1,12 +1,9 @@
 """What people and agents have said of a pair: rulings in the ledger, and reports under `.sdd/`."""
 
-import json
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import Any
 
 from sdd.core.ledger import entries
-from sdd.core.project import Project
 from sdd.index.authority.precedence import NO_AUTHORITY, standing
 from sdd.index.authority.scope import Scopes
 from sdd.index.conflicts.model import Clash, Ruling, statement_hash
@@ -22,7 +19,8 @@ _LONGEST = 1000  # characters of a passage that is a side
 
 def raised(index: Index) -> tuple[list[Clash], dict[frozenset[str], Ruling]]:
     """The pairs that were reported or ruled on and still read the same, and the latest ruling on each."""
-    records = [_migrated(index, each) for each in _reports(index.project) if _is_well_formed(each)]
+    reports = map(index.project.state.table, index.project.state.names(REPORTS, "*.json"))
+    records = [_migrated(index, each) for each in reports if _is_well_formed(each)]
     rulings = {}
     for entry in entries(index.project, RULING):
         data = entry["data"]
@@ -88,14 +86,6 @@ def _migrated(index: Index, record: dict[str, Any]) -> dict[str, Any]:
                 record["winner"] = statement_hash(same)
             side["sha256"] = statement_hash(same)
     return record
-
-
-def _reports(project: Project) -> list[Any]:
-    found = []
-    for name in project.state.names(REPORTS, "*.json"):
-        with suppress(ValueError, RecursionError):  # a damaged report raises nothing
-            found.append(json.loads(project.state.read(name) or b""))
-    return found
 
 
 def _is_well_formed(record: Any) -> bool:

@@ -5,6 +5,7 @@ import posixpath
 import re
 import shlex
 from collections.abc import Callable
+from contextlib import suppress
 
 from sdd.core.errors import SddError
 from sdd.core.git import git_line
@@ -122,11 +123,9 @@ def _current(project: Project, features: list[Feature]) -> Feature:
 
 def _pointed_at(project: Project, path: str, key: str) -> str:
     """The feature that a kit's own file says is in hand; empty if it says none."""
-    try:
-        pointer = json.loads(project.read(path))
-    except (SddError, ValueError, RecursionError):
-        return ""
-    return str(pointer.get(key) or "") if isinstance(pointer, dict) else ""
+    with suppress(ValueError, LookupError, TypeError, RecursionError):
+        return str(json.loads(project.text(path))[key])
+    return ""
 
 
 def _suggest(features: list[Feature], name: str) -> str:

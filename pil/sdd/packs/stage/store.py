@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from sdd.core.project import Project
@@ -81,16 +80,10 @@ def _manifests(project: Project, feature: Feature, stage: str) -> Iterator[dict[
     slug = slugify(feature.slug)
     for folder in (_unshared(slug, feature.path), slug):
         for name in project.state.names(f"{FOLDER}/{folder}", f"{stage}*.manifest.json"):
-            manifest = _read(project, name)
+            manifest = project.state.table(name)
             if manifest.get("feature") in (feature.path, None):
                 yield manifest
 
 
 def is_saved(project: Project, pack: Pack) -> bool:
-    return _read(project, f"{pack.path}.manifest.json").get("digest") == pack.digest
-
-
-def _read(project: Project, name: str) -> dict[str, object]:
-    with suppress(ValueError, TypeError, RecursionError):
-        return dict(json.loads(project.state.read(name) or b""))
-    return {}
+    return project.state.table(f"{pack.path}.manifest.json").get("digest") == pack.digest

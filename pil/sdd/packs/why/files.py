@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from sdd.index.code.files import Files
 from sdd.index.code.history import history
 from sdd.index.index import Index
+from sdd.packs.choice import in_turns
 from sdd.packs.why.cited import cited, to_records
 from sdd.packs.why.guesses import Guesser
 from sdd.packs.why.hunks import Hunk, governing
 from sdd.packs.why.target import Target
-from sdd.packs.why.ties import FEATURE, Governing, Tie, brought, declared, in_turns, named
+from sdd.packs.why.ties import FEATURE, Governing, Tie, brought, declared, named
 from sdd.read.model.code import Citation
 from sdd.read.model.record_names import ADR
 

@@ -9,16 +9,15 @@ from sdd.core.git import git
 from sdd.index.code.files import Files
 from sdd.index.conflicts import all_conflicts
 from sdd.index.index import Index
-from sdd.index.search.ranking import RULES, Hit, Query, rank
-from sdd.packs.choice import may_be_quoted
+from sdd.index.search.ranking import Hit, Query, rank
+from sdd.packs.choice import in_turns, is_manual, may_be_quoted
 from sdd.packs.why.cited import cited
 from sdd.packs.why.target import Target
-from sdd.packs.why.ties import Governing, Tie, brought, declared, documents, in_turns, named
+from sdd.packs.why.ties import Governing, Tie, brought, declared, documents, named
 from sdd.read.code.source_code import imports
 from sdd.read.model.passage import ASIDE, BACKGROUND
 from sdd.read.model.source import KINDS, Source
 
-__all__ = ["Governing", "Hunk", "governing", "hunks_since", "line_of", "surely_tied"]
 REACH = 80  # lines; a citation further above a change speaks of other code
 COMMENT = 3  # lines; citations this close together are one comment
 AROUND = 6  # lines on each side of a change that describe it too
@@ -57,11 +56,6 @@ def surely_tied(index: Index, path: str, limit: int) -> list[Governing]:
     target = Target(Files(index), path)
     ties = declared(target)
     return _first(index, in_turns(brought(target, target.query(target.text), ties)), limit) if ties else []
-
-
-def line_of(index: Index, row: Governing) -> str:
-    """The quote, with its source's kind, status and place."""
-    return row.quoted(index).as_line()
 
 
 class _Change:
@@ -107,13 +101,9 @@ class _Change:
         hits = []
         for hit in rank(self.index, query, may_govern, also=sorted(tied)):
             is_tied = hit.source.key in tied
-            is_manual = hit.source.traits.ordinary and hit.passage.type not in RULES
+            is_unwanted = is_manual(hit.source, hit.passage) or hit.passage.part in cited_parts
             is_aside = hit.passage.role in (ASIDE, BACKGROUND)
-            if (
-                hit.shared
-                and not is_aside
-                and (is_tied or not (is_manual or hit.passage.part in cited_parts))
-            ):
+            if hit.shared and not is_aside and (is_tied or not is_unwanted):
                 hit.score += BONUS * (is_tied + hit.source.traits.project_wide)
                 hits.append(hit)
         return sorted(hits, key=lambda hit: -hit.score)

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from sdd.core.globs import covering, matches
@@ -56,11 +55,6 @@ class Governing(NamedTuple):
         """A part that the code cites by its ID is quoted at greater length."""
         is_cited_part = self.line and self.tie.passages
         return quote(index, self.statement, self.query, 2 * QUOTE if is_cited_part else QUOTE)
-
-
-def in_turns(lists: Iterable[Iterable[Governing]]) -> Iterator[Governing]:
-    """The first of each list, then the second of each, and so on."""
-    return filter(None, chain.from_iterable(zip_longest(*lists)))
 
 
 def declared(target: Target) -> list[Tie]:

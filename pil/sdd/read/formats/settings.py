@@ -3,7 +3,7 @@
 import yaml
 
 from sdd.core.knowledge import table
-from sdd.core.yamlio import YamlError, load_yaml
+from sdd.core.yamlio import YamlError, yaml_nodes
 from sdd.read.formats.scanner import Scanner
 
 _KEY = table("formats")["settings"]["prose_key"]
@@ -12,11 +12,10 @@ _KEY = table("formats")["settings"]["prose_key"]
 def translate(out: Scanner) -> None:
     text, first = "\n".join(out.lines), out.document.body_line
     try:
-        load_yaml(text, "", first_line=first)  # for its limits, and its errors
+        root = yaml_nodes(text, "", first)
     except YamlError as error:
         out.problem(f"it is not valid YAML: {error.cause}", error.line)
         return
-    root = yaml.compose(text, yaml.BaseLoader)
     for key, value in root.value if isinstance(root, yaml.MappingNode) else ():
         if key.value == _KEY and isinstance(value, yaml.ScalarNode):
             # Only the literal style keeps its line breaks, so any other is cited by its first line.

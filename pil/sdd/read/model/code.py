@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from sdd.core.globs import covers, matches
 
 RuleKind = Literal["forbid_import", "forbid_pattern", "require_pattern", "forbid_command", "forbid_path"]
+CHECK_KINDS = ("forbid_import", "forbid_pattern", "require_pattern", "forbid_command")  # sdd's own
 EVERY_FILE = ("**",)
 
 

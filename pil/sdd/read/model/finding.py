@@ -9,7 +9,7 @@ from sdd.core.config import Config
 from sdd.core.knowledge import table
 from sdd.core.redact import redact
 from sdd.core.templates import words_of
-from sdd.core.text import one_line
+from sdd.core.text import one_line, shortened
 
 Severity = Literal["error", "warning", "off"]
 
@@ -90,5 +90,4 @@ def configured(findings: Iterable[Finding], config: Config) -> list[Finding]:
 
 def excerpt(text: str, size: int = 80) -> str:
     """The start of a text, in quotes. It is redacted first, since a secret that was cut would be missed."""
-    text = one_line(redact(text[:2000]).replace("**", ""))
-    return f'"{text}"' if len(text) <= size else f'"{text[:size].rsplit(" ", 1)[0]}…"'
+    return f'"{shortened(one_line(redact(text[:2000]).replace("**", "")), size)}"'

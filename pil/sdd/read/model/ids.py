@@ -209,3 +209,8 @@ def _as_path(word: str, in_code: bool) -> str:
     path = re.split("[:#]", word.strip("*") if bold else word)[0].lstrip("@").rstrip(".").removeprefix("./")
     is_file = "." in path[1:] and path.rpartition(".")[2] in _SUFFIXES
     return path if path[:1] != "/" and is_file + in_code + ("/" in path) > 1 else ""
+
+
+def id_prefix(id: str) -> str:
+    """What stands before the number: `RF-` for RF-01."""
+    return re.split(r"\d", id)[0]

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 from sdd.core.config import CONFIG_FILE
 from sdd.core.errors import SddError
 from sdd.core.events import EVENTS
-from sdd.core.files import may_hold_secrets
+from sdd.core.files import UNSETTLED_NS, may_hold_secrets
 from sdd.core.globs import matches
 from sdd.core.project import Project
 from sdd.core.state import shown
@@ -19,9 +19,6 @@ from sdd.read.model.shared import PIN_FILE, copy_names, read_pin, shared_folder
 from sdd.read.model.source import Source
 from sdd.read.project.survey import Survey, survey
 from sdd.read.records.series import Test
-
-# A folder written this recently could change again within the same tick of the file system's clock.
-_UNSETTLED_NS = 2_000_000_000
 
 
 class Memos(Protocol):
@@ -54,7 +51,7 @@ def _key(project: Project, found: Survey) -> str:
             stamps.append(max((info := os.stat(root + path)).st_mtime_ns, info.st_ctime_ns))
         except (OSError, ValueError):
             stamps.append(0)
-    if max(stamps) > found.started - _UNSETTLED_NS:
+    if max(stamps) > found.started - UNSETTLED_NS:
         return ""
     return digest(repr((project.config, copy_names(project), stamps)))
 

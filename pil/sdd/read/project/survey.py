@@ -6,11 +6,9 @@ import re
 import time
 from collections import defaultdict
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from sdd.core.errors import SddError
 from sdd.core.knowledge import table
 from sdd.core.project import Project
 from sdd.read.model.formats import DATA, OTHER_PROSE, is_document
@@ -170,9 +168,7 @@ class _Surveyor:
     def _text(self, path: str) -> str:
         """Empty if it cannot be read. If it is a source, the index then says why."""
         self.found.watched.append(path)
-        with suppress(SddError):
-            return self.project.read(path)
-        return ""
+        return self.project.text(path)
 
 
 def _may_be_record(name: str, place: Place) -> bool:

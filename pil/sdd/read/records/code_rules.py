@@ -8,12 +8,11 @@ from typing import Any
 
 from sdd.core.globs import expanded
 from sdd.core.knowledge.words import Words
-from sdd.read.model.code import CodeRule, Reach, RuleKind, Rules
+from sdd.read.model.code import CHECK_KINDS, CodeRule, Reach, Rules
 from sdd.read.model.document import Block, Document
 from sdd.read.parsing import parse
 from sdd.read.records.declared_files import is_under
 
-KINDS: tuple[RuleKind, ...] = ("forbid_import", "forbid_pattern", "require_pattern", "forbid_command")
 DIRECTIVES = ("FORBID_LITERAL", "FORBID_DEPENDENCY", "FORBID_PATH", "REQUIRE_PATH")
 _RULE_KEYS = ("pattern", "path_glob", "message", "id", "kind")
 _SIGNS = ("forbid", "require_", "required_", "require-p", "requirep", "pattern:", 'pattern"')
@@ -82,7 +81,7 @@ def _key_lines(text: str) -> Iterator[int]:
     visible = _HTML_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
     for number, line in enumerate(visible.split("\n"), 1):
         for word in map("".join, _KEY.findall(line)):
-            if word in DIRECTIVES or get_close_matches(word.lower(), (*KINDS, "path_glob"), 1, 0.83):
+            if word in DIRECTIVES or get_close_matches(word.lower(), (*CHECK_KINDS, "path_glob"), 1, 0.83):
                 yield number
 
 
@@ -95,7 +94,7 @@ def _read_fence(block: Block, path: str, found: Rules) -> None:
     """Ours and adr-kit's have a list for each kind. AsDecided has one list, whose rules name their kind."""
     first_line = block.line + 1
     source = block.text.split("\n")
-    for key, value in _mapping(block.text, f"one of the keys {', '.join(KINDS)}").items():
+    for key, value in _mapping(block.text, f"one of the keys {', '.join(CHECK_KINDS)}").items():
         line = first_line + value.start_mark.line
         try:
             for entry in _entries(key, value):
@@ -106,12 +105,9 @@ def _read_fence(block: Block, path: str, found: Rules) -> None:
 
 
 def _mapping(text: str, needed: str, known: tuple[str, ...] = ()) -> dict[str, Node]:
-    import yaml
+    from sdd.core.yamlio import yaml_nodes
 
-    from sdd.core.yamlio import load_yaml
-
-    load_yaml(text, "")  # which refuses what is invalid or too large
-    return _pairs(yaml.compose(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)), needed, known)
+    return _pairs(yaml_nodes(text, ""), needed, known)
 
 
 def _pairs(node: Node, needed: str, known: tuple[str, ...] = ()) -> dict[str, Node]:
@@ -132,12 +128,12 @@ def _entries(key: str, value: Node) -> list[Node]:
     """The rules under a top-level key. Other tools keep plain settings there too, such as `version`."""
     from difflib import get_close_matches
 
-    if key in (*KINDS, "rules"):
+    if key in (*CHECK_KINDS, "rules"):
         if value.value and value.id != "sequence":
             raise _Malformed(f"{key} must be a list of rules, each with a pattern")
         return list(value.value)
-    if value.id != "scalar" or get_close_matches(key, (*KINDS, "pattern", "path_glob"), 1, 0.8):
-        raise _unknown(key, KINDS)
+    if value.id != "scalar" or get_close_matches(key, (*CHECK_KINDS, "pattern", "path_glob"), 1, 0.8):
+        raise _unknown(key, CHECK_KINDS)
     return []
 
 
@@ -145,8 +141,8 @@ def _rule(key: str, entry: Node, path: str, line: int, source: list[str]) -> Cod
     fields = _pairs(entry, "keys, as in {pattern: ..., path_glob: ...}", _RULE_KEYS)
     values = {name: _texts(node, source) for name, node in fields.items() if name != "message"}
     kind: Any = "".join(values.get("kind", "")) if key == "rules" else key
-    if kind not in KINDS:
-        raise _unknown(kind, KINDS)
+    if kind not in CHECK_KINDS:
+        raise _unknown(kind, CHECK_KINDS)
     pattern = "".join(values.get("pattern", ""))
     if not pattern or fields["pattern"].id != "scalar":
         raise _Malformed("the rule needs a pattern, in single quotes")
@@ -198,7 +194,7 @@ def _globs(written: list[str]) -> tuple[str, ...]:
 def _directive(block: Block, document: Document, path: str) -> list[CodeRule]:
     """One of Mneme's bullets."""
     name, colon, value = next(_DIRECTIVE.finditer(block.text)).groups()
-    if name in KINDS:
+    if name in CHECK_KINDS:
         raise _Malformed(f"rules are not read from bullets; {_RIGHT_FORM}")
     if not name.isupper() and name.upper().replace("-", "_") not in DIRECTIVES:
         return []  # prose, such as "require-corp is set on every page"

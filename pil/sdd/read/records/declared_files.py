@@ -1,14 +1,12 @@
 """The files that a decision record says it governs, in our form and in other tools'."""
 
 import re
-from functools import lru_cache
 
 from sdd.core.globs import expanded, listed_globs
 from sdd.core.knowledge.words import Words
-from sdd.core.text import words
 from sdd.read.model.document import Block, Document
+from sdd.read.records.status import name_of
 
-__all__ = ["declared_files", "expanded", "is_under"]
 _APPLIES_TO = Words("code.applies_to")
 _PATH = re.compile(r"`([^`\s]++)`(?: .*)?|(\S++)", re.S)
 
@@ -24,12 +22,7 @@ def declared_files(document: Document) -> list[tuple[str, int]]:
 
 def is_under(block: Block, heading: Words) -> bool:
     """Whether one of the headings around the block is this one, however it is numbered."""
-    return any(_unnumbered(name) in heading for name in block.scope)
-
-
-@lru_cache(maxsize=1024)  # each block under a heading asks again
-def _unnumbered(name: str) -> str:
-    return " ".join(word for word in words(name) if not word.isdecimal())
+    return any(name_of(name) in heading for name in block.scope)
 
 
 def _path_in(text: str) -> str:

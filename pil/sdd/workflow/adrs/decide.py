@@ -1,13 +1,12 @@
 """Proposing that a decision record be accepted, or that it replace another, whole or in part."""
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from sdd.changes.edits import Edit, Write, rewrite
-from sdd.changes.proposals import Proposal, propose
+from sdd.changes.edits import Write, rewrite
+from sdd.changes.proposals import Proposal
 from sdd.checks.adrs import unfilled
-from sdd.checks.code.effects import effect_of
+from sdd.checks.code.effects import propose_with_effect
 from sdd.checks.inputs import unmerged
 from sdd.core.errors import FAILED, SddError
 from sdd.core.escaping import markdown_cell
@@ -15,7 +14,7 @@ from sdd.core.templates import render, words_for, words_of
 from sdd.index.code.citations import all_refs
 from sdd.index.code.files import Files
 from sdd.index.index import Index
-from sdd.packs.closest import closest_in_force
+from sdd.packs.closest import closest_to
 from sdd.read.hyperlinks import relative
 from sdd.read.model.formats import is_markdown
 from sdd.read.model.passage import Link, Relation
@@ -43,7 +42,7 @@ def propose_acceptance(index: Index, adr: Source) -> Proposal | None:
     editor = _Editor(index)
     editor.accept(adr)
     decisions = [each.text for each in index.statements_of(adr, ["decision"])]
-    closest = closest_in_force(index, " ".join([adr.short_title, *decisions]), besides=[adr.key])
+    closest = closest_to(index, adr)
     summary = render(
         index.project, "workflow/accept.md.j2", path=adr.key, decisions=decisions, closest=closest
     )
@@ -75,14 +74,6 @@ def citers_of(index: Index, old: Source, new: Source) -> Citers:
     for path, refs in sorted(all_refs(Files(index)).items()):
         code += [f"{path}:{line}" for ref, line in refs.items() if old in index.adrs.resolve(ref, path)]
     return Citers(sorted(features), sorted(documents), code)
-
-
-def propose_with_effect(
-    index: Index, kind: str, summary: str, edits: Sequence[Edit], data: dict[str, Any]
-) -> Proposal | None:
-    """The summary ends with the checks that begin or end, and the lines that would then fail."""
-    effect = effect_of(index, edits)
-    return propose(index.project, kind, f"{summary}\n{effect.text}".strip(), edits, data | effect.data)
 
 
 def refuse_shared(adr: Source) -> None:

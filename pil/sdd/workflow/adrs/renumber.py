@@ -5,19 +5,20 @@ import re
 from collections.abc import Collection
 
 from sdd.changes.proposals import Proposal
+from sdd.checks.code.effects import propose_with_effect
 from sdd.core.errors import SddError
-from sdd.core.git import changed_since, fork_point, git, git_line
+from sdd.core.git import fork_point, git, git_line
 from sdd.core.templates import words_for
 from sdd.index.code.files import Files
+from sdd.index.code.versions import Diff
 from sdd.index.index import Index
+from sdd.packs.change import default_base
 from sdd.read.model.record_names import ADR, own_name
 from sdd.read.model.source import Source
-from sdd.workflow.adrs.decide import propose_with_effect, refuse_shared
+from sdd.workflow.adrs.decide import refuse_shared
 from sdd.workflow.adrs.new import next_number
 from sdd.workflow.memory.relink import renew, repair
 from sdd.workflow.memory.tree import Tree
-
-_TRUNKS = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 
 
 def propose_renumbering(index: Index, adr: Source, base: str | None) -> Proposal | None:
@@ -96,15 +97,14 @@ class _Renumbering:
 def _lines_of_its_branch(index: Index, adr: Source, base: str | None) -> dict[str, set[str]]:
     """By file, the lines that came with the record: on this branch, or in the merge that brought it."""
     root = index.project.root
-    trunks = [name for name in _TRUNKS if git_line(root, "rev-parse", "--verify", "--quiet", name)]
-    start = fork_point(root, base) if base else git_line(root, "merge-base", "HEAD", *trunks or ["HEAD"])
-    if not start:
+    if not (base := base or default_base(root)):
         return {}
+    start = fork_point(root, base)
     merge = git_line(
         root, "log", "-1", "--first-parent", "--diff-filter=A", "--format=%H", "-s", start, "--", adr.path
     )
     if git(root, "cat-file", "-e", f"{start}:./{adr.path}") is None:
-        before, after, paths = start, "", list(changed_since(root, start))
+        before, after, paths = start, "", list(Diff(root, start).working)
     else:
         listed = git(root, "diff", "-z", "--name-only", "--relative", f"{merge}^", merge) or ""
         before, after, paths = f"{merge}^", merge, listed.split("\0")

@@ -6,7 +6,6 @@ from contextlib import suppress
 
 from sdd.changes.blocks import with_block, without_block
 from sdd.changes.edits import Write, rewrite
-from sdd.core.errors import SddError
 from sdd.core.files import bundled, read_text
 from sdd.core.markers import markers
 from sdd.core.project import Project
@@ -72,10 +71,7 @@ def reads_rules(client: Client, text: str) -> bool:
 
 
 def text_at(project: Project, path: str) -> str:
-    """Empty for a file that is absent or cannot be read."""
-    with suppress(SddError):
-        return project.read(real_path(project, path))
-    return ""
+    return project.text(real_path(project, path))
 
 
 def _usable(project: Project, places: Iterable[RuleFile]) -> Iterator[RuleFile]:

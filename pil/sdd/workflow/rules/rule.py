@@ -12,10 +12,10 @@ from sdd.core.templates import render
 from sdd.core.text import digest, fold, normalise, one_line, words
 from sdd.core.yamlio import load_yaml
 from sdd.index.code.patterns import Pattern, PatternError
+from sdd.read.model.code import CHECK_KINDS
 from sdd.read.project.memory_tree import rules_folder
 from sdd.read.records.remembered import whole_rule
 
-CHECK_KINDS = ("forbid_import", "forbid_pattern", "require_pattern", "forbid_command")
 KEYS = ("text", "why", "in", "source", "replaces", *CHECK_KINDS)
 LONGEST = 600  # characters, of any one value
 MOST_RULES = 1000  # in one list

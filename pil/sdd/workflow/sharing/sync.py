@@ -4,9 +4,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from sdd.changes.edits import Delete, Edit, Write
-from sdd.changes.proposals import Proposal, propose
-from sdd.checks.code.effects import effect_of
-from sdd.checks.copies import files_in_copy, hash_at
+from sdd.changes.proposals import Proposal
+from sdd.checks.code.effects import propose_with_effect
+from sdd.checks.copies import files_in_copy
 from sdd.core.config import CONFIG_FILE
 from sdd.core.errors import SddError
 from sdd.core.project import Project
@@ -47,15 +47,14 @@ def propose_sync(index: Index, only: tuple[str, ...]) -> Proposal | None:
     if not (updates := [update for update in updates if update.edits]):
         return None
     edits = [edit for update in updates for edit in update.edits]
-    effect = effect_of(index, edits)
     summary = render(project, "shared/sync.md.j2", updates=updates)
     commits = {update.name: update.pin.commit if update.pin else None for update in updates}
-    return propose(project, "shared", f"{summary}\n{effect.text}", edits, {"commits": commits} | effect.data)
+    return propose_with_effect(index, "shared", summary, edits, {"commits": commits})
 
 
 def _update(project: Project, name: str, entry: dict[str, str] | None) -> Update:
     folder = f"{shared_folder(project)}/{name}"
-    present = {path: hash_at(project, f"{folder}/{path}") for path in files_in_copy(project, name)}
+    present = {path: digest(project.text(f"{folder}/{path}")) for path in files_in_copy(project, name)}
     if entry is None:
         deletions: list[Edit] = [Delete(f"{folder}/{path}") for path in (*present, PIN_FILE, _IGNORE_FILE)]
         return Update(name, None, [], [], list(present), deletions)
@@ -65,7 +64,7 @@ def _update(project: Project, name: str, entry: dict[str, str] | None) -> Update
     changed = [path for path in present if path in texts and present[path] != pin.files[path].sha256]
     edits: list[Edit] = [Write(f"{folder}/{path}", texts[path]) for path in added + changed]
     edits += [Delete(f"{folder}/{path}") for path in removed]
-    if hash_at(project, f"{folder}/{_IGNORE_FILE}") != digest(_IGNORE_NOTHING):
+    if project.text(f"{folder}/{_IGNORE_FILE}") != _IGNORE_NOTHING:
         edits.append(Write(f"{folder}/{_IGNORE_FILE}", _IGNORE_NOTHING))
     if edits or not _is_pinned(project, name, pin):
         edits.append(Write(f"{folder}/{PIN_FILE}", pin.as_text()))

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from sdd.core.config import CONFIG_FILE
 from sdd.core.errors import SddError
 from sdd.core.files import may_hold_secrets
-from sdd.core.git import git, git_line
+from sdd.core.git import from_batch, git, git_line
 from sdd.core.knowledge import table
 from sdd.core.project import Project
 from sdd.core.redact import redact
@@ -154,19 +154,15 @@ def _from_git(project: Project, url: str, ref: str, scratch: str) -> tuple[str, 
     ask("init", "--quiet", "--bare", "--template=")
     ask("fetch", "--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules", "--end-of-options", url, ref)
     commit = ask("rev-parse", "FETCH_HEAD^{commit}").decode().strip()
-    blobs = {}
+    names, sizes = {}, []
     for row in filter(None, ask("ls-tree", "-r", "-l", "-z", commit).decode(errors="replace").split("\0")):
         about, _, path = row.partition("\t")
         mode, _, blob, size = about.split()
         if mode in ("100644", "100755") and _is_wanted(path):  # not a link or a submodule
-            blobs[path] = blob, int(size)
-    _require_modest([size for _, size in blobs.values()])
-    output = ask("cat-file", "--batch", given="".join(f"{blob}\n" for blob, _ in blobs.values()).encode())
-    files, at = {}, 0
-    for path, (_, length) in blobs.items():
-        at = output.index(b"\n", at) + 1
-        files[path], at = output[at : at + length], at + length + 1
-    return commit, files
+            names[path] = blob
+            sizes.append(int(size))
+    _require_modest(sizes)
+    return commit, from_batch(names, ask("cat-file", "--batch", given="\n".join(names.values()).encode()))
 
 
 def _records_and_rules(root: Path, under: str, files: dict[str, bytes]) -> dict[str, Document]:
