@@ -355,3 +355,36 @@ def test_the_imports_of_a_notebook_are_read_in_its_code_cells(branch, indent, li
         "app/waived.ipynb", notebook("import redis  # sdd-allow ADR-0007: it measures the old cache")
     )
     assert places(branch, "--base", "main") == [f"app/broken.ipynb:{line}"]
+
+
+@pytest.mark.parametrize("path", ["notes/caching.md", "docs/adr/README.md"])
+def test_rules_in_a_file_that_is_no_source_are_reported(project, path):
+    project.write(path, f"# Caching\n\n## Enforcement\n\n```yaml\n{ANYWHERE}\n```\n")
+    assert ("decision-not-enforced", "error") in found(project)
+
+
+@pytest.fixture
+def linked(project):
+    """A rule for app/, where a link leads to a file that lies outside app/."""
+    record(project, "forbid_import: [{pattern: '^redis$', path_glob: 'app/**'}]")
+    project.write("app/a.py", "x = 1\n")
+    project.write("lib/b.py", "x = 1\n")
+    (project.root / "app/b.py").symlink_to("../lib/b.py")
+    project.commit()
+    return project
+
+
+@pytest.mark.parametrize("args", [(), ("--base", "HEAD")])
+def test_a_link_is_checked_as_the_file_that_it_leads_to(linked, args):
+    assert found(linked, *args) == set()
+    linked.write("lib/b.py", "import redis\n")
+    assert [(each["rule"], each["path"]) for each in check(linked, *args)["findings"]] == [
+        ("decision-broken", "app/b.py")
+    ]
+
+
+def test_a_link_that_leaves_the_project_is_reported_and_not_opened(linked, tmp_path_factory):
+    outside = tmp_path_factory.mktemp("elsewhere") / "c.py"
+    outside.write_text("import redis\n")
+    (linked.root / "app/c.py").symlink_to(outside)
+    assert found(linked, "--base", "HEAD") == {("code-unreadable", "error")}

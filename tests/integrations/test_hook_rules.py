@@ -88,6 +88,13 @@ def test_a_refusal_quotes_a_remembered_rule_with_its_reason(ruled):
     assert said in reply["permissionDecisionReason"]
 
 
+@pytest.mark.parametrize(("cell", "refused"), [("code", True), ("markdown", False)])
+def test_a_new_cell_of_a_notebook_is_judged_as_its_kind(ruled, cell, refused):
+    ruled.write("a.ipynb", json.dumps({"cells": [{"cell_type": "code", "source": ["x = 1"]}]}, indent=1))
+    arguments = {"notebook_path": "a.ipynb", "cell_type": cell, "new_source": f"# load\n{BAD}\n"}
+    assert ('"deny"' in tool(ruled, "NotebookEdit", arguments)) is refused
+
+
 def test_a_patch_that_moves_a_breach_under_a_rule_is_refused(ruled):
     ruled.write("vendor/a.py", BAD)
     patch = "*** Begin Patch\n*** Update File: vendor/a.py\n*** Move to: a.py\n*** End Patch\n"

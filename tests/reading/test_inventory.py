@@ -163,7 +163,7 @@ def test_a_survey_is_kept_until_something_that_it_saw_changes(project, monkeypat
         project.write(name, DECISION)
     project.write(".gitignore", "build/\n")
     project.write("sdd.config.yaml", "language: en\n")
-    monkeypatch.setattr(inventory, "_UNSETTLED_NS", 0)
+    monkeypatch.setattr(inventory, "UNSETTLED_NS", 0)
 
     def kinds():
         return Counter(source.kind for source in Index(Project(project.root)).sources.values())

@@ -44,9 +44,9 @@ DAMAGE = {
     "empty": (CACHE, in_bytes(lambda data: b"")),
     "truncated": (CACHE, in_bytes(lambda data: data[: len(data) // 2])),
     "zeroed tail": (CACHE, in_bytes(lambda data: data[: len(data) // 2].ljust(len(data), b"\0"))),
-    "older": (CACHE, in_sql("UPDATE passages SET text = 'old'; PRAGMA user_version = 1")),
+    "older": (CACHE, in_sql("UPDATE passages SET fields = 'old'; PRAGMA user_version = 1")),
     "table gone": (CACHE, in_sql("DROP TABLE postings")),
-    "bad values": (CACHE, in_sql("UPDATE passages SET paths = 7; UPDATE memos SET value = '['")),
+    "bad values": (CACHE, in_sql("UPDATE passages SET fields = x'28'; UPDATE memos SET value = '['")),
     "a folder": (CACHE, lambda path: (path.unlink(), path.mkdir())),
     "torn learning": (LEARNINGS, in_bytes(lambda data: data[:-40])),
     "foreign lines": (

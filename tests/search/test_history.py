@@ -2,12 +2,12 @@
 
 from documents import CODE
 from sdd.core.project import Project
-from sdd.index.code.history import vanished
+from sdd.index.code.history import history
 from sdd.index.index import Index
 
 
 def gone(project):
-    return vanished(Index(Project(project.root)))
+    return history(Index(Project(project.root))).vanished
 
 
 def test_vanished_follows_chains_and_forgets_what_came_back(project):
@@ -47,4 +47,4 @@ def test_a_project_in_a_subfolder_has_its_own_paths(project):
     project.commit()
     project.git("rm", "api/a", "web/b")
     project.commit()
-    assert vanished(Index(Project(project.root / "api"))) == {"a": ""}
+    assert history(Index(Project(project.root / "api"))).vanished == {"a": ""}

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from sdd.index.authority.precedence import is_draft
 from sdd.index.conflicts import Conflict, all_conflicts
 from sdd.index.index import Index
 from sdd.read.model.feature import Feature
 from sdd.read.model.finding import Finding, report
-from sdd.read.model.source import Source
+from sdd.read.model.source import Source, is_draft
 
 
 def check(index: Index, features: list[Feature]) -> Iterable[Finding]:

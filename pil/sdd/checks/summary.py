@@ -12,7 +12,7 @@ from sdd.core.templates import render
 from sdd.index.code.versions import Diff
 from sdd.index.conflicts import all_conflicts
 from sdd.index.index import Index
-from sdd.index.search.labels import label_of
+from sdd.index.search.quoting import label_of
 from sdd.packs.closest import closest_to
 from sdd.packs.why.hunks import Hunk, governing, hunks_since
 from sdd.read.model.feature import Feature

@@ -1,4 +1,4 @@
-"""`sdd adr new`, `accept`, `supersede`, `renumber` and `list`."""
+"""`sdd adr ...`, and `sdd shared sync`, which brings in another project's ADRs."""
 
 import shlex
 from typing import Any
@@ -15,6 +15,7 @@ from sdd.read.model.source import Source
 from sdd.workflow.adrs.decide import citers_of, propose_acceptance, propose_supersession
 from sdd.workflow.adrs.new import new_adr
 from sdd.workflow.adrs.renumber import propose_renumbering
+from sdd.workflow.sharing.sync import propose_sync
 
 STATUSES = {
     "approved": "accepted",
@@ -115,3 +116,10 @@ def _row(index: Index, adr: Source) -> dict[str, Any]:
         "superseded_by": [successor.name for successor in index.adrs.replaced_by(adr.key)],
         "amended_by": [amender.name for amender in index.adrs.amenders(adr.key)],
     }
+
+
+@command
+@click.argument("names", nargs=-1, metavar="[NAME]...")
+def sync(run: Run, names: tuple[str, ...]) -> int:
+    """Propose copying in the decisions and rules of the config's shared sources. It may use the network."""
+    return offer(run, propose_sync(run.index, names))

@@ -1,5 +1,7 @@
 """`sdd brief` and `sdd show`."""
 
+import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -8,7 +10,7 @@ from sdd.cli.shared import Run, command, terms_option, warn
 from sdd.core import state
 from sdd.core.errors import SddError
 from sdd.core.templates import render
-from sdd.index.search.labels import label_of
+from sdd.index.search.quoting import label_of
 from sdd.packs.brief import Task, build_brief
 from sdd.packs.repeats import LAST_BRIEF, note_said, said_by
 from sdd.read.model.feature import Feature
@@ -43,27 +45,27 @@ def brief(
 def show(run: Run, refs: tuple[str, ...], name: str | None) -> None:
     """Print a decision, a rule or a place in the documents as written, and the code that cites it.
 
-    REF is "ADR-41", "ADR-41 D2", "D-03" with --name, any other ID that sdd printed, PATH or PATH:LINE.
+    REF is "ADR-41", "ADR-41 D2", "D-03" with --name, a rule's or a conflict's ID, PATH or PATH:LINE.
     """
     from sdd.changes.proposals import waiting_ids
-    from sdd.index.code.citations import all_refs, citing
-    from sdd.index.code.files import Files
 
-    index, feature = run.index, run.feature(name) if name else None
-    waiting = waiting_ids(run.project)
-    found, results = [], []
+    feature, waiting = run.feature(name) if name else None, waiting_ids(run.project)
+    results: list[dict[str, Any]] = []
     for ref in refs:
-        if ref in waiting:
-            results.append(_proposal(run, ref))
-        else:
-            found += [(ref, each, index.source_of(each)) for each in _excerpts(run, ref, feature)]
-    in_code = all_refs(Files(index)) if any(source.traits.is_record for _, _, source in found) else {}
-    for ref, excerpt, source in found:
-        successor = index.adrs.successor(source.key)
-        cited_in = [{"path": path, "line": line} for path, line in citing(index, in_code, source).items()]
-        about = {"authority": label_of(index, source), "superseded_by": successor.key if successor else None}
-        results.append({"ref": ref, **excerpt._asdict(), **about, "cited_in": cited_in})
+        results += [_proposal(run, ref)] if ref in waiting else _found(run, ref, feature)
     run.emit({"results": results}, render(run.project, "search/show.md.j2", results=results))
+
+
+def _found(run: Run, ref: str, feature: Feature | None) -> Iterator[dict[str, Any]]:
+    from sdd.index.code.citations import citing
+
+    index = run.index
+    for excerpt in _excerpts(run, ref, feature):
+        source = index.source_of(excerpt)
+        successor = index.adrs.successor(source.key)
+        cited_in = [{"path": path, "line": line} for path, line in citing(index, source).items()]
+        about = {"authority": label_of(index, source), "superseded_by": successor.key if successor else None}
+        yield {"ref": ref, **excerpt._asdict(), **about, "cited_in": cited_in}
 
 
 def _excerpts(run: Run, ref: str, feature: Feature | None) -> list["Excerpt"]:
@@ -73,6 +75,8 @@ def _excerpts(run: Run, ref: str, feature: Feature | None) -> list["Excerpt"]:
     try:
         return excerpts(run.index, ref, feature)
     except SddError:
+        if not re.fullmatch(r"[a-z-]+-[0-9a-f]{6}", ref):  # finding the candidates takes long
+            raise
         from sdd.workflow.promotion.candidates import candidates
 
         themes = [each.theme for each in candidates(run.index, (), again=True) if each.theme.id == ref]

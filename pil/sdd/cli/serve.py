@@ -1,12 +1,13 @@
-"""The commands that coding clients run: `hook` and `mcp`."""
+"""The commands that other programs run: `hook`, `mcp` and a shell's `completion`."""
 
 from pathlib import Path
 
 import click
+from click.shell_completion import get_completion_class
 
 from sdd.cli.hooks.calls import CLIENTS
 from sdd.cli.hooks.entry import respond
-from sdd.cli.shared import Run
+from sdd.cli.shared import Run, command
 from sdd.core.errors import SddError
 
 
@@ -30,3 +31,16 @@ def mcp(run: Run) -> None:
         hint = 'Install sdd again with the extra: `pip install "sdd-pil[mcp]"`, or ".[mcp]" in a checkout.'
         raise SddError("missing_extra", message, hint) from error
     build_server(None if run.folder == Path() else run.folder.resolve()).run()
+
+
+@command
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"], False))
+def completion(run: Run, shell: str) -> None:
+    """Print the script that completes commands, feature names and stages.
+
+    For bash, add `eval "$(sdd completion bash)"` to ~/.bashrc.
+    """
+    completer = get_completion_class(shell)
+    assert completer is not None
+    script = completer(click.get_current_context().find_root().command, {}, "sdd", "_SDD_COMPLETE").source()
+    run.emit({"shell": shell, "script": script}, script)

@@ -158,9 +158,6 @@ name_option = _name_option(
     help="The feature's title, slug, number or folder. Default: from the branch or the current folder."
 )
 only_option = _name_option(help="Only this feature: its title, slug, number or folder.")
-limit_option = click.option(
-    "--limit", type=click.IntRange(1, 10_000), default=10, show_default=True, help="The most to show."
-)
 terms_option = click.option(
     "--terms",
     default="",

@@ -5,7 +5,6 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from sdd.core.text import tokens
-from sdd.index.authority.precedence import is_draft
 from sdd.index.authority.scope import Scopes
 from sdd.index.index import Index
 from sdd.index.search.quoting import QUOTE, quote
@@ -13,7 +12,7 @@ from sdd.index.search.ranking import Hit, Query, rank, weigh
 from sdd.packs.choice import in_turns
 from sdd.read.model.feature import Feature
 from sdd.read.model.passage import ASIDE, BACKGROUND, CONSIDERED, UNTYPED, Passage
-from sdd.read.model.source import KINDS, Source
+from sdd.read.model.source import KINDS, Source, is_draft
 from sdd.read.model.stages import ORDER
 
 MOST_RULES = 5

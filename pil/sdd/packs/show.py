@@ -19,7 +19,7 @@ from sdd.read.model.source import Source
 
 LONGEST_SECTION = 80  # lines; of a longer one, a place shows only its own paragraph or item
 _WITH_PART = re.compile(rf"(.+?),? ({PART}|\d{{1,2}}(?:\.\d{{1,2}}){{1,2}})", re.I)
-_FORMS = 'Give "ADR-41", "ADR-41 D2", "D-03" with --name, any other ID that sdd printed, PATH or PATH:LINE.'
+_FORMS = 'Give "ADR-41", "ADR-41 D2", "D-03" with --name, a rule\'s or a conflict\'s ID, PATH or PATH:LINE.'
 
 
 class Excerpt(NamedTuple):

@@ -55,5 +55,5 @@ def _lines_as_markdown(source: Source, document: Document) -> Iterator[tuple[int
             yield from enumerate(block.text.split("\n"), block.line)
     elif source.prefix not in ("", ADR) or source.entries:
         yield from enumerate(lines, 1)
-    elif may_cite_adr(document.text):
+    else:
         yield from compress(enumerate(lines, 1), map(may_cite_adr, lines))

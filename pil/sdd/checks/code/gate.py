@@ -10,7 +10,7 @@ from sdd.core.git import commit_of, git, require_git
 from sdd.index.code.citations import Refs, all_refs, code_text, refs_in, resolve
 from sdd.index.code.files import Files, and_folders
 from sdd.index.code.rules import rulebook
-from sdd.index.code.versions import Diff, bears_on_rules, not_checked_out, rules_at
+from sdd.index.code.versions import Diff, bears_on_rules, rules_at, special_entries
 from sdd.index.index import Index
 from sdd.read.code.source_code import citations, comments
 from sdd.read.model.finding import Finding, Term, excerpt, report
@@ -45,13 +45,13 @@ class Gate:
         else:
             self._judge_files(judge)
         if files.index.adrs.all:
-            cited = all_refs(files) if named is None else refs_in(files, chosen)
+            cited = all_refs(files.index) if named is None else refs_in(files, chosen)
             self.findings += _stale_citations(files, cited, diff)
 
     def _read_rules(self) -> None:
         """Records that a sparse checkout leaves out are read from git."""
         files = self._files
-        self._absent, submodules = not_checked_out(files)
+        self._absent, submodules, self._links = special_entries(files)
         self._today = today = rulebook(files.index)
         if any(map(bears_on_rules, self._absent)):
             committed = rules_at(files.index, "HEAD").rules
@@ -74,8 +74,9 @@ class Gate:
         self.levels = weakening.levels
         self.findings += weakening.findings()
         if weakening.has_rules:
-            judge = weakening.judge({*diff.working, *diff.staged, *diff.committed})
-            self._report(judge, judge.on_disk(diff.working), diff)
+            changes = diff.through(self._links)
+            judge = weakening.judge({*changes, *diff.staged, *diff.committed})
+            self._report(judge, judge.on_disk(changes), diff)
 
     def _judge_files(self, judge: Judge) -> None:
         """With no base, HEAD still shows what is staged, and which records are gone from the folder."""

@@ -14,6 +14,7 @@ from sdd.index.code.versions import bears_on_rules, holds_sources
 from sdd.read.code.source_code import describes_a_line, reads_imports
 from sdd.read.model.code import EVERY_FILE, CodeRule, Reach
 from sdd.read.model.finding import Finding, report
+from sdd.read.model.formats import is_document
 from sdd.read.records.places import is_adr_folder
 
 
@@ -28,12 +29,16 @@ def unread_records(files: Files, submodules: list[str]) -> Iterator[Finding]:
             yield report("decision-not-enforced", path, 1, "submodule")
     sources = index.sources.values()
     documents = (each.path for each in sources if not each.traits.enforced and not each.traits.left_as_is)
-    skipped = filter(files.is_own, index.skipped.keys() - index.unreadable.keys())
     found = index.memo("rules-outside-records", index.fingerprint, lambda: _first_rules(files, documents))
-    unread = (path for path in files.listed if "memory/rules/" in path and files.is_own(path))
-    for path, line in (found | _first_rules(files, [*skipped, *unread])).items():
-        if not _is_template(path):
+    others = {*index.skipped, *filter(_is_prose, files.listed)} - index.unreadable.keys()
+    linked = {os.path.realpath(files.root / each.path) for each in sources if each.traits.enforced}
+    for path, line in (found | _first_rules(files, filter(files.is_own, others))).items():
+        if not _is_template(path) and os.path.realpath(files.root / path) not in linked:
             yield report("decision-not-enforced", path, line)
+
+
+def _is_prose(path: str) -> bool:
+    return is_document(path) or "memory/rules/" in path
 
 
 def _is_template(path: str) -> bool:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from sdd.checks.decisions.planning import Planning
-from sdd.core.knowledge.phrases import IN_NEXT_RELEASE, NEXT_RELEASE, Phrase, plain, words_for
+from sdd.core.knowledge.words import IN_NEXT_RELEASE, NEXT_RELEASE, Phrase, plain, words_for
 from sdd.read.context.blocks import says_nothing
 from sdd.read.model.finding import Finding, excerpt, report
 from sdd.read.model.ids import id_key

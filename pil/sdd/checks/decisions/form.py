@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 
-from sdd.core.knowledge.phrases import Phrase
+from sdd.core.knowledge.words import Phrase
 from sdd.core.text import fold, natural_key, slugify
 from sdd.index.index import Index
 from sdd.read.context.decisions import Context

@@ -8,7 +8,7 @@ from sdd.checks.decisions.damage import damage
 from sdd.checks.decisions.deferred import deferred_built
 from sdd.checks.decisions.planning import Citation, Planning
 from sdd.checks.decisions.wording import Verdict, judge
-from sdd.core.knowledge.phrases import NEXT_RELEASE, Phrase, plain
+from sdd.core.knowledge.words import NEXT_RELEASE, Phrase, plain
 from sdd.core.text import one_line
 from sdd.read.context.decisions import ContextDecision
 from sdd.read.model.finding import Finding, excerpt, report

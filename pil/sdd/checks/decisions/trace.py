@@ -9,7 +9,7 @@ from typing import Any
 from sdd.checks.decisions.planning import Planning
 from sdd.checks.decisions.wording import judge
 from sdd.checks.stages.evidence import not_found
-from sdd.core.knowledge.phrases import words_for
+from sdd.core.knowledge.words import words_for
 from sdd.index.features.roadmap import entry_of
 from sdd.index.index import Index
 from sdd.read.artifacts import numbered

@@ -7,7 +7,7 @@ Anything subtler is for the agent that reviews the plan. In the patterns, `§` s
 from typing import Literal
 
 from sdd.checks.decisions.planning import Citation
-from sdd.core.knowledge.phrases import IN_NEXT_RELEASE, NEXT_RELEASE, Phrase, plain
+from sdd.core.knowledge.words import IN_NEXT_RELEASE, NEXT_RELEASE, Phrase, plain
 
 # "splits" delivers a part, which is enough if another task cites the decision too.
 Verdict = Literal["delivers", "declines", "reduces", "splits"]

@@ -1,5 +1,6 @@
 """What an editing tool's call makes of a file's text."""
 
+import json
 import re
 from typing import Any, NamedTuple
 
@@ -11,7 +12,8 @@ _HEADER = re.compile(r"^\*\*\* (Add File|Update File|Delete File|Move to): (.+)\
 # What the clients call each argument.
 _WHOLE = ("content", "contents", "file_text")
 _OLD = ("old_string", "old_str", "oldString")
-_NEW = ("new_string", "new_str", "newString", "insert_text", "code", "new_source", "newCode")
+_NEW = ("new_string", "new_str", "newString", "insert_text", "code")
+_CELL = ("new_source", "newCode")
 
 Draft = tuple[str, str, str]  # a file's path, and its text before and after
 
@@ -33,6 +35,10 @@ def edits_in(arguments: Any) -> dict[str, list[Edit]]:
     edits: dict[str, list[Edit]] = {}
     for part in arguments.get("edits") or arguments.get("replacements") or [arguments]:
         old, new = normalise(text_in(part, *_OLD)), normalise(text_in(part, *_WHOLE, *_NEW))
+        if cell := text_in(part, *_CELL):  # as a notebook stores it, which is how its imports are read
+            new = json.dumps(
+                {"cell_type": part.get("cell_type", "code"), "source": cell.split("\n")}, indent=1
+            )
         everywhere = True in (part.get("replace_all"), part.get("allow_multiple"))
         edit = Edit(old, new, is_whole=bool(part.keys() & _WHOLE), everywhere=everywhere)
         edits.setdefault(path_in(part) or path_in(arguments), []).append(edit)

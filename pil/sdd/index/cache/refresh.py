@@ -61,6 +61,8 @@ def refresh(
             outcomes = _with_progress(outcomes, len(jobs))
         while _store_all(database, islice(outcomes, INDEXED_AT_ONCE)):
             pass
+        for command in rows.INDEXES.split(";"):
+            database.execute(command)
 
 
 def _with_progress(outcomes: Iterable[Outcome], count: int) -> Iterator[Outcome]:
@@ -132,7 +134,7 @@ def _texts(source: Source, passages: list[Passage]) -> Iterator[tuple[rows.Row, 
         by_part[source.part_at(passage.line)].append(passage)
     for part in filter(by_part.__contains__, source.entries or [source]):
         held, title = by_part[part], terms(part.title, part.language)
-        stems = (set(f"{passage.terms} {passage.around}".split()) for passage in held)
+        stems = [set(f"{passage.terms} {passage.around}".split()) for passage in held]
         counts = Counter(chain(title, *stems))  # how many of its passages hold each stem
         text = part.key, part.path, counts.total(), held[0].line, held[-1].line
         yield text, (" ".join(title), rows.dump(counts))

@@ -13,24 +13,27 @@ AMONG = "IN (SELECT value FROM json_each(?))"  # one of a JSON list
 TABLES = f"""
     CREATE TABLE files (path TEXT PRIMARY KEY, kind, signature, hash, error, fields) WITHOUT ROWID;
     CREATE TABLE passages (path, line, id, type, part, is_statement, fields);
-    CREATE INDEX passages_by_path ON passages(path);
-    CREATE INDEX statements_by_id ON passages(id) WHERE is_statement;
-    CREATE INDEX statements_by_type ON passages(type) WHERE is_statement;
-    CREATE INDEX parts ON passages(part) WHERE part != '';
     CREATE TABLE tasks (path, id, details);
-    CREATE INDEX tasks_by_path ON tasks(path);
     CREATE TABLE links ({", ".join(Link._fields)});
-    CREATE INDEX links_by_path ON links(path);
-    CREATE INDEX links_by_target ON links(relation, target);
     CREATE TABLE claims (path, statement, skeleton, way);
-    CREATE INDEX claims_by_path ON claims(path);
-    CREATE INDEX claims_by_skeleton ON claims(skeleton, way);
     CREATE TABLE texts (id INTEGER PRIMARY KEY, key TEXT UNIQUE, path, size, first, last);
-    CREATE INDEX texts_by_path ON texts(path);
     CREATE TABLE stems (text INTEGER PRIMARY KEY, title, counts);
     CREATE TABLE postings (stem, text, count, size, PRIMARY KEY (stem, text)) WITHOUT ROWID;
     CREATE TABLE holders (stem PRIMARY KEY, texts) WITHOUT ROWID;
     CREATE TABLE memos (name TEXT PRIMARY KEY, key, value)
+"""
+# They are made after the first rows are in, which is far quicker than keeping them up meanwhile.
+INDEXES = """
+    CREATE INDEX IF NOT EXISTS passages_by_path ON passages(path);
+    CREATE INDEX IF NOT EXISTS statements_by_id ON passages(id) WHERE is_statement;
+    CREATE INDEX IF NOT EXISTS statements_by_type ON passages(type) WHERE is_statement;
+    CREATE INDEX IF NOT EXISTS parts ON passages(part) WHERE part != '';
+    CREATE INDEX IF NOT EXISTS tasks_by_path ON tasks(path);
+    CREATE INDEX IF NOT EXISTS links_by_path ON links(path);
+    CREATE INDEX IF NOT EXISTS links_by_target ON links(relation, target);
+    CREATE INDEX IF NOT EXISTS claims_by_path ON claims(path);
+    CREATE INDEX IF NOT EXISTS claims_by_skeleton ON claims(skeleton, way);
+    CREATE INDEX IF NOT EXISTS texts_by_path ON texts(path)
 """
 _UNREAD = Source("", "")
 dump = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache
 
 from sdd.core.errors import SddError
 from sdd.core.files import change_stamp
@@ -37,12 +38,13 @@ def code_text(files: Files, path: str) -> str:
     return ""
 
 
-def all_refs(files: Files) -> Refs:
+@lru_cache(maxsize=1)
+def all_refs(index: Index) -> Refs:
     """What every file cites today. The search is kept for a commit, and edited files are read again.
 
     Edits are told by size and time: `git diff` hashes every file when its index is stale, as after a copy.
     """
-    index = files.index
+    files = Files(index)
     signatures = _signatures(files)
 
     def search() -> tuple[Refs, dict[str, str]]:
@@ -73,12 +75,12 @@ def _signatures(files: Files) -> dict[str, str]:
     return signatures
 
 
-def citing(index: Index, refs: Refs, record: Source) -> dict[str, int]:
+def citing(index: Index, record: Source) -> dict[str, int]:
     """The files that cite a record, each with its first such line."""
     found: dict[str, int] = {}
-    for path in sorted(refs):
-        for ref, line in refs[path].items():
-            if any(each is record for each in resolve(index, ref, path)):
+    for path, refs in sorted(all_refs(index).items()) if record.traits.is_record else ():
+        for ref, line in refs.items():
+            if record in resolve(index, ref, path):
                 found.setdefault(path, line)
     return found
 

@@ -79,11 +79,14 @@ class Files:
         return (path for path in near if self.governs(rule, path))
 
     def _read(self, path: str) -> str | None:
-        """None for what is gone, binary, a link or a store of secrets. Raises if it is unreadable."""
-        file = f"{self.root}/{path}"
-        is_plain = self.exists(path) and os.path.realpath(file) == os.path.normpath(file)
-        if not is_plain or stores_secrets(path) or inside_git(Path(path)):
+        """None for what is gone, binary or a store of secrets. Raises if it is unreadable."""
+        file = Path(os.path.realpath(f"{self.root}/{path}"))
+        if not self.exists(path) or stores_secrets(path) or stores_secrets(file.name):
             return None
+        if not file.is_relative_to(self.root) or inside_git(file.relative_to(self.root)):
+            raise SddError(
+                "unreadable", f"{path} is a link that leads outside the project", "Copy the file in."
+            )
         try:
             with open(file, "rb") as opened:
                 start = opened.read(SNIFFED)

@@ -6,6 +6,7 @@ documents are written to a temporary folder, and read there as a project of thei
 
 import os
 import posixpath
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
@@ -63,6 +64,14 @@ class Diff:
         """Those that are staged or in the working tree, with the old names of files that moved."""
         return sorted({*self.working, *self.staged, *(change.old_path for change in self.working.values())})
 
+    def through(self, links: Iterable[str]) -> dict[str, Changed]:
+        """The working tree's changes, and for each of these links, that of the file which it leads to."""
+        targets = {
+            link: Path(os.path.relpath(os.path.realpath(self.root / link), self.root)) for link in links
+        }
+        changes = {link: self.working.get(target.as_posix()) for link, target in targets.items()}
+        return {link: Changed(link, each.old_blob) for link, each in changes.items() if each} | self.working
+
     def text_before(self, path: str) -> str:
         """What today's file held at the commit, whatever it was called."""
         old_path = self.working.get(path, Changed(path)).old_path
@@ -88,16 +97,15 @@ def _if_file(mode: str, blob: str) -> str:
     return blob if mode.startswith(_FILE_MODE) else ""
 
 
-def not_checked_out(files: Files) -> tuple[set[str], list[str]]:
-    """The files that a sparse checkout leaves out, and the submodules."""
-    absent, submodules = set(), []
+def special_entries(files: Files) -> tuple[set[str], list[str], list[str]]:
+    """The files that a sparse checkout leaves out, the submodules, and the links."""
+    absent, by_mode = set(), defaultdict(list)
     for row in git_fields(files.root, "ls-files", "-z", "-t", "--stage") or ():
-        path = row.partition("\t")[2]
-        if row.startswith(_SUBMODULE_MODE, 2):
-            submodules.append(path)
-        elif row.startswith("S") and not files.exists(path):
+        header, path = row.split("\t", 1)
+        by_mode[header.split()[1]].append(path)
+        if row.startswith("S") and not files.exists(path):
             absent.add(path)
-    return absent, submodules
+    return absent, by_mode[_SUBMODULE_MODE], by_mode[_LINK_MODE]
 
 
 def bears_on_rules(path: str) -> bool:

@@ -5,14 +5,13 @@ from collections.abc import Iterator
 
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
-from sdd.index.authority.precedence import NO_AUTHORITY, standing
 from sdd.index.conflicts.model import Clash
 from sdd.index.index import Index
 from sdd.read.artifacts.claims import TYPES, may_claim
 from sdd.read.model.ids import adr_refs, cited_ids, id_key
 from sdd.read.model.passage import Passage
 from sdd.read.model.record_names import ADR
-from sdd.read.model.source import Source
+from sdd.read.model.source import NO_AUTHORITY, Source, standing
 
 _DEPARTS = Words("conflicts.departs")
 # "No deviation from ADR 3" declares nothing, and "ADR 4 supersedes ADR 3" reports another's declaration.

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from sdd.core.ledger import entries
-from sdd.index.authority.precedence import NO_AUTHORITY, standing
 from sdd.index.authority.scope import Scopes
 from sdd.index.conflicts.model import Clash, Ruling, statement_hash
 from sdd.index.index import Index
 from sdd.read.model.passage import Passage
+from sdd.read.model.source import NO_AUTHORITY, standing
 from sdd.read.text.prose import clip
 
 RULING = "ruling"

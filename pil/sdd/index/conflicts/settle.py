@@ -1,15 +1,14 @@
 """Saying which side of a clash holds, and why: a human's ruling, else a declaration, else precedence."""
 
 from sdd.core.templates import words_for
-from sdd.index.authority.precedence import is_draft, standing
 from sdd.index.authority.scope import Scopes
 from sdd.index.conflicts.model import Clash, Conflict, Ruling, statement_hash
 from sdd.index.conflicts.raised import copies_of
 from sdd.index.features.revisions import predates
 from sdd.index.index import Index
-from sdd.index.search.labels import label_of
+from sdd.index.search.quoting import label_of
 from sdd.read.model.passage import Passage
-from sdd.read.model.source import KINDS
+from sdd.read.model.source import KINDS, is_draft, standing
 
 # Each reason for an outcome, and what it counts as. The words of `conflicts` explain them.
 _SETTLED_BY = {

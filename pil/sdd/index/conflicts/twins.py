@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
 
-from sdd.index.authority.precedence import NO_AUTHORITY, standing
 from sdd.index.authority.scope import Scopes
 from sdd.index.conflicts.model import Clash, statement_hash
 from sdd.index.index import Index
 from sdd.read.artifacts.claims import Claim, claims_of
 from sdd.read.model.passage import Passage
+from sdd.read.model.source import NO_AUTHORITY, standing
 
 MOST_COMPARED = 20  # the strongest versions of one sentence, so that pairs do not grow without limit
 

@@ -9,11 +9,10 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from sdd.core.text import words
-from sdd.index.authority.precedence import is_draft
 from sdd.index.cache.corpus import Corpus, Text, rarity
 from sdd.index.index import Index
 from sdd.read.model.passage import ASIDE, BACKGROUND, CONSIDERED, UNTYPED, Passage
-from sdd.read.model.source import Source
+from sdd.read.model.source import Source, is_draft
 from sdd.read.text.terms import terms as stems_in
 
 # A word of the task weighs 1.

@@ -7,13 +7,12 @@ from typing import Any, NamedTuple
 
 from sdd.core.events import now
 from sdd.core.files import change_stamp
-from sdd.index.authority.precedence import NO_AUTHORITY, is_draft, standing
 from sdd.index.code.outdated import outdated
 from sdd.index.conflicts import Conflict, all_conflicts
 from sdd.index.index import Index
 from sdd.read.model.feature import Feature
 from sdd.read.model.passage import Passage
-from sdd.read.model.source import Source
+from sdd.read.model.source import NO_AUTHORITY, Source, is_draft, standing
 
 FILE = "memory/learnings.jsonl"
 STATUSES = ("active", "stale", "superseded", "conflict")

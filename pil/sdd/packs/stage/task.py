@@ -9,7 +9,7 @@ from sdd.core.redact import redact
 from sdd.core.text import one_line
 from sdd.index.features.revisions import requirements_of
 from sdd.index.features.tasks import summary_of
-from sdd.index.search.labels import label_of
+from sdd.index.search.quoting import label_of
 from sdd.packs.lines import Line
 from sdd.packs.stage.sections import RECIPES
 from sdd.packs.stage.work import Work, files_of

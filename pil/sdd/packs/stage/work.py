@@ -7,7 +7,6 @@ from typing import NamedTuple
 from sdd.core.errors import SddError
 from sdd.core.knowledge.words import Words
 from sdd.core.redact import redact
-from sdd.index.authority.precedence import standing
 from sdd.index.authority.scope import Scopes
 from sdd.index.features.tasks import next_ready, tasks_named, tasks_of
 from sdd.index.index import Index
@@ -19,7 +18,7 @@ from sdd.packs.choice import may_be_quoted
 from sdd.read.model.feature import Feature, has_file_for
 from sdd.read.model.formats import is_document
 from sdd.read.model.passage import Passage, Task
-from sdd.read.model.source import Source
+from sdd.read.model.source import Source, standing
 from sdd.read.model.stages import ORDER
 from sdd.read.text.prose import clip, plain
 

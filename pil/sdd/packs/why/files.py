@@ -25,7 +25,7 @@ PER_SOURCE = 5  # passages from one ADR or feature, besides those that name the 
 def governing_places(index: Index, places: list[Hunk]) -> list[Governing]:
     """For files, folders and lines. They take turns, so that each gets its best."""
     files = Files(index)
-    guesser = Guesser(files)
+    guesser = Guesser(index)
     lists: list[Iterable[Governing]] = []
     for place in places:
         target = Target(files, place.path)

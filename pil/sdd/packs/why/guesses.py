@@ -8,8 +8,8 @@ from functools import cached_property
 from sdd.core.text import spaced
 from sdd.index.authority.scope import Scopes
 from sdd.index.code.citations import Refs, all_refs, resolve
-from sdd.index.code.files import Files
 from sdd.index.code.history import history
+from sdd.index.index import Index
 from sdd.index.search.ranking import Query, closeness
 from sdd.packs.why.target import Target
 from sdd.packs.why.ties import Tie
@@ -22,8 +22,8 @@ Scores = dict[str, float]  # by ADR
 
 
 class Guesser:
-    def __init__(self, files: Files) -> None:
-        self.files, self.index = files, files.index
+    def __init__(self, index: Index) -> None:
+        self.index = index
         self._scopes = Scopes(self.index)
 
     def guesses(self, target: Target, query: Query) -> list[Tie]:
@@ -50,7 +50,7 @@ class Guesser:
 
     @cached_property
     def refs(self) -> Refs:
-        return all_refs(self.files)
+        return all_refs(self.index)
 
     @cached_property
     def _path_words(self) -> dict[str, set[str]]:

@@ -2,7 +2,7 @@
 
 import re
 
-from sdd.core.knowledge.phrases import as_written
+from sdd.core.knowledge.words import as_written
 from sdd.read.model.document import Document
 from sdd.read.model.passage import Passage
 

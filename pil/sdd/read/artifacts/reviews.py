@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sdd.core.knowledge.phrases import Phrase, plain
+from sdd.core.knowledge.words import Phrase, plain
 from sdd.read.context.blocks import heading_words
 from sdd.read.model.document import Block
 from sdd.read.model.ids import leading_id, plain_hyphens

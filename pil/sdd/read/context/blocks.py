@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from itertools import filterfalse
 
-from sdd.core.knowledge.phrases import Phrase
+from sdd.core.knowledge.words import Phrase
 from sdd.core.text import fold, words
 from sdd.read.model.document import Block
 

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Set
 
-from sdd.core.knowledge.phrases import as_written
+from sdd.core.knowledge.words import as_written
 from sdd.core.text import natural_key
 from sdd.read.model.feature import Feature
 from sdd.read.model.ids import IdRun

@@ -5,7 +5,7 @@ from collections import defaultdict
 from operator import attrgetter
 from typing import NamedTuple
 
-from sdd.core.knowledge.phrases import Phrase, plain
+from sdd.core.knowledge.words import Phrase, plain
 from sdd.read.context.blocks import block_of, is_discretion, says_nothing, scope_of
 from sdd.read.context.labels import ANY_LABEL, Label, decision_label, label_of, later_labels, with_id_first
 from sdd.read.model.document import Block, Document

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sdd.core.knowledge.phrases import Phrase, as_written
+from sdd.core.knowledge.words import Phrase, as_written
 from sdd.core.text import one_line, words
 from sdd.read.context.blocks import DISCRETION
 from sdd.read.context.citations import OWNER_AFTER

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from sdd.core.errors import SddError
-from sdd.core.knowledge.phrases import Phrase, as_written
+from sdd.core.knowledge.words import Phrase, as_written
 from sdd.core.project import Project
 from sdd.read.context.blocks import heading_words
 from sdd.read.model.document import Block, Document

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from sdd.core.knowledge.phrases import as_written
+from sdd.core.knowledge.words import as_written
 from sdd.core.text import natural_key
 from sdd.read.model.formats import SUFFIX_PATTERN
 

@@ -40,6 +40,7 @@ KINDS = {
     for name, keys in table("kinds").items()
 }
 WEAKEST = max(kind.authority for kind in KINDS.values())
+NO_AUTHORITY = 2 * WEAKEST + 1  # the `standing` of a source that never wins
 
 
 # "edited" was approved and has changed since; "recorded" is a source that needs no approval.
@@ -159,3 +160,16 @@ class Source:
     @property
     def is_retired(self) -> bool:
         return self.state in ("superseded", "rejected")
+
+
+def is_draft(source: Source) -> bool:
+    """Whether it still waits for the approval that would give it its place in the order."""
+    return source.traits.needs_approval and not source.is_in_force
+
+
+def standing(source: Source) -> int:
+    """Of two sources that disagree, the lower wins. Drafts keep their order, below everything else."""
+    authority = source.traits.authority
+    if not authority or source.is_retired:
+        return NO_AUTHORITY
+    return authority + WEAKEST if is_draft(source) else authority

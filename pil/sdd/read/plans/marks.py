@@ -7,7 +7,7 @@ phrase, as in "Deferred loading" or "List the cancelled orders", names a subject
 import re
 from functools import lru_cache
 
-from sdd.core.knowledge.phrases import Phrase, as_written, plain
+from sdd.core.knowledge.words import Phrase, as_written, plain
 from sdd.read.model.document import Block
 from sdd.read.model.ids import TASK_ID, TASK_NUMBER
 

@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from operator import attrgetter
 
-from sdd.core.knowledge.phrases import Phrase
-from sdd.core.knowledge.words import Words
+from sdd.core.knowledge.words import Phrase, Words
 from sdd.read.context.blocks import heading_words, scope_of
 from sdd.read.model import kits
 from sdd.read.model.document import Block, Document, in_task_tag, is_tagged

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Set
 from typing import Literal, NamedTuple
 
-from sdd.core.knowledge.phrases import Phrase, plain
+from sdd.core.knowledge.words import Phrase, plain
 from sdd.read.context.blocks import block_name, heading_words, scope_of
 from sdd.read.model.document import Block
 from sdd.read.model.ids import plain_hyphens

@@ -3,8 +3,7 @@
 import posixpath
 from collections.abc import Iterable
 
-from sdd.core.knowledge.phrases import Phrase, plain
-from sdd.core.knowledge.words import Words
+from sdd.core.knowledge.words import Phrase, Words, plain
 from sdd.core.text import words
 
 _CONTEXT = Words("files.context")

@@ -11,8 +11,7 @@ from sdd.checks.inputs import unmerged
 from sdd.core.errors import FAILED, SddError
 from sdd.core.escaping import markdown_cell
 from sdd.core.templates import render, words_for, words_of
-from sdd.index.code.citations import all_refs
-from sdd.index.code.files import Files
+from sdd.index.code.citations import citing
 from sdd.index.index import Index
 from sdd.packs.closest import closest_to
 from sdd.read.hyperlinks import relative
@@ -70,9 +69,7 @@ def citers_of(index: Index, old: Source, new: Source) -> Citers:
     for source in index.parts.values():
         if source is not new and not source.is_retired and old.key in index.adrs.cited_by(source):
             (features if source.feature else documents).add(source.feature or source.key)
-    code = []
-    for path, refs in sorted(all_refs(Files(index)).items()):
-        code += [f"{path}:{line}" for ref, line in refs.items() if old in index.adrs.resolve(ref, path)]
+    code = [f"{path}:{line}" for path, line in citing(index, old).items()]
     return Citers(sorted(features), sorted(documents), code)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
-from sdd.core.knowledge.phrases import Phrase
+from sdd.core.knowledge.words import Phrase
 from sdd.core.text import fold, words
 from sdd.read.context.blocks import BLOCKS, block_name, is_discretion, says_nothing
 from sdd.read.context.decisions import Context, ContextDecision

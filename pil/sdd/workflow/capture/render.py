@@ -11,8 +11,7 @@ import time
 from collections.abc import Iterable, Iterator
 
 from sdd.core.errors import SddError
-from sdd.core.knowledge.phrases import Phrase
-from sdd.core.knowledge.words import Words
+from sdd.core.knowledge.words import Phrase, Words
 from sdd.core.project import Project
 from sdd.core.templates import render, words_for
 from sdd.core.text import fold, one_line, slugify
