@@ -8,7 +8,7 @@ from typing import Any
 
 MOST_GLOBS = 256  # from one glob's braces
 _RULE_KEYS = ("globs", "applyto", "paths", "filematchpattern")  # of Cursor, Copilot, Claude Code and Kiro
-_BETWEEN_COMMAS = re.compile(r"(?>(?:\{[^{}]*+\}|[^,])+)")  # a comma inside braces ends nothing
+_BETWEEN_COMMAS = r"(?>(?:\{[^{}]*+\}|[^,])+)"  # a comma inside braces ends nothing
 _INNERMOST_BRACES = re.compile(r"\{([^{},]*+,[^{}]*+)\}")
 
 
@@ -85,7 +85,7 @@ def listed_globs(written: Any) -> list[str]:
     globs = []
     for entry in written if isinstance(written, list) else [written]:
         if isinstance(entry, str):
-            globs += [glob.strip(" \"'") for glob in _BETWEEN_COMMAS.findall(entry)]
+            globs += [glob.strip(" \"'") for glob in re.findall(_BETWEEN_COMMAS, entry)]
         elif isinstance(entry, dict) and entry.get("type") == "path" and entry.get("pattern"):
             mark = "!" if str(entry.get("negate")).lower() == "true" else ""
             globs.append(f"{mark}{entry['pattern']}")

@@ -21,7 +21,7 @@ from sdd.core.text import digest
 _FOLDER = ".sdd"
 _CACHE = "cache"
 _ANCHOR = f"{_CACHE}/anchor"  # an empty file, whose stamp starts the name of each cache
-_STAMPED = re.compile(r"[0-9a-f]{16}-.+")
+_STAMPED = r"[0-9a-f]{16}-.+"
 
 
 class ObstacleError(OSError):
@@ -122,7 +122,9 @@ class State:
                         yield record
 
     def write(self, name: str, content: str | bytes | Iterable[str], *, durable: bool = True) -> None:
-        write_atomic(self.writable(name), content, durable=durable)
+        """Replacing a file makes the system write it out at once, so one that is as wanted is left alone."""
+        if durable or not isinstance(content, str) or self.read(name) != content.encode(errors="replace"):
+            write_atomic(self.writable(name), content, durable=durable)
 
     def append(self, name: str, lines: str) -> None:
         with open(self.in_place(name), "ab+", buffering=0) as file:
@@ -158,7 +160,7 @@ class State:
         """Free the space of caches that came along when the project was copied."""
         own = self.own("")
         for name in self.names(_CACHE):
-            if _STAMPED.fullmatch(name.removeprefix(f"{_CACHE}/")) and not name.startswith(own):
+            if re.fullmatch(_STAMPED, name.removeprefix(f"{_CACHE}/")) and not name.startswith(own):
                 self.delete(name)
 
     def _obstacle(self, path: str, cause: str) -> ObstacleError:

@@ -6,14 +6,14 @@ import unicodedata
 from typing import Literal, NamedTuple
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_MARK_RUN = re.compile(r"([^\w\x00-\x7f]{100})")
+_MARK_RUN = r"([^\w\x00-\x7f]{100})"
 _WORD = re.compile(r"[^\W_]+")
 TICKED_BOX = re.compile(r"\[[xX~-]\]")
-_TICK = re.compile(rf"^([ \t>]*(?:[-*+]|\d+[.)])[ \t]+){TICKED_BOX.pattern}", re.M)
+_TICK = rf"(?m)^([ \t>]*(?:[-*+]|\d+[.)])[ \t]+){TICKED_BOX.pattern}"
 COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]")
-_CONTROL = re.compile(rf"{COLOUR.pattern}|[\x00-\x08\x0e-\x1f\x7f-\x84\u202a-\u202e\u2066-\u2069]")
-_NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x19]")
-_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+_CONTROL = rf"{COLOUR.pattern}|[\x00-\x08\x0e-\x1f\x7f-\x84\u202a-\u202e\u2066-\u2069]"
+_NOT_TEXT = r"[\x00-\x08\x0e-\x19]"
+_RESERVED_ON_WINDOWS = r"con|prn|aux|nul|com\d|lpt\d"
 
 
 class Saved(NamedTuple):
@@ -36,7 +36,7 @@ def as_saved(data: bytes) -> Saved:
 
         saved = Saved(*guess_bytes(data))
     # A stray NUL is a typing accident. A binary file has other control codes, all through it.
-    if "\0" in saved.text and len(_NOT_TEXT.findall(saved.text)) > 1 + len(saved.text) // 100:
+    if "\0" in saved.text and len(re.findall(_NOT_TEXT, saved.text)) > 1 + len(saved.text) // 100:
         raise ValueError("it is binary, not text")
     return saved
 
@@ -55,7 +55,7 @@ def _in_form(form: Literal["NFC", "NFKD"], text: str) -> str:
     """Python sorts a run of accents in quadratic time, so a very long run goes in pieces."""
     if len(text) < 1000 or unicodedata.is_normalized(form, text):
         return unicodedata.normalize(form, text)
-    return "".join(unicodedata.normalize(form, piece) for piece in _MARK_RUN.split(text))
+    return "".join(unicodedata.normalize(form, piece) for piece in re.split(_MARK_RUN, text))
 
 
 def digest(text: str) -> str:
@@ -65,7 +65,7 @@ def digest(text: str) -> str:
 
 def approval_digest(text: str) -> str:
     """The hash that an approval is tied to. Ticking a box is progress, not an edit."""
-    return digest(_TICK.sub(r"\1[ ]", text))
+    return digest(re.sub(_TICK, r"\1[ ]", text))
 
 
 def fold(text: str) -> str:
@@ -93,13 +93,13 @@ def one_line(text: str) -> str:
     """Text on one line, without the control codes that could drive a terminal."""
     if text.isprintable() and "  " not in text:  # most text, and far quicker
         return text.strip()
-    return " ".join((text if text.replace("\n", "").isprintable() else _CONTROL.sub("", text)).split())
+    return " ".join((text if text.replace("\n", "").isprintable() else re.sub(_CONTROL, "", text)).split())
 
 
 def slugify(name: str) -> str:
     """A folder name that is safe on every system; empty if `name` has no letter or digit."""
     slug = "-".join(words(name))[:60].strip("-")
-    return f"{slug}-feature" if _RESERVED_ON_WINDOWS.fullmatch(slug) else slug
+    return f"{slug}-feature" if re.fullmatch(_RESERVED_ON_WINDOWS, slug) else slug
 
 
 def natural_key(text: str) -> tuple[tuple[int, int, str], ...]:

@@ -10,7 +10,7 @@ from sdd.packs.lines import Line
 from sdd.read.model.passage import Passage
 
 # What a command is for, by its words.
-_PURPOSE = re.compile(
+_PURPOSE = (
     r"(?P<test>test|spec\b|phpunit|\btox\b|\bnox\b)|(?P<format>fmt|format)"
     r"|(?P<lint>lint|clippy|\bvet\b|ruff check|checkstyle|pre-commit)|(?P<types>type|mypy|pyright|\btsc\b)"
     r"|(?P<all>(?<![-\w])check\b|verif|validate|(?<!npm )\bci\b)"
@@ -41,7 +41,7 @@ def validation(index: Index, files: Sequence[str]) -> list[Line]:
 
 def purposes_of(command: Passage) -> set[str | None]:
     """Empty for a command that does not check anything, such as one that a document only describes."""
-    return {match.lastgroup for match in _PURPOSE.finditer(command.text)}
+    return {match.lastgroup for match in re.finditer(_PURPOSE, command.text)}
 
 
 def command_line(text: str, path: str, line: int) -> Line:

@@ -24,7 +24,6 @@ _SETTINGS = (
     "synchronous = OFF",
     "cache_size = -32000",
     "page_size = 16384",
-    "temp_store = MEMORY",
 )
 _DAMAGE = (sqlite3.Error, OSError, EOFError, ValueError, TypeError, KeyError, AttributeError, SddError)
 

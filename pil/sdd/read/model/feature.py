@@ -13,7 +13,7 @@ from sdd.read.model.stages import ORDER, STAGES
 MAP_FILE = "traceability-map.yaml"
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Feature:
     path: str
     slug: str

@@ -10,14 +10,14 @@ from sdd.core.text import one_line
 LIMIT = 360  # characters of a summary
 GAP = "[…]"
 TYPED_BULLETS = "•◦▪‣●○■\uf0a7\uf0b7"  # as in a list pasted from a word processor; the last two are Word's
-_LINK = re.compile(r"!?\[([^\[\]\n]{0,300})\]\(([^()\s]{0,500})[^()\n]{0,100}\)")
-_SHORT_LINK = re.compile(r"(?<![\w\]])\[([^\[\]\n]{1,300})\]\[\]")
-_EMPHASIS = re.compile(
+_LINK = r"!?\[([^\[\]\n]{0,300})\]\(([^()\s]{0,500})[^()\n]{0,100}\)"
+_SHORT_LINK = r"(?<![\w\]])\[([^\[\]\n]{1,300})\]\[\]"
+_EMPHASIS = (
     r"(?=[`*_<])(?:(`[^`]{1,500}`)|\*\*(?![/.*])|(?<![/*])\*\*|<br ?/?>"
     r"|(?<![\w*/])[*_](?=\w)([^*_`]{1,200})[*_](?![\w/]))"
 )
 _OPENING_UNDERSCORE = re.compile(r"_(?<!\w_)")
-_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|nbsp|#\d{2,3});")
+_ENTITY = r"&(?:amp|lt|gt|quot|nbsp|#\d{2,3});"
 _NO_ABBREVIATION = "".join(rf"(?<!\b{re.escape(short)})" for short in Words("wording.abbreviations").phrases)
 # The look ahead at its start spares every other character the looks behind.
 _SENTENCE_END = re.compile(rf"(?=[.!?]){_NO_ABBREVIATION}(?<!\b\d).[\"”)]?(?= [^a-z])|。")
@@ -33,16 +33,18 @@ def plain(text: str) -> str:
     if "[VERIFIED" in text or "[CITED" in text:
         text = re.sub(r" ?\[(?:VERIFIED|CITED):[^\[\]]{0,500}\]", "", text)
     if "](" in text:
-        text = _LINK.sub(r"\1", text)
+        text = re.sub(_LINK, r"\1", text)
     if "][]" in text:
-        text = _SHORT_LINK.sub(r"\1", text)
+        text = re.sub(_SHORT_LINK, r"\1", text)
     if "*" in text or "<br" in text or _OPENING_UNDERSCORE.search(text):
-        text = _EMPHASIS.sub(lambda match: match[1] or match[2] or (" " if match[0][0] == "<" else ""), text)
+        text = re.sub(
+            _EMPHASIS, lambda match: match[1] or match[2] or (" " if match[0][0] == "<" else ""), text
+        )
     return one_line(unescape(text)) if "&" in text else text.strip()
 
 
 def unescape(text: str) -> str:
-    return _ENTITY.sub(_character, text) if "&" in text else text
+    return re.sub(_ENTITY, _character, text) if "&" in text else text
 
 
 def _character(entity: re.Match[str]) -> str:
