@@ -6,11 +6,10 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
-from pathlib import Path
 
 from sdd.core import ledger
 from sdd.core.errors import SddError
-from sdd.core.files import inside_git, may_hold_secrets
+from sdd.core.files import may_hold_secrets
 from sdd.core.git import listed_files
 from sdd.core.knowledge import table
 from sdd.core.text import decode
@@ -80,13 +79,13 @@ class Files:
 
     def _read(self, path: str) -> str | None:
         """None for what is gone, binary or a store of secrets. Raises if it is unreadable."""
-        file = Path(os.path.realpath(f"{self.root}/{path}"))
-        if not self.exists(path) or stores_secrets(path) or stores_secrets(file.name):
+        if not self.exists(path) or stores_secrets(path):
             return None
-        if not file.is_relative_to(self.root) or inside_git(file.relative_to(self.root)):
-            raise SddError(
-                "unreadable", f"{path} is a link that leads outside the project", "Copy the file in."
-            )
+        file = f"{self.root}/{path}"
+        if (
+            os.path.realpath(file) != file
+        ):  # a link is read as the file that it leads to, if that may be opened
+            file = str(self.index.project.readable(path))
         try:
             with open(file, "rb") as opened:
                 start = opened.read(SNIFFED)
