@@ -388,3 +388,9 @@ def test_a_link_that_leaves_the_project_is_reported_and_not_opened(linked, tmp_p
     outside.write_text("import redis\n")
     (linked.root / "app/c.py").symlink_to(outside)
     assert found(linked, "--base", "HEAD") == {("code-unreadable", "error")}
+
+
+def test_a_link_to_a_store_of_secrets_is_not_opened(linked):
+    linked.write(".env", "import redis\n")
+    (linked.root / "app/c.py").symlink_to("../.env")
+    assert found(linked, "--base", "HEAD") == set()

@@ -123,3 +123,9 @@ def test_a_waiting_proposal_and_a_candidate_open(toolshed):
 def test_an_id_that_heads_plain_prose_opens(project):
     project.write("docs/paging.md", "# Paging\n\n### REQ-3: Limit\n\nThe default limit MUST be 50.\n")
     assert "MUST be 50" in shown(project, "REQ-3")[0]["text"]
+
+
+def test_several_things_are_shown_in_the_order_asked(project):
+    project.write("docs/adr/0001-queue.md", "# Queue\n\nStatus: Accepted\n\n## Decision\n\nUse one queue.\n")
+    waiting = project.json("remember", "Keep jobs small.", code=3)["proposal"]["id"]
+    assert [each["ref"] for each in project.json("show", "ADR-1", waiting)["results"]] == ["ADR-1", waiting]

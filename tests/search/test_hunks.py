@@ -125,3 +125,8 @@ def test_hunks_are_the_changed_lines_of_tracked_and_new_files(project):
     project.write("new.py", "fresh")
     hunks = hunks_since(Index(Project(project.root)), "HEAD", ["a b.py", "new.py"])
     assert hunks == [Hunk("a b.py", 2, 3, "2\n2.5"), Hunk("new.py", 1, 1, "fresh")]
+
+
+def test_a_line_past_the_end_of_a_file_is_refused(project):
+    project.write("a.py", "x = 1\n")
+    assert project.json("why", "a.py:40", code=2)["error"]["message"] == "a.py has no line 40"

@@ -88,6 +88,6 @@ def _place(run: Run, typed: str) -> Hunk:
     if os.path.lexists(run.project.root / whole):
         return Hunk(whole)
     path = run.project.relative(path)
-    if (text := run.project.text(path)) and line > (last := text.count("\n") + 1):
+    if (text := run.project.text(path)) and line > (last := text.count("\n") + (not text.endswith("\n"))):
         raise SddError("unknown_line", f"{path} has no line {line}", f"Give a line from 1 to {last}.")
     return Hunk(path, line, end)

@@ -122,9 +122,13 @@ class State:
                         yield record
 
     def write(self, name: str, content: str | bytes | Iterable[str], *, durable: bool = True) -> None:
-        """Replacing a file makes the system write it out at once, so one that is as wanted is left alone."""
-        if durable or not isinstance(content, str) or self.read(name) != content.encode(errors="replace"):
+        if durable or not self._holds(name, content):
             write_atomic(self.writable(name), content, durable=durable)
+
+    def _holds(self, name: str, content: object) -> bool:
+        """Replacing a file makes the system write it out at once, which takes longer than comparing."""
+        info, data = self.info(name), content.encode(errors="replace") if isinstance(content, str) else None
+        return bool(info and data and info.st_size == len(data) and self.read(name) == data)
 
     def append(self, name: str, lines: str) -> None:
         with open(self.in_place(name), "ab+", buffering=0) as file:

@@ -79,13 +79,11 @@ class Files:
 
     def _read(self, path: str) -> str | None:
         """None for what is gone, binary or a store of secrets. Raises if it is unreadable."""
-        if not self.exists(path) or stores_secrets(path):
+        file = os.path.realpath(f"{self.root}/{path}")  # a link is read as what it leads to
+        if not self.exists(path) or stores_secrets(path) or stores_secrets(os.path.basename(file)):
             return None
-        file = f"{self.root}/{path}"
-        if (
-            os.path.realpath(file) != file
-        ):  # a link is read as the file that it leads to, if that may be opened
-            file = str(self.index.project.readable(path))
+        if file != os.path.normpath(f"{self.root}/{path}"):
+            self.index.project.readable(path)  # which refuses a link that leads out, or into git's folder
         try:
             with open(file, "rb") as opened:
                 start = opened.read(SNIFFED)

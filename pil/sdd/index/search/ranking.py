@@ -18,7 +18,7 @@ from sdd.read.text.terms import terms as stems_in
 # A word of the task weighs 1.
 TERM = 3.0  # a word that the caller expects the rule to use
 UNWRITTEN = 10  # sources to come; without them, the one subject of a young project would tell nothing
-MOST_STEMS = 150  # the rest of a long query adds time and no accuracy
+MOST_STEMS = 200  # the rest of a long query adds time and no accuracy
 PASSAGE_STEMS = 100  # the same, for passages
 FULL_MATCH = 12  # no passage holds all of a long query, so a share is of its heaviest words
 

@@ -12,13 +12,14 @@ from sdd.core.templates import words_for
 from sdd.index.code.files import Files
 from sdd.index.code.versions import Diff
 from sdd.index.index import Index
-from sdd.packs.change import default_base
 from sdd.read.model.record_names import ADR, own_name
 from sdd.read.model.source import Source
 from sdd.workflow.adrs.decide import refuse_shared
 from sdd.workflow.adrs.new import next_number
 from sdd.workflow.memory.relink import renew, repair
 from sdd.workflow.memory.tree import Tree
+
+_TRUNKS = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 
 
 def propose_renumbering(index: Index, adr: Source, base: str | None) -> Proposal | None:
@@ -97,9 +98,10 @@ class _Renumbering:
 def _lines_of_its_branch(index: Index, adr: Source, base: str | None) -> dict[str, set[str]]:
     """By file, the lines that came with the record: on this branch, or in the merge that brought it."""
     root = index.project.root
-    if not (base := base or default_base(root)):
+    trunks = [name for name in _TRUNKS if git_line(root, "rev-parse", "--verify", "--quiet", name)]
+    start = fork_point(root, base) if base else git_line(root, "merge-base", "HEAD", *trunks or ["HEAD"])
+    if not start:
         return {}
-    start = fork_point(root, base)
     merge = git_line(
         root, "log", "-1", "--first-parent", "--diff-filter=A", "--format=%H", "-s", start, "--", adr.path
     )
@@ -114,7 +116,6 @@ def _lines_of_its_branch(index: Index, adr: Source, base: str | None) -> dict[st
         return set(map(str.strip, (text or "").split("\n")))
 
     files = Files(index)
-    citing = [
-        path for path in set(paths) & set(files.all) if adr.number.lstrip("0") in (files.text(path) or "")
-    ]
+    plain = [path for path in set(paths) & set(files.all) if not (root / path).is_symlink()]
+    citing = [path for path in plain if adr.number.lstrip("0") in (files.text(path) or "")]
     return {path: lines(after, path) - lines(before, path) for path in citing}
