@@ -32,7 +32,7 @@ from sdd.read.records.remembered import read_rule_file
 from sdd.read.records.status import declared
 from sdd.read.text.headings import MEANINGS, meaning_of
 from sdd.read.text.prose import clip, plain
-from sdd.read.text.terms import language_of, terms
+from sdd.read.text.terms import joined_terms, language_of
 
 HEADER_LINES = 20  # all that is parsed of a file that gives only its title and state
 MOST_PROBLEMS = 10
@@ -208,7 +208,7 @@ def _complete(reading: Reading) -> None:
 def _completed(draft: Passage, source: Source, governed: list[str]) -> Passage:
     """`governed` are the globs that its record declares."""
     searched = draft.text if draft.remedy in draft.text else f"{draft.text} {draft.remedy}"
-    stems = draft.terms or " ".join(terms(searched, source.language))
+    stems = draft.terms or joined_terms(searched, source.language)
     end = max(draft.end, draft.line)
     if draft.type == UNTYPED or source.traits.ordinary:
         name = _hashed("P", source.path, draft.quote)
@@ -245,7 +245,5 @@ def _redacted_again(passages: list[Passage], source: Source) -> list[Passage]:
     safe = []
     for passage in passages:
         fields: dict[str, Any] = {name: redact(getattr(passage, name)) for name in _PROSE_FIELDS}
-        safe.append(
-            passage._replace(**fields, terms="", around=" ".join(terms(fields["lead"], source.language)))
-        )
+        safe.append(passage._replace(**fields, terms="", around=joined_terms(fields["lead"], source.language)))
     return safe

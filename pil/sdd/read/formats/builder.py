@@ -15,10 +15,18 @@ MAX_LISTS = 29
 MAX_NESTING = 2 * MAX_LISTS + 2  # a list and its item are a level each
 MAX_STEPS = 550_000  # about 60,000 list items
 DEFINITION_LINES = 20
+MAX_NAME = 500  # of a heading or a column, as each block under it carries it
+MAX_SECTIONS = 60  # one inside another
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]{0,40})((?:[ \t][^<>\n]{0,500})?)>")
 _UNDERLINE = re.compile(r"\n(?<!\n\n)[ >]*+[=-]++ *+(?!.)")
 _USUAL_OPENING = re.compile(r"(?P<prose>[*`]{0,2}[^\W\d_])|(?P<item>- [*`\[]{0,2}[^\W_])|#{1,6} ")
-_UNREAD_TOKENS = frozenset("paragraph_close heading_close tr_open td_open td_close th_open th_close".split())
+_READ_TOKENS = frozenset(
+    """inline heading_open list_item_open list_item_close tr_open tr_close table_close blockquote_open
+    blockquote_close fence code_block admonition_open tag_open tag_close""".split()
+)
+_CONTAINERS = ("list_item_open", "blockquote_open", "admonition_open")
+_CHECKBOX = re.compile(r"\[([ xX~/-]?)\]\*?(?:\s+|$)")
+_MARKS = {"": " ", "X": "x", "-": "~", "/": "~"}
 _VOID_HTML = frozenset(("br", "hr", "img", "input", "source"))
 # MkDocs' `!!! note "Title"` over indented text, or a `:::note` line, as in Docusaurus.
 _ADMONITION = re.compile(
@@ -34,11 +42,12 @@ class OutOfSteps(Exception):
 class State(StateBlock):
     """What the plug-in keeps while one document is parsed."""
 
-    def __init__(self, text: str, indents_code: bool) -> None:
+    def __init__(self, source: Scanner) -> None:
+        text = "\n".join(source.written)
         super().__init__(text, PARSER, {}, [])
-        self.indents_code = indents_code
+        self.source, self.builder = source, _Builder(source)
+        self.token = Token("", "", 0)
         self.has_underlines = bool(_UNDERLINE.search(text))
-        self.unread = Token("", "", -1)  # stands for each of _UNREAD_TOKENS
         self.comment_ends = [match.start() for match in re.finditer("-->", text)]
         # In proportion to the text, and past MAX_STEPS only where limits.file_kb was raised.
         self.steps_left = min(10_000 + 4 * len(text), max(MAX_STEPS, len(text) // 4))
@@ -50,14 +59,19 @@ class State(StateBlock):
             raise OutOfSteps
 
     def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
+        """No list of tokens is kept. A rule fills the one token in, and it is read before its next use."""
         self.step()
-        if ttype in _UNREAD_TOKENS:
-            self.level += nesting
-            return self.unread
-        return StateBlock.push(self, ttype, tag, nesting)
+        self.level += nesting
+        if self.level >= MAX_NESTING - 1 and ttype in _CONTAINERS:
+            self.source.problem(f"it nests deeper than {MAX_LISTS} levels", self.source.numbers[self.line])
+        token = self.token
+        if token.type in _READ_TOKENS:
+            self.builder.take(token)
+        token.type, token.tag, token.info = ttype, tag, ""
+        return token
 
     def is_code_block(self, line: int) -> bool:
-        return self.indents_code and self.sCount[line] - self.blkIndent >= 4
+        return self.sCount[line] - self.blkIndent >= 4 and self.source.indents_code
 
 
 def _extras(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -125,58 +139,52 @@ PARSER.block.ruler.before("extras", "usual", _usual, {"alt": ["paragraph"]})
 PARSER.block.ruler.at("reference", _definition)
 
 
-MAX_NAME = 500  # of a heading or a column, as each block under it carries it
-MAX_SECTIONS = 60  # one inside another
-_CONTAINERS = ("list_item_open", "blockquote_open", "admonition_open")
-_CHECKBOX = re.compile(r"\[([ xX~/-]?)\]\*?(?:\s+|$)")
-_MARKS = {"": " ", "X": "x", "-": "~", "/": "~"}
-
-
 def add_blocks(source: Scanner) -> None:
     """Parse the Markdown that the scanner has written, into its document."""
     source.write("", number=max(source.numbers[-1:], default=1))
-    state = State("\n".join(source.written), source.indents_code)
-    builder = _Builder(source, state.tokens)
+    state = State(source)
     try:
         PARSER.block.tokenize(state, 0, state.lineMax)
     except OutOfSteps:
-        source.problem(
-            "it has too many blocks to read past this line; split the file", source.numbers[state.line]
-        )
-    for at, token in enumerate(state.tokens):
-        if token is not state.unread and token.type != "paragraph_open":
-            builder.take(token, at)
+        problem = "it has too many blocks to read past this line; split the file"
+        source.problem(problem, source.numbers[state.line])
+    state.builder.take(state.token)
 
 
 class _Builder:
-    def __init__(self, source: Scanner, tokens: list[Token]) -> None:
-        self.source, self.tokens = source, tokens
-        self.blocks = source.document.blocks
+    def __init__(self, source: Scanner) -> None:
+        self.source, self.blocks = source, source.document.blocks
+        self.opened = ""  # the type of the last token
         self.quotes = 0  # how many quotations are open
         self.items: list[int] = []  # the positions of the open list items
         self.sections: list[int | Tag] = []  # the open ones: a heading's level, or a tag
         self.scope: tuple[str, ...] = ()  # their names
         self.header: tuple[str, ...] = ()
-        self.cells: list[str] = []
+        self.cells: list[str] | None = None  # those of the open row
 
-    def take(self, token: Token, at: int) -> None:
-        if token.level >= MAX_NESTING - 2 and token.type in _CONTAINERS:
-            self.source.problem(f"it nests deeper than {MAX_LISTS} levels", self._lines(token)[0])
+    def take(self, token: Token) -> None:
         match token.type:
             case "inline":
-                self._text(self.source.inline(token.content), at)
+                self._text(self.source.inline(token.content), token)
             case "list_item_open":
-                item = self._add("item", "", token)
+                item = self._add("item", "", token)  # its end is not known yet
                 item.level, item.info, item.end = item.level + 1, token.info, item.line
                 self.items.append(len(self.blocks) - 1)
             case "list_item_close":
                 self.items.pop()
+            case "heading_open":
+                self._heading(token)
+            case "tr_open":
+                self.cells = []
             case "tr_close":
-                self._row(self.tokens[at - 1])
+                self._row(tuple(self.cells or ()), token)
+                self.cells = None
             case "table_close":
                 self.header = ()
-            case "blockquote_open" | "blockquote_close":
-                self.quotes += token.nesting
+            case "blockquote_open":
+                self.quotes += 1
+            case "blockquote_close":
+                self.quotes -= 1
             case "fence" | "code_block":
                 self._code(token)
             case "admonition_open" if token.content:
@@ -187,39 +195,43 @@ class _Builder:
                 self._enter(f"<{tag.name}>", tag)
             case "tag_close" if f"<{token.tag}>" in self.scope:
                 self._close_tag(token)
+        self.opened = token.type
 
-    def _text(self, text: str, at: int) -> None:
-        opening = self.tokens[at - 1]
-        if opening.type == "heading_open":
-            self._heading(text, opening)
-        elif opening.type != "paragraph_open":
+    def _text(self, text: str, token: Token) -> None:
+        """It belongs to the row, item or heading that has just been opened, or else is a paragraph."""
+        if self.cells is not None:
             self.cells.append(text)
-        elif at > 1 and self.tokens[at - 2].type == "list_item_open":
-            item = self.blocks[self.items[-1]]
+        elif self.opened == "list_item_open":
+            item = self.blocks[-1]
             if box := _CHECKBOX.match(text):
                 item.checkbox, item.starred = _MARKS.get(box[1], box[1]), "*" in box[0]
                 text = text[box.end() :]
-            item.text, item.end = text, self._lines(opening)[1]
-        elif text:
-            self._add("paragraph", text, opening)
+            item.text, item.end = text, self._lines(token)[1]
+        elif self.opened != "heading_open":
+            if text:
+                self._add("paragraph", text, token)
+        elif self.blocks[-1].kind == "heading":
+            self.blocks[-1].text = text
+            self._enter(text[:MAX_NAME], self.blocks[-1].level)
+        else:
+            self.blocks[-1].text = f"**{text}**"
 
-    def _heading(self, text: str, token: Token) -> None:
-        if self.quotes or self.items:  # there it starts no section
-            self._add("paragraph", f"**{text}**", token)
+    def _heading(self, token: Token) -> None:
+        if self.quotes or self.items:  # there it starts no section, and is only a line in bold
+            self._add("paragraph", "", token)
             return
         level = int(token.tag[1])
         while self.sections and self.sections[-1] in range(level, 7):
             self._leave()
-        self._add("heading", text, token).level = level
-        self._enter(text[:MAX_NAME], level)
+        self._add("heading", "", token).level = level
 
-    def _row(self, last_cell: Token) -> None:
+    def _row(self, cells: tuple[str, ...], token: Token) -> None:
+        """The token still has the line of the last cell."""
         if self.header:
-            row = self._add("row", " | ".join(self.cells), last_cell)
-            row.cells, row.header = tuple(self.cells), self.header[: len(self.cells)]
+            row = self._add("row", " | ".join(cells), token)
+            row.cells, row.header = cells, self.header[: len(cells)]
         else:
-            self.header = tuple(name[:MAX_NAME] for name in self.cells)
-        self.cells = []
+            self.header = tuple(name[:MAX_NAME] for name in cells)
 
     def _code(self, token: Token) -> None:
         block = self._add("code", token.content.rstrip("\n"), token)
@@ -240,13 +252,12 @@ class _Builder:
     def _lines(self, token: Token) -> tuple[int, int]:
         """The token's first and last line in the file."""
         first, after = token.map or (0, 1)
-        return self.source.numbers[first], self.source.numbers[max(first, after - 1)]
+        return self.source.numbers[first], self.source.numbers[after - 1]
 
     def _add(self, kind: BlockKind, text: str, token: Token) -> Block:
         parent = self.items[-1] if self.items else -1
-        block = Block(
-            kind, text, *self._lines(token), self.scope, len(self.items), parent, quoted=self.quotes > 0
-        )
+        line, end = self._lines(token)
+        block = Block(kind, text, line, end, self.scope, len(self.items), parent, self.quotes > 0)
         self.blocks.append(block)
         return block
 

@@ -12,6 +12,7 @@ _INLINE_HTML = frozenset(("a", "b", "i", "em", "strong", "code", "kbd", "span", 
 # Up to three spaces are kept, since a deeper list would be code.
 _TYPED_BULLET = re.compile(f"^( {{0,3}}+) *+[{TYPED_BULLETS}](?= )")
 _STAMP = re.compile(r"\[20\d\d-\d\d-\d\d")  # tools append `[date] - Title` to a log with no blank line
+_ORDINARY = re.compile(rf" *+(?!```|~~~|\[20|[{TYPED_BULLETS}])[^<]*+")  # most lines, which stay as they are
 
 
 def translate(out: Scanner) -> None:
@@ -41,7 +42,9 @@ def translate(out: Scanner) -> None:
         elif _STAMP.match(line):
             out.write("", line)
         else:
-            out.write(line if line.isascii() else _TYPED_BULLET.sub(r"\1-", line))
+            out.write(_TYPED_BULLET.sub(r"\1-", line))
+        if margin == 0:
+            out.copy_while(_ORDINARY.fullmatch)
 
 
 def _tags_apart(text: str, known: set[str]) -> tuple[list[str], str, list[str]]:
@@ -60,4 +63,6 @@ def _tags_apart(text: str, known: set[str]) -> tuple[list[str], str, list[str]]:
 def _without_comments(text: str) -> str:
     """The line breaks stay, so that the text keeps its line numbers."""
     commented, end, rest = text.rpartition("-->")
+    if not end:
+        return text.strip()
     return (_COMMENT.sub(lambda match: "\n" * match[0].count("\n"), commented + end) + rest).strip()

@@ -1,6 +1,7 @@
 """Reading a document line by line, and writing it as lines of Markdown that keep their numbers."""
 
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 
 from sdd.read.model.document import Document
 
@@ -30,10 +31,15 @@ class Scanner:
         return "".join(self.lines[self.at + ahead : self.at + ahead + 1])
 
     def take_while(self, belongs: Callable[[str], object]) -> list[str]:
-        start = self.at
-        while self.at < len(self.lines) and belongs(self.lines[self.at]):
-            self.at += 1
-        return self.lines[start : self.at]
+        ahead = map(self.lines.__getitem__, range(self.at, len(self.lines)))
+        taken = list(takewhile(belongs, ahead))
+        self.at += len(taken)
+        return taken
+
+    def copy_while(self, belongs: Callable[[str], object]) -> None:
+        first = self.number + 1
+        self.written += self.take_while(belongs)
+        self.numbers += range(first, self.number + 1)
 
     def write(self, *lines: str, number: int = 0) -> None:
         self.written += lines

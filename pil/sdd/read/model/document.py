@@ -17,9 +17,9 @@ class Block:
     scope: tuple[str, ...]  # the headings and "<tags>" around it, outermost first
     level: int = 0  # a heading's level, or how many lists deep the block is
     parent: int = -1  # the position in `blocks` of the list item that holds it
+    quoted: bool = False
     checkbox: str = ""  # " ", "x" or "~" on an item that has a box
     starred: bool = False  # a star follows its box
-    quoted: bool = False
     cells: tuple[str, ...] = ()
     header: tuple[str, ...] = ()  # a row's column names
     info: str = ""  # a fence's language, or an item's number

@@ -23,7 +23,7 @@ from sdd.read.text.headings import (
     read_heading,
 )
 from sdd.read.text.prose import clip, sentences
-from sdd.read.text.terms import terms
+from sdd.read.text.terms import joined_terms
 
 LEAD = 160  # characters of one heading or lead-in
 OPTIONS = (Meaning("option"), Meaning("rejected_option"))
@@ -84,7 +84,7 @@ def under_heading(outer: Place, name: str) -> Place:
         section=heading[:80],
         lead=(*_lead_kept(outer, title), _as_lead(heading)),
         part=part_named(heading) or outer.part,
-        around=" ".join([outer.around, *terms(heading, outer.language)]),
+        around=f"{outer.around} {joined_terms(heading, outer.language)}",
     )
 
 
@@ -95,7 +95,7 @@ def under_node(place: Place, node: Node, title: str = "") -> Place:
         title=title,
         lead=(*place.lead, _as_lead(said[-1 if node.leads_in else 0])),
         part=node.ref or place.part,
-        around=" ".join([place.around, *terms(node.plain[-200:], place.language)]),
+        around=f"{place.around} {joined_terms(node.plain[-200:], place.language)}",
     )
 
 

@@ -17,7 +17,7 @@ from sdd.read.passages.statements import passage_of, states
 from sdd.read.records.status import is_status_or_date
 from sdd.read.text.headings import ABOUT_OPTION, IGNORE, NONE, REMEDY, SKIP, Meaning
 from sdd.read.text.prose import GAP, join, sentences
-from sdd.read.text.terms import terms
+from sdd.read.text.terms import joined_terms
 
 WHOLE = 600  # characters; a lead-in and its list are one passage up to this size
 SHORT = 60  # characters; a list of items this short on average is one passage up to twice that size
@@ -94,7 +94,7 @@ def _lead_in(node: Node, stated: str, place: Place) -> Passage:
     if not node.leads_in:
         return passage
     text = places.unnumbered(node.whole(node.children[:3]))
-    return passage._replace(text=f"{text} {GAP}", terms=" ".join(terms(node.plain, place.language)))
+    return passage._replace(text=f"{text} {GAP}", terms=joined_terms(node.plain, place.language))
 
 
 def _titled(node: Node, title: str, place: Place) -> Iterator[Passage]:
