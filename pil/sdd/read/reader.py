@@ -16,7 +16,6 @@ from sdd.core.templates import words_of
 from sdd.core.text import TICKED_BOX, approval_digest, digest
 from sdd.read import links
 from sdd.read.artifacts import numbered
-from sdd.read.artifacts.deltas import changed_sections
 from sdd.read.model.document import Document
 from sdd.read.model.ids import cited_ids, named_paths
 from sdd.read.model.kits import unquoted_tags
@@ -27,8 +26,8 @@ from sdd.read.passages.extract import passages_of
 from sdd.read.plans.plan import Plan
 from sdd.read.plans.tasks import prohibitions, tasks_in, texts_of
 from sdd.read.project import blanks, layouts
-from sdd.read.records.reading import records_in
 from sdd.read.records.remembered import read_rule_file
+from sdd.read.records.shape import records_in
 from sdd.read.records.status import declared
 from sdd.read.text.headings import MEANINGS, meaning_of
 from sdd.read.text.prose import clip, plain
@@ -142,7 +141,7 @@ def _describe(source: Source, document: Document) -> None:
     if source.kind != "tasks":
         source.declared, source.declared_in, source.date = declared(document)
     if source.kind == "spec":
-        source.changes = changed_sections(document)
+        source.changes = links.changed_sections(document)
     if source.kind == "context":  # "No external specs" is an answer too
         names = {name for block in document.blocks if block.kind != "heading" for name in block.scope}
         source.has_references = MEANINGS["reference"] in map(meaning_of, names)
@@ -245,5 +244,7 @@ def _redacted_again(passages: list[Passage], source: Source) -> list[Passage]:
     safe = []
     for passage in passages:
         fields: dict[str, Any] = {name: redact(getattr(passage, name)) for name in _PROSE_FIELDS}
-        safe.append(passage._replace(**fields, terms="", around=joined_terms(fields["lead"], source.language)))
+        safe.append(
+            passage._replace(**fields, terms="", around=joined_terms(fields["lead"], source.language))
+        )
     return safe

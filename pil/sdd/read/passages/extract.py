@@ -7,22 +7,23 @@ from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
 from sdd.read.code.commands import commands_in
 from sdd.read.context.decisions import Context
-from sdd.read.context.statements import with_decisions
 from sdd.read.model.document import Document
+from sdd.read.model.ids import is_decision_id
 from sdd.read.model.passage import ASIDE, CONSIDERED, UNTYPED, Passage
 from sdd.read.model.source import Source
-from sdd.read.passages.statements import FAULTS, says_nothing
-from sdd.read.passages.walk import walk
+from sdd.read.passages.walk import FAULTS, says_nothing, walk
 from sdd.read.project.file_names import is_named_context, is_named_copy
-from sdd.read.records.status import name_of
+from sdd.read.records.status import is_under
 from sdd.read.text.headings import NONE, Meaning, meaning_of
-from sdd.read.text.prose import clip, plain, split_label
+from sdd.read.text.prose import LIMIT, clip, plain, split_label
 
 MOST_PASSAGES = 10_000
 MOST_COMMANDS = 15
 SHORTEST = 13  # characters of an opening that says something
 _FILES = table("files")
 _SUMMARY, _PROPOSAL = Words("records.summary"), Words("records.proposal")
+# By the reason that a decision is exempt from the gate, where that is not its role.
+_ROLES = {"": "locked", "folded": "informational"}
 
 
 def passages_of(document: Document, source: Source) -> list[Passage]:
@@ -37,7 +38,7 @@ def passages_of(document: Document, source: Source) -> list[Passage]:
         opening = [] if "moved_to" in document.front else _unexplained(passages)[:3]
         passages = _retyped(passages, opening, source.traits.opens_with)
     if _locks_decisions(source):
-        passages = with_decisions(passages, Context(source.path, document))
+        passages = _with_locked(passages, Context(source.path, document))
     if not source.traits.ordinary:
         commands = islice(commands_in(document.blocks), MOST_COMMANDS)
         passages += [Passage("command", command, line) for command, line in commands]
@@ -90,10 +91,10 @@ def _with_decision(passages: list[Passage], document: Document) -> list[Passage]
     title = next((block for block in document.blocks if block.kind == "heading"), None)
     first_line = title.line if title and title.level == 1 else 0  # a notice above it is about the file
     prose = [each for each in passages if each.line >= first_line and _is_prose(each)]
-    scopes = {block.line: block.scope for block in document.blocks}
 
-    def under(names: Words) -> list[Passage]:
-        return [each for each in prose if any(name_of(name) in names for name in scopes.get(each.line, ()))]
+    def under(heading: Words) -> list[Passage]:
+        lines = {block.line for block in document.blocks if is_under(block, heading)}
+        return [each for each in prose if each.line in lines]
 
     summary = under(_SUMMARY) or [each for each in prose if not each.section]
     if chosen := summary[:2] + under(_PROPOSAL)[:2] or _unexplained(prose)[:2]:
@@ -122,3 +123,37 @@ def _retyped(passages: list[Passage], chosen: list[Passage], type: str) -> list[
         each._replace(type=type, role="", summary=clip(each.text), guessed=True) if each in chosen else each
         for each in passages
     ]
+
+
+def _with_locked(passages: list[Passage], context: Context) -> list[Passage]:
+    """Each decision of a CONTEXT.md gets one statement with its ID, and its parts share its standing."""
+    first_at = {passage.line: passage for passage in reversed(passages)}
+    found, taken = [], set()
+    for decision in context.decisions:
+        text = f"{decision.id}: {plain(decision.text)}"
+        passage = first_at.pop(decision.line, Passage("decision", text, decision.line))
+        taken.add(passage)
+        summary = passage.summary or clip(text, 2 * LIMIT)
+        found.append(
+            _typed(passage, decision.exempt)._replace(ref=decision.id, part=decision.id, summary=summary)
+        )
+    standings = {block.line: "" for block in context.unnumbered}
+    standings |= {block.line: "discretion" for block in context.discretion}
+    standings |= {decision.line: decision.exempt for decision in context.decisions}
+    for passage in passages:
+        if passage not in taken:
+            found.append(_settled(passage, standings.get(context.owners.get(passage.line) or passage.line)))
+    return found
+
+
+def _settled(passage: Passage, exempt: str | None) -> Passage:
+    if passage.role not in ("locked", "discretion"):
+        return passage
+    if is_decision_id(passage.ref) and not exempt:  # it only mentions one, which may be another feature's
+        return passage._replace(role="")
+    return (passage if exempt is None else _typed(passage, exempt))._replace(ref="")
+
+
+def _typed(passage: Passage, exempt: str) -> Passage:
+    kind = "rejected_option" if exempt == "deferred" else "decision"
+    return passage._replace(type=kind, role=_ROLES.get(exempt, exempt))

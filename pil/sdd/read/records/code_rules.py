@@ -11,7 +11,7 @@ from sdd.core.knowledge.words import Words
 from sdd.read.model.code import CHECK_KINDS, CodeRule, Reach, Rules
 from sdd.read.model.document import Block, Document
 from sdd.read.parsing import parse
-from sdd.read.records.declared_files import is_under
+from sdd.read.records.status import is_under
 
 DIRECTIVES = ("FORBID_LITERAL", "FORBID_DEPENDENCY", "FORBID_PATH", "REQUIRE_PATH")
 _RULE_KEYS = ("pattern", "path_glob", "message", "id", "kind")

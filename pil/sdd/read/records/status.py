@@ -65,6 +65,11 @@ def name_of(label: str) -> str:
     return " ".join(word for word in words(label[:40]) if not word.isdigit())
 
 
+def is_under(block: Block, heading: Words) -> bool:
+    """Whether one of the headings around the block is this one, however it is numbered."""
+    return any(name_of(name) in heading for name in block.scope)
+
+
 @lru_cache(maxsize=4096)
 def is_status_or_date(label: str) -> bool:
     return name_of(label) in STATUS_NAMES or name_of(label) in _DATE_NAMES

@@ -18,7 +18,9 @@ _UNSPACED = "[^\0-\u303f]"
 _WORD = re.compile(r"[^\W_]{2,40}")
 # For UTF-8: ASCII letters in lower case, and a space for every other ASCII character but the digits.
 _CUTS = bytes(byte if byte > 127 or chr(byte).isalnum() else ord(" ") for byte in range(256)).lower()
-LONGEST_KEPT = 40  # characters; in a script without spaces, a longer piece is a phrase that will not come again
+LONGEST_KEPT = (
+    40  # characters; in a script without spaces, a longer piece is a phrase that will not come again
+)
 SAMPLE = 4000  # characters; enough to tell a document's language
 
 
