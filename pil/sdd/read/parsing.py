@@ -8,7 +8,7 @@ from sdd.read.model.document import Document
 from sdd.read.model.formats import format_name
 
 _FRONTMATTER = r"(?m)\A\s*+^---[ \t]*\n(?=[ \t]*(?>(?:#.*\n\s*+)*)[\w\"'][^\n:]*:)"
-_FRONTMATTER_END = r"(?m)^(?:---|\.\.\.)[ \t]*$"
+_FRONTMATTER_END = r"\n(?:---|\.\.\.)[ \t]*(?!.)"
 # Clients write a rule's header as `key: value` lines that need not be YAML, such as `globs: *.py`.
 _RULE_KEYS = frozenset(("globs", "alwaysApply", "applyTo", "paths", "fileMatchPattern"))
 
@@ -45,8 +45,8 @@ def _read_frontmatter(document: Document) -> None:
         return
     from sdd.core.yamlio import YamlError, load_yaml
 
-    written = text[start.end() : end.start()]
-    document.body_line = text.count("\n", 0, end.start()) + 2
+    written = text[start.end() : end.start() + 1]
+    document.body_line = text.count("\n", 0, end.end()) + 2
     try:
         front = load_yaml(written, "frontmatter", first_line=text.count("\n", 0, start.end()) + 1)
     except YamlError as error:

@@ -139,7 +139,7 @@ def _describe(source: Source, document: Document) -> None:
     source.language = language_of(document.text)
     source.always = str(document.front.get("always")).lower() == "true"
     if source.kind != "tasks":
-        source.declared, source.declared_in, source.date = declared(document)
+        source.declared, source.declared_in, source.date, _ = declared(document)
     if source.kind == "spec":
         source.changes = links.changed_sections(document)
     if source.kind == "context":  # "No external specs" is an answer too
@@ -163,8 +163,7 @@ def _read_plan(reading: Reading, document: Document) -> None:
     """A task and the passage on its line are one record."""
     source = reading.source
     plan = Plan(source.path, document)
-    source.declared, source.declared_in, source.date = plan.status
-    source.is_closed = plan.is_finished
+    source.declared, source.declared_in, source.date, source.is_closed = plan.status
     reading.tasks = tasks_in(plan)
     lines = {task.line for task in reading.tasks}
     found = passages_of(document, source)
@@ -244,7 +243,6 @@ def _redacted_again(passages: list[Passage], source: Source) -> list[Passage]:
     safe = []
     for passage in passages:
         fields: dict[str, Any] = {name: redact(getattr(passage, name)) for name in _PROSE_FIELDS}
-        safe.append(
-            passage._replace(**fields, terms="", around=joined_terms(fields["lead"], source.language))
-        )
+        around = joined_terms(fields["lead"], source.language)
+        safe.append(passage._replace(**fields, terms="", around=around))
     return safe

@@ -1,11 +1,12 @@
 """Bringing the cache up to date with today's files, on every core when there is much to read."""
 
+import gc
 import os
 import sqlite3
 import sys
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -40,9 +41,7 @@ class Outcome(NamedTuple):
 
     job: Job
     tables: dict[str, list[rows.Row]]  # its rows, by table; empty when the cache already holds this text
-    texts: tuple[
-        tuple[rows.Row, rows.Row], ...
-    ] = ()  # for each record in it, its rows of `texts` and `stems`
+    texts: Sequence[tuple[rows.Row, rows.Row]] = ()  # each record's rows of `texts` and `stems`
 
 
 def refresh(
@@ -147,7 +146,8 @@ def _read_all(jobs: list[Job]) -> Iterator[Outcome]:
 
     done = 0
     try:
-        with ProcessPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+        # Reading leaves next to no cycles to collect.
+        with ProcessPoolExecutor(min(os.cpu_count() or 1, 8), initializer=gc.disable) as pool:
             for outcome in pool.map(_read, jobs, chunksize=BATCH):
                 yield outcome
                 done += 1

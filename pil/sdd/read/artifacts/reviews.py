@@ -7,7 +7,7 @@ from sdd.read.context.blocks import heading_words
 from sdd.read.model.document import Block
 from sdd.read.model.ids import leading_id, plain_hyphens
 from sdd.read.parsing import parse
-from sdd.read.text.headings import meaning_of
+from sdd.read.text.headings import Meaning, meaning_of
 
 MAX_REMARK = 2000
 _EVIDENCE = Phrase("{evidence_heading}")
@@ -45,10 +45,11 @@ def read_review(path: str, text: str, *, evidence_only: bool) -> tuple[list[Rema
     review = parse(text, path=path)
     remarks = []
     for block, whole in zip(review.blocks, _whole_texts(review.blocks), strict=True):
-        wanted = _EVIDENCE.match(_section(block)) if evidence_only else not _FINDINGS.match(_section(block))
+        section = heading_words(block.section)
+        wanted = _EVIDENCE.match(section) if evidence_only else not _FINDINGS.match(section)
         if wanted and block.kind != "code":
             remarks.append(Remark(path, block.line, plain_hyphens(block.text), whole))
-    verdict = next((block for block in review.blocks if _VERDICT_HEADING.fullmatch(_section(block))), None)
+    verdict = next((b for b in review.blocks if _VERDICT_HEADING.fullmatch(heading_words(b.section))), None)
     return remarks, verdict.line if verdict and _NOT_READY.match(plain(verdict.text)) else 0
 
 
@@ -57,16 +58,11 @@ def open_findings(text: str, path: str) -> list[str]:
     blocks = parse(text, path=path).blocks
     still_open = []
     for block, whole in zip(blocks, _whole_texts(blocks), strict=True):
-        meaning = meaning_of(block.scope[-1]) if block.scope else None
-        is_finding = meaning is not None and meaning.type == "finding" and not meaning.role
+        is_finding = meaning_of(block.section) == Meaning("finding")
         is_closed = block.checkbox == "x" or block.text.startswith("~~") or _FIXED.search(plain(whole))
         if is_finding and not is_closed:
             still_open.append(leading_id(block.text))
     return list(dict.fromkeys(filter(None, still_open)))
-
-
-def _section(block: Block) -> str:
-    return heading_words(block.scope[-1]) if block.scope else ""
 
 
 def _whole_texts(blocks: list[Block]) -> list[str]:

@@ -42,7 +42,7 @@ def translate(out: Scanner) -> None:
         elif _STAMP.match(line):
             out.write("", line)
         else:
-            out.write(_TYPED_BULLET.sub(r"\1-", line))
+            out.write(line if line.isascii() else _TYPED_BULLET.sub(r"\1-", line))
         if margin == 0:
             out.copy_while(_ORDINARY.fullmatch)
 

@@ -3,8 +3,6 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from sdd.read.model import kits
-
 BlockKind = Literal["heading", "paragraph", "item", "row", "code"]
 
 
@@ -23,6 +21,11 @@ class Block:
     cells: tuple[str, ...] = ()
     header: tuple[str, ...] = ()  # a row's column names
     info: str = ""  # a fence's language, or an item's number
+
+    @property
+    def section(self) -> str:
+        """The heading or "<tag>" that it stands directly under."""
+        return self.scope[-1] if self.scope else ""
 
 
 @dataclass(slots=True)
@@ -58,12 +61,3 @@ class Document:
     @property
     def body(self) -> str:
         return self.text[len(self.head) :]
-
-
-def in_task_tag(block: Block) -> bool:
-    return not kits.tags("task").isdisjoint(block.scope)
-
-
-def is_tagged(block: Block, holding: str) -> bool:
-    """Whether it stands directly in a tag that a kit keeps this in."""
-    return bool(block.scope) and block.scope[-1] in kits.tags(holding)

@@ -158,7 +158,6 @@ def id_key(name: str) -> str:
     return "-".join(part.lstrip("0") or "0" for part in re.findall(r"\d+|[^\W\d_]+", name.upper()))
 
 
-@lru_cache(maxsize=4096)
 def leading_id(text: str) -> str:
     """The ID that a statement opens with, whatever emphasis is around it."""
     match = re.match(_LEADING_ID, text)
@@ -189,19 +188,19 @@ def adr_refs(text: str) -> list[str]:
 
 def named_paths(text: str) -> list[str]:
     """The files, folders and globs that the text names."""
-    if "/" not in text and "`" not in text:
-        return []
-    likely = " ".join(
-        dict.fromkeys([word for word in text.split() if "/" in word or ("`" in word and "." in word)])
-    )
-    found = (
-        _as_path(word, bool(opened and closed))
-        for opened, word, closed in re.findall(r"(`?)([\w@.*/:#-]+)(`?)", likely)
-    )
-    return list(dict.fromkeys(filter(None, found)))
+    found: list[str] = []
+    for word in text.split() if "/" in text or "`" in text else ():
+        if "/" in word or ("`" in word and "." in word):
+            found += _paths_in_word(word)
+    return list(dict.fromkeys(found))
 
 
 @lru_cache(maxsize=4096)
+def _paths_in_word(word: str) -> list[str]:
+    runs = re.findall(r"(`?)([\w@.*/:#-]+)(`?)", word)
+    return list(filter(None, (_as_path(run, bool(opened and closed)) for opened, run, closed in runs)))
+
+
 def _as_path(word: str, in_code: bool) -> str:
     if "://" in word or len(word) > 200:
         return ""

@@ -129,6 +129,7 @@ def headings(kind: str) -> dict[str, str]:
     return {name: key for kit in KITS.values() for name, key in kit.headings.get(kind, {}).items()}
 
 
+@cache
 def unquoted_tags(kind: str) -> tuple[str, ...]:
     """Of any kit, since its documents may lie in a folder that only the config names."""
     return tuple(tag for kit in KITS.values() for tag in kit.unquoted_tags.get(kind, ()))

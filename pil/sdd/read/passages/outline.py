@@ -14,7 +14,7 @@ from sdd.read.text.terms import is_stop_word
 
 # Fields often have no blank line between them. An ID in the middle of a sentence starts none.
 _FIELD_START = re.compile(
-    rf"\n(?=\*\*[^*\n]{{1,60}}(?::\*\*|\*\*:)|{SHORT_ID}(?!,? [a-z]))|(?<![^\W\d])\n(?={SHORT_ID})"
+    rf"\n(?=\*\*[^*\n]{{1,60}}(?::\*\*|\*\*:)|{SHORT_ID}(?!,? [a-z])|(?<![^\W\d]\n){SHORT_ID})"
 )
 _EXAMPLE = Words("wording.example")
 _HTML = "a|b|center|code|details|div|em|font|h[1-6r]|i|img|kbd|li|mark|[ou]l|p|pre|small|span|strong|su[bp]"
@@ -72,12 +72,14 @@ class Node:
         return min(self.line + self.text.count("\n"), self.block.end)
 
 
-@lru_cache(maxsize=4096)  # column names, cells and stock lines come again and again
 def unmarked(text: str) -> str:
     """Inline Markdown as one plain line, without HTML, anchors and the like."""
     if _SIGN.search(text):
         text = _MARKUP.sub(lambda match: match[match.lastindex] if match.lastindex else "", one_line(text))
     return plain(text)
+
+
+plain_cell = lru_cache(maxsize=1024)(unmarked)  # column names and short cells come again and again
 
 
 def outline(blocks: list[tuple[int, Block]]) -> list[Node]:
@@ -113,7 +115,7 @@ def _nodes(block: Block) -> list[Node]:
     for text in _FIELD_START.split(block.text) if has_fields else [block.text]:
         node = Node(text, block, line)
         value = node.after_label
-        if not (value[:1] + value[-1:] == "[]" and _EXAMPLE.opens(fold(value[1:30]))):
+        if not (value.startswith("[") and value.endswith("]") and _EXAMPLE.opens(fold(value[1:30]))):
             nodes.append(node)
         line += text.count("\n") + 1
     return nodes
@@ -135,5 +137,5 @@ def _continues(lead: Node, block: Block) -> bool:
 
 
 def _named_cells(row: Block) -> str:
-    cells = zip(map(unmarked, row.header), map(unmarked, row.cells), strict=False)
+    cells = zip(map(plain_cell, row.header), map(plain_cell, row.cells), strict=False)
     return "; ".join(join(name.strip("#"), cell) for name, cell in cells if cell.strip("-—– "))

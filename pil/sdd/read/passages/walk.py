@@ -13,13 +13,14 @@ from sdd.read.model.ids import leading_id
 from sdd.read.model.passage import ASIDE, BACKGROUND, CONSIDERED, TYPES, UNTYPED, Passage
 from sdd.read.model.source import Source
 from sdd.read.passages import places
-from sdd.read.passages.outline import Node, outline, unmarked
+from sdd.read.passages.outline import Node, outline, plain_cell
 from sdd.read.passages.places import OPTIONS, TOPICS, Place, unnumbered
 from sdd.read.records.status import is_status_or_date
 from sdd.read.text.headings import ABOUT_OPTION, CONSEQUENCES, IGNORE, NONE, REMEDY, SKIP, Meaning, meaning_of
 from sdd.read.text.prose import GAP, LIMIT, clip, join, sentences
 from sdd.read.text.terms import joined_terms
 
+Scope = tuple[str, ...]
 WHOLE = 600  # characters; a lead-in and its list are one passage up to this size
 SHORT = 60  # characters; a list of items this short on average is one passage up to twice that size
 _TITLED = "risk finding option rejected_option pattern user pending contract requirement".split()
@@ -45,17 +46,12 @@ _NOTHING = (
 
 def walk(document: Document, source: Source, meaning: Meaning) -> Iterator[Passage]:
     """Every block of prose is in a passage. `meaning` is that of text which no heading gives one."""
-    known = dict.fromkeys([(), (document.title,)], Place(source.traits, source.language, meaning))
-
-    def place_of(scope: tuple[str, ...]) -> Place:
-        if scope not in known:
-            known[scope] = places.under_heading(place_of(scope[:-1]), scope[-1])
-        return known[scope]
-
-    for scope, group in groupby(enumerate(document.blocks), lambda pair: _section_of(pair[1])):
-        blocks, place = list(group), place_of(scope)
+    root = Place(source.traits, source.language, meaning)
+    known = {(): root, (document.title,): root}
+    for scope, group in groupby(enumerate(document.blocks), _section_of):
+        blocks, place = list(group), _place_of(scope, known)
         first, nodes = blocks[0][1], outline(blocks)
-        untitled = place._replace(title="")
+        untitled = place._replace(title="") if place.title else place
         if is_status_or_date(place.section):  # a quote's label gives the status
             nodes = [node for node in nodes if node.children or len(node.text.split()) > 3]
         if first.kind == "heading" and _names_one_thing(place, nodes):
@@ -67,9 +63,16 @@ def walk(document: Document, source: Source, meaning: Meaning) -> Iterator[Passa
             yield from _passages(node, place if node is nodes[0] else untitled)
 
 
-def _section_of(block: Block) -> tuple[str, ...]:
+def _section_of(numbered: tuple[int, Block]) -> Scope:
     """The same for a heading and the blocks directly under it."""
+    block = numbered[1]
     return (*block.scope, block.text[:MAX_NAME]) if block.kind == "heading" else block.scope
+
+
+def _place_of(scope: Scope, known: dict[Scope, Place]) -> Place:
+    if scope not in known:
+        known[scope] = places.under_heading(_place_of(scope[:-1], known), scope[-1])
+    return known[scope]
 
 
 def _passages(node: Node, outer: Place) -> Iterator[Passage]:
@@ -215,22 +218,24 @@ def _passage(node: Node, held: list[Node], place: Place, stated: str) -> Passage
     summary, remedy = _summary(node, held, place, stated) if _states(place) else ("", "")
     if summary:
         type, role = _tagged(place.meaning, summary, place.kind.name)
+        summary = clip(summary, 2 * LIMIT if role == "locked" else LIMIT)
+        ref = leading_id(summary) or node.ref
     else:
-        type, role = UNTYPED, ASIDE if _ADDRESS.fullmatch(text) else _ROLES.get(place.meaning, "")
-    ref = leading_id(summary) or node.ref
+        role = ASIDE if _ADDRESS.fullmatch(text) else _ROLES.get(place.meaning, "")
+        type, ref = UNTYPED, node.ref
     return Passage(
         type,
         f"{text} {GAP}" if text.endswith(":") else text,
         node.line,
         ref,
-        role="superseded" if place.is_retired else role,
-        section=place.section,
-        lead=" > ".join(filter(None, place.lead)),
-        summary=clip(summary, 2 * LIMIT if role == "locked" else LIMIT),
-        remedy=clip(stated if place.meaning is REMEDY else remedy, REMEDY_LIMIT),
-        end=node.end(held),
-        part=ref or place.part,
-        around=place.around,
+        "superseded" if place.is_retired else role,
+        place.section,
+        " > ".join(filter(None, place.lead)),
+        summary,
+        clip(stated if place.meaning is REMEDY else remedy, REMEDY_LIMIT),
+        node.end(held),
+        ref or place.part,
+        place.around,
         guessed=is_guess,
     )
 
@@ -265,7 +270,7 @@ def _summary(node: Node, held: list[Node], place: Place, stated: str) -> tuple[s
 def _of_row(row: Block, place: Place) -> tuple[str, str]:
     """A row's first three cells that say something, and the cell that holds its remedy."""
     cells, remedy = [], ""
-    for name, cell in zip(row.header, map(unmarked, row.cells), strict=False):
+    for name, cell in zip(row.header, map(plain_cell, row.cells), strict=False):
         is_grade = len(cell) < 12 and _IMPACT.opens(fold(name))
         if not cell.strip("-—#0123456789 ") or is_grade or _BOOKKEEPING.opens(fold(name)):
             continue

@@ -11,13 +11,13 @@ from operator import attrgetter
 from sdd.core.knowledge.words import Phrase, Words
 from sdd.read.context.blocks import heading_words, scope_of
 from sdd.read.model import kits
-from sdd.read.model.document import Block, Document, in_task_tag, is_tagged
+from sdd.read.model.document import Block, Document
 from sdd.read.model.ids import TASK_NUMBER, id_key
 from sdd.read.model.passage import Passage, Task, TaskState
 from sdd.read.parsing import parse
 from sdd.read.plans.marks import NAME, giving_up, has_cancelled_status, is_marked, without_name
 from sdd.read.project import layouts
-from sdd.read.records.status import declared, says_finished, state_of
+from sdd.read.records.status import declared, state_of
 from sdd.read.text.headings import meaning_of
 from sdd.read.text.prose import plain
 
@@ -45,13 +45,7 @@ class Plan:
             self.owners.update(dict.fromkeys(task.lines, task))
         # A status inside a task is that task's.
         outside = [block for block in self.blocks if self.task_file or block.line not in self.owners]
-        self._header = replace(document, blocks=outside)
-        self.status = declared(self._header)
-
-    @property
-    def is_finished(self) -> bool:
-        """Its status says that it was carried out, whatever its boxes say."""
-        return says_finished(self._header)
+        self.status = declared(replace(document, blocks=outside))
 
     @property
     def is_retired(self) -> bool:
@@ -69,8 +63,8 @@ class Plan:
         for number, tag in enumerate(tags, 1):
             end = max(tag.line, min([tag.end, *(later.line - 1 for later in tags[number : number + 1])]))
             inside = self.blocks_in(range(tag.line, end + 1))
-            names = [block for block in inside if is_tagged(block, "name")]
-            statuses = [f"status: {block.text}" for block in inside if is_tagged(block, "status")]
+            names = [block for block in inside if block.section in kits.tags("name")]
+            statuses = [f"status: {block.text}" for block in inside if block.section in kits.tags("status")]
             title = plain((names or inside)[0].text) if inside else ""
             is_cancelled = (
                 any(map(has_cancelled_status, [tag.attributes, *statuses]))
@@ -164,7 +158,8 @@ def _name_of(block: Block) -> re.Match[str] | None:
 
 def _form_of(block: Block, name: re.Match[str] | None, title: str) -> str:
     """The way in which a block writes a task; or empty. Nested, a line without a box only mentions one."""
-    if block.kind == "code" or in_task_tag(block) or (block.parent >= 0 and not block.checkbox):
+    in_element = kits.tags("task").intersection(block.scope)
+    if block.kind == "code" or in_element or (block.parent >= 0 and not block.checkbox):
         return ""
     if block.checkbox:
         return "box"
@@ -172,18 +167,16 @@ def _form_of(block: Block, name: re.Match[str] | None, title: str) -> str:
         return "step heading" if block.kind == "heading" else "step"
     if name:
         return "listed" if block.kind in ("item", "row") else block.kind
-    heading = "".join(block.scope[-1:])
-    is_listed = block.kind == "item" and TASKS_HEADING.match(heading_words(heading))
+    is_listed = block.kind == "item" and TASKS_HEADING.match(heading_words(block.section))
     # Straight under the title, bullets are more likely its particulars.
-    return "plain item" if is_listed and (heading != title or block.info) else ""
+    return "plain item" if is_listed and (block.section != title or block.info) else ""
 
 
 def _is_checklist(box: Block, *, follows_tasks: bool) -> bool:
     """It stands among criteria; or, after tasks that have names, among notes or in a list of coverage."""
-    heading = "".join(box.scope[-1:])
-    if follows_tasks and NOTES_HEADING.match(heading_words(heading)):
+    if follows_tasks and NOTES_HEADING.match(heading_words(box.section)):
         return True
-    meaning = meaning_of(heading)
+    meaning = meaning_of(box.section)
     return meaning is not None and meaning.type in ("criterion", "ignore")
 
 

@@ -67,13 +67,12 @@ def _plan_file(plan: Plan) -> Task:
     work = document.text.partition("\n<tasks>")[2].partition("</tasks>")[0]  # the blocks lack its actions
     more = " ".join([work, *texts_of(document.front.get("requirements")), *truths])
     statement = Passage("task", plain(title), line, [*_PLAN_NUMBER.findall(name), "1"][0], paths=tuple(files))
-    task = _detailed(Task(statement, line), inside, more)
     live = [step for step in plan.tasks if step.state != "cancelled"]
-    return task._replace(
-        state="cancelled" if plan.tasks and not live else "open",
+    task = Task(statement, line, "cancelled" if plan.tasks and not live else "open")
+    return _with_mentions(task, inside, more)._replace(
         files=files,
         depends=texts_of(document.front.get("depends_on")),
-        done_when=_criteria(truths) or task.done_when,
+        done_when=_criteria(truths) or _detailed(task, inside).done_when,
         steps=[clip(step.statement.text) for step in live if step.name and step.statement.text],
     )
 
@@ -87,16 +86,23 @@ def _listed(plan: Plan, task: Task) -> Task:
     return task
 
 
-def _detailed(task: Task, body: list[Block], more: str = "") -> Task:
-    """The task with what these blocks say. `more` is further text in which to look for paths and IDs."""
+def _with_mentions(task: Task, body: list[Block], more: str = "") -> Task:
+    """The task with the paths, IDs and commands in these blocks. `more` is further text to look in."""
     title = _TITLE_MARKS.sub("", task.statement.text)
-    prose = "\n".join(_with_columns(block) for block in body if block.kind != "code")
-    whole = f"{title}\n{prose} {more}"
-    cited = [name for name in cited_ids(whole, worded=True) if name != task.id] + numbered.cited_numbers(
-        whole
-    )
+    whole = f"{title}\n{_prose(body)} {more}"
+    cites = (*cited_ids(whole, worded=True), *numbered.cited_numbers(whole))
     paths = (*task.statement.paths, *named_paths(whole))
-    status, prompt, files, done_when, depends = "", "", [], [], _needs(prose)
+    return task._replace(
+        statement=task.statement._replace(text=clip(title), paths=paths, cites=cites),
+        end=max((block.end for block in body), default=task.line),
+        commands=list(islice(commands_in(body), MOST_COMMANDS)),
+        adrs=list(filter(str.isdecimal, dict.fromkeys(adr_refs(whole)))),
+    )
+
+
+def _detailed(task: Task, body: list[Block]) -> Task:
+    """The same, and with what the fields in these blocks say."""
+    status, prompt, files, done_when, depends = "", "", [], [], _needs(_prose(body))
     for label, value, block in _fields(body):
         key, meaning = " ".join(words(label)), meaning_of(label)
         holds = meaning.type if meaning else ""
@@ -110,22 +116,24 @@ def _detailed(task: Task, body: list[Block], more: str = "") -> Task:
             done_when.append(value)
         elif key in _DEPENDS and not value[:1].isdigit():
             depends += _needs(f"{label}: {value}")
-    return task._replace(
-        statement=task.statement._replace(text=clip(title), paths=paths, cites=tuple(cited)),
-        end=max((block.end for block in body), default=task.line),
+    return _with_mentions(task, body)._replace(
         state="done" if (task.state, status) == ("open", "approved") else task.state,
         depends=[other for other in dict.fromkeys(depends) if other != task.id],
         files=list(dict.fromkeys(files)),
         done_when=_criteria(done_when),
         prompt=prompt,
-        commands=list(islice(commands_in(body), MOST_COMMANDS)),
-        adrs=list(filter(str.isdecimal, dict.fromkeys(adr_refs(whole)))),
     )
 
 
-def _with_columns(block: Block) -> str:
-    """Its text. That of a row has a line for each cell, behind its column's name."""
-    return "\n".join(map(": ".join, zip(block.header, block.cells, strict=False))) or block.text
+def _prose(body: list[Block]) -> str:
+    """A row has a line for each cell, behind its column's name."""
+    lines: list[str] = []
+    for block in body:
+        if block.cells:
+            lines += map(": ".join, zip(block.header, block.cells, strict=False))
+        elif block.kind != "code":
+            lines.append(block.text)
+    return "\n".join(lines)
 
 
 def _criteria(texts: list[str]) -> list[str]:
@@ -142,7 +150,7 @@ def _fields(body: list[Block]) -> Iterator[tuple[str, str, Block]]:
             continue
         if own_label or (block.kind == "paragraph" and block.level <= 1):
             label = own_label
-        yield label or "".join(block.scope[-1:]), value, block
+        yield label or block.section, value, block
 
 
 def _needs(text: str) -> list[str]:

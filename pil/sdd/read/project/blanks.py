@@ -13,7 +13,7 @@ _CODE = re.compile(r"`[^`\n]*`")
 
 def is_unfilled(text: str, kit: Kit) -> bool:
     """Even its title is a placeholder, or it has nothing but prompts under its headings."""
-    title = re.search(r"^# .*", text, re.M) if kit.placeholders or kit.prompts else None
+    title = re.search(r"\n# .*", f"\n{text}") if kit.placeholders or kit.prompts else None
     if not title:
         return False
     if _has_placeholder(title[0], kit):

@@ -55,7 +55,7 @@ def _places(text: str, record: Source) -> dict[bool, tuple[int, re.Match[str]]]:
     lines, document = text.split("\n"), parse(text, path=record.path)
     code = [range(block.line, block.end + 1) for block in document.blocks if block.kind == "code"]
     in_code = set[int]().union(*code)
-    openings = {block.line for block in document.blocks if name_of("".join(block.scope[-1:])) in STATUS_NAMES}
+    openings = {block.line for block in document.blocks if name_of(block.section) in STATUS_NAMES}
     places: dict[bool, tuple[int, re.Match[str]]] = {}
     for number, (line, next_line) in enumerate(pairwise([*lines, ""]), 1):
         match = _FIELD.search(line)

@@ -153,7 +153,7 @@ def _lines(document: Document) -> Iterator[tuple[str, int, bool]]:
     for block in document.blocks:
         if block.kind == "code":
             continue
-        section = name_of("".join(block.scope[-1:]))
+        section = name_of(block.section)
         label = f"{section}: " if _VERB.fullmatch(section) else ""
         is_header = section in STATUS_NAMES or (block.kind, block.level) == ("heading", 1)
         # A wrapped sentence continues on the next line; a new field does not.

@@ -208,7 +208,7 @@ def _entry(file: Source, blocks: list[Block], start: int, next_start: int) -> Re
         own.append(replace(block, scope=(title, *inner), parent=max(block.parent - start, 0) or -1))
     document = Document("", blocks=own)
     entry = replace(file, title=clip(title, 160), first_line=opening.line, number=mark["number"])
-    entry.declared, entry.declared_in, date = declared(document)
+    entry.declared, entry.declared_in, date, _ = declared(document)
     entry.date = date or date_in(opening.text[:300])
     entry.prefix = mark["prefix"] if mark["prefix"].isupper() and fold(mark["prefix"]) not in _RECORD else ADR
     entry.last_line = own[-1].end

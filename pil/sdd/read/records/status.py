@@ -19,8 +19,9 @@ _DATE_NAMES = Words("fields.date")
 _FINISHED = Words("plans.finished")
 _PART = Words("relations.part")
 _FIELD = re.compile(r"[\W_]{0,8}([^\W\d_][\w ]{1,20}?)[*_ ]{0,4}(?:[:：]|(?<=\*\*) (?:[—–-] )?)[*_ ]*+(.+)")
+_NEXT_FIELD = r" (?=[*_]{0,2}[^\W\d_]{2,20}[*_]{0,2}:)"
 _BETWEEN_FIELDS = re.compile(
-    r"\n|<br ?/?>| [|·•] (?=[^|·•\n]{0,30}[:：])|[,;.] (?=[*_]{0,2}[^\W\d_]{2,20}[*_]{0,2}:)"
+    rf"\n|<br ?/?>| [|·•] (?=[^|·•\n]{{0,30}}[:：])|,{_NEXT_FIELD}|;{_NEXT_FIELD}|\.{_NEXT_FIELD}"
 )
 _BADGE = re.compile(r"/badge/([^/()\s-]{1,30})-([^/()\s?]{1,100})-")
 _TITLE_MARK = re.compile(r"(?:^\W{0,3}[(\[]|[(\[](?=\w{1,30}\W{1,4}$))(\w{1,30})[)\]]")
@@ -40,23 +41,21 @@ class Declared(NamedTuple):
     state: State | None = None
     place: str = ""  # where the status stands: frontmatter or body
     date: str = ""
+    is_finished: bool = False  # its status is "done", where "approved" would only let the work begin
 
 
 def declared(document: Document) -> Declared:
     """A document's status. The frontmatter's holds, unless the title, a banner or the body retires it."""
-    front, body = _front_fields(document), list(_body_fields(document))
+    front = [(name_of(key), value) for key, value in document.front.items() if isinstance(value, str)]
+    body = list(_body_fields(document))
     date = date_in(" ".join(value for name, value in front + body if name in _DATE_NAMES))
+    written = next((value for name, value in front + body if name in STATUS_NAMES), "")
+    is_finished = _FINISHED.opens(name_of(written))
     in_front = _state_among(front)
     in_body = _retired_at_top(document) or _state_among(body)
     if in_front in RETIRED or (in_front and in_body not in RETIRED):
-        return Declared(in_front, "frontmatter", date)
-    return Declared(in_body, "body", date)
-
-
-def says_finished(document: Document) -> bool:
-    """Whether its status is "done", where "approved" would only let the work begin."""
-    fields = [*_front_fields(document), *_body_fields(document)]
-    return _FINISHED.opens(name_of(next((value for name, value in fields if name in STATUS_NAMES), "")))
+        return Declared(in_front, "frontmatter", date, is_finished)
+    return Declared(in_body, "body", date, is_finished)
 
 
 @lru_cache(maxsize=4096)
@@ -171,10 +170,6 @@ def _banner() -> re.Pattern[str]:
     ending = rf" ?[.!,(—–-]|$|: (?!{nothing}\b|no\b|\W|adr\b)|(?(subject) (?!{by}\W.*\d)|(?!))"
     opening = rf"^\W*+(?:{being}\W++){{0,9}}(?P<subject>{subject})?(?:{being} ){{0,9}}"
     return re.compile(rf"{opening}(?P<state>{state})(?:{ending})")
-
-
-def _front_fields(document: Document) -> list[Field]:
-    return [(name_of(key), value) for key, value in document.front.items() if isinstance(value, str)]
 
 
 def _body_fields(document: Document) -> Iterator[Field]:

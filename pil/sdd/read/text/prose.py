@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
 
 from sdd.core.knowledge.words import Words
 from sdd.core.text import one_line
@@ -12,10 +11,9 @@ GAP = "[…]"
 TYPED_BULLETS = "•◦▪‣●○■\uf0a7\uf0b7"  # as in a list pasted from a word processor; the last two are Word's
 _LINK = r"!?\[([^\[\]\n]{0,300})\]\(([^()\s]{0,500})[^()\n]{0,100}\)"
 _SHORT_LINK = r"(?<![\w\]])\[([^\[\]\n]{1,300})\]\[\]"
-_EMPHASIS = (
-    r"(?=[`*_<])(?:(`[^`]{1,500}`)|\*\*(?![/.*])|(?<![/*])\*\*|<br ?/?>"
-    r"|(?<![\w*/])[*_](?=\w)([^*_`]{1,200})[*_](?![\w/]))"
-)
+_ITALICS = r"(?<![\w*/].)(?=\w)([^*_`]{1,200})[*_](?![\w/])"
+# Each choice opens with a plain character, which lets a search skip all others. Code is matched to keep it.
+_EMPHASIS = rf"`[^`]{{1,500}}`|\*\*(?:(?![/.*])|(?<![/*]..))|<br ?/?>|\*{_ITALICS}|_{_ITALICS}"
 _OPENING_UNDERSCORE = re.compile(r"_(?<!\w_)")
 _ENTITY = r"&(?:amp|lt|gt|quot|nbsp|#\d{2,3});"
 _NO_ABBREVIATION = "".join(rf"(?<!\b{re.escape(short)})" for short in Words("wording.abbreviations").phrases)
@@ -37,10 +35,14 @@ def plain(text: str) -> str:
     if "][]" in text:
         text = re.sub(_SHORT_LINK, r"\1", text)
     if "*" in text or "<br" in text or _OPENING_UNDERSCORE.search(text):
-        text = re.sub(
-            _EMPHASIS, lambda match: match[1] or match[2] or (" " if match[0][0] == "<" else ""), text
-        )
+        text = re.sub(_EMPHASIS, _unemphasised, text)
     return one_line(unescape(text)) if "&" in text else text.strip()
+
+
+def _unemphasised(match: re.Match[str]) -> str:
+    if match[0].startswith("`"):
+        return match[0]
+    return " " if match[0].startswith("<") else match[1] or match[2] or ""
 
 
 def unescape(text: str) -> str:
@@ -104,7 +106,6 @@ def _clauses(sentence: str, limit: int) -> list[str]:
     return re.split(r"(?<=;) ", sentence) if len(sentence) > limit else [sentence]
 
 
-@lru_cache(maxsize=4096)  # statements, passages, tasks and commands each ask
 def split_label(text: str) -> tuple[str, str]:
     """`**Decision:** use X` as ("Decision", "use X"). The label is empty if there is none."""
     match = _LABEL.match(text)

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache
+from itertools import filterfalse
 
 import Stemmer
 
@@ -18,9 +19,7 @@ _UNSPACED = "[^\0-\u303f]"
 _WORD = re.compile(r"[^\W_]{2,40}")
 # For UTF-8: ASCII letters in lower case, and a space for every other ASCII character but the digits.
 _CUTS = bytes(byte if byte > 127 or chr(byte).isalnum() else ord(" ") for byte in range(256)).lower()
-LONGEST_KEPT = (
-    40  # characters; in a script without spaces, a longer piece is a phrase that will not come again
-)
+LONGEST_KEPT = 40  # characters; a longer piece is a hash, or a phrase in a script without spaces
 SAMPLE = 4000  # characters; enough to tell a document's language
 
 
@@ -31,7 +30,7 @@ def terms(text: str, language: str) -> list[str]:
 
 def joined_terms(text: str, language: str) -> str:
     """The same, joined by spaces."""
-    return _stems(language).of(text)
+    return " ".join(filter(None, map(_stems(language).__getitem__, _pieces(text))))
 
 
 def query_terms(text: str, among: Iterable[str]) -> list[str]:
@@ -41,19 +40,22 @@ def query_terms(text: str, among: Iterable[str]) -> list[str]:
     found: list[str] = []
     for word in _words(text):
         if word not in common:
-            found += dict.fromkeys(filter(None, (_stemmer(code).stem(word) for code in codes)))
+            found += dict.fromkeys(filter(None, (_stems(code)[word] for code in codes)))
     return found
 
 
 def language_of(text: str) -> str:
     """The language whose stop words are most of the text. In doubt, English."""
-    votes = Counter(_VOTES.of(text[:SAMPLE]).split())
-    return max(languages(), key=votes.__getitem__)
+    pieces = _pieces(text[:SAMPLE])
+    said = [*filter(str.isascii, pieces), *_words(" ".join(filterfalse(str.isascii, pieces)))]
+    counts = Counter(filter(_all_stop_words().__contains__, said))
+    telling = {word for word in counts if len(word) > 1 or not word.isascii()}  # "a" may be an initial
+    return max(languages(), key=lambda code: sum(counts[word] for word in telling & stop_words(code)))
 
 
 def is_stop_word(folded: str) -> bool:
     """In any language."""
-    return folded in _stop_word_of()
+    return folded in _all_stop_words()
 
 
 @cache
@@ -62,12 +64,13 @@ def stop_words(language: str) -> frozenset[str]:
 
 
 @cache
-def _stop_word_of() -> dict[str, str]:
-    """The languages in which each word is a stop word, joined by spaces."""
-    codes: dict[str, str] = {}
-    for code in languages():
-        codes |= {word: f"{codes.get(word, '')} {code}" for word in stop_words(code)}
-    return codes
+def _all_stop_words() -> frozenset[str]:
+    return frozenset[str]().union(*map(stop_words, languages()))
+
+
+def _pieces(text: str) -> list[str]:
+    """The text cut at every ASCII space and mark. Most pieces are words, and this is far quicker."""
+    return text.encode(errors="replace").translate(_CUTS).decode().split()
 
 
 def _words(text: str) -> list[str]:
@@ -85,24 +88,9 @@ def _pairs(run: str) -> list[str]:
     return [run[at : at + 2] for at in range(max(1, len(run) - 1))]
 
 
-class _ByWord(dict[str, str]):
-    """Puts something in the place of each word. It remembers every piece, since folding is slow."""
+class _Stems(dict[str, str]):
+    """The stems of each piece of text, joined by spaces, and worked out when first asked for."""
 
-    def __init__(self, replace: Callable[[str], str]) -> None:
-        self.replace = replace
-
-    def of(self, text: str) -> str:
-        pieces = text.encode(errors="replace").translate(_CUTS).decode().split()
-        return " ".join(filter(None, map(self.__getitem__, pieces)))
-
-    def __missing__(self, piece: str) -> str:
-        replaced = " ".join(filter(None, map(self.replace, _words(piece))))
-        if len(piece) <= LONGEST_KEPT:
-            self[piece] = replaced
-        return replaced
-
-
-class _Stemmer:
     def __init__(self, language: str) -> None:
         known = tables("languages")[language]
         self.stemmer = Stemmer.Stemmer(known["stemmer"], 0) if "stemmer" in known else None
@@ -110,7 +98,13 @@ class _Stemmer:
         self.endings: dict[str, str] = known.get("endings", {})
         self.common = stop_words(language) | stop_words(ENGLISH)  # technical writing quotes English
 
-    def stem(self, word: str) -> str:
+    def __missing__(self, piece: str) -> str:
+        stems = " ".join(filter(None, map(self._stem, _words(piece))))
+        if len(piece) <= LONGEST_KEPT:
+            self[piece] = stems
+        return stems
+
+    def _stem(self, word: str) -> str:
         """Of a folded word; empty for one that is not searched."""
         if word in self.common or word.isdigit():
             return ""
@@ -125,10 +119,6 @@ class _Stemmer:
         return word
 
 
-_stemmer = cache(_Stemmer)
-_VOTES = _ByWord(lambda word: _stop_word_of().get(word, ""))
-
-
 @cache
-def _stems(language: str) -> _ByWord:
-    return _ByWord(_stemmer(language).stem)
+def _stems(language: str) -> _Stems:
+    return _Stems(language)
