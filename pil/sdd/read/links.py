@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from itertools import compress
 
 from sdd.core.globs import expanded, listed_globs
 from sdd.core.knowledge.words import Words
 from sdd.read.model.document import Document
 from sdd.read.model.formats import is_markdown
-from sdd.read.model.ids import adr_refs, cited_ids, may_cite_adr, named_paths
+from sdd.read.model.ids import adr_refs, cited_ids, citing_lines, named_paths
 from sdd.read.model.passage import Link
 from sdd.read.model.record_names import ADR
 from sdd.read.model.source import Source
@@ -75,12 +74,11 @@ def changed_sections(document: Document) -> list[str]:
 
 def _lines_as_markdown(source: Source, document: Document) -> Iterator[tuple[int, str]]:
     """Another format may name a file without its suffix, or through a name defined elsewhere."""
-    lines = document.text.split("\n")
     if not is_markdown(source.path):
         yield from ((1, str(value)) for value in document.front.values())
         for block in document.blocks:
             yield from enumerate(block.text.split("\n"), block.line)
     elif source.prefix not in ("", ADR) or source.entries:
-        yield from enumerate(lines, 1)
+        yield from enumerate(document.text.split("\n"), 1)
     else:
-        yield from compress(enumerate(lines, 1), map(may_cite_adr, lines))
+        yield from citing_lines(document.text)

@@ -2,10 +2,12 @@
 
 import re
 from bisect import bisect_right
-from typing import Literal
+from functools import cache, partial
+from typing import Literal, cast
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, heading, lheading, list_block, paragraph, reference
+from markdown_it.parser_block import RuleFuncBlockType as Rule
+from markdown_it.rules_block import StateBlock, reference
 from markdown_it.token import Token
 
 from sdd.read.formats.scanner import Scanner
@@ -19,7 +21,16 @@ MAX_NAME = 500  # of a heading or a column, as each block under it carries it
 MAX_SECTIONS = 60  # one inside another
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]{0,40})((?:[ \t][^<>\n]{0,500})?)>")
 _UNDERLINE = re.compile(r"\n(?<!\n\n)[ >]*+[=-]++ *+(?!.)")
-_USUAL_OPENING = re.compile(r"(?P<prose>[*`]{0,2}[^\W\d_])|(?P<item>- [*`\[]{0,2}[^\W_])|#{1,6} ")
+# The characters that a line must open with, for each of these rules to match it.
+_OPENINGS = {
+    "extras": "<!?=:",
+    "fence": "`~",
+    "blockquote": ">",
+    "hr": "*-_",
+    "list": "*-+0123456789",
+    "reference": "[",
+    "heading": "#",
+}
 _READ_TOKENS = frozenset(
     """inline heading_open list_item_open list_item_close tr_open tr_close table_close blockquote_open
     blockquote_close fence code_block admonition_open tag_open tag_close""".split()
@@ -49,18 +60,13 @@ class State(StateBlock):
         self.token = Token("", "", 0)
         self.has_underlines = bool(_UNDERLINE.search(text))
         self.comment_ends = [match.start() for match in re.finditer("-->", text)]
+        # The size guard: each token, and each look at a line, is a step.
         # In proportion to the text, and past MAX_STEPS only where limits.file_kb was raised.
         self.steps_left = min(10_000 + 4 * len(text), max(MAX_STEPS, len(text) // 4))
 
-    def step(self) -> None:
-        """The size guard: each token, and each look at a line, is a step."""
-        self.steps_left -= 1
-        if self.steps_left < 0:
-            raise OutOfSteps
-
     def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
         """No list of tokens is kept. A rule fills the one token in, and it is read before its next use."""
-        self.step()
+        self.steps_left -= 1
         self.level += nesting
         if self.level >= MAX_NESTING - 1 and ttype in _CONTAINERS:
             self.source.problem(f"it nests deeper than {MAX_LISTS} levels", self.source.numbers[self.line])
@@ -75,12 +81,9 @@ class State(StateBlock):
 
 
 def _extras(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Reads a tag alone on its line, an admonition or a comment. It sees every line, so it counts steps."""
+    """Reads a tag alone on its line, an admonition or a comment."""
     assert isinstance(state, State)
-    state.step()
     at = state.bMarks[start] + state.tShift[start]
-    if state.src[at] not in "<!?=:" or state.is_code_block(start):
-        return False
     line = state.src[at : state.eMarks[start]].rstrip()
     tag, admonition = _TAG.fullmatch(line), _ADMONITION.fullmatch(line)
     after = start + 1 if tag or admonition else _line_after_comment(state, line, at)
@@ -101,20 +104,6 @@ def _extras(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return True
 
 
-def _usual(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """A shortcut past the rules that cannot match a usual line: prose, an item or a heading."""
-    assert isinstance(state, State)
-    line = state.src[state.bMarks[start] + state.tShift[start] : state.eMarks[start]]
-    opening = _USUAL_OPENING.match(line)
-    if not opening or (silent and opening["prose"]) or "|" in line or state.is_code_block(start):
-        return False
-    if not opening["prose"]:
-        state.step()
-        return (list_block if opening["item"] else heading)(state, start, end, silent)
-    is_heading = state.has_underlines and lheading(state, start, end, silent)
-    return is_heading or paragraph(state, start, end, silent)
-
-
 def _line_after_comment(state: State, line: str, at: int) -> int:
     """0 if the line opens no comment that is closed, or if it is a paragraph that opens with one."""
     following = bisect_right(state.comment_ends, at + 1)
@@ -131,12 +120,35 @@ def _definition(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return found
 
 
-PARSER = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable("table").disable("html_block")
-PARSER.block.ruler.before(
-    "table", "extras", _extras, {"alt": ["paragraph", "reference", "blockquote", "list"]}
-)
-PARSER.block.ruler.before("extras", "usual", _usual, {"alt": ["paragraph"]})
-PARSER.block.ruler.at("reference", _definition)
+def _first_match(chain: str, state: State, start: int, end: int, silent: bool) -> bool:
+    """Stands in for one chain of markdown-it's rules, and spares a line those that cannot match it."""
+    state.steps_left -= 1
+    if state.steps_left < 0:
+        raise OutOfSteps
+    line = state.src[state.bMarks[start] + state.tShift[start] : state.eMarks[start]]
+    for rule in _possible(chain, line[:1], "|" in line, state.is_code_block(start), state.has_underlines):
+        if rule(state, start, end, silent):
+            return True
+    return False
+
+
+@cache
+def _possible(chain: str, first: str, has_bar: bool, is_code: bool, has_underlines: bool) -> list[Rule]:
+    may_match = {name: first in openings and not is_code for name, openings in _OPENINGS.items()}
+    may_match |= {"table": has_bar, "code": is_code, "lheading": has_underlines}
+    names = dict(zip(_RULES.getRules(""), _RULES.get_active_rules(), strict=True))
+    return [rule for rule in _RULES.getRules(chain) if may_match.get(names[rule], True)]
+
+
+# The first chain opens a block. Each of the others ends the kind of block that it is named for.
+_CHAINS = ["", "paragraph", "reference", "blockquote", "list"]
+_RULES = MarkdownIt("commonmark").enable("table").disable("html_block").block.ruler
+_RULES.before("table", "extras", _extras, {"alt": _CHAINS})
+_RULES.at("reference", _definition)
+PARSER = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING})
+PARSER.block.ruler.enableOnly([])
+for _chain in _CHAINS:
+    PARSER.block.ruler.push(f"{_chain} chain", cast(Rule, partial(_first_match, _chain)), {"alt": [_chain]})
 
 
 def add_blocks(source: Scanner) -> None:

@@ -170,15 +170,18 @@ def part_named(heading: str) -> str:
     return leading_id(heading) or (numbered[1] if numbered else "")
 
 
-def may_cite_adr(text: str) -> bool:
-    """Far quicker than the pattern, and false of most text."""
-    return "adr" in text.lower() or bool(_SUFFIX.search(text) and _NUMBERED_FILE.search(text))
+def citing_lines(text: str) -> Iterator[tuple[int, str]]:
+    """The few lines that may cite an ADR, with their numbers. This is far quicker than the pattern."""
+    has_word = "adr" in text.lower()
+    for number, line in enumerate(text.split("\n"), 1):
+        if (has_word and "adr" in line.lower()) or (_SUFFIX.search(line) and _NUMBERED_FILE.search(line)):
+            yield number, line
 
 
 def adr_refs(text: str) -> list[str]:
     """Each mention of an ADR: its file or `org:ADR-7` as written, or its number without leading zeros."""
     refs = []
-    for file, shared, number, more in re.findall(_ADR, "\n".join(filter(may_cite_adr, text.split("\n")))):
+    for file, shared, number, more in re.findall(_ADR, "\n".join(line for _, line in citing_lines(text))):
         if file or shared:
             refs.append(file or shared)
         else:

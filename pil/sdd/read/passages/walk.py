@@ -216,25 +216,24 @@ def _passage(node: Node, held: list[Node], place: Place, stated: str) -> Passage
     if is_guess := _is_worded_as_rule(node, place):
         place = place._replace(meaning=Meaning("constraint"), title="")
     summary, remedy = _summary(node, held, place, stated) if _states(place) else ("", "")
+    ref = summary and leading_id(summary)
     if summary:
-        type, role = _tagged(place.meaning, summary, place.kind.name)
+        type, role = _tagged(place.meaning, summary if ref else "", place.kind.name)
         summary = clip(summary, 2 * LIMIT if role == "locked" else LIMIT)
-        ref = leading_id(summary) or node.ref
     else:
-        role = ASIDE if _ADDRESS.fullmatch(text) else _ROLES.get(place.meaning, "")
-        type, ref = UNTYPED, node.ref
+        type, role = UNTYPED, ASIDE if _ADDRESS.fullmatch(text) else _ROLES.get(place.meaning, "")
     return Passage(
         type,
         f"{text} {GAP}" if text.endswith(":") else text,
         node.line,
-        ref,
+        ref or node.ref,
         "superseded" if place.is_retired else role,
         place.section,
         " > ".join(filter(None, place.lead)),
         summary,
         clip(stated if place.meaning is REMEDY else remedy, REMEDY_LIMIT),
         node.end(held),
-        ref or place.part,
+        ref or node.ref or place.part,
         place.around,
         guessed=is_guess,
     )
@@ -281,9 +280,9 @@ def _of_row(row: Block, place: Place) -> tuple[str, str]:
     return join("".join(cells[:1]), " — ".join(cells[1:3])), remedy
 
 
-def _tagged(meaning: Meaning, summary: str, kind: str) -> Meaning:
-    """What a statement's own tag says of it, as `D-04 [deferred]` does. A CONTEXT.md locks the rest."""
-    label = label_of(summary) if leading_id(summary) else None
+def _tagged(meaning: Meaning, numbered: str, kind: str) -> Meaning:
+    """What the tag beside its ID says, as in `D-04 [deferred]`. A CONTEXT.md locks the rest."""
+    label = label_of(numbered) if numbered else None
     if label and label.tag in ("superseded", "deferred", "informational"):
         return Meaning("rejected_option" if label.tag == "deferred" else meaning.type, label.tag)
     return Meaning("decision", "locked") if kind == "context" and meaning == Meaning("decision") else meaning
