@@ -7,7 +7,8 @@ import sys
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, groupby, islice
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -133,8 +134,10 @@ def _texts(source: Source, passages: list[Passage]) -> Iterator[tuple[rows.Row, 
         by_part[source.part_at(passage.line)].append(passage)
     for part in filter(by_part.__contains__, source.entries or [source]):
         held, title = by_part[part], terms(part.title, part.language)
-        stems = [set(f"{passage.terms} {passage.around}".split()) for passage in held]
-        counts = Counter(chain(title, *stems))  # how many of its passages hold each stem
+        counts = Counter(title)  # how many of its passages hold each stem
+        for around, passages in groupby(held, attrgetter("around")):
+            shared = set(around.split())
+            counts.update(chain.from_iterable(shared.union(each.terms.split()) for each in passages))
         text = part.key, part.path, counts.total(), held[0].line, held[-1].line
         yield text, (" ".join(title), rows.dump(counts))
 

@@ -6,8 +6,8 @@ from itertools import groupby
 
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
+from sdd.read.context.blocks import scope_of
 from sdd.read.context.labels import label_of
-from sdd.read.formats.builder import MAX_NAME
 from sdd.read.model.document import Block, Document
 from sdd.read.model.ids import leading_id
 from sdd.read.model.passage import ASIDE, BACKGROUND, CONSIDERED, TYPES, UNTYPED, Passage
@@ -48,7 +48,7 @@ def walk(document: Document, source: Source, meaning: Meaning) -> Iterator[Passa
     """Every block of prose is in a passage. `meaning` is that of text which no heading gives one."""
     root = Place(source.traits, source.language, meaning)
     known = {(): root, (document.title,): root}
-    for scope, group in groupby(enumerate(document.blocks), _section_of):
+    for scope, group in groupby(enumerate(document.blocks), lambda pair: scope_of(pair[1])):
         blocks, place = list(group), _place_of(scope, known)
         first, nodes = blocks[0][1], outline(blocks)
         untitled = place._replace(title="") if place.title else place
@@ -61,12 +61,6 @@ def walk(document: Document, source: Source, meaning: Meaning) -> Iterator[Passa
             continue
         for node in nodes:
             yield from _passages(node, place if node is nodes[0] else untitled)
-
-
-def _section_of(numbered: tuple[int, Block]) -> Scope:
-    """The same for a heading and the blocks directly under it."""
-    block = numbered[1]
-    return (*block.scope, block.text[:MAX_NAME]) if block.kind == "heading" else block.scope
 
 
 def _place_of(scope: Scope, known: dict[Scope, Place]) -> Place:
@@ -216,24 +210,25 @@ def _passage(node: Node, held: list[Node], place: Place, stated: str) -> Passage
     if is_guess := _is_worded_as_rule(node, place):
         place = place._replace(meaning=Meaning("constraint"), title="")
     summary, remedy = _summary(node, held, place, stated) if _states(place) else ("", "")
-    ref = summary and leading_id(summary)
     if summary:
-        type, role = _tagged(place.meaning, summary if ref else "", place.kind.name)
+        type, role = _tagged(place.meaning, summary, place.kind.name)
         summary = clip(summary, 2 * LIMIT if role == "locked" else LIMIT)
+        ref = leading_id(summary) or node.ref
     else:
-        type, role = UNTYPED, ASIDE if _ADDRESS.fullmatch(text) else _ROLES.get(place.meaning, "")
+        type, ref = UNTYPED, node.ref
+        role = ASIDE if _ADDRESS.fullmatch(text) else _ROLES.get(place.meaning, "")
     return Passage(
         type,
         f"{text} {GAP}" if text.endswith(":") else text,
         node.line,
-        ref or node.ref,
+        ref,
         "superseded" if place.is_retired else role,
         place.section,
         " > ".join(filter(None, place.lead)),
         summary,
         clip(stated if place.meaning is REMEDY else remedy, REMEDY_LIMIT),
         node.end(held),
-        ref or node.ref or place.part,
+        ref or place.part,
         place.around,
         guessed=is_guess,
     )
@@ -280,9 +275,9 @@ def _of_row(row: Block, place: Place) -> tuple[str, str]:
     return join("".join(cells[:1]), " — ".join(cells[1:3])), remedy
 
 
-def _tagged(meaning: Meaning, numbered: str, kind: str) -> Meaning:
+def _tagged(meaning: Meaning, summary: str, kind: str) -> Meaning:
     """What the tag beside its ID says, as in `D-04 [deferred]`. A CONTEXT.md locks the rest."""
-    label = label_of(numbered) if numbered else None
+    label = label_of(summary) if leading_id(summary) else None
     if label and label.tag in ("superseded", "deferred", "informational"):
         return Meaning("rejected_option" if label.tag == "deferred" else meaning.type, label.tag)
     return Meaning("decision", "locked") if kind == "context" and meaning == Meaning("decision") else meaning
