@@ -65,7 +65,7 @@ def enforced(source: Source, document: Document) -> list[Link]:
 
 def changed_sections(document: Document) -> list[str]:
     """The headings of a living specification's requirements that it modifies, removes or renames."""
-    found = []
+    found: list[str] = []
     for block in document.blocks:
         if any(is_under(block, heading) for heading in _CHANGES):
             found += [block.text] if block.kind == "heading" else _QUOTED_HEADING.findall(block.text)

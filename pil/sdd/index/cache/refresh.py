@@ -135,9 +135,9 @@ def _texts(source: Source, passages: list[Passage]) -> Iterator[tuple[rows.Row, 
     for part in filter(by_part.__contains__, source.entries or [source]):
         held, title = by_part[part], terms(part.title, part.language)
         counts = Counter(title)  # how many of its passages hold each stem
-        for around, passages in groupby(held, attrgetter("around")):
+        for around, section in groupby(held, attrgetter("around")):
             shared = set(around.split())
-            counts.update(chain.from_iterable(shared.union(each.terms.split()) for each in passages))
+            counts.update(chain.from_iterable(shared.union(each.terms.split()) for each in section))
         text = part.key, part.path, counts.total(), held[0].line, held[-1].line
         yield text, (" ".join(title), rows.dump(counts))
 
