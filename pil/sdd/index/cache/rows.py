@@ -69,10 +69,9 @@ def passage_from(row: Row) -> Passage:
 
 
 def task_row(task: Task) -> Row:
-    details = task._asdict()
-    del details["statement"]
-    return task.path, task.statement.id, dump(details)
+    """Its statement is in `passages`."""
+    return task.path, task.statement.id, dump(task[1:])
 
 
 def task_from(row: Row) -> Task:
-    return Task(passage_from(row), **json.loads(row[1]))
+    return Task(passage_from(row), *json.loads(row[1]))
