@@ -7,6 +7,7 @@ import shlex
 import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 
 from sdd.core.errors import SddError
 from sdd.core.redact import redact
@@ -21,13 +22,10 @@ MAX_EVENTS = 200
 Found = Iterator[tuple[str, str]]  # a command, and the text that marks its line
 
 
-def _targets(runner: str) -> Callable[[str], Found]:
-    def read_targets(text: str) -> Found:
-        for name in re.findall(r"^([\w-]+)(?: [^:=\n]*)?:(?!=)", text, re.M):
-            if _CHECK.fullmatch(name):
-                yield f"{runner} {name}", f"\n{name}"
-
-    return read_targets
+def _targets(runner: str, text: str) -> Found:
+    for name in re.findall(r"^([\w-]+)(?: [^:=\n]*)?:(?!=)", text, re.M):
+        if _CHECK.fullmatch(name):
+            yield f"{runner} {name}", f"\n{name}"
 
 
 def _package(text: str) -> Found:
@@ -55,8 +53,8 @@ def _pyproject(text: str) -> Found:
 
 
 _READERS: dict[str, Callable[[str], Found]] = {
-    "makefile": _targets("make"),
-    "justfile": _targets("just"),
+    "makefile": partial(_targets, "make"),
+    "justfile": partial(_targets, "just"),
     "package.json": _package,
     "pyproject.toml": _pyproject,
     "cargo.toml": lambda _: iter([("cargo test", "["), ("cargo clippy", "[")]),

@@ -140,7 +140,7 @@ def _possible(chain: str, first: str, has_bar: bool, is_code: bool, has_underlin
     return [rule for rule in _RULES.getRules(chain) if may_match.get(names[rule], True)]
 
 
-# The first chain opens a block. Each of the others ends the kind of block that it is named for.
+# The first chain opens a block, and always matches. Each other one ends the kind of block that it names.
 _CHAINS = ["", "paragraph", "reference", "blockquote", "list"]
 _RULES = MarkdownIt("commonmark").enable("table").disable("html_block").block.ruler
 _RULES.before("table", "extras", _extras, {"alt": _CHAINS})

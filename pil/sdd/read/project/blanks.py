@@ -1,7 +1,6 @@
 """What a kit's script copied from a template, and nobody has filled in."""
 
 import re
-from functools import cache
 
 from sdd.read.model.kits import Kit
 
@@ -35,9 +34,6 @@ def _is_prompt(line: str, kit: Kit) -> bool:
 
 
 def _has_placeholder(line: str, kit: Kit) -> bool:
-    return "[" in line and bool(kit.placeholders) and bool(_placeholder(kit).search(_CODE.sub("", line)))
-
-
-@cache
-def _placeholder(kit: Kit) -> re.Pattern[str]:
-    return re.compile(rf"\[(?:{'|'.join(kit.placeholders)})\](?![(\[])")
+    if "[" not in line or not kit.placeholders:
+        return False
+    return bool(re.search(rf"\[(?:{'|'.join(kit.placeholders)})\](?![(\[])", _CODE.sub("", line)))

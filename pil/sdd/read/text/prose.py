@@ -46,13 +46,11 @@ def _unemphasised(match: re.Match[str]) -> str:
 
 
 def unescape(text: str) -> str:
-    return re.sub(_ENTITY, _character, text) if "&" in text else text
-
-
-def _character(entity: re.Match[str]) -> str:
+    if "&" not in text:
+        return text
     import html
 
-    return html.unescape(entity[0])
+    return re.sub(_ENTITY, lambda entity: html.unescape(entity[0]), text)
 
 
 def sentences(text: str) -> list[str]:
