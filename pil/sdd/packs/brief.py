@@ -14,8 +14,7 @@ from sdd.index.search.quoting import Quote, quote
 from sdd.index.search.ranking import rank, weigh
 from sdd.packs.change import change_since, tied_to
 from sdd.packs.choice import choose, cited_in, close_sources, may_be_quoted, plainly_bearing
-from sdd.packs.lines import TITLES, conflict_lines, ranked_list, settled
-from sdd.packs.rendering import Page, budget_for, render, written
+from sdd.packs.lines import TITLES, Page, budget_for, conflict_lines, ranked_list, render, settled, written
 from sdd.packs.validation import validation
 
 HEADING = 100  # characters of the task that head the brief

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from sdd.core.globs import matches
 from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
-from sdd.index.authority.scope import Scopes
+from sdd.index.authority.scope import scopes_of
 from sdd.index.index import Index
 from sdd.index.search.citations import cited_parts, cited_records, latest_amendment, passages_of
 from sdd.index.search.ranking import RULES, Hit, Query, lead_of
@@ -173,7 +173,7 @@ def _rules_out(hit: Hit, query: Query) -> bool:
 
 def may_be_quoted(index: Index, files: Iterable[str]) -> Callable[[Source], bool]:
     """A test for sources that stand and may govern these files. While no file is known, any may."""
-    scopes, known = Scopes(index), list(files)
+    scopes, known = scopes_of(index), list(files)
 
     def test(source: Source) -> bool:
         # A rejected ADR says what not to do.

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from sdd.core.text import tokens
-from sdd.index.authority.scope import Scopes
+from sdd.index.authority.scope import scopes_of
 from sdd.index.index import Index
 from sdd.index.search.quoting import QUOTE, quote
 from sdd.index.search.ranking import Hit, Query, rank, weigh
@@ -100,7 +100,7 @@ def fitted(pairs: list[Pair], budget: int) -> list[Pair]:
 
 def _standing(index: Index, feature: Feature, stage: str) -> set[str]:
     """The keys of the sources that a draft of this stage has to answer to."""
-    scopes = Scopes(index)
+    scopes = scopes_of(index)
     files = scopes.files_of(feature.path)
     names_files = len(files) > 1  # besides the feature's own folder
 

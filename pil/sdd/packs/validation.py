@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from sdd.index.authority.scope import Scopes
+from sdd.index.authority.scope import scopes_of
 from sdd.index.index import Index
 from sdd.packs.lines import Line
 from sdd.read.model.passage import Passage
@@ -50,7 +50,7 @@ def command_line(text: str, path: str, line: int) -> Line:
 
 def _sources_for(index: Index, files: Sequence[str]) -> Iterator[str]:
     """A nested AGENTS.md or manifest speaks for its own folder only."""
-    scopes = Scopes(index)
+    scopes = scopes_of(index)
     folders = {"", *(folder for file in files for folder in _folders_above(file))}
     for kind in ("rules", "promoted", "manifest"):
         paths = [source.path for source in index.sources.values() if source.kind == kind]

@@ -4,7 +4,7 @@ import os
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import chain, takewhile
 
 from sdd.core.globs import covers
@@ -121,6 +121,12 @@ class Scopes:
             if any(not name.startswith(".") and not name.lower().endswith(_NOT_CODE) for name in names):
                 return False
         return True
+
+
+@lru_cache(maxsize=2)
+def scopes_of(index: Index) -> Scopes:
+    """The one that all callers share, so that each scope is worked out once."""
+    return Scopes(index)
 
 
 def _packages_among(records: list[Source]) -> set[str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sdd.core.redact import redact
 from sdd.core.text import digest, one_line
-from sdd.index.authority.scope import Scopes
+from sdd.index.authority.scope import scopes_of
 from sdd.index.code.files import spared
 from sdd.index.code.patterns import Pattern, PatternError
 from sdd.index.index import Index
@@ -38,11 +38,11 @@ def is_enforced(record: Source) -> bool:
 
 def rulebook(index: Index) -> Rulebook:
     """Today's rules. They are read again only when a record, its state or its scope has changed."""
-    scopes = Scopes(index)
+    scopes = scopes_of(index)
     records = [record for record in index.parts.values() if record.traits.enforced]
     states = [(each.key, index.sources[each.path].hash, each.state, scopes.of(each.path)) for each in records]
     key = repr((states, spared(index), index.project.config["rules"]))
-    return remembered(index, "rules", key, lambda: _read(index, records, scopes))
+    return remembered(index, "rules", key, lambda: _read(index, records))
 
 
 def remembered(index: Index, name: str, key: str, read: Callable[[], Rulebook]) -> Rulebook:
@@ -60,7 +60,7 @@ def remembered(index: Index, name: str, key: str, read: Callable[[], Rulebook]) 
     return Rulebook(rules, [Problem(*row) for row in problems], levels)
 
 
-def _read(index: Index, records: list[Source], scopes: Scopes) -> Rulebook:
+def _read(index: Index, records: list[Source]) -> Rulebook:
     """From the records' own text, since redaction may have changed a pattern in the index."""
     book = Rulebook([], [], index.project.config["rules"])
     if not records:
@@ -83,7 +83,7 @@ def _read(index: Index, records: list[Source], scopes: Scopes) -> Rulebook:
                 book.problems.append(Problem(path, line, case, one_line(redact(cause))))
         for record, rules in by_record.items():
             if is_enforced(record):
-                book.rules.extend(_completed(index, scopes, rule) for rule in rules)
+                book.rules.extend(_completed(index, rule) for rule in rules)
             elif case := _why_in_doubt(index, record):
                 book.problems.append(Problem(path, rules[0].line, case))
     return book
@@ -97,9 +97,9 @@ def _why_in_doubt(index: Index, record: Source) -> str:
     return "circle" if last and record.state_from == last.state_from == "successor" else ""
 
 
-def _completed(index: Index, scopes: Scopes, rule: CodeRule) -> CodeRule:
+def _completed(index: Index, rule: CodeRule) -> CodeRule:
     """The rule with its record's name, scope and words, so that it can be enforced without the index."""
-    record = index.source_of(rule)
+    record, scopes = index.source_of(rule), scopes_of(index)
     quote, line = _decision(index, record, rule)
     reach = rule.reach._replace(within=scopes.of(rule.path))
     if home := scopes.package(rule.path):

@@ -51,14 +51,9 @@ def _detected(index: Index) -> list[Clash]:
     """What the documents declare or prove. The cache keeps it, with each statement as its ID."""
 
     def detect() -> list[tuple[str, str, str, str]]:
-        from sdd.index.conflicts.declared import announced, with_declaration
-        from sdd.index.conflicts.twins import twins
+        from sdd.index.conflicts.detect import detected
 
-        # A statement that declares a deviation and also words it as a twin is one conflict.
-        clashes: dict[tuple[str, str], Clash] = {}
-        for clash in [*(with_declaration(index, twin) for twin in twins(index)), *announced(index)]:
-            clashes.setdefault((index.source_of(clash.one).key, clash.other.id), clash)
-        return [(each.one.id, each.other.id, each.kind, each.detail) for each in clashes.values()]
+        return [(each.one.id, each.other.id, each.kind, each.detail) for each in detected(index)]
 
     saved = index.memo("conflicts", index.fingerprint, detect)
     by_id = {each.id: each for each in index.with_ids(name for row in saved for name in row[:2])}

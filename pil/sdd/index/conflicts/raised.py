@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from sdd.core.ledger import entries
-from sdd.index.authority.scope import Scopes
+from sdd.index.authority.scope import scopes_of
 from sdd.index.conflicts.model import Clash, Ruling, statement_hash
 from sdd.index.index import Index
 from sdd.read.model.passage import Passage
@@ -51,7 +51,7 @@ def side_at(index: Index, path: str, line: int) -> Passage | None:
 
 def copies_of(index: Index, statement: Passage) -> list[Passage]:
     """The same statement in the other sources that govern any of its files."""
-    scopes = Scopes(index)
+    scopes = scopes_of(index)
     same = [] if statement.type in OPTIONS else _saying(index, statement.stems, statement_hash(statement))
     return [each for each in same if each.id != statement.id and scopes.overlap(each.path, statement.path)]
 

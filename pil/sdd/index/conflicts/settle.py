@@ -1,7 +1,7 @@
 """Saying which side of a clash holds, and why: a human's ruling, else a declaration, else precedence."""
 
 from sdd.core.templates import words_for
-from sdd.index.authority.scope import Scopes
+from sdd.index.authority.scope import scopes_of
 from sdd.index.conflicts.model import Clash, Conflict, Ruling, statement_hash
 from sdd.index.conflicts.raised import copies_of
 from sdd.index.features.revisions import predates
@@ -60,7 +60,7 @@ def _outcome(index: Index, clash: Clash, ruling: Ruling | None) -> tuple[Passage
     for statement, rival in ((one, other), (other, one)):
         if predates(index, index.source_of(rival), statement):
             return statement, "changed"
-        if first.kind == second.kind == "rules" and Scopes(index).is_inside(statement.path, rival.path):
+        if first.kind == second.kind == "rules" and scopes_of(index).is_inside(statement.path, rival.path):
             return statement, "narrower"
     if standing(first) == standing(second):
         return None, "tie"

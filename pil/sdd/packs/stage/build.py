@@ -19,11 +19,21 @@ from sdd.index.search.ranking import RULES
 from sdd.packs import repeats
 from sdd.packs.change import tied_to
 from sdd.packs.choice import ROOM, Pick, choose, close_sources, decided, is_rule, parts_cited
-from sdd.packs.lines import RANKED, Line, conflict_lines, quoted, ranked_list, settled, within
-from sdd.packs.rendering import budget_for, render, written
-from sdd.packs.stage import task
+from sdd.packs.lines import (
+    RANKED,
+    Line,
+    budget_for,
+    conflict_lines,
+    quoted,
+    ranked_list,
+    render,
+    settled,
+    within,
+    written,
+)
+from sdd.packs.stage import sections
 from sdd.packs.stage.manifest import Manifest
-from sdd.packs.stage.sections import RECIPES, goal_of, section_lines
+from sdd.packs.stage.sections import RECIPES
 from sdd.packs.stage.store import Pack, pack_path
 from sdd.packs.stage.work import Request, Work
 from sdd.packs.validation import command_line, purposes_of, validation
@@ -57,30 +67,30 @@ def build_pack(index: Index, request: Request) -> Pack:
 
 def _contents(work: Work, budget: int) -> Contents:
     index = work.index
-    goal = goal_of(work, work.own) or work.planned
+    goal = sections.goal_of(work, work.own) or work.planned
     goals = [Line("goal", goal.summary, goal.path, goal.place, reason="own")] if goal else []
-    sections, more = section_lines(work, budget)
-    if work.stage == "review" and not any(line.type == "criterion" for line in sections):
-        sections = [*task.promise_lines(work), *sections]
+    typed, more = sections.section_lines(work, budget)
+    if work.stage == "review" and not any(line.type == "criterion" for line in typed):
+        typed = [*sections.promise_lines(work), *typed]
     room = max(ROOM, budget // LIST_SHARE)
     ranked = list(_changed_here(work))
-    ranked += ranked_list(index, work.query, _ranked(work, room), room, [*sections, *ranked])[
+    ranked += ranked_list(index, work.query, _ranked(work, room), room, [*typed, *ranked])[
         : room // TOKENS_A_LINE
     ]
     first = within(ranked, budget // LIST_SHARE)
 
     lines = [
-        *task.changed_lines(work),
+        *sections.changed_lines(work),
         *goals,
-        *task.task_lines(work),
-        *task.reading_list(work),
+        *sections.task_lines(work),
+        *sections.reading_list(work),
         *first,
         *_commands(work),
-        *task.diff_lines(work),
-        *task.idle_lines(work),
-        *sections,
+        *sections.diff_lines(work),
+        *sections.idle_lines(work),
+        *typed,
         *ranked[len(first) :],
-        *task.tracker_lines(work),
+        *sections.tracker_lines(work),
     ]
     # What the feature itself claims brings its conflicts along, quoted or not.
     claims = [each for each in work.own if each.type in ("goal", *RULES)]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sdd.core.errors import SddError
 from sdd.core.knowledge.words import Words
 from sdd.core.redact import redact
-from sdd.index.authority.scope import Scopes
+from sdd.index.authority.scope import scopes_of
 from sdd.index.features.tasks import next_ready, tasks_named, tasks_of
 from sdd.index.index import Index
 from sdd.index.search.citations import cited_records
@@ -117,7 +117,7 @@ class Work:
 
     def _named_code(self) -> list[str]:
         """The files and folders that the feature's documents name, but for other documents."""
-        named = Scopes(self.index).files_of(self.feature.path)[1:] if self.feature else []
+        named = scopes_of(self.index).files_of(self.feature.path)[1:] if self.feature else []
         return [path for path in dict.fromkeys(named) if "/" in path and not is_document(path)]
 
     def _cited(self) -> list[Source]:

@@ -9,8 +9,7 @@ from functools import lru_cache
 from sdd.index.code.citations import resolve
 from sdd.index.index import Index
 from sdd.index.search.citations import part_of
-from sdd.packs.why.target import Target
-from sdd.packs.why.ties import Tie
+from sdd.packs.why.ties import Target, Tie
 from sdd.read.code.source_code import citations, mentions
 from sdd.read.model.code import Citation, Mention
 from sdd.read.model.ids import ID, id_key

@@ -12,8 +12,7 @@ from sdd.index.index import Index
 from sdd.index.search.ranking import Hit, Query, rank
 from sdd.packs.choice import in_turns, is_manual, may_be_quoted
 from sdd.packs.why.cited import cited
-from sdd.packs.why.target import Target
-from sdd.packs.why.ties import Governing, Tie, brought, declared, documents, named
+from sdd.packs.why.ties import Governing, Target, Tie, brought, declared, documents, named
 from sdd.read.code.source_code import imports
 from sdd.read.model.passage import ASIDE, BACKGROUND
 from sdd.read.model.source import KINDS, Source

@@ -1,22 +1,29 @@
 """What the documents say that ties a file to them, and the passages that a tie brings."""
 
 import os
+import posixpath
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from sdd.core.globs import covering, matches
 from sdd.core.knowledge import table
-from sdd.index.authority.scope import Scopes
+from sdd.core.text import spaced
+from sdd.index.authority.scope import scopes_of
+from sdd.index.code.citations import code_text
+from sdd.index.code.files import Files
 from sdd.index.code.rules import rulebook
 from sdd.index.index import Index
 from sdd.index.search.citations import passages_of
 from sdd.index.search.quoting import Quote, quote
-from sdd.index.search.ranking import Query, rank
+from sdd.index.search.ranking import Query, rank, weigh
 from sdd.packs.closest import NOT_BINDING
-from sdd.packs.why.target import Target
 from sdd.read.model.passage import Passage
 from sdd.read.model.source import Source
 
+MOST_READ = 60_000  # characters of code that are compared with the documents
 # What each tie is worth. A guess is worth up to 1, so it orders equals and never passes a citation.
 DECLARES = 2.0  # a scope or a rule for code, times how close its glob is
 DOCUMENT = 0.7  # the ADR names the file outside its decision
@@ -27,6 +34,35 @@ CLOSE = 0.7  # a name that is less close is only that of a folder above the file
 QUOTE = 320  # characters; a note on an edit has little room
 GUESSES = ("text", "neighbours", "history")
 _GOVERNING_TYPES = ("decision", "constraint", "rejected_option", "risk", "finding", "pattern")
+
+
+class Target:
+    """A file or a folder. It need not exist."""
+
+    def __init__(self, files: Files, path: str) -> None:
+        self.files, self.index, self.path = files, files.index, path
+        self.is_folder = os.path.isdir(files.root / path)
+
+    @cached_property
+    def text(self) -> str:
+        return code_text(self.files, self.path)
+
+    def holds(self, path: str) -> bool:
+        return self.path in (path, ".") or path.startswith(f"{self.path}/")
+
+    def query(self, code: str) -> Query:
+        """For some of its code, with the words of its path."""
+        parts = posixpath.splitext(self.path)[0].split("/")
+        telling = [part for part in parts if part.lower() not in table("code")["common_names"]]
+        return weigh(self.index, "", counts=Counter(self.stems(code) + self.stems(" ".join(telling))))
+
+    def stems(self, code: str) -> list[str]:
+        """Without keywords and web addresses. A name counts both whole and as its words."""
+        keywords = set(table("code")["keywords"].split())
+        found = re.findall(r"https?://\S+|(\w+)", code[:MOST_READ])
+        names = [name for name in found if name not in keywords]
+        split = [spaced(name) for name in names if not name[1:].islower() and not name.isupper()]
+        return self.index.stems(" ".join(names + split))
 
 
 class Tie(NamedTuple):
@@ -59,7 +95,7 @@ class Governing(NamedTuple):
 
 def declared(target: Target) -> list[Tie]:
     """Narrowest first, the rules that are scoped to a file, and the ADRs whose files or checks cover it."""
-    index, scopes = target.index, Scopes(target.index)
+    index, scopes = target.index, scopes_of(target.index)
     ties = []
     for source in index.parts.values():
         if source.is_retired or source.path == target.path or not source.traits.project_wide:
