@@ -157,21 +157,17 @@ class Requirements:
         return _Noted(_hash(stated.entry.text if stated else ""), _hash(resting))
 
 
-def requirements_of(index: Index, feature: Feature) -> Requirements:
-    known = index.feature_at(feature.path) is feature  # a phase that is only planned has no folder
-    return _requirements_at(index, feature.path) if known else Requirements(index, feature)
-
-
 @lru_cache(maxsize=8)
-def _requirements_at(index: Index, path: str) -> Requirements:
-    return Requirements(index, next(feature for feature in index.features if feature.path == path))
+def requirements_of(index: Index, feature: Feature) -> Requirements:
+    return Requirements(index, feature)
 
 
 def behind(index: Index, source: Source) -> list[str]:
     """The changed requirements and criteria that this artifact has not taken up."""
-    if not source.feature or source.stage not in LATER or source.kind != STAGES[source.stage].kind:
+    feature = index.feature_at(source.feature)
+    if not feature or source.stage not in LATER or source.kind != STAGES[source.stage].kind:
         return []
-    return _requirements_at(index, source.feature).behind(source.stage)
+    return requirements_of(index, feature).behind(source.stage)
 
 
 def predates(index: Index, later: Source, statement: Passage) -> bool:

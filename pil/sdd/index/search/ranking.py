@@ -73,10 +73,6 @@ class Hit:
     expected: bool  # one of those stems is among the terms that the caller expects a rule to use
 
     @property
-    def path(self) -> str:
-        return self.source.path
-
-    @property
     def place(self) -> str:
         return self.passage.place
 

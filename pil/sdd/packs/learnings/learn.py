@@ -2,13 +2,14 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from sdd.core.events import now
 from sdd.core.files import change_stamp
 from sdd.index.code.outdated import outdated
-from sdd.index.conflicts import Conflict, all_conflicts
+from sdd.index.conflicts import all_conflicts
 from sdd.index.index import Index
 from sdd.read.model.feature import Feature
 from sdd.read.model.passage import Passage
@@ -29,7 +30,6 @@ class Learned(NamedTuple):
 def learn(index: Index, feature: Feature | None = None) -> Learned:
     """Write one feature's learnings and the project-wide ones, or all. Other features' records stay."""
     in_scope = {s.path for s in index.sources.values() if feature is None or s.feature in ("", feature.path)}
-    contested = contested_by(all_conflicts(index, confirmed_only=True))
     with index.project.lock():
         kept: dict[str, list[str]] = defaultdict(list)
         summary: Summary = {}
@@ -46,9 +46,7 @@ def learn(index: Index, feature: Feature | None = None) -> Learned:
 
         def lines() -> Iterator[str]:  # a source at a time, so that memory does not grow with the project
             for path in sorted(in_scope | kept.keys()):
-                fresh = (
-                    _fresh(index, index.sources[path], contested, first_learned) if path in in_scope else ()
-                )
+                fresh = _fresh(index, index.sources[path], first_learned) if path in in_scope else ()
                 yield "".join(kept.get(path) or [_line(record, summary) for record in fresh])
 
         index.project.state.write(FILE, lines())
@@ -58,34 +56,30 @@ def learn(index: Index, feature: Feature | None = None) -> Learned:
 
 def statuses(index: Index, learnings: list[Passage]) -> dict[str, str]:
     """By ID."""
-    conflicts = all_conflicts(index, confirmed_only=True) if learnings else []
-    return _statuses(index, learnings, contested_by(conflicts))
-
-
-def _statuses(index: Index, learnings: list[Passage], contested: set[str]) -> dict[str, str]:
     vanished = outdated(index, learnings)
     found = {}
     for each in learnings:
         source = index.source_of(each)
         if source.is_retired or each.role == "superseded":
             found[each.id] = "superseded"
-        elif each.id in contested:
+        elif each.id in _contested(index):
             found[each.id] = "conflict"
         else:
             found[each.id] = "stale" if source.state == "edited" or each.id in vanished else "active"
     return found
 
 
-def contested_by(conflicts: Iterable[Conflict]) -> set[str]:
+@lru_cache(maxsize=1)
+def _contested(index: Index) -> set[str]:
     """The learnings that must not be stated as true: losers, and both sides of what nothing settles."""
-    return {each.id for conflict in conflicts for each in conflict.contested}
+    return {each.id for conflict in all_conflicts(index, confirmed_only=True) for each in conflict.contested}
 
 
 def stale_sources(index: Index) -> list[dict[str, str]]:
     """Sources that changed or went since they were learned."""
     return [
         {"path": path, "reason": _why_stale(index, path), "learned_hash": learned_hash}
-        for path, (learned_hash, _) in _summary(index).items()
+        for path, (learned_hash, _) in sorted(_summary(index).items())
         if _is_stale(index, path, learned_hash)
     ]
 
@@ -129,15 +123,14 @@ def _summary(index: Index, known: Summary | None = None) -> Summary:
     """Remembered, so that a pack need not read the file."""
 
     def summarise() -> Summary:
-        summary: Summary = known or {}
-        for record in () if known else _records(index):
+        summary: Summary = {}
+        for record in _records(index):
             _tally(record, summary)
-        return dict(sorted(summary.items()))
+        return summary
 
     if not (info := index.project.state.info(FILE)):
         return {}
-    key = f"{change_stamp(info)} {info.st_ino}"
-    return index.memo("learned", key, summarise)
+    return index.memo("learned", f"{change_stamp(info)} {info.st_ino}", lambda: known or summarise())
 
 
 def _grade(source: Source) -> float:
@@ -147,9 +140,9 @@ def _grade(source: Source) -> float:
     return 0.6 if is_draft(source) else 0.9
 
 
-def _fresh(index: Index, source: Source, contested: set[str], first_learned: Record) -> Iterator[Record]:
+def _fresh(index: Index, source: Source, first_learned: Record) -> Iterator[Record]:
     learnings, feature, today = index.statements([source.path]), index.feature_at(source.feature), now()
-    status = _statuses(index, learnings, contested)
+    status = statuses(index, learnings)
     for learning in learnings:
         grade = _grade(index.source_of(learning))
         yield {

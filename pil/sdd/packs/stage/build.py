@@ -1,7 +1,7 @@
 """A Context Pack: what a feature has said so far, and the same ranked list that a brief has."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -74,9 +74,8 @@ def _contents(work: Work, budget: int) -> Contents:
         typed = [*sections.promise_lines(work), *typed]
     room = max(ROOM, budget // LIST_SHARE)
     ranked = list(_changed_here(work))
-    ranked += ranked_list(index, work.query, _ranked(work, room), room, [*typed, *ranked])[
-        : room // TOKENS_A_LINE
-    ]
+    listed = ranked_list(index, work.query, _ranked(work, room), room, [*typed, *ranked])
+    ranked += listed[: room // TOKENS_A_LINE]
     first = within(ranked, budget // LIST_SHARE)
 
     lines = [
@@ -131,16 +130,16 @@ def _changed_here(work: Work) -> Iterator[Line]:
             yield line._replace(label=f"{line.label}; {note}")
 
 
-def _commands(work: Work) -> Iterator[Line]:
+def _commands(work: Work) -> Iterable[Line]:
     """The task's own, or else the feature's; then the project's."""
     if not RECIPES[work.stage].get("validates"):
-        return iter(())
+        return []
     checking = [each for each in work.own if each.type == "command" and purposes_of(each)]
     own = [command_line(each.text, each.path, each.line) for each in checking[:2]]
     if work.task and work.task.commands:
         own = [command_line(text, work.task.path, line) for text, line in work.task.commands[:4]]
     lines = {line.text: line for line in [*own, *validation(work.index, work.change.files)]}
-    return iter(lines.values())
+    return lines.values()
 
 
 def _as_pack(work: Work, contents: Contents, budget: int) -> Pack:
