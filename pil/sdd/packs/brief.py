@@ -10,10 +10,11 @@ from sdd.core.text import one_line, shortened, tokens
 from sdd.index.conflicts import Conflict
 from sdd.index.features.lookup import unread_hints
 from sdd.index.index import Index
+from sdd.index.search.citations import cited_parts, cited_records
 from sdd.index.search.quoting import Quote, quote
 from sdd.index.search.ranking import rank, weigh
 from sdd.packs.change import change_since, tied_to
-from sdd.packs.choice import choose, cited_in, close_sources, may_be_quoted, plainly_bearing
+from sdd.packs.choice import Pick, choose, close_sources, decided, may_be_quoted, plainly_bearing
 from sdd.packs.lines import TITLES, Page, budget_for, conflict_lines, ranked_list, render, settled, written
 from sdd.packs.validation import validation
 
@@ -42,9 +43,10 @@ def build_brief(index: Index, task: Task) -> tuple[Page, dict[str, Any]]:
 
     query = weigh(index, text, task.terms)
     hits = rank(index, query, among)
-    picks = choose(
-        index, hits, cited_in(index, f"{text} {task.terms}"), tied_to(index, change, among), budget
-    )
+    cited = [Pick(each, "cited") for each in cited_parts(index, f"{text} {task.terms}")]
+    for record in cited_records(index, f"{text} {task.terms}"):
+        cited += decided(index, record, "cited")
+    picks = choose(index, hits, cited, tied_to(index, change, among), budget)
     quotes, conflicts = settled(index, ranked_list(index, query, picks, budget))
 
     # The commands are kept at the cost of any quote but the first.

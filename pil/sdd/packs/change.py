@@ -71,5 +71,5 @@ def tied_to(index: Index, change: Change, among: Callable[[Source], bool]) -> li
     for row in governing(index, hunks, MOST_TIED):
         source = index.source_of(row.statement)
         if among(source) and not (row.tie.via == "text" and is_manual(source, row.statement)):
-            picks.append(Pick(source, row.statement, "governs"))
+            picks.append(Pick(row.statement, "governs"))
     return picks

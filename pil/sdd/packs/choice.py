@@ -11,7 +11,7 @@ from sdd.core.knowledge.words import Words
 from sdd.core.text import fold
 from sdd.index.authority.scope import scopes_of
 from sdd.index.index import Index
-from sdd.index.search.citations import cited_parts, cited_records, latest_amendment, passages_of
+from sdd.index.search.citations import latest_amendment, passages_of
 from sdd.index.search.ranking import RULES, Hit, Query, lead_of
 from sdd.read.model.passage import ASIDE, BACKGROUND, CONSIDERED, Passage
 from sdd.read.model.source import Source
@@ -29,7 +29,6 @@ FAINT, TOKENS_A_FAINT_LINE = 0.2, 400
 OF_FULLEST = 0.4  # the part of the fullest match's share that a source needs to be named by its title
 MOST_ASIDES = 2  # options and background of one source
 MOST_ALWAYS = 6  # lines of one source that come before the ranked ones in every list
-MOST_OF_A_PART = 3
 # To be told unasked, a rule must be among the first hits, near the best score, with this share of the prompt.
 MOST_LOOKED_AT, PLAIN_FLOOR, PLAIN_SHARE = 60, 0.8, 0.25
 T = TypeVar("T")
@@ -38,7 +37,6 @@ _NEGATION = Words("conflicts.negation")
 
 
 class Pick(NamedTuple):
-    source: Source
     passage: Passage
     reason: str  # a key of `reasons` in the packs' words
 
@@ -104,9 +102,7 @@ def _with_decisions(index: Index, hits: list[Hit]) -> Iterator[Pick]:
                 continue
             if hit.source.traits.is_record:
                 yield from decided(index, hit.source, "text")
-        yield from (
-            decided(index, hit.source, "text") if hit.leads else [Pick(hit.source, hit.passage, "text")]
-        )
+        yield from decided(index, hit.source, "text") if hit.leads else [Pick(hit.passage, "text")]
 
 
 def _always(index: Index) -> tuple[list[Pick], list[Pick]]:
@@ -118,32 +114,17 @@ def _always(index: Index) -> tuple[list[Pick], list[Pick]]:
         if is_marked and not source.is_retired:
             passages = [each for each in passages_of(index, source) if each.role != "superseded"]
             rules = [each for each in passages if each.type in RULES] or passages
-            picks = [Pick(source, each, "always") for each in rules]
+            picks = [Pick(each, "always") for each in rules]
             first += picks[:MOST_ALWAYS]
             rest += picks[MOST_ALWAYS:]
     return first, rest
-
-
-def cited_in(index: Index, text: str, near: str = "") -> list[Pick]:
-    """The parts of records that a request cites, then what those records decide."""
-    records = cited_records(index, text, near)
-    return [
-        *parts_cited(index, text, near),
-        *(pick for each in records for pick in decided(index, each, "cited")),
-    ]
-
-
-def parts_cited(index: Index, text: str, near: str) -> Iterator[Pick]:
-    """Such as "ADR-4 D7"."""
-    for record, passages in cited_parts(index, text, near):
-        yield from (Pick(record, each, "cited") for each in passages[:MOST_OF_A_PART])
 
 
 def decided(index: Index, record: Source, reason: str) -> list[Pick]:
     """The first thing that a record decides, or else says; then its latest amendment."""
     passages = passages_of(index, record)
     first = lead_of(passages) or next(iter(passages), None)
-    return [Pick(record, each, reason) for each in (first, latest_amendment(passages)) if each]
+    return [Pick(each, reason) for each in (first, latest_amendment(passages)) if each]
 
 
 def plainly_bearing(index: Index, hits: list[Hit], query: Query) -> list[Pick]:

@@ -57,11 +57,12 @@ class Line(NamedTuple):
 
 
 def quoted(index: Index, query: Query, pick: Pick, section: str, limit: int) -> Line:
-    said, feature = quote(index, pick.passage, query, limit), index.feature_at(pick.source.feature)
+    said = quote(index, pick.passage, query, limit)
+    feature = index.feature_at(index.source_of(pick.passage).feature)
     return Line(
         section=section,
         text=said.text,
-        path=pick.source.path,
+        path=pick.passage.path,
         place=said.place,
         label=said.label,
         type=pick.passage.type,
@@ -173,9 +174,8 @@ def render(
         if over <= 0:
             return Page(text, shown, cut)
         if not kept:
-            raise SddError(
-                "budget", f"The frame alone needs {tokens(text):,} tokens", "Give a larger --budget."
-            )
+            message = f"The frame alone needs {tokens(text):,} tokens"
+            raise SddError("budget", message, "Give a larger --budget.")
         kept = within(kept[:-1], sum(line.size for line in kept) // 4 - over)
 
 
@@ -186,6 +186,5 @@ def written(project: Project, template: str, lines: list[Line], cut: list[Line],
         sections.setdefault(line.section, []).append(line)
     names = [line.ref for line in cut if line.section in ("locked", "conflicts") and line.ref]
     variables |= {"sections": sections, "cut": {"count": len(cut), "binding": names, "titles": 0}}
-    return redact(
-        templates.render(project, f"packs/{template}.md.j2", unsynced=unsynced(project), **variables)
-    )
+    text = templates.render(project, f"packs/{template}.md.j2", unsynced=unsynced(project), **variables)
+    return redact(text)

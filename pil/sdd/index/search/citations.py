@@ -8,6 +8,7 @@ from sdd.read.model.ids import ID, adr_refs, id_key
 from sdd.read.model.passage import Passage
 from sdd.read.model.source import Source
 
+MOST_OF_A_PART = 3
 PART = rf"§ ?\d{{1,2}}(?:\.\d{{1,2}}){{0,2}}|{ID}"
 # The record may be a link, and its parts a list.
 _CITATION = (
@@ -23,15 +24,15 @@ def cited_records(index: Index, text: str, near: str = "") -> list[Source]:
     return list(dict.fromkeys(index.adrs.successor(record.key) or record for record in records))
 
 
-def cited_parts(index: Index, text: str, near: str = "") -> Iterator[tuple[Source, list[Passage]]]:
-    """Each part that the text cites of a record that still stands, with its passages."""
+def cited_parts(index: Index, text: str, near: str = "") -> Iterator[Passage]:
+    """The first passages of each part that the text cites of a record that still stands."""
     if "adr" not in text.lower():
         return
     for number, parts in dict.fromkeys(re.findall(_CITATION, text)):
         records = index.adrs.resolve(number, near)
         if len(records) == 1 and not records[0].is_retired:
             for part in re.findall(PART, parts):
-                yield records[0], part_of(index, records[0], part)
+                yield from part_of(index, records[0], part)[:MOST_OF_A_PART]
 
 
 def part_of(index: Index, source: Source, name: str) -> list[Passage]:

@@ -14,11 +14,12 @@ from sdd.index.conflicts import Conflict
 from sdd.index.features.lookup import name_argument, unread_hints
 from sdd.index.features.tasks import summary_of
 from sdd.index.index import Index
+from sdd.index.search.citations import cited_parts
 from sdd.index.search.quoting import QUOTE
 from sdd.index.search.ranking import RULES
 from sdd.packs import repeats
 from sdd.packs.change import tied_to
-from sdd.packs.choice import ROOM, Pick, choose, close_sources, decided, is_rule, parts_cited
+from sdd.packs.choice import ROOM, Pick, choose, close_sources, decided, is_rule
 from sdd.packs.lines import (
     RANKED,
     Line,
@@ -104,7 +105,7 @@ def _ranked(work: Work, room: int) -> list[Pick]:
     for source in work.earlier:
         if source.traits.describes_work and index.adrs.cited_by(source):
             texts[source.path] = index.project.read(source.path)
-    cited = [pick for near, text in texts.items() for pick in parts_cited(index, text, near)]
+    cited = [Pick(each, "cited") for near, text in texts.items() for each in cited_parts(index, text, near)]
     tied = tied_to(index, work.change, work.admits)
     most = RECIPES[work.stage].get("adrs", 0)
     for position, (adr, reason) in enumerate(islice(work.adrs.items(), max(most, FEW_CITED))):
@@ -115,7 +116,7 @@ def _ranked(work: Work, room: int) -> list[Pick]:
     # A rule that holds the feature's whole name bears on it, even if that is one word.
     name = set(index.stems(work.name))
     rules = filter(is_rule, work.hits[:MOST_NAMED])
-    tied += [Pick(hit.source, hit.passage, "text") for hit in rules if name and name <= hit.passage.stems][:1]
+    tied += [Pick(hit.passage, "text") for hit in rules if name and name <= hit.passage.stems][:1]
     return choose(index, work.hits, cited, tied, room)
 
 
@@ -126,7 +127,7 @@ def _changed_here(work: Work) -> Iterator[Line]:
     for hit in work.hits if changing else ():
         is_changed = any(own.declares_change(hit.passage.section, hit.source) for own in changing)
         if is_changed and hit.passage.type == "requirement":
-            line = quoted(work.index, work.query, Pick(hit.source, hit.passage, "changed"), RANKED, QUOTE)
+            line = quoted(work.index, work.query, Pick(hit.passage, "changed"), RANKED, QUOTE)
             yield line._replace(label=f"{line.label}; {note}")
 
 

@@ -72,7 +72,7 @@ def _pick(work: Work, slot: Slot, statement: Passage) -> Pick:
     source = work.index.source_of(statement)
     if statement.ref and statement.lead == statement.section and work.is_own(source):
         statement = statement._replace(lead="")
-    return Pick(source, statement, slot.origin)
+    return Pick(statement, slot.origin)
 
 
 def goal_of(work: Work, statements: Iterable[Passage]) -> Passage | None:
