@@ -19,7 +19,7 @@ from shutil import copymode
 from typing import Any
 
 from sdd.changes.edits import Delete, Edit, Write, bytes_of, hash_of
-from sdd.changes.plan import Change, changed_base, outgrown, real_path
+from sdd.changes.plan import Change, real_path, require_unchanged
 from sdd.core.errors import NEEDS_HUMAN, SddError
 from sdd.core.files import may_hold_secrets, write_atomic
 from sdd.core.project import Project
@@ -42,8 +42,7 @@ def carry_out(project: Project, changes: Sequence[Change]) -> None:
         recover(project)
         if project.state.info(PLAN):
             raise SddError("foreign_journal", _FOREIGN, _DECIDE, NEEDS_HUMAN)
-        if paths := outgrown(project, changes):
-            raise changed_base(paths)
+        require_unchanged(project, changes)
         try:
             _prepare(project, changes)
             for number, change in enumerate(changes):

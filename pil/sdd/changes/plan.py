@@ -39,7 +39,7 @@ class Change(NamedTuple):
             at = end
         content = b"".join(pieces) + base[at:]
         if hash_of(content) != self.after:
-            raise changed_base([self.origin or self.path])
+            raise _changed_base(self.origin or self.path)
         return content
 
 
@@ -59,7 +59,7 @@ def plan(project: Project, edits: Iterable[Edit]) -> list[Change]:
         path = touch(edit.path)
         if isinstance(edit, Write):
             if edit.base not in (None, hash_of(before[path])):
-                raise changed_base([path])
+                raise _changed_base(path)
             if target := link_target(project, path):
                 message = f"{path} is a link to {target} that was checked out as a one-line file"
                 raise SddError("is_link", message, "Turn on git's core.symlinks, and check it out again.")
@@ -90,21 +90,20 @@ def real_path(project: Project, path: str) -> str:
     return real.as_posix()
 
 
-def outgrown(project: Project, changes: Iterable[Change]) -> list[str]:
-    """The files that are no longer what the changes were made against."""
-
-    def same(change: Change) -> bool:
+def require_unchanged(project: Project, changes: Iterable[Change]) -> None:
+    """Refuse changes whose files are no longer what they were made against."""
+    for change in changes:
         try:
             in_place = real_path(project, change.path) == change.path
-            return in_place and hash_of(bytes_of(project, change.path)) == change.before
+            is_same = in_place and hash_of(bytes_of(project, change.path)) == change.before
         except SddError:  # it is now a folder, or a link that leads out
-            return False
+            is_same = False
+        if not is_same:
+            raise _changed_base(change.path)
 
-    return [change.path for change in changes if not same(change)]
 
-
-def changed_base(paths: list[str]) -> SddError:
-    message = f"{', '.join(paths[:3])} changed after this change was worked out, so nothing was applied"
+def _changed_base(path: str) -> SddError:
+    message = f"{path} changed after this change was worked out, so nothing was applied"
     hint = "Run the command that made it again, to get one for today's files."
     return SddError("changed_base", message, hint, FAILED)
 

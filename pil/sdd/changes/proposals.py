@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from sdd.changes.diff import diff_of
 from sdd.changes.edits import ABSENT, Delete, Edit, Write
 from sdd.changes.journal import carry_out, recover
-from sdd.changes.plan import Change, Splice, changed_base, outgrown, plan
+from sdd.changes.plan import Change, Splice, plan, require_unchanged
 from sdd.core import state
 from sdd.core.errors import SddError
 from sdd.core.ledger import folder
@@ -86,13 +86,14 @@ def pending(project: Project) -> list[Proposal]:
     """What waits for a human, oldest first. Damaged and void proposals are left out."""
     with project.lock():
         recover(project)
-        found = []
-        for name in sorted(
-            waiting_ids(project), key=lambda id: project.state.path(file_of(id)).stat().st_mtime
-        ):
+        found, names = [], waiting_ids(project)
+        names.sort(key=lambda name: project.state.path(file_of(name)).stat().st_mtime)
+        for name in names:
             with suppress(SddError):
-                found.append(load(project, name))
-        return [proposal for proposal in found if not outgrown(project, proposal.changes)]
+                proposal = load(project, name)
+                require_unchanged(project, proposal.changes)
+                found.append(proposal)
+        return found
 
 
 def load(project: Project, id: str) -> Proposal:
@@ -120,8 +121,7 @@ def load(project: Project, id: str) -> Proposal:
 def diff(project: Project, proposal: Proposal) -> str:
     """The redacted diff. A proposal whose base has changed has none, and is refused."""
     with project.lock():
-        if paths := outgrown(project, proposal.changes):
-            raise changed_base(paths)
+        require_unchanged(project, proposal.changes)
         return diff_of(project, proposal.changes)
 
 
