@@ -3,7 +3,6 @@
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from sdd.changes.edits import Write, rewrite
 from sdd.changes.proposals import Proposal
 from sdd.checks.adrs import unfilled
 from sdd.checks.code.effects import propose_with_effect
@@ -20,6 +19,7 @@ from sdd.read.model.passage import Link, Relation
 from sdd.read.model.source import Source, State
 from sdd.read.reader import read
 from sdd.read.records.editing import with_line, with_status
+from sdd.workflow.memory.tree import Tree
 
 
 class Citers(NamedTuple):
@@ -99,25 +99,25 @@ class _Editor:
     """Edits records' texts. It reads each edit back, and refuses one that does not say what was meant."""
 
     def __init__(self, index: Index) -> None:
-        self.index = index
-        self._texts: dict[str, str] = {}  # of the files edited so far
+        self.index, self.tree = index, Tree(index)
 
     def accept(self, adr: Source) -> None:
         for finding in unmerged(self.index, [adr]):
             message = f"{adr.path}:{finding.line}: {finding.message}"
             raise SddError("adr_unmerged", message, finding.fix, FAILED)
-        if not adr.is_entry and (empty := unfilled(self._text(adr), adr.path)):
+        text = self.tree.text(adr.path)
+        if not adr.is_entry and (empty := unfilled(text, adr.path)):
             names = ", ".join(f'"{heading.text}"' for heading in empty)
             message = f"{adr.path} has nothing under {names}"
             raise SddError("adr_unfilled", message, "Fill it in, then ask again.", FAILED)
         word = words_for(self.index.project, "artifacts")["adr"]["accepted"]
-        self._texts[adr.path] = with_status(self._text(adr), self._read(adr)[0], word, word)
+        self.tree.write(adr.path, with_status(text, self._read(adr)[0], word, word))
         if self._read(adr)[0].declared != "approved":
             raise _unknown_style(adr, f"Status: {word}")
 
     def relate(self, own: Source, relation: Relation, other: Source, part: str) -> None:
         """Make one record name the other: in its status if that retires it, else in a line of its own."""
-        text, record = self._text(own), self._read(own)[0]
+        text, record = self.tree.text(own.path), self._read(own)[0]
         retires = relation == "superseded_by"
         status = "superseded" if retires else record.declared
         if self._says(own, status, relation, other):
@@ -125,26 +125,20 @@ class _Editor:
         label = words_of("workflow", "pt-BR" if own.language == "pt" else "en")["relations"][relation]
         name, link = self._reference(own, other)
         if retires:
-            self._texts[own.path] = with_status(text, record, f"{label} {link}", f"{label} {name}")
+            self.tree.write(own.path, with_status(text, record, f"{label} {link}", f"{label} {name}"))
         else:
             note = f" ({markdown_cell(part)})" if part else ""
-            self._texts[own.path] = with_line(text, record, f"{label}: {link}{note}")
+            self.tree.write(own.path, with_line(text, record, f"{label}: {link}{note}"))
         if not self._says(own, status, relation, other):
             raise _unknown_style(own, f"Status: {label} {name}" if retires else f"{label}: {name}")
 
     def propose(self, kind: str, summary: str, data: dict[str, Any]) -> Proposal | None:
-        edits = list(map(self._write, self._texts))
+        edits = self.tree.edits
         return propose_with_effect(self.index, kind, summary, edits, data) if edits else None
-
-    def _write(self, path: str) -> Write:
-        return rewrite(self.index.project, path, lambda _: self._texts[path])
-
-    def _text(self, record: Source) -> str:
-        return self._texts.get(record.path) or self.index.project.read(record.path)
 
     def _read(self, record: Source) -> tuple[Source, list[Link]]:
         """The record as its text now stands, and its links."""
-        reading = read(record.path, "adr", self._text(record))
+        reading = read(record.path, "adr", self.tree.text(record.path))
         edited = reading.source
         if record.is_entry:
             entries = self.index.sources[record.path].entries
