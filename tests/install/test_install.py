@@ -5,11 +5,11 @@ import yaml
 
 from conftest import REPO, Sandbox
 from install.installing import END, RECORD, REVIEW, START, notes
-from sdd.changes.proposals import commit
+from sdd.changes.blocks import with_block
 from sdd.core.project import Project
 from sdd.core.schemas import validate
 from sdd.index.index import Index
-from sdd.workflow.install.rules import rule_edits
+from sdd.workflow.install.rules import files_for_block
 
 SKILLS = {path.name for path in (REPO / "skills").iterdir()}
 DEVIN, ANTIGRAVITY = ".devin/config.json", ".antigravity/settings.json"
@@ -264,8 +264,10 @@ def test_a_damaged_list_of_files_stops_everything(project, command, text):
 
 def test_one_more_rule_reaches_every_installed_client_and_outlives_an_uninstall(project):
     project.approved("install", "--client", "cursor,gemini")
-    opened = Project(project.root)
-    changed = commit(opened, rule_edits(opened, "lessons", "Deduplicate webhooks."))
+    changed = files_for_block(Project(project.root), "lessons")
+    for path, start in changed.items():
+        text = project.read(path) if (project.root / path).exists() else start
+        project.write(path, with_block(text, "lessons", "Deduplicate webhooks.").encode())
     assert set(changed) == {"AGENTS.md", "GEMINI.md", ".cursor/rules/sdd-lessons.mdc"}
     assert project.read(".cursor/rules/sdd-lessons.mdc").startswith("---\nalwaysApply: true\n---\n")
     assert project.json("install")["proposal"] is None

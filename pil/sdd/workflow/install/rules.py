@@ -4,8 +4,7 @@ import posixpath
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from sdd.changes.blocks import with_block, without_block
-from sdd.changes.edits import Write, rewrite
+from sdd.changes.blocks import without_block
 from sdd.core.files import bundled, read_text
 from sdd.core.markers import markers
 from sdd.core.project import Project
@@ -99,14 +98,10 @@ def _brings_in(project: Project, path: str, shared: str) -> bool:
     return not {f"@{target}", f"@./{target}"}.isdisjoint(text_at(project, path).split())
 
 
-def rule_edits(project: Project, name: str, body: str) -> list[Write]:
-    """Write one more block beside the rules."""
-
-    def edit(path: str, start: str) -> Write:
-        return rewrite(project, path, lambda text: with_block(text or start, name, body, path))
-
+def files_for_block(project: Project, name: str) -> dict[str, str]:
+    """As `rule_files`, for one more block. Where the rules have a file of their own, so does this block."""
     files = rule_files(project, _clients_in_use(project))
-    return [edit(path.replace("/sdd.", f"/sdd-{name}."), start) for path, start in files.items()]
+    return {path.replace("/sdd.", f"/sdd-{name}."): start for path, start in files.items()}
 
 
 def skill_folders(project: Project, clients: Iterable[str] | None = None) -> list[str]:

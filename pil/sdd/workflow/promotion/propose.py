@@ -17,13 +17,13 @@ from sdd.core.escaping import markdown_code, markdown_line, markdown_text
 from sdd.core.project import Project
 from sdd.core.redact import redact
 from sdd.core.templates import render, words_for
-from sdd.core.text import decode, words
+from sdd.core.text import words
 from sdd.index.index import Index
 from sdd.read.artifacts.notes import read_note
 from sdd.read.hyperlinks import href
 from sdd.read.model.record_names import own_name
 from sdd.read.text.prose import clip
-from sdd.workflow.install.rules import rule_edits, skill_folders
+from sdd.workflow.install.rules import files_for_block, skill_folders
 from sdd.workflow.promotion.candidates import DOCUMENT_OF, DOCUMENTS, Candidate
 from sdd.workflow.rules.remember import describe, plan_rules
 from sdd.workflow.rules.rule import NewRule, new_rule
@@ -79,16 +79,15 @@ def _additions(project: Project, bound_for: dict[str, list[Theme]]) -> Iterator[
     for template, path in files:
         if bound_for[template]:
             yield rewrite(project, path, partial(_added, project, template, bound_for[template], path))
-    if bound_for["clients"]:
-        for blank in rule_edits(project, BLOCK, ""):
-            yield rewrite(project, blank.path, partial(_added_to_block, project, bound_for["clients"], blank))
+    if themes := bound_for["clients"]:
+        for path, start in files_for_block(project, BLOCK).items():
+            yield rewrite(project, path, partial(_added_to_block, project, themes, path, start))
 
 
-def _added_to_block(project: Project, themes: list[Theme], blank: Write, text: str) -> str:
-    """`blank` is the client's file with an empty block. Today's block grows, and keeps people's edits."""
-    start = blank.content if isinstance(blank.content, str) else decode(blank.content)
-    body = _added(project, "rule", themes, blank.path, block_of(text, BLOCK, blank.path) or "")
-    return with_block(text or start, BLOCK, body, blank.path)
+def _added_to_block(project: Project, themes: list[Theme], path: str, start: str, text: str) -> str:
+    """Today's block grows, and keeps people's edits. A new file begins with `start`."""
+    body = _added(project, "rule", themes, path, block_of(text, BLOCK, path) or "")
+    return with_block(text or start, BLOCK, body, path)
 
 
 def _added(project: Project, template: str, themes: list[Theme], path: str, text: str) -> str:
