@@ -8,16 +8,7 @@ from sdd.core.errors import SddError
 from sdd.core.text import natural_key
 from sdd.read.hyperlinks import href
 from sdd.read.project.memory_tree import FOLDERS
-from sdd.workflow.memory.tree import (
-    ARCHIVE,
-    INDEX,
-    ORIGINAL,
-    Tree,
-    is_index,
-    join,
-    parent,
-    within,
-)
+from sdd.workflow.memory.tree import ARCHIVE, INDEX, ORIGINAL, Tree, is_index, join, parent, within
 
 BLOCK = "index"
 KEEP_BYTES = f"**/{ORIGINAL}/** -text -ident -working-tree-encoding"  # for .gitattributes

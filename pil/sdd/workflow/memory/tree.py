@@ -56,11 +56,8 @@ class Tree:
         self.root: str = root_of(index, near) or root_of(index, here) or usual
         self.edits: list[Edit] = []
         self.changed: dict[str, bytes | None] = {}
-        self._read_note, self._read_head, self._on_disk = (
-            cache(read_note),
-            cache(read_head),
-            cache(self._walk),
-        )
+        self._read_note, self._read_head = cache(read_note), cache(read_head)
+        self._on_disk = cache(self._walk)
 
     def content(self, path: str) -> bytes | None:
         return self.changed[path] if path in self.changed else bytes_of(self.project, path)
