@@ -214,7 +214,7 @@ class _Prompt:
             decide = proposals.apply if outcome == "approved" else proposals.reject
             noted = item._replace(data=item.data | {"reason": reason}) if reason else item
             decide(run.project, noted, decision)
-            run.event["proposal"], kind, what = item.id, item.kind, item.id
+            kind, what = item.kind, item.id
         decided = {"id": item.id, "kind": kind, "outcome": outcome, "files": item.files}
         self.data["decided"].append(decided | decision._asdict())
         self._show(self.words[outcome].format(what=what) + "\n")

@@ -34,7 +34,7 @@ def brief(
     files = list(dict.fromkeys(map(run.project.relative, paths)))
     page, data = build_brief(run.index, Task(" ".join(task), terms, files, base, budget))
     note_said(run.project, LAST_BRIEF, said_by(page.lines))
-    run.event.update(tokens=data["budget"]["used"], results=len(data["quotes"]))
+    run.event["tokens"] = data["budget"]["used"]
     warn(run.index.warnings)
     run.emit(data, page.text)
 

@@ -55,7 +55,6 @@ def check(
     if outcome.unread:
         listed = ", ".join(outcome.unread[:FEW_UNREAD]) + (", ..." if outcome.unread[FEW_UNREAD:] else "")
         say(words_for(run.project, "check")["unread"].format(paths=one_line(listed)))
-    run.event.update(passed=not errors, errors=errors, warnings=counts["warnings"])
 
     prefix = git_line(run.project.root, "rev-parse", "--show-prefix") if form in ("github", "sarif") else ""
     if form == "sarif":

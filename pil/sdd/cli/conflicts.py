@@ -33,7 +33,6 @@ def list_(run: Run, name: str | None, confirmed: bool, everything: bool) -> None
         "possible": len(conflicts) - sure,
         "blocking": sum(conflict.blocking for conflict in conflicts),
     }
-    run.event.update(counts)
     shown = conflicts if everything else conflicts[: sure + SHOWN_POSSIBLE]
     hidden = len(conflicts) - len(shown)
     text = render(run.project, "conflicts/list.md.j2", conflicts=shown, counts=counts, hidden=hidden)
@@ -61,7 +60,7 @@ def review(run: Run, name: str | None, stage: str, terms: str, everything: bool)
     drafts = {step.path, *(each.path for each in feature.of_stage(stage) if each.kind == STAGES[stage].kind)}
     pairs = list(reviewed(run.index, feature, stage, sorted(drafts), terms))
     shown = pairs if everything else fitted(pairs, REVIEW_TOKENS)
-    run.event.update(stage=stage, statements=len(pairs))
+    run.event["stage"] = stage
     text = render(
         run.project,
         "conflicts/review.md.j2",

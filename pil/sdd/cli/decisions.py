@@ -56,7 +56,7 @@ def capture(
         "decisions": [{"id": d.id, "text": d.text, "tag": d.exempt} for d in done.context.decisions],
         "findings": [finding.as_json() for finding in findings],
     }
-    run.event |= {"feature": feature.path, "stage": "discuss"}
+    run.event["stage"] = "discuss"
     if not done.created:
         return offer(run, done.proposal, **data)
     run.open_index()
@@ -73,7 +73,6 @@ def coverage(run: Run, name: str | None) -> int:
 
     feature = run.feature(name)
     result = decisions.coverage(run.index, feature)
-    run.event["passed"] = result.passed
     data = result.as_json()
     text = "" if run.json else render(run.project, "decisions/coverage.md.j2", **data)
     run.emit(data, text + what_next(run, feature) if result.passed else text)

@@ -33,7 +33,6 @@ def health(run: Run, markdown: bool, fail_on: set[str]) -> int:
 
     found = signals(run.open_index(rehash=True))
     failed = failing(found, fail_on)
-    run.event["signals"] = {signal.id: len(signal.problems) for signal in found if signal.problems}
     data = {"features": len(run.index.features), "signals": found, "failed": failed}
     text = render(run.project, "health/report.md.j2" if markdown else "health/screen.md.j2", **data)
     run.emit(data | {"signals": [signal.as_json() for signal in found]}, text)

@@ -61,7 +61,6 @@ def offer(run: Run, proposal: Proposal | None, **extra_json: object) -> int:
     if proposal is None:
         run.emit({"proposal": None, **extra_json}, words_for(run.project, "changes")["nothing"])
         return 0
-    run.event["proposal"] = proposal.id
     shown, text = describe(run, proposal)
     run.emit({"proposal": shown, **extra_json}, text + screen(run, "changes/question.md.j2", **shown))
     return NEEDS_HUMAN

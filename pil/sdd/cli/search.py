@@ -46,7 +46,6 @@ def search(run: Run, query: tuple[str, ...], name: str | None, **filters: Any) -
     text = one_line(" ".join(query))
     feature = run.feature(name) if name else None
     results = searching.search(run.index, text, feature=feature, **filters)
-    run.event["results"] = len(results)
     data = {"query": text, "results": results}
     run.emit(data, render(run.project, "search/search.md.j2", **data))
 
@@ -74,7 +73,6 @@ def why(run: Run, paths: tuple[str, ...], limit: int) -> None:
         tie = {"via": row.tie.via, "guess": row.tie.via in GUESSES, "wide": row.tie.wide}
         result = as_result(run.index, row.quoted(run.index), status[row.statement.id])
         results.append(result | tie | {"governs": row.path, "cited_at": row.line or None})
-    run.event["results"] = len(results)
     answered = {row.path for row in rows}
     untied = [file for file in files if file not in answered]
     data = {"paths": files, "results": results, "more": len(rows[limit:]), "untied": untied}

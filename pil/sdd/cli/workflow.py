@@ -52,7 +52,7 @@ def new(run: Run, name: str, quick: bool) -> None:
     from sdd.workflow.stages.start import new_feature
 
     index, feature, created = new_feature(run.project, name, quick=quick)
-    run.event.update(feature=feature.path, created=created)
+    run.event["feature"] = feature.path
     standing = progress(index, feature).as_json()
     said = words_for(run.project, "workflow")["created" if created else "kept"]
     text = f"{said.format(path=feature.path)}\n{next_step(run, standing)}"
