@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from sdd.checks.changed import touched_features
 from sdd.checks.code.weakened import entries_among
-from sdd.checks.run import Outcome
+from sdd.checks.run import Outcome, touched_features
 from sdd.core.escaping import markdown_code, markdown_text
 from sdd.core.templates import render
 from sdd.index.code.versions import Diff

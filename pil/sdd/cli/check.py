@@ -6,8 +6,7 @@ import sys
 import click
 
 from sdd.checks import formats
-from sdd.checks.changed import nested_paths
-from sdd.checks.run import Outcome, check_project
+from sdd.checks.run import Outcome, check_project, nested_paths
 from sdd.cli.shared import Run, command, only_option, say, write, write_json
 from sdd.core.errors import FAILED, SddError
 from sdd.core.git import fork_point, git_line
