@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from sdd.checks.decisions.damage import damage
 from sdd.checks.decisions.form import form_findings
-from sdd.checks.decisions.gate import Coverage, assess
+from sdd.checks.decisions.gate import Coverage, assess, damage
 from sdd.checks.decisions.planning import Planning
 from sdd.checks.decisions.trace import Trace
 from sdd.index.index import Index
