@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 
+from sdd.checks.memory import matches_nothing
 from sdd.core.errors import SddError
-from sdd.core.globs import covers
-from sdd.index.code.files import Files, starting_like
+from sdd.index.code.files import Files
 from sdd.index.code.rules import is_enforced
 from sdd.index.code.versions import bears_on_rules, holds_sources
 from sdd.read.code.source_code import describes_a_line, reads_imports
@@ -107,6 +107,5 @@ def empty_scopes(files: Files) -> Iterator[Finding]:
             if not link.target.startswith("!"):
                 by_line[link.line].append(link.target)
         for line, globs in by_line.items():
-            covered = (path for path in starting_like(globs, files.listed) if covers(globs, path))
-            if not any(map(files.exists, covered)):
+            if matches_nothing(files, tuple(globs)):
                 yield report("decision-scope-empty", record.path, line, globs=tuple(globs[:3]))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
 from typing import NamedTuple
 
 import Stemmer
@@ -96,12 +95,7 @@ _WORD = r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W_\u3040-\u30ff\u4e00-\u9fff]{2,40}"
 
 def frozen_stems(text: str) -> list[str]:
     """Stems that stay the same whatever becomes of the language files."""
-    return list(filter(None, map(frozen_stem, re.findall(_WORD, fold(text)))))
-
-
-@cache
-def frozen_stem(word: str) -> str:
-    frozen = table("identity")
-    if word in frozen["stop_words"].split() or word.isdigit():
-        return ""
-    return str(Stemmer.Stemmer("english").stemWord(re.sub(frozen["endings"], "", word)))
+    frozen, stemmer = table("identity"), Stemmer.Stemmer("english")
+    stop_words = frozen["stop_words"].split()
+    kept = [word for word in re.findall(_WORD, fold(text)) if word not in stop_words and not word.isdigit()]
+    return [stemmer.stemWord(re.sub(frozen["endings"], "", word)) for word in kept]
