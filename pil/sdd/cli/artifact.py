@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, NamedTuple
+from typing import Any
 
 import click
 
@@ -23,14 +23,7 @@ from sdd.workflow.stages.start import new_feature, start_stage
 
 # The actions of `next` that need no human and no edit: those that start a stage, and those that are a pack.
 _STARTS, _PACKS = ("start", "catch_up"), ("task", "kit")
-
-
-class Onward(NamedTuple):
-    """What --next passes on to the pack."""
-
-    terms: str
-    base: str
-    only_new: bool
+Onward = dict[str, Any]  # what --next passes on to the pack, as fields of its Request
 
 
 def next_options(function: Callable[..., int]) -> Callable[..., int]:
@@ -42,8 +35,8 @@ def next_options(function: Callable[..., int]) -> Callable[..., int]:
     @click.option("--base", default="", metavar="REF", help="With --next: what a review diffs against.")
     @wraps(function)
     def with_onward(run: Run, next: bool, terms: str, base: str, only_new: bool, **options: Any) -> int:
-        onward = Onward(terms, base, only_new)
-        if any(onward) and not next:
+        onward = {"terms": terms, "base": base, "only_new": only_new}
+        if any(onward.values()) and not next:
             raise click.UsageError("these options are for the next pack: add --next")
         return function(run, onward=onward if next else None, **options)
 
@@ -144,11 +137,11 @@ def _take(run: Run, standing: dict[str, Any], onward: Onward) -> Result:
     inner, stage, starts = Run(), standing["stage"], standing["action"] in _STARTS
     inner.project = run.project
     inner.event["command"] = "artifact new" if starts else "context build"
-    base = onward.base if stage == "review" else ""
+    wishes = onward if stage == "review" else onward | {"base": ""}
     with run.project.lock():
         inner.open_index(rehash=True)
         feature = inner.feature(standing["feature"]["path"])
-        request = Request(stage, feature, base=base, terms=onward.terms, only_new=onward.only_new)
+        request = Request(stage, feature, **wishes)
         result = _started(inner, feature, request) if starts else built(inner, request)
     inner.log(result.exit_code)
     return result
