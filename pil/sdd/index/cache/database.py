@@ -22,8 +22,8 @@ WAIT_SECONDS = 300
 _SETTINGS = (
     f"busy_timeout = {WAIT_SECONDS * 1000}",
     "synchronous = OFF",
+    "page_size = 16384",  # before the cache's size, which SQLite turns into a count of pages
     "cache_size = -32000",
-    "page_size = 16384",
 )
 _DAMAGE = (sqlite3.Error, OSError, EOFError, ValueError, TypeError, KeyError, AttributeError, SddError)
 
