@@ -73,4 +73,4 @@ def _over_limits(text: str) -> str:
 def yaml_nodes(text: str, shown: str, first_line: int = 1) -> Any:
     """PyYAML's nodes, which know where and how each value was written."""
     load_yaml(text, shown, first_line=first_line)  # for its limits, and its errors
-    return yaml.compose(text, yaml.BaseLoader)
+    return yaml.compose(text, _PLAIN)

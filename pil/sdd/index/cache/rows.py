@@ -59,7 +59,7 @@ def fill_source(source: Source, fields: dict[str, Any]) -> None:
 
 
 def passage_row(passage: Passage) -> Row:
-    """The columns that queries go by, and all its fields in one, which is read three times as quickly."""
+    """The columns that queries go by, and all its fields in one, since each column costs time to read."""
     fields = marshal.dumps(tuple(passage), 4)
     return passage.path, passage.line, passage.id, passage.type, passage.part, passage.is_statement, fields
 
