@@ -5,17 +5,12 @@ from typing import Any
 
 import click
 
-from sdd.cli.proposals import offer
 from sdd.cli.shared import Run, command, warn
 from sdd.core.templates import render, words_for
 from sdd.index.authority.adr_list import graph_of, mermaid_text
 from sdd.index.features.lookup import find_adr, unread_hints
 from sdd.index.index import Index
 from sdd.read.model.source import Source
-from sdd.workflow.adrs.decide import citers_of, propose_acceptance, propose_supersession
-from sdd.workflow.adrs.new import new_adr
-from sdd.workflow.adrs.renumber import propose_renumbering
-from sdd.workflow.sharing.sync import propose_sync
 
 STATUSES = {
     "approved": "accepted",
@@ -33,6 +28,8 @@ _STATUS = click.Choice(list(STATUSES.values()), case_sensitive=False)
 @click.option("--name", help="Keep it in this feature's adrs/ folder, not with the project's ADRs.")
 def new(run: Run, title: str, name: str | None) -> None:
     """Start a proposed ADR, named like the nearest ones and with a number never used."""
+    from sdd.workflow.adrs.new import new_adr
+
     path = new_adr(run.project, title, run.feature(name) if name else None)
     said = words_for(run.project, "workflow")["adr"]
     run.emit({"path": path}, said.format(path=path, command=f"sdd adr accept {shlex.quote(path)}"))
@@ -42,6 +39,9 @@ def new(run: Run, title: str, name: str | None) -> None:
 @click.argument("adr")
 def accept(run: Run, adr: str) -> int:
     """Propose setting an ADR's status to Accepted. ADR is its number or its path."""
+    from sdd.cli.proposals import offer
+    from sdd.workflow.adrs.decide import propose_acceptance
+
     index = run.open_index(rehash=True)
     return offer(run, propose_acceptance(index, find_adr(run.project, index.adrs, adr)))
 
@@ -51,6 +51,9 @@ def accept(run: Run, adr: str) -> int:
 @click.option("--base", metavar="REF", help="The branch that the ADR's own left. By default, the main one.")
 def renumber(run: Run, path: str, base: str | None) -> int:
     """Propose giving an ADR the next free number, with the links and its own branch's citations."""
+    from sdd.cli.proposals import offer
+    from sdd.workflow.adrs.renumber import propose_renumbering
+
     index = run.open_index(rehash=True)
     return offer(run, propose_renumbering(index, find_adr(run.project, index.adrs, path), base))
 
@@ -61,6 +64,9 @@ def renumber(run: Run, path: str, base: str | None) -> int:
 @click.option("--part", default="", metavar="TEXT", help="Replace only this part; the rest stays in force.")
 def supersede(run: Run, old: str, new: str, part: str) -> int:
     """Propose that one ADR replace another, and list what still cites the old one."""
+    from sdd.cli.proposals import offer
+    from sdd.workflow.adrs.decide import citers_of, propose_supersession
+
     index = run.open_index(rehash=True)
     earlier, later = (find_adr(run.project, index.adrs, typed) for typed in (old, new))
     citers = citers_of(index, earlier, later)
@@ -122,4 +128,7 @@ def _row(index: Index, adr: Source) -> dict[str, Any]:
 @click.argument("names", nargs=-1, metavar="[NAME]...")
 def sync(run: Run, names: tuple[str, ...]) -> int:
     """Propose copying in the decisions and rules of the config's shared sources. It may use the network."""
+    from sdd.cli.proposals import offer
+    from sdd.workflow.sharing.sync import propose_sync
+
     return offer(run, propose_sync(run.index, names))

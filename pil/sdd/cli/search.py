@@ -13,9 +13,6 @@ from sdd.core.text import one_line, split_place
 from sdd.packs.learnings import search as searching
 from sdd.packs.learnings.learn import STATUSES, statuses
 from sdd.packs.learnings.search import as_result
-from sdd.packs.why.files import governing_places
-from sdd.packs.why.hunks import Hunk
-from sdd.packs.why.ties import GUESSES
 from sdd.read.model.passage import TYPES
 
 limit_option = click.option(
@@ -58,7 +55,11 @@ def why(run: Run, paths: tuple[str, ...], limit: int) -> None:
 
     PATH:LINE asks about that line.
     """
-    places = list(dict.fromkeys(_place(run, typed) for typed in paths))
+    from sdd.packs.why.files import governing_places
+    from sdd.packs.why.hunks import Hunk
+    from sdd.packs.why.ties import GUESSES
+
+    places = list(dict.fromkeys(Hunk(*_place(run, typed)) for typed in paths))
     files = list(dict.fromkeys(place.path for place in places))
     for file in files:
         # Not an error: a file that is about to be written, or was just deleted, is governed too.
@@ -79,13 +80,13 @@ def why(run: Run, paths: tuple[str, ...], limit: int) -> None:
     run.emit(data, render(run.project, "search/why.md.j2", **data))
 
 
-def _place(run: Run, typed: str) -> Hunk:
+def _place(run: Run, typed: str) -> tuple[str, int, int]:
     """`a.py:12`, also with a column or a last line, unless a file has that very name."""
     whole = run.project.relative(typed)
     path, line, end = split_place(typed)
     if os.path.lexists(run.project.root / whole):
-        return Hunk(whole)
+        return whole, 0, 0
     path = run.project.relative(path)
     if (text := run.project.text(path)) and line > (last := text.count("\n") + (not text.endswith("\n"))):
         raise SddError("unknown_line", f"{path} has no line {line}", f"Give a line from 1 to {last}.")
-    return Hunk(path, line, end)
+    return path, line, end
